@@ -1,0 +1,123 @@
+package model
+
+import "math/big"
+
+// A Claim is a property to check, as data over atoms and counters.
+type Claim struct {
+	Name string
+	Kind ClaimKind
+	Text string // as written, after the colon
+	At   Position
+
+	// Atom is the condition of an Invariant, Reachable, FinalStates,
+	// AlmostSurely or Stabilizes claim.
+	Atom    AtomID
+	Formula *Formula // of a Temporal claim
+	Cost    *Cost    // of a CostClaim
+}
+
+// ClaimKind says how a claim is judged.
+type ClaimKind uint8
+
+// The kinds of claim.
+const (
+	Invariant     ClaimKind = iota // Atom is true in every state
+	StepInvariant                  // no step has a Failure for this claim
+	Assertion                      // likewise
+	Reachable                      // Atom is true in some state
+	FinalStates                    // a Final state exists, and Atom, evaluated only there, is true in all
+	NoDeadlock                     // no state is Stuck
+	NoUnread                       // no state is Unread
+	Temporal                       // every fair run satisfies Formula
+	AlmostSurely                   // Atom is reached with probability 1
+	Stabilizes                     // Atom is closed, and reached from every configuration
+	CostClaim                      // a figure, perhaps with a comparison
+)
+
+// String returns the word that declares the kind in a spec.
+func (k ClaimKind) String() string {
+	return [...]string{
+		"invariant", "invariant", "assert", "reachable", "final", "deadlock", "unread",
+		"temporal", "almost_surely", "stabilizes", "cost",
+	}[k]
+}
+
+// An AtomID is an index into Info.Atoms. Claims with the same condition share one.
+type AtomID int
+
+// NoAtom stands where a condition is absent.
+const NoAtom AtomID = -1
+
+// In reports whether the atom is true among one state's atom words.
+func (a AtomID) In(atoms []uint64) bool { return atoms[a>>6]>>(a&63)&1 != 0 }
+
+// An Atom is a condition on one state.
+type Atom struct {
+	Text string
+	At   Position
+}
+
+// A Formula is linear temporal logic over atoms.
+type Formula struct {
+	Op   FormulaOp
+	Atom AtomID
+	Args []*Formula
+	// Text is the formula as written. For names the instance of a quantifier
+	// that it stands for, such as "p = 2".
+	Text, For string
+}
+
+// FormulaOp is the operator at the top of a Formula.
+type FormulaOp uint8
+
+// The operators. And and Or take any number of arguments: And of none is true,
+// Or of none false.
+const (
+	Holds FormulaOp = iota // Atom is true now
+	Not
+	And
+	Or
+	Always
+	Eventually
+	Until
+	LeadsTo
+	Terminates // the run has finitely many steps
+)
+
+// A Cost is a figure over runs, from the start or from wherever From holds, to
+// the end or to the first state where Until holds.
+type Cost struct {
+	Aggregate   Aggregate
+	Counter     Counter
+	Only        string // the message type or action that alone counts, if any
+	From, Until AtomID
+
+	// Compare is "==", "!=", "<", "<=", ">" or ">=", or empty for a figure that
+	// is only reported. A nil Claimed is "unbounded".
+	Compare     string
+	Claimed     *big.Rat
+	ClaimedText string
+}
+
+// Aggregate says how the costs of runs become one figure.
+type Aggregate uint8
+
+// The aggregates.
+const (
+	Max Aggregate = iota
+	Min
+	Mean
+	MaxMean
+)
+
+// Counter says what a run pays for.
+type Counter uint8
+
+// The counters.
+const (
+	Sent Counter = iota
+	Steps
+	Moves
+	Rounds
+	Time
+)

@@ -1,0 +1,71 @@
+package model
+
+import "fmt"
+
+// Info describes one instance of a model.
+type Info struct {
+	Name        string
+	Params      []Binding
+	Assumptions Assumptions
+
+	// StateBytes is how many leading bytes of a State matter, at least one.
+	StateBytes int
+	// Digest identifies the model's text, parameters and assumptions, and Sizes
+	// its layout. Where both are equal, so are the states and their order.
+	Digest string
+	Sizes  []int
+
+	Claims []Claim
+	Atoms  []Atom
+
+	Processes []string // such as "Node[0]" and "Server"
+	Links     [][2]int // the topology: ordered pairs of neighbouring processes
+	Actions   []Action
+	Sources   []Source // the spec first, then what it imports
+}
+
+// Words is the length of a State.
+func (i *Info) Words() int { return (i.StateBytes + 7) / 8 }
+
+// AtomWords is the number of words that hold one state's atoms.
+func (i *Info) AtomWords() int { return (len(i.Atoms) + 63) / 64 }
+
+// Assumptions are what a verdict rests on, spelled as the flags take them.
+// Network and Topology are empty for a model that has none. Topology names the
+// member of a family, such as "graph(0-1, 1-2)".
+type Assumptions struct {
+	Network  string `json:"network,omitempty"`
+	Faults   string `json:"faults,omitempty"`
+	Daemon   string `json:"daemon,omitempty"`
+	Fairness string `json:"fairness,omitempty"`
+	Topology string `json:"topology,omitempty"`
+}
+
+// An Action is a declared action or handler, whichever process runs it.
+type Action struct {
+	Name string // such as "Node.wake" or "Node.on Token"
+	At   Position
+}
+
+// A Source is one file of a spec, with LF line ends.
+type Source struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// A Position is a stretch of a Source. Lines and columns count from 1, columns
+// in characters; the end is exclusive. The zero Position is unknown.
+type Position struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"end_line,omitempty"`
+	EndColumn int    `json:"end_column,omitempty"`
+}
+
+func (p Position) String() string {
+	if p.Column == 0 {
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}

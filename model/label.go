@@ -1,0 +1,67 @@
+package model
+
+// A LabelID is an index into Program.Labels.
+type LabelID uint32
+
+// A Label is what analyses need to know of an edge. Edges share labels, and an
+// edge into a start state has one without movers.
+type Label struct {
+	Movers []Mover
+
+	// The classes enabled in a state are the Enables of all its edges, cut ones
+	// included. A run is fair unless, for some class that it Takes only finitely
+	// often, the class is enabled for ever from some point on, or is Strong and
+	// enabled infinitely often, or the run Owes it infinitely often. Classes that
+	// the fairness assumption leaves free are not listed.
+	Enables, Takes, Owes []Class
+
+	// Cut marks an edge that leaves the bounds. It is no step, and its target is
+	// a copy of its source.
+	Cut bool
+
+	Sent     []string // under View.Mail: the type of each message sent, lost ones too
+	Received []string // under View.Mail: the Envelope.Key of each message taken
+	Picks    []Pick   // under View.Picks
+}
+
+// A Mover is one process's part in an edge.
+type Mover struct {
+	Process int    // an index into Info.Processes, or TopLevel
+	Action  string // the action's name, or for a receive the message's type
+	Kind    MoveKind
+	// Optional moves are never forced, and do not make their process enabled.
+	// Faults are optional.
+	Optional bool
+}
+
+// TopLevel is the process of actions that belong to no other.
+const TopLevel = -1
+
+// MoveKind says what sort of thing a process did.
+type MoveKind string
+
+// The kinds of move.
+const (
+	Acts     MoveKind = "action"
+	TimesOut MoveKind = "timeout"
+	Receives MoveKind = "receive"
+	Crashes  MoveKind = "crash" // between moves
+	Restarts MoveKind = "restart"
+	Starts   MoveKind = "init"
+)
+
+// A Class is something that fairness does not let wait for ever: a process, an
+// action instance or a message. The name is its identity, and reads as a noun.
+type Class struct {
+	Name   string
+	Strong bool
+}
+
+// A Pick is one fork on the way from a state to an edge. The Picks of a state's
+// edges are the paths of a tree: first the moves, then their choices. At a Random
+// fork each branch is equally likely; the scheduler decides the others, knowing
+// the forks above. No two edges of a state have the same path.
+type Pick struct {
+	Branch string
+	Random bool
+}

@@ -1,0 +1,202 @@
+// Package typed is a spec after name resolution and type checking: sugar is
+// gone, conversions are explicit, and nothing is recursive. It does not depend
+// on the values of parameters, so one tree serves every instance.
+package typed
+
+import "github.com/mc/mc/model"
+
+// A Spec is a file with all that it imports. Lists are in source order.
+type Spec struct {
+	Sources     []model.Source
+	Consts      []*Const // parameters and top-level constants
+	Requires    []*Expr
+	Assumptions Assumptions
+	Messages    []*Message
+	// Top holds the globals, and the top-level init blocks and actions.
+	Top        *Process
+	Processes  []*Process
+	Properties []*Property
+	Bounds     []*Property
+	// Asserts names the assertions; those without a name share "assert".
+	Asserts []string
+	Tests   []*Test
+}
+
+// A Const is a parameter or a derived constant. One inside a process may use self.
+type Const struct {
+	Name  string
+	At    model.Position
+	Param bool
+	Owner *Process // nil at top level
+	Type  *Type
+	Value *Expr
+}
+
+// A Message is a message type. Its Type is a Struct of the same name.
+type Message struct {
+	Name  string
+	At    model.Position
+	Index int // in Spec.Messages
+	Type  *Type
+}
+
+// A Process is a kind of process, or the top level.
+type Process struct {
+	Name      string // empty for the top level
+	At        model.Position
+	Count     *Expr // nil for a single process, whose id is 0
+	Symmetric bool
+	Topology  *Topology // nil if none is written
+	ID        *Type
+	Vars      []*Var
+	Inits     []*Init
+	Actions   []*Action
+	Handlers  []*Handler
+	Recover   []*Stmt
+	RecoverAt model.Position
+}
+
+// A Topology is a shape's name, or "graph" with its edges.
+type Topology struct {
+	Name  string
+	At    model.Position
+	Edges []Edge
+}
+
+// An Edge joins two nodes. The expressions are constant; Weight may be nil.
+type Edge struct{ From, To, Weight *Expr }
+
+// A Var is a global or a per-process variable.
+type Var struct {
+	Name    string
+	At      model.Position
+	Owner   *Process // Spec.Top for a global
+	Type    *Type
+	Durable bool
+	// Start is nil for "any". It may read other variables, without a cycle.
+	Start *Expr
+	// Assigned says that an action or handler, or a proc called from one, may
+	// write the variable.
+	Assigned bool
+}
+
+// An Init is an init block. All variables get their start values first; then the
+// blocks run by ascending Order, one in a process for each id in turn.
+type Init struct {
+	At    model.Position
+	Order int
+	Body  []*Stmt
+}
+
+// An Action has one instance for each value of its parameters, whose sets may
+// depend on the state.
+type Action struct {
+	Name                      string
+	At                        model.Position
+	Optional, Strong, Timeout bool
+	Params                    []Binder
+	When                      *Expr // may be nil
+	Body                      []*Stmt
+}
+
+// A Handler receives one type of message. One that is written "from q" stands
+// here once for each kind of process that sends the type, with the same At.
+type Handler struct {
+	At      model.Position
+	Message *Message // nil for "on else"
+	Fields  []*Local // one for each field, nil where ignored; or none at all
+	Senders *Process // nil for any kind
+	Sender  *Local   // nil if not bound
+	When    *Expr    // may be nil
+	Body    []*Stmt
+}
+
+// A Def is a pure function, and a Proc is shared statements. Those with an Owner
+// run as one process of that kind.
+type Def struct {
+	Name   string
+	Owner  *Process // nil at top level
+	Params []*Local
+	Body   *Expr
+}
+
+// A Proc is described with Def.
+type Proc struct {
+	Name   string
+	Owner  *Process
+	Params []*Local
+	Body   []*Stmt
+}
+
+// A Local is a parameter or a bound name.
+type Local struct {
+	Name string
+	At   model.Position
+	Type *Type
+	// Declared says that Type was written, so that its ranges are claims.
+	Declared bool
+	// Assigned says that it is a let that a later statement writes to.
+	Assigned bool
+}
+
+// A Property is a declared property or bound. An Invariant that uses old has the
+// kind StepInvariant. For AlmostSurely, Body is what follows "eventually".
+type Property struct {
+	Name string
+	At   model.Position
+	Text string // after the colon
+	Kind model.ClaimKind
+	Body *Expr // nil for a cost
+	Cost *Cost
+}
+
+// A Cost is the body of a cost property, as in model.Cost.
+type Cost struct {
+	Aggregate   model.Aggregate
+	Counter     model.Counter
+	Only        string
+	From, Until *Expr // may be nil
+	Compare     string
+	Claimed     *Expr // constant; nil for "unbounded" or with no comparison
+}
+
+// Assumptions are the lines that a spec, a test or flags give. Nil and empty
+// mean not given.
+type Assumptions struct {
+	Network  *Network
+	Faults   *Faults
+	Daemon   string
+	Fairness string
+	Topology *Topology
+}
+
+// A Network says how links behave.
+type Network struct{ Unordered, Lossy, Duplicating bool }
+
+// Faults holds the budgets, which are constant, or nil where there is none.
+type Faults struct {
+	Dead, Crash, Recover, Byzantine *Expr
+	// Of is the only kind that can fail, or nil for all.
+	Of *Process
+}
+
+// A Setting overrides parameters and assumptions.
+type Setting struct {
+	Params      []Override
+	Assumptions Assumptions
+}
+
+// An Override gives a parameter each of some values in turn. A value is constant
+// and has the parameter's type, or is a Range of integers to sweep.
+type Override struct {
+	Param  *Const
+	Values []*Expr
+}
+
+// A Test is a setting with the verdicts expected of it.
+type Test struct {
+	Name         string
+	At           model.Position
+	Setting      Setting
+	Fails, Holds []string
+}

@@ -1,0 +1,124 @@
+package model
+
+import "context"
+
+// A Narrator describes states and steps in the model's own terms. It is slow
+// beside a Worker, applies no reduction and reports failures of every claim.
+type Narrator interface {
+	// Starts yields the steps into start states, in the order of Worker.Start,
+	// and those that fail, until yield returns false. If into is not nil, it
+	// yields just the steps into that state.
+	Starts(ctx context.Context, into State, yield func(Step) bool) error
+	// Steps returns the edges of a state in the order of Worker.Expand under
+	// View.Labels, and after them the steps that fail.
+	Steps(context.Context, State) ([]Step, Status, error)
+	// Show decodes a state.
+	Show(State) Snapshot
+	// Restore encodes a configuration: a Snapshot without mail.
+	Restore(Snapshot) (State, error)
+	// Judge evaluates an atom, and says why it is false or what went wrong.
+	Judge(State, AtomID) (holds bool, why []Reason, problem *Problem)
+	// Evaluate computes an expression of the spec language.
+	Evaluate(state State, expression string) (Value, error)
+	// Close releases the narrator.
+	Close()
+}
+
+// A Step is an edge, told in full.
+type Step struct {
+	// Moves has one entry for each mover. A guard that fails is a move too.
+	Moves []Move
+	// Target is nil if the step ends in a RunTimeError or LimitReached.
+	Target State
+	Label  Label // with mail and picks
+	// Shift is what was subtracted from every epoch after the step. Epochs in
+	// Moves are as in the source state.
+	Shift    int64
+	Problems []Problem
+}
+
+// A Move is what one process did in a step.
+type Move struct {
+	Mover
+	At       Position
+	Args     []Binding
+	Received *Envelope
+	Choices  []Choice
+	Sent     []Envelope
+	// Crashed says that the process went down during the move.
+	Crashed bool
+	// Reads and Writes name, as Variable.Path does, the variables that the move
+	// may depend on and may assign. Nil Reads means any.
+	Reads, Writes []string
+}
+
+// A Choice is the outcome of a choose or random statement.
+type Choice struct {
+	Binding
+	Random bool
+}
+
+// An Envelope is a message on a link.
+type Envelope struct {
+	From, To int   // indices into Info.Processes; From may be TopLevel
+	Message  Value // a record named for the message type
+	Fate     Fate
+}
+
+// Key is equal for equal messages on one link.
+func (e Envelope) Key() string {
+	return IntValue(int64(e.From)).String() + ">" + IntValue(int64(e.To)).String() + " " + e.Message.String()
+}
+
+// Fate says what was unusual about a send or a receive.
+type Fate string
+
+// The fates of a message.
+const (
+	Normal    Fate = ""
+	Lost      Fate = "lost"       // by a lossy link, as it was sent
+	Unsent    Fate = "unsent"     // the sender crashed first
+	Discarded Fate = "discarded"  // the receiver was down
+	Kept      Fate = "duplicated" // received, and left on the link
+	Forged    Fate = "forged"     // received from a byzantine process
+)
+
+// A Snapshot is a state, decoded.
+type Snapshot struct {
+	Variables []Variable // the same ones, in the same order, in every state
+	Mail      []Envelope // link by link, each from its head
+	Faulty    []int      // processes that are down or byzantine
+}
+
+// A Variable is one variable of one process, or a global.
+type Variable struct {
+	Process int // an index into Info.Processes, or TopLevel
+	Binding
+}
+
+// Path returns the variable's full name, such as "Node[1].state".
+func (v Variable) Path(info *Info) string {
+	if v.Process == TopLevel {
+		return v.Name
+	}
+	return info.Processes[v.Process] + "." + v.Name
+}
+
+// A Problem is a Failure, explained.
+type Problem struct {
+	Claim   int // as in Failure
+	Message string
+	At      Position
+	Why     []Reason
+}
+
+// A Reason is a part of a condition that has the wrong value.
+type Reason struct {
+	Text string // the conjunct, as written
+	At   Position
+	// For holds the quantified elements, and Values what the conjunct's parts
+	// came to, each named by its text.
+	For, Values []Binding
+	// Reads names, as Variable.Path does, the variables that decide it.
+	Reads []string
+}

@@ -1,0 +1,187 @@
+// Package model defines what the checker sees of a system: packed states,
+// successors in batches, labelled steps and claims. Daemons, faults and links
+// are already edges here, so that searches and analyses meet no special cases.
+//
+// A System comes from a spec (package lang) or from Go code (see New).
+package model
+
+import (
+	"context"
+	"errors"
+)
+
+// A State is Info.Words() little-endian words. Equal states have equal words,
+// and every bit past Info.StateBytes is zero. Where several states share a
+// slice, they lie one after another.
+type State = []uint64
+
+// A System is one instance of a model. It is safe for concurrent use.
+type System interface {
+	// Info describes the instance. The result is shared: do not change it.
+	Info() *Info
+	// Open prepares the code for one view.
+	Open(View) (Program, error)
+	// Narrator returns a describer of the unreduced system, for one goroutine.
+	Narrator() (Narrator, error)
+	// Configurations describes the space that stabilization ranges over, or
+	// says why the system has none.
+	Configurations(context.Context) (*Space, error)
+	// Resize returns the same instance with the layout that another one gave
+	// as Info.Sizes, so that stored states can be read again.
+	Resize(sizes []int) (System, error)
+}
+
+// A View says what a search needs. What it does not ask for is not computed.
+type View struct {
+	// Claims are indices into Info.Claims. Their atoms are evaluated, and their
+	// failures reported.
+	Claims []int
+	// Loops keeps edges that change nothing. Without it they are only counted.
+	Loops bool
+	// Labels gives each edge a Label with its moves and fairness classes. It
+	// implies Loops, and keeps the edges that a bound cut.
+	Labels bool
+	// Mail adds Sent and Received to labels, and Picks adds Picks.
+	Mail, Picks bool
+	// Reduce permits reductions. The system applies those that preserve Claims.
+	Reduce Reductions
+}
+
+// Reductions is a choice among the state-space reductions.
+type Reductions struct {
+	Symmetry bool // store one state of each orbit
+	Order    bool // follow one order of independent steps
+}
+
+// A Program is a System prepared for one View. It is safe for concurrent use.
+type Program interface {
+	// Worker returns an expander for one goroutine.
+	Worker() (Worker, error)
+	// Reductions reports which of the permitted reductions are applied.
+	Reductions() Reductions
+	// Labels returns every label handed out so far, indexed by LabelID. Ids
+	// depend on timing, so no result may depend on their order.
+	Labels() []Label
+	// Close releases the program and its workers.
+	Close()
+}
+
+// A Worker computes successors. Equal states always yield the same edges in the
+// same order. A Batch is valid until the worker's next call.
+type Worker interface {
+	// Start yields the start states, in a fixed order and perhaps with repeats,
+	// as the edges of batches with one source, until yield returns false.
+	Start(ctx context.Context, yield func(*Batch) bool) error
+	// Expand expands a prefix of states, at least one, and leaves them unchanged.
+	Expand(ctx context.Context, states []uint64) (*Batch, error)
+	// Represent replaces a state by the one that stands for its orbit. Without
+	// symmetry reduction it changes nothing.
+	Represent(State) error
+	// Fired reports, for each of Info.Actions, whether this worker has seen it
+	// enabled.
+	Fired() []bool
+}
+
+// A Batch holds the successors of some states, in columns.
+type Batch struct {
+	// For each source. Its edges are Ends[i-1] up to Ends[i], from 0 for the first.
+	Ends   []uint32
+	Status []Status
+	Atoms  []uint64 // Info.AtomWords() each; bit a is atom a, if the view has it
+
+	// For each edge.
+	Targets []uint64  // Info.Words() each
+	Labels  []LabelID // only under View.Labels
+
+	// Transitions counts the successors made, dropped loops too, cut ones not.
+	Transitions int
+	// Failures are in order of source.
+	Failures []Failure
+}
+
+// Edges returns the range of edges that leave a source.
+func (b *Batch) Edges(source int) (first, end int) {
+	if source > 0 {
+		first = int(b.Ends[source-1])
+	}
+	return first, int(b.Ends[source])
+}
+
+// Status is a set of facts about the moves of a state.
+type Status uint8
+
+// The facts in a Status. A move that was cut or that failed counts as enabled.
+const (
+	// Final: only optional moves and faults are enabled, so a run may end here.
+	Final Status = 1 << iota
+	// Stuck: only faults are enabled.
+	Stuck
+	// Unread: stuck, with mail for a live process.
+	Unread
+	// Cut: a successor lies outside a bound.
+	Cut
+)
+
+// A Failure is something that went wrong in a state or on a step from it.
+type Failure struct {
+	Source int
+	// Claim is the index of an Assertion or StepInvariant, whose edge is kept,
+	// or else RunTimeError or LimitReached, whose edge or atom is missing.
+	Claim int
+}
+
+// The failures that belong to no claim. After either, the state space is
+// incomplete, and nothing may be reported as holding.
+const (
+	RunTimeError = -1 // a violation
+	LimitReached = -2 // something grew past what can be stored
+)
+
+// Outgrown is the error of a Worker or Narrator that met a value too large for
+// its layout. The work must start again on the wider system, whose states are
+// encoded differently.
+type Outgrown struct {
+	What  string
+	Wider func() (System, error)
+}
+
+func (e *Outgrown) Error() string { return e.What + " outgrew its place in the state" }
+
+// Fit calls work on system, and again on a wider one each time that it fails
+// with Outgrown. It returns the last system used.
+func Fit(system System, work func(System) error) (System, error) {
+	for {
+		err := work(system)
+		var outgrown *Outgrown
+		if !errors.As(err, &outgrown) {
+			return system, err
+		}
+		wider, err := outgrown.Wider()
+		if err != nil {
+			return system, err
+		}
+		system = wider
+	}
+}
+
+// A Space is the set of all configurations: each base with each value of each
+// digit. Steps stay inside it, and never change the base.
+type Space struct {
+	Digits []Digit
+	// Bases are the distinct start values of the inputs, with all digits zero.
+	// There is at least one.
+	Bases []State
+	// Inputs names the variables that no action assigns.
+	Inputs []string
+	// AllStart says that the start states are exactly the configurations.
+	AllStart bool
+}
+
+// A Digit is a field of the state, of at most 64 bits. It may span two words.
+type Digit struct {
+	Offset, Width int // in bits
+	// Count is the number of values. They are Codes, ascending, or, if that is
+	// nil, 0 to Count-1.
+	Count uint64
+	Codes []uint64
+}

@@ -1,0 +1,108 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A Value is a datum of a model, decoded for people and files.
+type Value struct {
+	Kind ValueKind
+	Int  int64  // of a Bool (0 or 1), Int or Epoch
+	Name string // of a Symbol; of a Record, its type, if that has a name
+	// Items are the parts of a Record, Array, Set or Seq. Keys match them: Symbols
+	// for a record's fields, and an array's indices.
+	Keys, Items []Value
+}
+
+// ValueKind says which fields of a Value are in use.
+type ValueKind uint8
+
+// The kinds of value. An optional is None or the value that it holds.
+const (
+	None ValueKind = iota
+	Bool
+	Int
+	Epoch
+	Symbol
+	Record
+	Array
+	Set
+	Seq
+)
+
+// A Binding is a value with a name.
+type Binding struct {
+	Name  string
+	Value Value
+}
+
+// IntValue returns n as a Value.
+func IntValue(n int64) Value { return Value{Kind: Int, Int: n} }
+
+// BoolValue returns b as a Value.
+func BoolValue(b bool) Value {
+	if b {
+		return Value{Kind: Bool, Int: 1}
+	}
+	return Value{Kind: Bool}
+}
+
+// Shifted returns the value with by added to every epoch in it.
+func (v Value) Shifted(by int64) Value {
+	if v.Kind == Epoch {
+		v.Int += by
+	}
+	if by != 0 && len(v.Items) > 0 {
+		items := make([]Value, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = item.Shifted(by)
+		}
+		v.Items = items
+	}
+	return v
+}
+
+// String spells the value much as a spec would. Values of one type are equal
+// exactly when their strings are.
+func (v Value) String() string {
+	switch v.Kind {
+	case None:
+		return "none"
+	case Bool:
+		return strconv.FormatBool(v.Int != 0)
+	case Int, Epoch:
+		return strconv.FormatInt(v.Int, 10)
+	case Symbol:
+		return v.Name
+	case Record:
+		if len(v.Items) == 0 && v.Name != "" {
+			return v.Name
+		}
+		return v.Name + "(" + v.list(true) + ")"
+	case Set:
+		return "{" + v.list(false) + "}"
+	default:
+		return "[" + v.list(!v.countsFromZero()) + "]"
+	}
+}
+
+func (v Value) countsFromZero() bool {
+	for i, key := range v.Keys {
+		if key.Kind != Int || key.Int != int64(i) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v Value) list(keyed bool) string {
+	parts := make([]string, len(v.Items))
+	for i, item := range v.Items {
+		parts[i] = item.String()
+		if keyed {
+			parts[i] = v.Keys[i].String() + ": " + parts[i]
+		}
+	}
+	return strings.Join(parts, ", ")
+}
