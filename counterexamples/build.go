@@ -1,0 +1,206 @@
+package counterexamples
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// A Run is a path through one system, as its Narrator tells it.
+type Run struct {
+	// First is state 0. It is nil only if Init did not finish.
+	First model.State
+	// Init is the step into First. Build looks it up if it is nil, unless First
+	// is an arbitrary configuration, which Anywhere says.
+	Init     *model.Step
+	Anywhere bool
+	// Only the last of Steps may lack a Target.
+	Steps []model.Step
+}
+
+// State returns state i, from 0 to len(r.Steps), or nil if the step into it did
+// not finish.
+func (r Run) State(i int) model.State {
+	if i == 0 {
+		return r.First
+	}
+	return r.Steps[i-1].Target
+}
+
+// Shift returns what must be added to the epochs of state i to undo all shifts.
+func (r Run) Shift(i int) int64 {
+	var shift int64
+	if r.Init != nil {
+		shift = r.Init.Shift
+	}
+	for _, step := range r.Steps[:i] {
+		shift += step.Shift
+	}
+	return shift
+}
+
+// Build turns a run into a Trace. The finding's Reasons are as the narrator gave
+// them, for the last state or, if the run Fails, in a Problem of the last step.
+// A run whose last step did not finish always Fails.
+func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run Run, finding Finding) (*Trace, error) {
+	if run.Init == nil && !run.Anywhere {
+		err := narrator.Starts(ctx, run.First, func(step model.Step) bool {
+			if step.Target != nil {
+				run.Init = &step
+			}
+			return run.Init == nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if run.Init == nil {
+			return nil, errors.New("the run does not begin in a start state")
+		}
+	}
+	first := model.Step{Target: run.First}
+	if run.Init != nil {
+		first = *run.Init
+	}
+	t := &Trace{
+		Spec: info.Name, Sources: info.Sources, Params: info.Params, Assumptions: info.Assumptions,
+		Processes: info.Processes, Links: info.Links, Finding: finding, Anywhere: run.Anywhere,
+		Steps: make([]Step, len(run.Steps)),
+	}
+	var before model.Snapshot
+	var shift, shiftBefore int64
+	for i, told := range append([]model.Step{first}, run.Steps...) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		shiftBefore = shift
+		step := t.step(i)
+		step.Moves = shiftedMoves(told.Moves, shift)
+		if told.Target == nil {
+			if i < len(run.Steps) {
+				return nil, fmt.Errorf("the run goes on after step %d, which did not finish", i)
+			}
+			step.Aborted, step.Faulty, t.Ending = true, before.Faulty, Fails
+			break
+		}
+		shift += told.Shift
+		after := shiftedSnapshot(narrator.Show(told.Target), shift)
+		step.Changed = changedVariables(before.Variables, after.Variables)
+		step.Mail = changedLinks(before.Mail, after.Mail)
+		step.Faulty = after.Faulty
+		before = after
+	}
+	if t.Ending == Fails {
+		shift = shiftBefore
+	}
+	t.Reasons = mapped(t.Reasons, func(r model.Reason) model.Reason {
+		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
+		return r
+	})
+	return t, t.validate()
+}
+
+func changedVariables(before, after []model.Variable) []model.Variable {
+	var changed []model.Variable
+	for i, v := range after {
+		if i >= len(before) || !equal(before[i].Value, v.Value) {
+			changed = append(changed, v)
+		}
+	}
+	return changed
+}
+
+func changedLinks(before, after []model.Envelope) []Link {
+	var order [][2]int
+	contents := map[[2]int][2][]model.Value{}
+	for side, mail := range [][]model.Envelope{before, after} {
+		for _, e := range mail {
+			ends := [2]int{e.From, e.To}
+			sides, known := contents[ends]
+			if !known {
+				order = append(order, ends)
+			}
+			sides[side] = append(sides[side], e.Message)
+			contents[ends] = sides
+		}
+	}
+	var changed []Link
+	for _, ends := range order {
+		if sides := contents[ends]; !slices.EqualFunc(sides[0], sides[1], equal) {
+			changed = append(changed, Link{From: ends[0], To: ends[1], Messages: sides[1]})
+		}
+	}
+	return changed
+}
+
+func equal(a, b model.Value) bool {
+	return a.Kind == b.Kind && a.Int == b.Int && a.Name == b.Name && slices.EqualFunc(a.Items, b.Items, equal)
+}
+
+func shiftedSnapshot(s model.Snapshot, by int64) model.Snapshot {
+	s.Variables = mapped(s.Variables, func(v model.Variable) model.Variable {
+		v.Value = v.Value.Shifted(by)
+		return v
+	})
+	s.Mail = shiftedMail(s.Mail, by)
+	return s
+}
+
+func shiftedMoves(moves []model.Move, by int64) []model.Move {
+	return mapped(moves, func(m model.Move) model.Move {
+		m.Args, m.Sent = shiftedBindings(m.Args, by), shiftedMail(m.Sent, by)
+		if m.Received != nil {
+			m.Received = &shiftedMail([]model.Envelope{*m.Received}, by)[0]
+		}
+		m.Choices = mapped(m.Choices, func(c model.Choice) model.Choice {
+			c.Value = c.Value.Shifted(by)
+			return c
+		})
+		return m
+	})
+}
+
+func shiftedMail(mail []model.Envelope, by int64) []model.Envelope {
+	return mapped(mail, func(e model.Envelope) model.Envelope {
+		e.Message = e.Message.Shifted(by)
+		return e
+	})
+}
+
+func shiftedBindings(bindings []model.Binding, by int64) []model.Binding {
+	return mapped(bindings, func(b model.Binding) model.Binding {
+		b.Value = b.Value.Shifted(by)
+		return b
+	})
+}
+
+// mapped applies f to each item. It returns nil for none.
+func mapped[A, B any](items []A, f func(A) B) []B {
+	if len(items) == 0 {
+		return nil
+	}
+	results := make([]B, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}
+
+// validate checks the indices that every renderer relies on.
+func (t *Trace) validate() error {
+	switch t.Ending {
+	case Reaches, Fails, Stuck, Final:
+	case Loops:
+		if t.Loop < 0 || t.Loop > len(t.Steps) {
+			return fmt.Errorf("the loop returns to state %d, but the states are 0 to %d", t.Loop, len(t.Steps))
+		}
+	default:
+		return fmt.Errorf("%q is no way for a run to end", t.Ending)
+	}
+	if t.CountsFrom < 0 || t.CountsFrom > len(t.Steps) {
+		return fmt.Errorf("the cost counts from state %d, but the states are 0 to %d", t.CountsFrom, len(t.Steps))
+	}
+	return nil
+}

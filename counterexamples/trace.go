@@ -1,0 +1,182 @@
+// Package counterexamples holds runs as self-contained data. It builds a Trace
+// from a model's steps, follows one again on an edited model, and renders it for
+// people and for other tools.
+package counterexamples
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// A Trace is a run and what it shows. It needs no model to be read or drawn.
+// State 0 follows Start, and state i follows Steps[i-1]. Epochs have the values
+// that they would have if they were never shifted.
+type Trace struct {
+	Spec        string
+	Sources     []model.Source
+	Params      []model.Binding
+	Assumptions model.Assumptions
+	Processes   []string
+	Links       [][2]int
+
+	Finding
+
+	// Anywhere says that state 0 is an arbitrary configuration, not a start state.
+	Anywhere bool
+	// Start has the moves of init, and every variable among its changes.
+	Start Step
+	Steps []Step
+}
+
+// A Finding is what a run shows. The zero Finding is a run that shows nothing.
+type Finding struct {
+	Property Property
+	// Witness says that the run bears the property out. Otherwise it violates it.
+	Witness bool
+	// Headline says in a phrase what happens, without the property's name or the
+	// number of steps: "index 3 is outside 0..2". It may be empty.
+	Headline string
+	// At is where the run goes wrong, if that is not the property's own place.
+	At model.Position
+	// Reasons speak of the last state, or of the last step if the run Fails.
+	Reasons []model.Reason
+
+	Ending Ending
+	// Loop is the index of the state that the last step returns to, if the run Loops.
+	Loop int
+	// CountsFrom is the index of the state from which a cost is counted.
+	CountsFrom int
+	// MaybeNotShortest says that a shorter run may show the same.
+	MaybeNotShortest bool
+}
+
+// A Property names the claim that a run is about.
+type Property struct {
+	Name string         `json:"name"`
+	Kind string         `json:"kind"` // a model.ClaimKind, spelled out, or "error"
+	Text string         `json:"text,omitempty"`
+	At   model.Position `json:"position,omitzero"`
+}
+
+// PropertyOf names a claim.
+func PropertyOf(claim model.Claim) Property {
+	return Property{Name: claim.Name, Kind: claim.Kind.String(), Text: claim.Text, At: claim.At}
+}
+
+// An Ending says how a run ends.
+type Ending string
+
+// The endings.
+const (
+	Reaches Ending = ""      // the last state is the point; the run could go on
+	Fails   Ending = "fails" // the last step, or init if there is none, goes wrong
+	Stuck   Ending = "stuck" // nothing is enabled in the last state
+	Final   Ending = "final" // the run may stay in the last state for ever
+	Loops   Ending = "loops" // the steps after state Loop repeat for ever
+)
+
+// A Step is what was done between two states, and how the second differs.
+type Step struct {
+	Moves   []model.Move
+	Changed []model.Variable // with their new values
+	Mail    []Link           // the links that changed, with their new contents
+	Faulty  []int            // all processes that are faulty afterwards
+	// Aborted says that the step did not finish, and so changed nothing.
+	Aborted bool
+}
+
+// A Link is the mail on its way from one process to another, from the head.
+type Link struct {
+	From, To int
+	Messages []model.Value
+}
+
+// States yields each state with its index, from 0 to len(t.Steps). The caller
+// may keep them.
+func (t *Trace) States() iter.Seq2[int, model.Snapshot] {
+	return func(yield func(int, model.Snapshot) bool) {
+		slots := t.slots()
+		state := model.Snapshot{Variables: t.Start.Changed}
+		for i, step := range t.all() {
+			state = model.Snapshot{
+				Variables: slices.Clone(state.Variables),
+				Mail:      deliver(state.Mail, step.Mail),
+				Faulty:    step.Faulty,
+			}
+			for _, v := range step.Changed {
+				state.Variables[slots[t.path(v)]] = v
+			}
+			if !yield(i, state) {
+				return
+			}
+		}
+	}
+}
+
+// deliver returns mail with the contents of some links replaced.
+func deliver(mail []model.Envelope, changed []Link) []model.Envelope {
+	if len(changed) == 0 {
+		return mail
+	}
+	replaced := map[[2]int]bool{}
+	var next []model.Envelope
+	for _, link := range changed {
+		replaced[[2]int{link.From, link.To}] = true
+		for _, message := range link.Messages {
+			next = append(next, model.Envelope{From: link.From, To: link.To, Message: message})
+		}
+	}
+	for _, e := range mail {
+		if !replaced[[2]int{e.From, e.To}] {
+			next = append(next, e)
+		}
+	}
+	slices.SortStableFunc(next, func(a, b model.Envelope) int {
+		return cmp.Or(a.From-b.From, a.To-b.To)
+	})
+	return next
+}
+
+// all yields Start as step 0, and then the others.
+func (t *Trace) all() iter.Seq2[int, *Step] {
+	return func(yield func(int, *Step) bool) {
+		for i := 0; i <= len(t.Steps) && yield(i, t.step(i)); i++ {
+		}
+	}
+}
+
+// step returns the step into state i.
+func (t *Trace) step(i int) *Step {
+	if i == 0 {
+		return &t.Start
+	}
+	return &t.Steps[i-1]
+}
+
+// slots maps each variable's path to its place in a state.
+func (t *Trace) slots() map[string]int {
+	slots := make(map[string]int, len(t.Start.Changed))
+	for i, v := range t.Start.Changed {
+		slots[t.path(v)] = i
+	}
+	return slots
+}
+
+func (t *Trace) path(v model.Variable) string {
+	return v.Path(&model.Info{Processes: t.Processes})
+}
+
+// topLevel is what model.TopLevel is called. No spec can give a process this name.
+const topLevel = "top-level"
+
+func processName(processes []string, process int) string {
+	if process == model.TopLevel {
+		return topLevel
+	}
+	return processes[process]
+}
+
+func (t *Trace) name(process int) string { return processName(t.Processes, process) }

@@ -1,0 +1,96 @@
+package counterexamples
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/mc/mc/model"
+)
+
+// Describe says on one line who does what in a step, with all that tells it from
+// the other steps of its state: "Node[1] receives Token(id: 2) from Node[0]".
+func Describe(processes []string, moves []model.Move) string {
+	return plain(strings.Join(mapped(moves, func(m model.Move) string {
+		parts := []string{processName(processes, m.Process) + " " + deed(processes, m)}
+		parts = append(parts, mapped(m.Choices, choiceWords)...)
+		for _, e := range m.Sent {
+			if e.Fate == model.Lost || e.Fate == model.Unsent {
+				parts = append(parts, sendWords(processName(processes, e.To), e))
+			}
+		}
+		if m.Crashed {
+			parts = append(parts, crashWords)
+		}
+		return strings.Join(parts, ", ")
+	}), "; "))
+}
+
+const crashWords = "crashes during this move"
+
+// deed says what a move is, without its process or its effects.
+func deed(processes []string, m model.Move) string {
+	switch {
+	case m.Kind == model.Crashes:
+		return "crashes"
+	case m.Kind == model.Restarts:
+		return "restarts"
+	case m.Kind == model.Starts:
+		return "init"
+	case m.Received != nil:
+		words := "receives " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
+		return words + map[model.Fate]string{model.Kept: " (a copy stays)", model.Forged: " (forged)"}[m.Received.Fate]
+	}
+	words := m.Action
+	if len(m.Args) > 0 {
+		words += "(" + bindingWords(m.Args, ": ") + ")"
+	}
+	if m.Kind == model.TimesOut {
+		words += " (timeout)"
+	}
+	return words
+}
+
+func choiceWords(c model.Choice) string {
+	verb := "chooses "
+	if c.Random {
+		verb = "draws "
+	}
+	return verb + c.Name + " = " + c.Value.String()
+}
+
+func sendWords(to string, e model.Envelope) string {
+	what := e.Message.String() + " to " + to
+	switch e.Fate {
+	case model.Lost:
+		return "sends " + what + " (lost)"
+	case model.Discarded:
+		return "sends " + what + " (discarded: receiver down)"
+	case model.Unsent:
+		return "never sends " + what
+	}
+	return "sends " + what
+}
+
+func bindingWords(bindings []model.Binding, between string) string {
+	return strings.Join(mapped(bindings, func(b model.Binding) string {
+		return b.Name + between + b.Value.String()
+	}), ", ")
+}
+
+// plain makes user text safe on one line of a terminal or of XML: line ends and
+// tabs become spaces, and other control characters are spelled out.
+func plain(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t' || r == '\n':
+			b.WriteByte(' ')
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
