@@ -1,0 +1,90 @@
+package properties
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/agnivade/levenshtein"
+
+	"github.com/mc/mc/model"
+)
+
+// Options say what to check, and with what means. The zero value checks every
+// property on all cores, with every reduction that preserves it.
+type Options struct {
+	// Only names the properties to check; none means all. Run-time errors are
+	// always reported.
+	Only []string
+	// Workers is the number of threads, or 0 for one a core. No result depends on it.
+	Workers int
+	// Memory limits the bytes spent on states and edges; 0 means DefaultMemory.
+	Memory int64
+	// NoSymmetry and NoOrder each switch off a reduction.
+	NoSymmetry, NoOrder bool
+	// KeepGoing decides every property, where the first violation would end the check.
+	KeepGoing bool
+	// Witnesses asks for the runs that show a reachable claim or attain a cost.
+	Witnesses bool
+	// Progress, if set, is called now and then, by one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress is a moment in a check or a simulation.
+type Progress struct {
+	Phase                         string // such as "exploring" or "checking no_starvation"
+	States, Transitions, Frontier int64
+	Depth                         int
+	Memory                        int64 // bytes
+}
+
+// DefaultMemory is most of what the machine has, or its cgroup if that is less.
+func DefaultMemory() int64 {
+	limit := uint64(math.MaxInt64)
+	for _, source := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
+		if bytes, err := source(); err == nil {
+			limit = min(limit, bytes)
+		}
+	}
+	return int64(limit / 5 * 4)
+}
+
+func workerCount(asked int) int {
+	if asked <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return asked
+}
+
+// selectClaims returns the indices of the named claims, in order of declaration.
+func selectClaims(info *model.Info, only []string) ([]int, error) {
+	var names []string
+	var selected []int
+	for i, claim := range info.Claims {
+		names = append(names, claim.Name)
+		if len(only) == 0 || slices.Contains(only, claim.Name) {
+			selected = append(selected, i)
+		}
+	}
+	for _, name := range only {
+		// A built-in may be named even where it does not apply.
+		if !slices.Contains(names, name) && !slices.Contains([]string{ErrorProperty, "deadlock", "unread"}, name) {
+			return nil, unknownProperty(name, names)
+		}
+	}
+	return selected, nil
+}
+
+func unknownProperty(name string, names []string) error {
+	if len(names) == 0 {
+		return fmt.Errorf("unknown property %q: the spec has no properties", name)
+	}
+	closest := slices.MinFunc(names, func(a, b string) int {
+		return cmp.Compare(levenshtein.ComputeDistance(name, a), levenshtein.ComputeDistance(name, b))
+	})
+	return fmt.Errorf("unknown property %q; the closest is %q (the spec has %s)", name, closest, strings.Join(names, ", "))
+}

@@ -1,0 +1,157 @@
+package properties
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+)
+
+// A Verdict is the answer for a property. Verdicts are worded, in JSON too, as
+// "inconclusive", "holds" and "violated".
+type Verdict uint8
+
+// The verdicts. The cautious one is the zero value, so that a forgotten
+// assignment cannot pass for a proof.
+const (
+	Inconclusive Verdict = iota
+	Holds
+	Violated
+)
+
+var verdictNames = []string{"inconclusive", "holds", "violated"}
+
+func (v Verdict) String() string { return verdictNames[v] }
+
+// MarshalText returns the verdict's word.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText reads a verdict's word.
+func (v *Verdict) UnmarshalText(text []byte) error {
+	i := slices.Index(verdictNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("%q is no verdict", text)
+	}
+	*v = Verdict(i)
+	return nil
+}
+
+// And is the verdict of two properties together: a violation outranks an
+// inconclusive answer, which outranks a pass.
+func (v Verdict) And(w Verdict) Verdict {
+	if v == Holds || w == Violated {
+		return w
+	}
+	return v
+}
+
+// A Stop says why a check left something unexplored.
+type Stop string
+
+// The reasons to stop.
+const (
+	Finished    Stop = ""
+	AtViolation Stop = "violation"
+	AtLimit     Stop = "limit" // a value or a collection grew past what can be stored
+	OutOfTime   Stop = "timeout"
+	OutOfMemory Stop = "memory"
+	Interrupted Stop = "interrupt"
+)
+
+// Reason words the stop as the reason for an inconclusive verdict.
+func (s Stop) Reason() string {
+	return map[Stop]string{
+		AtViolation: "the search stopped at a violation",
+		AtLimit:     "the search met a value too large to store",
+		OutOfTime:   "time ran out",
+		OutOfMemory: "memory ran out",
+		Interrupted: "the search was interrupted",
+	}[s]
+}
+
+// A Report is the outcome for one instance of a model.
+type Report struct {
+	Name string `json:"name"`
+	// Verdict joins those of the Results, and is never Holds if Stopped is set.
+	Verdict     Verdict           `json:"verdict"`
+	Params      Params            `json:"params"`
+	Assumptions model.Assumptions `json:"assumptions"`
+
+	// States counts the distinct states stored, and Transitions every successor made.
+	States      int64 `json:"states"`
+	Transitions int64 `json:"transitions"`
+	// ResumedStates is how many of the States came from a checkpoint.
+	ResumedStates int64 `json:"resumed_states,omitempty"`
+	// Depth is the number of steps from the start within which every state was
+	// judged, or -1 if not even the start states were.
+	Depth   int  `json:"depth"`
+	Stopped Stop `json:"stopped,omitempty"`
+	// Reductions names those applied: "symmetry" and "order".
+	Reductions []string `json:"reductions,omitempty"`
+	// WithinBounds says that a bound cut some step, so that a pass speaks only of
+	// the states inside the bounds.
+	WithinBounds bool `json:"within_bounds,omitempty"`
+	// NeverFired names the actions that no state enables. Only a complete search lists any.
+	NeverFired []string `json:"never_fired,omitempty"`
+	// Simulation is set by Simulate, which stores no states.
+	Simulation *Simulation `json:"simulation,omitempty"`
+
+	// Results has the selected properties in order of declaration, and after them
+	// ErrorProperty or LimitProperty if either happened.
+	Results []Result `json:"properties"`
+}
+
+// The names, and the kinds, of the results that belong to no claim.
+const (
+	ErrorProperty = "error" // a run-time error: violated
+	LimitProperty = "limit" // something grew past what can be stored: inconclusive
+)
+
+// Result returns the result for a property, or nil if it was not checked.
+func (r *Report) Result(name string) *Result {
+	for i := range r.Results {
+		if r.Results[i].Name == name {
+			return &r.Results[i]
+		}
+	}
+	return nil
+}
+
+// A Result is the outcome for one property.
+type Result struct {
+	Name    string  `json:"name"`
+	Kind    string  `json:"kind"` // a model.ClaimKind, spelled out, or ErrorProperty or LimitProperty
+	Verdict Verdict `json:"verdict"`
+	// Reason says in a phrase what went wrong, or why there is no answer. It is
+	// empty where the verdict, or the verdict and the trace, say it all.
+	Reason string `json:"reason,omitempty"`
+	// Trace is a counterexample, or a witness if Options.Witnesses asked for one.
+	// Some violations have none, such as a state that cannot be reached.
+	Trace *counterexamples.Trace `json:"trace,omitempty"`
+}
+
+// Params are the parameters of an instance. In JSON they are an object, in order
+// of declaration, of numbers, booleans and otherwise strings.
+type Params []model.Binding
+
+// MarshalJSON writes the object.
+func (p Params) MarshalJSON() ([]byte, error) {
+	fields := make([][]byte, len(p))
+	for i, param := range p {
+		name, err := json.Marshal(param.Name)
+		if err != nil {
+			return nil, err
+		}
+		value := []byte(param.Value.String())
+		if kind := param.Value.Kind; kind != model.Int && kind != model.Bool {
+			if value, err = json.Marshal(string(value)); err != nil {
+				return nil, err
+			}
+		}
+		fields[i] = fmt.Appendf(nil, "%s:%s", name, value)
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(fields, []byte(","))), nil
+}
