@@ -1,0 +1,71 @@
+package explorer
+
+import (
+	"context"
+	"errors"
+
+	"github.com/mc/mc/model"
+)
+
+// An ID numbers a state of a Graph, from 0, in order of depth.
+type ID = uint32
+
+// A Graph is the states of a search with their edges. Its methods may be used
+// only if End is Complete, and are then safe for concurrent use.
+type Graph struct {
+	*Result
+	// StartEdges are the edges of Worker.Start, in its order, repeats included.
+	StartEdges []StartEdge
+	// Needed is, after OutOfMemory, a least estimate of the bytes it would take.
+	Needed int64
+
+	firsts    []uint64
+	targets   []ID
+	labels    []uint16
+	status    []model.Status
+	atoms     []uint64
+	atomWords int
+}
+
+// A StartEdge leads into a start state.
+type StartEdge struct {
+	Target ID
+	Label  model.LabelID
+}
+
+// BuildGraph is Search, but keeps the edges. Watches end it only by Stop. Labels
+// are kept if the program's view has them. A graph lives in memory, in one process.
+func BuildGraph(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Graph, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// Len is the number of states. The first Result.Starts are the start states.
+func (g *Graph) Len() int { return int(g.States) }
+
+// EdgeCount is the number of edges.
+func (g *Graph) EdgeCount() int { return len(g.targets) }
+
+// Edges returns the range of edges that leave a state, in the order of
+// Worker.Expand: edge-first is an index for the Narrator.
+func (g *Graph) Edges(id ID) (first, end int) { return int(g.firsts[id]), int(g.firsts[id+1]) }
+
+// Target returns the state that an edge leads to.
+func (g *Graph) Target(edge int) ID { return g.targets[edge] }
+
+// Label returns the label of an edge.
+func (g *Graph) Label(edge int) model.LabelID { return model.LabelID(g.labels[edge]) }
+
+// StatusOf returns the status of a state.
+func (g *Graph) StatusOf(id ID) model.Status { return g.status[id] }
+
+// Holds reports whether an atom is true in a state.
+func (g *Graph) Holds(id ID, atom model.AtomID) bool {
+	return atom.In(g.atoms[int(id)*g.atomWords:])
+}
+
+// State returns a copy of a state.
+func (g *Graph) State(id ID) model.State { return nil }
+
+// Budget returns the account that the graph is charged to, for analyses to
+// take their arrays from. Close releases those too.
+func (g *Graph) Budget() *Budget { return nil }

@@ -1,0 +1,73 @@
+package explorer
+
+import "github.com/mc/mc/model"
+
+// Options are the means of a search. States, their order, hits and paths do not
+// depend on them.
+type Options struct {
+	// Workers is the number of threads, or 0 for one a core.
+	Workers int
+	// Memory limits the bytes spent on states and edges; 0 means no limit.
+	Memory int64
+	// MaxStates, unless 0, ends the search as Capped rather than expand a level
+	// while more states than this are stored.
+	MaxStates int64
+	// Progress, if set, is called about ten times a second, by one goroutine at
+	// a time.
+	Progress func(Progress)
+}
+
+// Progress is a moment in a search.
+type Progress struct {
+	States, Transitions, Frontier int64
+	Depth                         int
+	Memory                        int64 // bytes
+}
+
+// A Watch is something to look out for: a kind of state, or a model.Failure.
+// A search ends with the level in which a watch with Stop is hit, or in which
+// the last watch without Passive is. If all are Passive, only Stop ends it.
+type Watch struct {
+	// A state hits if it has every bit of Status and, unless Atom is
+	// model.NoAtom, that atom has the value Want.
+	Status model.Status
+	Atom   model.AtomID
+	Want   bool
+
+	// With Failure the fields above are ignored: the source of a model.Failure
+	// of Claim hits.
+	Failure bool
+	Claim   int
+
+	Stop bool
+	// Passive watches, such as that for run-time errors, are no reason to go on
+	// once all others are hit.
+	Passive bool
+}
+
+// A Hit is the first state, in the order of the search, that a Watch matched.
+type Hit struct {
+	// State is nil for a failure on the way to a start state.
+	State model.State
+	// Depth is the least number of steps from a start state, or -1 without State.
+	Depth int
+}
+
+// End says why a search ended.
+type End uint8
+
+// The ends of a search. After any but Complete, states may be missing.
+const (
+	Unfinished  End = iota
+	Complete        // every reachable state was expanded
+	Stopped         // by its watches
+	Capped          // by Options.MaxStates
+	TimedOut        // the context's deadline passed
+	Interrupted     // the context was cancelled
+	OutOfMemory
+	OutOfDisk
+)
+
+func (e End) String() string {
+	return [...]string{"unfinished", "complete", "stopped", "capped", "time", "interrupt", "memory", "disk"}[e]
+}
