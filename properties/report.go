@@ -131,6 +131,11 @@ type Result struct {
 	// Trace is a counterexample, or a witness if Options.Witnesses asked for one.
 	// Some violations have none, such as a state that cannot be reached.
 	Trace *counterexamples.Trace `json:"trace,omitempty"`
+	// Cost is set for a cost claim whose figure is known. It is embedded for the
+	// sake of JSON: test it for nil before reading its fields.
+	*Cost
+	// Stabilization is set for a stabilizes claim whose configurations were all judged.
+	Stabilization *Stabilization `json:"stabilization,omitempty"`
 }
 
 // Params are the parameters of an instance. In JSON they are an object, in order
