@@ -1,0 +1,176 @@
+// Package sweep checks many instances on one budget of threads and memory. Small
+// ones run side by side, a thread each; a large one runs alone with everything.
+// A report does not depend on the threads that made it, so the mix changes none.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+)
+
+// A Job is one instance to check.
+type Job struct {
+	// System builds the instance.
+	System func(context.Context) (model.System, error)
+	// Options say what to check. The Budget replaces their Workers and Memory.
+	// The Progress functions of several jobs may be called at once.
+	Options properties.Options
+}
+
+// A Budget is what all jobs together may use. Zero means what it does in
+// properties.Options.
+type Budget struct {
+	Workers int
+	Memory  int64
+}
+
+// An Outcome is what became of a job: a report, or else an error. A job that the
+// context's end kept from starting has an inconclusive report without a name.
+type Outcome struct {
+	Report  *properties.Report
+	Err     error
+	Elapsed time.Duration
+}
+
+// A job is first tried on one thread. It counts as large, and starts again alone,
+// once it has run for patience, or for idlePatience if other threads have no work.
+const (
+	patience     = 2 * time.Second
+	idlePatience = 200 * time.Millisecond
+)
+
+// Check yields the outcome of each job with its index, in order.
+func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcome] {
+	return func(yield func(int, Outcome) bool) {
+		budget := Budget{Workers: cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), Memory: budget.Memory}
+		lanes := min(budget.Workers, len(jobs))
+		if lanes == 1 {
+			for i, job := range jobs {
+				if !yield(i, job.run(ctx, budget)) {
+					return
+				}
+			}
+			return
+		}
+		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
+
+		ctx, cancel := context.WithCancel(ctx)
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer cancel()
+		p := newPool(jobs)
+		for range lanes {
+			running.Go(func() { p.work(ctx, Budget{Workers: 1, Memory: max(budget.Memory/int64(lanes), 1)}) })
+		}
+		for i, job := range jobs {
+			t := <-p.trials[i]
+			// Once the context has ended, what the trial covered is all there will be.
+			if t.large && ctx.Err() == nil {
+				p.machine.Lock()
+				t.Outcome = job.run(ctx, budget)
+				p.machine.Unlock()
+			} else if t.large && t.Report != nil {
+				t.Report.Stopped = stop(ctx)
+			}
+			if !yield(i, t.Outcome) {
+				return
+			}
+		}
+	}
+}
+
+// A pool tries jobs side by side.
+type pool struct {
+	jobs    []Job
+	trials  []chan trial
+	next    atomic.Int64 // the job to try next; past len(jobs) once a lane is idle
+	machine sync.RWMutex // shared by trials, and owned by a large job
+}
+
+type trial struct {
+	Outcome
+	large bool
+}
+
+func newPool(jobs []Job) *pool {
+	p := &pool{jobs: jobs, trials: make([]chan trial, len(jobs))}
+	for i := range p.trials {
+		p.trials[i] = make(chan trial, 1)
+	}
+	return p
+}
+
+func (p *pool) work(ctx context.Context, share Budget) {
+	for {
+		i := int(p.next.Add(1)) - 1
+		if i >= len(p.jobs) {
+			return
+		}
+		p.machine.RLock()
+		p.trials[i] <- p.try(ctx, p.jobs[i], share)
+		p.machine.RUnlock()
+	}
+}
+
+var errLarge = errors.New("the instance is large")
+
+func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		ticker := time.NewTicker(idlePatience)
+		defer ticker.Stop()
+		for began := time.Now(); ctx.Err() == nil; {
+			select {
+			case <-ticker.C:
+				if time.Since(began) > patience || int(p.next.Load()) > len(p.jobs) {
+					cancel(errLarge)
+				}
+			case <-ctx.Done():
+			}
+		}
+	}()
+	outcome := job.run(ctx, share)
+	// A report that was finished as the trial was cancelled may have lost the
+	// search for a trace, so it is not kept.
+	large := errors.Is(context.Cause(ctx), errLarge) ||
+		outcome.Report != nil && outcome.Report.Stopped == properties.OutOfMemory
+	return trial{outcome, large}
+}
+
+func (j Job) run(ctx context.Context, budget Budget) Outcome {
+	began := time.Now()
+	report, err := j.check(ctx, budget)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		report, err = &properties.Report{Depth: -1, Stopped: stop(ctx)}, nil
+	}
+	return Outcome{Report: report, Err: err, Elapsed: time.Since(began)}
+}
+
+func (j Job) check(ctx context.Context, budget Budget) (*properties.Report, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	system, err := j.System(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j.Options.Workers, j.Options.Memory = budget.Workers, budget.Memory
+	return properties.Check(ctx, system, j.Options)
+}
+
+func stop(ctx context.Context) properties.Stop {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return properties.OutOfTime
+	}
+	return properties.Interrupted
+}
