@@ -1,0 +1,125 @@
+package fair
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+)
+
+// A Pattern describes the fair runs that reach Trigger, stay in Stay from then on,
+// and visit each of Visits again and again. A run that ends repeats its last state.
+type Pattern struct {
+	// Trigger must be met by the start state itself if AtStart is set.
+	Trigger Set
+	AtStart bool
+	Stay    Set
+	Visits  []Set
+	// Ends has the states where a run may end. Visits do not apply to them.
+	Ends Set
+}
+
+// A Lasso is a run: a stem from a start state, and a loop that repeats for ever.
+// Without a loop the run ends.
+type Lasso struct {
+	Stem Path
+	Loop []int
+}
+
+// A Match is proof that some run fits a pattern.
+type Match struct {
+	graph   *Graph
+	pattern Pattern
+	// open has the states that a run can be in after the trigger.
+	open Set
+}
+
+// Find returns a match, or nil if no fair run fits the pattern.
+func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
+	m := &Match{g, p, slices.Clone(p.Trigger)}
+	m.open.Intersect(p.Stay)
+	if p.AtStart {
+		starts := NewSet(g.Len())
+		copy(starts, FullSet(int(g.Starts)))
+		m.open.Intersect(starts)
+	}
+	if err := g.Spread(ctx, m.open, p.Stay); err != nil {
+		return nil, err
+	}
+	ends := slices.Clone(p.Ends)
+	if ends.Intersect(m.open); ends.Len() > 0 {
+		return m, nil
+	}
+	found := false
+	err := m.components(ctx, func(Component) bool {
+		found = true
+		return false
+	})
+	if !found {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Match) components(ctx context.Context, yield func(Component) bool) error {
+	return m.graph.Components(ctx, m.open, func(c Component) bool {
+		return slices.ContainsFunc(m.pattern.Visits, func(set Set) bool { return !c.Visits(set) }) || yield(c)
+	})
+}
+
+// Lasso returns a run that fits the pattern, with a shortest stem and a short loop.
+func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
+	g, p := m.graph, m.pattern
+	// A stem need not meet the trigger if the loop can.
+	looping, triggering := NewSet(g.Len()), NewSet(g.Len())
+	err := m.components(ctx, func(c Component) bool {
+		triggers := !p.AtStart && c.Visits(p.Trigger)
+		for _, state := range c.States {
+			if looping.Add(state); triggers {
+				triggering.Add(state)
+			}
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The flag says that the run has met the trigger and stayed since.
+	var sources []Place
+	for state := range explorer.ID(g.Starts) {
+		if open := p.Stay.Has(state) && p.Trigger.Has(state); open || !p.AtStart {
+			sources = append(sources, Place{state, open})
+		}
+	}
+	stem, entry, err := g.Shortest(ctx, sources, func(open bool, edge int) (bool, bool) {
+		target := g.Target(edge)
+		open = p.Stay.Has(target) && (open || p.Trigger.Has(target))
+		return open, open || !p.AtStart
+	}, func(at Place) bool {
+		return triggering.Has(at.State) || at.Flag && (looping.Has(at.State) || p.Ends.Has(at.State))
+	})
+	if err != nil {
+		return nil, err
+	}
+	if stem == nil {
+		return nil, errors.New("internal error: no start state leads to a run that was found")
+	}
+	lasso := &Lasso{Stem: *stem}
+	if entry.Flag && p.Ends.Has(entry.State) {
+		return lasso, nil
+	}
+	visits := p.Visits
+	if !entry.Flag {
+		visits = append(slices.Clip(visits), p.Trigger)
+	}
+	var loopErr error
+	err = m.components(ctx, func(c Component) bool {
+		if slices.Contains(c.States, entry.State) {
+			lasso.Loop, loopErr = g.Loop(ctx, c, entry.State, visits)
+			return false
+		}
+		return true
+	})
+	return lasso, errors.Join(err, loopErr)
+}

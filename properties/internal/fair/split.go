@@ -1,0 +1,120 @@
+package fair
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+)
+
+// A splitter finds strongly connected components by Tarjan's method, without
+// recursion, with a state's place on the stack as its number.
+type splitter struct {
+	*Graph
+	pulse pulse
+	// low is outside, unvisited, or onStack plus the lowest place on the stack
+	// that the state is known to reach.
+	low   []uint32
+	stack []explorer.ID
+	// The depth-first path: each state's place on the stack, and how many of its
+	// edges were followed.
+	places, followed []uint32
+	memory           []uint32
+}
+
+const (
+	outside = iota
+	unvisited
+	onStack
+)
+
+// newSplitter returns a splitter for up to size states at a time.
+func (g *Graph) newSplitter(ctx context.Context, size int) (*splitter, error) {
+	memory, err := explorer.Make[uint32](g.Budget(), g.Len()+3*size)
+	if err != nil {
+		return nil, err
+	}
+	rest := memory[g.Len():]
+	return &splitter{
+		Graph: g, pulse: pulse{ctx: ctx}, memory: memory,
+		low: memory[:g.Len()], stack: rest[:size], places: rest[size : 2*size], followed: rest[2*size:],
+	}, nil
+}
+
+func (s *splitter) close() { explorer.Free(s.Budget(), s.memory) }
+
+// owes reports whether an edge owes any of the classes.
+func (g *Graph) owes(edge int, classes []class) bool {
+	return len(classes) > 0 && slices.ContainsFunc(g.label(edge).owes, func(c class) bool {
+		return slices.Contains(classes, c)
+	})
+}
+
+// inside reports whether an edge from the component that is being yielded is a
+// step within it.
+func (s *splitter) inside(edge int, banned []class) bool {
+	return s.low[s.Target(edge)] >= onStack && !s.IsCut(edge) && !s.owes(edge, banned)
+}
+
+// split yields the components of the members, each after those that it leads to,
+// ignoring the edges that owe a banned class. The slice is borrowed. Once yield
+// has returned false the splitter is spent.
+func (s *splitter) split(members iter.Seq[explorer.ID], banned []class, yield func([]explorer.ID) bool) error {
+	for state := range members {
+		s.low[state] = unvisited
+	}
+	for root := range members {
+		if s.low[root] != unvisited {
+			continue
+		}
+		if more, err := s.descend(root, banned, yield); !more {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *splitter) descend(root explorer.ID, banned []class, yield func([]explorer.ID) bool) (more bool, err error) {
+	low, stack := s.low, s.stack
+	stack[0], low[root], s.places[0], s.followed[0] = root, onStack, 0, 0
+	height := uint32(1)
+path:
+	for depth := 0; depth >= 0; {
+		if err := s.pulse.beat(); err != nil {
+			return false, err
+		}
+		place := s.places[depth]
+		state := stack[place]
+		first, end := s.Edges(state)
+		least := low[state]
+		for edge := first + int(s.followed[depth]); edge < end; edge++ {
+			target := s.Target(edge)
+			switch mark := low[target]; {
+			case mark == outside || mark >= least || s.owes(edge, banned):
+			case mark == unvisited:
+				// The edge is looked at again on the way back, for the target's low.
+				low[state], s.followed[depth] = least, uint32(edge-first)
+				depth++
+				stack[height], low[target], s.places[depth], s.followed[depth] = target, onStack+height, height, 0
+				height++
+				continue path
+			default:
+				least = mark
+			}
+		}
+		low[state] = least
+		depth--
+		if least == onStack+place {
+			component := stack[place:height]
+			if !yield(component) {
+				return false, nil
+			}
+			for _, member := range component {
+				low[member] = outside
+			}
+			height = place
+		}
+	}
+	return true, nil
+}
