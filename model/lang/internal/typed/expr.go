@@ -5,7 +5,7 @@ import "github.com/mc/mc/model"
 // An Expr is an expression. Its Op says which other fields are set.
 //
 // Values order thus: scalars as integers, none first, and structs, arrays,
-// sequences and sets (as ascending sequences) lexicographically.
+// sequences and sets (as descending sequences) lexicographically.
 type Expr struct {
 	Op   Op
 	Type *Type
