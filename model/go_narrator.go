@@ -1,0 +1,134 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// A goNarrator listens to a worker that watches every call.
+type goNarrator[S comparable] struct {
+	*goWorker[S]
+	edges, failed []Step
+}
+
+// narratedRuns is how often a step must come out the same before it is told.
+const narratedRuns = 8
+
+func (s *goSystem[S]) Narrator() (Narrator, error) {
+	view := View{Labels: true, Mail: true, Picks: true}
+	for index := range s.steps {
+		view.Claims = append(view.Claims, index)
+	}
+	slices.Sort(view.Claims)
+	program, err := s.open(view)
+	if err != nil {
+		return nil, err
+	}
+	n := &goNarrator[S]{goWorker: s.worker(program)}
+	n.careful, n.tell = true, n.hear
+	return n, nil
+}
+
+func (n *goNarrator[S]) hear(movers []int, target State, cut bool, problems []Problem) {
+	step := Step{Target: slices.Clone(target), Label: n.label(movers, cut)}
+	step.Problems = append(step.Problems, problems...)
+	for _, index := range movers {
+		b := &n.branches[index]
+		rule := n.ruleOf(b)
+		move := Move{Mover: rule.mover, At: rule.at, Args: rule.args}
+		for _, f := range b.forks {
+			move.Choices = append(move.Choices, Choice{Binding{f.name, IntValue(int64(f.taken))}, f.random})
+		}
+		for _, s := range b.sends {
+			move.Sent = append(move.Sent, Envelope{From: move.Process, To: s.to, Message: Value{Kind: Record, Name: s.kind}})
+		}
+		step.Moves = append(step.Moves, move)
+	}
+	if target == nil {
+		n.failed = append(n.failed, step)
+	} else {
+		n.edges = append(n.edges, step)
+	}
+}
+
+func (n *goNarrator[S]) Starts(ctx context.Context, into State, yield func(Step) bool) error {
+	// Yield may call this narrator, so another one lists the starts.
+	other, err := n.Narrator()
+	if err != nil {
+		return err
+	}
+	lister := other.(*goNarrator[S])
+	if into != nil {
+		var only cell[S]
+		n.packing.unpack(into, only.bytes())
+		lister.only = only.bytes()
+	}
+	return lister.start(ctx, func() bool {
+		if into != nil {
+			lister.branches = slices.DeleteFunc(lister.branches, func(b branch) bool {
+				return b.problem != nil || !slices.Equal(lister.target(&b), into)
+			})
+		}
+		lister.edges, lister.failed = nil, nil
+		lister.joinSingly()
+		return !slices.ContainsFunc(append(lister.edges, lister.failed...), func(step Step) bool { return !yield(step) })
+	})
+}
+
+func (n *goNarrator[S]) Steps(ctx context.Context, state State) ([]Step, Status, error) {
+	n.edges, n.failed = nil, nil
+	if err := n.expandAgreeing(ctx, state, narratedRuns); err != nil {
+		return nil, 0, err
+	}
+	return append(n.edges, n.failed...), n.status, nil
+}
+
+func (n *goNarrator[S]) parts() []part {
+	return partsOf(reflect.ValueOf(&n.next.state).Elem(), n.info.Processes)
+}
+
+func (n *goNarrator[S]) Show(state State) Snapshot {
+	n.unpackNext(state)
+	var snapshot Snapshot
+	for _, part := range n.parts() {
+		snapshot.Variables = append(snapshot.Variables, Variable{part.process, Binding{part.name, n.shape.show(part.value)}})
+	}
+	return snapshot
+}
+
+func (n *goNarrator[S]) Restore(snapshot Snapshot) (State, error) {
+	n.next = cell[S]{}
+	parts := n.parts()
+	if len(snapshot.Variables) != len(parts) || len(snapshot.Mail) > 0 {
+		return nil, fmt.Errorf("a state of %s has %d variables and no mail", n.info.Name, len(parts))
+	}
+	for i, part := range parts {
+		given := snapshot.Variables[i]
+		n.shape.restore(part.value, given.Value)
+		if given.Process != part.process || given.Name != part.name || n.shape.show(part.value).String() != given.Value.String() {
+			return nil, fmt.Errorf("%s = %v does not fit the field %s", given.Name, given.Value, part.name)
+		}
+	}
+	state := make(State, n.words)
+	n.err = nil
+	if problem := n.packClosely(nil, state, Position{}); problem != nil {
+		return nil, errors.New(problem.Message)
+	}
+	return state, n.err
+}
+
+func (n *goNarrator[S]) Judge(state State, atom AtomID) (bool, []Reason, *Problem) {
+	n.load(state)
+	holds, problem := n.test(n.atoms[atom], &n.source.state)
+	if holds || problem != nil {
+		return holds, nil, problem
+	}
+	return false, []Reason{{Text: n.info.Atoms[atom].Text, At: n.info.Atoms[atom].At}}, nil
+}
+
+func (n *goNarrator[S]) Evaluate(State, string) (Value, error) {
+	return Value{}, errors.New("a model written in Go evaluates no expressions")
+}

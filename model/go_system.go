@@ -1,0 +1,199 @@
+package model
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A goModel is what a Builder held when System was called.
+type goModel[S comparable] struct {
+	claims[S]
+	about         Info // without the layout
+	starts, rules []Rule[S]
+	anywhere      bool
+	stabilizes    bool
+
+	shape      *shape
+	domains    []domain
+	domainBits []byte // for each byte, the bits that its domain uses
+	ranged     []bool // for each leaf, whether it has a domain
+}
+
+// A goSystem is a goModel with a layout.
+type goSystem[S comparable] struct {
+	*goModel[S]
+	info    Info
+	packing *packing
+}
+
+// System returns the model as declared so far, or all the mistakes in it. It runs
+// the model on a sample of its states, to see how much room the fields need.
+func (b *Builder[S]) System() (System, error) {
+	shape, err := shapeOf(reflect.TypeFor[S]())
+	if err != nil {
+		return nil, errors.Join(append([]error{err}, b.mistakes...)...)
+	}
+	m := &goModel[S]{claims: b.claims, about: b.info, anywhere: b.anywhere, shape: shape, domains: slices.Clone(b.domains)}
+	m.steps = maps.Clone(b.steps)
+	for _, start := range b.starts {
+		m.starts = append(m.starts, *start)
+	}
+	if len(m.starts) == 0 {
+		m.starts = append(m.starts, *startRule(func(*S, *Turn) {}, Position{}))
+	}
+	for i := range m.starts {
+		m.starts[i].name = fmt.Sprintf("start %d", i+1)
+	}
+	if err := errors.Join(errors.Join(b.mistakes...), m.bindRules(b), m.bindClaims(), m.bindDomains()); err != nil {
+		return nil, err
+	}
+	m.about.Digest = m.digest()
+	seen, err := m.sample()
+	if err != nil {
+		return nil, err
+	}
+	return m.laidOut(shape.widthsFor(seen)), nil
+}
+
+// bindRules names the rules and gives them their fairness classes.
+func (m *goModel[S]) bindRules(b *Builder[S]) error {
+	var mistakes []error
+	fairness := Fairness(m.about.Assumptions.Fairness)
+	declared, actions := map[string]bool{}, map[string]int{}
+	for _, original := range b.rules {
+		rule := *original
+		owner, action := "the top level", rule.mover.Action
+		rule.name = action
+		if p := rule.mover.Process; p != TopLevel {
+			owner = m.about.Processes[p]
+			rule.name, action = owner+"."+action, b.kinds[p]+"."+action
+		}
+		if len(rule.args) > 0 {
+			var args []string
+			for _, arg := range rule.args {
+				args = append(args, arg.Name+": "+arg.Value.String())
+			}
+			rule.name += "(" + strings.Join(args, ", ") + ")"
+		}
+		if declared[rule.name] || slices.Contains(m.about.Processes, rule.name) {
+			mistakes = append(mistakes, mistake(rule.at, "%s is declared twice; rename one, or tell them apart by With", rule.name))
+		}
+		declared[rule.name] = true
+		if rule.strong && rule.mover.Optional {
+			mistakes = append(mistakes, mistake(rule.at, "%s cannot be both Optional and Strong", rule.name))
+		}
+		if _, known := actions[action]; !known {
+			actions[action] = len(m.about.Actions)
+			m.about.Actions = append(m.about.Actions, Action{action, rule.at})
+		}
+		rule.action = actions[action]
+
+		if fairness != NoFairness {
+			rule.takes = []Class{{owner, fairness == StrongFairness}}
+		}
+		if !rule.mover.Optional {
+			if fairness != NoFairness || rule.strong {
+				rule.takes = append(rule.takes, Class{rule.name, fairness == StrongFairness || rule.strong})
+			}
+			rule.enables = rule.takes
+		}
+		m.rules = append(m.rules, rule)
+	}
+	// The daemons rely on each process's rules lying together.
+	slices.SortStableFunc(m.rules, func(a, b Rule[S]) int { return cmp.Compare(uint(a.mover.Process), uint(b.mover.Process)) })
+	return errors.Join(mistakes...)
+}
+
+// bindClaims completes the costs, and adds the built-in claim where it applies.
+func (m *goModel[S]) bindClaims() error {
+	var mistakes []error
+	m.about.Claims = slices.Clone(m.about.Claims)
+	mayEnd := false
+	for i := range m.about.Claims {
+		switch claim := &m.about.Claims[i]; claim.Kind {
+		case CostClaim:
+			cost := *claim.Cost
+			claim.Cost, claim.Text = &cost, cost.spell(m.about.Atoms)
+			if cost.Counter == Steps && cost.Only != "" &&
+				!slices.ContainsFunc(m.rules, func(r Rule[S]) bool { return r.mover.Action == cost.Only }) {
+				mistakes = append(mistakes, mistake(claim.At, "%s counts steps of %q, which is no action", claim.Name, cost.Only))
+			}
+		case Stabilizes:
+			m.stabilizes, mayEnd = true, true
+			if len(m.domains) == 0 {
+				mistakes = append(mistakes, mistake(claim.At, "%s needs a Domain for each field that actions change", claim.Name))
+			}
+		case FinalStates:
+			mayEnd = true
+		case Temporal:
+			mayEnd = mayEnd || claim.Formula.contains(func(f *Formula) bool { return f.Op == Terminates })
+		}
+	}
+	if !mayEnd {
+		m.about.Claims = append(m.about.Claims, Claim{Name: "deadlock", Kind: NoDeadlock, Atom: NoAtom})
+	}
+	if m.anywhere && len(m.domains) == 0 {
+		mistakes = append(mistakes, errors.New("StartAnywhere needs a field with a Domain"))
+	}
+	return errors.Join(mistakes...)
+}
+
+// digest stands in for the model's text with the program that holds its code.
+func (m *goModel[S]) digest() string {
+	text := fmt.Sprint(programDigest(), m.about.Name, m.about.Params, m.about.Assumptions, m.about.Atoms, reflect.TypeFor[S]())
+	names := []string{text}
+	for _, rule := range m.rules {
+		names = append(names, rule.name)
+	}
+	for _, claim := range m.about.Claims {
+		names = append(names, claim.Name, claim.Text)
+	}
+	return fmt.Sprintf("%016x", xxhash.Sum64String(strings.Join(names, "\n")))
+}
+
+// programDigest equals no other if the program cannot be read.
+var programDigest = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	file, err := os.Open(path)
+	if err != nil {
+		return rand.Text()
+	}
+	hash := xxhash.New()
+	_, err = io.Copy(hash, file)
+	if errors.Join(err, file.Close()) != nil {
+		return rand.Text()
+	}
+	return fmt.Sprint(hash.Sum64())
+})
+
+func (m *goModel[S]) laidOut(widths []int) *goSystem[S] {
+	s := &goSystem[S]{goModel: m, info: m.about, packing: newPacking(m.shape, widths)}
+	s.info.StateBytes, s.info.Sizes = max(1, (s.packing.bits+7)/8), widths
+	m.watch(s.packing)
+	return s
+}
+
+func (s *goSystem[S]) Info() *Info { return &s.info }
+
+func (s *goSystem[S]) Resize(sizes []int) (System, error) {
+	if err := s.shape.checkWidths(sizes, s.shape.widthsFor(s.domainBits)); err != nil {
+		return nil, err
+	}
+	return s.laidOut(slices.Clone(sizes)), nil
+}
+
+func (s *goSystem[S]) outgrownBy(state []byte) error {
+	widths, what := s.packing.widened(state)
+	return &Outgrown{What: what, Wider: func() (System, error) { return s.laidOut(widths), nil }}
+}

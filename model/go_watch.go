@@ -1,0 +1,104 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// attempt runs the model's code, and turns a panic into a Problem.
+func attempt(code func()) (problem *Problem) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case limit:
+			problem = &Problem{Claim: LimitReached, Message: string(cause), At: panicSite()}
+		default:
+			problem = &Problem{Claim: RunTimeError, Message: fmt.Sprint("panic: ", cause), At: panicSite()}
+		}
+	}()
+	code()
+	return nil
+}
+
+// panicSite returns the innermost call outside this package and the runtime.
+func panicSite() Position {
+	calls := make([]uintptr, 32)
+	frames := runtime.CallersFrames(calls[:runtime.Callers(1, calls)])
+	for {
+		frame, more := frames.Next()
+		if !more || !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, ownPackage+".") {
+			return Position{File: filepath.Base(frame.File), Line: frame.Line}
+		}
+	}
+}
+
+// test calls a guard or condition.
+func (w *goWorker[S]) test(holds func(*S) bool, state *S) (bool, *Problem) {
+	if w.careful {
+		return w.testCarefully(holds, state)
+	}
+	return holds(state), nil
+}
+
+func (w *goWorker[S]) testCarefully(holds func(*S) bool, state *S) (result bool, problem *Problem) {
+	before := *state
+	problem = attempt(func() { result = holds(state) })
+	if problem == nil && (*state != before || w.source.state != w.pristine.state) {
+		code := reflect.ValueOf(holds).Pointer()
+		file, line := runtime.FuncForPC(code).FileLine(code)
+		problem = &Problem{
+			Claim:   RunTimeError,
+			Message: "a guard or condition changed the state; only an effect may",
+			At:      Position{File: filepath.Base(file), Line: line},
+		}
+	}
+	*state, w.source = before, w.pristine
+	return result && problem == nil, problem
+}
+
+// expandAgreeing expands a state several times, and fails if an action does not
+// do the same each time. Only the last time is told.
+func (w *goWorker[S]) expandAgreeing(ctx context.Context, state State, times int) error {
+	tell := w.tell
+	defer func() { w.tell = tell }()
+	w.tell = nil
+	var earlier []branch
+	var targets []uint64
+	for run := range times {
+		if run == times-1 {
+			w.tell = tell
+		}
+		w.clearBatch()
+		if w.expand(ctx, state); w.err != nil {
+			return w.err
+		}
+		if run == 0 {
+			// The first run keeps its buffers.
+			earlier, targets = w.branches, w.targets
+			w.branches, w.targets, w.forks, w.sends = nil, nil, nil, nil
+			continue
+		}
+		for i := range max(len(earlier), len(w.branches)) {
+			suspect := len(w.rules)
+			if i < len(earlier) {
+				suspect = earlier[i].index
+			}
+			if i < len(w.branches) {
+				b := &w.branches[i]
+				if b.index == suspect && slices.Equal(b.sends, earlier[i].sends) && (b.problem == nil) == (earlier[i].problem == nil) &&
+					(b.problem != nil || slices.Equal(w.target(b), targets[earlier[i].target:][:w.words])) {
+					continue
+				}
+				suspect = min(suspect, b.index)
+			}
+			return mistake(w.rules[suspect].at, "%s is not deterministic: run again in the same state, it did something else; "+
+				"it must not depend on map order, clocks, random numbers or variables that change", w.rules[suspect].name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package model
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+// A packing stores each byte of a Go state in as few bits as its values have
+// needed, so that an int that stays small costs no more than in a spec. Packing
+// commutes with exclusive or: a successor is its source with the few bytes that
+// changed flipped in.
+type packing struct {
+	*shape
+	widths []int    // for each byte
+	slots  []slot   // for each byte
+	stored []slot   // those with a width
+	masks  []uint64 // for each eight bytes, the ones that are not padding
+	places []place
+	bits   int
+}
+
+// A place is the bits of a field, Queue or BitSet.
+type place struct {
+	name       string
+	first, end int
+}
+
+func (p place) differs(a, b State) bool {
+	for at := p.first; at < p.end; at += 64 - at&63 {
+		if (a[at>>6]^b[at>>6])>>(at&63)&(1<<(p.end-at)-1) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+type slot struct {
+	index  uint32 // of the byte
+	offset uint32 // in bits
+	mask   uint8
+	// A step may set the byte to anything from least to least+span. Anything else,
+	// and any change if watched, takes a closer look.
+	least, span uint8
+	watched     bool
+}
+
+func newPacking(s *shape, widths []int) *packing {
+	p := &packing{shape: s, widths: widths, masks: make([]uint64, (len(widths)+7)/8)}
+	for i, width := range widths {
+		mask := uint8(1<<width - 1)
+		p.slots = append(p.slots, slot{index: uint32(i), offset: uint32(p.bits), mask: mask, span: mask})
+		if width > 0 {
+			p.stored = append(p.stored, p.slots[i])
+			if name := s.leaves[s.leafAt[i]].place; len(p.places) == 0 || p.places[len(p.places)-1].name != name {
+				p.places = append(p.places, place{name: name, first: p.bits})
+			}
+			p.places[len(p.places)-1].end = p.bits + width
+		}
+		if s.leafAt[i] >= 0 {
+			p.masks[i/8] |= 0xff << (i % 8 * 8)
+		}
+		p.bits += width
+	}
+	return p
+}
+
+// bytes returns the cell's state, lengthened to whole words.
+func (c *cell[S]) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(c)), (unsafe.Sizeof(c.state)+7)&^7)
+}
+
+// flip applies exclusive or to the slot's bits.
+func (s *slot) flip(packed State, by uint8) {
+	word, shift := s.offset>>6, s.offset&63
+	packed[word] ^= uint64(by) << shift
+	if over := uint64(by) >> 1 >> (63 - shift); over != 0 {
+		packed[word+1] ^= over
+	}
+}
+
+// unpack writes the stored bytes. The others must be zero already.
+func (p *packing) unpack(packed State, into []byte) {
+	for _, s := range p.stored {
+		word, shift := s.offset>>6, s.offset&63
+		value := packed[word] >> shift
+		if shift > 56 && int(word)+1 < len(packed) {
+			value |= packed[word+1] << (64 - shift)
+		}
+		into[s.index] = uint8(value) & s.mask
+	}
+}
+
+// pack encodes a whole state, and reports whether it fits.
+func (p *packing) pack(state []byte, into State) bool {
+	clear(into)
+	for i := range p.slots {
+		if s := &p.slots[i]; state[i] != 0 && p.leafAt[i] >= 0 {
+			if state[i] > s.mask {
+				return false
+			}
+			s.flip(into, state[i])
+		}
+	}
+	return true
+}
+
+// patch turns the packed form of before into that of after. It gives up, and
+// returns false, at a change that takes a closer look.
+func (p *packing) patch(before, after []byte, packed State) bool {
+	for i, mask := range p.masks {
+		now := binary.LittleEndian.Uint64(after[8*i:])
+		for changed := (binary.LittleEndian.Uint64(before[8*i:]) ^ now) & mask; changed != 0; {
+			shift := bits.TrailingZeros64(changed) & 56
+			s := &p.slots[8*i+shift>>3]
+			if uint8(now>>shift)-s.least > s.span || s.watched {
+				return false
+			}
+			s.flip(packed, uint8(changed>>shift))
+			changed &^= 0xff << shift
+		}
+	}
+	return true
+}
+
+// same compares two states, but not their padding.
+func (p *packing) same(a, b []byte) bool {
+	for i, mask := range p.masks {
+		if (binary.LittleEndian.Uint64(a[8*i:])^binary.LittleEndian.Uint64(b[8*i:]))&mask != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// A lane is the same byte of every leaf in a family.
+type lane struct {
+	family string
+	index  int
+}
+
+func (s *shape) laneAt(i int) lane {
+	if s.leafAt[i] < 0 {
+		return lane{}
+	}
+	l := &s.leaves[s.leafAt[i]]
+	return lane{l.family, i - l.offset}
+}
+
+// widened returns widths that fit a state, with room to spare since each
+// widening starts the search again, and names what did not fit.
+func (p *packing) widened(state []byte) (widths []int, what string) {
+	need := map[lane]int{}
+	for i, s := range p.slots {
+		if lane := p.laneAt(i); p.leafAt[i] >= 0 && state[i] > s.mask {
+			need[lane] = max(need[lane], min(8, bits.Len8(state[i])+1+8*lane.index))
+			what = p.leaves[p.leafAt[i]].place
+		}
+	}
+	widths = slices.Clone(p.widths)
+	for i := range widths {
+		widths[i] = max(widths[i], need[p.laneAt(i)])
+	}
+	return widths, what
+}
+
+// widthsFor returns widths for the bits seen in each byte. A byte never seen in
+// use gets none, so that an array may be longer than an instance needs.
+func (s *shape) widthsFor(seen []byte) []int {
+	need := map[lane]int{}
+	for i := range s.leafAt {
+		need[s.laneAt(i)] = max(need[s.laneAt(i)], bits.Len8(seen[i]))
+	}
+	widths := make([]int, len(s.leafAt))
+	for i := range widths {
+		if seen[i] != 0 && s.leafAt[i] >= 0 {
+			widths[i] = need[s.laneAt(i)]
+		}
+	}
+	return widths
+}
+
+// fullWidths fit every state.
+func (s *shape) fullWidths() []int {
+	return s.widthsFor(slices.Repeat([]byte{0xff}, len(s.leafAt)))
+}
+
+// checkWidths vets widths that come from a file.
+func (s *shape) checkWidths(widths, least []int) error {
+	full := s.fullWidths()
+	if len(widths) != len(full) {
+		return fmt.Errorf("got %d sizes for a state of %d bytes", len(widths), len(full))
+	}
+	for i, width := range widths {
+		if width < least[i] || width > full[i] {
+			return fmt.Errorf("byte %d of the state cannot be stored in %d bits", i, width)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package model
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"unsafe"
+)
+
+// learnNames asks an integer type's String method for the names of 0 to 255. A
+// name is used only if it stands for one number, so that traces stay exact.
+func (s *shape) learnNames(t reflect.Type) {
+	if _, known := s.names[t]; known || t.Kind() == reflect.Bool || !reflect.PointerTo(t).Implements(reflect.TypeFor[fmt.Stringer]()) {
+		return
+	}
+	names, uses := make([]string, 256), map[string]int{}
+	for n := range names {
+		number := reflect.New(t)
+		if setNumber(number.Elem(), int64(n)); numberOf(number.Elem()) == int64(n) {
+			attempt(func() { names[n] = number.Interface().(fmt.Stringer).String() })
+			uses[names[n]]++
+		}
+	}
+	for n, name := range names {
+		if _, err := strconv.Atoi(name); err == nil || uses[name] > 1 {
+			names[n] = ""
+		}
+	}
+	s.names[t] = names
+}
+
+func numberOf(v reflect.Value) int64 {
+	switch {
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return int64(v.Uint())
+	}
+	return BoolValue(v.Bool()).Int
+}
+
+func setNumber(v reflect.Value, n int64) {
+	v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // unexported fields too
+	switch {
+	case v.CanInt():
+		v.SetInt(n)
+	case v.CanUint():
+		v.SetUint(uint64(n))
+	default:
+		v.SetBool(n != 0)
+	}
+}
+
+// in returns the leaf within the bytes of a state.
+func (l *leaf) in(state []byte) reflect.Value {
+	return reflect.NewAt(l.typ, unsafe.Pointer(&state[l.offset])).Elem()
+}
+
+func (s *shape) scalar(t reflect.Type, n int64) Value {
+	if t.Kind() == reflect.Bool {
+		return BoolValue(n != 0)
+	}
+	if names := s.names[t]; n >= 0 && n < int64(len(names)) && names[n] != "" {
+		return symbol(names[n])
+	}
+	return IntValue(n)
+}
+
+func symbol(name string) Value { return Value{Kind: Symbol, Name: name} }
+
+// show decodes a part of a state.
+func (s *shape) show(v reflect.Value) Value {
+	var shown Value
+	switch t := v.Type(); {
+	case isQueue(t):
+		shown.Kind = Seq
+		for i := range int(v.Field(0).Uint()) {
+			shown.Items = append(shown.Items, s.show(v.Field(1).Index(i)))
+		}
+	case isSet(t):
+		shown.Kind = Set
+		for member := range (&BitSet[int64]{members: v.Field(1).Uint()}).All() {
+			shown.Items = append(shown.Items, s.scalar(t.Field(0).Type.Elem(), member))
+		}
+	case t.Kind() == reflect.Array:
+		shown.Kind = Array
+		for i := range v.Len() {
+			shown.Keys, shown.Items = append(shown.Keys, IntValue(int64(i))), append(shown.Items, s.show(v.Index(i)))
+		}
+	case t.Kind() == reflect.Struct:
+		shown.Kind = Record
+		for _, field := range namedFields(t) {
+			shown.Keys, shown.Items = append(shown.Keys, symbol(field.Name)), append(shown.Items, s.show(v.Field(field.Index[0])))
+		}
+	default:
+		return s.scalar(t, numberOf(v))
+	}
+	return shown
+}
+
+// restore undoes show on a zero v. Given a value that does not fit, it leaves
+// something that shows differently.
+func (s *shape) restore(v reflect.Value, from Value) {
+	switch t := v.Type(); {
+	case isQueue(t):
+		setNumber(v.Field(0), int64(min(len(from.Items), v.Field(1).Len())))
+		s.restore(v.Field(1), from)
+	case isSet(t):
+		var members int64
+		for _, item := range from.Items {
+			members |= 1 << uint64(s.number(t.Field(0).Type.Elem(), item))
+		}
+		setNumber(v.Field(1), members)
+	case t.Kind() == reflect.Array:
+		for i := range min(v.Len(), len(from.Items)) {
+			s.restore(v.Index(i), from.Items[i])
+		}
+	case t.Kind() == reflect.Struct:
+		fields := namedFields(t)
+		for i := range min(len(fields), len(from.Items)) {
+			s.restore(v.Field(fields[i].Index[0]), from.Items[i])
+		}
+	default:
+		setNumber(v, s.number(t, from))
+	}
+}
+
+func (s *shape) number(t reflect.Type, from Value) int64 {
+	if from.Kind == Symbol {
+		return int64(slices.Index(s.names[t], from.Name))
+	}
+	return from.Int
+}
+
+// A part is a piece of a state that traces show as one Variable.
+type part struct {
+	process int
+	name    string
+	value   reflect.Value
+}
+
+// partsOf splits a state into its fields, and those named for processes into
+// the processes' variables.
+func partsOf(state reflect.Value, processes []string) []part {
+	var parts []part
+	var split func(name string, v reflect.Value)
+	split = func(name string, v reflect.Value) {
+		process := slices.Index(processes, name)
+		switch t := v.Type(); {
+		case process >= 0 && t.Kind() == reflect.Struct && !isQueue(t) && !isSet(t):
+			for _, field := range namedFields(t) {
+				parts = append(parts, part{process, field.Name, v.Field(field.Index[0])})
+			}
+		case t.Kind() == reflect.Array && slices.Contains(processes, name+"[0]"):
+			for i := range v.Len() {
+				split(fmt.Sprintf("%s[%d]", name, i), v.Index(i))
+			}
+		default:
+			parts = append(parts, part{TopLevel, name, v})
+		}
+	}
+	for _, field := range namedFields(state.Type()) {
+		split(field.Name, state.Field(field.Index[0]))
+	}
+	return parts
+}

@@ -1,0 +1,103 @@
+package model_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/mc/mc/model"
+)
+
+// A census is what a plain breadth-first search finds, with no explorer.
+type census struct {
+	system      model.System
+	starts      int
+	states      []model.State
+	transitions int
+	failures    map[int]int // by claim
+	widenings   int
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// walk visits every state, and checks on the way that the worker and the
+// narrator tell the same story.
+func walk(t *testing.T, system model.System, labels bool) census {
+	t.Helper()
+	var c census
+	_, err := model.Fit(system, func(system model.System) error {
+		c = census{system: system, failures: map[int]int{}, widenings: c.widenings + 1}
+		view := model.View{Labels: labels, Mail: labels, Picks: labels}
+		for claim := range system.Info().Claims {
+			view.Claims = append(view.Claims, claim)
+		}
+		program, narrator := must(system.Open(view)), must(system.Narrator())
+		worker, words, seen := must(program.Worker()), system.Info().Words(), map[string]bool{}
+		take := func(batch *model.Batch) bool {
+			for target := range slices.Chunk(batch.Targets, words) {
+				if key := fmt.Sprint(target); !seen[key] {
+					seen[key], c.states = true, append(c.states, slices.Clone(target))
+				}
+			}
+			for _, failure := range batch.Failures {
+				c.failures[failure.Claim]++
+			}
+			return true
+		}
+		if err := worker.Start(t.Context(), take); err != nil {
+			return err
+		}
+		c.starts = len(c.states)
+		for done := 0; done < len(c.states); {
+			batch, err := worker.Expand(t.Context(), slices.Concat(c.states[done:min(done+50, len(c.states))]...))
+			if err != nil {
+				return err
+			}
+			for source := 0; labels && source < len(batch.Ends); source++ {
+				steps, status, err := narrator.Steps(t.Context(), c.states[done+source])
+				if err != nil {
+					return err
+				}
+				steps = slices.DeleteFunc(steps, func(s model.Step) bool { return s.Target == nil })
+				first, end := batch.Edges(source)
+				if status != batch.Status[source] || len(steps) != end-first {
+					t.Fatalf("narrator: %d edges, status %b; worker: %d, %b", len(steps), status, end-first, batch.Status[source])
+				}
+				for i, step := range steps {
+					got := fmt.Sprint(batch.Targets[(first+i)*words:][:words], program.Labels()[batch.Labels[first+i]])
+					if want := fmt.Sprint(step.Target, step.Label); got != want {
+						t.Fatalf("worker: %s\nnarrator: %s", got, want)
+					}
+				}
+			}
+			take(batch)
+			done, c.transitions = done+len(batch.Ends), c.transitions+batch.Transitions
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.widenings--
+	return c
+}
+
+// count walks with and without labels, which take different paths in the worker.
+func count(t *testing.T, system model.System, states, transitions int) census {
+	t.Helper()
+	plain, labelled := walk(t, system, false), walk(t, system, true)
+	for _, c := range []census{plain, labelled} {
+		if len(c.states) != states || c.transitions != transitions {
+			t.Errorf("%d states and %d transitions, want %d and %d", len(c.states), c.transitions, states, transitions)
+		}
+	}
+	if fmt.Sprint(plain.failures) != fmt.Sprint(labelled.failures) {
+		t.Errorf("failures: %v without labels, %v with", plain.failures, labelled.failures)
+	}
+	return labelled
+}
