@@ -1,0 +1,118 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// The values of the assumptions.
+var (
+	networks   = []string{"fifo", "unordered", "lossy", "duplicating"}
+	faultKinds = []string{"none", "dead", "crash", "recover", "byzantine"}
+	daemons    = []string{"central", "distributed", "synchronous"}
+	fairnesses = []string{"weak", "none", "strong"}
+	topologies = []string{"ring", "biring", "line", "star", "complete", "graph", "trees", "graphs"}
+)
+
+// assume checks one line, and puts it in the place of any earlier one.
+func (c *checker) assume(into *typed.Assumptions, a *syntax.Assumption) {
+	switch a.Keyword {
+	case "network":
+		into.Network = c.network(a)
+	case "faults":
+		into.Faults = c.faults(a)
+	case "daemon":
+		into.Daemon = c.single(a, daemons)
+	case "fairness":
+		into.Fairness = c.single(a, fairnesses)
+	default:
+		into.Topology = c.topology(a)
+		// It replaces the topologies that are written, or else gives one to every kind.
+		written := slices.ContainsFunc(c.spec.Processes, func(p *typed.Process) bool { return p.Topology != nil })
+		for _, p := range c.spec.Processes {
+			if p.Topology != nil || !written {
+				c.admitTopology(p, into.Topology)
+			}
+		}
+	}
+}
+
+func (c *checker) single(a *syntax.Assumption, choices []string) string {
+	if len(a.Options) > 1 {
+		c.errorf(a.Options[1].Name.At, "%s takes one value", a.Keyword)
+	}
+	name := a.Options[0].Name
+	if c.choice(a.Keyword, name, choices); !slices.Contains(choices, name.Text) {
+		return ""
+	}
+	return name.Text
+}
+
+// several checks a list of options, and returns the set of their names.
+func (c *checker) several(a *syntax.Assumption, what string, choices []string) map[string]bool {
+	seen, given := map[string]syntax.Span{}, map[string]bool{}
+	for _, option := range a.Options {
+		c.choice(what, option.Name, choices)
+		c.unique(seen, what, option.Name)
+		given[option.Name.Text] = true
+	}
+	return given
+}
+
+func (c *checker) network(a *syntax.Assumption) *typed.Network {
+	given := c.several(a, "network", networks)
+	if given["fifo"] && given["unordered"] {
+		c.errorf(a.At, "a network is fifo or unordered, not both")
+	}
+	return &typed.Network{Unordered: given["unordered"], Lossy: given["lossy"], Duplicating: given["duplicating"]}
+}
+
+func (c *checker) faults(a *syntax.Assumption) *typed.Faults {
+	faults := &typed.Faults{}
+	if c.several(a, "fault", faultKinds)["none"] && a.Text != "none" {
+		c.errorf(a.At, "faults none stands alone")
+	}
+	budgets := map[string]**typed.Expr{"dead": &faults.Dead, "crash": &faults.Crash, "recover": &faults.Recover, "byzantine": &faults.Byzantine}
+	for _, option := range a.Options {
+		if budget := budgets[option.Name.Text]; budget != nil && option.Budget != nil {
+			*budget = c.constant(option.Budget, intType, "a number of faults")
+		} else if budget != nil {
+			c.errorf(option.Name.At, "say how many, as in %s=1", option.Name.Text)
+		}
+	}
+	if a.Of.Text != "" {
+		if e := c.lookup("process", a.Of); e != nil {
+			faults.Of = e.process.Process
+		}
+	}
+	return faults
+}
+
+func (c *checker) topology(a *syntax.Assumption) *typed.Topology {
+	t := &typed.Topology{Name: c.single(a, topologies), At: a.At}
+	for _, written := range a.Edges {
+		edge := typed.Edge{From: c.graphPart(written.From), To: c.graphPart(written.To)}
+		if written.Weight != nil {
+			edge.Weight = c.graphPart(written.Weight)
+		}
+		t.Edges = append(t.Edges, edge)
+	}
+	return t
+}
+
+// graphPart checks a node or weight, which cannot be read off the graph itself.
+func (c *checker) graphPart(source *syntax.Expr) *typed.Expr {
+	e := c.constant(source, intType, "a graph")
+	if c.factsOf(e).topology {
+		return c.fail(source.At, "a graph cannot be defined in terms of a topology")
+	}
+	return e
+}
+
+func (c *checker) admitTopology(p *typed.Process, t *typed.Topology) {
+	if p.Symmetric && t.Name != "complete" && t.Name != "" {
+		c.errorf(t.At, "%s is symmetric, so its topology must be complete: %s tells processes apart", p.Name, t.Name)
+	}
+}

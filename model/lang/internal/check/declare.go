@@ -1,0 +1,299 @@
+package check
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+func (c *checker) checkSpec(l *loader) {
+	c.declare(c.top, l.decls)
+	for _, enum := range l.enums {
+		c.declareEnum(enum)
+	}
+	for _, e := range c.entities {
+		if e.process != nil {
+			c.findSends(e.process)
+		}
+	}
+	for _, e := range c.entities {
+		c.use(e, e.At)
+	}
+	for _, e := range c.entities {
+		if e.variable != nil && e.Type != nil {
+			c.startValue(e)
+		}
+	}
+	c.refuseCycles(c.entities, nil, func(e *entity) {
+		c.errorf(e.At, "%s depends on itself through a variable's start value; set one in an init block", e.Text)
+	})
+	order := 0
+	c.behaviour(c.top, l.decls, &order)
+	c.claims(l.decls)
+	c.settings(l.decls)
+}
+
+// declare enters the names of decls, and looks at nothing that they refer to.
+func (c *checker) declare(owner *process, decls []syntax.Decl) {
+	var processes []*process
+	for _, decl := range decls {
+		switch d := decl.(type) {
+		case *syntax.Definition:
+			if owner != c.top && (d.Keyword == "param" || d.Keyword == "message") {
+				c.errorf(d.At, "a %s is declared at top level, outside any process", d.Keyword)
+				c.declareEntity(c.top, d)
+			} else {
+				c.declareEntity(owner, d)
+			}
+		case *syntax.Process:
+			if p := c.declareProcess(owner, d); p != nil {
+				processes = append(processes, p)
+			}
+		case *syntax.Init, *syntax.Action, *syntax.Handler:
+		default:
+			if owner != c.top {
+				c.errorf(d.Position(), "this belongs at top level, outside any process")
+			}
+		}
+	}
+	for _, p := range processes {
+		c.declare(p, p.decl.Decls)
+	}
+}
+
+func (c *checker) declareEntity(owner *process, d *syntax.Definition) *entity {
+	first := cmp.Or(owner.names[d.Text], c.top.names[d.Text])
+	if first != nil {
+		c.errorf(d.At, "%s is already declared, as a %s at %s", d.Text, first.Keyword, first.At)
+	}
+	if owner.names[d.Text] != nil {
+		return nil
+	}
+	e := &entity{Definition: d, owner: owner, typ: invalid}
+	owner.names[d.Text], c.entities = e, append(c.entities, e)
+	var inside *typed.Process
+	if owner != c.top {
+		inside = owner.Process
+	}
+	switch d.Keyword {
+	case "param", "const":
+		e.constant = &typed.Const{Name: d.Text, At: d.At, Param: d.Keyword == "param", Owner: inside}
+		if inside == nil {
+			c.spec.Consts = append(c.spec.Consts, e.constant)
+		}
+	case "var":
+		e.variable = &typed.Var{Name: d.Text, At: d.At, Owner: owner.Process, Durable: d.Durable}
+		owner.Vars = append(owner.Vars, e.variable)
+	case "def":
+		e.def = &typed.Def{Name: d.Text, Owner: inside}
+	case "proc":
+		e.proc, e.effects = &typed.Proc{Name: d.Text, Owner: inside}, &effects{}
+	case "message":
+		e.message = &typed.Message{Name: d.Text, At: d.At, Index: len(c.spec.Messages)}
+		c.spec.Messages = append(c.spec.Messages, e.message)
+	}
+	return e
+}
+
+func (c *checker) declareProcess(owner *process, d *syntax.Process) *process {
+	if owner != c.top {
+		c.errorf(d.At, `a process cannot stand inside another; is a "}" missing above?`)
+		return nil
+	}
+	e := c.declareEntity(owner, &syntax.Definition{Span: d.Span, Keyword: "process"})
+	if e == nil {
+		return nil
+	}
+	p := &typed.Process{Name: d.Text, At: d.At, Symmetric: d.Symmetric}
+	p.ID = &typed.Type{Kind: typed.ID, Name: d.Text, Process: p}
+	if d.Count != nil {
+		p.Count = bad() // until resolved, it only tells an array from a single process
+	}
+	e.typ, e.process = p.ID, &process{Process: p, decl: d, entity: e, names: map[string]*entity{}}
+	c.processes[p], c.spec.Processes = e.process, append(c.spec.Processes, p)
+	return e.process
+}
+
+func enumKey(enum *syntax.Expr) string { return strings.Join(texts(enum.Labels), ",") }
+
+func texts(spans []syntax.Span) []string {
+	return mapped(spans, func(span syntax.Span) string { return span.Text })
+}
+
+// declareEnum makes enums with the same members one type.
+func (c *checker) declareEnum(enum *syntax.Expr) {
+	if c.enums[enumKey(enum)] != nil {
+		return
+	}
+	if len(enum.Labels) == 0 || len(enum.Labels) > maxTypeSize {
+		c.errorf(enum.At, "an enum has from 1 to %d members", maxTypeSize)
+	}
+	t := &typed.Type{Kind: typed.Enum, Enum: &typed.EnumDecl{Members: texts(enum.Labels)}}
+	c.enums[enumKey(enum)] = t
+	seen := map[string]syntax.Span{}
+	for _, member := range enum.Labels {
+		if c.unique(seen, "member", member) {
+			c.members[member.Text] = append(c.members[member.Text], t)
+		}
+	}
+}
+
+// use resolves e if need be, and reports whether it can be used at this place.
+func (c *checker) use(e *entity, at model.Position) bool {
+	if e.resolving {
+		if e.Keyword == "def" || e.Keyword == "proc" {
+			c.errorf(at, "%s %s calls itself here, and there is no recursion; use a loop, a quantifier or reaches", e.Keyword, e.Text)
+		} else {
+			c.errorf(at, "%s %s is defined in terms of itself", e.Keyword, e.Text)
+		}
+		return false
+	}
+	if !e.resolved {
+		defer c.ascend()
+		if !c.descend(at) {
+			return false
+		}
+		e.resolving = true
+		c.resolve(e)
+		e.resolving, e.resolved = false, true
+	}
+	if c.user != nil {
+		c.user.uses = append(c.user.uses, e)
+	}
+	return true
+}
+
+func (c *checker) resolve(e *entity) {
+	defer c.enter(&scope{owner: e.owner, user: e, effects: e.effects})()
+	if (e.constant != nil || e.variable != nil) && c.members[e.Text] != nil {
+		c.errorf(e.At, "%s is also a member of %s; rename one of them", e.Text, describe(c.members[e.Text][0]))
+	}
+	switch e.Keyword {
+	case "param", "const":
+		c.resolveConst(e)
+	case "var":
+		c.resolveVar(e)
+	case "type":
+		if e.typ = c.typ(e.Type); e.typ != invalid && e.typ.Name == "" {
+			named := *e.typ
+			named.Name = e.Text
+			e.typ = &named
+		}
+	case "def":
+		e.def.Params = c.parameters(e.Params)
+		e.def.Body, e.typ = c.initial(e.Span, e.Type, e.Value)
+		if e.Type != nil { // a declared local makes the ranges of the result claims
+			result := c.newLocal(e.Span, e.typ)
+			result.Declared = true
+			e.def.Body = let(result, e.def.Body, reference(result, e.def.Body))
+		}
+	case "proc":
+		e.proc.Params = c.parameters(e.Params)
+		e.proc.Body = c.block(e.Body)
+	case "message":
+		e.typ = c.structType(e.Params)
+		e.typ.Name, e.message.Type = e.Text, e.typ
+	case "process":
+		c.resolveProcess(e.process)
+	}
+}
+
+// initial checks the value given to a name, whose type may be left to follow from it.
+func (c *checker) initial(name syntax.Span, annotation, value *syntax.Expr) (*typed.Expr, *typed.Type) {
+	if annotation != nil {
+		t := c.typ(annotation)
+		return c.exprAs(value, t), t
+	}
+	e := c.expr(value, nil)
+	if incomplete(e.Type) {
+		c.errorf(value.At, "the type of %s does not follow from this value; write it, as in %[1]s: %s", name.Text, strings.ReplaceAll(spell(e.Type), unknownElem, "int"))
+		return bad(), invalid
+	}
+	return e, loose(e.Type)
+}
+
+func (c *checker) resolveConst(e *entity) {
+	value, t := c.initial(e.Span, e.Type, e.Value)
+	if !c.stateless(value, "a "+e.Keyword) {
+		value = bad()
+	}
+	if e.constant.Param && anyPart(t, func(t *typed.Type) bool { return symmetric(t) || t.Kind == typed.Epoch }) {
+		c.errorf(e.At, "a param cannot hold symmetric values or epochs, for they have no literals")
+	}
+	e.typ, e.constant.Type, e.constant.Value = t, t, value
+	if owner := e.constant.Owner; owner != nil {
+		e.def = &typed.Def{Name: e.Text, Owner: owner, Body: &typed.Expr{Op: typed.ConstRef, Type: t, Const: e.constant, At: e.At, Text: e.Text}}
+	}
+}
+
+func (c *checker) resolveVar(e *entity) {
+	switch {
+	case e.Type != nil:
+		e.typ = c.typ(e.Type)
+	case e.Value != nil:
+		c.inStart = true
+		e.variable.Start, e.typ = c.initial(e.Span, nil, e.Value)
+	default:
+		c.errorf(e.At, "any needs a type, as in var %s: bool = any", e.Text)
+	}
+	e.variable.Type = e.typ
+}
+
+// startValue comes after every type is known, since it may read any variable.
+func (c *checker) startValue(e *entity) {
+	defer c.enter(&scope{owner: e.owner, user: e, inStart: true})()
+	if e.Value != nil {
+		e.variable.Start = c.exprAs(e.Value, e.typ)
+	} else if !finite(e.typ) {
+		c.errorf(e.Type.At, "any needs a finite type, and %s is not; use ranges and sets, not int, seq or epoch", describe(e.typ))
+	}
+}
+
+func (c *checker) resolveProcess(p *process) {
+	d := p.decl
+	if d.Count != nil {
+		p.Count = c.constant(d.Count, intType, "the number of processes")
+	} else if d.Symmetric || d.Topology != nil {
+		c.errorf(d.At, "a single process has no topology or symmetry; write %s[N] for several", d.Text)
+	}
+	if d.Topology != nil {
+		p.Topology = c.topology(d.Topology)
+		c.admitTopology(p.Process, p.Topology)
+	}
+}
+
+func (c *checker) parameters(fields []syntax.Field) (locals []*typed.Local) {
+	types := c.structType(fields)
+	for i, field := range fields {
+		l := c.bind(field.Name, types.Fields[i].Type)
+		l.Declared = true
+		locals = append(locals, l.Local)
+	}
+	return locals
+}
+
+// refuseCycles reports an entity on each cycle of uses that roots lead to. An
+// entry in replaced stands in for its key.
+func (c *checker) refuseCycles(roots []*entity, replaced map[*entity]*entity, report func(*entity)) {
+	finished := map[*entity]bool{}
+	var visit func(e *entity)
+	visit = func(e *entity) {
+		if done, seen := finished[e]; seen {
+			if !done {
+				report(cmp.Or(replaced[e], e))
+			}
+			return
+		}
+		finished[e] = false
+		for _, used := range cmp.Or(replaced[e], e).uses {
+			visit(used)
+		}
+		finished[e] = true
+	}
+	for _, e := range roots {
+		visit(e)
+	}
+}

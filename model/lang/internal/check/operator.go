@@ -1,0 +1,165 @@
+package check
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+var (
+	logical = map[string]typed.Op{
+		"!": typed.Not, "&&": typed.And, "||": typed.Or, "->": typed.Implies,
+		"always": typed.Always, "eventually": typed.Eventually, "until": typed.Until, "leadsto": typed.LeadsTo,
+	}
+	comparisons = map[string]typed.Op{
+		"==": typed.Equal, "!=": typed.NotEqual,
+		"<": typed.Less, "<=": typed.LessEqual, ">": typed.Greater, ">=": typed.GreaterEqual,
+	}
+	onIntegers = map[string]typed.Op{
+		"+": typed.Add, "-": typed.Subtract, "*": typed.Multiply, "/": typed.Divide, "%": typed.Modulo, "&": typed.BitAnd,
+	}
+	onCollections = map[typed.Kind]map[string]typed.Op{
+		typed.Set: {"+": typed.Union, "-": typed.Difference, "&": typed.Intersection},
+		typed.Seq: {"+": typed.Concat},
+	}
+)
+
+func (c *checker) unary(source *syntax.Expr) *typed.Expr {
+	if source.Word.Text == "-" {
+		return node(source, typed.Negate, intType, c.exprAs(source.Args[0], intType))
+	}
+	return c.logic(source)
+}
+
+func (c *checker) logic(source *syntax.Expr) *typed.Expr {
+	e := node(source, logical[source.Word.Text], boolType)
+	for _, arg := range source.Args {
+		e.Args = append(e.Args, c.condition(arg))
+	}
+	if e.Op >= typed.Always && !c.allowTemporal {
+		return c.fail(source.Word.At, "%s stands only in a temporal property", source.Word.Text)
+	}
+	return e
+}
+
+func (c *checker) binary(source *syntax.Expr, hint *typed.Type) *typed.Expr {
+	operator := source.Word.Text
+	if _, ok := logical[operator]; ok {
+		return c.logic(source)
+	}
+	if op, ok := comparisons[operator]; ok {
+		return c.comparison(source, op)
+	}
+	switch operator {
+	case "in":
+		return c.membership(source)
+	case "..":
+		return node(source, typed.Range, container(typed.Set, intType), c.exprAs(source.Args[0], intType), c.exprAs(source.Args[1], intType))
+	}
+	operands := c.together(source.Args, held(hint))
+	return c.arithmetic(source.Span, operator, operands[0], operands[1])
+}
+
+func (c *checker) comparison(source *syntax.Expr, op typed.Op) *typed.Expr {
+	operands := c.together(source.Args, nil)
+	if op == typed.Equal || op == typed.NotEqual {
+		c.unify(operands)
+	} else {
+		c.unifyOrdered(source.At, operands)
+	}
+	return node(source, op, boolType, operands...)
+}
+
+// unifyOrdered is unify for values that are to be put in order.
+func (c *checker) unifyOrdered(at model.Position, list []*typed.Expr) *typed.Type {
+	for i, e := range list {
+		list[i] = c.unwrap(e)
+	}
+	t := c.unify(list)
+	switch {
+	case anyPart(t, symmetric):
+		c.errorf(at, "%s has no order, since symmetric values are interchangeable", describe(t))
+	case anyPart(t, func(t *typed.Type) bool { return t.Kind == typed.Set }):
+		c.errorf(at, "%s has no order, since sets have none; a is a subset of b if a - b == {}", describe(t))
+	case t.Kind == typed.Bool:
+		c.errorf(at, "bool has no order")
+	default:
+		return t
+	}
+	return invalid
+}
+
+func (c *checker) membership(source *syntax.Expr) *typed.Expr {
+	left, right := source.Args[0], source.Args[1]
+	if c.isMail(right) {
+		return c.fail(source.At, "messages in flight are matched by a quantifier or count, as in exists %s", source.Text)
+	}
+	var item, among *typed.Expr
+	if c.needsHint(left) {
+		among = c.collection(right, nil)
+		item = c.expr(left, elemHint(among.Type))
+	} else {
+		item = c.expr(left, nil)
+		among = c.collection(right, item.Type)
+	}
+	if failed(item, among) {
+		return bad()
+	}
+	elem, ok := join(among.Type.Elem, item.Type)
+	if !ok {
+		return c.fail(left.At, "expected %s, which the right side holds, found %s%s",
+			describe(among.Type.Elem), describe(item.Type), advice(held(item.Type), held(among.Type.Elem)))
+	}
+	test := func(item *typed.Expr, elem *typed.Type) *typed.Expr {
+		whole := &typed.Type{Kind: among.Type.Kind, Index: among.Type.Index, Elem: elem}
+		return node(source, typed.In, boolType, c.convert(item, elem), c.convert(among, whole))
+	}
+	if held(item.Type) == nil || item.Type.Kind != typed.Optional || held(among.Type.Elem) != among.Type.Elem {
+		return test(item, elem)
+	}
+	// Like ==, this never fails: none is simply not among the values.
+	l, value := c.temporary(item, item.Type)
+	return placed(source, let(l, item, node(source, typed.If, boolType, isNone(value), scalar(source, boolType, 0), test(c.unwrap(value), held(elem)))))
+}
+
+// arithmetic applies + - * / % or & to numbers, epochs, sets or sequences.
+func (c *checker) arithmetic(span syntax.Span, operator string, a, b *typed.Expr) *typed.Expr {
+	a, b = c.unwrap(a), c.unwrap(b)
+	if failed(a, b) {
+		return bad()
+	}
+	e := &typed.Expr{Op: onIntegers[operator], At: span.At, Text: span.Text, Args: []*typed.Expr{a, b}}
+	epochs := [2]bool{a.Type.Kind == typed.Epoch, b.Type.Kind == typed.Epoch}
+	op, collections := onCollections[a.Type.Kind][operator]
+	switch {
+	case numeric(a.Type) && numeric(b.Type), epochs[0] && epochs[1] && operator == "-":
+		e.Type = intType
+	case epochs[0] && numeric(b.Type) && (operator == "+" || operator == "-"), numeric(a.Type) && epochs[1] && operator == "+":
+		e.Type = epochType
+	case collections && a.Type.Kind == b.Type.Kind:
+		e.Op, e.Type = op, c.unify(e.Args)
+		if op != typed.Union && op != typed.Concat && alike(e.Type, a.Type) && e.Type != invalid {
+			e.Type = loose(a.Type) // what is left of a set of ids is still ids
+		}
+	default:
+		return c.fail(span.At, "%s does not apply to %s and %s%s", operator, describe(a.Type), describe(b.Type), arithmeticAdvice(operator, a, b))
+	}
+	return e
+}
+
+func arithmeticAdvice(operator string, a, b *typed.Expr) string {
+	_, applies := onCollections[a.Type.Kind][operator]
+	switch {
+	case applies && a.Type.Kind == typed.Set && !isCollection(b.Type):
+		return "; for one element write {" + b.Text + "}"
+	case applies && !isCollection(b.Type):
+		return "; for one element write [" + b.Text + "]"
+	case a.Type.Kind == typed.Epoch || b.Type.Kind == typed.Epoch:
+		return "; an epoch can only be moved by an integer or subtracted from another"
+	case symmetric(a.Type) || symmetric(b.Type):
+		return "; symmetric values are interchangeable, so they have no arithmetic"
+	case a.Type.Kind == typed.Bool && operator == "&":
+		return "; write &&"
+	}
+	return advice(b.Type, a.Type)
+}

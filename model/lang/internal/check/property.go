@@ -1,0 +1,146 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+var (
+	claimKinds = map[string]model.ClaimKind{
+		"invariant": model.Invariant, "bound": model.Invariant, "reachable": model.Reachable, "final": model.FinalStates,
+		"temporal": model.Temporal, "almost_surely": model.AlmostSurely, "stabilizes": model.Stabilizes, "cost": model.CostClaim,
+	}
+	// In the order of model.Aggregate and model.Counter.
+	aggregates = []string{"max", "min", "mean", "max_mean"}
+	counters   = []string{"sent", "steps", "moves", "rounds", "time"}
+
+	builtinClaims = []string{"assert", "deadlock", "unread", "error"}
+)
+
+// claims checks the requirements, properties and bounds, after all statements.
+func (c *checker) claims(decls []syntax.Decl) {
+	slices.SortStableFunc(c.asserts, func(a, b syntax.Span) int { return c.compare(a.At, b.At) })
+	for _, name := range c.asserts {
+		if _, seen := c.verdicts[name.Text]; !seen {
+			c.verdicts[name.Text], c.spec.Asserts = name, append(c.spec.Asserts, name.Text)
+		}
+	}
+	names := maps.Clone(c.verdicts)
+	mayStop := false
+	for _, decl := range decls {
+		switch d := decl.(type) {
+		case *syntax.Require:
+			c.spec.Requires = append(c.spec.Requires, c.constant(d.Condition, boolType, "a top-level require"))
+		case *syntax.Property:
+			c.refuseReserved(d.Span)
+			c.unique(names, "the property name", d.Span)
+			if d.Keyword == "bound" {
+				c.spec.Bounds = append(c.spec.Bounds, c.property(d))
+			} else {
+				c.verdicts[d.Text], c.spec.Properties = d.Span, append(c.spec.Properties, c.property(d))
+			}
+			mayStop = mayStop || d.Keyword == "final" || d.Keyword == "stabilizes"
+		}
+	}
+	if !mayStop && !c.terminates {
+		c.verdicts["deadlock"] = syntax.Span{}
+	}
+	if len(c.spec.Messages) > 0 {
+		c.verdicts["unread"] = syntax.Span{}
+	}
+}
+
+func (c *checker) refuseReserved(name syntax.Span) {
+	if slices.Contains(builtinClaims, name.Text) {
+		c.errorf(name.At, "%s is the name of a built-in property; pick another", name.Text)
+	}
+}
+
+func (c *checker) property(d *syntax.Property) *typed.Property {
+	defer c.enter(&scope{owner: c.top, allowOld: d.Keyword == "invariant", allowTemporal: d.Keyword == "temporal"})()
+	p := &typed.Property{Name: d.Text, At: d.At, Kind: claimKinds[d.Keyword]}
+	if d.Cost != nil {
+		p.Text, p.Cost = d.Cost.Text, c.cost(d.Cost)
+		return p
+	}
+	body := d.Body
+	if p.Text = body.Text; p.Kind == model.AlmostSurely {
+		if body.Kind == syntax.Unary && body.Word.Text == "eventually" {
+			body = body.Args[0]
+		} else {
+			c.errorf(body.At, "expected eventually P, with parentheses around a P that has &&, || or ->")
+			c.allowTemporal = true
+		}
+	}
+	if p.Body = c.condition(body); c.factsOf(p.Body).old {
+		p.Kind = model.StepInvariant
+	}
+	c.formula(p.Body)
+	return p
+}
+
+// formula refuses temporal operators under anything that needs a value now.
+func (c *checker) formula(e *typed.Expr) {
+	if !c.factsOf(e).temporal {
+		return
+	}
+	switch {
+	case e.Op == typed.Forall || e.Op == typed.Exists:
+		for _, b := range e.Binders {
+			if b.Mail != nil {
+				c.errorf(e.At, "a quantifier around a temporal operator ranges over a constant set, not over messages in flight")
+			} else if c.stateless(b.In, "the set of a quantifier around a temporal operator") {
+				c.formula(b.In)
+			}
+		}
+	case e.Op < typed.Always && (e.Op < typed.Not || e.Op > typed.Implies):
+		c.errorf(e.At, "temporal operators combine only with each other, !, &&, ||, ->, forall and exists")
+		return
+	}
+	for _, arg := range e.Args {
+		c.formula(arg)
+	}
+}
+
+// choice returns the index of word among choices, or reports it and returns 0.
+func (c *checker) choice(what string, word syntax.Span, choices []string) int {
+	i := slices.Index(choices, word.Text)
+	if i < 0 {
+		c.errorf(word.At, "unknown %s %q%s", what, word.Text, diagnostic.Choices(word.Text, choices))
+	}
+	return max(i, 0)
+}
+
+func (c *checker) cost(d *syntax.Cost) *typed.Cost {
+	cost := &typed.Cost{
+		Aggregate: model.Aggregate(c.choice("figure", d.Aggregate, aggregates)),
+		Counter:   model.Counter(c.choice("counter", d.Counter, counters)),
+		Only:      d.Only.Text, From: c.condition(d.From), Until: c.condition(d.Until), Compare: d.Compare,
+	}
+	switch {
+	case cost.Only == "":
+	case d.Counter.Text == "sent":
+		c.lookup("message", d.Only)
+	case d.Counter.Text == "steps":
+		actions := map[string]bool{}
+		for _, p := range append([]*typed.Process{c.spec.Top}, c.spec.Processes...) {
+			for _, action := range p.Actions {
+				actions[action.Name] = true
+			}
+		}
+		if !actions[cost.Only] {
+			c.errorf(d.Only.At, "unknown action %q%s", cost.Only, suggest(c, cost.Only, actions))
+		}
+	default:
+		c.errorf(d.Only.At, "only sent(Message) and steps(action) take a name")
+	}
+	if d.Claimed != nil && !c.isBuiltin(d.Claimed, "unbounded") {
+		cost.Claimed = c.constant(d.Claimed, intType, "what a cost is compared with")
+	}
+	return cost
+}

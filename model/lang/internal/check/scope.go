@@ -1,0 +1,154 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// An entity is a declared name. It is resolved when first used, so that the order
+// of declarations does not matter.
+type entity struct {
+	*syntax.Definition
+	owner               *process
+	resolving, resolved bool
+	uses                []*entity // for a var, those of its start value too
+
+	typ      *typed.Type // of a value; or the type, message or id that it names
+	constant *typed.Const
+	variable *typed.Var
+	def      *typed.Def // of a def; of a const in a process, what reads it as another
+	proc     *typed.Proc
+	effects  *effects // of a proc
+	message  *typed.Message
+	process  *process
+}
+
+// A process is a kind of process, or the top level, with the names declared in it.
+type process struct {
+	*typed.Process
+	decl   *syntax.Process
+	entity *entity
+	names  map[string]*entity
+	sends  map[string]bool // by message name
+}
+
+// A scope is the surroundings of the code being checked.
+type scope struct {
+	owner   *process
+	user    *entity  // the declaration that this is part of, if any
+	effects *effects // nil outside statements
+	locals  map[string]*local
+	bound   []*local // in order of binding
+	note    string   // added to each error
+
+	inStart, allowOld, allowTemporal bool
+}
+
+type local struct {
+	*typed.Local
+	assignable bool
+	hidden     *local
+}
+
+func (c *checker) enter(s *scope) (leave func()) {
+	outer := c.scope
+	c.scope = s
+	return func() { c.scope = outer }
+}
+
+func (c *checker) newLocal(name syntax.Span, t *typed.Type) *typed.Local {
+	l := &typed.Local{Name: name.Text, At: name.At, Type: t}
+	c.serials[l] = len(c.serials)
+	return l
+}
+
+// bind brings a new local into scope, until unbind is given an earlier len(c.bound).
+func (c *checker) bind(name syntax.Span, t *typed.Type) *local {
+	l := &local{Local: c.newLocal(name, t), hidden: c.locals[name.Text]}
+	if name.Text != "_" {
+		if c.locals == nil {
+			c.locals = map[string]*local{}
+		}
+		c.locals[name.Text], c.bound = l, append(c.bound, l)
+	}
+	return l
+}
+
+func (c *checker) unbind(count int) {
+	for _, l := range slices.Backward(c.bound[count:]) {
+		if c.locals[l.Name] = l.hidden; l.hidden == nil {
+			delete(c.locals, l.Name)
+		}
+	}
+	c.bound = c.bound[:count]
+}
+
+// declared finds a name among the declarations in sight, whatever locals hide it.
+func (c *checker) declared(name string) *entity {
+	return cmp.Or(c.owner.names[name], c.top.names[name])
+}
+
+// named returns the declaration that e is the bare name of, or nil.
+func (c *checker) named(e *syntax.Expr) *entity {
+	if e.Kind != syntax.Name || c.locals[e.Text] != nil {
+		return nil
+	}
+	return c.declared(e.Text)
+}
+
+// isBuiltin reports whether e is the given name, with nothing to shadow it.
+func (c *checker) isBuiltin(e *syntax.Expr, name string) bool {
+	return e.Kind == syntax.Name && e.Text == name && c.locals[name] == nil && c.declared(name) == nil && c.members[name] == nil
+}
+
+// lookup finds a top-level message or process.
+func (c *checker) lookup(keyword string, name syntax.Span) *entity {
+	if found := c.top.names[name.Text]; found != nil && found.Keyword == keyword {
+		return found
+	}
+	c.errorf(name.At, "unknown %s %q%s", keyword, name.Text, suggest(c, name.Text, c.topLevel(keyword)))
+	return nil
+}
+
+func (c *checker) topLevel(keyword string) map[string]*entity {
+	found := maps.Clone(c.top.names)
+	maps.DeleteFunc(found, func(_ string, e *entity) bool { return e.Keyword != keyword })
+	return found
+}
+
+// foreignWords are what other languages call things.
+var foreignWords = map[string]string{
+	"not": "!", "nil": "none", "null": "none", "True": "true", "False": "false", "TRUE": "true", "FALSE": "false",
+	"boolean": "bool", "integer": "int", "this": "self", "size": "len", "neighbours": "neighbors",
+}
+
+func (c *checker) unknown(name syntax.Span) *typed.Expr {
+	if len(c.errors) > maxErrors {
+		return bad()
+	}
+	if word, ok := foreignWords[name.Text]; ok {
+		return c.fail(name.At, "unknown name %q; write %s", name.Text, word)
+	}
+	for _, p := range c.spec.Processes {
+		if e := c.processes[p].names[name.Text]; e != nil {
+			return c.fail(name.At, "%s belongs to process %s; say whose, as in %s.%[1]s", name.Text, p.Name, example(p))
+		}
+	}
+	known := slices.Concat(slices.Collect(maps.Keys(c.locals)), slices.Collect(maps.Keys(c.owner.names)),
+		slices.Collect(maps.Keys(c.top.names)), slices.Collect(maps.Keys(c.members)),
+		Builtins(), []string{"true", "false", "none", "self"})
+	return c.fail(name.At, "unknown name %q%s", name.Text, diagnostic.Suggest(name.Text, known))
+}
+
+// example shows how to name one process of a kind.
+func example(p *typed.Process) string {
+	if p.Count == nil {
+		return p.Name
+	}
+	return p.Name + "[i]"
+}

@@ -1,0 +1,124 @@
+package check
+
+import (
+	"cmp"
+
+	"github.com/mc/mc/model/lang/internal/syntax"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// typ resolves a written type.
+func (c *checker) typ(source *syntax.Expr) *typed.Type { return c.typeOrSize(source, false) }
+
+// typeOrSize takes, if sized, a number N for the type 0..N-1.
+func (c *checker) typeOrSize(source *syntax.Expr, sized bool) *typed.Type {
+	defer c.ascend()
+	if !c.descend(source.At) {
+		return invalid
+	}
+	var t *typed.Type
+	switch source.Kind {
+	case syntax.Paren:
+		t = c.typeOrSize(source.Args[0], sized)
+	case syntax.EnumType:
+		t = cmp.Or(c.enums[enumKey(source)], invalid)
+	case syntax.StructType:
+		fields := make([]syntax.Field, len(source.Args))
+		for i, arg := range source.Args {
+			fields[i] = syntax.Field{Name: source.Labels[i], Type: arg}
+		}
+		if t = c.structType(fields); len(fields) == 0 {
+			c.errorf(source.At, "a struct needs a field")
+		}
+	case syntax.OptionalType:
+		if t = c.typ(source.Args[0]); t.Kind == typed.Optional {
+			c.errorf(source.At, "%s is optional already", describe(t))
+		} else {
+			t = container(typed.Optional, t)
+		}
+	case syntax.ArrayType:
+		t = arrayOf(c.indexType(source.Args[0]), c.typ(source.Args[1]))
+	case syntax.SetType:
+		t = container(typed.Set, c.typ(source.Args[0]))
+	case syntax.SeqType:
+		t = container(typed.Seq, c.typ(source.Args[0]))
+	case syntax.SymmetricType:
+		count := c.constant(source.Args[0], intType, "the number of symmetric values")
+		if c.factsOf(count).self {
+			c.errorf(count.At, "the number of symmetric values cannot depend on self")
+		}
+		t = &typed.Type{Kind: typed.Symmetric, Values: &typed.SymmetricDecl{Count: count}}
+	default:
+		if t = c.namedType(source); t == nil {
+			t = c.setAsType(source, sized)
+		}
+	}
+	return c.limitType(t, source.At)
+}
+
+// namedType returns the type that source names, or nil if it names none.
+func (c *checker) namedType(source *syntax.Expr) *typed.Type {
+	if t := basicTypes[source.Text]; t != nil && c.isBuiltin(source, source.Text) {
+		return t
+	}
+	e := c.named(source)
+	if source.Kind == syntax.Select {
+		if base := c.named(source.Args[0]); base != nil && base.process != nil {
+			e = base.process.names[source.Word.Text]
+		}
+	}
+	switch {
+	case e == nil || e.Keyword != "type" && e.message == nil && e.process == nil:
+		return nil
+	case !c.use(e, source.At):
+		return invalid
+	case e.owner != c.owner && c.factsOfType(e.typ).self:
+		c.errorf(source.At, "type %s depends on self, so only %s can use it", e.Text, e.owner.Name)
+		return invalid
+	}
+	return e.typ
+}
+
+func (c *checker) setAsType(source *syntax.Expr, sized bool) *typed.Type {
+	set := c.constant(source, anySet, "a type")
+	switch t := set.Type; {
+	case t == invalid:
+	case sized && t.Kind == typed.Int:
+		last := derive(set, typed.Subtract, intType, set, literal(set, intType, 1))
+		return within(derive(set, typed.Range, container(typed.Set, intType), literal(set, intType, 0), last))
+	case t.Kind != typed.Set || t.Elem == nil:
+		c.errorf(source.At, "expected a type, such as bool or 0..N-1, found a value of type %s", describe(t))
+	case t.Elem == nil || !t.Elem.Scalar() || t.Elem.Kind == typed.Epoch:
+		c.errorf(source.At, "only a set of numbers, ids or enum members is a type, and this is %s", describe(t))
+	default:
+		return within(set)
+	}
+	return invalid
+}
+
+func indexes(t *typed.Type) bool { return t.Scalar() && finite(t) }
+
+func (c *checker) indexType(source *syntax.Expr) *typed.Type {
+	t := c.typeOrSize(source, true)
+	if t != invalid && !indexes(t) {
+		c.errorf(source.At, "an array is indexed by a range, an enum, bool, ids or symmetric values, not by %s", describe(t))
+		return invalid
+	}
+	return t
+}
+
+func (c *checker) structType(fields []syntax.Field) *typed.Type {
+	t := &typed.Type{Kind: typed.Struct}
+	seen := map[string]syntax.Span{}
+	var fieldType *typed.Type
+	for i, field := range fields {
+		if field.Name.Text != "_" {
+			c.unique(seen, "the name", field.Name)
+		}
+		if i == 0 || field.Type != fields[i-1].Type { // "a, b: T" has one T
+			fieldType = c.typ(field.Type)
+		}
+		t.Fields = append(t.Fields, typed.Field{Name: field.Name.Text, Type: fieldType})
+	}
+	return t
+}

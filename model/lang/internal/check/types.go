@@ -1,0 +1,232 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+var (
+	boolType  = &typed.Type{Kind: typed.Bool}
+	intType   = &typed.Type{Kind: typed.Int}
+	epochType = &typed.Type{Kind: typed.Epoch}
+	// anySet is the hint where a collection of no particular type is wanted.
+	anySet = &typed.Type{Kind: typed.Set}
+	// invalid is the type of what was already reported. It goes with every type.
+	invalid = &typed.Type{Kind: typed.Seq + 1}
+
+	basicTypes = map[string]*typed.Type{"bool": boolType, "int": intType, "epoch": epochType}
+)
+
+// container returns an optional, set or sequence of elem.
+func container(kind typed.Kind, elem *typed.Type) *typed.Type {
+	if elem == invalid {
+		return invalid
+	}
+	return &typed.Type{Kind: kind, Elem: elem}
+}
+
+func arrayOf(index, elem *typed.Type) *typed.Type {
+	if index == invalid || elem == invalid {
+		return invalid
+	}
+	return &typed.Type{Kind: typed.Array, Index: index, Elem: elem}
+}
+
+func parts(t *typed.Type) (list []*typed.Type) {
+	for _, field := range t.Fields {
+		list = append(list, field.Type)
+	}
+	if t.Index != nil {
+		list = append(list, t.Index)
+	}
+	if t.Elem != nil {
+		list = append(list, t.Elem)
+	}
+	return list
+}
+
+func anyPart(t *typed.Type, test func(*typed.Type) bool) bool {
+	return test(t) || slices.ContainsFunc(parts(t), func(part *typed.Type) bool { return anyPart(part, test) })
+}
+
+func isCollection(t *typed.Type) bool {
+	return t.Kind == typed.Set || t.Kind == typed.Seq || t.Kind == typed.Array
+}
+
+func symmetric(t *typed.Type) bool {
+	return t.Kind == typed.Symmetric || t.Kind == typed.ID && t.Process.Symmetric
+}
+
+func numeric(t *typed.Type) bool {
+	return t.Kind == typed.Int || t.Kind == typed.ID && !symmetric(t)
+}
+
+func finite(t *typed.Type) bool {
+	return !anyPart(t, func(t *typed.Type) bool {
+		return t.Kind == typed.Int && t.Within == nil || t.Kind == typed.Epoch || t.Kind == typed.Seq
+	})
+}
+
+// incomplete reports whether a bare none, {} or [] leaves part of t open.
+func incomplete(t *typed.Type) bool {
+	return anyPart(t, func(t *typed.Type) bool { return t.Elem == nil && (t.Kind == typed.Optional || isCollection(t)) })
+}
+
+// loose returns t without bounds, which a computed value does not claim. Structs
+// and the indices of arrays stay as they are.
+func loose(t *typed.Type) *typed.Type {
+	if t == nil {
+		return nil
+	}
+	elem := loose(t.Elem)
+	if t.Within == nil && elem == t.Elem {
+		return t
+	}
+	if t.Kind == typed.ID {
+		return t.Process.ID
+	}
+	freed := *t
+	freed.Name, freed.Within, freed.Elem = "", nil, elem
+	return &freed
+}
+
+// within confines a scalar type to a constant set.
+func within(set *typed.Expr) *typed.Type {
+	if set.Op == typed.Universe {
+		return set.Type.Elem
+	}
+	t := *set.Type.Elem
+	t.Name, t.Within = "", set
+	return &t
+}
+
+// sameShape compares the outermost forms of two types.
+func sameShape(a, b *typed.Type) bool {
+	switch {
+	case numeric(a) && numeric(b) && a.Kind != b.Kind:
+		return true
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == typed.Array:
+		return sameShape(a.Index, b.Index)
+	case a.Kind == typed.Struct:
+		return (a.Name == b.Name || a.Name == "" || b.Name == "") &&
+			slices.EqualFunc(a.Fields, b.Fields, func(x, y typed.Field) bool { return x.Name == y.Name })
+	}
+	return a.Enum == b.Enum && a.Process == b.Process && a.Values == b.Values
+}
+
+// alike reports whether two types differ only in bounds, and in integers for ids.
+func alike(a, b *typed.Type) bool {
+	return a == b || a == invalid || b == invalid || sameShape(a, b) && slices.EqualFunc(parts(a), parts(b), alike)
+}
+
+// join returns the type to which both a and b convert without fail, or nil if
+// there is none. A nil operand is the element type of something empty.
+func join(a, b *typed.Type) (joined *typed.Type, ok bool) {
+	switch {
+	case a == invalid || b == invalid:
+		return invalid, true
+	case a == nil || b == nil || a == b:
+		return loose(cmp.Or(a, b)), true
+	case a.Kind == typed.Optional || b.Kind == typed.Optional:
+		elem, ok := join(held(a), held(b))
+		return container(typed.Optional, elem), ok
+	case !sameShape(a, b):
+		return nil, false
+	case a.Kind != b.Kind:
+		return intType, true
+	case a.Scalar():
+		return loose(a), true
+	case a.Kind == typed.Struct:
+		joined = &typed.Type{Kind: typed.Struct, Name: cmp.Or(a.Name, b.Name)}
+		for i, field := range a.Fields {
+			if field.Type, ok = join(field.Type, b.Fields[i].Type); !ok {
+				return nil, false
+			}
+			joined.Fields = append(joined.Fields, field)
+		}
+		return joined, true
+	}
+	elem, ok := join(a.Elem, b.Elem)
+	if a.Kind == typed.Array {
+		return arrayOf(a.Index, elem), ok
+	}
+	return container(a.Kind, elem), ok
+}
+
+// held is what an optional holds, and any other type itself.
+func held(t *typed.Type) *typed.Type {
+	if t != nil && t.Kind == typed.Optional {
+		return t.Elem
+	}
+	return t
+}
+
+// hinted returns what hint holds if that is of the given kind, and else nil.
+func hinted(hint *typed.Type, kind typed.Kind) *typed.Type {
+	if hint = held(hint); hint != nil && hint.Kind == kind {
+		return hint
+	}
+	return nil
+}
+
+func elemHint(hint *typed.Type) *typed.Type {
+	if hint = held(hint); hint == nil || hint == invalid {
+		return hint
+	}
+	return hint.Elem
+}
+
+// describe names a type for an error message.
+func describe(t *typed.Type) string {
+	switch {
+	case t.Kind == typed.Optional && t.Elem == nil:
+		return "none"
+	case t.Kind == typed.Set && t.Elem == nil:
+		return "an empty set"
+	case t.Kind == typed.Seq && t.Elem == nil:
+		return "an empty sequence"
+	}
+	return spell(t)
+}
+
+const unknownElem = "…"
+
+func spell(t *typed.Type) string {
+	switch {
+	case t == nil || t == invalid:
+		return unknownElem
+	case t.Name != "":
+		return t.Name
+	case t.Within != nil:
+		return t.Within.Text
+	}
+	switch t.Kind {
+	case typed.Enum:
+		return "enum { " + strings.Join(t.Enum.Members, ", ") + " }"
+	case typed.Symmetric:
+		return "symmetric " + t.Values.Count.Text
+	case typed.Optional:
+		if t.Elem != nil && t.Elem.Kind == typed.Array {
+			return "(" + spell(t.Elem) + ")?"
+		}
+		return spell(t.Elem) + "?"
+	case typed.Struct:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = field.Name + ": " + spell(field.Type)
+		}
+		return "struct { " + strings.Join(fields, ", ") + " }"
+	case typed.Array:
+		return "[" + spell(t.Index) + "]" + spell(t.Elem)
+	case typed.Set:
+		return "set[" + spell(t.Elem) + "]"
+	case typed.Seq:
+		return "seq[" + spell(t.Elem) + "]"
+	}
+	return map[typed.Kind]string{typed.Bool: "bool", typed.Int: "int", typed.Epoch: "epoch"}[t.Kind]
+}

@@ -1,0 +1,245 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+)
+
+var (
+	assumptionWords = []string{"network", "faults", "daemon", "fairness", "topology"}
+	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
+	propertyWords   = []string{"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound"}
+	actionWords     = []string{"action", "optional", "strong", "timeout"}
+)
+
+// DeclarationWords start a declaration, and are ordinary names elsewhere.
+var DeclarationWords = slices.Concat(assumptionWords, definitionWords, propertyWords, actionWords,
+	[]string{"import", "require", "durable", "process", "init", "on", "test"})
+
+func (p *parser) declaration() Decl {
+	switch {
+	case p.at(definitionWords...):
+		return p.definition()
+	case p.at(actionWords...):
+		return p.action()
+	case p.at(propertyWords...):
+		return p.property()
+	case p.at(assumptionWords...):
+		return p.assumption(p.take().Text)
+	case p.accept("durable"):
+		if !p.at("var") {
+			p.expected(`"var"`)
+		}
+		d := p.definition()
+		d.Durable = true
+		return d
+	case p.accept("import"):
+		span, path := p.quoted("a file name")
+		return &Import{span, path}
+	case p.at("require"):
+		return &Require{p.take(), p.expr()}
+	case p.at("init"):
+		return &Init{p.take(), p.block()}
+	case p.accept("process"):
+		return p.process()
+	case p.at("on"):
+		return p.handler()
+	case p.accept("test"):
+		return p.test()
+	}
+	p.failAt(p.spanOf(p.peek(0)), "expected a declaration, found %s%s", p.found(), diagnostic.Suggest(p.peek(0).text, DeclarationWords))
+	return nil
+}
+
+// definition = ("param" | "const" | "var") name annotation "=" expr | "type" name "=" type
+// | "def" name parameters annotation "=" expr | "proc" name parameters block | "message" name parameters
+func (p *parser) definition() *Definition {
+	d := &Definition{Keyword: p.take().Text, Span: p.name("a name")}
+	switch d.Keyword {
+	case "type":
+		p.expect("=")
+		d.Type = p.typ()
+		return d
+	case "message":
+		d.Params = p.parameters()
+		return d
+	case "proc":
+		d.Params, d.Body = p.parameters(), p.block()
+		return d
+	case "def":
+		d.Params = p.parameters()
+	}
+	d.Type = p.annotation()
+	if !p.accept("=") {
+		p.failAt(d.Span, `expected "=" and a value for %s %s, found %s`, d.Keyword, d.Text, p.found())
+	}
+	if d.Keyword != "var" || !p.accept("any") {
+		d.Value = p.expr()
+	}
+	return d
+}
+
+// process = name ["[" expr "]"] { "symmetric" | "on" topology } "{" declarations "}"
+func (p *parser) process() *Process {
+	d := &Process{Span: p.name("the process's name")}
+	if p.at("[") {
+		p.brackets("[", func() { d.Count = p.expr() })
+	}
+	d.Symmetric = p.accept("symmetric")
+	if p.accept("on") {
+		d.Topology = p.assumption("topology")
+	}
+	d.Symmetric = d.Symmetric || p.accept("symmetric")
+	p.braces(func() { d.Decls = append(d.Decls, p.declaration()) })
+	return d
+}
+
+// action = { "optional" | "strong" | "timeout" } "action" name ["(" [binders] ")"] ["when" expr] block
+func (p *parser) action() *Action {
+	d := &Action{}
+	modifiers := map[string]*bool{"optional": &d.Optional, "strong": &d.Strong, "timeout": &d.Timeout}
+	for !p.accept("action") {
+		given := modifiers[p.peek(0).text]
+		if given == nil || *given {
+			p.expected(`"action"`)
+		}
+		*given = true
+		p.take()
+	}
+	d.Span = p.name("the action's name")
+	if p.at("(") {
+		p.brackets("(", func() {
+			if !p.at(")") {
+				d.Params = p.binders()
+			}
+		})
+	}
+	d.When, d.Body = p.exprAfter("when"), p.block()
+	return d
+}
+
+// handler = "on" (pattern | "else") ["from" name ["in" name]] ["when" expr] block
+func (p *parser) handler() *Handler {
+	first := p.next
+	p.take()
+	d := &Handler{}
+	if p.at("else") {
+		d.Pattern.Name = p.take()
+	} else {
+		d.Pattern = p.pattern(p.name("a message's name"))
+	}
+	d.Span = p.since(first)
+	if p.accept("from") {
+		d.Sender = p.name("a name for the sender")
+		if p.accept("in") {
+			d.Senders = p.name("a process's name")
+		}
+	}
+	d.When, d.Body = p.exprAfter("when"), p.block()
+	return d
+}
+
+// property = keyword name ":" (expr | cost)
+func (p *parser) property() *Property {
+	d := &Property{Keyword: p.take().Text}
+	if !p.atLabel() {
+		p.expected(`a name and ":" after ` + d.Keyword)
+	}
+	d.Span = p.take()
+	p.take()
+	if d.Keyword == "cost" {
+		d.Cost = p.cost()
+	} else {
+		d.Body = p.expr()
+	}
+	return d
+}
+
+// cost = name "(" name ["(" name ")"] ["from" expr] ["until" expr] ")" [comparison range]
+func (p *parser) cost() *Cost {
+	first := p.next
+	c := &Cost{Aggregate: p.name("max, min, mean or max_mean")}
+	p.brackets("(", func() {
+		c.Counter = p.name("what to count, such as sent or steps")
+		if p.at("(") {
+			p.brackets("(", func() { c.Only = p.name("a message's or action's name") })
+		}
+		if p.accept("from") {
+			c.From = p.exprBefore("until")
+		}
+		c.Until = p.exprAfter("until")
+	})
+	if p.continues("==", "!=", "<", "<=", ">", ">=") {
+		c.Compare = p.take().Text
+		c.Claimed = p.binary(levelRange)
+	}
+	c.Span = p.since(first)
+	return c
+}
+
+// assumption = commas of (name ["=" range]) ["of" name] | "graph" "(" list of edge ")"
+func (p *parser) assumption(keyword string) *Assumption {
+	first := p.next
+	a := &Assumption{Keyword: keyword}
+	p.commas(func() {
+		if p.peek(0).kind != nameToken && !p.at("none") {
+			p.expected("a value for " + keyword)
+		}
+		option := Option{Name: p.take()}
+		if keyword == "faults" && p.accept("=") {
+			option.Budget = p.binary(levelRange)
+		}
+		if keyword == "faults" && a.Of.Text == "" && p.accept("of") {
+			a.Of = p.name("a process's name")
+		}
+		if keyword == "topology" && option.Name.Text == "graph" {
+			p.brackets("(", func() { p.list(func() { a.Edges = append(a.Edges, p.edge()) }) })
+		}
+		a.Options = append(a.Options, option)
+	})
+	a.Span = p.since(first)
+	return a
+}
+
+// edge = product "-" product [":" expr]
+func (p *parser) edge() Edge {
+	from := p.binary(levelProduct)
+	p.expect("-")
+	return Edge{from, p.binary(levelProduct), p.exprAfter(":")}
+}
+
+// test = string "{" lines of (overrides | assumption | ("fails" | "holds") commas of name) "}"
+func (p *parser) test() *Test {
+	d := &Test{}
+	d.Span, d.Name = p.quoted("the test's name")
+	verdicts := map[string]*[]Span{"fails": &d.Fails, "holds": &d.Holds}
+	p.braces(func() {
+		switch names := verdicts[p.peek(0).text]; {
+		case p.peek(1).text == "=":
+			d.Overrides = append(d.Overrides, p.overrides()...)
+		case p.at(assumptionWords...):
+			d.Assumptions = append(d.Assumptions, p.assumption(p.take().Text))
+		case names != nil:
+			p.take()
+			p.commas(func() { *names = append(*names, p.name("a property's name")) })
+		default:
+			p.failAt(p.spanOf(p.peek(0)), `expected "Name = value", an assumption, "fails" or "holds", found %s%s`,
+				p.found(), diagnostic.Suggest(p.peek(0).text, append([]string{"fails", "holds"}, assumptionWords...)))
+		}
+	})
+	return d
+}
+
+// overrides = commas of (name "=" commas of expr)
+func (p *parser) overrides() (overrides []Override) {
+	p.commas(func() {
+		if overrides == nil || p.peek(1).text == "=" {
+			overrides = append(overrides, Override{Name: p.name("a parameter's name")})
+			p.expect("=")
+		}
+		last := &overrides[len(overrides)-1]
+		last.Values = append(last.Values, p.expr())
+	})
+	return overrides
+}

@@ -1,0 +1,353 @@
+package syntax
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+)
+
+// Binding levels, loosest first. "always" and "eventually" take a comparison.
+const (
+	levelLeadsTo = iota + 1
+	levelImplies
+	levelUntil
+	levelOr
+	levelAnd
+	levelCompare
+	levelRange
+	levelSum
+	levelProduct
+)
+
+var levels = map[string]int{
+	"leadsto": levelLeadsTo, "->": levelImplies, "until": levelUntil, "||": levelOr, "&&": levelAnd,
+	"==": levelCompare, "!=": levelCompare, "<": levelCompare, "<=": levelCompare,
+	">": levelCompare, ">=": levelCompare, "in": levelCompare,
+	"..": levelRange, "+": levelSum, "-": levelSum,
+	"*": levelProduct, "/": levelProduct, "%": levelProduct, "&": levelProduct,
+}
+
+var foldWords = []string{"count", "sum", "min", "max"}
+
+func (p *parser) expr() *Expr { return p.binary(levelLeadsTo) }
+
+// exprBefore reads an expression in which the operator stop needs brackets.
+func (p *parser) exprBefore(stop string) (e *Expr) {
+	p.within(mode{p.bracketed, stop}, func() { e = p.expr() })
+	return e
+}
+
+// exprAfter reads [word expr].
+func (p *parser) exprAfter(word string) *Expr {
+	if !p.accept(word) {
+		return nil
+	}
+	return p.expr()
+}
+
+func (p *parser) finish(first int, e *Expr) *Expr {
+	e.Span = p.since(first)
+	return e
+}
+
+// operatorLevel is the level of the next token, or 0 if it ends the expression.
+// Only a logical operator may start a line.
+func (p *parser) operatorLevel() int {
+	text := p.peek(0).text
+	if text == p.stop || levels[text] > levelAnd && !p.continues(text) {
+		return 0
+	}
+	return levels[text]
+}
+
+// binary = unary { operator binary }, with operators of the given level or tighter
+func (p *parser) binary(loosest int) *Expr {
+	defer p.restore(p.depth)
+	first := p.next
+	left := p.unary()
+	for level := p.operatorLevel(); level >= loosest; level = p.operatorLevel() {
+		p.deepen()
+		operator, tighter := p.take(), level+1
+		if level <= levelUntil {
+			tighter = level // these group to the right
+		}
+		left = p.finish(first, &Expr{Kind: Binary, Word: operator, Args: []*Expr{left, p.binary(tighter)}})
+		if level == levelCompare && p.operatorLevel() == levelCompare {
+			p.failAt(p.take(), "comparisons do not chain; join them with && or add parentheses")
+		}
+	}
+	return left
+}
+
+// unary = ("!" | "-") unary | ("always" | "eventually") comparison | postfix
+func (p *parser) unary() *Expr {
+	defer p.restore(p.deepen())
+	first := p.next
+	switch {
+	case p.at("-") && p.peek(1).kind == numberToken:
+		p.take()
+		return p.finish(first, p.number("-")) // as one, since the least integer has no positive twin
+	case p.at("!", "-"):
+		operator := p.take()
+		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.unary()}})
+	case p.at("always", "eventually"):
+		operator := p.take()
+		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.binary(levelCompare)}})
+	}
+	return p.postfix()
+}
+
+func (p *parser) number(sign string) *Expr {
+	digits := p.take()
+	value, err := strconv.ParseInt(sign+digits.Text, 10, 64)
+	if errors.Is(err, strconv.ErrRange) {
+		p.failAt(digits, "this number does not fit in 64 bits")
+	} else if err != nil {
+		p.failAt(digits, "a number has only the digits 0 to 9; a product needs *")
+	}
+	return &Expr{Kind: Number, Int: value}
+}
+
+// postfix = primary { "." name | "[" expr "]" | "[" [expr] ":" [expr] "]" | "(" arguments ")" }
+func (p *parser) postfix() *Expr {
+	defer p.restore(p.depth)
+	first := p.next
+	e := p.finish(first, p.primary())
+	for p.continues(".", "[", "(") {
+		p.deepen()
+		e = &Expr{Args: []*Expr{e}}
+		switch {
+		case p.accept("."):
+			e.Kind, e.Word = Select, p.name("a name")
+		case p.at("["):
+			p.brackets("[", func() { p.subscript(e) })
+		default:
+			p.brackets("(", func() { p.call(e) })
+		}
+		p.finish(first, e)
+	}
+	return e
+}
+
+func (p *parser) subscript(e *Expr) {
+	var low, high *Expr
+	if !p.at(":") {
+		low = p.expr()
+	}
+	if !p.accept(":") {
+		e.Kind, e.Args = Index, append(e.Args, low)
+		return
+	}
+	if !p.at("]") {
+		high = p.expr()
+	}
+	e.Kind, e.Args = Slice, append(e.Args, low, high)
+}
+
+// call = binders ["where" expr] [":" expr] | expr "for" generators | arguments
+func (p *parser) call(e *Expr) {
+	callee := e.Args[0]
+	folds := callee.Kind == Name && slices.Contains(foldWords, callee.Text)
+	if folds && p.atBinders() {
+		e.Word, e.Args = callee.Word, nil
+		p.fold(e)
+		return
+	}
+	e.Kind = Call
+	p.arguments(e)
+	if folds && len(e.Args) == 2 && e.Labels == nil && p.at("for") {
+		e.Kind, e.Word, e.Args = Fold, callee.Word, e.Args[1:]
+		p.generators(e)
+	}
+}
+
+// arguments = list of [name ":"] (expr | lambda)
+func (p *parser) arguments(e *Expr) {
+	labelled := p.atLabel()
+	p.list(func() {
+		if p.atLabel() != labelled {
+			p.failAt(p.spanOf(p.peek(0)), "name every field or none")
+		}
+		if labelled {
+			e.Labels = append(e.Labels, p.take())
+			p.take()
+		}
+		if p.at("(") && p.peek(1).kind == nameToken && p.peek(2).text == "," {
+			e.Args = append(e.Args, p.lambda())
+		} else {
+			e.Args = append(e.Args, p.expr())
+		}
+	})
+}
+
+func (p *parser) atLabel() bool { return p.peek(0).kind == nameToken && p.peek(1).text == ":" }
+
+// lambda = "(" name "," name ["in" expr] ")" "=>" expr
+func (p *parser) lambda() *Expr {
+	first := p.next
+	var binder Binder
+	p.brackets("(", func() {
+		p.commas(func() { binder.Patterns = append(binder.Patterns, Pattern{Name: p.name("a name")}) })
+		binder.In = p.exprAfter("in")
+	})
+	if !p.accept("=>") {
+		p.failAt(p.since(first), "there are no tuples; a struct is written (name: value, ...), and a relation (x, y) => condition")
+	}
+	return p.finish(first, &Expr{Kind: Lambda, Binders: []Binder{binder}, Args: []*Expr{p.expr()}})
+}
+
+func (p *parser) primary() *Expr {
+	e := &Expr{}
+	switch {
+	case p.peek(0).kind == nameToken:
+		e.Kind, e.Word = Name, p.take()
+	case p.peek(0).kind == numberToken:
+		return p.number("")
+	case p.at("true", "false", "none", "self"):
+		e.Kind, e.Word = Constant, p.take()
+	case p.at("("):
+		p.brackets("(", func() { p.parenthesized(e) })
+	case p.at("{"):
+		p.brackets("{", func() { p.set(e) })
+	case p.at("["):
+		p.brackets("[", func() { p.items(e, List, ListOf) })
+	case p.at("forall", "exists"):
+		e.Word = p.take()
+		p.fold(e)
+	case p.accept("if"):
+		condition := p.exprBefore("")
+		p.expect("then")
+		then := p.exprBefore("")
+		p.expect("else")
+		e.Kind, e.Args = If, []*Expr{condition, then, p.expr()}
+	case p.accept("let"):
+		e.Kind, e.Word, e.Type = Let, p.name("a name"), p.annotation()
+		p.expect("=")
+		value := p.exprBefore("in")
+		p.expect("in")
+		e.Args = []*Expr{value, p.expr()}
+	default:
+		p.expected("an expression")
+	}
+	return e
+}
+
+func (p *parser) parenthesized(e *Expr) {
+	if p.atLabel() {
+		e.Kind = Record
+		p.arguments(e)
+		return
+	}
+	e.Kind, e.Args = Paren, []*Expr{p.expr()}
+	if p.at(",") {
+		p.failAt(p.take(), "there are no tuples; a struct is written (name: value, ...)")
+	}
+}
+
+// set = binders (":" | "where") expr | items
+func (p *parser) set(e *Expr) {
+	if !p.atBinders() {
+		p.items(e, Set, SetOf)
+		return
+	}
+	e.Kind, e.Binders = Filter, p.binders()
+	if e.Where = p.filter(); e.Where == nil {
+		p.expected(`":" and a condition`)
+	}
+}
+
+// items = list of expr | list of expr ":" expr | expr "for" generators
+func (p *parser) items(e *Expr, literal, comprehension ExprKind) {
+	e.Kind = literal
+	p.list(func() {
+		e.Args = append(e.Args, p.expr())
+		if literal == List && len(e.Args) == 1 && p.at(":") {
+			e.Kind = Table
+		}
+		if e.Kind == Table {
+			p.expect(":")
+			e.Args = append(e.Args, p.expr())
+		}
+	})
+	if len(e.Args) == 1 && p.at("for") {
+		e.Kind = comprehension
+		p.generators(e)
+	}
+}
+
+// generators = "for" binders { "for" binders } filter
+func (p *parser) generators(e *Expr) {
+	for p.accept("for") {
+		e.Binders = append(e.Binders, p.binders()...)
+	}
+	e.Where = p.filter()
+}
+
+// filter = [ (":" | "where") expr ]
+func (p *parser) filter() *Expr {
+	if p.accept(":") {
+		return p.expr()
+	}
+	return p.exprAfter("where")
+}
+
+// fold = binders ["where" expr] [":" expr]
+func (p *parser) fold(e *Expr) {
+	e.Kind, e.Binders = Fold, p.binders()
+	e.Where = p.exprAfter("where")
+	if p.accept(":") {
+		e.Args = []*Expr{p.expr()}
+	}
+}
+
+// atBinders looks ahead for names or patterns, and then "in".
+func (p *parser) atBinders() bool {
+	for i := 0; p.peek(i).kind == nameToken; i++ {
+		if i++; p.peek(i).text == "(" {
+			for i++; p.peek(i).kind == nameToken || p.peek(i).text == ","; {
+				i++
+			}
+			if p.peek(i).text != ")" {
+				return false
+			}
+			i++
+		}
+		if p.peek(i).text != "," {
+			return p.peek(i).text == "in"
+		}
+	}
+	return false
+}
+
+// binders = commas of (commas of pattern) "in" range
+func (p *parser) binders() (binders []Binder) {
+	defer p.restore(p.depth)
+	p.commas(func() {
+		var binder Binder
+		p.commas(func() {
+			p.deepen() // each name is a loop inside the last
+			binder.Patterns = append(binder.Patterns, p.pattern(p.name("a name to bind")))
+		})
+		p.expect("in")
+		binder.In = p.binary(levelRange)
+		binders = append(binders, binder)
+	})
+	return binders
+}
+
+// pattern = name [ "(" list of name ")" ]
+func (p *parser) pattern(name Span) Pattern {
+	pattern := Pattern{Name: name}
+	if p.at("(") {
+		pattern.Fields = []Span{}
+		p.brackets("(", func() {
+			p.list(func() {
+				if p.peek(0).kind != nameToken {
+					p.expected("a new name or _ (a pattern only binds; compare in a condition)")
+				}
+				pattern.Fields = append(pattern.Fields, p.take())
+			})
+		})
+	}
+	return pattern
+}

@@ -1,0 +1,166 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+)
+
+// The limits on what is read.
+const (
+	MaxBytes      = 1 << 20 // of one file
+	maxNesting    = 500     // of brackets, blocks and chained operators
+	maxNameLength = 200
+)
+
+// Reserved lists the words that cannot be names.
+var Reserved = []string{
+	"always", "else", "eventually", "exists", "false", "for", "forall", "if", "in",
+	"leadsto", "let", "none", "self", "then", "true", "until", "while",
+}
+
+// A longer symbol comes before its prefixes.
+var symbols = strings.Fields("== != <= >= && || -> => += -= .. + - * / % & ! < > = ( ) [ ] { } , ; : . ?")
+
+// Every line end becomes LF, or a comment could swallow what an editor shows as
+// the next line.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+
+// Decode turns a file's bytes into composed UTF-8 with LF line ends.
+func Decode(name string, data []byte) (model.Source, error) {
+	if len(data) > MaxBytes {
+		return model.Source{}, diagnostic.At(nil, model.Position{File: name}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	text, _, err := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return model.Source{}, diagnostic.At(nil, model.Position{File: name}, "%v; save the file as UTF-8", err)
+	}
+	return model.Source{Name: name, Text: lineEnds.Replace(norm.NFC.String(string(text)))}, nil
+}
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	nameToken
+	numberToken
+	stringToken
+	fixedToken // a reserved word or a symbol
+	commentToken
+)
+
+type token struct {
+	text                    string
+	offset                  int
+	line, column, endColumn int
+	kind                    tokenKind
+	startsLine              bool
+}
+
+// scan fills p.tokens, which end with an endToken, and the file's comments.
+func (p *parser) scan() {
+	text := p.source.Text
+	next := token{line: 1, column: 1}
+	last := next
+	last.endColumn = 1
+	for next.offset < len(text) {
+		r, size := utf8.DecodeRuneInString(text[next.offset:])
+		if unicode.IsSpace(r) {
+			next.offset += size
+			next.column++
+			if r == '\n' {
+				next.line, next.column, next.startsLine = next.line+1, 1, true
+			}
+			continue
+		}
+		var problem string
+		next.kind, next.text, problem = lexeme(text[next.offset:])
+		next.endColumn = next.column + utf8.RuneCountInString(next.text)
+		if problem != "" {
+			p.failAt(p.spanOf(next), "%s", problem)
+		}
+		if next.kind == commentToken {
+			p.file.Comments = append(p.file.Comments, p.spanOf(next))
+		} else {
+			p.tokens, last = append(p.tokens, next), next
+		}
+		next.offset, next.column, next.startsLine = next.offset+len(next.text), next.endColumn, false
+	}
+	p.tokens = append(p.tokens, token{offset: len(text), line: last.line, column: last.endColumn, endColumn: last.endColumn, startsLine: true})
+}
+
+// lexeme returns the token at the start of rest, and what is wrong with it.
+func lexeme(rest string) (kind tokenKind, text, problem string) {
+	r, size := utf8.DecodeRuneInString(rest)
+	switch {
+	case strings.HasPrefix(rest, "//"):
+		text, _, _ = strings.Cut(rest, "\n")
+		return commentToken, text, ""
+	case r == '#' || strings.HasPrefix(rest, "/*"):
+		return commentToken, rest[:1], "a comment starts with //"
+	case r == '"':
+		end := strings.IndexAny(rest[1:], "\"\n") + 1
+		if end == 0 || rest[end] != '"' {
+			return stringToken, rest[:1], "this quote is not closed on its line"
+		}
+		return stringToken, rest[:end+1], ""
+	case r >= '0' && r <= '9':
+		text = word(rest)
+		if after := rest[len(text):]; len(after) > 1 && after[0] == '.' && after[1] >= '0' && after[1] <= '9' {
+			problem = "numbers are whole; in a cost, write a fraction such as 11 / 2"
+		}
+		return numberToken, text, problem
+	case r == '_' || unicode.IsLetter(r):
+		text = word(rest)
+		if slices.Contains(Reserved, text) {
+			return fixedToken, text, ""
+		}
+		if utf8.RuneCountInString(text) > maxNameLength {
+			problem = fmt.Sprintf("this name is longer than the limit of %d characters", maxNameLength)
+		}
+		return nameToken, text, problem
+	case r == 0 || r == utf8.RuneError:
+		return fixedToken, rest[:size], "this is not UTF-8 text; save the file as UTF-8"
+	}
+	for _, symbol := range symbols {
+		if strings.HasPrefix(rest, symbol) {
+			return fixedToken, symbol, ""
+		}
+	}
+	return fixedToken, rest[:size], strayCharacter(r)
+}
+
+func word(rest string) string {
+	end := strings.IndexFunc(rest, func(r rune) bool {
+		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	})
+	if end < 0 {
+		return rest
+	}
+	return rest[:end]
+}
+
+// spellings gives the language's way to write what textbooks and word processors print.
+var spellings = map[rune]string{
+	'≤': "<=", '≥': ">=", '≠': "!=", '∧': "&&", '∨': "||", '¬': "!", '→': "->", '⇒': "->",
+	'∈': "in", '∀': "forall", '∃': "exists", '∪': "+", '∩': "&", '∅': "{}", '×': "*",
+	'−': "-", '–': "-", '—': "-", '…': "..", '“': `"`, '”': `"`, '\'': `"`,
+	'|': "|| for or, and + for a union", '^': "pow(a, b)",
+}
+
+func strayCharacter(r rune) string {
+	problem := fmt.Sprintf("unexpected character %#U", r)
+	if spelling, ok := spellings[r]; ok {
+		problem += "; write " + spelling
+	}
+	return problem
+}

@@ -1,0 +1,86 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+)
+
+// StatementWords start a statement, unless they are being assigned to.
+var StatementWords = []string{"assert", "choose", "random", "require", "send"}
+
+// block = "{" lines of statement "}"
+func (p *parser) block() (body []*Stmt) {
+	p.braces(func() { body = append(body, p.statement()) })
+	return body
+}
+
+func (p *parser) statement() *Stmt {
+	first := p.next
+	s := &Stmt{}
+	if p.at("let", "if", "for", "while") || p.at(StatementWords...) && !p.atAssignment() {
+		s.Keyword = p.take().Text
+	}
+	switch s.Keyword {
+	case "let":
+		s.Name, s.Type = p.name("a name"), p.annotation()
+		p.expect("=")
+		s.Value = p.expr()
+	case "if", "while", "require":
+		s.Value = p.expr()
+	case "for", "choose", "random":
+		s.Binders, s.Value = p.binders(), p.filter()
+	case "send":
+		s.Value = p.expr()
+		p.expect("to")
+		s.Target = p.expr()
+	case "assert":
+		if p.atLabel() {
+			s.Name = p.take()
+			p.take()
+		}
+		s.Value = p.expr()
+	default:
+		p.simpleStatement(s)
+	}
+	s.Span = p.since(first)
+	if s.Keyword == "if" || s.Keyword == "for" || s.Keyword == "while" {
+		s.Body = p.block()
+	}
+	if s.Keyword == "if" && p.accept("else") {
+		if p.at("if") {
+			defer p.restore(p.deepen())
+			s.Else = []*Stmt{p.statement()}
+		} else {
+			s.Else = p.block()
+		}
+	}
+	return s
+}
+
+func (p *parser) atAssignment() bool {
+	return slices.Contains([]string{"=", "+=", "-=", ".", "["}, p.peek(1).text)
+}
+
+// simpleStatement = postfix ("=" | "+=" | "-=") expr | call
+func (p *parser) simpleStatement(s *Stmt) {
+	if p.peek(0).kind != nameToken && !p.at("self", "(") {
+		p.expected("a statement")
+	}
+	left := p.postfix()
+	switch {
+	case p.continues("=", "+=", "-="):
+		s.Keyword, s.Target = p.take().Text, left
+		s.Value = p.expr()
+	case left.Kind == Call:
+		s.Keyword, s.Value = "call", left
+	case left.Text == "var" || left.Text == "const":
+		p.failAt(left.Span, "a local name is declared with let")
+	case slices.Contains(DeclarationWords, left.Text) && p.peek(0).kind == nameToken:
+		p.failAt(left.Span, `expected a statement, found %q; is a "}" missing above?`, left.Text)
+	case left.Kind == Name && p.peek(0).kind == nameToken:
+		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, diagnostic.Suggest(left.Text, append([]string{"let", "for", "while"}, StatementWords...)))
+	default:
+		p.failAt(left.Span, `expected "=", "+=" or "-=" after this, or "()" to call a proc`)
+	}
+}

@@ -1,0 +1,214 @@
+// Package syntax reads the text of a spec into a tree that keeps its positions,
+// parentheses and comments. It knows nothing of names or types.
+package syntax
+
+import "github.com/mc/mc/model"
+
+// A Span is a stretch of source. On its own it is a name, keyword or comment.
+type Span struct {
+	At   model.Position
+	Text string
+}
+
+// A File is one parsed source.
+type File struct {
+	Decls    []Decl
+	Comments []Span
+	// Enums lists every enum type, however deep, since members are global names.
+	Enums []*Expr
+}
+
+// A Decl is a pointer to one of the declaration types below, or an Assumption.
+type Decl interface{ Position() model.Position }
+
+// Position returns where the span is.
+func (s Span) Position() model.Position { return s.At }
+
+// An Import spans its quoted path.
+type Import struct {
+	Span
+	Path string
+}
+
+// A Definition gives a name to a param, const, var, type, def, proc or message,
+// as Keyword says. It spans the name.
+type Definition struct {
+	Span
+	Keyword string
+	Durable bool
+	Params  []Field // of a def, proc or message
+	Type    *Expr   // may be nil, except in a type
+	Value   *Expr   // nil for a var that starts as any
+	Body    []*Stmt
+}
+
+// A Field is a name with a type.
+type Field struct {
+	Name Span
+	Type *Expr
+}
+
+// A Require spans its keyword.
+type Require struct {
+	Span
+	Condition *Expr
+}
+
+// A Process spans its name.
+type Process struct {
+	Span
+	Count     *Expr
+	Symmetric bool
+	Topology  *Assumption
+	Decls     []Decl
+}
+
+// An Init spans its keyword.
+type Init struct {
+	Span
+	Body []*Stmt
+}
+
+// An Action spans its name.
+type Action struct {
+	Span
+	Optional, Strong, Timeout bool
+	Params                    []Binder
+	When                      *Expr
+	Body                      []*Stmt
+}
+
+// A Handler spans "on" and its pattern, whose name may be "else" or "recover".
+type Handler struct {
+	Span
+	Pattern         Pattern
+	Sender, Senders Span // "from Sender in Senders"; empty if not written
+	When            *Expr
+	Body            []*Stmt
+}
+
+// A Property is a property or bound. It spans its name.
+type Property struct {
+	Span
+	Keyword string
+	Body    *Expr
+	Cost    *Cost // instead of Body
+}
+
+// A Cost is Aggregate(Counter(Only) from From until Until) Compare Claimed.
+type Cost struct {
+	Span
+	Aggregate, Counter, Only Span
+	From, Until              *Expr
+	Compare                  string
+	Claimed                  *Expr
+}
+
+// An Assumption is a network, faults, daemon, fairness or topology line.
+type Assumption struct {
+	Span
+	Keyword string
+	Options []Option
+	Of      Span   // of faults
+	Edges   []Edge // of a graph
+}
+
+// An Option is a word in an assumption, which for a fault has a budget.
+type Option struct {
+	Name   Span
+	Budget *Expr
+}
+
+// An Edge is From-To: Weight, where the weight may be nil.
+type Edge struct{ From, To, Weight *Expr }
+
+// A Test spans its quoted name.
+type Test struct {
+	Span
+	Name         string
+	Overrides    []Override
+	Assumptions  []*Assumption
+	Fails, Holds []Span
+}
+
+// An Override gives values to a parameter.
+type Override struct {
+	Name   Span
+	Values []*Expr
+}
+
+// A Pattern is a name, with a list of names if it has parentheses.
+type Pattern struct {
+	Name   Span
+	Fields []Span // nil without parentheses
+}
+
+// A Binder is "p, q in S" or "Token(x) in network".
+type Binder struct {
+	Patterns []Pattern
+	In       *Expr // nil in a Lambda that names no set
+}
+
+// An Expr is an expression or a type.
+type Expr struct {
+	Span
+	Kind    ExprKind
+	Word    Span // a name, keyword or operator
+	Int     int64
+	Args    []*Expr
+	Labels  []Span // of Args, or nil if none has a label
+	Binders []Binder
+	Where   *Expr
+	Type    *Expr
+}
+
+// ExprKind says which fields of an Expr are set. Below, a, b and c are the Args.
+type ExprKind uint8
+
+// The kinds of expression, then those of types. Any other expression in the
+// place of a type names one, or is a constant set.
+const (
+	Name     ExprKind = iota // Word
+	Constant                 // Word: true, false, none or self
+	Number                   // Int
+	Paren                    // (a)
+	Unary                    // Word a
+	Binary                   // a Word b
+	If                       // if a then b else c
+	Let                      // let Word: Type = a in b
+	Select                   // a.Word
+	Index                    // a[b]
+	Slice                    // a[b:c], where b and c may be nil
+	Call                     // a(b, c, ...)
+	Record                   // (label: a, ...)
+	Set                      // {a, b, ...}
+	List                     // [a, b, ...]
+	Table                    // [key: value, ...], with keys and values alternating
+	Filter                   // {Binders: Where}
+	SetOf                    // {a for Binders: Where}
+	ListOf                   // [a for Binders: Where]
+	Fold                     // Word Binders where Where: a, perhaps with no a
+	Lambda                   // (Binders) => a
+
+	EnumType      // enum { Labels }
+	StructType    // struct { label: a, ... }
+	OptionalType  // a?
+	ArrayType     // [a]b
+	SetType       // set[a]
+	SeqType       // seq[a]
+	SymmetricType // symmetric a
+)
+
+// A Stmt is a statement. One with a body spans only what comes before that.
+type Stmt struct {
+	Span
+	// Keyword is the first word, an assignment's operator, or "call".
+	Keyword string
+	Name    Span  // of a let or assert
+	Type    *Expr // of a let
+	// Target is what is assigned or sent to. Value is the right side, the
+	// condition, the message or the call.
+	Target, Value *Expr
+	Binders       []Binder
+	Body, Else    []*Stmt
+}

@@ -1,0 +1,94 @@
+package syntax
+
+// annotation = [":" type]
+func (p *parser) annotation() *Expr {
+	if !p.accept(":") {
+		return nil
+	}
+	return p.typ()
+}
+
+// typ = "[" type "]" type | base ["?"]
+func (p *parser) typ() *Expr {
+	defer p.restore(p.deepen())
+	first := p.next
+	if p.at("[") {
+		index := p.bracketedType("[")
+		return p.finish(first, &Expr{Kind: ArrayType, Args: []*Expr{index, p.typ()}})
+	}
+	t := p.finish(first, p.baseType())
+	if p.accept("?") {
+		t = p.finish(first, &Expr{Kind: OptionalType, Args: []*Expr{t}})
+	}
+	return t
+}
+
+func (p *parser) bracketedType(open string) (t *Expr) {
+	p.brackets(open, func() { t = p.typ() })
+	return t
+}
+
+// base = "enum" "{" names "}" | "struct" "{" fields "}" | ("set" | "seq") "[" type "]"
+// | "symmetric" sum | "(" type ")" | range
+func (p *parser) baseType() *Expr {
+	t := &Expr{}
+	switch second := p.peek(1); {
+	case p.at("enum") && second.text == "{":
+		t.Kind, t.Word = EnumType, p.take()
+		p.members(func() { t.Labels = append(t.Labels, p.name("a member's name")) })
+		p.file.Enums = append(p.file.Enums, t)
+	case p.at("struct") && second.text == "{":
+		t.Kind, t.Word = StructType, p.take()
+		p.members(func() {
+			for _, field := range p.fieldGroup() {
+				t.Labels, t.Args = append(t.Labels, field.Name), append(t.Args, field.Type)
+			}
+		})
+	case p.at("set", "seq") && second.text == "[":
+		t.Kind, t.Word = SeqType, p.take()
+		if t.Word.Text == "set" {
+			t.Kind = SetType
+		}
+		t.Args = []*Expr{p.bracketedType("[")}
+	case p.at("symmetric") && (second.kind == nameToken || second.kind == numberToken || second.text == "("):
+		t.Kind, t.Word = SymmetricType, p.take()
+		t.Args = []*Expr{p.binary(levelSum)}
+	case p.at("(") && (second.text == "[" || second.text == "set" || second.text == "seq" || second.text == "symmetric"):
+		t.Kind, t.Args = Paren, []*Expr{p.bracketedType("(")}
+	case p.at("=", ")", "]", "}", ""):
+		p.expected("a type")
+	default:
+		return p.binary(levelRange)
+	}
+	return t
+}
+
+// members = "{" items, apart by commas, semicolons or line ends "}"
+func (p *parser) members(item func()) {
+	p.braces(func() {
+		if item(); p.accept(",") {
+			p.list(item)
+		}
+	})
+}
+
+// fieldGroup = commas of name ":" type
+func (p *parser) fieldGroup() (fields []Field) {
+	p.commas(func() { fields = append(fields, Field{Name: p.name("a name")}) })
+	t := p.annotation()
+	if t == nil {
+		p.expected(`":" and a type`)
+	}
+	for i := range fields {
+		fields[i].Type = t
+	}
+	return fields
+}
+
+// parameters = [ "(" list of fieldGroup ")" ]
+func (p *parser) parameters() (fields []Field) {
+	if p.continues("(") {
+		p.brackets("(", func() { p.list(func() { fields = append(fields, p.fieldGroup()...) }) })
+	}
+	return fields
+}
