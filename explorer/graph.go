@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"context"
-	"errors"
 
 	"github.com/mc/mc/model"
 )
@@ -16,15 +15,25 @@ type Graph struct {
 	*Result
 	// StartEdges are the edges of Worker.Start, in its order, repeats included.
 	StartEdges []StartEdge
-	// Needed is, after OutOfMemory, a least estimate of the bytes it would take.
-	Needed int64
+	// Needed is, after OutOfMemory, about how many bytes the graph would take.
+	// To tell, the search goes on without edges. Counted says that it thus met
+	// every state; if not, the graph takes more than Needed.
+	Needed  int64
+	Counted bool
 
+	// For each state.
 	firsts    []uint64
-	targets   []ID
-	labels    []uint16
+	places    []place
 	status    []model.Status
 	atoms     []uint64
 	atomWords int
+	// For each edge. Until the search ends, a target is a place. The high halves
+	// of labels are stored only if there are any.
+	targets            []ID
+	labels, highLabels []uint16
+
+	budget    *Budget
+	abandoned bool
 }
 
 // A StartEdge leads into a start state.
@@ -36,7 +45,21 @@ type StartEdge struct {
 // BuildGraph is Search, but keeps the edges. Watches end it only by Stop. Labels
 // are kept if the program's view has them. A graph lives in memory, in one process.
 func BuildGraph(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Graph, error) {
-	return nil, errors.ErrUnsupported
+	s := newSearch(ctx, info, program, watches, options)
+	g := &Graph{budget: s.budget, atomWords: s.atomWords}
+	s.graph = g
+	var err error
+	if g.Result, err = s.run(); err != nil {
+		return nil, err
+	}
+	if g.End == Complete && !g.abandoned {
+		g.abandoned = g.number(s) != nil
+		g.Memory = s.budget.peak
+	}
+	if g.End == OutOfMemory || g.abandoned && g.End != Stopped {
+		g.Counted, g.End, g.Needed = g.End == Complete, OutOfMemory, g.estimate(s)
+	}
+	return g, nil
 }
 
 // Len is the number of states. The first Result.Starts are the start states.
@@ -53,7 +76,12 @@ func (g *Graph) Edges(id ID) (first, end int) { return int(g.firsts[id]), int(g.
 func (g *Graph) Target(edge int) ID { return g.targets[edge] }
 
 // Label returns the label of an edge.
-func (g *Graph) Label(edge int) model.LabelID { return model.LabelID(g.labels[edge]) }
+func (g *Graph) Label(edge int) model.LabelID {
+	if g.highLabels != nil {
+		return model.LabelID(g.highLabels[edge])<<16 | model.LabelID(g.labels[edge])
+	}
+	return model.LabelID(g.labels[edge])
+}
 
 // StatusOf returns the status of a state.
 func (g *Graph) StatusOf(id ID) model.Status { return g.status[id] }
@@ -64,8 +92,12 @@ func (g *Graph) Holds(id ID, atom model.AtomID) bool {
 }
 
 // State returns a copy of a state.
-func (g *Graph) State(id ID) model.State { return nil }
+func (g *Graph) State(id ID) model.State {
+	state, at := make(model.State, g.search.words), g.places[id]
+	g.search.store.shards[uint8(at)].read(state, int64(at>>8))
+	return state
+}
 
 // Budget returns the account that the graph is charged to, for analyses to
 // take their arrays from. Close releases those too.
-func (g *Graph) Budget() *Budget { return nil }
+func (g *Graph) Budget() *Budget { return g.budget }

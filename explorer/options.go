@@ -51,6 +51,8 @@ type Hit struct {
 	State model.State
 	// Depth is the least number of steps from a start state, or -1 without State.
 	Depth int
+
+	order int64 // within its level
 }
 
 // End says why a search ended.

@@ -1,0 +1,182 @@
+package explorer
+
+import (
+	"math"
+
+	"github.com/mc/mc/model"
+)
+
+// A place is a state's position in its shard, and then the shard in the low byte.
+type place uint32
+
+const placesPerShard = 1 << 24
+
+// edgeNotes are a parcel's part of a graph, until its targets have places.
+type edgeNotes struct {
+	firsts  []uint64
+	places  []place
+	status  []model.Status
+	atoms   []uint64
+	tickets []ticket
+	labels  []model.LabelID
+	// labelBits is the union of the labels' bits.
+	labelBits model.LabelID
+	// Where the parcel's states and edges go in the graph.
+	firstState, firstEdge int
+}
+
+func (n *edgeNotes) reset() {
+	n.firsts, n.places, n.status, n.atoms = n.firsts[:0], n.places[:0], n.status[:0], n.atoms[:0]
+	n.tickets, n.labels = n.tickets[:0], n.labels[:0]
+}
+
+func (n *edgeNotes) noteCells(cells []cell) {
+	for _, c := range cells {
+		for i := range c.count {
+			n.places = append(n.places, place(c.first+i)<<8|place(c.shard))
+		}
+	}
+}
+
+// noteBatch comes before the batch's tickets are added.
+func (n *edgeNotes) noteBatch(batch *model.Batch, atomWords int, states bool) {
+	edges := uint32(0)
+	for _, end := range batch.Ends {
+		n.firsts = append(n.firsts, uint64(len(n.tickets))+uint64(edges))
+		edges = end
+	}
+	if len(batch.Labels) > 0 {
+		n.labels = append(n.labels, batch.Labels[:edges]...)
+		for _, label := range batch.Labels[:edges] {
+			n.labelBits |= label
+		}
+	}
+	if states {
+		n.status = append(n.status, batch.Status[:len(batch.Ends)]...)
+		n.atoms = append(n.atoms, batch.Atoms[:len(batch.Ends)*atomWords]...)
+	}
+}
+
+func (s *search) recording() bool { return s.store.numbered }
+
+// abandonEdges makes a plain search of one whose graph does not fit.
+func (s *search) abandonEdges() {
+	g := s.graph
+	Free(g.budget, g.firsts)
+	Free(g.budget, g.places)
+	Free(g.budget, g.status)
+	Free(g.budget, g.atoms)
+	Free(g.budget, g.targets)
+	Free(g.budget, g.labels)
+	Free(g.budget, g.highLabels)
+	*g = Graph{budget: g.budget, atomWords: g.atomWords, abandoned: true}
+	s.store.numbered = false
+}
+
+// estimate extends the edges of the expanded states to all that were found.
+func (g *Graph) estimate(s *search) int64 {
+	const perState, perEdge, indexPerState, headroom = 8 + 4 + 1, 4 + 2, 7, 1.25
+	edges := float64(s.Tally.Edges) / float64(max(s.Tally.Sources, 1))
+	each := float64(s.bytes+indexPerState) + headroom*(perState+8*float64(g.atomWords)+perEdge*edges)
+	// Buffers grow with the limit, and each array ends in a partly used huge page.
+	const arrays = 8
+	needed := int64(each * float64(g.States))
+	needed += min(needed, int64(s.pool.size)*4*parcelBytes+arrays*hugePage)
+	return max(needed, s.options.Memory+s.options.Memory/8)
+}
+
+func (g *Graph) addStarts(p *parcel) {
+	for i, t := range p.edges.tickets {
+		edge := StartEdge{Target: ID(p.redeem(t))}
+		if len(p.edges.labels) > 0 {
+			edge.Label = p.edges.labels[i]
+		}
+		g.StartEdges = append(g.StartEdges, edge)
+	}
+}
+
+// lengthenTo reports whether the budget allowed it.
+func lengthenTo[T Number](b *Budget, s *[]T, length int) bool {
+	var err error
+	*s, err = Extend(b, *s, length-len(*s))
+	return err == nil
+}
+
+// add appends the parcels of a round, and reports whether they fit. States are
+// expanded in the order of their ids.
+func (g *Graph) add(pool *pool, parcels []*parcel) bool {
+	states, edges, labelled, high := len(g.places), len(g.targets), false, g.highLabels != nil
+	for _, p := range parcels {
+		n := &p.edges
+		n.firstState, n.firstEdge = states, edges
+		states, edges = states+len(n.places), edges+len(n.tickets)
+		labelled, high = labelled || len(n.labels) > 0, high || n.labelBits > math.MaxUint16
+	}
+	b := g.budget
+	fits := lengthenTo(b, &g.firsts, states+1) && lengthenTo(b, &g.places, states) && lengthenTo(b, &g.status, states) &&
+		lengthenTo(b, &g.atoms, states*g.atomWords) && lengthenTo(b, &g.targets, edges) &&
+		(!labelled || lengthenTo(b, &g.labels, edges)) && (!high || lengthenTo(b, &g.highLabels, edges))
+	if !fits {
+		return false
+	}
+	g.firsts[states] = uint64(edges)
+	if len(parcels) == 1 {
+		g.fill(parcels[0])
+	} else {
+		pool.run(len(parcels), func(_, i int) { g.fill(parcels[i]) })
+	}
+	return true
+}
+
+func (g *Graph) fill(p *parcel) {
+	n := &p.edges
+	copy(g.places[n.firstState:], n.places)
+	copy(g.status[n.firstState:], n.status)
+	copy(g.atoms[n.firstState*g.atomWords:], n.atoms)
+	for i, first := range n.firsts {
+		g.firsts[n.firstState+i] = uint64(n.firstEdge) + first
+	}
+	targets := g.targets[n.firstEdge:]
+	for i, t := range n.tickets {
+		targets[i] = ID(p.redeem(t))
+	}
+	for i, label := range n.labels {
+		g.labels[n.firstEdge+i] = uint16(label)
+	}
+	if g.highLabels != nil {
+		for i, label := range n.labels {
+			g.highLabels[n.firstEdge+i] = uint16(label >> 16)
+		}
+	}
+}
+
+// number turns the targets from places into ids.
+func (g *Graph) number(s *search) error {
+	var longest int64
+	for i := range s.store.shards {
+		longest = max(longest, s.store.shards[i].settled)
+	}
+	if longest > placesPerShard {
+		return &MemoryError{Needed: math.MaxInt64}
+	}
+	ids, err := Make[ID](g.budget, int(longest)*shardCount)
+	if err != nil {
+		return err
+	}
+	defer Free(g.budget, ids)
+	for id, at := range g.places {
+		ids[at] = ID(id)
+	}
+	for i := range g.StartEdges {
+		g.StartEdges[i].Target = ids[g.StartEdges[i].Target]
+	}
+	const share = 1 << 18
+	defer s.pool.rest()
+	s.pool.run((len(g.targets)+share-1)/share, func(_, task int) {
+		targets := g.targets[task*share : min((task+1)*share, len(g.targets))]
+		for i, at := range targets {
+			targets[i] = ids[at]
+		}
+	})
+	return nil
+}

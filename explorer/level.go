@@ -1,0 +1,145 @@
+package explorer
+
+// A level is the states at one depth: a span of each shard that has any.
+//
+// The order of the search takes cellStates states from each span in turn, which
+// makes a row, and then the next row. It follows from the states alone, so any
+// stretch of cells can be a round, or a thread's share of one. It also stays
+// close to the order of discovery, in which repeats come soon after each other.
+type level struct {
+	spans  []span
+	states int64
+	rows   int64
+}
+
+type span struct {
+	shard        int
+	first, count int64
+}
+
+const cellStates = 16
+
+func (l *level) reset() { *l = level{spans: l.spans[:0]} }
+
+func (l *level) add(s span) {
+	l.spans = append(l.spans, s)
+	l.states += s.count
+	l.rows = max(l.rows, (s.count+cellStates-1)/cellStates)
+}
+
+func (l *level) width() int64 { return int64(len(l.spans)) }
+
+func (l *level) cells() int64 { return l.rows * l.width() }
+
+// A mark records a span for finding the level again: its count, whether it is
+// the first of its level, and in the low byte its shard.
+type mark uint64
+
+const opensLevel mark = 1 << 8
+
+func (l *level) appendMarks(marks []mark) []mark {
+	opens := opensLevel
+	for _, s := range l.spans {
+		marks = append(marks, mark(s.count)<<9|opens|mark(s.shard))
+		opens = 0
+	}
+	return marks
+}
+
+// A history steps back through the levels.
+type history struct {
+	marks []mark
+	ends  [shardCount]int64
+}
+
+func newHistory(marks []mark) *history {
+	h := &history{marks: marks}
+	for _, m := range marks {
+		h.ends[uint8(m)] += int64(m >> 9)
+	}
+	return h
+}
+
+// pop removes the last level, and puts it in l.
+func (h *history) pop(l *level) {
+	first := len(h.marks) - 1
+	for h.marks[first]&opensLevel == 0 {
+		first--
+	}
+	l.reset()
+	for _, m := range h.marks[first:] {
+		shard, count := uint8(m), int64(m>>9)
+		h.ends[shard] -= count
+		l.add(span{shard: int(shard), first: h.ends[shard], count: count})
+	}
+	h.marks = h.marks[:first]
+}
+
+// A reader takes this rank's states from a stretch of cells, some at a time.
+type reader struct {
+	states []uint64
+	cells  []cell
+}
+
+type cell struct {
+	number int64
+	span   // the part of the level's span
+}
+
+// readStates is about how many states go to a worker at once.
+const readStates = 256
+
+// read fills the reader from cell first on, and returns the next cell.
+func (r *reader) read(s *store, l *level, first, end int64) int64 {
+	r.states, r.cells = r.states[:0], r.cells[:0]
+	offset, column := first/l.width()*cellStates, int(first%l.width())
+	for ; first < end && len(r.states) < readStates*s.words; first++ {
+		whole := &l.spans[column]
+		if n := min(whole.count-offset, cellStates); n > 0 && s.owns(whole.shard) {
+			r.cells = append(r.cells, cell{first, span{whole.shard, whole.first + offset, n}})
+			at := len(r.states)
+			r.states = lengthen(r.states, int(n)*s.words)
+			s.shards[whole.shard].read(r.states[at:], whole.first+offset)
+		}
+		if column++; column == len(l.spans) {
+			offset, column = offset+cellStates, 0
+		}
+	}
+	return first
+}
+
+// sighting returns the i-th state read.
+func (r *reader) sighting(i, words int) sighting {
+	found := sighting{State: append([]uint64(nil), r.states[i*words:][:words]...)}
+	for _, c := range r.cells {
+		if int64(i) < c.count {
+			found.Order = c.number*cellStates + int64(i)
+			break
+		}
+		i -= int(c.count)
+	}
+	return found
+}
+
+// A sighting is a state with its rank in the order of its level.
+type sighting struct {
+	State []uint64
+	Depth int
+	Order int64
+}
+
+// earlier returns the first of two sightings, of which nil is none.
+func earlier(a, b *sighting) *sighting {
+	if a == nil || b != nil && (b.Depth < a.Depth || b.Depth == a.Depth && b.Order < a.Order) {
+		return b
+	}
+	return a
+}
+
+// lengthen adds n elements of any value.
+func lengthen[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s[:len(s)+n]
+	}
+	return append(s, make([]T, n)...)
+}

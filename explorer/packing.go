@@ -1,0 +1,92 @@
+package explorer
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// A packing converts between states as words, which workers use, and as bytes,
+// which are stored. Both are little-endian. Packed states are read and written
+// a word at a time, so whatever holds them has slack bytes after the last.
+type packing struct {
+	bytes, words int
+	lastMask     uint64 // the bits of the last word that belong to the state
+	// A hash ends by multiplying and adding. Tests spoil it through these.
+	scale, offset uint64
+}
+
+const slack = 8
+
+func newPacking(bytes int) packing {
+	words := (bytes + 7) / 8
+	return packing{bytes: bytes, words: words, lastMask: ^uint64(0) >> (8 * (8*words - bytes)), scale: 0xd6e8feb86659fd93}
+}
+
+// The hash decides the order of states, so it is part of the checkpoint format.
+// From the top, its bits choose the shard (8), the bucket (32) and the tag (8).
+const hashSeed = 0x2d358dccaa6c78a5
+
+func mix(hash, word uint64) uint64 {
+	high, low := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+func (p *packing) finish(hash uint64) uint64 { return hash*p.scale + p.offset }
+
+func (p *packing) hash(state []uint64) uint64 {
+	hash := uint64(hashSeed)
+	for _, word := range state {
+		hash = mix(hash, word)
+	}
+	return p.finish(hash)
+}
+
+func (p *packing) hashPacked(at unsafe.Pointer) uint64 {
+	hash, last := uint64(hashSeed), p.words-1
+	for i := range last {
+		hash = mix(hash, *word(at, i))
+	}
+	return p.finish(mix(hash, *word(at, last)&p.lastMask))
+}
+
+func shardOf(hash uint64) uint8 { return uint8(hash >> 56) }
+
+func word(at unsafe.Pointer, i int) *uint64 { return (*uint64)(unsafe.Add(at, 8*i)) }
+
+func address[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
+
+// difference is zero if two states, packed or not, are equal.
+func (p *packing) difference(a, b unsafe.Pointer) uint64 {
+	last := p.words - 1
+	difference := (*word(a, last) ^ *word(b, last)) & p.lastMask
+	for i := range last {
+		difference |= *word(a, i) ^ *word(b, i)
+	}
+	return difference
+}
+
+// pack writes states one after another, and spoils the slack after them.
+func (p *packing) pack(to unsafe.Pointer, states []uint64) {
+	for at := 0; len(states) > 0; at, states = at+p.bytes, states[p.words:] {
+		for i, w := range states[:p.words] {
+			*word(unsafe.Add(to, at), i) = w
+		}
+	}
+}
+
+// unpack fills states.
+func (p *packing) unpack(states []uint64, from unsafe.Pointer) {
+	words, bytes, mask := p.words, p.bytes, p.lastMask
+	if words == 1 {
+		for i := range states {
+			states[i] = *word(unsafe.Add(from, i*bytes), 0) & mask
+		}
+		return
+	}
+	for at := 0; len(states) > 0; at, states = at+bytes, states[words:] {
+		for i := range states[:words] {
+			states[i] = *word(unsafe.Add(from, at), i)
+		}
+		states[words-1] &= mask
+	}
+}

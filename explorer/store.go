@@ -1,0 +1,182 @@
+package explorer
+
+import (
+	"math"
+	"math/bits"
+	"sync/atomic"
+)
+
+// A store is the set of visited states, or one rank's part of it.
+type store struct {
+	packing
+	budget *Budget
+	pool   *pool
+	shards [shardCount]shard
+	own    []shard // this rank's, from firstOwn on
+	arena  arena
+	// index holds the tables of all own shards, which grow together. They are
+	// rebuilt from the logs, so the old index is never needed beside the new.
+	index    []byte
+	firstOwn int
+	grown    shardSet // the shards that may have grown during this level
+	probes   []probe
+	disk     *disk // nil if states cannot leave memory
+	spilled  bool
+
+	// The insertion under way.
+	boxes    []*outbox
+	arrivals shardSet
+	numbered bool // replace each state's first word by its number in the shard
+	starved  atomic.Bool
+	inserter func(thread, task int)
+}
+
+func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
+	s := &store{packing: p, budget: budget, pool: pool, firstOwn: first, probes: make([]probe, pool.size)}
+	s.own, s.arena.budget, s.inserter = s.shards[first:end], budget, s.insertGroup
+	// Half-empty blocks should waste only a small part of the budget.
+	blockStates := min(8<<10, budget.limit/shardCount/16) / int64(p.bytes)
+	for i := range s.shards {
+		s.shards[i].packing, s.shards[i].blockShift = p, uint(bits.Len64(uint64(blockStates/2)))
+	}
+	return s
+}
+
+// narrowBuckets is the largest table whose numbers fit in three bytes.
+const narrowBuckets = 1 << 24 / bucketSlots
+
+// resizeIndex gives each table at least as many buckets as it had.
+func (s *store) resizeIndex(buckets uint64) error {
+	shape := table{buckets: buckets, idBytes: 3, idMask: 1<<24 - 1}
+	if buckets > narrowBuckets {
+		shape.idBytes, shape.idMask = 4, math.MaxUint32
+	}
+	each := int(buckets * shape.bucketBytes())
+	index, err := reserve(s.budget, s.index, each*len(s.own), each*len(s.own))
+	if err != nil {
+		return err
+	}
+	s.index = index
+	for i := range s.own {
+		shape.start = address(index[i*each:])
+		s.own[i].table = shape
+	}
+	if len(index) < 4*leastMapping {
+		for i := range s.own {
+			s.own[i].reindex()
+		}
+	} else {
+		s.pool.run(len(s.own), func(_, i int) { s.own[i].reindex() })
+	}
+	return nil
+}
+
+// growIndex reports whether the tables could be made usefully larger.
+func (s *store) growIndex() bool {
+	shape := s.own[0].table
+	wanted := shape.buckets * 3 / 2
+	switch size := len(s.index); {
+	case size < hugePage:
+		wanted = shape.buckets * 4
+	case size < 8*hugePage:
+		wanted = shape.buckets * 2
+	}
+	// Near the limit, logs and tables should run out together.
+	spare := float64(s.budget.left()) + float64(len(s.index)+s.arena.total)
+	perBucket := float64(shape.bucketBytes()) + float64(shape.capacity()*s.bytes)/float64(shape.buckets)
+	wanted = uint64(min(float64(wanted), spare/perBucket/float64(len(s.own)), 1<<32/bucketSlots))
+	return wanted > shape.buckets+shape.buckets/16 && s.resizeIndex(wanted) == nil
+}
+
+// insertGroups is how many tasks an insertion is divided into, for each thread.
+const insertGroups = 16
+
+// insert empties the boxes, in order, into the shards.
+func (s *store) insert(boxes []*outbox) error {
+	s.boxes, s.arrivals = boxes, shardSet{}
+	words := 0
+	for _, box := range boxes {
+		s.arrivals.addAll(&box.used)
+		words += box.words
+	}
+	s.grown.addAll(&s.arrivals)
+	for {
+		if words < inlineWords {
+			for i := range s.arrivals.all() {
+				s.insertShard(0, i)
+			}
+		} else {
+			s.pool.run(s.groups(), s.inserter)
+		}
+		if !s.starved.Load() {
+			return nil
+		}
+		s.starved.Store(false)
+		if !s.indexFull() || !s.growIndex() {
+			if err := s.evict(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (s *store) indexFull() bool {
+	for i := range s.own {
+		if s.own[i].count == s.own[i].table.capacity() {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *store) groups() int { return min(len(s.own), insertGroups*s.pool.size) }
+
+func (s *store) insertGroup(thread, group int) {
+	groups := s.groups()
+	for i := group * len(s.own) / groups; i < (group+1)*len(s.own)/groups; i++ {
+		if s.arrivals.has(s.firstOwn + i) {
+			s.insertShard(thread, s.firstOwn+i)
+		}
+	}
+}
+
+// insertShard goes on where it last ran out of room.
+func (s *store) insertShard(thread, i int) {
+	shard, probe := &s.shards[i], &s.probes[thread]
+	for _, box := range s.boxes {
+		for states := box.states[i][box.taken[i]:]; len(states) > 0; {
+			n := shard.makeRoom(min(len(states)/s.words, batchStates), &s.arena)
+			if n == 0 {
+				s.starved.Store(true)
+				return
+			}
+			shard.insert(states[:n*s.words], probe)
+			if s.numbered {
+				for j, id := range probe.ids[:n] {
+					states[j*s.words] = uint64(id)
+				}
+			}
+			if shard.evicted == 0 {
+				shard.settled = int64(shard.count)
+			}
+			states = states[n*s.words:]
+			box.taken[i] += n * s.words
+		}
+	}
+}
+
+// settledStates counts the states known to be distinct.
+func (s *store) settledStates() (n int64) {
+	for i := range s.own {
+		n += s.own[i].settled
+	}
+	return n
+}
+
+// dropIndex ends insertion. The states can still be read.
+func (s *store) dropIndex() {
+	Free(s.budget, s.index)
+	s.index = nil
+}
+
+func (s *store) owns(shard int) bool { return uint(shard-s.firstOwn) < uint(len(s.own)) }
