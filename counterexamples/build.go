@@ -199,6 +199,11 @@ func (t *Trace) validate() error {
 	default:
 		return fmt.Errorf("%q is no way for a run to end", t.Ending)
 	}
+	for i, step := range t.Steps {
+		if len(step.Moves) == 0 {
+			return fmt.Errorf("nobody moves in step %d", i+1)
+		}
+	}
 	if t.CountsFrom < 0 || t.CountsFrom > len(t.Steps) {
 		return fmt.Errorf("the cost counts from state %d, but the states are 0 to %d", t.CountsFrom, len(t.Steps))
 	}

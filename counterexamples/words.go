@@ -1,10 +1,9 @@
 package counterexamples
 
 import (
-	"fmt"
 	"strings"
-	"unicode"
 
+	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/model"
 )
 
@@ -28,6 +27,8 @@ func Describe(processes []string, moves []model.Move) string {
 
 const crashWords = "crashes during this move"
 
+var receiptWords = map[model.Fate]string{model.Kept: " (a copy stays)", model.Forged: " (forged)"}
+
 // deed says what a move is, without its process or its effects.
 func deed(processes []string, m model.Move) string {
 	switch {
@@ -39,7 +40,7 @@ func deed(processes []string, m model.Move) string {
 		return "init"
 	case m.Received != nil:
 		words := "receives " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
-		return words + map[model.Fate]string{model.Kept: " (a copy stays)", model.Forged: " (forged)"}[m.Received.Fate]
+		return words + receiptWords[m.Received.Fate]
 	}
 	words := m.Action
 	if len(m.Args) > 0 {
@@ -78,19 +79,4 @@ func bindingWords(bindings []model.Binding, between string) string {
 	}), ", ")
 }
 
-// plain makes user text safe on one line of a terminal or of XML: line ends and
-// tabs become spaces, and other control characters are spelled out.
-func plain(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t' || r == '\n':
-			b.WriteByte(' ')
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func plain(text string) string { return safe.Line(text) }

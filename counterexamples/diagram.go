@@ -1,0 +1,284 @@
+package counterexamples
+
+import (
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/mc/mc/counterexamples/internal/svg"
+	"github.com/mc/mc/model"
+)
+
+// The measures of a space-time diagram, in pixels.
+const (
+	lineHeight  = 16
+	rowPadding  = 14
+	margin      = 16
+	headsHeight = 30
+	dotRadius   = 4
+)
+
+// captionCells is the width at which the text beside the lanes wraps.
+const captionCells = 64
+
+// A diagram has time going down a lane for each process, and to the right of the
+// lanes a caption for each step.
+type diagram struct {
+	*story
+	left, pitch   int // of the lanes
+	captions      [][]effect
+	tops          []int // of each scene, and then of the closing words
+	bottoms       []int // of each scene; a marker may follow
+	width, height int
+}
+
+func layOut(s *story) *diagram {
+	d := &diagram{story: s, left: margin + svg.Width(len(strconv.Itoa(len(s.Steps)))) + 22}
+	longest := widest(mapped(s.lanes, s.label))
+	for _, f := range s.flights {
+		longest = max(longest, min(width(f.Message.String()), 22, 100/len(s.lanes)))
+	}
+	d.pitch = max(72, svg.Width(longest)+16)
+	y, cells := 0, width(s.closing().text)
+	for i := range s.scenes {
+		caption := d.caption(i)
+		d.captions, d.tops = append(d.captions, caption), append(d.tops, y)
+		y += max(36, len(caption)*lineHeight+rowPadding)
+		d.bottoms = append(d.bottoms, y)
+		if s.marker(i) != "" {
+			y += lineHeight + 6
+		}
+		cells = max(cells, width(s.marker(i)))
+		for _, line := range caption {
+			cells = max(cells, width(line.text))
+		}
+	}
+	d.tops = append(d.tops, y)
+	d.width, d.height = d.captionLeft()+svg.Width(cells)+margin, y+2*lineHeight+8
+	return d
+}
+
+func (d *diagram) caption(i int) []effect {
+	var lines []effect
+	add := func(text string, tone tone) {
+		for _, line := range wrap(text, captionCells) {
+			lines = append(lines, effect{line, tone})
+		}
+	}
+	if i == 0 {
+		add(d.startWords(), strong)
+	}
+	for _, p := range d.scenes[i].parts {
+		head := d.label(p.process) + " " + p.deed
+		if p.process == model.TopLevel && p.deed != "" {
+			head = p.deed
+		}
+		add(head, p.tone())
+		for _, e := range p.effects {
+			add("  "+e.text, e.tone)
+		}
+	}
+	return lines
+}
+
+func (d *diagram) x(process int) int { return d.left + d.lane(process)*d.pitch + d.pitch/2 }
+func (d *diagram) y(step int) int    { return d.tops[step] + 16 }
+func (d *diagram) end() int          { return d.tops[len(d.scenes)] }
+func (d *diagram) captionLeft() int  { return d.left + len(d.lanes)*d.pitch + 8 }
+
+func writeSVG(w io.Writer, t *Trace) error {
+	d := layOut(tell(t))
+	var c svg.Canvas
+	full := max(d.width, 2*margin+svg.Width(width(t.heading())*14/12+1))
+	y := margin + 12
+	paragraph := func(e effect) {
+		for _, line := range wrap(e.text, int(float64(full-2*margin)/svg.CharWidth)) {
+			y += lineHeight
+			c.Text(margin, y, string(e.tone), line)
+		}
+	}
+	c.Text(margin, y, "title", t.heading())
+	y += 2
+	paragraph(effect{t.instance(), faint})
+	y += 6
+	for _, e := range t.explanation() {
+		paragraph(e)
+	}
+	y += 12
+	c.Add(`<g transform="translate(0 %d)">`, y)
+	d.drawHeads(&c)
+	c.Add(`</g><g transform="translate(0 %d)">`, y+headsHeight)
+	d.drawRun(&c)
+	c.Add(`</g>`)
+	y += headsHeight + d.height - lineHeight
+	for _, note := range d.notes("that are faded") {
+		paragraph(effect{note, faint})
+	}
+	return c.WriteFile(w, t.heading(), full, y+margin)
+}
+
+func (d *diagram) drawHeads(c *svg.Canvas) {
+	for _, process := range d.lanes {
+		c.Text(d.x(process), headsHeight-10, "strong middle", clip(d.label(process), maxAligned))
+	}
+}
+
+// pageScenes is how many scenes share a group, which the viewer shows only when it
+// is near the screen.
+const pageScenes = 50
+
+func (d *diagram) drawRun(c *svg.Canvas) {
+	last := len(d.Steps)
+	band := func(tone tone, top, bottom int) {
+		c.Add(`<rect class="band %s" y="%d" width="100%%" height="%d"/>`, tone, top, bottom-top)
+	}
+	if d.repeats() {
+		band(loops, d.bottoms[d.Loop], d.end())
+		top := d.bottoms[d.Loop] + 12
+		c.Path("loop thick", "M%d %dH6V%dh6", margin+2, d.end()-6, top)
+		arrowhead(c, "loop", 0, top, margin+4, top)
+	} else if d.verdictTone() == harms && (d.Ending == Fails || d.Ending == Reaches) {
+		band(harms, d.tops[last], d.bottoms[last])
+	}
+	d.drawLanes(c)
+	for _, f := range d.flights {
+		d.drawFlight(c, f)
+	}
+	for first := 0; first <= last; first += pageScenes {
+		c.Add(`<g class="page" data-top="%d" data-bottom="%d">`, d.tops[first], d.tops[min(first+pageScenes, last+1)])
+		for i := first; i <= min(last, first+pageScenes-1); i++ {
+			d.drawScene(c, i)
+		}
+		c.Add(`</g>`)
+	}
+	if closing := d.closing(); closing.text != "" {
+		c.Text(d.captionLeft(), d.end()+lineHeight, "strong "+string(closing.tone), closing.text)
+	}
+}
+
+// drawLanes draws each process's line, dotted while the process is faulty.
+func (d *diagram) drawLanes(c *svg.Canvas) {
+	since, down := make([]int, len(d.lanes)), make([]bool, len(d.lanes))
+	draw := func(lane, until int) {
+		class := "rule thick"
+		if down[lane] {
+			class = "harm dotted"
+		}
+		c.Path(class, "M%d %dV%d", d.x(d.lanes[lane]), since[lane], until)
+	}
+	for i, step := range d.all() {
+		now := make([]bool, len(d.lanes))
+		for _, process := range step.Faulty {
+			now[d.lane(process)] = true
+		}
+		for lane := range now {
+			if now[lane] != down[lane] {
+				draw(lane, d.y(i))
+				since[lane], down[lane] = d.y(i), now[lane]
+			}
+		}
+	}
+	for lane := range d.lanes {
+		draw(lane, d.end()+lineHeight)
+	}
+}
+
+func (d *diagram) drawFlight(c *svg.Canvas, f flight) {
+	x1, x2 := d.x(f.From), d.x(f.To)
+	y1, y2 := d.y(max(f.sent, 0)), d.end()+lineHeight
+	if f.ended != never {
+		y2 = d.y(f.ended)
+	}
+	class := "send"
+	switch {
+	case f.Fate == model.Unsent:
+		return
+	case f.sent == never:
+		class, y1 = "harm dashed", y2-12
+	case f.ended == never:
+		class = "send dashed bystander"
+	case f.Fate == model.Discarded && f.ended != f.sent:
+		class = "harm dashed"
+	case !f.received():
+		// It ends in a cross, short of its receiver.
+		class, y2 = "harm dashed", y1+14
+		if x2 += map[bool]int{true: -1, false: 1}[x2 > x1] * d.pitch / 3; f.From == f.To {
+			x1 += dotRadius
+		}
+	case f.Fate == model.Kept:
+		class = "send dashed"
+	}
+	if f.received() && d.scenes[f.ended].bystander {
+		class += " bystander"
+	}
+	c.Add(`<g class="%s"><title>%s</title>`, class, svg.Escape(f.Message.String()+" from "+d.name(f.From)+" to "+d.name(f.To)))
+	// A message to oneself bows out to the left.
+	bowX, bowY := x1, y1
+	if x1 == x2 {
+		bowX, bowY = x1-d.pitch/2, (y1+y2)/2
+	}
+	c.Path("", "M%d %dQ%d %d %d %d", x1, y1, bowX, bowY, x2, y2)
+	if f.received() || f.ended == never {
+		arrowhead(c, "", bowX, bowY, x2, y2)
+	} else {
+		cross(c, "", x2, y2, 4)
+	}
+	c.Add(`</g>`)
+}
+
+// arrowhead ends a line at a dot's edge.
+func arrowhead(c *svg.Canvas, class string, fromX, fromY, x, y int) {
+	degrees := math.Atan2(float64(y-fromY), float64(x-fromX)) * 180 / math.Pi
+	c.Add(`<path class="solid %s" stroke-dasharray="none" transform="translate(%d %d) rotate(%.0f)" d="M-5 0l-7 -3v6z"/>`, class, x, y, degrees)
+}
+
+func cross(c *svg.Canvas, class string, x, y, arm int) {
+	c.Add(`<path class="thick %s" stroke-dasharray="none" d="M%d %dl%d %[4]dm0 -%[4]dl-%[4]d %[4]d"/>`, class, x-arm, y-arm, 2*arm)
+}
+
+func (d *diagram) drawScene(c *svg.Canvas, i int) {
+	y := d.y(i)
+	if d.scenes[i].bystander {
+		c.Add(`<g class="bystander">`)
+	} else {
+		c.Add(`<g>`)
+	}
+	c.Text(d.left-10, y+4, "faint end", strconv.Itoa(i))
+	if i == 0 {
+		for _, process := range d.lanes {
+			c.Dot(d.x(process), y, dotRadius, "hollow faint")
+		}
+	}
+	for _, p := range d.scenes[i].parts {
+		if i > 0 {
+			d.drawMove(c, p, y)
+		}
+	}
+	for n, line := range d.captions[i] {
+		c.Text(d.captionLeft(), y+4+n*lineHeight, string(line.tone), line.text)
+	}
+	c.Add(`</g>`)
+	if marker := d.marker(i); marker != "" {
+		c.Text(d.captionLeft(), d.bottoms[i]+lineHeight, "strong loop", marker)
+	}
+}
+
+func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
+	x := d.x(p.process)
+	label, class := p.move.Action, ""
+	switch {
+	case p.move.Received != nil:
+		label, class = p.move.Received.Message.String(), "send"
+	case p.move.Kind == model.Crashes || p.move.Kind == model.Restarts:
+		label, class = p.deed, string(p.tone())
+	}
+	c.Text(x, y-10, "halo middle "+class, clip(plain(label), d.pitch*2/13))
+	switch {
+	case p.crashes():
+		cross(c, "harm", x, y, 6)
+	case p.move.Kind == model.Restarts:
+		c.Dot(x, y, dotRadius+1, "hollow")
+	default:
+		c.Dot(x, y, dotRadius, "")
+	}
+}

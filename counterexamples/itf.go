@@ -1,0 +1,225 @@
+package counterexamples
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/mc/mc/model"
+)
+
+// writeITF writes the Informal Trace Format of Apalache and Quint. Metadata other
+// than index and varTypes is text, as the strictest reader demands.
+func writeITF(w io.Writer, t *Trace) error {
+	last := len(t.Steps)
+	meta := object{
+		{"format", "ITF"},
+		{"format-description", "https://apalache-mc.org/docs/adr/015adr-trace.html"},
+		{"source", t.Spec},
+		{"description", t.heading() + "; " + t.instance()},
+		{"property", t.Property.Name},
+		{"status", map[bool]string{false: "ok", true: "violation"}[t.verdictTone() == harms]},
+	}
+	// The last step leads to no new state if it closes the loop or does not finish.
+	if t.repeats() || t.step(last).Aborted {
+		meta = append(meta, member{"last-step", Describe(t.Processes, t.step(last).Moves)})
+		last--
+	}
+	var rows [][]model.Binding
+	for i, state := range t.States() {
+		if i <= last {
+			rows = append(rows, t.itfVariables(state, t.step(i)))
+		}
+	}
+	names, types, shapes := []string{}, object{}, []*shape{}
+	if len(rows) > 0 {
+		for column, v := range rows[0] {
+			s := new(shape)
+			for _, row := range rows {
+				s.learn(row[column].Value)
+			}
+			names, types, shapes = append(names, v.Name), append(types, member{v.Name, s.String()}), append(shapes, s)
+		}
+	}
+	var constants object
+	for _, p := range t.Params {
+		s := new(shape)
+		s.learn(p.Value)
+		constants = append(constants, member{itfName(p.Name), s.encode(p.Value)})
+	}
+	states := make([]object, len(rows))
+	for i, row := range rows {
+		states[i] = object{{"#meta", object{{"index", i}, {"action", Describe(t.Processes, t.step(i).Moves)}}}}
+		if i == 0 {
+			states[i] = append(states[i], constants...)
+		}
+		for column, v := range row {
+			states[i] = append(states[i], member{v.Name, shapes[column].encode(v.Value)})
+		}
+	}
+	trace := object{
+		{"#meta", append(meta, member{"varTypes", types})},
+		{"params", list(constants, func(m member) string { return m.name })},
+		{"vars", names},
+		{"states", states},
+	}
+	switch t.Ending {
+	case Loops:
+		trace = append(trace, member{"loop", t.Loop})
+	case Final, Stuck:
+		trace = append(trace, member{"loop", last})
+	}
+	return writeIndented(w, trace)
+}
+
+// itfVariables returns a state's variables, and after them its mail, its faulty
+// processes and the action that led to it.
+func (t *Trace) itfVariables(state model.Snapshot, into *Step) []model.Binding {
+	symbol := func(name string) model.Value { return model.Value{Kind: model.Symbol, Name: name} }
+	process := func(p int) model.Value { return symbol(t.name(p)) }
+	envelope := func(e model.Envelope) model.Value {
+		return model.Value{
+			Kind:  model.Record,
+			Keys:  mapped([]string{"from", "to", "message"}, symbol),
+			Items: []model.Value{process(e.From), process(e.To), {Kind: tagged, Items: []model.Value{e.Message}}},
+		}
+	}
+	action := "init"
+	if into != &t.Start {
+		action = strings.Join(mapped(into.Moves, func(m model.Move) string { return m.Action }), ", ")
+	}
+	return append(
+		mapped(state.Variables, func(v model.Variable) model.Binding { return model.Binding{Name: itfName(t.path(v)), Value: v.Value} }),
+		model.Binding{Name: "mc::network", Value: model.Value{Kind: model.Seq, Items: mapped(state.Mail, envelope)}},
+		model.Binding{Name: "mc::faulty", Value: model.Value{Kind: model.Set, Items: mapped(state.Faulty, process)}},
+		model.Binding{Name: "mbt::actionTaken", Value: symbol(action)},
+	)
+}
+
+// tagged is the kind of a message among messages of other types: a variant, whose
+// one item is the record.
+const tagged model.ValueKind = 255
+
+// itfName renames what readers take for syntax: any object with a "tag" is a
+// variant to them. Names that could clash with the result are renamed too.
+func itfName(name string) string {
+	if strings.HasPrefix(strings.TrimLeft(name, "_"), "#") {
+		return "_" + name
+	}
+	if strings.TrimRight(name, "_") == "tag" {
+		return name + "_"
+	}
+	return name
+}
+
+// A shape is the type of some values, as far as they show it. Values do not say
+// whether they are optional, so that is learnt from the whole run.
+type shape struct {
+	kind     model.ValueKind // None until a value shows another
+	optional bool
+	names    []string
+	parts    map[string]*shape // by field or message type; "key" and "item" in collections
+}
+
+func (s *shape) part(name string) *shape {
+	if s.parts[name] == nil {
+		if s.parts == nil {
+			s.parts = map[string]*shape{}
+		}
+		s.names, s.parts[name] = append(s.names, name), new(shape)
+	}
+	return s.parts[name]
+}
+
+// partFor returns the shape of v.Items[i].
+func (s *shape) partFor(v model.Value, i int) *shape {
+	switch v.Kind {
+	case model.Record:
+		return s.part(itfName(v.Keys[i].Name))
+	case tagged:
+		return s.part(v.Items[i].Name)
+	}
+	return s.part("item")
+}
+
+func (s *shape) learn(v model.Value) {
+	if v.Kind == model.None {
+		s.optional = true
+		return
+	}
+	s.kind = v.Kind
+	for i, item := range v.Items {
+		s.partFor(v, i).learn(item)
+	}
+	if v.Kind == model.Array {
+		for _, key := range indices(v) {
+			s.part("key").learn(key)
+		}
+	}
+}
+
+func (s *shape) encode(v model.Value) any {
+	switch {
+	case v.Kind == model.None:
+		return object{{"tag", "None"}, {"value", object{}}}
+	case s.optional:
+		return object{{"tag", "Some"}, {"value", s.encodeHeld(v)}}
+	}
+	return s.encodeHeld(v)
+}
+
+func (s *shape) encodeHeld(v model.Value) any {
+	items := make([]any, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = s.partFor(v, i).encode(item)
+	}
+	switch v.Kind {
+	case model.Bool:
+		return v.Int != 0
+	case model.Int, model.Epoch:
+		return object{{"#bigint", strconv.FormatInt(v.Int, 10)}}
+	case model.Symbol:
+		return v.Name
+	case model.Set:
+		return object{{"#set", items}}
+	case tagged:
+		return object{{"tag", v.Items[0].Name}, {"value", items[0]}}
+	case model.Array:
+		for i, key := range indices(v) {
+			items[i] = []any{s.part("key").encode(key), items[i]}
+		}
+		return object{{"#map", items}}
+	case model.Record:
+		fields := object{}
+		for i, key := range v.Keys {
+			fields = append(fields, member{itfName(key.Name), items[i]})
+		}
+		return fields
+	}
+	return items
+}
+
+// String spells the shape as an Apalache type. What no value showed is Int.
+func (s *shape) String() string {
+	held := "Int"
+	switch s.kind {
+	case model.Bool:
+		held = "Bool"
+	case model.Symbol:
+		held = "Str"
+	case model.Set:
+		held = "Set(" + s.part("item").String() + ")"
+	case model.Seq:
+		held = "Seq(" + s.part("item").String() + ")"
+	case model.Array:
+		held = "(" + s.part("key").String() + " -> " + s.part("item").String() + ")"
+	case model.Record:
+		held = "{ " + strings.Join(mapped(s.names, func(name string) string { return name + ": " + s.parts[name].String() }), ", ") + " }"
+	case tagged:
+		held = strings.Join(mapped(s.names, func(name string) string { return name + "(" + s.parts[name].String() + ")" }), " | ")
+	}
+	if s.optional {
+		return "None({  }) | Some(" + held + ")"
+	}
+	return held
+}

@@ -1,0 +1,175 @@
+package counterexamples
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/mc/mc/model"
+)
+
+// The mark and version of the stored form. Raise the version for any change that
+// an older reader would misread.
+const (
+	formatName    = "mc-trace"
+	formatVersion = 1
+)
+
+type storedHeader struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type storedTrace struct {
+	storedHeader
+	Spec             string            `json:"spec"`
+	Params           storedBindings    `json:"params"`
+	Assumptions      model.Assumptions `json:"assumptions"`
+	Property         Property          `json:"property,omitzero"`
+	Witness          bool              `json:"witness,omitempty"`
+	Headline         string            `json:"headline,omitempty"`
+	At               model.Position    `json:"position,omitzero"`
+	Reasons          []storedReason    `json:"reasons,omitempty"`
+	Processes        []string          `json:"processes"`
+	Links            [][2]int          `json:"links,omitempty"`
+	Start            *storedStart      `json:"start"`
+	Steps            []storedStep      `json:"steps"`
+	Loop             *int              `json:"loop"`
+	Ending           Ending            `json:"ending,omitempty"`
+	CountsFrom       int               `json:"counts_from,omitempty"`
+	MaybeNotShortest bool              `json:"maybe_not_shortest,omitempty"`
+	Sources          []model.Source    `json:"sources,omitempty"`
+}
+
+type storedReason struct {
+	Text   string         `json:"text"`
+	At     model.Position `json:"position,omitzero"`
+	For    storedBindings `json:"for,omitempty"`
+	Values storedBindings `json:"values,omitempty"`
+	Reads  []string       `json:"reads,omitzero"`
+}
+
+type storedStart struct {
+	Anywhere  bool           `json:"anywhere,omitempty"`
+	Moves     []storedMove   `json:"moves,omitempty"`
+	Variables storedBindings `json:"variables"`
+	storedEffects
+}
+
+// A storedStep has its first move inline, since most steps have no other.
+type storedStep struct {
+	storedMove
+	Also    []storedMove   `json:"also,omitempty"`
+	Changed storedBindings `json:"changed"`
+	storedEffects
+}
+
+type storedEffects struct {
+	Mail    []storedLink `json:"mail,omitempty"`
+	Faulty  []string     `json:"faulty,omitempty"`
+	Aborted bool         `json:"aborted,omitempty"`
+}
+
+type storedMove struct {
+	Process  string           `json:"process"`
+	Action   string           `json:"action"`
+	Kind     model.MoveKind   `json:"kind"`
+	Optional bool             `json:"optional,omitempty"`
+	Args     storedBindings   `json:"arguments,omitempty"`
+	Received *storedEnvelope  `json:"message,omitempty"`
+	Choices  []storedChoice   `json:"choices,omitempty"`
+	Sent     []storedEnvelope `json:"sent,omitempty"`
+	Crashed  bool             `json:"crashed,omitempty"`
+	At       model.Position   `json:"position,omitzero"`
+	Reads    []string         `json:"reads,omitzero"`
+	Writes   []string         `json:"writes,omitempty"`
+}
+
+type storedChoice struct {
+	Name   string      `json:"name"`
+	Value  storedValue `json:"value"`
+	Random bool        `json:"random,omitempty"`
+}
+
+type storedEnvelope struct {
+	From    string      `json:"from"`
+	To      string      `json:"to"`
+	Message storedValue `json:"value"`
+	Fate    model.Fate  `json:"fate,omitempty"`
+}
+
+type storedLink struct {
+	From     string        `json:"from"`
+	To       string        `json:"to"`
+	Messages []storedValue `json:"messages"`
+}
+
+// MarshalJSON returns the stored form, which Read and UnmarshalJSON take.
+func (t *Trace) MarshalJSON() ([]byte, error) {
+	stored := storedTrace{
+		storedHeader: storedHeader{formatName, formatVersion},
+		Spec:         t.Spec, Params: t.Params, Assumptions: t.Assumptions, Sources: t.Sources,
+		Processes: append([]string{}, t.Processes...), Links: t.Links,
+		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At,
+		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest,
+		Reasons: mapped(t.Reasons, func(r model.Reason) storedReason {
+			return storedReason{r.Text, r.At, r.For, r.Values, r.Reads}
+		}),
+		Start: &storedStart{
+			t.Anywhere, mapped(t.Start.Moves, t.storeMove), t.storeChanges(t.Start), t.storeEffects(t.Start),
+		},
+		Steps: list(t.Steps, func(s Step) storedStep {
+			step := storedStep{Changed: t.storeChanges(s), storedEffects: t.storeEffects(s)}
+			if moves := mapped(s.Moves, t.storeMove); len(moves) > 0 {
+				step.storedMove, step.Also = moves[0], moves[1:]
+			}
+			return step
+		}),
+	}
+	if t.Ending == Loops {
+		stored.Loop = &t.Loop
+	}
+	return json.Marshal(stored)
+}
+
+func (t *Trace) storeChanges(s Step) storedBindings {
+	return mapped(s.Changed, func(v model.Variable) model.Binding {
+		return model.Binding{Name: t.path(v), Value: v.Value}
+	})
+}
+
+func (t *Trace) storeEffects(s Step) storedEffects {
+	return storedEffects{
+		Mail: mapped(s.Mail, func(l Link) storedLink {
+			messages := list(l.Messages, func(v model.Value) storedValue { return storedValue(v) })
+			return storedLink{t.name(l.From), t.name(l.To), messages}
+		}),
+		Faulty:  mapped(s.Faulty, t.name),
+		Aborted: s.Aborted,
+	}
+}
+
+func (t *Trace) storeMove(m model.Move) storedMove {
+	stored := storedMove{
+		Process: t.name(m.Process), Action: m.Action, Kind: m.Kind, Optional: m.Optional, Args: m.Args,
+		Sent: mapped(m.Sent, t.storeEnvelope), Crashed: m.Crashed, At: m.At, Reads: m.Reads, Writes: m.Writes,
+		Choices: mapped(m.Choices, func(c model.Choice) storedChoice {
+			return storedChoice{c.Name, storedValue(c.Value), c.Random}
+		}),
+	}
+	if m.Received != nil {
+		stored.Received = new(t.storeEnvelope(*m.Received))
+	}
+	return stored
+}
+
+func (t *Trace) storeEnvelope(e model.Envelope) storedEnvelope {
+	return storedEnvelope{t.name(e.From), t.name(e.To), storedValue(e.Message), e.Fate}
+}
+
+func writeJSON(w io.Writer, t *Trace) error { return writeIndented(w, t) }
+
+func writeIndented(w io.Writer, value json.Marshaler) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,229 @@
+package counterexamples
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mc/mc/model"
+)
+
+// The limits of a trace file.
+const (
+	maxFileBytes = 1 << 30
+	maxProcesses = 1 << 16
+)
+
+// Read reads a trace in the project's JSON form. It takes UTF-8 and, with a byte
+// order mark, UTF-16.
+func Read(r io.Reader) (*Trace, error) {
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > maxFileBytes:
+		return nil, errors.New("the trace is larger than 1 GiB")
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, errors.New("the file is empty; " + howToSave)
+	}
+	t := new(Trace)
+	if err := t.UnmarshalJSON(text); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+const howToSave = "save a trace with --trace FILE.json"
+
+// UnmarshalJSON reads the stored form, and checks that it is consistent.
+func (t *Trace) UnmarshalJSON(text []byte) error {
+	var header struct {
+		storedHeader
+		States json.RawMessage `json:"states"`
+	}
+	err := json.Unmarshal(text, &header)
+	switch {
+	case err != nil:
+		return damaged(text, err)
+	case header.Format != formatName && header.States != nil:
+		return errors.New("this is an ITF trace, which cannot be replayed; " + howToSave)
+	case header.Format != formatName:
+		return fmt.Errorf(`this is not a trace: it lacks "format": %q; %s`, formatName, howToSave)
+	case header.Version > formatVersion:
+		return fmt.Errorf("the trace has version %d, but this mc reads up to version %d; use a newer mc", header.Version, formatVersion)
+	case header.Version < 1:
+		return damaged(text, errors.New("it has no version"))
+	}
+	var stored storedTrace
+	if err := json.Unmarshal(text, &stored); err != nil {
+		return damaged(text, err)
+	}
+	loaded, err := load(stored)
+	if err != nil {
+		return damaged(text, err)
+	}
+	*t = *loaded
+	return nil
+}
+
+func damaged(text []byte, err error) error {
+	problem := err.Error()
+	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
+		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
+		problem = fmt.Sprintf("line %d: %v", line, syntax)
+	}
+	if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		problem = fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a trace"), mistyped.Value)
+	}
+	return fmt.Errorf("the trace is damaged: %.300s; %s", plain(problem), howToSave)
+}
+
+// A loader turns names back into indices, and keeps the first problem.
+type loader struct {
+	processes map[string]int
+	variables map[string]model.Variable
+	where     string
+	err       error
+}
+
+func (l *loader) fail(format string, args ...any) {
+	if l.err == nil {
+		l.err = errors.New(l.where + fmt.Sprintf(format, args...))
+	}
+}
+
+func load(s storedTrace) (*Trace, error) {
+	if s.Start == nil || s.Steps == nil {
+		return nil, errors.New(`it lacks "start" or "steps"`)
+	}
+	if len(s.Processes) > maxProcesses {
+		return nil, fmt.Errorf("it has more than %d processes", maxProcesses)
+	}
+	t := &Trace{
+		Spec: s.Spec, Sources: s.Sources, Params: s.Params, Assumptions: s.Assumptions,
+		Processes: s.Processes, Links: s.Links, Anywhere: s.Start.Anywhere,
+		Finding: Finding{
+			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
+			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest,
+			Reasons: mapped(s.Reasons, func(r storedReason) model.Reason {
+				return model.Reason{Text: r.Text, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}
+			}),
+		},
+	}
+	l := loader{processes: map[string]int{topLevel: model.TopLevel}, variables: map[string]model.Variable{}}
+	if (s.Loop != nil) != (s.Ending == Loops) {
+		l.fail(`"loop" and "ending" disagree`)
+	} else if s.Loop != nil {
+		t.Loop = *s.Loop
+	}
+	for i, name := range s.Processes {
+		if _, taken := l.processes[name]; taken {
+			l.fail("two processes are named %q", name)
+		}
+		l.processes[name] = i
+	}
+	for _, link := range s.Links {
+		if min(link[0], link[1]) < 0 || max(link[0], link[1]) >= len(s.Processes) {
+			l.fail("the link %v joins processes that do not exist", link)
+		}
+	}
+	l.where = "start: "
+	for _, b := range s.Start.Variables {
+		l.declare(b.Name)
+	}
+	t.Start = l.step(s.Start.Moves, s.Start.Variables, s.Start.storedEffects)
+	for i, step := range s.Steps {
+		l.where = fmt.Sprintf("step %d: ", i+1)
+		if t.step(i).Aborted {
+			l.fail("it follows a step that did not finish")
+		}
+		moves := append([]storedMove{step.storedMove}, step.Also...)
+		t.Steps = append(t.Steps, l.step(moves, step.Changed, step.storedEffects))
+	}
+	if t.step(len(t.Steps)).Aborted && t.Ending != Fails {
+		l.fail(`it did not finish, but "ending" is not %q`, Fails)
+	}
+	return t, cmp.Or(l.err, t.validate())
+}
+
+// declare splits a variable's path into its process and its name.
+func (l *loader) declare(path string) {
+	if _, taken := l.variables[path]; taken {
+		l.fail("two variables are named %q", path)
+	}
+	v := model.Variable{Process: model.TopLevel, Binding: model.Binding{Name: path}}
+	for i := range min(len(path), maxNameBytes) {
+		if path[i] != '.' {
+			continue
+		}
+		if process, known := l.processes[path[:i]]; known && process != model.TopLevel {
+			v.Process, v.Name = process, path[i+1:]
+		}
+	}
+	l.variables[path] = v
+}
+
+// maxNameBytes is how far into a path the name of a process is looked for.
+const maxNameBytes = 1024
+
+func (l *loader) step(moves []storedMove, changed storedBindings, effects storedEffects) Step {
+	return Step{
+		Moves: mapped(moves, l.move),
+		Changed: mapped(changed, func(b model.Binding) model.Variable {
+			v, known := l.variables[b.Name]
+			if !known {
+				l.fail("the start has no variable %q", b.Name)
+			}
+			v.Value = b.Value
+			return v
+		}),
+		Mail: mapped(effects.Mail, func(link storedLink) Link {
+			messages := mapped(link.Messages, func(v storedValue) model.Value { return model.Value(v) })
+			return Link{From: l.process(link.From), To: l.process(link.To), Messages: messages}
+		}),
+		Faulty:  mapped(effects.Faulty, l.process),
+		Aborted: effects.Aborted,
+	}
+}
+
+func (l *loader) process(name string) int {
+	process, known := l.processes[name]
+	if !known {
+		l.fail("there is no process %q", name)
+	}
+	return process
+}
+
+func (l *loader) move(s storedMove) model.Move {
+	m := model.Move{
+		Mover: model.Mover{Process: l.process(s.Process), Action: s.Action, Kind: s.Kind, Optional: s.Optional},
+		At:    s.At, Args: s.Args, Sent: mapped(s.Sent, l.envelope), Crashed: s.Crashed, Reads: s.Reads, Writes: s.Writes,
+		Choices: mapped(s.Choices, func(c storedChoice) model.Choice {
+			return model.Choice{Binding: model.Binding{Name: c.Name, Value: model.Value(c.Value)}, Random: c.Random}
+		}),
+	}
+	kinds := []model.MoveKind{model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts}
+	if !slices.Contains(kinds, s.Kind) {
+		l.fail("%q is no kind of move", s.Kind)
+	}
+	if s.Received != nil {
+		m.Received = new(l.envelope(*s.Received))
+	}
+	return m
+}
+
+func (l *loader) envelope(s storedEnvelope) model.Envelope {
+	fates := []model.Fate{model.Normal, model.Lost, model.Unsent, model.Discarded, model.Kept, model.Forged}
+	if !slices.Contains(fates, s.Fate) {
+		l.fail("%q is no fate of a message", s.Fate)
+	}
+	return model.Envelope{From: l.process(s.From), To: l.process(s.To), Message: model.Value(s.Message), Fate: s.Fate}
+}

@@ -1,0 +1,189 @@
+// Package stategraph draws the whole state graph of a small system in Graphviz's
+// DOT language.
+package stategraph
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/model"
+)
+
+// TooLarge is the error for a system with more states than were allowed.
+type TooLarge struct{ MaxStates int }
+
+func (e *TooLarge) Error() string {
+	return fmt.Sprintf("the graph has more than %d states, too many to draw", e.MaxStates)
+}
+
+// Write draws every reachable state and step. Start states have a bold border and
+// an arrow from nowhere, final ones a double border, and states and steps that
+// violate a safety property are red and name it. On an error, which may be
+// *TooLarge or *model.Outgrown, nothing has been written.
+func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Narrator, maxStates int) error {
+	g := graph{info: info, narrator: narrator, ids: map[string]int{}}
+	g.add("digraph %s {", quote(info.Name))
+	g.add(`  graph [labelloc=t, fontname=monospace, label="bold: start    double: final    red: violation"]`)
+	g.add(`  node [shape=box, style=rounded, fontname=monospace, fontsize=10]`)
+	g.add(`  edge [fontname=monospace, fontsize=9]`)
+	g.add(`  start [shape=point]`)
+	var starts []model.Step
+	err := narrator.Starts(ctx, nil, func(step model.Step) bool {
+		if step.Target != nil && !step.Label.Cut {
+			g.id(step.Target)
+		}
+		step.Moves = nil
+		starts = append(starts, step)
+		return len(g.states) <= maxStates
+	})
+	if err != nil {
+		return err
+	}
+	startStates := len(g.states)
+	g.edges("start", starts)
+	for id := 0; id < len(g.states); id++ {
+		if len(g.states) > maxStates {
+			return &TooLarge{maxStates}
+		}
+		steps, status, err := narrator.Steps(ctx, g.states[id])
+		if err != nil {
+			return err
+		}
+		if err := g.node(id, status, id < startStates); err != nil {
+			return err
+		}
+		g.edges(fmt.Sprint("s", id), steps)
+	}
+	g.add("}")
+	_, err = io.WriteString(w, g.text.String())
+	return err
+}
+
+type graph struct {
+	info     *model.Info
+	narrator model.Narrator
+	ids      map[string]int
+	states   []model.State
+	text     strings.Builder
+}
+
+func (g *graph) add(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
+
+func (g *graph) id(state model.State) int {
+	key := fmt.Sprint(state)
+	if _, known := g.ids[key]; !known {
+		g.ids[key] = len(g.states)
+		g.states = append(g.states, slices.Clone(state))
+	}
+	return g.ids[key]
+}
+
+const red = `, color="#cf222e", fontcolor="#cf222e"`
+
+func (g *graph) node(id int, status model.Status, isStart bool) error {
+	var values strings.Builder
+	if err := counterexamples.WriteState(&values, g.info.Processes, g.narrator.Show(g.states[id])); err != nil {
+		return err
+	}
+	lines := strings.Split(strings.TrimSuffix(values.String(), "\n"), "\n")
+	var style string
+	if isStart {
+		style += ", penwidth=2.5"
+	}
+	if status&model.Final != 0 {
+		style += ", peripheries=2"
+	}
+	if faults := g.violations(g.states[id], status); len(faults) > 0 {
+		lines, style = append(lines, faults...), style+red+`, style="rounded,filled", fillcolor="#ffebe9"`
+	}
+	g.add("  s%d [label=%s%s]", id, label(lines), style)
+	return nil
+}
+
+func (g *graph) violations(state model.State, status model.Status) []string {
+	var found []string
+	for _, claim := range g.info.Claims {
+		violated := claim.Kind == model.NoDeadlock && status&model.Stuck != 0 || claim.Kind == model.NoUnread && status&model.Unread != 0
+		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || claim.Kind == model.FinalStates && status&model.Final != 0 {
+			holds, _, problem := g.narrator.Judge(state, claim.Atom)
+			if problem != nil {
+				found = append(found, "error in "+claim.Name+": "+problem.Message)
+				continue
+			}
+			violated = !holds && claim.Kind != model.Reachable
+		}
+		if violated {
+			found = append(found, "violates "+claim.Name)
+		}
+	}
+	return found
+}
+
+// An edge stands for all the steps with one source, target and style.
+type edge struct{ target, style string }
+
+// maxLabelLines is how many steps an edge names.
+const maxLabelLines = 6
+
+func (g *graph) edges(source string, steps []model.Step) {
+	var order []edge
+	labels := map[edge][]string{}
+	for _, step := range steps {
+		var e edge
+		text := counterexamples.Describe(g.info.Processes, step.Moves)
+		for _, problem := range step.Problems {
+			e.style = red
+			if problem.Claim >= 0 {
+				text += " (violates " + g.info.Claims[problem.Claim].Name + ")"
+			} else {
+				text += " (" + problem.Message + ")"
+			}
+		}
+		switch {
+		case step.Target == nil:
+			e.target = source + "_error"
+		case step.Label.Cut:
+			e = edge{source + "_cut", ", style=dashed"}
+		default:
+			e.target = fmt.Sprint("s", g.id(step.Target))
+		}
+		if labels[e] == nil {
+			order = append(order, e)
+		}
+		labels[e] = append(labels[e], text)
+	}
+	for _, e := range order {
+		switch e.target {
+		case source + "_error":
+			g.add("  %s [label=error, shape=octagon, style=solid%s]", e.target, red)
+		case source + "_cut":
+			g.add(`  %s [label="out of bounds", shape=plain]`, e.target)
+		}
+		lines := slices.Compact(labels[e])
+		if more := len(lines) - maxLabelLines; more > 0 {
+			lines = append(lines[:maxLabelLines], fmt.Sprintf("and %d more", more))
+		}
+		g.add("  %s -> %s [label=%s%s]", source, e.target, label(lines), e.style)
+	}
+}
+
+// Graphviz reads entities, and backslash escapes, in every label.
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+
+func quote(text string) string { return `"` + escaper.Replace(safe.Line(text)) + `"` }
+
+// label quotes lines, each flush left.
+func label(lines []string) string {
+	text := `"`
+	for _, line := range lines {
+		if line != "" {
+			text += " " + escaper.Replace(safe.Line(line)) + ` \l`
+		}
+	}
+	return text + `"`
+}

@@ -1,0 +1,341 @@
+package counterexamples
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+)
+
+// A story is a trace in words, which every renderer for people lays out in its own
+// way. All its strings are plain.
+type story struct {
+	*Trace
+	scenes  []scene // one for each state
+	flights []flight
+	lanes   []int // the processes, after model.TopLevel if that takes part
+}
+
+// A scene is a step, or the start.
+type scene struct {
+	parts     []part
+	bystander bool
+}
+
+// A part is what one process does in a scene.
+type part struct {
+	process int
+	move    model.Move // zero in the start
+	deed    string
+	effects []effect
+}
+
+type effect struct {
+	text string
+	tone tone
+}
+
+// A tone is a kind of text. Its value is a class in style sheets.
+type tone string
+
+const (
+	normal  tone = ""
+	strong  tone = "strong"
+	faint   tone = "faint"
+	changes tone = "change"
+	sends   tone = "send"
+	harms   tone = "harm"
+	loops   tone = "loop"
+)
+
+func tell(t *Trace) *story {
+	s := &story{Trace: t, flights: t.flights(), scenes: make([]scene, len(t.Steps)+1)}
+	slots, values := t.slots(), slices.Clone(t.Start.Changed)
+	s.scenes[0].parts = s.opening()
+	for i, step := range t.Steps {
+		parts := mapped(step.Moves, func(m model.Move) part {
+			return part{process: m.Process, move: m, deed: plain(deed(t.Processes, m)), effects: choiceEffects(m)}
+		})
+		for _, v := range step.Changed {
+			p, name := &parts[s.author(step.Moves, v)], t.path(v)
+			old := &values[slots[name]]
+			if v.Process == p.process {
+				name = v.Name
+			}
+			for _, difference := range differences(name, old.Value, v.Value) {
+				p.effects = append(p.effects, effect{plain(difference), changes})
+			}
+			*old = v
+		}
+		for j, m := range step.Moves {
+			parts[j].effects = append(parts[j].effects, s.sendEffects(m)...)
+		}
+		s.scenes[i+1].parts = parts
+	}
+	for _, f := range s.flights {
+		if f.Fate == model.Discarded && f.ended != f.sent && f.ended > 0 {
+			p := &s.scenes[f.ended].parts[0]
+			p.effects = append(p.effects, effect{plain(f.Message.String() + " from " + t.name(f.From) + " is discarded"), harms})
+		}
+	}
+	hasTop := len(t.Processes) == 0 || slices.ContainsFunc(s.flights, func(f flight) bool { return min(f.From, f.To) == model.TopLevel })
+	for i, idle := range t.bystanders(s.flights) {
+		s.scenes[i].bystander = idle
+		hasTop = hasTop || i > 0 && slices.ContainsFunc(s.scenes[i].parts, func(p part) bool { return p.process == model.TopLevel })
+	}
+	for p := model.TopLevel; p < len(t.Processes); p++ {
+		if p != model.TopLevel || hasTop {
+			s.lanes = append(s.lanes, p)
+		}
+	}
+	return s
+}
+
+// lane returns a process's place among the lanes. Globals without a lane of their
+// own take the first.
+func (s *story) lane(process int) int { return max(0, process-s.lanes[0]) }
+
+// author returns the index of the move that changed a variable.
+func (s *story) author(moves []model.Move, v model.Variable) int {
+	i := slices.IndexFunc(moves, func(m model.Move) bool { return m.Process == v.Process && v.Process != model.TopLevel })
+	if i < 0 {
+		i = slices.IndexFunc(moves, func(m model.Move) bool { return slices.Contains(m.Writes, s.path(v)) })
+	}
+	return max(i, 0)
+}
+
+// opening has a part for each process that has anything to show in state 0.
+func (s *story) opening() []part {
+	parts := make([]part, len(s.Processes)+1)
+	for i, values := range valuesByProcess(s.Processes, s.Start.Changed) {
+		parts[i] = part{process: i - 1, deed: values}
+	}
+	for _, process := range s.Start.Faulty {
+		parts[process+1].effects = append(parts[process+1].effects, effect{"is faulty from the start", harms})
+	}
+	for _, m := range s.Start.Moves {
+		p := &parts[m.Process+1]
+		p.effects = slices.Concat(p.effects, choiceEffects(m), s.sendEffects(m))
+	}
+	return slices.DeleteFunc(parts, func(p part) bool { return p.deed == "" && len(p.effects) == 0 })
+}
+
+// valuesByProcess spells the globals, and then the variables of each process.
+func valuesByProcess(processes []string, variables []model.Variable) []string {
+	groups := make([][]model.Binding, len(processes)+1)
+	for _, v := range variables {
+		groups[v.Process+1] = append(groups[v.Process+1], v.Binding)
+	}
+	return mapped(groups, func(group []model.Binding) string { return plain(bindingWords(group, " = ")) })
+}
+
+func choiceEffects(m model.Move) []effect {
+	return mapped(m.Choices, func(c model.Choice) effect { return effect{plain(choiceWords(c)), normal} })
+}
+
+// sendEffects tells a broadcast on one line.
+func (s *story) sendEffects(m model.Move) []effect {
+	var effects []effect
+	for sent := m.Sent; len(sent) > 0; {
+		first, n := sent[0], 1
+		for n < len(sent) && sent[n].Fate == first.Fate && equal(sent[n].Message, first.Message) {
+			n++
+		}
+		receivers := mapped(sent[:n], func(e model.Envelope) string { return s.name(e.To) })
+		e := effect{plain(sendWords(strings.Join(receivers, ", "), first)), sends}
+		if first.Fate != model.Normal {
+			e.tone = harms
+		}
+		effects, sent = append(effects, e), sent[n:]
+	}
+	if m.Crashed {
+		effects = append(effects, effect{crashWords, harms})
+	}
+	return effects
+}
+
+func (p part) crashes() bool { return p.move.Crashed || p.move.Kind == model.Crashes }
+
+func (p part) tone() tone {
+	if p.move.Kind == model.Crashes {
+		return harms
+	}
+	return normal
+}
+
+// label is the plain name of a process.
+func (s *story) label(process int) string { return plain(s.name(process)) }
+
+// heading says what the run shows: "invariant safe is violated after 3 steps".
+func (t *Trace) heading() string {
+	length := count(len(t.Steps), "step")
+	if t.Property.Name == "" {
+		return "a run of " + length
+	}
+	subject := t.Property.Name
+	if t.Property.Kind != subject {
+		subject = strings.TrimSpace(t.Property.Kind + " " + subject)
+	}
+	switch {
+	case t.Witness:
+		return plain(subject + " is witnessed by a run of " + length)
+	case t.Ending == Loops:
+		return plain(subject + " is violated by a run that loops for ever")
+	case len(t.Steps) == 0:
+		length = "at the start"
+	default:
+		length = "after " + length
+	}
+	switch subject {
+	case "error", "deadlock":
+		return subject + " " + length
+	case "unread":
+		return "unread mail " + length
+	}
+	return plain(subject + " is violated " + length)
+}
+
+// instance names the spec, its parameters and its assumptions.
+func (t *Trace) instance() string {
+	parts := []string{t.Spec, bindingWords(t.Params, " = ")}
+	a := t.Assumptions
+	for _, line := range [][2]string{{"topology", a.Topology}, {"network", a.Network}, {"faults", a.Faults}, {"daemon", a.Daemon}, {"fairness", a.Fairness}} {
+		if line[1] != "" {
+			parts = append(parts, line[0]+" "+line[1])
+		}
+	}
+	return plain(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "))
+}
+
+// explanation says what is wrong, or what is witnessed, a line at a time.
+func (t *Trace) explanation() []effect {
+	var lines []effect
+	add := func(tone tone, text string, at model.Position) {
+		if where := place(at); where != "" {
+			text += "  (" + where + ")"
+		}
+		lines = append(lines, effect{plain(text), tone})
+	}
+	claim := oneLine(t.Property.Text)
+	if claim != "" {
+		add(normal, claim, t.Property.At)
+	}
+	if t.Headline != "" {
+		add(t.verdictTone(), t.Headline, t.At)
+	}
+	for _, r := range t.Reasons {
+		if text := oneLine(r.Text); text != claim {
+			// A witness has reasons only to say what it depends on.
+			add(t.verdictTone(), map[bool]string{false: "false: ", true: "true: "}[t.Witness]+text, r.At)
+		}
+		if len(r.For) > 0 {
+			add(normal, "  for "+bindingWords(r.For, " = "), model.Position{})
+		}
+		if len(r.Values) > 0 {
+			values := mapped(r.Values, func(b model.Binding) model.Binding { return model.Binding{Name: oneLine(b.Name), Value: b.Value} })
+			add(normal, "  where "+bindingWords(values, " is "), model.Position{})
+		}
+	}
+	return lines
+}
+
+func (t *Trace) verdictTone() tone {
+	if t.Witness || t.Property.Name == "" {
+		return normal
+	}
+	return harms
+}
+
+// startWords names state 0.
+func (t *Trace) startWords() string {
+	if t.Anywhere {
+		return "from this configuration"
+	}
+	return "start"
+}
+
+// repeats reports whether some steps are taken again and again.
+func (t *Trace) repeats() bool { return t.Ending == Loops && t.Loop < len(t.Steps) }
+
+// marker returns what is said between state i and the next step, if anything.
+func (t *Trace) marker(i int) string {
+	var marks []string
+	if i > 0 && i == t.CountsFrom {
+		marks = append(marks, "the cost counts from here")
+	}
+	if t.repeats() && i == t.Loop {
+		marks = append(marks, "the loop starts here")
+	}
+	return strings.Join(marks, "; ")
+}
+
+// closing says how the run ends, unless it simply stops.
+func (t *Trace) closing() effect {
+	last := len(t.Steps)
+	switch {
+	case t.repeats() && t.Loop+1 == last:
+		return effect{fmt.Sprintf("back in state %d: step %d repeats for ever", t.Loop, last), loops}
+	case t.repeats():
+		return effect{fmt.Sprintf("back in state %d: steps %d to %d repeat for ever", t.Loop, t.Loop+1, last), loops}
+	case t.Ending == Loops || t.Ending == Final:
+		return effect{"the run may end here: nothing more has to happen", t.verdictTone()}
+	case t.Ending == Stuck:
+		return effect{"the run ends here: nothing is enabled", t.verdictTone()}
+	case t.Ending == Fails && last == 0:
+		return effect{"it goes wrong in init", harms}
+	case t.Ending == Fails:
+		return effect{fmt.Sprintf("it goes wrong in step %d", last), harms}
+	}
+	return effect{}
+}
+
+// notes qualify the run. How says how bystanders are drawn.
+func (s *story) notes(how string) []string {
+	var notes []string
+	if slices.ContainsFunc(s.scenes, func(sc scene) bool { return sc.bystander }) {
+		notes = append(notes, "The outcome does not depend on the steps "+how+".")
+	}
+	if s.MaybeNotShortest {
+		notes = append(notes, "A shorter run may exist.")
+	}
+	return notes
+}
+
+// A long run is told by this many steps at each end, and around its loop's start.
+const (
+	longRun   = 200
+	keptSteps = 40
+)
+
+// gap returns how many scenes to leave out of a long run, from scene i on.
+func (t *Trace) gap(i int) int {
+	last := len(t.Steps)
+	if last <= longRun || i <= keptSteps {
+		return 0
+	}
+	resume := last - keptSteps + 1
+	for _, marked := range []int{t.CountsFrom, t.Loop} {
+		if marked > 0 && i <= marked+keptSteps {
+			resume = min(resume, marked)
+		}
+	}
+	return max(0, resume-i)
+}
+
+func place(at model.Position) string {
+	if at.Line == 0 {
+		return ""
+	}
+	return plain(fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
