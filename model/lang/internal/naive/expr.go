@@ -1,0 +1,299 @@
+package naive
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// A scope is where an expression is evaluated.
+type scope struct {
+	*Instance
+	now, before *state
+	self        process
+	locals      map[*typed.Local]value
+	move        *move // nil outside a move
+}
+
+func (in *Instance) scope(now *state, self process) scope {
+	return scope{Instance: in, now: now, self: self, locals: map[*typed.Local]value{}}
+}
+
+func (s scope) as(p process) scope {
+	s.self = p
+	return s
+}
+
+func (s scope) holds(e *typed.Expr) bool { return e == nil || s.eval(e).n != 0 }
+
+func (s scope) evalAll(args []*typed.Expr) []value {
+	values := make([]value, len(args))
+	for i, arg := range args {
+		values[i] = s.eval(arg)
+	}
+	return values
+}
+
+func (s scope) bind(local *typed.Local, v value) {
+	if local.Declared {
+		s.claim(v, local.Type)
+	}
+	s.locals[local] = v
+}
+
+// enter returns the scope of a def or proc.
+func (s scope) enter(params []*typed.Local, args []value) scope {
+	s.locals = map[*typed.Local]value{}
+	for i, param := range params {
+		s.bind(param, args[i])
+	}
+	return s
+}
+
+func (s scope) member(kind *typed.Process, id value) process {
+	must(0 <= id.n && id.n < s.count(kind))
+	return process{kind, id.n}
+}
+
+func (s scope) cellOf(ref *typed.Expr) cell {
+	if ref.Var.Owner == s.spec.Top {
+		return cell{variable: ref.Var}
+	}
+	return cell{ref.Var, s.member(ref.Var.Owner, s.eval(ref.Args[0])).id}
+}
+
+// read gives a variable its start value if it has none yet.
+func (s scope) read(c cell) value {
+	v, started := s.now.vars[c]
+	if !started {
+		own := s.as(c.owner()).enter(nil, nil)
+		if c.variable.Start == nil {
+			v = pick(s.move.tape, own.universe(c.variable.Type))
+		} else {
+			v = own.claim(own.eval(c.variable.Start), c.variable.Type)
+		}
+		s.now.vars[c] = v
+	}
+	return v
+}
+
+func (s scope) eval(e *typed.Expr) value {
+	switch e.Op {
+	case typed.Literal:
+		return number(e.Int)
+	case typed.ConstRef:
+		return s.enter(nil, nil).eval(cmp.Or(s.overrides[e.Const], e.Const.Value))
+	case typed.LocalRef:
+		return s.locals[e.Local]
+	case typed.VarRef:
+		return s.read(s.cellOf(e))
+	case typed.Self:
+		return number(s.self.id)
+	case typed.Call:
+		args := s.evalAll(e.Args)
+		if e.Def.Owner != nil {
+			s, args = s.as(s.member(e.Def.Owner, args[0])), args[1:]
+		}
+		return s.enter(e.Def.Params, args).eval(e.Def.Body)
+	case typed.Let:
+		s.bind(e.Local, s.eval(e.Args[0]))
+		return s.eval(e.Args[1])
+	case typed.If:
+		if s.holds(e.Args[0]) {
+			return s.eval(e.Args[1])
+		}
+		return s.eval(e.Args[2])
+	case typed.Old:
+		s.now = s.before
+		return s.eval(e.Args[0])
+	case typed.And:
+		return truth(s.holds(e.Args[0]) && s.holds(e.Args[1]))
+	case typed.Or:
+		return truth(s.holds(e.Args[0]) || s.holds(e.Args[1]))
+	case typed.Implies:
+		return truth(!s.holds(e.Args[0]) || s.holds(e.Args[1]))
+	case typed.Slice:
+		items := s.eval(e.Args[0]).items
+		low, high := int64(0), int64(len(items))
+		if e.Args[1] != nil {
+			low = s.eval(e.Args[1]).n
+		}
+		if e.Args[2] != nil {
+			high = s.eval(e.Args[2]).n
+		}
+		must(0 <= low && low <= high && high <= int64(len(items)))
+		return list(items[low:high]...)
+	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max, typed.SetOf, typed.SeqOf, typed.ArrayOf:
+		return s.fold(e)
+	case typed.Reaches:
+		return s.reaches(e)
+	case typed.Next, typed.Prev, typed.Neighbors, typed.Weight, typed.Distance, typed.Parent, typed.Children,
+		typed.Diameter, typed.EdgeCount:
+		return s.lookUp(e)
+	}
+	return s.apply(e, s.evalAll(e.Args))
+}
+
+// apply computes an operator that needs all of its operands.
+func (s scope) apply(e *typed.Expr, args []value) value {
+	padded := append(slices.Clone(args), value{}, value{})
+	a, b := padded[0], padded[1]
+	switch e.Op {
+	case typed.NoneOf, typed.Wrap, typed.MakeStruct, typed.MakeSeq:
+		return list(args...)
+	case typed.Unwrap, typed.Head, typed.FieldOf, typed.Index:
+		return a.items[position(e, a, b)]
+	case typed.ToID:
+		return number(s.member(e.Type.Process, a).id)
+	case typed.Faulty:
+		return truth(s.now.health[s.member(e.Process, a)] != up)
+	case typed.Not:
+		return truth(a.n == 0)
+	case typed.Equal:
+		return truth(compare(a, b) == 0)
+	case typed.NotEqual:
+		return truth(compare(a, b) != 0)
+	case typed.Less:
+		return truth(compare(a, b) < 0)
+	case typed.LessEqual:
+		return truth(compare(a, b) <= 0)
+	case typed.Greater:
+		return truth(compare(a, b) > 0)
+	case typed.GreaterEqual:
+		return truth(compare(a, b) >= 0)
+	case typed.In:
+		return truth(find(b.items, a) >= 0)
+	case typed.Least:
+		return slices.MinFunc(args, compare)
+	case typed.Greatest:
+		return slices.MaxFunc(args, compare)
+	case typed.MakeArray:
+		keys := s.universe(e.Type.Index)
+		must(len(keys) == len(args))
+		return value{items: args, keys: keys}
+	case typed.MakeSet:
+		return setOf(args)
+	case typed.Len:
+		return number(len(a.items))
+	case typed.Tail:
+		must(len(a.items) > 0)
+		return list(a.items[1:]...)
+	case typed.Concat:
+		return list(slices.Concat(a.items, b.items)...)
+	case typed.Union:
+		return setOf(slices.Concat(a.items, b.items))
+	case typed.Difference:
+		return list(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) >= 0 })...)
+	case typed.Intersection:
+		return list(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) < 0 })...)
+	case typed.Range:
+		return list(span(a.n, b.n)...)
+	case typed.Universe:
+		return list(s.universe(e.Type.Elem)...)
+	case typed.Permutations:
+		var arrays []value
+		for _, array := range product(slices.Repeat([][]value{a.items}, len(a.items))) {
+			if equal(setOf(array.items), a) {
+				arrays = append(arrays, value{items: array.items, keys: s.universe(e.Type.Elem.Index)})
+			}
+		}
+		return setOf(arrays)
+	case typed.Subsets:
+		return list(setsOf(a.items)...)
+	}
+	return arithmetic(e.Op, a.n, b.n)
+}
+
+// position says which item of whole the selector e means.
+func position(e *typed.Expr, whole, index value) int64 {
+	var at int64
+	switch {
+	case e.Op == typed.FieldOf:
+		at = e.Int
+	case e.Op == typed.Index && e.Args[0].Type.Kind == typed.Array:
+		at = int64(find(whole.keys, index))
+	case e.Op == typed.Index:
+		at = index.n
+	}
+	must(0 <= at && at < int64(len(whole.items)))
+	return at
+}
+
+func arithmetic(op typed.Op, x, y int64) value {
+	a, b := big.NewInt(x), big.NewInt(y)
+	switch op {
+	case typed.Negate:
+		a.Neg(a)
+	case typed.Abs:
+		a.Abs(a)
+	case typed.Add:
+		a.Add(a, b)
+	case typed.Subtract:
+		a.Sub(a, b)
+	case typed.Multiply:
+		a.Mul(a, b)
+	case typed.BitAnd:
+		a.And(a, b)
+	case typed.Divide, typed.Modulo:
+		must(y != 0)
+		ratio := new(big.Rat).SetFrac(a, b)
+		floor := new(big.Int).Div(ratio.Num(), ratio.Denom()) // the denominator is positive
+		if op == typed.Divide {
+			a = floor
+		} else {
+			a.Sub(a, floor.Mul(floor, b))
+		}
+	case typed.Pow:
+		must(y >= 0)
+		a.Exp(a, big.NewInt(min(y, 64+y%2)), nil) // past 64, only the parity matters
+	default:
+		panic(fmt.Sprintf("operator %d has no value in a state", op))
+	}
+	if !a.IsInt64() {
+		panic(tooLarge)
+	}
+	return number(a.Int64())
+}
+
+func (s scope) lookUp(e *typed.Expr) value {
+	var nodes [2]int
+	for i, id := range s.evalAll(e.Args) {
+		nodes[i] = int(s.member(e.Process, id).id)
+	}
+	graph, p, q := s.graphs[e.Process], nodes[0], nodes[1]
+	ids := func(nodes []int) (set value) {
+		for _, node := range nodes {
+			set.items = append(set.items, number(node))
+		}
+		return set
+	}
+	defined := func(n int64, ok bool) value {
+		must(ok)
+		return number(n)
+	}
+	switch e.Op {
+	case typed.Next:
+		return number(graph.Next(p))
+	case typed.Prev:
+		return number(graph.Prev(p))
+	case typed.Neighbors:
+		return ids(graph.Neighbors(p))
+	case typed.Children:
+		return ids(graph.Children(p))
+	case typed.Weight:
+		return defined(graph.Weight(p, q))
+	case typed.Distance:
+		return defined(graph.Distance(p, q))
+	case typed.Parent:
+		if parent, ok := graph.Parent(p); ok {
+			return list(number(parent))
+		}
+		return list()
+	case typed.Diameter:
+		return number(graph.Diameter())
+	}
+	return number(graph.EdgeCount())
+}

@@ -1,0 +1,110 @@
+package naive
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// elements returns what a binder ranges over; for mail, each message's fields.
+func (s scope) elements(b typed.Binder) []value {
+	if b.Mail == nil {
+		return s.eval(b.In).items
+	}
+	var link letter
+	if b.Mail.From != nil {
+		link.from = s.member(b.Mail.From.Type.Process, s.eval(b.Mail.From))
+		link.to = s.member(b.Mail.To.Type.Process, s.eval(b.Mail.To))
+	}
+	var found []value
+	for _, l := range s.now.mail {
+		if (b.Mail.From == nil || l.sameLink(link)) && (b.Mail.Message == nil || l.message == b.Mail.Message) {
+			found = append(found, l.fields)
+		}
+	}
+	return found
+}
+
+func (s scope) bindElement(b typed.Binder, element value) {
+	if b.Mail == nil {
+		s.locals[b.Local] = element
+	} else {
+		s.bindFields(b.Mail.Fields, element)
+	}
+}
+
+func (s scope) bindFields(names []*typed.Local, fields value) {
+	for i, name := range names {
+		if name != nil {
+			s.locals[name] = fields.items[i]
+		}
+	}
+}
+
+func (s scope) each(binders []typed.Binder, visit func()) {
+	if len(binders) == 0 {
+		visit()
+		return
+	}
+	for _, element := range s.elements(binders[0]) {
+		s.bindElement(binders[0], element)
+		s.each(binders[1:], visit)
+	}
+}
+
+func (s scope) fold(e *typed.Expr) value {
+	var items []value
+	s.each(e.Binders, func() {
+		switch {
+		case !s.holds(e.Where):
+		case e.Op == typed.Count:
+			items = append(items, value{})
+		default:
+			items = append(items, s.eval(e.Args[0]))
+		}
+	})
+	switch e.Op {
+	case typed.Forall:
+		return truth(find(items, truth(false)) < 0)
+	case typed.Exists:
+		return truth(find(items, truth(true)) >= 0)
+	case typed.Count:
+		return number(len(items))
+	case typed.Sum:
+		var total value
+		for _, item := range items {
+			total = arithmetic(typed.Add, total.n, item.n)
+		}
+		return total
+	case typed.Min:
+		must(len(items) > 0)
+		return slices.MinFunc(items, compare)
+	case typed.Max:
+		must(len(items) > 0)
+		return slices.MaxFunc(items, compare)
+	case typed.SetOf:
+		return setOf(items)
+	case typed.ArrayOf:
+		return value{items: items, keys: s.elements(e.Binders[0])}
+	}
+	return list(items...)
+}
+
+func (s scope) reaches(e *typed.Expr) value {
+	ends := s.evalAll(e.Args)
+	var edges [][2]value
+	s.each(e.Binders, func() {
+		if s.holds(e.Where) {
+			edges = append(edges, [2]value{s.locals[e.Binders[0].Local], s.locals[e.Binders[1].Local]})
+		}
+	})
+	var reached []value
+	for range edges {
+		for _, edge := range edges {
+			if (equal(edge[0], ends[0]) || find(reached, edge[0]) >= 0) && find(reached, edge[1]) < 0 {
+				reached = append(reached, edge[1])
+			}
+		}
+	}
+	return truth(find(reached, ends[1]) >= 0)
+}

@@ -1,0 +1,132 @@
+// Package naive interprets a typed spec in the plainest way, on trees and maps,
+// so that tests have something to compare the compiler with. It shares no code
+// with the compiler, and only tests import it.
+package naive
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/topology"
+)
+
+// An Instance is a spec with one value for each parameter and one topology for
+// each kind of process.
+type Instance struct {
+	spec      *typed.Spec
+	overrides map[*typed.Const]*typed.Expr
+	network   typed.Network
+	faults    typed.Faults
+	daemon    string
+	graphs    map[*typed.Process]*topology.Graph
+	processes []process
+}
+
+// A process is one member of a kind. The top level is the only one of its kind.
+type process struct {
+	kind *typed.Process
+	id   int64
+}
+
+// Instances returns one instance for each member of the spec's family of
+// topologies, or else just one. Each override must have a single value.
+func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
+	given, written := setting.Assumptions, spec.Assumptions
+	base := Instance{
+		spec:      spec,
+		overrides: map[*typed.Const]*typed.Expr{},
+		network:   *cmp.Or(given.Network, written.Network, &typed.Network{}),
+		faults:    *cmp.Or(given.Faults, written.Faults, &typed.Faults{}),
+		daemon:    cmp.Or(given.Daemon, written.Daemon, "central"),
+	}
+	for _, override := range setting.Params {
+		base.overrides[override.Param] = override.Values[0]
+	}
+	instances := []*Instance{&base}
+	for _, kind := range spec.Processes {
+		shape := kind.Topology
+		if kind.Count != nil {
+			shape = cmp.Or(given.Topology, shape, written.Topology)
+		}
+		graphs, err := base.members(shape, int(base.count(kind)))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", kind.Name, err)
+		}
+		var extended []*Instance
+		for _, partial := range instances {
+			for _, graph := range graphs {
+				extended = append(extended, partial.with(kind, graph))
+			}
+		}
+		instances = extended
+	}
+	return instances, nil
+}
+
+func (in Instance) with(kind *typed.Process, graph *topology.Graph) *Instance {
+	graphs := map[*typed.Process]*topology.Graph{kind: graph}
+	for other, g := range in.graphs {
+		graphs[other] = g
+	}
+	in.graphs = graphs
+	in.processes = append([]process(nil), in.processes...)
+	for id := range in.count(kind) {
+		in.processes = append(in.processes, process{kind, id})
+	}
+	return &in
+}
+
+func (in *Instance) members(shape *typed.Topology, n int) ([]*topology.Graph, error) {
+	shape = cmp.Or(shape, &typed.Topology{Name: "complete"})
+	if topology.IsFamily(shape.Name) {
+		return topology.Family(shape.Name, n)
+	}
+	if shape.Name != "graph" {
+		graph, err := topology.Named(shape.Name, n)
+		return []*topology.Graph{graph}, err
+	}
+	var edges []topology.Edge
+	for _, e := range shape.Edges {
+		edges = append(edges, topology.Edge{
+			From: int(in.constant(e.From, 0)), To: int(in.constant(e.To, 0)), Weight: in.constant(e.Weight, 1),
+		})
+	}
+	graph, err := topology.FromEdges(n, edges)
+	return []*topology.Graph{graph}, err
+}
+
+// Topologies names the graph of each kind of process, in source order.
+func (in *Instance) Topologies() []string {
+	var names []string
+	for _, kind := range in.spec.Processes {
+		names = append(names, in.graphs[kind].String())
+	}
+	return names
+}
+
+func (in *Instance) constant(e *typed.Expr, absent int64) int64 {
+	if e == nil {
+		return absent
+	}
+	return in.scope(nil, in.top()).eval(e).n
+}
+
+func (in *Instance) count(kind *typed.Process) int64 { return in.constant(kind.Count, 1) }
+
+func (in *Instance) top() process { return process{kind: in.spec.Top} }
+
+// everyone lists the top level and then the processes.
+func (in *Instance) everyone() []process { return append([]process{in.top()}, in.processes...) }
+
+func (in *Instance) maySend(from, to process) bool {
+	if from.kind != to.kind || from == to {
+		return true
+	}
+	_, adjacent := in.graphs[from.kind].Weight(int(from.id), int(to.id))
+	return adjacent
+}
+
+func (in *Instance) mayFail(p process) bool {
+	return p != in.top() && (in.faults.Of == nil || in.faults.Of == p.kind)
+}

@@ -1,0 +1,203 @@
+package naive
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// A move is one branch of what one process does.
+type move struct {
+	by              process
+	optional, fault bool
+	tape            *tape
+	end             ending
+	failed          []string // assertions
+
+	writes  []write
+	taken   []letter // removed from its link
+	sent    []letter // those that arrive
+	becomes health
+}
+
+type write struct {
+	location
+	value value
+}
+
+func (m move) forced() bool { return !m.optional && !m.fault }
+
+// branches returns the branches of body that are not dropped, each a copy of
+// like. The body runs on a state of its own.
+func (in *Instance) branches(from *state, like move, body func(scope)) []move {
+	var moves []move
+	eachBranch(func(t *tape) {
+		m := like
+		m.tape = t
+		s := in.scope(from.clone(), m.by)
+		s.move = &m
+		if m.end = attempt(func() { body(s) }); m.end != dropped {
+			moves = append(moves, m)
+		}
+	})
+	return moves
+}
+
+// lose forks on which of the move's sends arrive.
+func (s scope) lose() {
+	if s.network.Lossy {
+		s.move.sent = pick(s.move.tape, subsets(s.move.sent))
+	}
+}
+
+// finish forks on what may befall an action or a receive: losses, or a crash.
+func (s scope) finish() {
+	m := s.move
+	if m.becomes = pick(m.tape, append(s.crashes(s.now, m.by), up)); m.becomes == up {
+		s.lose()
+		return
+	}
+	partial := subsets(m.sent)
+	m.sent, m.fault = pick(m.tape, partial[:len(partial)-1]), true
+}
+
+// crashes returns the ways in which the budgets let p go down.
+func (in *Instance) crashes(s *state, p process) []health {
+	var ways []health
+	if in.mayFail(p) && s.howMany(crashed) < in.constant(in.faults.Crash, 0) {
+		ways = append(ways, crashed)
+	}
+	if in.mayFail(p) && s.recoveries < in.constant(in.faults.Recover, 0) {
+		ways = append(ways, recovering)
+	}
+	return ways
+}
+
+func (in *Instance) actions(from *state, p process, timeouts bool) []move {
+	var moves []move
+	for _, action := range p.kind.Actions {
+		if action.Timeout != timeouts {
+			continue
+		}
+		moves = append(moves, in.branches(from, move{by: p, optional: action.Optional}, func(s scope) {
+			for _, param := range action.Params {
+				s.bindElement(param, pick(s.move.tape, s.elements(param)))
+			}
+			require(s.holds(action.When))
+			s.run(action.Body)
+			s.finish()
+		})...)
+	}
+	return moves
+}
+
+func (in *Instance) receives(from *state, p process) []move {
+	var moves []move
+	for i, l := range from.mail {
+		hidden := slices.ContainsFunc(from.mail[:i], l.sameLink)
+		if in.network.Unordered {
+			hidden = slices.ContainsFunc(from.mail[:i], l.same)
+		}
+		if l.to == p && !hidden {
+			moves = append(moves, in.handle(from, l, false)...)
+		}
+	}
+	for _, liar := range in.processes {
+		if from.health[liar] != byzantine || !in.maySend(liar, p) || len(p.kind.Handlers) == 0 {
+			continue
+		}
+		for _, message := range in.spec.Messages {
+			for _, fields := range in.scope(from, liar).universe(message.Type) {
+				moves = append(moves, in.handle(from, letter{liar, p, message, fields}, true)...)
+			}
+		}
+	}
+	return moves
+}
+
+// handle returns the moves that receive one letter.
+func (in *Instance) handle(from *state, l letter, forged bool) []move {
+	var moves []move
+	accepted := false
+	try := func(message *typed.Message) {
+		for _, handler := range l.to.kind.Handlers {
+			if handler.Message != message || cmp.Or(handler.Senders, l.from.kind) != l.from.kind {
+				continue
+			}
+			refused := false
+			moves = append(moves, in.branches(from, move{by: l.to, fault: forged}, func(s scope) {
+				s.bindFields(handler.Fields, l.fields)
+				if handler.Sender != nil {
+					s.locals[handler.Sender] = number(l.from.id)
+				}
+				refused = !s.holds(handler.When)
+				require(!refused)
+				if !forged && (!in.network.Duplicating || pick(s.move.tape, []bool{true, false})) {
+					s.now.remove(l)
+					s.move.taken = []letter{l}
+				}
+				s.run(handler.Body)
+				s.finish()
+			})...)
+			accepted = accepted || !refused
+		}
+	}
+	if try(l.message); !accepted {
+		try(nil)
+	}
+	return moves
+}
+
+func (in *Instance) restarts(from *state, p process) []move {
+	return in.branches(from, move{by: p}, func(s scope) {
+		s.now.health[p] = up
+		for _, variable := range p.kind.Vars {
+			if !variable.Durable {
+				delete(s.now.vars, cell{variable, p.id})
+			}
+		}
+		for _, variable := range p.kind.Vars {
+			c := cell{variable, p.id}
+			s.move.writes = append(s.move.writes, write{location{cell: c}, s.read(c)})
+		}
+		s.run(p.kind.Recover)
+		s.lose()
+	})
+}
+
+// start runs one branch of all that happens before the first state.
+func (s scope) start() {
+	for _, p := range s.processes {
+		fates := []health{up}
+		if s.mayFail(p) && s.now.howMany(dead) < s.constant(s.faults.Dead, 0) {
+			fates = append(fates, dead)
+		}
+		if s.mayFail(p) && s.now.howMany(byzantine) < s.constant(s.faults.Byzantine, 0) {
+			fates = append(fates, byzantine)
+		}
+		s.now.health[p] = pick(s.move.tape, fates)
+	}
+	for _, c := range s.cells() {
+		s.read(c)
+	}
+	type turn struct {
+		by    process
+		block *typed.Init
+	}
+	var turns []turn
+	for _, p := range s.everyone() {
+		for _, block := range p.kind.Inits {
+			if s.now.health[p] == up {
+				turns = append(turns, turn{p, block})
+			}
+		}
+	}
+	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.block.Order, b.block.Order) })
+	for _, t := range turns {
+		s.as(t.by).run(t.block.Body)
+		s.lose()
+		s.post(s.now, s.move.sent)
+		s.move.sent = nil
+	}
+}

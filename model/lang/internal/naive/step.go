@@ -1,0 +1,105 @@
+package naive
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// steps returns the sets of moves that the daemon may take together, and what
+// the moves say about the state.
+func (in *Instance) steps(from *state) ([][]move, model.Status) {
+	var live []process
+	var ordinary, alone []move
+	for _, p := range in.everyone() {
+		switch from.health[p] {
+		case up:
+			live = append(live, p)
+			ordinary = slices.Concat(ordinary, in.actions(from, p, false), in.receives(from, p))
+			for _, way := range in.crashes(from, p) {
+				alone = append(alone, move{by: p, fault: true, becomes: way})
+			}
+		case recovering:
+			alone = append(alone, in.restarts(from, p)...)
+		}
+	}
+	if !slices.ContainsFunc(ordinary, move.forced) {
+		for _, p := range live {
+			ordinary = append(ordinary, in.actions(from, p, true)...)
+		}
+	}
+
+	var status model.Status
+	all := slices.Concat(ordinary, alone)
+	if !slices.ContainsFunc(all, move.forced) {
+		status |= model.Final
+	}
+	if !slices.ContainsFunc(all, func(m move) bool { return !m.fault }) {
+		status |= model.Stuck
+		if len(from.mail) > 0 {
+			status |= model.Unread
+		}
+	}
+
+	var steps [][]move
+	if in.daemon == "central" {
+		alone = all
+	} else {
+		steps = in.combine(live, ordinary)
+	}
+	for _, m := range alone {
+		steps = append(steps, []move{m})
+	}
+	return steps, status
+}
+
+// combine returns the non-empty ways to take at most one move from each process.
+func (in *Instance) combine(live []process, moves []move) [][]move {
+	steps := [][]move{nil}
+	for _, p := range live {
+		own := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return m.by != p })
+		var longer [][]move
+		for _, step := range steps {
+			if in.daemon == "distributed" || !slices.ContainsFunc(own, move.forced) {
+				longer = append(longer, step)
+			}
+			for _, m := range own {
+				longer = append(longer, append(slices.Clone(step), m))
+			}
+		}
+		if steps = longer; len(steps) > maxEdges {
+			panic(ErrTooLarge)
+		}
+	}
+	return slices.DeleteFunc(steps, func(step []move) bool { return len(step) == 0 })
+}
+
+// take returns the state after a step, with its epochs not yet shifted.
+func (in *Instance) take(from *state, step []move) *state {
+	to := from.clone()
+	for _, m := range step {
+		if m.becomes != up {
+			require(slices.Contains(in.crashes(to, m.by), m.becomes))
+		}
+		if to.health[m.by] = m.becomes; m.becomes == recovering {
+			to.recoveries++
+		}
+	}
+	var sent []letter
+	var written []write
+	for _, m := range step {
+		if m.end != finished {
+			panic(m.end)
+		}
+		for _, w := range m.writes {
+			must(!slices.ContainsFunc(written, func(other write) bool { return w.overlaps(other.location) }))
+			to.vars[w.cell] = replaced(to.vars[w.cell], w.path, w.value)
+		}
+		for _, l := range m.taken {
+			to.remove(l)
+		}
+		written, sent = append(written, m.writes...), append(sent, m.sent...)
+	}
+	in.post(to, sent)
+	return to
+}

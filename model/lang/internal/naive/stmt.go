@@ -1,0 +1,118 @@
+package naive
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// endless is how many turns of a while loop count as never ending. It suits
+// the specs that tests use, whose loops are short or go round in a circle.
+const endless = 2000
+
+func (s scope) run(block []*typed.Stmt) {
+	for _, stmt := range block {
+		s.exec(stmt)
+	}
+}
+
+func (s scope) exec(stmt *typed.Stmt) {
+	switch stmt.Op {
+	case typed.Assign:
+		s.assign(stmt.Target, s.eval(stmt.Value))
+	case typed.Bind:
+		s.bind(stmt.Local, s.eval(stmt.Value))
+	case typed.Branch:
+		if s.holds(stmt.Value) {
+			s.run(stmt.Body)
+		} else {
+			s.run(stmt.Else)
+		}
+	case typed.For:
+		s.each([]typed.Binder{stmt.Binder}, func() { s.run(stmt.Body) })
+	case typed.While:
+		for turns := 0; s.holds(stmt.Value); turns++ {
+			must(turns < endless)
+			s.run(stmt.Body)
+		}
+	case typed.Send:
+		s.send(stmt)
+	case typed.Choose, typed.Random:
+		options := s.elements(stmt.Binder)
+		must(stmt.Op == typed.Choose || len(options) > 0)
+		s.bindElement(stmt.Binder, pick(s.move.tape, options))
+		require(s.holds(stmt.Value))
+	case typed.Require:
+		require(s.holds(stmt.Value))
+	case typed.Assert:
+		if !s.holds(stmt.Value) {
+			s.move.failed = append(s.move.failed, cmp.Or(stmt.Name, "assert"))
+		}
+	case typed.Run:
+		s.enter(stmt.Proc.Params, s.evalAll(stmt.Args)).run(stmt.Proc.Body)
+	}
+}
+
+func (s scope) send(stmt *typed.Stmt) {
+	fields := s.claim(list(s.evalAll(stmt.Args)...), stmt.Message.Type)
+	ids, idType := s.eval(stmt.Target), stmt.Target.Type.Elem
+	if stmt.Target.Type.Scalar() {
+		ids, idType = list(ids), stmt.Target.Type
+	}
+	for _, id := range ids.items {
+		to := s.member(idType.Process, id)
+		must(s.maySend(s.self, to))
+		if s.now.health[to] == up {
+			s.move.sent = append(s.move.sent, letter{s.self, to, stmt.Message, fields})
+		}
+	}
+}
+
+// A location is a variable, or a part of one: the positions that lead to it.
+type location struct {
+	cell  cell
+	local *typed.Local // instead of cell
+	path  []int64
+}
+
+func (l location) overlaps(other location) bool {
+	shared := min(len(l.path), len(other.path))
+	return l.cell == other.cell && slices.Equal(l.path[:shared], other.path[:shared])
+}
+
+func (s scope) locate(target *typed.Expr) location {
+	switch target.Op {
+	case typed.VarRef:
+		return location{cell: s.cellOf(target)}
+	case typed.LocalRef:
+		return location{local: target.Local}
+	}
+	place := s.locate(target.Args[0])
+	var index value
+	if target.Op == typed.Index {
+		index = s.eval(target.Args[1])
+	}
+	place.path = append(place.path, position(target, s.eval(target.Args[0]), index))
+	return place
+}
+
+func replaced(whole value, path []int64, part value) value {
+	if len(path) == 0 {
+		return part
+	}
+	whole.items = slices.Clone(whole.items)
+	whole.items[path[0]] = replaced(whole.items[path[0]], path[1:], part)
+	return whole
+}
+
+func (s scope) assign(target *typed.Expr, v value) {
+	place := s.locate(target)
+	if place.local != nil {
+		s.bind(place.local, replaced(s.locals[place.local], place.path, v))
+		return
+	}
+	whole := replaced(s.read(place.cell), place.path, v)
+	s.now.vars[place.cell] = s.as(place.cell.owner()).claim(whole, place.cell.variable.Type)
+	s.move.writes = append(s.move.writes, write{place, v})
+}
