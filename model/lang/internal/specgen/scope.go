@@ -1,0 +1,161 @@
+package specgen
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A name is a variable or a local.
+type name struct {
+	text     string
+	t        *typ
+	writable bool
+}
+
+// A scope is what an expression or a statement may use.
+type scope struct {
+	*generator
+	self  *process // nil at top level
+	known []name
+	defs  []*routine
+	depth int
+
+	starting bool // in a start value, which reads only the known names
+	paid     bool // fuel was spent, so that the state may grow
+	drawn    bool // a random statement may have run, so that choose is refused
+	stepping bool // old may be used
+}
+
+func (s scope) deeper() scope {
+	s.depth--
+	return s
+}
+
+func (s scope) with(names ...name) scope {
+	s.known = slices.Concat(s.known, names)
+	return s
+}
+
+// nosy says whether other processes and the network may be read.
+func (s scope) nosy() bool { return !s.starting && (s.self == nil || !s.Private) }
+
+// place returns a variable, or a part of one, of the wanted type.
+func (s scope) place(wanted *typ) string {
+	var ways []way
+	for _, n := range s.known {
+		ways = append(ways, func() string { return s.part(n.text, n.t, wanted) })
+	}
+	for _, p := range s.kinds {
+		for _, v := range p.vars {
+			ways = append(ways, when(s.nosy() && (s.self == nil || s.percent(40)), func() string {
+				if !contains(v.t, wanted) {
+					return ""
+				}
+				return s.part(form("%s.%s", s.member(p), v.text), v.t, wanted)
+			}))
+		}
+	}
+	return s.oneOf(ways...)
+}
+
+func contains(t, wanted *typ) bool {
+	return t.fits(wanted) || t.elem != nil && contains(t.elem, wanted) ||
+		slices.ContainsFunc(t.fields, func(field *typ) bool { return contains(field, wanted) })
+}
+
+func (s scope) part(text string, t, wanted *typ) string {
+	for text != "" && !t.fits(wanted) {
+		if !contains(t, wanted) {
+			return ""
+		}
+		text, t = s.inside(text, t)
+	}
+	return text
+}
+
+// inside selects a field or an element.
+func (s scope) inside(text string, t *typ) (string, *typ) {
+	switch {
+	case t.kind == structure:
+		i := s.IntN(len(t.fields))
+		return fmt.Sprintf("%s.f%d", text, i), t.fields[i]
+	case t.kind == array && s.depth >= 0:
+		return form("%s[%s]", text, s.deeper().expr(t.index)), t.elem
+	case t.kind == sequence && s.dare():
+		return form("%s[%d]", text, s.between(0, 1)), t.elem
+	case t.kind == optional && t.elem.kind == structure && s.dare():
+		return s.inside(text, t.elem)
+	}
+	return "", t
+}
+
+// member returns what may stand before ".x" for a process of the kind.
+func (s scope) member(p *process) string {
+	switch {
+	case p.id == nil:
+		return p.name
+	case s.depth < 0:
+		return ""
+	case s.percent(50):
+		return form("%s[%s]", p.name, s.deeper().expr(p.id))
+	}
+	return s.deeper().typed(p.id)
+}
+
+// binder returns "x in S", and the scope where x is known. Unless inOrder, S may
+// be symmetric.
+func (s scope) binder(inOrder bool) (string, scope) {
+	var elem *typ
+	d := s.deeper()
+	usable := func(t *typ) bool { return !inOrder || !t.symmetric }
+	over := s.oneOf(
+		s.withType(func(t *typ) bool { return t.small() && usable(t) }, func(t *typ) string { elem = t; return t.name }),
+		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.typed(t) }),
+		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.place(t) }),
+		when(s.percent(50), func() string { elem = s.int; return form("(%d..%s %% 3)", s.between(-1, 1), d.expr(s.int)) }),
+		when(s.self != nil && s.self.id != nil && usable(s.self.id), func() string { elem = s.self.id; return "neighbors(self)" }),
+		s.withType(func(t *typ) bool { return t.kind == set && t.size <= 8 && usable(t) }, func(t *typ) string {
+			elem = t
+			return form("subsets(%s)", d.typed(t))
+		}),
+		s.withType(func(t *typ) bool { return t.kind == array && t.index == t.elem && usable(t) }, func(t *typ) string {
+			elem = t
+			return form("permutations(%s)", t.elem.name)
+		}),
+	)
+	x := s.fresh("x")
+	return form("%s in %s", x, over), s.with(name{text: x, t: elem})
+}
+
+// ranging returns the binders of a fold, which may range over mail.
+func (s scope) ranging() (string, scope) {
+	if len(s.messages) > 0 && s.nosy() && s.percent(25) {
+		pattern, inner := s.pattern(draw(s.generator, s.messages))
+		return form("%s in %s", pattern, s.oneOf(func() string { return "network" }, s.link)), inner
+	}
+	first, inner := s.binder(false)
+	if s.percent(10) {
+		second, innermost := inner.binder(false)
+		return form("%s, %s", first, second), innermost
+	}
+	return first, inner
+}
+
+func (s scope) link() string {
+	return form("link(%s, %s)", s.member(draw(s.generator, s.kinds)), s.member(draw(s.generator, s.kinds)))
+}
+
+func (s scope) pattern(m *message) (string, scope) {
+	if len(m.fields) == 0 {
+		return m.name, s
+	}
+	fields := list(len(m.fields), func(i int) string {
+		if s.percent(15) {
+			return "_"
+		}
+		field := s.fresh("m")
+		s = s.with(name{text: field, t: m.fields[i]})
+		return field
+	})
+	return form("%s(%s)", m.name, fields), s
+}

@@ -1,0 +1,246 @@
+// Package specgen writes random well-typed specs for tests. Every spec has
+// finitely many states, and most have a few hundred at most: whatever sends or
+// makes a value grow first spends some of its process's fuel.
+package specgen
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// Options lean the specs one way. The zero value covers the whole language.
+type Options struct {
+	// Symmetric makes the first kind of process symmetric, and often adds
+	// symmetric values.
+	Symmetric bool
+	// Private makes processes send messages and touch only their own variables,
+	// under the central daemon, without faults, bounds or old.
+	Private bool
+}
+
+type generator struct {
+	*rand.Rand
+	Options
+	text  strings.Builder
+	names int
+
+	risky     bool // run-time errors may happen
+	faults    string
+	types     []*typ
+	bool, int *typ
+	messages  []*message
+	top       process
+	kinds     []*process
+	defs      []*routine
+}
+
+type process struct {
+	name     string
+	id       *typ   // nil for a single process
+	topology string // empty for complete
+	vars     []name
+	procs    []*routine
+}
+
+type message struct {
+	name    string
+	fields  []*typ
+	senders map[*process]bool
+}
+
+// A routine is a def or a proc.
+type routine struct {
+	name          string
+	param, result *typ
+}
+
+// Generate returns the spec for a seed, the same one every time.
+func Generate(seed uint64, options Options) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x5eed)), Options: options}
+	g.risky = g.percent(25)
+	g.line("param K = %d", g.between(1, 3))
+	g.chooseKinds()
+	g.declareTypes()
+	g.declareMessages()
+	g.declareAssumptions()
+
+	// Bodies read the variables of every kind, so all are chosen first.
+	g.line("%s", g.variables(nil, g.between(0, 2)))
+	variables := map[*process]string{}
+	for _, p := range g.kinds {
+		variables[p] = g.variables(p, g.between(1, 3))
+	}
+	for range g.between(0, 2) {
+		g.line("%s", g.def(nil, &g.defs))
+	}
+	for _, p := range g.kinds {
+		g.line("\nprocess %s {\n%s\n}", g.heading(p), indent(variables[p]+"\n"+g.behaviour(p)))
+	}
+	if !g.Private && g.percent(30) {
+		g.line("%s", g.behaviour(nil))
+	}
+	g.declareProperties()
+	return g.text.String()
+}
+
+func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
+
+func (g *generator) chooseKinds() {
+	size := draw(g, []int{1, 2, 2, 2, 2, 3, 3})
+	if g.Symmetric || g.Private {
+		size = g.between(2, 3)
+	}
+	first := &process{name: "P"}
+	first.id = &typ{kind: identity, name: "P", size: size, process: first, symmetric: g.Symmetric || g.percent(15)}
+	if !first.id.symmetric {
+		first.id.values = numbers(0, size-1)
+		first.topology = g.word("", "", "ring", "ring", "biring", "line", "star", "trees", "graphs")
+		if size == 3 && g.percent(20) {
+			first.topology = g.word("graph(0-1: 4, 1-2)", "graph(0-2: 0, 1-2: 2, 0-1: 5)")
+		}
+	}
+	g.kinds = []*process{first}
+	if size < 3 && g.percent(35) {
+		second := &process{name: "Q"}
+		if size == 1 || g.percent(25) {
+			second.id = &typ{kind: identity, name: "Q", size: 2, process: second, symmetric: true}
+		}
+		g.kinds = append(g.kinds, second)
+	}
+}
+
+func (g *generator) heading(p *process) string {
+	switch {
+	case p.id == nil:
+		return p.name
+	case p.id.symmetric:
+		return fmt.Sprintf("%s[%d] symmetric", p.name, p.id.size)
+	}
+	return fmt.Sprintf("%s[%d]", p.name, p.id.size) + form(" on %s", p.topology)
+}
+
+func (g *generator) declareMessages() {
+	if !g.Private && g.percent(35) {
+		return
+	}
+	for range g.between(1, 2) {
+		m := &message{name: g.fresh("M"), senders: map[*process]bool{}}
+		for range draw(g, []int{0, 1, 1, 2}) {
+			m.fields = append(m.fields, draw(g, g.types))
+		}
+		g.messages = append(g.messages, m)
+		g.line("message %s", m.name+form("(%s)", list(len(m.fields), func(i int) string { return form("f%d: %s", i, m.fields[i].name) })))
+	}
+}
+
+func (g *generator) declareAssumptions() {
+	if len(g.messages) > 0 {
+		g.line("network %s", g.word("fifo", "unordered")+g.maybe(20, ", lossy")+g.maybe(20, ", duplicating"))
+	}
+	if g.Private {
+		return
+	}
+	if g.percent(25) {
+		g.line("daemon %s", g.word("distributed", "synchronous"))
+	}
+	if g.percent(30) {
+		faults := []string{"dead=1", "crash=1", "recover=1", "recover=1", "crash=2", "recover=2", "crash=1, recover=1", "dead=1, crash=1"}
+		if !slices.ContainsFunc(g.messages, func(m *message) bool { return compose(structure, m.fields...).size > 8 }) {
+			faults = append(faults, "byzantine=1", "byzantine=1", "byzantine=1", "dead=1, byzantine=1", "recover=1, byzantine=1")
+		}
+		g.faults = draw(g, faults) + g.maybe(25, " of "+draw(g, g.kinds).name)
+		g.line("faults %s", g.faults)
+	}
+}
+
+func (g *generator) own(p *process) *process {
+	if p == nil {
+		return &g.top
+	}
+	return p
+}
+
+func (g *generator) procs(p *process) []*routine { return g.own(p).procs }
+
+// scope returns the scope of code in p, or at top level.
+func (g *generator) scope(p *process) scope {
+	s := scope{generator: g, self: p, depth: 2, known: g.own(p).vars}
+	if p == nil || !g.Private {
+		s.defs = g.defs
+	}
+	if p != nil && !g.Private {
+		s = s.with(g.top.vars...)
+	}
+	return s
+}
+
+func (g *generator) variables(p *process, n int) string {
+	lines := []string{"var top_fuel: 0..1 = 1"}
+	if p != nil {
+		most := 2
+		if len(g.kinds) > 1 || g.kinds[0].id.size > 2 || g.faults != "" {
+			most = 1
+		}
+		lines[0] = fmt.Sprintf("durable var fuel: 0..2 = %d", most)
+	}
+	open := 0
+	for range n {
+		s, t := g.scope(p), g.someType(anyType)
+		s.starting, s.depth = true, 1
+		start := g.oneOf(
+			func() string { return s.constant(t) },
+			func() string { return s.constant(t) },
+			when(!t.timed, func() string { return s.expr(t) }),
+		)
+		if t.small() && open == 0 && (start == "" || g.percent(15)) {
+			start = "any"
+			open++
+		}
+		if start != "" {
+			// A restart would read an epoch's literal against a clock that has moved.
+			durable := p != nil && (t.timed || g.percent(30))
+			v := name{g.fresh("v"), t, true}
+			lines = append(lines, map[bool]string{true: "durable "}[durable]+form("var %s: %s = %s", v.text, t.name, start))
+			g.own(p).vars = append(g.own(p).vars, v)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (g *generator) def(p *process, defs *[]*routine) string {
+	def := &routine{g.fresh("f"), draw(g, g.types), draw(g, g.types)}
+	x := g.fresh("x")
+	text := form("def %s(%s: %s) = %s", def.name, x, def.param.name, g.scope(p).with(name{text: x, t: def.param}).typed(def.result))
+	if text != "" {
+		*defs = append(*defs, def)
+	}
+	return text
+}
+
+func (g *generator) declareProperties() {
+	s := g.scope(nil)
+	condition := func(s scope) string {
+		if p := draw(g, g.kinds); p.id != nil && g.percent(70) {
+			x := g.fresh("x")
+			return form("%s %s in %s: %s", g.word("forall", "exists"), x, p.name, s.with(name{text: x, t: p.id}).likely())
+		}
+		return s.likely()
+	}
+	for range g.between(1, 3) {
+		g.line("%s %s: %s", g.word("invariant", "invariant", "reachable", "final"), g.fresh("claim"), condition(s))
+	}
+	if g.Private {
+		return
+	}
+	if g.percent(15) {
+		g.line("bound %s: %s", g.fresh("within"), g.word(condition(s), "sum(p in P: p.fuel) >= 1", "exists p in P: p.fuel > 0 || "+s.likely()))
+	}
+	if g.percent(25) {
+		t := g.someType(anyType)
+		same := form("old(%s) == %[1]s", s.typed(t))
+		s.stepping = true
+		g.line("invariant %s: %s", g.fresh("step"), form("%s || ", same)+s.expr(g.bool))
+	}
+}
