@@ -2,6 +2,7 @@ package naive
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/mc/mc/model"
@@ -26,7 +27,13 @@ type Graph struct {
 	Start       Node
 	Nodes       []*Node // breadth first
 	Transitions int
+	// Violated has the fewest steps that violate each safety property, or NoRun.
+	// It has "deadlock" and "unread" even where the spec turns them off.
+	Violated map[string]int
 }
+
+// NoRun is the depth of a violation that consists in there being no witness.
+const NoRun = math.MaxInt
 
 // A Node is a state.
 type Node struct {
@@ -60,7 +67,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 		}
 	}()
 	x := search{Instance: in, known: map[string]*Node{}}
-	x.Start.Depth = -1
+	x.Start.Depth, x.Violated = -1, map[string]int{}
 	eachBranch(func(t *tape) {
 		s := in.scope(&state{vars: map[cell]value{}, health: map[process]health{}}, in.top())
 		s.move = &move{tape: t}
@@ -78,6 +85,12 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 			return nil, ErrTooLarge
 		}
 	}
+	for _, p := range in.spec.Properties {
+		witness := func(node *Node) bool { return slices.Contains(node.True, p.Name) }
+		if (p.Kind == model.Reachable || p.Kind == model.FinalStates) && !slices.ContainsFunc(x.Nodes, witness) {
+			x.violate(p.Name, NoRun)
+		}
+	}
 	return &x.Graph, nil
 }
 
@@ -93,33 +106,44 @@ func (x *search) expand(node *Node) {
 			return x.take(node.state, step), failed
 		})
 	}
+	if node.Status&model.Stuck != 0 {
+		x.violate("deadlock", node.Depth)
+	}
+	if node.Status&model.Unread != 0 {
+		x.violate("unread", node.Depth)
+	}
 	for _, p := range x.spec.Properties {
 		if p.Kind == model.Invariant || p.Kind == model.Reachable || p.Kind == model.FinalStates && node.Status&model.Final != 0 {
-			node.try(func() {
-				if x.scope(node.state, x.top()).holds(p.Body) {
-					node.True = append(node.True, p.Name)
-				} else {
-					node.False = append(node.False, p.Name)
-				}
-			})
+			x.try(node, node.Depth, func() { x.judge(node, p) })
 		}
+	}
+}
+
+func (x *search) judge(node *Node, p *typed.Property) {
+	if x.scope(node.state, x.top()).holds(p.Body) {
+		node.True = append(node.True, p.Name)
+		return
+	}
+	node.False = append(node.False, p.Name)
+	if p.Kind != model.Reachable {
+		x.violate(p.Name, node.Depth)
 	}
 }
 
 // follow adds the edge that step makes, given its target and its failed assertions.
 func (x *search) follow(from *Node, step func() (*state, []string)) {
-	from.try(func() {
+	x.try(from, from.Depth+1, func() {
 		to, failed := step()
 		s := x.scope(to, x.top())
 		s.before = from.state
-		from.fail(failed...)
+		x.fail(from, from.Depth+1, failed...)
 		if slices.ContainsFunc(x.spec.Bounds, func(bound *typed.Property) bool { return !s.holds(bound.Body) }) {
 			from.Status |= model.Cut
 			return
 		}
 		for _, p := range x.spec.Properties {
 			if p.Kind == model.StepInvariant && from.state != nil && !s.holds(p.Body) {
-				from.fail(p.Name)
+				x.fail(from, from.Depth+1, p.Name)
 			}
 		}
 		to.shiftEpochs()
@@ -132,14 +156,21 @@ func (x *search) follow(from *Node, step func() (*state, []string)) {
 	})
 }
 
-func (n *Node) try(run func()) {
+func (x *search) try(node *Node, depth int, run func()) {
 	if end := attempt(run); end == erred || end == tooLarge {
-		n.fail(string(end))
+		x.fail(node, depth, string(end))
 	}
 }
 
-func (n *Node) fail(names ...string) {
-	n.Failures = append(n.Failures, names...)
-	slices.Sort(n.Failures)
-	n.Failures = slices.Compact(n.Failures)
+func (x *search) fail(node *Node, depth int, names ...string) {
+	for _, name := range names {
+		x.violate(name, depth)
+	}
+	node.Failures = slices.Compact(slices.Sorted(slices.Values(append(node.Failures, names...))))
+}
+
+func (x *search) violate(name string, depth int) {
+	if known, seen := x.Violated[name]; !seen || depth < known {
+		x.Violated[name] = depth
+	}
 }
