@@ -186,13 +186,13 @@ func (s scope) apply(e *typed.Expr, args []value) value {
 	case typed.Union:
 		return setOf(slices.Concat(a.items, b.items))
 	case typed.Difference:
-		return list(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) >= 0 })...)
+		return setOf(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) >= 0 }))
 	case typed.Intersection:
-		return list(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) < 0 })...)
+		return setOf(slices.DeleteFunc(slices.Clone(a.items), func(v value) bool { return find(b.items, v) < 0 }))
 	case typed.Range:
-		return list(span(a.n, b.n)...)
+		return setOf(span(a.n, b.n))
 	case typed.Universe:
-		return list(s.universe(e.Type.Elem)...)
+		return setOf(s.universe(e.Type.Elem))
 	case typed.Permutations:
 		var arrays []value
 		for _, array := range product(slices.Repeat([][]value{a.items}, len(a.items))) {
@@ -202,7 +202,7 @@ func (s scope) apply(e *typed.Expr, args []value) value {
 		}
 		return setOf(arrays)
 	case typed.Subsets:
-		return list(setsOf(a.items)...)
+		return setOf(setsOf(a.items))
 	}
 	return arithmetic(e.Op, a.n, b.n)
 }
@@ -268,7 +268,7 @@ func (s scope) lookUp(e *typed.Expr) value {
 		for _, node := range nodes {
 			set.items = append(set.items, number(node))
 		}
-		return set
+		return setOf(set.items)
 	}
 	defined := func(n int64, ok bool) value {
 		must(ok)

@@ -6,6 +6,7 @@ package naive
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/topology"
@@ -44,10 +45,11 @@ func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
 		base.overrides[override.Param] = override.Values[0]
 	}
 	instances := []*Instance{&base}
+	placed := func(kind *typed.Process) bool { return kind.Topology != nil }
 	for _, kind := range spec.Processes {
 		shape := kind.Topology
-		if kind.Count != nil {
-			shape = cmp.Or(given.Topology, shape, written.Topology)
+		if shape != nil || kind.Count != nil && !slices.ContainsFunc(spec.Processes, placed) {
+			shape = cmp.Or(given.Topology, written.Topology, shape)
 		}
 		graphs, err := base.members(shape, int(base.count(kind)))
 		if err != nil {

@@ -15,6 +15,7 @@ type value struct {
 	n     int64
 	items []value
 	keys  []value // of an array
+	isSet bool
 }
 
 func number[T int | int64](n T) value { return value{n: int64(n)} }
@@ -29,13 +30,18 @@ func truth(b bool) value {
 func list(items ...value) value { return value{items: items} }
 
 func compare(a, b value) int {
+	if a.isSet { // sets are compared from their greatest members down
+		a.items, b.items = slices.Clone(a.items), slices.Clone(b.items)
+		slices.Reverse(a.items)
+		slices.Reverse(b.items)
+	}
 	return cmp.Or(cmp.Compare(a.n, b.n), slices.CompareFunc(a.items, b.items, compare))
 }
 
 func equal(a, b value) bool { return compare(a, b) == 0 }
 
 func setOf(items []value) value {
-	return list(slices.CompactFunc(slices.SortedFunc(slices.Values(items), compare), equal)...)
+	return value{items: slices.CompactFunc(slices.SortedFunc(slices.Values(items), compare), equal), isSet: true}
 }
 
 func find(items []value, wanted value) int {

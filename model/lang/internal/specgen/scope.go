@@ -106,7 +106,7 @@ func (s scope) member(p *process) string {
 // be symmetric.
 func (s scope) binder(inOrder bool) (string, scope) {
 	var elem *typ
-	d := s.deeper()
+	d, first := s.deeper(), s.kinds[0].id
 	usable := func(t *typ) bool { return !inOrder || !t.symmetric }
 	over := s.oneOf(
 		s.withType(func(t *typ) bool { return t.small() && usable(t) }, func(t *typ) string { elem = t; return t.name }),
@@ -114,6 +114,7 @@ func (s scope) binder(inOrder bool) (string, scope) {
 		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.place(t) }),
 		when(s.percent(50), func() string { elem = s.int; return form("(%d..%s %% 3)", s.between(-1, 1), d.expr(s.int)) }),
 		when(s.self != nil && s.self.id != nil && usable(s.self.id), func() string { elem = s.self.id; return "neighbors(self)" }),
+		when(!first.symmetric && s.percent(30), func() string { elem = first; return form("children(%s)", d.typed(first)) }),
 		s.withType(func(t *typ) bool { return t.kind == set && t.size <= 8 && usable(t) }, func(t *typ) string {
 			elem = t
 			return form("subsets(%s)", d.typed(t))

@@ -180,7 +180,7 @@ func (g *generator) variables(p *process, n int) string {
 	lines := []string{"var top_fuel: 0..1 = 1"}
 	if p != nil {
 		most := 2
-		if len(g.kinds) > 1 || g.kinds[0].id.size > 2 || g.faults != "" {
+		if len(g.kinds) > 1 || g.kinds[0].id.size > 2 || g.faults != "" || len(g.messages) > 0 && g.percent(60) {
 			most = 1
 		}
 		lines[0] = fmt.Sprintf("durable var fuel: 0..2 = %d", most)

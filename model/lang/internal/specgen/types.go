@@ -99,6 +99,9 @@ func (g *generator) declareTypes() {
 
 func (g *generator) declareComposite() {
 	elem := draw(g, g.types)
+	if g.percent(15) {
+		elem = g.kinds[0].id
+	}
 	t := compose(optional+kind(g.IntN(5)), elem)
 	t.elem = elem
 	switch t.kind {
