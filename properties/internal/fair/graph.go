@@ -70,6 +70,16 @@ func (g *Graph) Where(test func(explorer.ID) bool) Set {
 	return set
 }
 
+// WhereAtom returns the states in which an atom is true.
+func (g *Graph) WhereAtom(atom model.AtomID) Set {
+	return g.Where(func(state explorer.ID) bool { return g.Holds(state, atom) })
+}
+
+// Finals returns the states in which a run may end.
+func (g *Graph) Finals() Set {
+	return g.Where(func(state explorer.ID) bool { return g.StatusOf(state)&model.Final != 0 })
+}
+
 // A pulse looks at a context once in many beats, to keep it out of inner loops.
 type pulse struct {
 	ctx   context.Context

@@ -75,3 +75,13 @@ func (s Set) All() iter.Seq[uint32] {
 		}
 	}
 }
+
+// Contains reports whether every state of other is in the set.
+func (s Set) Contains(other Set) bool {
+	for i, word := range other {
+		if word&^s[i] != 0 {
+			return false
+		}
+	}
+	return true
+}

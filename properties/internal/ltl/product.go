@@ -1,0 +1,223 @@
+package ltl
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// A product runs an automaton beside a graph. It is a model.Program, so that the
+// explorer builds it on all cores and within the memory limit.
+//
+// Its state is one word: the graph's state, and above that the automaton's plus
+// one. A step that the automaton refuses leads to the word deadEnd, since its
+// label still counts as enabled. Atom 0 is true everywhere else, and atom 1+i
+// where eventuality i is not postponed.
+type product struct {
+	graph     *fair.Graph
+	labels    []model.Label
+	automaton *automaton
+	letters   []uint32 // for each state of the graph
+	info      model.Info
+	atoms     []fair.Set // for each state of the automaton
+}
+
+const deadEnd = 0
+
+// searchProduct returns a fair run that satisfies n, or nil.
+func (c *Checker) searchProduct(ctx context.Context, n *node) (*fair.Lasso, error) {
+	budget := c.graph.Budget()
+	letters, err := explorer.Make[uint32](budget, c.graph.Len())
+	if err != nil {
+		return nil, err
+	}
+	defer explorer.Free(budget, letters)
+	count, holds := c.alphabet(n, letters)
+	a, err := newAutomaton(ctx, n, count, holds)
+	if err != nil {
+		return nil, err
+	}
+	p := newProduct(c, a, letters)
+	options := explorer.Options{Workers: c.options.Workers}
+	if c.options.Memory > 0 {
+		options.Memory = max(1, c.options.Memory-budget.Used())
+	}
+	built, err := explorer.BuildGraph(ctx, &p.info, p, nil, options)
+	if err != nil {
+		return nil, err
+	}
+	defer built.Close()
+	if built.End != explorer.Complete {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return nil, &explorer.MemoryError{Needed: budget.Used() + built.Needed}
+	}
+	g := c.graph.On(built)
+	alive := g.WhereAtom(0)
+	pattern := fair.Pattern{Trigger: alive, AtStart: true, Stay: alive, Ends: g.Finals()}
+	for i := range a.eventualities {
+		pattern.Visits = append(pattern.Visits, g.WhereAtom(model.AtomID(1+i)))
+	}
+	lasso, err := search(ctx, g, pattern)
+	if lasso == nil || err != nil {
+		return nil, err
+	}
+	return p.project(g, lasso), nil
+}
+
+// alphabet gives each state a letter, equal where the plain parts of n agree.
+func (c *Checker) alphabet(n *node, letters []uint32) (count int, holds func(*node, int) bool) {
+	sets := map[*node]fair.Set{}
+	examples := []explorer.ID{0}
+	walk(n, map[*node]bool{}, func(part *node) {
+		if !part.plain {
+			return
+		}
+		set := c.where(part)
+		sets[part] = set
+		split := make([]uint32, 2*len(examples)) // each new letter, plus one
+		examples = examples[:0]
+		for state, letter := range letters {
+			half := 2 * letter
+			if set.Has(explorer.ID(state)) {
+				half++
+			}
+			if split[half] == 0 {
+				examples = append(examples, explorer.ID(state))
+				split[half] = uint32(len(examples))
+			}
+			letters[state] = split[half] - 1
+		}
+	})
+	return len(examples), func(part *node, letter int) bool { return sets[part].Has(examples[letter]) }
+}
+
+func newProduct(c *Checker, a *automaton, letters []uint32) *product {
+	p := &product{graph: c.graph, labels: c.labels, automaton: a, letters: letters}
+	p.info = model.Info{StateBytes: 7, Atoms: make([]model.Atom, 1+a.eventualities)}
+	for _, postponed := range a.postponed {
+		atoms := fair.FullSet(len(p.info.Atoms))
+		for i := range postponed {
+			if postponed[i] {
+				atoms.Remove(uint32(1 + i))
+			}
+		}
+		p.atoms = append(p.atoms, atoms)
+	}
+	return p
+}
+
+// project returns the run of the graph that a run of the product follows.
+func (p *product) project(g *fair.Graph, lasso *fair.Lasso) *fair.Lasso {
+	first := explorer.ID(g.State(lasso.Stem.First)[0])
+	at := first
+	follow := func(edges []int) []int {
+		followed := make([]int, len(edges))
+		for i, edge := range edges {
+			target := explorer.ID(g.State(g.Target(edge))[0])
+			same, _ := p.graph.Edges(at)
+			for p.graph.Target(same) != target || p.graph.Label(same) != g.Label(edge) {
+				same++
+			}
+			followed[i], at = same, target
+		}
+		return followed
+	}
+	stem, loop := follow(lasso.Stem.Edges), follow(lasso.Loop)
+	// The automaton may go round a loop several times, or enter it late.
+	for period := 1; period < len(loop); period++ {
+		if len(loop)%period == 0 && slices.Equal(loop[period:], loop[:len(loop)-period]) {
+			loop = loop[:period]
+		}
+	}
+	rolled := 0
+	for len(loop) > 0 && len(stem) > 0 && stem[len(stem)-1] == loop[len(loop)-1-rolled] {
+		stem, rolled = stem[:len(stem)-1], (rolled+1)%len(loop)
+	}
+	cut := len(loop) - rolled
+	return &fair.Lasso{Stem: fair.Path{First: first, Edges: stem}, Loop: slices.Concat(loop[cut:], loop[:cut])}
+}
+
+func (p *product) Worker() (model.Worker, error) { return &productWorker{product: p}, nil }
+func (p *product) Reductions() model.Reductions  { return model.Reductions{} }
+func (p *product) Labels() []model.Label         { return p.labels }
+func (p *product) Close()                        {}
+
+type productWorker struct {
+	*product
+	batch model.Batch
+}
+
+func (w *productWorker) Represent(model.State) error { return nil }
+func (w *productWorker) Fired() []bool               { return nil }
+
+func (w *productWorker) clear() *model.Batch {
+	b := &w.batch
+	*b = model.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
+	return b
+}
+
+func (w *productWorker) add(target uint64, label model.LabelID) {
+	w.batch.Targets, w.batch.Labels = append(w.batch.Targets, target), append(w.batch.Labels, label)
+	w.batch.Transitions++
+}
+
+func (w *productWorker) enter(from uint64, target explorer.ID, label model.LabelID) {
+	moves := w.automaton.moves[from][w.letters[target]]
+	for _, next := range moves {
+		w.add(uint64(next+1)<<32|uint64(target), label)
+	}
+	if len(moves) == 0 {
+		w.add(deadEnd, label)
+	}
+}
+
+func (w *productWorker) endSource(status model.Status, atoms []uint64) {
+	b := &w.batch
+	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Targets))), append(b.Status, status), append(b.Atoms, atoms...)
+}
+
+func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
+	for edges := range slices.Chunk(w.graph.StartEdges, 1024) {
+		batch := w.clear()
+		for _, edge := range edges {
+			if !w.labels[edge.Label].Cut {
+				w.enter(0, edge.Target, edge.Label)
+			}
+		}
+		w.endSource(0, make([]uint64, w.info.AtomWords()))
+		if !yield(batch) {
+			break
+		}
+	}
+	return nil
+}
+
+func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
+	batch := w.clear()
+	for _, word := range states {
+		if word == deadEnd {
+			w.endSource(0, make([]uint64, w.info.AtomWords()))
+			continue
+		}
+		state, from := explorer.ID(word), word>>32-1
+		first, end := w.graph.Edges(state)
+		for edge := first; edge < end; edge++ {
+			if w.graph.IsCut(edge) {
+				w.add(word, w.graph.Label(edge))
+			} else {
+				w.enter(from, w.graph.Target(edge), w.graph.Label(edge))
+			}
+		}
+		var status model.Status
+		if w.automaton.rests[from][w.letters[state]] {
+			status = w.graph.StatusOf(state) & model.Final
+		}
+		w.endSource(status, w.atoms[from])
+	}
+	return batch, nil
+}

@@ -1,0 +1,207 @@
+package ltl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+)
+
+// A Word is a run as a formula sees it. It is judged straight from the meaning
+// of the operators, and so checks what the search found.
+type Word struct {
+	// After state Len-1 comes state Loop again. If the run Ends, they are the same.
+	Len, Loop int
+	Ends      bool
+	Holds     func(state int, atom model.AtomID) bool
+	Atoms     []model.Atom
+
+	values map[*model.Formula][]bool
+}
+
+// Satisfies reports whether the run satisfies the formula.
+func (w *Word) Satisfies(f *model.Formula) bool { return w.evaluate(f)[0] }
+
+// evaluate returns the truth of a formula from each state on.
+func (w *Word) evaluate(f *model.Formula) []bool {
+	if value, known := w.values[f]; known {
+		return value
+	}
+	args := make([][]bool, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = w.evaluate(arg)
+	}
+	var value []bool
+	switch f.Op {
+	case model.Holds:
+		value = w.each(func(i int) bool { return w.Holds(i, f.Atom) })
+	case model.Not:
+		value = w.each(func(i int) bool { return !args[0][i] })
+	case model.And:
+		value = w.each(func(i int) bool { return !slices.ContainsFunc(args, func(arg []bool) bool { return !arg[i] }) })
+	case model.Or:
+		value = w.each(func(i int) bool { return slices.ContainsFunc(args, func(arg []bool) bool { return arg[i] }) })
+	case model.Always:
+		value = w.fix(true, func(i int, next bool) bool { return args[0][i] && next })
+	case model.Eventually:
+		value = w.fix(false, func(i int, next bool) bool { return args[0][i] || next })
+	case model.Until:
+		value = w.fix(false, func(i int, next bool) bool { return args[1][i] || args[0][i] && next })
+	case model.LeadsTo:
+		answered := w.fix(false, func(i int, next bool) bool { return args[1][i] || next })
+		value = w.fix(true, func(i int, next bool) bool { return (!args[0][i] || answered[i]) && next })
+	case model.Terminates:
+		value = w.each(func(int) bool { return w.Ends })
+	}
+	if w.values == nil {
+		w.values = map[*model.Formula][]bool{}
+	}
+	w.values[f] = value
+	return value
+}
+
+func (w *Word) each(at func(int) bool) []bool {
+	value := make([]bool, w.Len)
+	for i := range value {
+		value[i] = at(i)
+	}
+	return value
+}
+
+// fix returns the greatest or least solution of a recurrence. The first pass
+// settles the loop's first state, and the second all others.
+func (w *Word) fix(greatest bool, rule func(i int, next bool) bool) []bool {
+	value := make([]bool, w.Len)
+	next := greatest
+	for range 2 {
+		for i := w.Len - 1; i >= 0; i-- {
+			next = rule(i, next)
+			value[i] = next
+		}
+		next = value[w.Loop]
+	}
+	return value
+}
+
+// first returns the first state, from one on, that passes a test, or -1.
+func (w *Word) first(from int, test func(int) bool) int {
+	for _, stretch := range [][2]int{{from, w.Len}, {w.Loop, from}} {
+		for i := stretch[0]; i < stretch[1]; i++ {
+			if test(i) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Explain says which obligation of a violated formula stays open, and for whom.
+// It also returns the atoms that are awaited in vain.
+func (w *Word) Explain(f *model.Formula) (string, []model.AtomID) {
+	e := explainer{Word: w}
+	return e.blame(f, 0), e.awaited
+}
+
+type explainer struct {
+	*Word
+	awaited []model.AtomID
+}
+
+// maxAlternatives is how many failed alternatives an explanation goes into.
+const maxAlternatives = 3
+
+// blame explains a formula that is false from a state on.
+func (e *explainer) blame(f *model.Formula, at int) string {
+	if f.For != "" {
+		return "for " + f.For + ", " + e.fault(f, at)
+	}
+	return e.fault(f, at)
+}
+
+func (e *explainer) fault(f *model.Formula, at int) string {
+	fails := func(f *model.Formula) func(int) bool { return func(i int) bool { return !e.evaluate(f)[i] } }
+	switch f.Op {
+	case model.Not:
+		if isPlain(f) {
+			return fmt.Sprintf("%s holds in state %d", e.quote(f.Args[0]), at)
+		}
+		return e.quote(f.Args[0]) + " holds" + since(at)
+	case model.And:
+		return e.blame(f.Args[slices.IndexFunc(f.Args, func(arg *model.Formula) bool { return fails(arg)(at) })], at)
+	case model.Or:
+		if len(f.Args) > 0 && !isPlain(f) {
+			var parts []string
+			for _, arg := range f.Args[:min(len(f.Args), maxAlternatives)] {
+				parts = append(parts, e.blame(arg, at))
+			}
+			if more := len(f.Args) - maxAlternatives; more > 0 {
+				parts = append(parts, fmt.Sprintf("the other %d fail too", more))
+			}
+			return strings.Join(parts, ", and ")
+		}
+	case model.Always:
+		return e.blame(f.Args[0], e.first(at, fails(f.Args[0])))
+	case model.Eventually:
+		if body := f.Args[0]; body.Op == model.Always {
+			if e.Ends {
+				return "the run ends, and " + e.blame(body, e.Loop)
+			}
+			return "each time round the loop, " + e.blame(body, e.Loop)
+		}
+		return e.never(f.Args[0]) + since(at)
+	case model.Until:
+		if broken := e.first(at, fails(f.Args[0])); broken >= 0 {
+			return e.blame(f.Args[0], broken) + ", before " + e.quote(f.Args[1]) + " holds"
+		}
+		return e.never(f.Args[1]) + since(at)
+	case model.LeadsTo:
+		answered := e.evaluate(&model.Formula{Op: model.Eventually, Args: f.Args[1:]})
+		asked := e.first(at, func(i int) bool { return !fails(f.Args[0])(i) && !answered[i] })
+		return fmt.Sprintf("%s holds in state %d, but %s from then on", e.quote(f.Args[0]), asked, e.never(f.Args[1]))
+	case model.Terminates:
+		return "the run never ends"
+	}
+	return fmt.Sprintf("%s is false in state %d", e.quote(f), at)
+}
+
+func (e *explainer) never(f *model.Formula) string {
+	if f.Op == model.Holds && !slices.Contains(e.awaited, f.Atom) {
+		e.awaited = append(e.awaited, f.Atom)
+	}
+	return e.quote(f) + " never holds"
+}
+
+func since(state int) string {
+	if state == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" from state %d on", state)
+}
+
+func isPlain(f *model.Formula) bool {
+	return f.Op <= model.Or && !slices.ContainsFunc(f.Args, func(arg *model.Formula) bool { return !isPlain(arg) })
+}
+
+func (w *Word) quote(f *model.Formula) string {
+	return "“" + strings.Join(strings.Fields(w.spell(f)), " ") + "”"
+}
+
+// spell returns a formula as written, or as it could be.
+func (w *Word) spell(f *model.Formula) string {
+	switch {
+	case f.Text != "":
+		return f.Text
+	case f.Op == model.Holds:
+		return w.Atoms[f.Atom].Text
+	case len(f.Args) == 0:
+		return map[model.FormulaOp]string{model.And: "true", model.Or: "false", model.Terminates: "terminates"}[f.Op]
+	}
+	args := make([]string, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = "(" + w.spell(arg) + ")"
+	}
+	before := map[model.FormulaOp]string{model.Not: "!", model.Always: "always ", model.Eventually: "eventually "}
+	between := map[model.FormulaOp]string{model.And: " && ", model.Or: " || ", model.Until: " until ", model.LeadsTo: " leadsto "}
+	return before[f.Op] + strings.Join(args, between[f.Op])
+}
