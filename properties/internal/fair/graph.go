@@ -14,6 +14,7 @@ type Graph struct {
 	*explorer.Graph
 	labels []label
 	strong []bool // for each class
+	barred func(edge int) bool
 }
 
 // A class is a model.Class, numbered. The numbers follow the order of the labels,

@@ -32,7 +32,7 @@ func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits
 			wanted = func(edge int) bool { return g.Target(edge) == entry }
 		}
 		leg, _, err := g.Shortest(ctx, []Place{{State: g.End(loop)}}, func(_ bool, edge int) (bool, bool) {
-			allowed := inside.Has(g.Target(edge)) && !g.owes(edge, c.banned)
+			allowed := inside.Has(g.Target(edge)) && !g.shuns(edge, c.banned)
 			return allowed && wanted(edge), allowed
 		}, func(p Place) bool { return p.Flag })
 		if err != nil {

@@ -44,9 +44,9 @@ func (g *Graph) newSplitter(ctx context.Context, size int) (*splitter, error) {
 
 func (s *splitter) close() { explorer.Free(s.Budget(), s.memory) }
 
-// owes reports whether an edge owes any of the classes.
-func (g *Graph) owes(edge int, classes []class) bool {
-	return len(classes) > 0 && slices.ContainsFunc(g.label(edge).owes, func(c class) bool {
+// shuns reports whether an edge is barred, or owes any of the classes.
+func (g *Graph) shuns(edge int, classes []class) bool {
+	return g.barred != nil && g.barred(edge) || len(classes) > 0 && slices.ContainsFunc(g.label(edge).owes, func(c class) bool {
 		return slices.Contains(classes, c)
 	})
 }
@@ -54,7 +54,7 @@ func (g *Graph) owes(edge int, classes []class) bool {
 // inside reports whether an edge from the component that is being yielded is a
 // step within it.
 func (s *splitter) inside(edge int, banned []class) bool {
-	return s.low[s.Target(edge)] >= onStack && !s.IsCut(edge) && !s.owes(edge, banned)
+	return s.low[s.Target(edge)] >= onStack && !s.IsCut(edge) && !s.shuns(edge, banned)
 }
 
 // split yields the components of the members, each after those that it leads to,
@@ -91,7 +91,7 @@ path:
 		for edge := first + int(s.followed[depth]); edge < end; edge++ {
 			target := s.Target(edge)
 			switch mark := low[target]; {
-			case mark == outside || mark >= least || s.owes(edge, banned):
+			case mark == outside || mark >= least || s.shuns(edge, banned):
 			case mark == unvisited:
 				// The edge is looked at again on the way back, for the target's low.
 				low[state], s.followed[depth] = least, uint32(edge-first)

@@ -1,0 +1,100 @@
+package cost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// A clock remembers which messages are old: in flight since before its last tick.
+// It may tick when some message is not old, no old one can be received, and no
+// local step is due. It ticks as soon as it may, since that gives a run the most
+// ticks. Bit i stands for the state's message i; of equal ones the first are old.
+type clock struct {
+	*mail
+	graph *fair.Graph
+	busy  fair.Set // the states where a local step is due
+}
+
+func (c *course) newClock(ctx context.Context) (*clock, error) {
+	mail, err := c.readMail(ctx)
+	if err != nil {
+		return nil, err
+	}
+	local := make([]bool, len(c.labels))
+	for i, label := range c.labels {
+		local[i] = slices.ContainsFunc(label.Movers, func(m model.Mover) bool { return !m.Optional && m.Kind != model.Receives })
+	}
+	return &clock{mail, c.base, c.Where(func(state explorer.ID) bool {
+		first, end := c.Edges(state)
+		for edge := first; edge < end; edge++ {
+			if local[c.Label(edge)] {
+				return true
+			}
+		}
+		return false
+	})}, nil
+}
+
+func (k *clock) bits() int { return k.most }
+
+// begin ticks, if the clock may.
+func (k *clock) begin(state fair.Set) bool {
+	id := explorer.ID(state[0])
+	if k.busy.Has(id) {
+		return false
+	}
+	letters, fresh := k.in(id), false
+	for i, letter := range letters {
+		if !state.Has(uint32(counterBit + i)) {
+			fresh = true
+		} else if letter.receivable() {
+			return false
+		}
+	}
+	for i := range letters {
+		state.Add(uint32(counterBit + i))
+	}
+	return fresh
+}
+
+func (k *clock) step(source fair.Set, edge int, target fair.Set, goal bool) bool {
+	if goal {
+		return false
+	}
+	old := make([]key, 0, 32)
+	for i, letter := range k.in(explorer.ID(source[0])) {
+		if source.Has(uint32(counterBit + i)) {
+			old = append(old, letter.key())
+		}
+	}
+	effect := k.effect(edge, k.graph.Label(edge))
+	for _, taken := range effect.taken {
+		old, _ = without(old, taken)
+	}
+	if effect.shift != 0 {
+		for i := range old {
+			old[i] = k.shifted[shiftedKey{old[i], effect.shift}]
+		}
+	}
+	for i, letter := range k.in(explorer.ID(target[0])) {
+		var stays bool
+		if old, stays = without(old, letter.key()); stays {
+			target.Add(uint32(counterBit + i))
+		}
+	}
+	return k.begin(target)
+}
+
+// without removes one copy of a key, if there is one.
+func without(keys []key, k key) ([]key, bool) {
+	i := slices.Index(keys, k)
+	if i < 0 {
+		return keys, false
+	}
+	keys[i] = keys[len(keys)-1]
+	return keys[:len(keys)-1], true
+}

@@ -1,0 +1,138 @@
+// Package cost measures the runs of a finished state graph: the most and the
+// least that they cost, what they cost on average, and whether they reach a goal
+// with probability 1.
+package cost
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// Precision is the relative error that a mean is proved to stay below.
+const Precision = 1e-9
+
+// The ways in which a cost has no figure.
+var (
+	ErrNoSource  = errors.New("no reachable state satisfies the condition after from")
+	ErrImprecise = errors.New("the runs are too long to prove the mean to nine digits")
+)
+
+// A Subject is a complete graph without cut edges, built with the view that
+// Widen asks for, and without reductions.
+type Subject struct {
+	System  model.System
+	Graph   *explorer.Graph
+	Labels  []model.Label
+	Options explorer.Options // Workers must be positive
+}
+
+// Widen adds to a view what a cost needs.
+func Widen(view *model.View, cost *model.Cost) {
+	view.Labels = true
+	view.Mail = view.Mail || cost.Counter == model.Sent || cost.Counter == model.Time
+	view.Picks = view.Picks || isMean(cost)
+}
+
+func isMean(cost *model.Cost) bool {
+	return cost.Aggregate == model.Mean || cost.Aggregate == model.MaxMean
+}
+
+// An Outcome is a figure, which lies between Low and High. Only a mean has them
+// differ, and both are +Inf for an unbounded figure.
+type Outcome struct {
+	Low, High float64
+	// Run finds the run that attains the figure, or that shows why it is
+	// unbounded. It is nil for a finite mean.
+	Run func(context.Context) (*Run, error)
+	// Close releases the memory that Run needs.
+	Close func()
+}
+
+// A Run is a path through the subject's graph.
+type Run struct {
+	First explorer.ID
+	// Init counts the start edges into First that come before the run's own.
+	Init int
+	// Edges has the place of each edge among those of its source.
+	Edges []int
+	// CountsFrom is the index of the state where counting begins.
+	CountsFrom int
+	Ending     Ending
+	// Loop is the index of the state that the last edge returns to, if it does.
+	Loop int
+}
+
+// An Ending says how a run goes on after its edges.
+type Ending uint8
+
+// The endings.
+const (
+	AtGoal     Ending = iota // counting stops
+	AtRest                   // it ends in a Final state
+	FairLoop                 // it repeats a fair loop
+	CostlyLoop               // it repeats a loop that costs, fair or not
+)
+
+// Measure works out a cost. Apart from the errors of this package and the
+// model's, it may return the context's or an *explorer.MemoryError.
+func Measure(ctx context.Context, subject Subject, cost *model.Cost) (*Outcome, error) {
+	c, err := newCourse(ctx, subject, cost)
+	if err != nil {
+		return nil, err
+	}
+	var outcome *Outcome
+	switch cost.Aggregate {
+	case model.Max:
+		outcome, err = c.longest(ctx)
+	case model.Min:
+		outcome, err = c.shortest(ctx)
+	default:
+		outcome, err = c.expected(ctx)
+	}
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	outcome.Close = c.close
+	return outcome, nil
+}
+
+// Avoid returns a run into a place where a fair scheduler can stay for ever
+// without meeting the goal, whatever is drawn. It returns nil if the goal is
+// reached with probability 1. The graph must have picks.
+func Avoid(ctx context.Context, subject Subject, goal model.AtomID) (*Run, error) {
+	c, err := newCourse(ctx, subject, &model.Cost{Aggregate: model.MaxMean, Counter: model.Steps, From: model.NoAtom, Until: goal})
+	if err != nil {
+		return nil, err
+	}
+	defer c.close()
+	trees, err := c.newForest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	trap, err := c.fairTrap(ctx, trees)
+	if err != nil || trap.isEmpty() {
+		return nil, err
+	}
+	return c.runInto(ctx, trap)
+}
+
+func exactly(figure int64, run func(context.Context) (*Run, error)) *Outcome {
+	return &Outcome{Low: float64(figure), High: float64(figure), Run: run}
+}
+
+func unbounded(run func(context.Context) (*Run, error)) *Outcome {
+	return &Outcome{Low: math.Inf(1), High: math.Inf(1), Run: run}
+}
+
+// stopped looks at a context once in many turns of a loop.
+func stopped[T int | explorer.ID](ctx context.Context, turn T) error {
+	if turn%4096 != 0 {
+		return nil
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,128 @@
+package cost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// A course is a cost reduced to a graph with a price on each label: the
+// subject's own graph, or a product of it with what the counter must remember.
+// A state of either has the same edges in the same order, unless it is a goal.
+type course struct {
+	*fair.Graph
+	subject Subject
+	cost    *model.Cost
+	base    *fair.Graph // the subject's
+
+	labels []model.Label
+	prices []uint32 // for each label
+	// entries lead to where the walks begin: they are the start edges, or stand
+	// for the states where counting begins.
+	entries []explorer.StartEdge
+	// open has the states that a run can be in before it reaches a goal, and owing
+	// those of them from which it has to reach one.
+	goals, open, owing fair.Set
+
+	cleanups []func()
+}
+
+func newCourse(ctx context.Context, subject Subject, cost *model.Cost) (*course, error) {
+	base := fair.New(subject.Graph, subject.Labels)
+	c := &course{Graph: base, subject: subject, cost: cost, base: base, labels: subject.Labels, entries: base.StartEdges}
+	for _, label := range c.labels {
+		c.prices = append(c.prices, price(label, cost))
+	}
+	c.goals = base.Where(func(state explorer.ID) bool { return cost.Until != model.NoAtom && base.Holds(state, cost.Until) })
+	if cost.From != model.NoAtom {
+		// Entering costs nothing, so it takes a label of its own.
+		free := model.LabelID(len(c.labels))
+		c.labels, c.prices = append(slices.Clip(c.labels), model.Label{}), append(c.prices, price(model.Label{}, cost))
+		var sources []explorer.StartEdge
+		for state := range base.WhereAtom(cost.From).All() {
+			sources = append(sources, explorer.StartEdge{Target: state, Label: free})
+		}
+		if len(sources) == 0 {
+			return nil, ErrNoSource
+		}
+		if !isMean(cost) {
+			c.entries = sources
+		}
+	}
+	waiting, err := c.multiply(ctx)
+	if err == nil {
+		err = c.survey(ctx, waiting)
+	}
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// price is what an edge costs. Rounds and time charge it only for some edges.
+func price(label model.Label, cost *model.Cost) (price uint32) {
+	switch cost.Counter {
+	case model.Rounds, model.Time:
+		return 1
+	case model.Sent:
+		for _, message := range label.Sent {
+			if cost.Only == "" || message == cost.Only {
+				price++
+			}
+		}
+		return price
+	}
+	for _, mover := range label.Movers {
+		if moves(mover) && (cost.Only == "" || mover.Action == cost.Only) {
+			price++
+		}
+	}
+	if cost.Counter == model.Steps && cost.Only == "" {
+		return min(price, 1)
+	}
+	return price
+}
+
+func moves(mover model.Mover) bool { return mover.Kind != model.Crashes && mover.Kind != model.Starts }
+
+func (c *course) survey(ctx context.Context, waiting fair.Set) error {
+	before := slices.Clone(c.goals)
+	before.Invert(c.Len())
+	c.open, c.owing = fair.NewSet(c.Len()), fair.NewSet(c.Len())
+	for _, entry := range c.entries {
+		c.open.Add(entry.Target)
+	}
+	c.open.Intersect(before)
+	if err := c.Spread(ctx, c.open, before); err != nil {
+		return err
+	}
+	if c.cost.Until != model.NoAtom {
+		copy(c.owing, waiting)
+		c.owing.Invert(c.Len())
+		c.owing.Intersect(c.open)
+	}
+	return nil
+}
+
+func (c *course) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
+
+func (c *course) isFinal(state explorer.ID) bool { return c.StatusOf(state)&model.Final != 0 }
+
+// array returns n zeros that live as long as the course.
+func array[T explorer.Number](c *course, n int) ([]T, error) {
+	budget := c.Budget()
+	s, err := explorer.Make[T](budget, n)
+	c.cleanups = append(c.cleanups, func() { explorer.Free(budget, s) })
+	return s, err
+}
+
+func (c *course) close() {
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		cleanup()
+	}
+	c.cleanups = nil
+}

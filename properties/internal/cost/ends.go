@@ -1,0 +1,132 @@
+package cost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// ends are the greatest end components of a graph: the sets of states that a
+// scheduler can keep a run in, and lead it all over, whatever is drawn. Such a run
+// takes every edge that is not barred again and again with probability 1, so it
+// is fair exactly if those edges form a fair component.
+type ends struct {
+	graph      *fair.Graph // without the barred edges
+	components [][]explorer.ID
+	members    fair.Set
+	barred     []uint64 // a bit for each edge
+}
+
+func (e *ends) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }
+
+// endComponents finds those that are fair in graph, among the states of within.
+func (c *course) endComponents(ctx context.Context, graph *fair.Graph, trees *forest, within fair.Set) (*ends, error) {
+	barred, err := array[uint64](c, c.EdgeCount()/64+1)
+	if err != nil {
+		return nil, err
+	}
+	e := &ends{members: fair.NewSet(c.Len()), barred: barred}
+	e.graph = graph.Without(e.isBarred)
+	for within.Len() > 0 {
+		p := pruner{ends: e, trees: trees, inside: fair.NewSet(c.Len())}
+		unsettled := fair.NewSet(c.Len())
+		err := e.graph.Components(ctx, within, func(component fair.Component) bool {
+			into := unsettled
+			if !p.prune(ctx, component) {
+				into, e.components = e.members, append(e.components, slices.Clone(component.States))
+			}
+			for _, state := range component.States {
+				if p.inside.Has(state) {
+					p.inside.Remove(state)
+					into.Add(state)
+				}
+			}
+			return true
+		})
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		within = unsettled
+	}
+	return e, nil
+}
+
+// fairTrap returns where a fair scheduler can keep a run from its goal.
+func (c *course) fairTrap(ctx context.Context, trees *forest) (*trap, error) {
+	e, err := c.endComponents(ctx, c.Graph, trees, c.owing)
+	if err != nil {
+		return nil, err
+	}
+	t := c.rests(c.owing)
+	t.graph, t.cycles = e.graph, e.members
+	return t, nil
+}
+
+// A pruner bars the edges of a component that a scheduler cannot aim at without
+// the risk of leaving it.
+type pruner struct {
+	*ends
+	trees     *forest
+	component fair.Component
+	inside    fair.Set
+	changed   bool
+}
+
+// prune reports whether the component lost a step. Its other states stay inside.
+func (p *pruner) prune(ctx context.Context, component fair.Component) bool {
+	p.component, p.changed = component, false
+	states := slices.Clone(component.States)
+	for _, state := range states {
+		p.inside.Add(state)
+	}
+	// Losing a state may lose its neighbours, so sweep to and fro.
+	for before := 0; len(states) != before && ctx.Err() == nil; slices.Reverse(states) {
+		before = len(states)
+		states = slices.DeleteFunc(states, func(state explorer.ID) bool {
+			first, _ := p.graph.Edges(state)
+			root := branch{fork: p.trees.tree(state)}
+			stays := func(edge int) bool { return p.stays(first + edge) }
+			safe := root.keeps(stays)
+			if p.bar(root, first, stays, safe); !safe {
+				p.inside.Remove(state)
+				p.changed = true
+			}
+			return !safe
+		})
+	}
+	return p.changed
+}
+
+func (p *pruner) stays(edge int) bool {
+	return p.inside.Has(p.graph.Target(edge)) && p.graph.Takes(p.component, edge)
+}
+
+// bar bars the edges under a branch, except those on safe branches all the way.
+func (p *pruner) bar(b branch, first int, stays func(int) bool, safe bool) {
+	if b.fork != nil {
+		for _, next := range b.fork.branches {
+			p.bar(next, first, stays, safe && next.keeps(stays))
+		}
+	} else if edge := first + b.edge; !safe {
+		p.changed = p.changed || p.stays(edge)
+		p.barred[edge/64] |= 1 << (edge % 64)
+	}
+}
+
+// keeps reports whether a scheduler that takes the branch can be sure of a good edge.
+func (b branch) keeps(good func(edge int) bool) bool {
+	if b.fork == nil {
+		return good(b.edge)
+	}
+	for _, next := range b.fork.branches {
+		if next.keeps(good) != b.fork.random {
+			return !b.fork.random
+		}
+	}
+	return b.fork.random
+}

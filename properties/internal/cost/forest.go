@@ -1,0 +1,198 @@
+package cost
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// A fork is where the scheduler, or chance, picks a branch on the way from a state
+// to one of its edges.
+type fork struct {
+	random   bool
+	branches []branch
+}
+
+// A branch leads to another fork or, if that is nil, to an edge.
+type branch struct {
+	fork *fork
+	edge int // its place among those of the state
+	// odds is one over the probability, at a random fork. It is a whole number,
+	// small enough to be exact.
+	odds float64
+}
+
+// A forest has the tree of forks of each open state. States share them, and few
+// differ in shape.
+type forest struct {
+	trees  []*fork
+	treeOf []uint32
+
+	labels []model.Label
+	paths  [][]uint32 // for each label, its picks by number
+	order  []int      // for each label, the place of its picks among all, sorted
+}
+
+func (f *forest) tree(state explorer.ID) *fork { return f.trees[f.treeOf[state]] }
+
+// A leaf is an edge, and how its path parts from that of the leaf before it.
+type leaf struct {
+	edge, depth int
+	random      bool
+}
+
+func (c *course) newForest(ctx context.Context) (*forest, error) {
+	treeOf, err := array[uint32](c, c.Len())
+	if err != nil {
+		return nil, err
+	}
+	f := &forest{treeOf: treeOf, labels: c.labels}
+	f.numberPicks()
+	var leaves []leaf
+	var shape []byte
+	known, mean := map[string]uint32{}, c.cost.Aggregate == model.Mean
+	for state := range c.open.All() {
+		if err := stopped(ctx, state); err != nil {
+			return nil, err
+		}
+		first, end := c.Edges(state)
+		leaves, shape = f.leaves(leaves, end-first, func(i int) model.LabelID { return c.Label(first + i) }), shape[:0]
+		for _, l := range leaves {
+			parting := 2 * uint64(l.depth)
+			if l.random {
+				parting++
+			}
+			shape = binary.AppendUvarint(binary.AppendUvarint(shape, uint64(l.edge)), parting)
+		}
+		id, found := known[string(shape)]
+		if !found {
+			id = uint32(len(f.trees))
+			known[string(shape)], f.trees = id, append(f.trees, grow(leaves, mean, mean))
+		}
+		treeOf[state] = id
+	}
+	return f, nil
+}
+
+// numberPicks orders the labels by their picks, since the order of their ids
+// depends on timing, and sums depend on the order of their terms.
+func (f *forest) numberPicks() {
+	numbers := map[model.Pick]uint32{}
+	sorted := make([]int, len(f.labels))
+	f.paths, f.order = make([][]uint32, len(f.labels)), make([]int, len(f.labels))
+	for i, label := range f.labels {
+		sorted[i] = i
+		for _, pick := range label.Picks {
+			if numbers[pick] == 0 {
+				numbers[pick] = uint32(len(numbers) + 1)
+			}
+			f.paths[i] = append(f.paths[i], numbers[pick])
+		}
+	}
+	slices.SortFunc(sorted, func(a, b int) int {
+		return slices.CompareFunc(f.labels[a].Picks, f.labels[b].Picks, func(p, q model.Pick) int {
+			if order := strings.Compare(p.Branch, q.Branch); order != 0 || p.Random == q.Random {
+				return order
+			} else if p.Random {
+				return 1
+			}
+			return -1
+		})
+	})
+	for i := 1; i < len(sorted); i++ {
+		if f.order[sorted[i]] = i; slices.Equal(f.paths[sorted[i]], f.paths[sorted[i-1]]) {
+			f.order[sorted[i]] = f.order[sorted[i-1]]
+		}
+	}
+}
+
+// leaves lists n edges in the order of their paths, reusing a slice.
+func (f *forest) leaves(leaves []leaf, n int, label func(int) model.LabelID) []leaf {
+	leaves = leaves[:0]
+	for i := range n {
+		// Until the leaves are sorted, depth holds what they are sorted by.
+		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)]})
+	}
+	slices.SortFunc(leaves, func(a, b leaf) int { return cmp.Or(a.depth-b.depth, a.edge-b.edge) })
+	var before []uint32
+	for i := range leaves {
+		id, depth := label(leaves[i].edge), 0
+		path := f.paths[id]
+		for depth < min(len(path), len(before)) && path[depth] == before[depth] {
+			depth++
+		}
+		leaves[i].depth, leaves[i].random = depth, depth < len(before) && depth < len(path) && f.labels[id].Picks[depth].Random
+		before = path
+	}
+	return leaves
+}
+
+// grow builds the tree of some leaves, and joins adjacent forks of one kind. If
+// uniform is set the scheduler's forks are left to chance too; uniformBelow says
+// the same of those that follow a draw.
+func grow(leaves []leaf, uniform, uniformBelow bool) *fork {
+	if len(leaves) == 0 {
+		return &fork{}
+	}
+	var starts []int // of the branches after the first
+	for i := 1; i < len(leaves); i++ {
+		if len(starts) == 0 || leaves[i].depth < leaves[starts[0]].depth {
+			starts = append(starts[:0], i)
+		} else if leaves[i].depth == leaves[starts[0]].depth {
+			starts = append(starts, i)
+		}
+	}
+	chosen := slices.ContainsFunc(starts, func(i int) bool { return !leaves[i].random })
+	f := &fork{random: len(starts) > 0 && (uniform || !chosen)}
+	first, odds := 0, float64(len(starts)+1)
+	for _, end := range append(starts, len(leaves)) {
+		if end-first == 1 {
+			f.branches = append(f.branches, branch{edge: leaves[first].edge, odds: odds})
+		} else {
+			f.graft(grow(leaves[first:end], uniform || f.random && uniformBelow, uniformBelow), odds)
+		}
+		first = end
+	}
+	return f
+}
+
+func (f *fork) graft(below *fork, odds float64) {
+	if below.random != f.random || f.random && slices.ContainsFunc(below.branches, func(b branch) bool { return b.odds*odds > 1<<50 }) {
+		f.branches = append(f.branches, branch{fork: below, odds: odds})
+		return
+	}
+	for _, b := range below.branches {
+		b.odds *= odds
+		f.branches = append(f.branches, b)
+	}
+}
+
+// startTree returns the tree whose edges are the entries. A mean gives each start
+// the same chance, however many ways lead to it; the draws of init come after that.
+func (c *course) startTree(f *forest) *fork {
+	mean := c.cost.Aggregate == model.Mean
+	root := grow(f.leaves(nil, len(c.entries), func(i int) model.LabelID { return c.entries[i].Label }), false, mean)
+	if !mean || root.random {
+		return root
+	}
+	seen := map[[2]uint32]bool{}
+	root.branches = slices.DeleteFunc(root.branches, func(b branch) bool {
+		if b.fork != nil {
+			return false
+		}
+		start := [2]uint32{c.entries[b.edge].Target, c.prices[c.entries[b.edge].Label]}
+		repeated := seen[start]
+		seen[start] = true
+		return repeated
+	})
+	root.random = len(root.branches) > 1
+	for i := range root.branches {
+		root.branches[i].odds = float64(len(root.branches))
+	}
+	return root
+}

@@ -1,0 +1,173 @@
+package cost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// A state of a product has the subject's state in its low 32 bits. One more says
+// that counting has yet to begin, and the rest are the counter's.
+const (
+	waitingBit = 32
+	counterBit = 33
+)
+
+// The atoms of a product.
+const (
+	goalAtom model.AtomID = iota
+	waitingAtom
+)
+
+// A counter is what a cost must remember of a run. Its methods fill in the bits
+// of a product's state that has only its low ones, and report whether the price
+// of the edge into it is due. They are safe for concurrent use.
+type counter interface {
+	// bits is how many it needs, from counterBit on.
+	bits() int
+	// begin starts to count in a state that is no goal.
+	begin(state fair.Set) bool
+	// step follows an edge of the subject. A goal remembers nothing.
+	step(source fair.Set, edge int, target fair.Set, goal bool) bool
+}
+
+// forgetful is the counter of a cost that pays for every edge.
+type forgetful struct{}
+
+func (forgetful) bits() int                               { return 0 }
+func (forgetful) begin(fair.Set) bool                     { return false }
+func (forgetful) step(fair.Set, int, fair.Set, bool) bool { return true }
+
+// A product is a model.Program, so that the explorer builds it on all cores and
+// within the memory limit. Label 2n+1 is the subject's label n, and so is label
+// 2n, but free of charge.
+type product struct {
+	*course
+	counter counter
+	words   int
+	doubled []model.Label
+}
+
+// multiply replaces the graph by a product, if the cost needs one, and returns
+// the states that lie before the counting.
+func (c *course) multiply(ctx context.Context) (waiting fair.Set, err error) {
+	p := &product{course: c, counter: forgetful{}}
+	switch {
+	case c.cost.Counter == model.Rounds:
+		p.counter, err = c.newRounds(ctx)
+	case c.cost.Counter == model.Time:
+		p.counter, err = c.newClock(ctx)
+	case !c.waits():
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	info := &model.Info{StateBytes: (counterBit + p.counter.bits() + 7) / 8, Atoms: make([]model.Atom, 2)}
+	p.words = info.Words()
+	var prices []uint32
+	for i, label := range c.labels {
+		p.doubled, prices = append(p.doubled, label, label), append(prices, 0, c.prices[i])
+	}
+	graph, err := fair.Build(ctx, info, p, c.subject.Options, c.Budget().Used())
+	if err != nil {
+		return nil, err
+	}
+	c.cleanups = append(c.cleanups, graph.Close)
+	c.Graph, c.labels, c.prices, c.entries = fair.New(graph, p.doubled), p.doubled, prices, graph.StartEdges
+	c.goals = c.WhereAtom(goalAtom)
+	return c.WhereAtom(waitingAtom), nil
+}
+
+// waits reports whether runs are followed from the start, but counted from later on.
+func (c *course) waits() bool { return isMean(c.cost) && c.cost.From != model.NoAtom }
+
+func (p *product) Worker() (model.Worker, error) { return &productWorker{product: p}, nil }
+func (p *product) Reductions() model.Reductions  { return model.Reductions{} }
+func (p *product) Labels() []model.Label         { return p.doubled }
+func (p *product) Close()                        {}
+
+type productWorker struct {
+	*product
+	batch model.Batch
+}
+
+func (w *productWorker) Represent(model.State) error { return nil }
+func (w *productWorker) Fired() []bool               { return nil }
+
+func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
+	// What init sends counts only if counting begins before it.
+	paysInit := w.cost.Counter == model.Sent && w.cost.From == model.NoAtom
+	for entries := range slices.Chunk(w.entries, 1024) {
+		w.batch.Reset()
+		for _, entry := range entries {
+			w.label(entry.Label, w.arrive(w.add(entry.Target)) || paysInit)
+		}
+		w.endSource(0, 0)
+		if !yield(&w.batch) {
+			break
+		}
+	}
+	return nil
+}
+
+func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
+	w.batch.Reset()
+	base := w.base
+	for source := range slices.Chunk(states, w.words) {
+		state, waiting := explorer.ID(source[0]), fair.Set(source).Has(waitingBit)
+		status := base.StatusOf(state) & model.Final
+		first, end := base.Edges(state)
+		switch {
+		case waiting:
+			for edge := first; edge < end; edge++ {
+				w.label(base.Label(edge), w.arrive(w.add(base.Target(edge))))
+			}
+			w.endSource(status, 1<<waitingAtom)
+		case w.goals.Has(state):
+			w.endSource(status, 1<<goalAtom)
+		default:
+			for edge := first; edge < end; edge++ {
+				target := base.Target(edge)
+				w.label(base.Label(edge), w.counter.step(source, edge, w.add(target), w.goals.Has(target)))
+			}
+			w.endSource(status, 0)
+		}
+	}
+	return &w.batch, nil
+}
+
+// arrive fills in a state that is entered before counting has begun.
+func (w *productWorker) arrive(target fair.Set) (due bool) {
+	state := explorer.ID(target[0])
+	if w.waits() && !w.base.Holds(state, w.cost.From) {
+		target.Add(waitingBit)
+		return false
+	}
+	return !w.goals.Has(state) && w.counter.begin(target)
+}
+
+func (w *productWorker) add(target explorer.ID) fair.Set {
+	targets := append(w.batch.Targets, uint64(target))
+	for range w.words - 1 {
+		targets = append(targets, 0)
+	}
+	w.batch.Targets = targets
+	return targets[len(targets)-w.words:]
+}
+
+func (w *productWorker) label(label model.LabelID, due bool) {
+	if label *= 2; due {
+		label++
+	}
+	w.batch.Labels = append(w.batch.Labels, label)
+}
+
+func (w *productWorker) endSource(status model.Status, atoms uint64) {
+	b := &w.batch
+	b.Transitions = len(b.Labels)
+	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Labels))), append(b.Status, status), append(b.Atoms, atoms)
+}

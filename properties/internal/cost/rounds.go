@@ -1,0 +1,78 @@
+package cost
+
+import (
+	"context"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// rounds remembers the processes that the current round still waits for. When it
+// waits for none, the next step begins a round, and pays for it.
+type rounds struct {
+	graph     *fair.Graph
+	processes int
+	words     int
+	// Sets of processes, laid out as in a product's state.
+	movers  []uint64 // for each label
+	enabled []uint64 // for each state
+}
+
+func (c *course) newRounds(ctx context.Context) (*rounds, error) {
+	r := &rounds{graph: c.base, processes: len(c.subject.System.Info().Processes) + 1}
+	r.words = len(fair.NewSet(counterBit + r.processes))
+	r.movers = make([]uint64, len(c.labels)*r.words)
+	enables := make([]uint64, len(r.movers))
+	for i, label := range c.labels {
+		for _, mover := range label.Movers {
+			if bit := uint32(counterBit + mover.Process - model.TopLevel); moves(mover) {
+				if r.at(r.movers, i).Add(bit); !mover.Optional {
+					r.at(enables, i).Add(bit)
+				}
+			}
+		}
+	}
+	var err error
+	if r.enabled, err = array[uint64](c, c.Len()*r.words); err != nil {
+		return nil, err
+	}
+	for state := range c.Len() {
+		if err := stopped(ctx, state); err != nil {
+			return nil, err
+		}
+		first, end := c.Edges(explorer.ID(state))
+		for edge := first; edge < end; edge++ {
+			r.at(r.enabled, state).Union(r.at(enables, int(c.Label(edge))))
+		}
+	}
+	return r, nil
+}
+
+func (r *rounds) at(sets []uint64, i int) fair.Set { return sets[i*r.words:][:r.words] }
+
+func (r *rounds) bits() int           { return r.processes }
+func (r *rounds) begin(fair.Set) bool { return false }
+
+func (r *rounds) step(source fair.Set, edge int, target fair.Set, goal bool) bool {
+	movers := r.at(r.movers, int(r.graph.Label(edge)))
+	pending, begins := source, isBlank(source) && !isBlank(movers)
+	if begins {
+		pending = r.at(r.enabled, int(explorer.ID(source[0])))
+	}
+	if !goal {
+		for i, enabled := range r.at(r.enabled, int(target[0])) {
+			target[i] |= pending[i] &^ movers[i] & enabled
+		}
+	}
+	return begins
+}
+
+// isBlank reports whether none of a counter's bits is set.
+func isBlank(state fair.Set) bool {
+	all := state[0] >> counterBit
+	for _, word := range state[1:] {
+		all |= word
+	}
+	return all == 0
+}

@@ -1,0 +1,178 @@
+package cost
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+var errNoRun = errors.New("internal error: no run attains a cost that was found")
+
+// A trap is where a run can stay for ever: in a state of rests, or going round
+// a component that graph has among the states of cycles.
+type trap struct {
+	graph         *fair.Graph
+	rests, cycles fair.Set
+}
+
+func (t *trap) has(state explorer.ID) bool { return t.rests.Has(state) || t.cycles.Has(state) }
+func (t *trap) isEmpty() bool              { return t.rests.Len()+t.cycles.Len() == 0 }
+
+// rests returns the trap of the Final states among within.
+func (c *course) rests(within fair.Set) *trap {
+	rests := c.Finals()
+	rests.Intersect(within)
+	return &trap{c.Graph, rests, fair.NewSet(c.Len())}
+}
+
+// trap returns where a fair run of graph can stay among the states of within.
+func (c *course) trap(ctx context.Context, graph *fair.Graph, within fair.Set) (*trap, error) {
+	t := c.rests(within)
+	t.graph = graph
+	return t, graph.Components(ctx, within, func(component fair.Component) bool {
+		for _, state := range component.States {
+			t.cycles.Add(state)
+		}
+		return true
+	})
+}
+
+// A walk says which paths from an entry are wanted. Nil allows all.
+type walk struct {
+	enters  func(explorer.StartEdge) bool
+	follows func(source explorer.ID, edge int) bool
+	ends    func(explorer.ID) bool
+}
+
+// find returns a wanted path with the fewest edges, and the index of its entry.
+func (c *course) find(ctx context.Context, w walk) (path fair.Path, entry int, err error) {
+	enters := func(e explorer.StartEdge) bool { return w.enters == nil || w.enters(e) }
+	var sources []explorer.ID
+	for _, e := range c.entries {
+		if enters(e) {
+			sources = append(sources, e.Target)
+		}
+	}
+	path, err = between(ctx, c.Graph, sources, w.ends, func(source explorer.ID, edge int) bool {
+		return c.open.Has(source) && (w.follows == nil || w.follows(source, edge))
+	})
+	return path, slices.IndexFunc(c.entries, func(e explorer.StartEdge) bool { return e.Target == path.First && enters(e) }), err
+}
+
+// between returns a shortest path that is known to exist.
+func between(ctx context.Context, g *fair.Graph, sources []explorer.ID, ends func(explorer.ID) bool, follows func(explorer.ID, int) bool) (fair.Path, error) {
+	places := make([]fair.Place, len(sources))
+	for i, state := range sources {
+		places[i].State = state
+	}
+	var source explorer.ID
+	first, end := 0, 0
+	path, _, err := g.Shortest(ctx, places, func(_ bool, edge int) (bool, bool) {
+		if edge < first || edge >= end {
+			source = g.Source(edge)
+			first, end = g.Edges(source)
+		}
+		return false, follows(source, edge)
+	}, func(p fair.Place) bool { return ends(p.State) })
+	if err == nil && path == nil {
+		err = errNoRun
+	}
+	if err != nil {
+		return fair.Path{}, err
+	}
+	return *path, nil
+}
+
+// runToGoal returns a wanted run that stops at a goal.
+func (c *course) runToGoal(ctx context.Context, w walk) (*Run, error) {
+	path, entry, err := c.find(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	return c.project(ctx, entry, path, nil, AtGoal)
+}
+
+// runInto returns a run that stays in a trap.
+func (c *course) runInto(ctx context.Context, t *trap) (*Run, error) {
+	return c.runAlong(ctx, walk{ends: t.has}, t)
+}
+
+// runAlong returns a wanted run, which must end in the trap, and lets it stay there.
+func (c *course) runAlong(ctx context.Context, w walk, t *trap) (*Run, error) {
+	path, entry, err := c.find(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	end := c.End(path)
+	if t.rests.Has(end) {
+		return c.project(ctx, entry, path, nil, AtRest)
+	}
+	var loop []int
+	loopErr := errNoRun
+	err = t.graph.Components(ctx, t.cycles, func(component fair.Component) bool {
+		if !slices.Contains(component.States, end) {
+			return true
+		}
+		loop, loopErr = t.graph.Loop(ctx, component, end, nil)
+		return false
+	})
+	if err == nil {
+		err = loopErr
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.project(ctx, entry, path, loop, FairLoop)
+}
+
+// runRound returns a run that repeats a cycle of allowed edges through the given one.
+func (c *course) runRound(ctx context.Context, edge int, allowed func(explorer.ID, int) bool) (*Run, error) {
+	source := c.Source(edge)
+	atSource := func(state explorer.ID) bool { return state == source }
+	path, entry, err := c.find(ctx, walk{ends: atSource})
+	if err != nil {
+		return nil, err
+	}
+	back, err := between(ctx, c.Graph, []explorer.ID{c.Target(edge)}, atSource, allowed)
+	if err != nil {
+		return nil, err
+	}
+	return c.project(ctx, entry, path, append([]int{edge}, back.Edges...), CostlyLoop)
+}
+
+// project returns the run of the subject that follows a path and a loop.
+func (c *course) project(ctx context.Context, entry int, path fair.Path, loop []int, ending Ending) (*Run, error) {
+	run := &Run{First: path.First, Ending: ending}
+	if c.Graph != c.base {
+		run.First = explorer.ID(c.State(path.First)[0])
+	}
+	if c.cost.From == model.NoAtom || c.waits() {
+		for _, e := range c.base.StartEdges[:entry] {
+			if e.Target == run.First {
+				run.Init++
+			}
+		}
+	} else {
+		starts := make([]explorer.ID, c.base.Starts)
+		for i := range starts {
+			starts[i] = explorer.ID(i)
+		}
+		stem, err := between(ctx, c.base, starts, func(state explorer.ID) bool { return state == run.First }, func(explorer.ID, int) bool { return true })
+		if err != nil {
+			return nil, err
+		}
+		run.First, run.Edges, run.CountsFrom = stem.First, c.base.Offsets(stem), len(stem.Edges)
+	}
+	if c.waits() {
+		for at := path.First; c.Holds(at, waitingAtom); run.CountsFrom++ {
+			at = c.Target(path.Edges[run.CountsFrom])
+		}
+	}
+	run.Loop = len(run.Edges) + len(path.Edges)
+	run.Edges = append(run.Edges, c.Offsets(fair.Path{First: path.First, Edges: slices.Concat(path.Edges, loop)})...)
+	return run, nil
+}

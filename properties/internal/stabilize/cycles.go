@@ -1,0 +1,119 @@
+package stabilize
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// fewSeeds is how many unbounded configurations are tried before all are. What
+// follows from a few is a small graph, and has a fair cycle more often than not.
+const fewSeeds = 256
+
+// FairCycle returns a fair cycle of illegitimate configurations, or nil if there
+// is none. The program must have labels, and no step may be cut.
+func (r *Result) FairCycle(ctx context.Context, program model.Program) (*Run, error) {
+	run, err := r.cycleFrom(ctx, program, fewSeeds)
+	if run != nil || err != nil || r.Unbounded <= fewSeeds {
+		return run, err
+	}
+	return r.cycleFrom(ctx, program, r.Unbounded)
+}
+
+func (r *Result) cycleFrom(ctx context.Context, program model.Program, seeds int64) (*Run, error) {
+	part := &remainder{Program: program, result: r, seeds: seeds}
+	for rank := range r.size {
+		if r.table.get(rank) != r.table.endless {
+			part.sink = r.state(rank)
+			break
+		}
+	}
+	graph, err := fair.Build(ctx, r.info, part, r.options, r.budget.Used())
+	if err != nil {
+		return nil, err
+	}
+	defer graph.Close()
+	g := fair.New(graph, program.Labels())
+	var run *Run
+	var loopErr error
+	within := g.Where(func(id explorer.ID) bool { return !slices.Equal(g.State(id), part.sink) })
+	err = g.Components(ctx, within, func(c fair.Component) bool {
+		path := fair.Path{First: slices.Min(c.States)}
+		path.Edges, loopErr = g.Loop(ctx, c, path.First, nil)
+		run = &Run{First: g.State(path.First), Edges: g.Offsets(path)}
+		return false
+	})
+	if err == nil {
+		err = loopErr
+	}
+	return run, err
+}
+
+// A remainder is a program cut down to the unbounded configurations. Edges to
+// the others still say what is enabled, so they stay, but all lead to one sink.
+type remainder struct {
+	model.Program
+	result *Result
+	seeds  int64
+	sink   model.State
+}
+
+func (p *remainder) Worker() (model.Worker, error) {
+	worker, err := p.Program.Worker()
+	return &remainderWorker{Worker: worker, remainder: p}, err
+}
+
+type remainderWorker struct {
+	model.Worker
+	remainder *remainder
+	batch     model.Batch
+	targets   []uint64
+	ranks     []uint64
+}
+
+func (w *remainderWorker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
+	r, left := w.remainder.result, w.remainder.seeds
+	for rank := uint64(0); rank < r.size && left > 0 && ctx.Err() == nil; {
+		var ranks []uint64
+		for end := min(r.size, rank+1<<14); rank < end && left > 0; rank++ {
+			if r.table.get(rank) == r.table.endless {
+				ranks, left = append(ranks, rank), left-1
+			}
+		}
+		if !yield(&model.Batch{
+			Ends: []uint32{uint32(len(ranks))}, Status: []model.Status{0}, Atoms: make([]uint64, r.info.AtomWords()),
+			Targets: r.decodeAll(ranks), Labels: make([]model.LabelID, len(ranks)),
+		}) {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*model.Batch, error) {
+	batch, err := w.Worker.Expand(ctx, states)
+	if err != nil {
+		return nil, err
+	}
+	r, sink := w.remainder.result, w.remainder.sink
+	w.targets = append(w.targets[:0], batch.Targets...)
+	for i := range batch.Ends {
+		source := states[i*r.words:][:r.words]
+		first, end := batch.Edges(i)
+		w.ranks = slices.Grow(w.ranks[:0], end-first)[:end-first]
+		if !r.successors(w.ranks, r.rank(source), source, w.targets[first*r.words:]) {
+			return nil, errLeftSpace
+		}
+		for k, rank := range w.ranks {
+			if r.table.get(rank) != r.table.endless || slices.Equal(source, sink) {
+				copy(w.targets[(first+k)*r.words:], sink)
+			}
+		}
+	}
+	w.batch = *batch
+	w.batch.Targets = w.targets
+	return &w.batch, nil
+}

@@ -1,0 +1,123 @@
+package stabilize
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// A Run starts in a configuration, and follows edges by their place among those
+// of their source.
+type Run struct {
+	First model.State
+	Edges []int
+	// Loop is the index of the state that the last edge returns to, or -1.
+	Loop int
+}
+
+// Escape returns the first step from a legitimate configuration to one that is
+// not, or nil if there is none.
+func (r *Result) Escape(ctx context.Context) (*Run, error) {
+	work := &dealer{size: r.size, share: 1 << 14}
+	firsts := slices.Repeat([]uint64{none}, len(r.workers))
+	err := r.inParallel(ctx, work, func(ctx context.Context, i int) (err error) {
+		for first, end := work.deal(); first < end; first, end = work.deal() {
+			if firsts[i], err = r.firstEscape(ctx, r.workers[i], first, end); err != nil || firsts[i] != none {
+				// All earlier ranks are dealt already, and the later ones do not matter.
+				work.dealt.Store(work.size)
+				break
+			}
+		}
+		return err
+	})
+	rank := slices.Min(firsts)
+	if err != nil || rank == none {
+		return nil, err
+	}
+	edge, _, err := r.step(ctx, rank, func(cell uint32) bool { return cell != legitimate })
+	return &Run{First: r.state(rank), Edges: []int{edge}, Loop: -1}, err
+}
+
+func (r *Result) firstEscape(ctx context.Context, worker model.Worker, first, end uint64) (uint64, error) {
+	var sources, ranks []uint64
+	for rank := r.table.find(legitimate, first, end); rank < end; rank = r.table.find(legitimate, rank+1, end) {
+		sources = append(sources, rank)
+	}
+	states := r.decodeAll(sources)
+	for len(sources) > 0 && ctx.Err() == nil {
+		batch, err := worker.Expand(ctx, states)
+		if err != nil {
+			return none, err
+		}
+		for i := range batch.Ends {
+			from, to := batch.Edges(i)
+			ranks = slices.Grow(ranks[:0], to-from)[:to-from]
+			if !r.successors(ranks, sources[i], states[i*r.words:], batch.Targets[from*r.words:]) {
+				return none, errLeftSpace
+			}
+			if slices.ContainsFunc(ranks, func(rank uint64) bool { return r.table.get(rank) != legitimate }) {
+				return sources[i], nil
+			}
+		}
+		sources, states = sources[len(batch.Ends):], states[len(batch.Ends)*r.words:]
+	}
+	return none, ctx.Err()
+}
+
+func (r *Result) decodeAll(ranks []uint64) []uint64 {
+	var d decoder
+	states := make([]uint64, len(ranks)*r.words)
+	for i, rank := range ranks {
+		d.decode(r.ranking, rank, states[i*r.words:])
+	}
+	return states
+}
+
+// step returns the first edge of a configuration into a cell that is wanted, and
+// its target. The edge is -1 if there is none.
+func (r *Result) step(ctx context.Context, rank uint64, wanted func(cell uint32) bool) (edge int, target uint64, err error) {
+	state := r.state(rank)
+	batch, err := r.workers[0].Expand(ctx, state)
+	if err != nil {
+		return 0, 0, err
+	}
+	ranks := make([]uint64, batch.Ends[0])
+	if !r.successors(ranks, rank, state, batch.Targets) {
+		return 0, 0, errLeftSpace
+	}
+	if edge = slices.IndexFunc(ranks, func(rank uint64) bool { return wanted(r.table.get(rank)) }); edge >= 0 {
+		target = ranks[edge]
+	}
+	return edge, target, ctx.Err()
+}
+
+// Worst returns a run that attains the worst case. If that is unbounded, the run
+// is a Stuck configuration or else a cycle, which need not be fair.
+func (r *Result) Worst(ctx context.Context) (*Run, error) {
+	if r.Stuck != nil {
+		return &Run{First: r.Stuck, Loop: -1}, nil
+	}
+	cell := uint32(len(r.Histogram))
+	if r.Unbounded > 0 {
+		cell = r.table.endless
+	}
+	rank := r.table.find(cell, 0, r.size)
+	first := rank
+	var edges []int
+	for place := map[uint64]int{}; cell != legitimate; {
+		if cell != r.table.endless {
+			cell--
+		} else if at, seen := place[rank]; seen {
+			return &Run{First: r.state(rank), Edges: edges[at:]}, nil
+		} else {
+			place[rank] = len(edges)
+		}
+		edge, target, err := r.step(ctx, rank, func(next uint32) bool { return next == cell })
+		if err != nil {
+			return nil, err
+		}
+		edges, rank = append(edges, edge), target
+	}
+	return &Run{First: r.state(first), Edges: edges, Loop: -1}, nil
+}

@@ -1,0 +1,272 @@
+package stabilize
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// The worst case of a configuration is one more than the greatest among its
+// successors, which a memoised depth-first search finds. One such search would
+// expand a state at a time and wait for each cache miss, so a thread runs many
+// side by side, in lanes. Lanes share nothing but the table. Two may work on one
+// configuration at once, which wastes a little and harms nothing.
+const (
+	laneCount = 64
+	// A lane deeper than this runs alone, or all would follow one long path.
+	deep = 1 << 10
+)
+
+var (
+	errTooNarrow = errors.New("a worst case does not fit in its cell")
+	errTrouble   = errors.New("some configuration fails to expand")
+)
+
+type lane struct {
+	current   uint64 // the rank to expand next
+	path      []frame
+	pending   []uint64 // successors still to visit: a rank, then its state
+	next, end uint64   // the roots that the lane has claimed
+	roots     decoder
+}
+
+type frame struct {
+	rank    uint64
+	pending int    // where its successors begin
+	worst   uint32 // the greatest cell among those visited
+	edges   uint32
+}
+
+// A searcher is one thread of the search.
+type searcher struct {
+	*Result
+	worker model.Worker
+	work   *dealer
+	lanes  []lane
+	states []uint64 // the current state of each lane
+	deep   int      // the lane that runs alone, or -1
+
+	ranks []uint64 // of a batch's targets
+	cells []uint32
+	// charged stands in the budget for the lanes' stacks, and is never touched.
+	charged []uint8
+
+	tally
+}
+
+// A tally is what one thread has seen.
+type tally struct {
+	histogram              []int64
+	unbounded, transitions int64
+	stuck                  uint64 // the least illegitimate Final configuration
+	status                 model.Status
+	always                 []uint64 // the atoms that were true everywhere
+	failed                 map[int]bool
+}
+
+const none = math.MaxUint64
+
+func (s *searcher) run(ctx context.Context) error {
+	defer func() { explorer.Free(s.budget, s.charged) }()
+	s.lanes, s.states, s.deep = make([]lane, laneCount), make([]uint64, laneCount*s.words), -1
+	for i := range s.lanes {
+		if err := s.advance(i); err != nil {
+			return err
+		}
+	}
+	for round := 0; ; round++ {
+		if round%64 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if s.deep >= 0 && len(s.lanes[s.deep].path) < deep {
+			s.deep = -1
+		}
+		first, end := s.deep, s.deep+1
+		if s.deep < 0 {
+			s.retire()
+			if first, end = 0, len(s.lanes); end == 0 {
+				return nil
+			}
+		}
+		for first < end {
+			batch, err := s.worker.Expand(ctx, s.states[first*s.words:end*s.words])
+			if err != nil {
+				return errTrouble
+			}
+			if err := s.absorb(batch, first); err != nil {
+				return err
+			}
+			first += len(batch.Ends)
+		}
+	}
+}
+
+// retire drops the lanes that found no more work.
+func (s *searcher) retire() {
+	if !s.work.exhausted() {
+		return
+	}
+	for i := len(s.lanes) - 1; i >= 0; i-- {
+		if last := len(s.lanes) - 1; s.lanes[i].current == none {
+			copy(s.current(i), s.current(last))
+			s.lanes[i], s.lanes = s.lanes[last], s.lanes[:last]
+		}
+	}
+}
+
+func (s *searcher) current(lane int) model.State { return s.states[lane*s.words:][:s.words] }
+
+// absorb moves each lane of a batch on by one configuration.
+func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
+	if err := s.observe(batch); err != nil {
+		return err
+	}
+	words, atomWords := s.words, len(s.always)
+	if edges := len(batch.Targets) / words; edges > len(s.ranks) {
+		s.ranks, s.cells = make([]uint64, 2*edges), make([]uint32, 2*edges)
+	}
+	first := 0
+	for i, end := range batch.Ends {
+		if !s.successors(s.ranks[first:end], s.lanes[firstLane+i].current, s.current(firstLane+i), batch.Targets[first*words:]) {
+			return errLeftSpace
+		}
+		first = int(end)
+	}
+	// A loop of nothing but loads lets the cache misses overlap.
+	table, ranks, cells := s.table, s.ranks[:first], s.cells[:first]
+	for i, rank := range ranks {
+		cells[i] = table.get(rank)
+	}
+	first = 0
+	for i, end := range batch.Ends {
+		l := &s.lanes[firstLane+i]
+		top := frame{rank: l.current, pending: len(l.pending), edges: end - uint32(first)}
+		switch {
+		case s.goal.In(batch.Atoms[i*atomWords:]):
+		case batch.Status[i]&model.Final != 0:
+			top.worst, s.stuck = table.endless, min(s.stuck, l.current)
+		case l.cycles():
+			top.worst = table.endless
+		default:
+			top.worst = legitimate
+			for edge := first; edge < int(end); edge++ {
+				if top.worst = max(top.worst, cells[edge]); cells[edge] == unknown {
+					l.pending = append(l.pending, ranks[edge])
+					for _, word := range batch.Targets[edge*words:][:words] {
+						l.pending = append(l.pending, word)
+					}
+				}
+			}
+		}
+		first = int(end)
+		if l.path = append(l.path, top); len(l.path) >= deep {
+			if err := s.deepen(firstLane + i); err != nil {
+				return err
+			}
+		}
+		if err := s.advance(firstLane + i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// observe notes what other claims need to know of a batch.
+func (s *searcher) observe(batch *model.Batch) error {
+	for _, failure := range batch.Failures {
+		if failure.Claim < 0 {
+			return errTrouble
+		}
+		s.failed[failure.Claim] = true
+	}
+	for _, status := range batch.Status {
+		s.status |= status
+	}
+	for word, always := range s.always {
+		for i := range batch.Status {
+			always &= batch.Atoms[i*len(s.always)+word]
+		}
+		s.always[word] = always
+	}
+	return nil
+}
+
+// cycles reports whether the current configuration is the one at the last power
+// of two on the path. A path that never returns always goes on from a
+// configuration in the same way, so this test (Brent's) finds its cycle.
+func (l *lane) cycles() bool {
+	return len(l.path) > 0 && l.path[1<<(bits.Len(uint(len(l.path)))-1)-1].rank == l.current
+}
+
+// deepen lets a deep lane run alone, and charges its stacks to the budget.
+func (s *searcher) deepen(i int) (err error) {
+	if s.deep < 0 {
+		s.deep = i
+	}
+	if bytes := cap(s.lanes[i].path)*int(unsafe.Sizeof(frame{})) + 8*cap(s.lanes[i].pending); bytes > len(s.charged) {
+		explorer.Free(s.budget, s.charged)
+		s.charged, err = explorer.Make[uint8](s.budget, bytes)
+	}
+	return err
+}
+
+// advance settles what it can of a lane's path, and finds its next configuration.
+func (s *searcher) advance(i int) error {
+	l, table, entry := &s.lanes[i], &s.table, 1+s.words
+	for depth := len(l.path) - 1; depth >= 0; depth-- {
+		top := &l.path[depth]
+		for height := len(l.pending) - entry; height >= top.pending && top.worst != table.endless; height -= entry {
+			cell := table.get(l.pending[height])
+			if cell == unknown {
+				l.current = l.pending[height]
+				for word := range s.words {
+					s.states[i*s.words+word] = l.pending[height+1+word]
+				}
+				l.path, l.pending = l.path[:depth+1], l.pending[:height]
+				return nil
+			}
+			top.worst = max(top.worst, cell)
+		}
+		l.pending = l.pending[:top.pending]
+		cell := top.worst
+		if cell != table.endless {
+			if cell++; cell == table.endless {
+				return errTooNarrow
+			}
+		}
+		if table.set(top.rank, cell) {
+			s.count(cell, top.edges)
+		}
+		if depth > 0 {
+			l.path[depth-1].worst = max(l.path[depth-1].worst, cell)
+		}
+	}
+	l.path = l.path[:0]
+	for l.next = table.find(unknown, l.next, l.end); l.next == l.end; l.next = table.find(unknown, l.next, l.end) {
+		if l.next, l.end = s.work.deal(); l.next == l.end {
+			l.current = none
+			return nil
+		}
+	}
+	l.current = l.next
+	l.next++
+	l.roots.decode(s.ranking, l.current, s.current(i))
+	return nil
+}
+
+func (s *searcher) count(cell, edges uint32) {
+	s.transitions += int64(edges)
+	if cell == s.table.endless {
+		s.unbounded++
+		return
+	}
+	for len(s.histogram) < int(cell) {
+		s.histogram = append(s.histogram, 0)
+	}
+	s.histogram[cell-1]++
+}

@@ -1,0 +1,214 @@
+// Package stabilize finds, for every configuration of a system, the most steps
+// that it can take to become legitimate. Configurations are numbered densely, so
+// nothing is hashed and each takes about a byte.
+package stabilize
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// A Result is what a pass over all configurations found. It does not depend on
+// the number of workers, and holds memory until it is closed.
+type Result struct {
+	// Failure, if set, is a model.RunTimeError or model.LimitReached in the
+	// configuration FailsIn. It ended the pass, and voids all else.
+	Failure int
+	FailsIn model.State
+
+	Configurations, Transitions int64
+	// Histogram[k] counts the configurations that need at most and possibly k
+	// steps, and Unbounded those from which some run never becomes legitimate.
+	Histogram []int64
+	Unbounded int64
+	// Stuck is the first illegitimate configuration where a run may end, if any.
+	Stuck model.State
+
+	// Status is the union over all configurations, Always has the atoms that are
+	// true in all, Failed the claims with a model.Failure, and Fired the actions
+	// that some configuration enables.
+	Status model.Status
+	Always []uint64
+	Failed map[int]bool
+	Fired  []bool
+
+	*ranking
+	table   table
+	goal    model.AtomID
+	info    *model.Info
+	options explorer.Options
+	budget  *explorer.Budget
+	workers []model.Worker
+}
+
+// Search makes the pass. The program must keep loops, evaluate the atom that says
+// what is legitimate, and stay open as long as the result. Options.Workers must
+// be positive. The error may be the context's, or an *explorer.MemoryError.
+func Search(ctx context.Context, info *model.Info, space *model.Space, program model.Program, goal model.AtomID, options explorer.Options) (*Result, error) {
+	ranking, err := newRanking(space, info.Words())
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{
+		Configurations: int64(ranking.size), ranking: ranking, goal: goal, info: info,
+		options: options, budget: explorer.NewBudget(options.Memory),
+	}
+	if err := r.search(ctx, program); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close releases the table. The exported fields stay valid.
+func (r *Result) Close() { r.budget.Close() }
+
+func (r *Result) search(ctx context.Context, program model.Program) error {
+	// A small space is done before another worker would be ready.
+	for range min(uint64(r.options.Workers), 1+r.size/4096) {
+		worker, err := program.Worker()
+		if err != nil {
+			return err
+		}
+		r.workers = append(r.workers, worker)
+	}
+	err := errTooNarrow
+	for cellBits := uint(8); cellBits <= 32 && errors.Is(err, errTooNarrow); cellBits *= 2 {
+		explorer.Free(r.budget, r.table.words)
+		if r.table, err = newTable(r.budget, r.size, cellBits); err == nil {
+			err = r.fill(ctx)
+		}
+	}
+	if errors.Is(err, errTrouble) {
+		return r.findTrouble(ctx)
+	}
+	return err
+}
+
+// fill sets every cell of the table.
+func (r *Result) fill(ctx context.Context) error {
+	work := &dealer{size: r.size, share: min(1+r.size/uint64(4*laneCount*len(r.workers)), 1<<12)}
+	r.Always, r.Failed, r.Fired = slices.Repeat([]uint64{none}, r.info.AtomWords()), map[int]bool{}, make([]bool, len(r.info.Actions))
+	tallies := make([]tally, len(r.workers))
+	err := r.inParallel(ctx, work, func(ctx context.Context, i int) error {
+		s := &searcher{Result: r, worker: r.workers[i], work: work}
+		s.tally = tally{stuck: none, always: slices.Clone(r.Always), failed: map[int]bool{}}
+		defer func() { tallies[i] = s.tally }()
+		return s.run(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	stuck := uint64(none)
+	for i, t := range tallies {
+		r.add(t)
+		stuck = min(stuck, t.stuck)
+		for action, fired := range r.workers[i].Fired() {
+			r.Fired[action] = r.Fired[action] || fired
+		}
+	}
+	if stuck != none {
+		r.Stuck = r.state(stuck)
+	}
+	return nil
+}
+
+func (r *Result) add(t tally) {
+	r.Histogram = append(r.Histogram, make([]int64, max(0, len(t.histogram)-len(r.Histogram)))...)
+	for steps, count := range t.histogram {
+		r.Histogram[steps] += count
+	}
+	r.Unbounded += t.unbounded
+	r.Transitions += t.transitions
+	r.Status |= t.status
+	for i, word := range t.always {
+		r.Always[i] &= word
+	}
+	for claim := range t.failed {
+		r.Failed[claim] = true
+	}
+}
+
+// findTrouble looks for the first configuration that fails, since the one that
+// the search met depends on timing.
+func (r *Result) findTrouble(ctx context.Context) error {
+	var roots decoder
+	states := make([]uint64, laneCount*r.words)
+	for rank := uint64(0); rank < r.size; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		count := int(min(laneCount, r.size-rank))
+		for i := range count {
+			roots.decode(r.ranking, rank+uint64(i), states[i*r.words:])
+		}
+		batch, err := r.workers[0].Expand(ctx, states[:count*r.words])
+		if err != nil {
+			return err
+		}
+		for _, failure := range batch.Failures {
+			if failure.Claim < 0 {
+				r.Failure, r.FailsIn = failure.Claim, r.state(rank+uint64(failure.Source))
+				return nil
+			}
+		}
+		rank += uint64(len(batch.Ends))
+	}
+	return errors.New("internal error: a configuration failed once, and not again")
+}
+
+// A dealer hands out the ranks, in order and a share at a time.
+type dealer struct {
+	size, share uint64
+	dealt       atomic.Uint64
+}
+
+// deal returns an empty range once none is left.
+func (d *dealer) deal() (first, end uint64) {
+	end = d.dealt.Add(d.share)
+	return min(end-d.share, d.size), min(end, d.size)
+}
+
+func (d *dealer) exhausted() bool { return d.dealt.Load() >= d.size }
+
+// inParallel runs a job for each worker and reports progress meanwhile. The first
+// error ends them all.
+func (r *Result) inParallel(ctx context.Context, work *dealer, job func(context.Context, int) error) error {
+	inner, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var jobs sync.WaitGroup
+	for i := range r.workers {
+		jobs.Go(func() {
+			if err := job(inner, i); err != nil {
+				cancel(err)
+			}
+		})
+	}
+	done := make(chan struct{})
+	go func() {
+		jobs.Wait()
+		close(done)
+	}()
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-done:
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return context.Cause(inner)
+		case <-ticker.C:
+			if dealt := min(work.dealt.Load(), work.size); r.options.Progress != nil {
+				r.options.Progress(explorer.Progress{States: int64(dealt), Frontier: int64(work.size - dealt), Memory: r.budget.Used()})
+			}
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package stabilize
+
+import (
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/mc/mc/explorer"
+)
+
+// A table has a cell for each configuration: unknown, one more than its worst
+// case, or endless. A cell only ever gets one value, so that threads which race
+// for it need no lock, and the finished table does not depend on their timing.
+type table struct {
+	words   []uint32
+	width   uint // log2 of the bits in a cell
+	endless uint32
+}
+
+const (
+	unknown    = 0
+	legitimate = 1
+)
+
+func newTable(budget *explorer.Budget, size uint64, cellBits uint) (table, error) {
+	words, err := explorer.Make[uint32](budget, int(size/uint64(32/cellBits))+1)
+	return table{words, uint(bits.TrailingZeros(cellBits)), 1<<cellBits - 1}, err
+}
+
+func (t *table) get(rank uint64) uint32 {
+	bit := rank << (t.width & 7)
+	return atomic.LoadUint32(&t.words[bit/32]) >> (bit % 32) & t.endless
+}
+
+// set reports whether the cell was unknown.
+func (t *table) set(rank uint64, cell uint32) bool {
+	bit := rank << (t.width & 7)
+	return atomic.OrUint32(&t.words[bit/32], cell<<(bit%32))>>(bit%32)&t.endless == unknown
+}
+
+// find returns the first rank from rank on whose cell has a value, or end.
+func (t *table) find(cell uint32, rank, end uint64) uint64 {
+	for rank < end && t.get(rank) != cell {
+		rank++
+	}
+	return rank
+}
