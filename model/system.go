@@ -107,6 +107,11 @@ func (b *Batch) Edges(source int) (first, end int) {
 	return first, int(b.Ends[source])
 }
 
+// Reset empties the batch, and keeps its memory.
+func (b *Batch) Reset() {
+	*b = Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0], Failures: b.Failures[:0]}
+}
+
 // Status is a set of facts about the moves of a state.
 type Status uint8
 

@@ -64,6 +64,8 @@ func (c *course) meanTrap(ctx context.Context, trees *forest, all *ends) (*trap,
 	if c.cost.Aggregate == model.Mean {
 		// Chance goes on as long as there is a move, optional or not.
 		t.rests.Intersect(c.Where(func(state explorer.ID) bool { return len(trees.tree(state).branches) == 0 }))
+		t.graph, t.cycles = all.graph, owing
+		return t, nil
 	}
 	e, err := c.endComponents(ctx, c.Graph, trees, owing)
 	if err != nil {

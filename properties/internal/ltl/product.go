@@ -41,21 +41,11 @@ func (c *Checker) searchProduct(ctx context.Context, n *node) (*fair.Lasso, erro
 		return nil, err
 	}
 	p := newProduct(c, a, letters)
-	options := explorer.Options{Workers: c.options.Workers}
-	if c.options.Memory > 0 {
-		options.Memory = max(1, c.options.Memory-budget.Used())
-	}
-	built, err := explorer.BuildGraph(ctx, &p.info, p, nil, options)
+	built, err := fair.Build(ctx, &p.info, p, c.options, budget.Used())
 	if err != nil {
 		return nil, err
 	}
 	defer built.Close()
-	if built.End != explorer.Complete {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		return nil, &explorer.MemoryError{Needed: budget.Used() + built.Needed}
-	}
 	g := c.graph.On(built)
 	alive := g.WhereAtom(0)
 	pattern := fair.Pattern{Trigger: alive, AtStart: true, Stay: alive, Ends: g.Finals()}
@@ -156,9 +146,8 @@ func (w *productWorker) Represent(model.State) error { return nil }
 func (w *productWorker) Fired() []bool               { return nil }
 
 func (w *productWorker) clear() *model.Batch {
-	b := &w.batch
-	*b = model.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
-	return b
+	w.batch.Reset()
+	return &w.batch
 }
 
 func (w *productWorker) add(target uint64, label model.LabelID) {
