@@ -71,6 +71,11 @@ func (t *Trace) flights() []flight {
 	return flights
 }
 
+// hasMail is false for models that report their sends, but keep messages in variables.
+func (t *Trace) hasMail() bool {
+	return len(t.Start.Mail) > 0 || slices.ContainsFunc(t.Steps, func(s Step) bool { return len(s.Mail) > 0 })
+}
+
 // received reports whether the flight ends at its receiver.
 func (f flight) received() bool {
 	return f.ended != never && (f.Fate == model.Normal || f.Fate == model.Kept || f.Fate == model.Forged)

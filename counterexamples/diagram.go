@@ -19,7 +19,7 @@ const (
 )
 
 // captionCells is the width at which the text beside the lanes wraps.
-const captionCells = 64
+const captionCells = 56
 
 // A diagram has time going down a lane for each process, and to the right of the
 // lanes a caption for each step.
@@ -43,7 +43,7 @@ func layOut(s *story) *diagram {
 	for i := range s.scenes {
 		caption := d.caption(i)
 		d.captions, d.tops = append(d.captions, caption), append(d.tops, y)
-		y += max(36, len(caption)*lineHeight+rowPadding)
+		y += max(38, len(caption)*lineHeight+rowPadding)
 		d.bottoms = append(d.bottoms, y)
 		if s.marker(i) != "" {
 			y += lineHeight + 6
@@ -137,12 +137,13 @@ func (d *diagram) drawRun(c *svg.Canvas) {
 		top := d.bottoms[d.Loop] + 12
 		c.Path("loop thick", "M%d %dH6V%dh6", margin+2, d.end()-6, top)
 		arrowhead(c, "loop", 0, top, margin+4, top)
-	} else if d.verdictTone() == harms && (d.Ending == Fails || d.Ending == Reaches) {
+	} else if d.violates() && (d.Ending == Fails || d.Ending == Reaches) {
 		band(harms, d.tops[last], d.bottoms[last])
 	}
 	d.drawLanes(c)
+	hasMail := d.hasMail()
 	for _, f := range d.flights {
-		d.drawFlight(c, f)
+		d.drawFlight(c, f, hasMail)
 	}
 	for first := 0; first <= last; first += pageScenes {
 		c.Add(`<g class="page" data-top="%d" data-bottom="%d">`, d.tops[first], d.tops[min(first+pageScenes, last+1)])
@@ -183,28 +184,35 @@ func (d *diagram) drawLanes(c *svg.Canvas) {
 	}
 }
 
-func (d *diagram) drawFlight(c *svg.Canvas, f flight) {
+func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 	x1, x2 := d.x(f.From), d.x(f.To)
 	y1, y2 := d.y(max(f.sent, 0)), d.end()+lineHeight
 	if f.ended != never {
 		y2 = d.y(f.ended)
 	}
 	class := "send"
+	stopShort := func() {
+		y2 = y1 + 14
+		if x2 > x1 {
+			x2 -= d.pitch / 3
+		} else {
+			x2 += d.pitch / 3
+		}
+	}
 	switch {
 	case f.Fate == model.Unsent:
 		return
 	case f.sent == never:
 		class, y1 = "harm dashed", y2-12
+	case f.ended == never && !hasMail:
+		stopShort()
 	case f.ended == never:
 		class = "send dashed bystander"
 	case f.Fate == model.Discarded && f.ended != f.sent:
 		class = "harm dashed"
 	case !f.received():
-		// It ends in a cross, short of its receiver.
-		class, y2 = "harm dashed", y1+14
-		if x2 += map[bool]int{true: -1, false: 1}[x2 > x1] * d.pitch / 3; f.From == f.To {
-			x1 += dotRadius
-		}
+		class = "harm dashed"
+		stopShort()
 	case f.Fate == model.Kept:
 		class = "send dashed"
 	}
@@ -272,7 +280,19 @@ func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
 	case p.move.Kind == model.Crashes || p.move.Kind == model.Restarts:
 		label, class = p.deed, string(p.tone())
 	}
-	c.Text(x, y-10, "halo middle "+class, clip(plain(label), d.pitch*2/13))
+	// A receipt's label keeps clear of the arrowhead.
+	labelX, labelY, anchor := x, y-10, "middle "
+	if e := p.move.Received; e != nil {
+		switch lane := d.lane(p.process); {
+		case e.From <= p.process && lane < len(d.lanes)-1:
+			labelX, labelY, anchor = x+7, y-5, ""
+		case e.From > p.process && lane > 0:
+			labelX, labelY, anchor = x-7, y-5, "end "
+		default:
+			labelY = y - 16
+		}
+	}
+	c.Text(labelX, labelY, "halo "+anchor+class, clip(plain(label), d.pitch*2/15))
 	switch {
 	case p.crashes():
 		cross(c, "harm", x, y, 6)

@@ -11,14 +11,17 @@ import (
 // writeITF writes the Informal Trace Format of Apalache and Quint. Metadata other
 // than index and varTypes is text, as the strictest reader demands.
 func writeITF(w io.Writer, t *Trace) error {
-	last := len(t.Steps)
+	last, status := len(t.Steps), "ok"
+	if t.violates() {
+		status = "violation"
+	}
 	meta := object{
 		{"format", "ITF"},
 		{"format-description", "https://apalache-mc.org/docs/adr/015adr-trace.html"},
 		{"source", t.Spec},
 		{"description", t.heading() + "; " + t.instance()},
 		{"property", t.Property.Name},
-		{"status", map[bool]string{false: "ok", true: "violation"}[t.verdictTone() == harms]},
+		{"status", status},
 	}
 	// The last step leads to no new state if it closes the loop or does not finish.
 	if t.repeats() || t.step(last).Aborted {

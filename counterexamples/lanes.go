@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/mc/mc/model"
 )
 
 // The widths of a lane, in cells. Where lanes cannot be wide enough for text, they
@@ -34,13 +36,19 @@ func (v *laneView) scene(i int) {
 	gutter := v.gutter(i)
 	if i == 0 {
 		v.heads()
-	} else {
-		v.down = v.step(i - 1).Faulty
 	}
+	v.down = v.step(i).Faulty
 	for _, part := range v.scenes[i].parts {
 		lines := slices.Concat([]effect{{part.deed, part.tone()}}, part.effects)
 		if part.deed == "" {
 			lines = lines[1:]
+		}
+		if i == 0 && part.process == model.TopLevel {
+			for _, e := range lines {
+				v.line(gutter + v.paint(e.tone, e.text))
+				gutter = v.gutter(never)
+			}
+			continue
 		}
 		if v.pitch == thinLane {
 			lines[0].text = v.label(part.process) + "  " + lines[0].text
@@ -65,7 +73,6 @@ func (v *laneView) scene(i int) {
 }
 
 func (v *laneView) heads() {
-	v.down = v.Start.Faulty
 	if v.pitch != thinLane {
 		v.aside(strong, strings.Join(mapped(v.lanes, func(p int) string { return pad(clip(v.label(p), v.pitch-1), v.pitch) }), ""))
 		return

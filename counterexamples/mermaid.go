@@ -102,8 +102,11 @@ func mermaidLines(lines []string, cells int) string {
 // mermaidText writes as an entity whatever Mermaid or HTML could take for syntax.
 func mermaidText(text string) string {
 	var b strings.Builder
-	for _, r := range strings.TrimSpace(text) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,=()[]→…", r) {
+	text = strings.TrimSpace(text)
+	for i, r := range text {
+		// Mermaid looks for "wrap:" at the start, and for a colour right after a colon.
+		harmlessColon := strings.HasPrefix(text[i:], ": ") && !strings.HasSuffix(strings.ToLower(text[:i]), "wrap")
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || harmlessColon || strings.ContainsRune(" .,=()[]{}!+-/|_→…", r) {
 			b.WriteRune(r)
 		} else {
 			fmt.Fprintf(&b, "#%d;", r)

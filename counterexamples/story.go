@@ -227,8 +227,7 @@ func (t *Trace) explanation() []effect {
 	}
 	for _, r := range t.Reasons {
 		if text := oneLine(r.Text); text != claim {
-			// A witness has reasons only to say what it depends on.
-			add(t.verdictTone(), map[bool]string{false: "false: ", true: "true: "}[t.Witness]+text, r.At)
+			add(t.verdictTone(), "false: "+text, r.At)
 		}
 		if len(r.For) > 0 {
 			add(normal, "  for "+bindingWords(r.For, " = "), model.Position{})
@@ -241,11 +240,13 @@ func (t *Trace) explanation() []effect {
 	return lines
 }
 
+func (t *Trace) violates() bool { return !t.Witness && t.Property.Name != "" }
+
 func (t *Trace) verdictTone() tone {
-	if t.Witness || t.Property.Name == "" {
-		return normal
+	if t.violates() {
+		return harms
 	}
-	return harms
+	return normal
 }
 
 // startWords names state 0.

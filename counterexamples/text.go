@@ -170,9 +170,9 @@ func (p *printer) list() func(int) {
 		}
 		return p.paint(strong, p.label(process)) + pad("", nameWidth-width(p.label(process)))
 	}
-	effects := func(part part) {
+	effects := func(part part, indent int) {
 		for _, e := range part.effects {
-			p.line(p.gutter(never) + pad("", nameWidth+2) + p.paint(e.tone, e.text))
+			p.line(p.gutter(never) + pad("", indent+2) + p.paint(e.tone, e.text))
 		}
 	}
 	columnWidths := mapped(p.Columns, func(c Column) int { return max(width(plain(c.Name)), widest(mapped(c.Values, plain))) })
@@ -195,11 +195,12 @@ func (p *printer) list() func(int) {
 					part.deed, part.effects = p.paint(part.effects[0].tone, part.effects[0].text), part.effects[1:]
 				}
 				if part.process == model.TopLevel {
-					p.line(p.gutter(never) + part.deed)
+					p.aside(normal, part.deed)
+					effects(part, 0)
 				} else {
-					p.line(p.gutter(never) + name(part.process) + part.deed)
+					p.aside(normal, name(part.process)+part.deed)
+					effects(part, nameWidth)
 				}
-				effects(part)
 			}
 			return
 		}
@@ -208,7 +209,7 @@ func (p *printer) list() func(int) {
 			at := place(part.move.At)
 			p.line(gutter + name(part.process) + p.paint(part.tone(), part.deed) + pad("", deedWidth-width(part.deed)) +
 				"  " + p.paint(faint, at) + pad("", placeWidth-width(at)) + values)
-			effects(part)
+			effects(part, nameWidth)
 			gutter, values = p.gutter(never), ""
 		}
 	}

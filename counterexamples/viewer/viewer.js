@@ -44,9 +44,22 @@ const slotsOf = Map.groupBy(trace.variables.keys(), (slot) => trace.variables[sl
 const kinds = Map.groupBy(slotsOf.keys(), (process) =>
   JSON.stringify([process === TOP_LEVEL, slotsOf.get(process).map((slot) => trace.variables[slot].name)]));
 
+const BRIEF = 16;
+
+// difference strikes out the old value, or just the part of a long one that changed.
+function difference(before, after) {
+  const [a, b] = [before, after].map((text) => (text.length > BRIEF ? text.split(/([^\p{L}\p{N}_-])/u) : [text]));
+  const shortest = Math.min(a.length, b.length);
+  let head = 0, tail = 0;
+  while (head < shortest && a[head] === b[head]) head++;
+  while (head + tail < shortest && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  const part = (words) => words.slice(head, words.length - tail).join("");
+  return [b.slice(0, head).join(""), element("del", "", part(a)), element("ins", "", part(b)), b.slice(b.length - tail).join("")];
+}
+
 function showVariables(state) {
   const cell = (slot) => state.changed(slot)
-    ? element("td", "changed", element("del", "", state.before[slot]), state.values[slot])
+    ? element("td", "changed", ...difference(state.before[slot], state.values[slot]))
     : element("td", "", state.values[slot]);
   const head = (process) => state.step.faulty.includes(process)
     ? element("th", "harm", `${nameOf(process)} (faulty)`)
@@ -73,11 +86,12 @@ function showMail(state) {
 const NODE_LINES = 3, NODE_CHARACTERS = 20, NODE_WIDTH = 156;
 const clip = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
 // A node shows the variables that change, if it has more than fit.
-const everChanged = new Set(trace.steps.slice(1).flatMap((step) => Object.keys(step.changed).map(Number)));
+const changingNames = new Set(trace.steps.slice(1).flatMap((step) => Object.keys(step.changed).map((slot) => trace.variables[slot].name)));
+const changing = (slot) => changingNames.has(trace.variables[slot].name);
 const nodeSlots = trace.processes.map((_, process) => (slotsOf.get(process) ?? [])
-  .toSorted((a, b) => everChanged.has(b) - everChanged.has(a)).slice(0, NODE_LINES));
+  .toSorted((a, b) => changing(b) - changing(a)).slice(0, NODE_LINES));
 const nodeHeight = 24 + 14 * nodeSlots.reduce((most, slots) => Math.max(most, slots.length), 0);
-const radiusX = Math.max(190, trace.processes.length * 44), radiusY = Math.max(nodeHeight, trace.processes.length * nodeHeight / 3.6);
+const radiusX = Math.max(190, trace.processes.length * 44), radiusY = Math.max(nodeHeight + 20, trace.processes.length * (nodeHeight + 20) / 4);
 const centres = trace.processes.map((_, process, all) => {
   const angle = 2 * Math.PI * process / all.length - (all.length === 2 ? Math.PI : Math.PI / 2);
   return { x: radiusX * Math.cos(angle), y: radiusY * Math.sin(angle) };
