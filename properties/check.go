@@ -6,8 +6,13 @@ package properties
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/ltl"
 )
 
 // ErrNoStart is the error for a model without any start state.
@@ -17,6 +22,194 @@ var ErrNoStart = errors.New("there is no start state: every choice in init is dr
 // cancelled context, is no error: the Report says so, and what is still open is
 // Inconclusive. An error means that the model or the options are unusable.
 func Check(ctx context.Context, system model.System, options Options) (*Report, error) {
-	_, err := selectClaims(system.Info(), options.Only)
-	return nil, errors.Join(err, errors.ErrUnsupported)
+	return attempt(ctx, system, options, (*checker).check)
+}
+
+// A checker is one attempt at a system, under one layout of its states.
+type checker struct {
+	ctx context.Context
+	// lasting outlives ctx, so that what was found in time still gets its trace.
+	lasting  context.Context
+	system   model.System
+	info     *model.Info
+	options  Options
+	selected []int // indices into info.Claims
+
+	narrator model.Narrator
+	report   *Report
+	results  map[int]Result // by claim, model.RunTimeError or model.LimitReached
+}
+
+// attempt calls work with a new checker for each layout, until one is wide enough.
+func attempt(ctx context.Context, system model.System, options Options, work func(*checker) error) (*Report, error) {
+	selected, err := selectClaims(system.Info(), options.Only)
+	if err != nil {
+		return nil, err
+	}
+	options.Workers = workerCount(options.Workers)
+	if options.Memory <= 0 {
+		options.Memory = DefaultMemory()
+	}
+	var c *checker
+	_, err = model.Fit(system, func(system model.System) error {
+		info := system.Info()
+		c = &checker{
+			ctx: ctx, lasting: context.WithoutCancel(ctx), system: system, info: info, options: options, selected: selected,
+			report:  &Report{Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Depth: -1},
+			results: map[int]Result{},
+		}
+		narrator, err := system.Narrator()
+		if err != nil {
+			return err
+		}
+		defer narrator.Close()
+		c.narrator = narrator
+		return work(c)
+	})
+	if err != nil && c.stopFor(err) == Finished {
+		return nil, err
+	}
+	return c.finish(), nil
+}
+
+func (c *checker) check() error {
+	var safety, graphed, stabilizing []int
+	for _, claim := range c.selected {
+		switch {
+		case isSafety(c.info.Claims[claim]):
+			safety = append(safety, claim)
+		case c.info.Claims[claim].Kind == model.Stabilizes:
+			stabilizing = append(stabilizing, claim)
+		default:
+			graphed = append(graphed, claim)
+		}
+	}
+	var err error
+	covered := false
+	if len(graphed) > 0 {
+		err = c.checkOnGraph(safety, graphed)
+	} else if covered, err = c.sweepInstead(stabilizing, safety); err == nil && !covered {
+		err = c.checkSafety(safety)
+	}
+	if err != nil || covered {
+		return err
+	}
+	for _, claim := range stabilizing {
+		if stop := c.report.Stopped; stop != Finished && stop != OutOfMemory && !c.options.KeepGoing {
+			break
+		}
+		if err := c.decide(claim, func() (Result, error) { return c.stabilize(claim) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isSafety reports whether a claim is decided by single states and steps.
+func isSafety(claim model.Claim) bool {
+	return !slices.Contains([]model.ClaimKind{model.Temporal, model.AlmostSurely, model.Stabilizes, model.CostClaim}, claim.Kind)
+}
+
+// decide records what an analysis makes of a claim. Want of time or memory only
+// leaves that claim open.
+func (c *checker) decide(claim int, analyse func() (Result, error)) error {
+	progress := Progress{States: c.report.States, Transitions: c.report.Transitions, Depth: c.report.Depth}
+	progress.Phase = "checking " + c.info.Claims[claim].Name
+	c.tell(progress)
+	result, err := analyse()
+	switch stop := c.stopFor(err); {
+	case errors.Is(err, ltl.ErrTooLarge):
+		result = Result{Reason: err.Error()}
+	case stop != Finished:
+		result = Result{Reason: stop.Reason()}
+	case err != nil:
+		return err
+	}
+	c.results[claim] = result
+	return nil
+}
+
+// stopFor notes and returns the stop that an error stands for, if any.
+func (c *checker) stopFor(err error) Stop {
+	var memory *explorer.MemoryError
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return c.stop(OutOfTime)
+	case errors.Is(err, context.Canceled):
+		return c.stop(Interrupted)
+	case errors.As(err, &memory):
+		return c.stop(OutOfMemory)
+	}
+	return Finished
+}
+
+func (c *checker) stop(stop Stop) Stop {
+	if stop != Finished {
+		c.report.Stopped = stop
+	}
+	return stop
+}
+
+func (c *checker) tell(progress Progress) {
+	if c.options.Progress != nil {
+		c.options.Progress(progress)
+	}
+}
+
+// property names a claim, model.RunTimeError or model.LimitReached.
+func (c *checker) property(claim int) counterexamples.Property {
+	switch claim {
+	case model.RunTimeError:
+		return counterexamples.Property{Name: ErrorProperty, Kind: ErrorProperty}
+	case model.LimitReached:
+		return counterexamples.Property{Name: LimitProperty, Kind: LimitProperty}
+	}
+	return counterexamples.PropertyOf(c.info.Claims[claim])
+}
+
+// mishaps are the failures that belong to no claim.
+var mishaps = []int{model.RunTimeError, model.LimitReached}
+
+// mishap says why states may be missing although the search ran its course.
+func (c *checker) mishap() string {
+	if _, failed := c.results[model.RunTimeError]; failed {
+		return "a run-time error left states unexplored"
+	}
+	if _, full := c.results[model.LimitReached]; full {
+		return AtLimit.Reason()
+	}
+	return ""
+}
+
+func (c *checker) finish() *Report {
+	report := c.report
+	report.Results = []Result{}
+	if _, full := c.results[model.LimitReached]; full && report.Stopped == Finished {
+		report.Stopped = AtLimit
+	}
+	if report.Stopped == Finished {
+		report.Verdict = Holds
+	}
+	for _, claim := range slices.Concat(c.selected, mishaps) {
+		result, decided := c.results[claim]
+		switch mishap := c.mishap(); {
+		case claim < 0 && !decided:
+			continue
+		case mishap != "" && (!decided || result.Verdict == Holds && c.info.Claims[claim].Kind != model.Reachable):
+			result = Result{Reason: mishap}
+		case !decided:
+			result.Reason = report.Stopped.Reason()
+		}
+		property := c.property(claim)
+		result.Name, result.Kind = property.Name, property.Kind
+		report.Results = append(report.Results, result)
+		report.Verdict = report.Verdict.And(result.Verdict)
+	}
+	return report
+}
+
+// disagreement is the error for a run that the search found and the narrator
+// does not bear out. No verdict is better than one that rests on it.
+func disagreement(format string, args ...any) error {
+	return fmt.Errorf("internal error: a run does not replay: "+format, args...)
 }

@@ -38,6 +38,7 @@ type Options struct {
 type Progress struct {
 	Phase                         string // such as "exploring" or "checking no_starvation"
 	States, Transitions, Frontier int64
+	Runs                          int64 // of a simulation, whose steps are its Transitions
 	Depth                         int
 	Memory                        int64 // bytes
 }

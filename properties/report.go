@@ -58,6 +58,7 @@ const (
 	AtLimit     Stop = "limit" // a value or a collection grew past what can be stored
 	OutOfTime   Stop = "timeout"
 	OutOfMemory Stop = "memory"
+	OutOfDisk   Stop = "disk"
 	Interrupted Stop = "interrupt"
 )
 
@@ -68,6 +69,7 @@ func (s Stop) Reason() string {
 		AtLimit:     "the search met a value too large to store",
 		OutOfTime:   "time ran out",
 		OutOfMemory: "memory ran out",
+		OutOfDisk:   "disk space ran out",
 		Interrupted: "the search was interrupted",
 	}[s]
 }

@@ -2,8 +2,13 @@ package properties
 
 import (
 	"context"
-	"errors"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
 
+	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 )
 
@@ -31,5 +36,258 @@ type Simulation struct {
 // Simulate takes random runs until one violates a safety property, and shrinks
 // that run. No verdict is ever Holds.
 func Simulate(ctx context.Context, system model.System, options SimulateOptions) (*Report, error) {
-	return nil, errors.ErrUnsupported
+	means := Options{Only: options.Only, Workers: options.Workers, Progress: options.Progress}
+	report, err := attempt(ctx, system, means, func(c *checker) error {
+		c.report.Simulation = &Simulation{Seed: options.Seed}
+		s := &simulator{checker: c, plan: options, early: map[int64]outcome{}}
+		return s.simulate()
+	})
+	if err == nil && report.Verdict == Holds {
+		report.Verdict = Inconclusive
+	}
+	return report, err
+}
+
+// Runs are taken in numbered flocks, each with its own random numbers. The flock
+// with the least number that finds something decides, whichever finishes first.
+const flockSize = 64
+
+// Runs begin in a sample of maxStarts among the first maxStartsRead start states.
+const (
+	maxStarts     = 1 << 16
+	maxStartsRead = 1 << 22
+)
+
+type simulator struct {
+	*checker
+	plan    SimulateOptions
+	claims  []int
+	sought  []int // the claims and the mishaps
+	watches []explorer.Watch
+	starts  []model.State
+
+	lock    sync.Mutex
+	next    int64             // the first flock that no worker has taken
+	counted int64             // the first flock that is not in the report
+	early   map[int64]outcome // finished flocks from counted on
+	found   *outcome          // of the least flock that found something
+	told    time.Time
+}
+
+// An outcome is what a flock did.
+type outcome struct {
+	flock, runs, steps int64
+	// If hit is set, run lane of the flock showed something in its last state.
+	hit  bool
+	lane int
+	err  error
+}
+
+func (s *simulator) simulate() error {
+	for _, claim := range s.selected {
+		s.results[claim] = Result{Reason: "simulation cannot judge this kind of property"}
+		if isSafety(s.info.Claims[claim]) && s.refutable(claim) {
+			s.claims = append(s.claims, claim)
+			s.results[claim] = Result{Reason: "no run that was tried violates it"}
+		}
+	}
+	s.sought, s.watches = slices.Concat(s.claims, mishaps), s.checker.watches(s.claims)
+	program, err := s.system.Open(model.View{Claims: s.claims})
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	workers := make([]model.Worker, s.options.Workers)
+	for i := range workers {
+		if workers[i], err = program.Worker(); err != nil {
+			return err
+		}
+	}
+	failed, err := s.sampleStarts(workers[0])
+	if err != nil {
+		return err
+	}
+	if failed {
+		return s.conclude(nil)
+	}
+	var group sync.WaitGroup
+	for _, worker := range workers {
+		group.Go(func() {
+			for flock, ok := s.take(); ok; flock, ok = s.take() {
+				s.hand(s.fly(worker, flock, nil))
+			}
+		})
+	}
+	group.Wait()
+	if s.found == nil {
+		return s.ctx.Err()
+	}
+	if s.found.err != nil {
+		return s.found.err
+	}
+	// Flying the flock again costs less than recording every run.
+	var path []model.State
+	again := s.fly(workers[0], s.found.flock, func(lane int, state model.State) {
+		if lane == s.found.lane {
+			path = append(path, slices.Clone(state))
+		}
+	})
+	if again.err != nil {
+		return again.err
+	}
+	return s.conclude(path)
+}
+
+// conclude reports all that the end of a path shows, by runs as short as can be had.
+func (s *simulator) conclude(path []model.State) error {
+	found := &survey{Result: &explorer.Result{}, seen: map[int]*sighting{}}
+	for _, claim := range s.sought {
+		seen, err := s.sight(claim, path, asItIs)
+		if err != nil {
+			return err
+		}
+		if seen != nil {
+			found.seen[claim] = seen
+		}
+	}
+	if len(found.seen) == 0 {
+		return disagreement("it shows nothing")
+	}
+	// The seed must give the same trace, however little time was left.
+	s.ctx = s.lasting
+	found, err := s.shorten(s.claims, found)
+	if err != nil {
+		return err
+	}
+	if err := s.recordSightings(found.seen); err != nil {
+		return err
+	}
+	s.stopAtSighting()
+	return nil
+}
+
+func (s *simulator) sampleStarts(worker model.Worker) (failed bool, err error) {
+	random := rand.New(rand.NewPCG(s.plan.Seed, 0))
+	read := 0
+	err = worker.Start(s.ctx, func(batch *model.Batch) bool {
+		for state := range slices.Chunk(batch.Targets, s.info.Words()) {
+			if read++; read <= maxStarts {
+				s.starts = append(s.starts, slices.Clone(state))
+			} else if slot := random.IntN(read); slot < maxStarts {
+				copy(s.starts[slot], state)
+			}
+		}
+		failed = len(batch.Failures) > 0
+		return !failed && read < maxStartsRead
+	})
+	if err == nil && !failed && read == 0 {
+		err = ErrNoStart
+	}
+	return failed, err
+}
+
+func (s *simulator) take() (flock int64, ok bool) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.found != nil || s.ctx.Err() != nil || s.plan.Runs > 0 && s.next*flockSize >= s.plan.Runs {
+		return 0, false
+	}
+	s.next++
+	return s.next - 1, true
+}
+
+// abandoned reports whether a flock can no longer decide the outcome.
+func (s *simulator) abandoned(flock int64) bool {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.found != nil {
+		return flock > s.found.flock
+	}
+	return s.ctx.Err() != nil
+}
+
+// hand takes in an outcome. Flocks are counted in order, up to the one that decides.
+func (s *simulator) hand(o outcome) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if (o.hit || o.err != nil) && (s.found == nil || o.flock < s.found.flock) {
+		s.found = &o
+	}
+	s.early[o.flock] = o
+	total := s.report.Simulation
+	for ; s.found == nil || s.counted <= s.found.flock; s.counted++ {
+		o, finished := s.early[s.counted]
+		if !finished {
+			break
+		}
+		delete(s.early, s.counted)
+		total.Runs, total.Steps = total.Runs+o.runs, total.Steps+o.steps
+	}
+	if time.Since(s.told) > 100*time.Millisecond {
+		s.told = time.Now()
+		s.tell(Progress{Phase: "simulating", Runs: total.Runs, Transitions: total.Steps})
+	}
+}
+
+// length is the most steps in a flock's runs. Each doubling is half as frequent,
+// so that all lengths get the same share of the time.
+func (s *simulator) length(flock int64) int {
+	if s.plan.Steps > 0 {
+		return s.plan.Steps
+	}
+	return 128 << min(bits.TrailingZeros64(uint64(flock+1)), 10)
+}
+
+// fly takes a flock's runs in step with each other, so that one call expands them all.
+func (s *simulator) fly(worker model.Worker, flock int64, visit func(lane int, state model.State)) outcome {
+	o := outcome{flock: flock, runs: flockSize}
+	if s.plan.Runs > 0 {
+		o.runs = min(flockSize, s.plan.Runs-flock*flockSize)
+	}
+	random := rand.New(rand.NewPCG(s.plan.Seed, uint64(flock)+1))
+	words := s.info.Words()
+	var states, nextStates []uint64
+	var lanes, nextLanes []int
+	for lane := range int(o.runs) {
+		states, lanes = append(states, s.starts[random.IntN(len(s.starts))]...), append(lanes, lane)
+	}
+	for left := s.length(flock); len(lanes) > 0 && (left%64 != 0 || !s.abandoned(flock)); left-- {
+		for done := 0; done < len(lanes); {
+			batch, err := worker.Expand(s.lasting, states[done*words:])
+			if err != nil {
+				o.err = err
+				return o
+			}
+			for source := range batch.Ends {
+				if o.lane = lanes[done+source]; visit != nil {
+					visit(o.lane, states[(done+source)*words:][:words])
+				}
+				if o.hit = s.hits(batch, source); o.hit {
+					return o
+				}
+				if first, end := batch.Edges(source); first < end && left > 0 {
+					edge := first + random.IntN(end-first)
+					nextStates, nextLanes = append(nextStates, batch.Targets[edge*words:][:words]...), append(nextLanes, o.lane)
+					o.steps++
+				}
+			}
+			done += len(batch.Ends)
+		}
+		states, nextStates, lanes, nextLanes = nextStates, states[:0], nextLanes, lanes[:0]
+	}
+	return o
+}
+
+func (s *simulator) hits(batch *model.Batch, source int) bool {
+	if len(batch.Failures) > 0 && batch.Failures[0].Source == source {
+		return true
+	}
+	atoms := batch.Atoms[source*s.info.AtomWords():]
+	for i := range s.watches {
+		w := &s.watches[i]
+		if !w.Failure && batch.Status[source]&w.Status == w.Status && (w.Atom == model.NoAtom || w.Atom.In(atoms) == w.Want) {
+			return true
+		}
+	}
+	return false
 }

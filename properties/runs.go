@@ -1,0 +1,193 @@
+package properties
+
+import (
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// A sighting is a run of the unreduced system, and what the narrator says it shows.
+type sighting struct {
+	run     counterexamples.Run
+	finding counterexamples.Finding
+}
+
+// trace tells a run in full.
+func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
+	return counterexamples.Build(c.lasting, c.info, c.narrator, run, finding)
+}
+
+func asItIs(model.State) error { return nil }
+
+// retrace returns a run through the given states, or through states that
+// represent maps to them.
+func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
+	run := counterexamples.Run{First: path[0]}
+	for i, want := range path[1:] {
+		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
+		if err != nil {
+			return run, err
+		}
+		at := slices.IndexFunc(steps, func(step model.Step) bool {
+			if err != nil || step.Target == nil || step.Label.Cut {
+				return false
+			}
+			target := slices.Clone(step.Target)
+			err = represent(target)
+			return slices.Equal(target, want)
+		})
+		if err != nil {
+			return run, err
+		}
+		if at < 0 {
+			return run, disagreement("step %d is missing", i+1)
+		}
+		run.Steps = append(run.Steps, steps[at])
+	}
+	return run, nil
+}
+
+// follow returns the run along some edges of a labelled graph.
+func (c *checker) follow(g *explorer.Graph, first explorer.ID, edges []int) (counterexamples.Run, error) {
+	run := counterexamples.Run{First: g.State(first)}
+	at := first
+	for i, edge := range edges {
+		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
+		if err != nil {
+			return run, err
+		}
+		base, _ := g.Edges(at)
+		at = g.Target(edge)
+		index := edge - base
+		if index < 0 || index >= len(steps) || steps[index].Label.Cut || !slices.Equal(steps[index].Target, g.State(at)) {
+			return run, disagreement("step %d is missing", i+1)
+		}
+		run.Steps = append(run.Steps, steps[index])
+	}
+	return run, nil
+}
+
+// sight returns the run along a path if its last state, or a step from there, shows
+// a safety claim or a mishap, and otherwise nil. An empty path stands for init.
+func (c *checker) sight(claim int, path []model.State, represent func(model.State) error) (*sighting, error) {
+	if len(path) == 0 {
+		var seen *sighting
+		err := c.narrator.Starts(c.lasting, nil, func(step model.Step) bool {
+			if finding := c.onStep(claim, step); finding != nil {
+				seen = &sighting{counterexamples.Run{First: step.Target, Init: &step}, *finding}
+			}
+			return seen == nil
+		})
+		return seen, err
+	}
+	run, err := c.retrace(path, represent)
+	if err != nil {
+		return nil, err
+	}
+	last := run.State(len(run.Steps))
+	steps, status, err := c.narrator.Steps(c.lasting, last)
+	if err != nil {
+		return nil, err
+	}
+	finding, failing := c.around(claim, last, steps, status)
+	if finding == nil {
+		return nil, nil
+	}
+	run.Steps = append(run.Steps, failing...)
+	return &sighting{run, *finding}, nil
+}
+
+// around looks for a claim in a state and then on its steps, and returns the one
+// step that it takes, if any.
+func (c *checker) around(claim int, state model.State, steps []model.Step, status model.Status) (*counterexamples.Finding, []model.Step) {
+	if finding := c.inState(claim, state, status); finding != nil {
+		return finding, nil
+	}
+	for _, cut := range []bool{false, true} {
+		for i, step := range steps {
+			if finding := c.onStep(claim, step); finding != nil && step.Label.Cut == cut {
+				return finding, steps[i : i+1]
+			}
+		}
+	}
+	return nil, nil
+}
+
+// onStep returns what a step shows of a safety claim or a mishap, or nil.
+func (c *checker) onStep(claim int, step model.Step) *counterexamples.Finding {
+	for _, problem := range step.Problems {
+		if problem.Claim == claim {
+			return c.findingOf(problem, counterexamples.Fails)
+		}
+	}
+	return nil
+}
+
+func (c *checker) findingOf(problem model.Problem, ending counterexamples.Ending) *counterexamples.Finding {
+	return &counterexamples.Finding{
+		Property: c.property(problem.Claim), Headline: problem.Message, At: problem.At, Reasons: problem.Why, Ending: ending,
+	}
+}
+
+// inState returns what a state shows of a safety claim or a mishap, or nil.
+func (c *checker) inState(claim int, state model.State, status model.Status) *counterexamples.Finding {
+	if claim < 0 {
+		for _, selected := range c.selected {
+			for _, atom := range atomsOf(c.info.Claims[selected], status) {
+				if _, _, problem := c.narrator.Judge(state, atom); problem != nil && problem.Claim == claim {
+					return c.findingOf(*problem, counterexamples.Reaches)
+				}
+			}
+		}
+	}
+	watch := c.watch(claim)
+	if watch.Failure || status&watch.Status != watch.Status {
+		return nil
+	}
+	finding := &counterexamples.Finding{Property: c.property(claim), Witness: watch.Want}
+	if watch.Atom != model.NoAtom {
+		holds, why, problem := c.narrator.Judge(state, watch.Atom)
+		if problem != nil || holds != watch.Want {
+			return nil
+		}
+		finding.Reasons = why
+	}
+	switch watch.Status {
+	case model.Final:
+		finding.Ending = counterexamples.Final
+	case model.Stuck:
+		finding.Ending, finding.Headline = counterexamples.Stuck, "nothing is enabled"
+	case model.Unread:
+		finding.Ending, finding.Headline = counterexamples.Stuck, "nothing is enabled, and mail is still unread"
+	}
+	return finding
+}
+
+// atomsOf returns the atoms that a claim evaluates in a state with some status.
+func atomsOf(claim model.Claim, status model.Status) []model.AtomID {
+	switch claim.Kind {
+	case model.Invariant, model.Reachable, model.AlmostSurely, model.Stabilizes:
+		return []model.AtomID{claim.Atom}
+	case model.FinalStates:
+		if status&model.Final != 0 {
+			return []model.AtomID{claim.Atom}
+		}
+	case model.CostClaim:
+		return slices.DeleteFunc([]model.AtomID{claim.Cost.From, claim.Cost.Until}, func(a model.AtomID) bool { return a == model.NoAtom })
+	case model.Temporal:
+		return atomsIn(claim.Formula, nil)
+	}
+	return nil
+}
+
+func atomsIn(f *model.Formula, atoms []model.AtomID) []model.AtomID {
+	if f.Op == model.Holds {
+		return append(atoms, f.Atom)
+	}
+	for _, arg := range f.Args {
+		atoms = atomsIn(arg, atoms)
+	}
+	return atoms
+}

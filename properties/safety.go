@@ -1,0 +1,232 @@
+package properties
+
+import (
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// A survey is what one search saw. Its Result is closed, or belongs to a graph.
+type survey struct {
+	*explorer.Result
+	reductions model.Reductions
+	// seen has the claims and mishaps that were hit. A reachable claim's run is
+	// nil unless witnesses are wanted.
+	seen map[int]*sighting
+}
+
+// checkSafety judges claims that need no edges, with the permitted reductions.
+func (c *checker) checkSafety(claims []int) error {
+	reduce := model.Reductions{Symmetry: !c.options.NoSymmetry, Order: !c.options.NoOrder}
+	s, err := c.search(claims, c.watches(claims), reduce, c.searchOptions("exploring"))
+	if err != nil {
+		return err
+	}
+	if s.reductions.Order {
+		if s, err = c.shorten(claims, s); err != nil {
+			return err
+		}
+	}
+	return c.record(claims, s)
+}
+
+func (c *checker) searchOptions(phase string) explorer.Options {
+	options := explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}
+	if c.options.Progress != nil {
+		options.Progress = func(p explorer.Progress) {
+			c.tell(Progress{Phase: phase, States: p.States, Transitions: p.Transitions, Frontier: p.Frontier, Depth: p.Depth, Memory: p.Memory})
+		}
+	}
+	return options
+}
+
+// refutable reports whether hitting a claim's watch violates it.
+func (c *checker) refutable(claim int) bool {
+	return claim >= 0 && c.info.Claims[claim].Kind != model.Reachable
+}
+
+// watches returns a watch for each claim, and then one for each of the mishaps.
+// A search ends early only after a violation, so that a pass has exact counts.
+func (c *checker) watches(claims []int) []explorer.Watch {
+	passive := !slices.ContainsFunc(claims, c.refutable)
+	var watches []explorer.Watch
+	for _, claim := range slices.Concat(claims, mishaps) {
+		watch := c.watch(claim)
+		watch.Stop = !c.options.KeepGoing && (claim < 0 || c.refutable(claim))
+		watch.Passive = passive || claim < 0
+		watches = append(watches, watch)
+	}
+	return watches
+}
+
+// watch says what shows a mishap or a safety claim. It is the one definition
+// that searches, simulation and replay share.
+func (c *checker) watch(claim int) explorer.Watch {
+	if claim >= 0 {
+		switch atom := c.info.Claims[claim].Atom; c.info.Claims[claim].Kind {
+		case model.Invariant:
+			return explorer.Watch{Atom: atom}
+		case model.Reachable:
+			return explorer.Watch{Atom: atom, Want: true}
+		case model.FinalStates:
+			return explorer.Watch{Atom: atom, Status: model.Final}
+		case model.NoDeadlock:
+			return explorer.Watch{Atom: model.NoAtom, Status: model.Stuck}
+		case model.NoUnread:
+			return explorer.Watch{Atom: model.NoAtom, Status: model.Unread}
+		}
+	}
+	return explorer.Watch{Atom: model.NoAtom, Failure: true, Claim: claim}
+}
+
+// search explores with watches in the order that c.watches gives them.
+func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Reductions, options explorer.Options) (*survey, error) {
+	program, err := c.system.Open(model.View{Claims: claims, Reduce: reduce})
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	result, err := explorer.Search(c.ctx, c.info, program, watches, options)
+	if err != nil {
+		return nil, err
+	}
+	defer result.Close()
+	return c.survey(claims, program, result)
+}
+
+// survey turns the hits of a search into runs of the unreduced system.
+func (c *checker) survey(claims []int, program model.Program, result *explorer.Result) (*survey, error) {
+	s := &survey{result, program.Reductions(), map[int]*sighting{}}
+	represent := asItIs
+	if s.reductions.Symmetry && slices.ContainsFunc(result.Hits, func(hit *explorer.Hit) bool { return hit != nil }) {
+		worker, err := program.Worker()
+		if err != nil {
+			return nil, err
+		}
+		represent = worker.Represent
+	}
+	for i, claim := range slices.Concat(claims, mishaps) {
+		hit := result.Hits[i]
+		if hit == nil {
+			continue
+		}
+		var seen *sighting
+		if claim >= 0 && !c.refutable(claim) && !c.options.Witnesses {
+			if holds, _, problem := c.narrator.Judge(hit.State, c.info.Claims[claim].Atom); holds && problem == nil {
+				s.seen[claim] = nil
+				continue
+			}
+		} else {
+			path, err := result.Path(c.lasting, hit)
+			if err != nil {
+				return nil, err
+			}
+			if seen, err = c.sight(claim, path, represent); err != nil {
+				return nil, err
+			}
+		}
+		// An atom that could not be evaluated may hit a watch, and shows nothing.
+		failed := claim >= 0 && (result.Hits[len(claims)] != nil || result.Hits[len(claims)+1] != nil)
+		if seen != nil {
+			s.seen[claim] = seen
+		} else if !failed {
+			return nil, disagreement("it does not show %s", c.property(claim).Name)
+		}
+	}
+	return s, nil
+}
+
+// record enters a search in the report, with the verdicts that it allows.
+func (c *checker) record(claims []int, s *survey) error {
+	if err := c.recordSightings(s.seen); err != nil {
+		return err
+	}
+	whole := s.End == explorer.Complete && c.mishap() == ""
+	if whole && s.Starts == 0 {
+		return ErrNoStart
+	}
+	c.count(s, whole)
+	for _, claim := range claims {
+		if _, seen := s.seen[claim]; !seen && whole {
+			c.results[claim] = unseen(c.info.Claims[claim].Kind, s.Status)
+		}
+	}
+	return nil
+}
+
+func (c *checker) recordSightings(sightings map[int]*sighting) error {
+	for claim, seen := range sightings {
+		result := Result{Verdict: Violated}
+		if claim == model.LimitReached {
+			result.Verdict = Inconclusive
+		} else if claim >= 0 && !c.refutable(claim) {
+			result.Verdict = Holds
+		}
+		if seen != nil {
+			var err error
+			if result.Trace, err = c.trace(seen.run, seen.finding); err != nil {
+				return err
+			}
+			result.Reason = seen.finding.Headline
+		}
+		c.results[claim] = result
+	}
+	return nil
+}
+
+// unseen is the result for a claim whose watch no state hits.
+func unseen(kind model.ClaimKind, status model.Status) Result {
+	var lack string
+	switch {
+	case kind == model.Reachable:
+		lack = "no reachable state satisfies it"
+	case kind == model.FinalStates && status&model.Final == 0:
+		lack = "no run ends: no final state is reachable"
+	default:
+		return Result{Verdict: Holds}
+	}
+	if status&model.Cut != 0 {
+		return Result{Reason: lack + " within the bounds"}
+	}
+	return Result{Verdict: Violated, Reason: lack}
+}
+
+func (c *checker) count(s *survey, whole bool) {
+	r := c.report
+	r.States, r.Transitions, r.ResumedStates, r.Depth = s.States, s.Transitions, s.Resumed, s.Depth
+	r.WithinBounds = s.Status&model.Cut != 0
+	if s.reductions.Symmetry {
+		r.Reductions = append(r.Reductions, "symmetry")
+	}
+	if s.reductions.Order {
+		r.Reductions = append(r.Reductions, "order")
+	}
+	for i, fired := range s.Fired {
+		if whole && !fired {
+			r.NeverFired = append(r.NeverFired, c.info.Actions[i].Name)
+		}
+	}
+	switch s.End {
+	case explorer.Complete:
+	case explorer.Stopped:
+		c.stopAtSighting()
+	case explorer.TimedOut:
+		c.stop(OutOfTime)
+	case explorer.OutOfMemory:
+		c.stop(OutOfMemory)
+	case explorer.OutOfDisk:
+		c.stop(OutOfDisk)
+	default:
+		c.stop(Interrupted)
+	}
+}
+
+func (c *checker) stopAtSighting() {
+	c.stop(AtLimit)
+	for _, result := range c.results {
+		if result.Verdict == Violated {
+			c.stop(AtViolation)
+		}
+	}
+}
