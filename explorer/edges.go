@@ -32,8 +32,8 @@ func (n *edgeNotes) reset() {
 
 func (n *edgeNotes) noteCells(cells []cell) {
 	for _, c := range cells {
-		for i := range c.count {
-			n.places = append(n.places, place(c.first+i)<<8|place(c.shard))
+		for i := range c.Count {
+			n.places = append(n.places, place(c.First+i)<<8|place(c.Shard))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"context"
+	"errors"
 
 	"github.com/mc/mc/model"
 )
@@ -43,11 +44,16 @@ type StartEdge struct {
 }
 
 // BuildGraph is Search, but keeps the edges. Watches end it only by Stop. Labels
-// are kept if the program's view has them. A graph lives in memory, in one process.
+// are kept if the program's view has them. A graph lives in memory, in one process:
+// it does not spill, and is not saved.
 func BuildGraph(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Graph, error) {
+	if options.Cluster != nil {
+		return nil, errors.New("a graph cannot be shared among ranks")
+	}
+	options.Scratch, options.Checkpoint = "", nil
 	s := newSearch(ctx, info, program, watches, options)
 	g := &Graph{budget: s.budget, atomWords: s.atomWords}
-	s.graph = g
+	s.graph, s.store.numbered = g, true
 	var err error
 	if g.Result, err = s.run(); err != nil {
 		return nil, err

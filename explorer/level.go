@@ -13,8 +13,8 @@ type level struct {
 }
 
 type span struct {
-	shard        int
-	first, count int64
+	Shard        int
+	First, Count int64
 }
 
 const cellStates = 16
@@ -23,8 +23,8 @@ func (l *level) reset() { *l = level{spans: l.spans[:0]} }
 
 func (l *level) add(s span) {
 	l.spans = append(l.spans, s)
-	l.states += s.count
-	l.rows = max(l.rows, (s.count+cellStates-1)/cellStates)
+	l.states += s.Count
+	l.rows = max(l.rows, (s.Count+cellStates-1)/cellStates)
 }
 
 func (l *level) width() int64 { return int64(len(l.spans)) }
@@ -40,7 +40,7 @@ const opensLevel mark = 1 << 8
 func (l *level) appendMarks(marks []mark) []mark {
 	opens := opensLevel
 	for _, s := range l.spans {
-		marks = append(marks, mark(s.count)<<9|opens|mark(s.shard))
+		marks = append(marks, mark(s.Count)<<9|opens|mark(s.Shard))
 		opens = 0
 	}
 	return marks
@@ -70,7 +70,7 @@ func (h *history) pop(l *level) {
 	for _, m := range h.marks[first:] {
 		shard, count := uint8(m), int64(m>>9)
 		h.ends[shard] -= count
-		l.add(span{shard: int(shard), first: h.ends[shard], count: count})
+		l.add(span{int(shard), h.ends[shard], count})
 	}
 	h.marks = h.marks[:first]
 }
@@ -95,11 +95,11 @@ func (r *reader) read(s *store, l *level, first, end int64) int64 {
 	offset, column := first/l.width()*cellStates, int(first%l.width())
 	for ; first < end && len(r.states) < readStates*s.words; first++ {
 		whole := &l.spans[column]
-		if n := min(whole.count-offset, cellStates); n > 0 && s.owns(whole.shard) {
-			r.cells = append(r.cells, cell{first, span{whole.shard, whole.first + offset, n}})
+		if n := min(whole.Count-offset, cellStates); n > 0 && s.owns(whole.Shard) {
+			r.cells = append(r.cells, cell{first, span{whole.Shard, whole.First + offset, n}})
 			at := len(r.states)
 			r.states = lengthen(r.states, int(n)*s.words)
-			s.shards[whole.shard].read(r.states[at:], whole.first+offset)
+			s.shards[whole.Shard].read(r.states[at:], whole.First+offset)
 		}
 		if column++; column == len(l.spans) {
 			offset, column = offset+cellStates, 0
@@ -112,11 +112,11 @@ func (r *reader) read(s *store, l *level, first, end int64) int64 {
 func (r *reader) sighting(i, words int) sighting {
 	found := sighting{State: append([]uint64(nil), r.states[i*words:][:words]...)}
 	for _, c := range r.cells {
-		if int64(i) < c.count {
+		if int64(i) < c.Count {
 			found.Order = c.number*cellStates + int64(i)
 			break
 		}
-		i -= int(c.count)
+		i -= int(c.Count)
 	}
 	return found
 }

@@ -1,6 +1,11 @@
 package explorer
 
-import "github.com/mc/mc/model"
+import (
+	"context"
+	"errors"
+
+	"github.com/mc/mc/model"
+)
 
 // Options are the means of a search. States, their order, hits and paths do not
 // depend on them.
@@ -15,6 +20,16 @@ type Options struct {
 	// Progress, if set, is called about ten times a second, by one goroutine at
 	// a time.
 	Progress func(Progress)
+
+	// Scratch, if set, is a folder to which states move when Memory is used up.
+	Scratch string
+	// Checkpoint, if set, saves the search at intervals, when its context ends and
+	// when it is finished, and resumes it. States then spill to its folder, not to
+	// Scratch. View, that of the program, tells searches of one system apart.
+	Checkpoint *Checkpoint
+	View       model.View
+	// Cluster, if set, shares the search. Workers and Memory are for each rank.
+	Cluster *Cluster
 }
 
 // Progress is a moment in a search.
@@ -72,4 +87,41 @@ const (
 
 func (e End) String() string {
 	return [...]string{"unfinished", "complete", "stopped", "capped", "time", "interrupt", "memory", "disk"}[e]
+}
+
+// An endError carries an End up from where it was met.
+type endError End
+
+func (e endError) Error() string { return "the search ended: " + End(e).String() }
+
+func (e End) asError() error {
+	switch e {
+	case TimedOut:
+		return context.DeadlineExceeded
+	case Interrupted:
+		return context.Canceled
+	}
+	return endError(e)
+}
+
+// endFor returns the End that an error stands for, or else Unfinished.
+func endFor(err error) End {
+	if err == nil {
+		return Unfinished
+	}
+	var end endError
+	var memory *MemoryError
+	switch {
+	case errors.As(err, &end):
+		return End(end)
+	case errors.As(err, &memory):
+		return OutOfMemory
+	case isDiskFull(err):
+		return OutOfDisk
+	case errors.Is(err, context.DeadlineExceeded):
+		return TimedOut
+	case errors.Is(err, context.Canceled):
+		return Interrupted
+	}
+	return Unfinished
 }

@@ -19,7 +19,7 @@ type parcel struct {
 	culprit *sighting
 
 	edges edgeNotes // for a graph
-	cuts  []uint32  // for a cluster: after each row, the length of each list
+	cuts  []int     // for a cluster: after each row, the length of each list
 }
 
 // A tally is what adds up over expanded states.
@@ -80,7 +80,7 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 				return errBurst
 			}
 		}
-		if err := s.ctx.Err(); err != nil {
+		if err := s.interruption(); err != nil {
 			return err
 		}
 	}

@@ -91,14 +91,18 @@ func (t *tracer) parent(child model.State, along float64) (*sighting, error) {
 func (t *tracer) scanBand() (*sighting, error) {
 	t.firstFound.Store(bandTasks)
 	clear(t.found[:])
-	if err := t.pool.try(int(t.end-t.first+taskCells-1)/taskCells, t.scanner); err != nil {
+	err := t.store.fetch(&t.level, t.first, t.end, false)
+	if err == nil {
+		err = t.pool.try(int(t.end-t.first+taskCells-1)/taskCells, t.scanner)
+	}
+	var b ballot
+	for i := range t.found {
+		b.addHits(t.found[i : i+1])
+	}
+	if err := t.vote(&b, err); err != nil || b.Hits == nil {
 		return nil, err
 	}
-	var first *sighting
-	for _, found := range t.found {
-		first = earlier(first, found)
-	}
-	return first, nil
+	return b.Hits[0], nil
 }
 
 func (t *tracer) scanTask(thread, task int) error {

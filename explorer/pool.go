@@ -46,7 +46,7 @@ func (p *pool) run(tasks int, work func(thread, task int)) {
 	}
 	p.wake()
 	p.join(next, 0)
-	p.await(func() bool { return next.left.Load() == 0 })
+	p.await(false, func() bool { return next.left.Load() == 0 })
 }
 
 // try is run for work that can fail. It returns the error of the first such task.
@@ -64,7 +64,7 @@ func (p *pool) try(tasks int, work func(thread, task int) error) error {
 func (p *pool) help(thread int) {
 	var last *phase
 	for {
-		p.await(func() bool { return p.current.Load() != last })
+		p.await(true, func() bool { return p.current.Load() != last })
 		if last = p.current.Load(); last.work == nil {
 			return
 		}
@@ -87,13 +87,14 @@ func (p *pool) join(ph *phase, thread int) {
 	}
 }
 
-func (p *pool) await(ready func() bool) {
+// await yields only on helpers: the caller may be locked to its thread, where that is slow.
+func (p *pool) await(yield bool, ready func() bool) {
 	const spins, spinsPerYield = 1 << 18, 1 << 12
 	for spin := 1; spin < spins; spin++ {
 		if ready() {
 			return
 		}
-		if spin%spinsPerYield == 0 {
+		if yield && spin%spinsPerYield == 0 {
 			runtime.Gosched()
 		}
 	}

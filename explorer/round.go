@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -20,10 +21,6 @@ const (
 
 // start stores the start states. Every rank makes them all, and keeps its own.
 func (s *search) start() error {
-	worker, err := s.worker(0)
-	if err != nil {
-		return err
-	}
 	p := s.parcel(0)
 	flush := func() error {
 		for i := range p.used.all() {
@@ -31,33 +28,39 @@ func (s *search) start() error {
 				p.outbox.states[i] = p.outbox.states[i][:0]
 			}
 		}
-		s.noteHits(p)
+		s.noteHits(p.hits)
 		s.Tally.Status |= p.Status & model.Cut
 		err := s.insert(s.boxes[:1])
 		if err == nil && s.recording() {
 			s.graph.addStarts(p)
 		}
 		p.begin(0, 0)
-		return errors.Join(s.account(), err)
+		return cmp.Or(err, s.account())
 	}
-	var flushErr error
-	err = worker.Start(s.ctx, func(batch *model.Batch) bool {
-		if s.take(p, batch, 0); p.outbox.words >= s.parcelWords {
-			flushErr = flush()
-			s.report()
-		}
-		if flushErr == nil {
-			flushErr = s.ctx.Err()
-		}
-		return flushErr == nil
-	})
-	if flushErr != nil {
-		return flushErr
+	var stop error
+	worker, err := s.worker(0)
+	if err == nil {
+		err = worker.Start(s.ctx, func(batch *model.Batch) bool {
+			if s.take(p, batch, 0); p.outbox.words >= s.parcelWords {
+				stop = flush()
+				s.report()
+			}
+			stop = cmp.Or(stop, s.interruption())
+			return stop == nil
+		})
 	}
-	if err != nil {
-		return err
+	var b ballot
+	if outgrown := (*model.Outgrown)(nil); errors.As(err, &outgrown) {
+		b.Culprit = &sighting{Depth: -1}
 	}
-	return flush()
+	if err = cmp.Or(stop, err); err == nil {
+		err = flush()
+	}
+	// Hits and status are alike on all ranks only if none was stopped.
+	if err = s.vote(&b, err); err != nil && s.cluster != nil {
+		clear(s.Hits)
+	}
+	return err
 }
 
 func (s *search) parcel(i int) *parcel {
@@ -71,6 +74,9 @@ func (s *search) parcel(i int) *parcel {
 // plan divides the next stretch of the level into parcels, judging its successors
 // by those of the last round, and returns the end of the stretch.
 func (s *search) plan() (parcels []*parcel, end int64) {
+	if s.cluster != nil {
+		return s.planRows()
+	}
 	left := s.level.cells() - s.Cursor
 	wordsPerCell := s.fanOut * float64(s.level.states) / float64(s.level.cells())
 	n := int64(min(float64(s.pool.size), float64(left), 1+float64(left)*wordsPerCell/inlineWords))
@@ -86,39 +92,81 @@ func (s *search) plan() (parcels []*parcel, end int64) {
 }
 
 func (s *search) expandParcel(thread, i int) {
-	p := s.parcels[i]
-	p.err = s.expandCells(thread, p, p.first, p.end)
+	if p := s.parcels[i]; s.cluster == nil {
+		p.err = s.expandCells(thread, p, p.first, p.end)
+	} else {
+		p.err = s.expandRows(thread, p)
+	}
 }
 
-// round advances the cursor. If it fails, the cursor and the counts stay as they were.
+// round advances the cursor. If it fails, the cursor and the counts stay as they
+// were, and doing it again would store the same states in the same order.
 func (s *search) round() error {
 	parcels, end := s.plan()
+	var b ballot
+	switch err := s.vote(&b, s.expand(parcels, end, &b)); {
+	case err == errBurst:
+		s.retreat()
+		return nil
+	case err != nil && endFor(err) == Unfinished:
+		s.Culprit = b.Culprit
+		fallthrough
+	case err != nil:
+		return err
+	}
+	s.noteHits(b.Hits)
+	if err := s.deliver(parcels); err != nil {
+		return err
+	}
+	s.Cursor = end
+	s.Tally.add(b.Tally)
+	if b.Tally.Sources > 0 {
+		s.fanOut = max(float64(b.Words)/float64(b.Tally.Sources), float64(s.words), s.fanOut/2)
+	}
+	if b.Save {
+		return s.save(Unfinished)
+	}
+	return nil
+}
+
+// expand sums up the parcels in the ballot, as far as the first that failed.
+func (s *search) expand(parcels []*parcel, end int64, b *ballot) error {
+	if s.postponed != nil {
+		return s.postponed
+	}
+	if err := s.store.fetch(&s.level, s.Cursor, end, true); err != nil {
+		return err
+	}
 	s.pool.run(len(parcels), s.expander)
-	var sum tally
-	words := 0
 	for _, p := range parcels {
-		if p.err == errBurst {
-			s.retreat()
-			return nil
-		}
-		s.noteHits(p)
 		if p.err != nil {
-			s.Culprit = p.culprit
+			b.Culprit = p.culprit
 			return p.err
 		}
-		sum.add(p.tally)
-		words += p.outbox.words
+		b.addHits(p.hits)
+		b.Tally.add(p.tally)
+		b.Words += p.outbox.words
+	}
+	b.Save = s.saveIsDue()
+	return nil
+}
+
+// deliver inserts the parcels' successors.
+func (s *search) deliver(parcels []*parcel) error {
+	if s.cluster != nil {
+		inbox, err := s.ship(parcels)
+		if err == nil {
+			if s.postponed = s.insert(inbox); s.postponed == nil {
+				s.postponed = s.account()
+			}
+		}
+		return err
 	}
 	if err := s.insert(s.boxes[:len(parcels)]); err != nil {
 		return err
 	}
 	if s.recording() && !s.graph.add(s.pool, parcels) {
 		s.abandonEdges()
-	}
-	s.Cursor = end
-	s.Tally.add(sum)
-	if sum.Sources > 0 {
-		s.fanOut = max(float64(words)/float64(sum.Sources), float64(s.words), s.fanOut/2)
 	}
 	return s.account()
 }
@@ -131,8 +179,8 @@ func (s *search) retreat() {
 	}
 }
 
-func (s *search) noteHits(p *parcel) {
-	for i, hit := range p.hits {
+func (s *search) noteHits(hits []*sighting) {
+	for i, hit := range hits {
 		if hit != nil {
 			s.Hits[i] = earlier(s.Hits[i], hit)
 		}
@@ -148,27 +196,42 @@ func (s *search) insert(boxes []*outbox) error {
 	return err
 }
 
-// account charges the budget for what lives on the heap.
+// account charges the budget for what lives on the heap, and makes room for it.
+// It is called between rounds.
 func (s *search) account() error {
-	words := cap(s.Marks)
+	if !s.chargeHeap() || s.budget.left() >= 0 {
+		return nil
+	}
+	// Buffers that one round of many successors swelled may never be needed again.
+	for _, p := range s.parcels {
+		p.outbox = outbox{}
+	}
+	s.chargeHeap()
+	if s.budget.left() < 0 && s.recording() {
+		s.abandonEdges()
+	}
+	if s.budget.left() < 0 {
+		return s.store.evict()
+	}
+	return nil
+}
+
+// chargeHeap reports whether the charge changed.
+func (s *search) chargeHeap() bool {
+	words := cap(s.Marks) + s.store.windowBytes/8
 	for _, p := range s.parcels {
 		words += p.capacity + len(p.recent) + 2*cap(p.edges.tickets)
+	}
+	if s.office != nil {
+		words += s.office.inbox.capacity
 	}
 	if s.graph != nil {
 		words += cap(s.graph.StartEdges)
 	}
 	if words == s.heapWords {
-		return nil
+		return false
 	}
 	s.budget.charge(8 * int64(words-s.heapWords))
 	s.heapWords = words
-	if s.budget.left() < 0 && s.recording() {
-		s.abandonEdges()
-	}
-	for s.budget.left() < 0 {
-		if err := s.store.evict(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return true
 }

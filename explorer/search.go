@@ -4,7 +4,6 @@ package explorer
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"time"
 
@@ -42,7 +41,14 @@ func Search(ctx context.Context, info *model.Info, program model.Program, watche
 }
 
 // Close releases the states. The exported fields stay valid.
-func (r *Result) Close() { r.search.budget.Close() }
+func (r *Result) Close() { r.search.close() }
+
+func (s *search) close() {
+	s.budget.Close()
+	if s.store.disk != nil {
+		s.store.disk.close()
+	}
+}
 
 type search struct {
 	packing
@@ -59,6 +65,7 @@ type search struct {
 	store   *store
 	workers []model.Worker // for each thread, once it is needed
 	level   level          // the one being expanded
+	spans   []span         // room for finding the next
 	graph   *Graph         // nil for a plain search
 
 	parcels  []*parcel
@@ -69,8 +76,16 @@ type search struct {
 	parcelWords, burstWords, recentSlots int
 	heapWords                            int // charged to the budget
 
-	began    time.Time
-	reported time.Duration
+	cluster *Cluster
+	office  *postOffice
+	// postponed is an error that the other ranks learn of in the next vote.
+	postponed     error
+	rankWords     int   // what a rank should post in a round
+	clusterStates int64 // as of the last vote
+
+	began              time.Time
+	reported, nextSave time.Duration
+	resumed            int64
 }
 
 // A standing is how far a search has come: with the states, all that it takes to go on.
@@ -106,97 +121,27 @@ func newSearch(ctx context.Context, info *model.Info, program model.Program, wat
 	for s.recentSlots = 1; int64(16*s.recentSlots*s.words) <= min(recentBytes, share); {
 		s.recentSlots *= 2
 	}
+	if s.cluster = options.Cluster; s.cluster != nil {
+		s.office = &postOffice{messages: make([][]byte, s.cluster.Size())}
+	}
+	first, end := s.cluster.shards(s.cluster.Rank())
+	s.store = newStore(s.packing, s.budget, s.pool, first, end)
+	switch {
+	case options.Checkpoint != nil:
+		// A save needs settled states, so settling must not give up.
+		s.store.disk, s.store.giveUp = newDisk(options.Checkpoint.dir, s.key()+"-*"+statesSuffix, false), func() error { return nil }
+	case options.Scratch != "":
+		s.store.disk, s.store.giveUp = newDisk(options.Scratch, "mc-*"+statesSuffix, true), s.interruption
+	}
 	return s
 }
 
-func (s *search) run() (*Result, error) {
-	defer s.pool.rest()
-	end, err := s.explore()
-	if err != nil {
-		if end = s.endFor(err); end == Unfinished {
-			s.budget.Close()
-			return nil, err
-		}
+// states counts the states known to be distinct.
+func (s *search) states() int64 {
+	if s.cluster != nil {
+		return s.clusterStates
 	}
-	return s.result(end), nil
-}
-
-// endFor returns the End that an error stands for, if any.
-func (s *search) endFor(err error) End {
-	var memory *MemoryError
-	switch {
-	case errors.As(err, &memory):
-		return OutOfMemory
-	case s.ctx.Err() == nil:
-		return Unfinished
-	case errors.Is(err, context.DeadlineExceeded):
-		return TimedOut
-	case errors.Is(err, context.Canceled):
-		return Interrupted
-	}
-	return Unfinished
-}
-
-func (s *search) explore() (end End, err error) {
-	s.store = newStore(s.packing, s.budget, s.pool, 0, shardCount)
-	if err := s.store.resizeIndex(2); err != nil {
-		return Unfinished, err
-	}
-	s.store.numbered = s.graph != nil
-	if err := s.start(); err != nil {
-		return Unfinished, err
-	}
-	for {
-		for s.Cursor < s.level.cells() {
-			if err := s.round(); err != nil {
-				return Unfinished, err
-			}
-			s.report()
-		}
-		s.descend()
-		switch {
-		case s.level.states == 0:
-			return Complete, nil
-		case s.satisfied():
-			return Stopped, nil
-		case s.options.MaxStates > 0 && s.store.settledStates() > s.options.MaxStates:
-			return Capped, nil
-		}
-	}
-}
-
-// descend makes a level of the states that the last one led to.
-func (s *search) descend() {
-	s.level.reset()
-	for i := range s.store.grown.all() {
-		if shard := &s.store.shards[i]; shard.settled > shard.queued {
-			s.level.add(span{shard: i, first: shard.queued, count: shard.settled - shard.queued})
-			shard.queued = shard.settled
-		}
-	}
-	s.store.grown = shardSet{}
-	s.Marks = s.level.appendMarks(s.Marks)
-	s.Depth, s.Cursor = s.Depth+1, 0
-	if s.Depth == 0 {
-		s.Starts = s.level.states
-	}
-}
-
-// satisfied reports whether the watches end the search.
-func (s *search) satisfied() bool {
-	hit, open := false, s.graph != nil
-	for i, watch := range s.watches {
-		switch {
-		case s.Hits[i] != nil && watch.Stop:
-			return true
-		case watch.Passive:
-		case s.Hits[i] != nil:
-			hit = true
-		default:
-			open = true
-		}
-	}
-	return hit && !open
+	return s.store.settledStates()
 }
 
 func (s *search) report() {
@@ -205,7 +150,7 @@ func (s *search) report() {
 	}
 	if now := time.Since(s.began); now-s.reported >= 100*time.Millisecond {
 		s.reported = now
-		states := s.store.settledStates()
+		states := s.states()
 		s.options.Progress(Progress{
 			States: states, Transitions: s.Tally.Transitions, Frontier: states - s.Tally.Sources,
 			Depth: max(s.Depth, 0), Memory: s.budget.Used(),
@@ -224,14 +169,13 @@ func (s *search) noteFired() {
 }
 
 func (s *search) result(end End) *Result {
-	s.noteFired()
 	s.store.dropIndex()
-	s.parcels, s.boxes, s.store.boxes = nil, nil, nil
-	s.budget.charge(8 * int64(cap(s.Marks)-s.heapWords))
+	s.parcels, s.boxes, s.store.boxes, s.office = nil, nil, nil, nil
+	s.chargeHeap()
 	r := &Result{
-		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.store.settledStates(), Starts: s.Starts,
+		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.states(), Starts: s.Starts,
 		Transitions: s.Tally.Transitions, Depth: max(s.Depth-1, -1), Status: s.Tally.Status, Fired: s.Fired,
-		Memory: s.budget.peak, search: s,
+		Resumed: s.resumed, Memory: s.budget.peak, search: s,
 	}
 	for i, hit := range s.Hits {
 		if hit != nil {

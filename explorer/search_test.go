@@ -2,10 +2,12 @@ package explorer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/mc/mc/model"
 )
@@ -108,4 +110,219 @@ func TestAnyWidthAndWorkerCountAgreesWithTheOracle(t *testing.T) {
 			})
 		}
 	}
+}
+
+// spoil leaves the hash few values, or one.
+func spoil(s *search, scale, offset uint64) *search {
+	s.scale, s.offset = scale, offset
+	s.store.packing = s.packing
+	for i := range s.store.shards {
+		s.store.shards[i].packing = s.packing
+	}
+	return s
+}
+
+func TestHashCollisionsHideNoState(t *testing.T) {
+	hashes := map[string][2]uint64{"four bits": {1 << 60, 0}, "always 0": {0, 0}, "always all ones": {0, ^uint64(0)}}
+	for name, hash := range hashes {
+		for _, bytes := range []int{3, 12, 20} {
+			t.Run(fmt.Sprint(name, ", ", bytes, " bytes"), func(t *testing.T) {
+				toy := tangle(bytes, 1500, 5)
+				run := func(options Options) (outcome, *search) {
+					s := spoil(newSearch(t.Context(), toy.info(), toy, toyWatches, options), hash[0], hash[1])
+					return finish(t, toy, s), s
+				}
+				want, _ := run(Options{Workers: 2})
+				wantTruth(t, toy, want)
+				got, s := run(Options{Workers: 2, Memory: 96 << 10, Scratch: t.TempDir()})
+				wantSame(t, "spilled", got, want)
+				if !s.store.spilled {
+					t.Error("it did not spill")
+				}
+			})
+		}
+	}
+}
+
+func TestLargeTablesHoldLongerNumbers(t *testing.T) {
+	toy := tangle(3, 3000, 1)
+	s := newSearch(t.Context(), toy.info(), toy, nil, Options{Workers: 1})
+	defer s.close()
+	store := newStore(s.packing, s.budget, s.pool, 0, 1)
+	if err := store.resizeIndex(narrowBuckets * 5 / 4); err != nil {
+		t.Fatal(err)
+	}
+	// The log is made to look long, with one block standing for all the early ones.
+	shard, first := &store.own[0], 1<<24-100
+	shard.makeRoom(1, &store.arena)
+	shard.blocks, shard.count = slices.Repeat(shard.blocks, first>>shard.blockShift+1), first
+	for range 2 {
+		for i := range 3000 {
+			shard.makeRoom(1, &store.arena)
+			probe := &store.rooms[0].probe
+			if shard.insert([]uint64{uint64(i + 1)}, probe); int(probe.ids[0]) != first+i {
+				t.Fatalf("state %d has number %d, want %d", i, probe.ids[0], first+i)
+			}
+		}
+	}
+}
+
+func TestWatchesEndTheSearchWithTheirLevel(t *testing.T) {
+	toy := chain(100)
+	toy.marked = func(x uint64) bool { return x == 10 }
+	toy.fails = func(x uint64) bool { return x == 20 }
+	marked, fails, never := toyWatches[0], toyWatches[2], toyWatches[3]
+	stop := func(w Watch) Watch { w.Stop = true; return w }
+	passive := func(w Watch) Watch { w.Passive = true; return w }
+	for name, c := range map[string]struct {
+		watches []Watch
+		end     End
+		depth   int
+	}{
+		"none":              {nil, Complete, 99},
+		"stop":              {[]Watch{stop(marked), fails}, Stopped, 10},
+		"all hit":           {[]Watch{marked, fails, passive(never)}, Stopped, 20},
+		"one open":          {[]Watch{marked, never}, Complete, 99},
+		"only passive":      {[]Watch{passive(marked)}, Complete, 99},
+		"passive and stop":  {[]Watch{passive(stop(fails)), never}, Stopped, 20},
+		"in the last level": {[]Watch{stop(toyWatches[1])}, Complete, 99},
+	} {
+		if got := explore(t, toy, c.watches, Options{}); got.End != c.end || got.Depth != c.depth {
+			t.Errorf("%s: %v at depth %d, want %v at %d", name, got.End, got.Depth, c.end, c.depth)
+		}
+	}
+}
+
+func TestALimitOneStepBeforeTheBugIsNotComplete(t *testing.T) {
+	const length = 30000
+	stuck := toyWatches[1:2]
+	expired, cancel := context.WithDeadline(t.Context(), time.Time{})
+	defer cancel()
+	interrupted, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	for want, c := range map[End]struct {
+		ctx     context.Context
+		options Options
+	}{
+		Capped:      {t.Context(), Options{MaxStates: length - 1}},
+		OutOfMemory: {t.Context(), Options{Memory: 200 << 10}},
+		TimedOut:    {expired, Options{}},
+		Interrupted: {interrupted, Options{}},
+	} {
+		toy := chain(length)
+		toy.before = func(x uint64) {
+			if x == length-2 && want == Interrupted {
+				interrupt()
+			}
+		}
+		got := finish(t, toy, newSearch(c.ctx, toy.info(), toy, stuck, c.options))
+		if got.End != want || got.Paths[0] != nil || got.Depth >= length-1 || int64(got.Depth) >= got.States {
+			t.Errorf("want %v, got %+v", want, got)
+		}
+	}
+	if got := explore(t, chain(length), stuck, Options{MaxStates: length}); len(got.Paths[0]) != length {
+		t.Errorf("without a limit, a path of %d states, want %d", len(got.Paths[0]), length)
+	}
+}
+
+func TestEveryMemoryLimitGivesTheTruthOrSaysSo(t *testing.T) {
+	toy := tangle(9, 4000, 2)
+	want := explore(t, toy, toyWatches, Options{})
+	for memory := int64(1); memory < 4<<20; memory += memory/3 + 1 {
+		for _, scratch := range []string{"", t.TempDir()} {
+			if got := explore(t, toy, toyWatches, Options{Memory: memory, Scratch: scratch}); got.End != OutOfMemory || memory > 1<<20 {
+				wantSame(t, fmt.Sprint(memory, " bytes"), got, want)
+			}
+		}
+		if g := build(t, toy, Options{Memory: memory}); g.End != OutOfMemory && (g.End != Complete || int64(g.EdgeCount()) != want.Transitions) {
+			t.Errorf("a graph in %d bytes: %v with %d edges", memory, g.End, g.EdgeCount())
+		}
+	}
+}
+
+func TestASlowShortPathBeatsAFastLongOne(t *testing.T) {
+	// From 0, one way leads through 1 to the goal, and 5000 ways take five steps.
+	const goal, ways = 1 << 20, 5000
+	toy := &toy{
+		bytes: 3, starts: []uint64{0}, marked: func(x uint64) bool { return x == goal },
+		before: func(x uint64) {
+			if x == 1 {
+				time.Sleep(10 * time.Millisecond)
+			}
+		},
+		next: func(x uint64, out []uint64) []uint64 {
+			switch {
+			case x == 0:
+				for i := range uint64(ways + 1) {
+					out = append(out, ways+1-i)
+				}
+				return out
+			case x == 1 || x > 3*ways+1:
+				return append(out, goal)
+			}
+			return append(out, x+ways)
+		},
+	}
+	for _, workers := range []int{1, 2, 8} {
+		if got := explore(t, toy, toyWatches[:1], Options{Workers: workers}); !slices.Equal(got.Paths[0], []uint64{0, 1, goal}) {
+			t.Errorf("%d workers: path %v", workers, got.Paths[0])
+		}
+	}
+}
+
+// breaking is a tangle in which many states outgrow the layout.
+func breaking() *toy {
+	toy := tangle(4, 50000, 7)
+	depths, _ := naive(toy)
+	toy.breaks = func(x uint64) error {
+		if depths[x] >= 14 && x%50 == 0 {
+			return &model.Outgrown{What: fmt.Sprint(x)}
+		}
+		return nil
+	}
+	return toy
+}
+
+func outgrownBy(err error) string {
+	if outgrown := (*model.Outgrown)(nil); errors.As(err, &outgrown) {
+		return outgrown.What
+	}
+	return ""
+}
+
+func TestTheSameStateOutgrowsForAnyMeans(t *testing.T) {
+	toy := breaking()
+	_, err := Search(t.Context(), toy.info(), toy, nil, Options{Workers: 1})
+	want := outgrownBy(err)
+	for _, options := range []Options{{Workers: 2}, {Workers: 9}, {Memory: 200 << 10, Scratch: t.TempDir()}} {
+		if _, err := Search(t.Context(), toy.info(), toy, nil, options); want == "" || outgrownBy(err) != want {
+			t.Errorf("%+v: %v, want state %s", options, err, want)
+		}
+	}
+}
+
+// burst has a level of 3000 states with one successor each, and then one with 300 each.
+func burst() *toy {
+	return &toy{bytes: 3, starts: []uint64{0}, marked: func(x uint64) bool { return x > 3000 && x%97 == 0 }, next: func(x uint64, out []uint64) []uint64 {
+		switch {
+		case x == 0:
+			for i := range uint64(3000) {
+				out = append(out, i+1)
+			}
+		case x <= 3000:
+			out = append(out, x+3000)
+		case x <= 6000:
+			for i := range uint64(300) {
+				out = append(out, 6001+(x*31+i*i)%20000)
+			}
+		}
+		return out
+	}}
+}
+
+func TestASuddenFanOutStaysWithinTheLimit(t *testing.T) {
+	toy := burst()
+	got := explore(t, toy, toyWatches, Options{Workers: 2, Memory: 2 << 20})
+	wantTruth(t, toy, got)
+	wantSame(t, "without limit", explore(t, toy, toyWatches, Options{}), got)
 }

@@ -91,7 +91,7 @@ func (a *arena) take(size int) unsafe.Pointer {
 		if wanted > hugePage/2 {
 			wanted = max(hugePage, a.total/32&^(hugePage-1))
 		}
-		slab, err := Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.left()))))
+		slab, err := Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.left()/2))))
 		if err != nil {
 			return nil
 		}

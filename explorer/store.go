@@ -16,12 +16,14 @@ type store struct {
 	arena  arena
 	// index holds the tables of all own shards, which grow together. They are
 	// rebuilt from the logs, so the old index is never needed beside the new.
-	index    []byte
-	firstOwn int
-	grown    shardSet // the shards that may have grown during this level
-	probes   []probe
-	disk     *disk // nil if states cannot leave memory
-	spilled  bool
+	index       []byte
+	firstOwn    int
+	grown       shardSet // the shards that may have grown during this level
+	rooms       []room   // for each thread
+	disk        *disk    // nil if states cannot leave memory
+	spilled     bool
+	windowBytes int
+	giveUp      func() error // ends a long read of the disk
 
 	// The insertion under way.
 	boxes    []*outbox
@@ -31,8 +33,15 @@ type store struct {
 	inserter func(thread, task int)
 }
 
+// A room is what one thread needs for its work on a shard.
+type room struct {
+	probe
+	buffer           []byte
+	hashed, repeated bitSet
+}
+
 func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
-	s := &store{packing: p, budget: budget, pool: pool, firstOwn: first, probes: make([]probe, pool.size)}
+	s := &store{packing: p, budget: budget, pool: pool, firstOwn: first, rooms: make([]room, pool.size)}
 	s.own, s.arena.budget, s.inserter = s.shards[first:end], budget, s.insertGroup
 	// Half-empty blocks should waste only a small part of the budget.
 	blockStates := min(8<<10, budget.limit/shardCount/16) / int64(p.bytes)
@@ -42,8 +51,11 @@ func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
 	return s
 }
 
-// narrowBuckets is the largest table whose numbers fit in three bytes.
-const narrowBuckets = 1 << 24 / bucketSlots
+const (
+	leastBuckets = 2
+	// narrowBuckets is the largest table whose numbers fit in three bytes.
+	narrowBuckets = 1 << 24 / bucketSlots
+)
 
 // resizeIndex gives each table at least as many buckets as it had.
 func (s *store) resizeIndex(buckets uint64) error {
@@ -142,7 +154,7 @@ func (s *store) insertGroup(thread, group int) {
 
 // insertShard goes on where it last ran out of room.
 func (s *store) insertShard(thread, i int) {
-	shard, probe := &s.shards[i], &s.probes[thread]
+	shard, probe := &s.shards[i], &s.rooms[thread].probe
 	for _, box := range s.boxes {
 		for states := box.states[i][box.taken[i]:]; len(states) > 0; {
 			n := shard.makeRoom(min(len(states)/s.words, batchStates), &s.arena)

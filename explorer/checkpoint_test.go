@@ -1,0 +1,244 @@
+package explorer
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+var toyFacts = map[string]string{"spec": "toy", "parameter N": "3"}
+
+func open(t *testing.T, dir string) *Checkpoint {
+	t.Helper()
+	c, err := OpenCheckpoint(dir, toyFacts, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(c.Close)
+	return c
+}
+
+// stopAfter returns a copy of a toy, and a context that ends once it has expanded
+// so many states.
+func stopAfter(t *testing.T, original *toy, states int64) (*toy, context.Context) {
+	ctx, cancel := context.WithCancel(t.Context())
+	t.Cleanup(cancel)
+	toy, expanded := *original, new(atomic.Int64)
+	toy.before = func(uint64) {
+		if expanded.Add(1) > states {
+			cancel()
+		}
+	}
+	return &toy, ctx
+}
+
+// interrupted leaves a checkpoint of a search that was stopped on the way.
+func interrupted(t *testing.T, original *toy, dir string, states int64) {
+	t.Helper()
+	c := open(t, dir)
+	defer c.Close()
+	toy, ctx := stopAfter(t, original, states)
+	if got := finish(t, toy, newSearch(ctx, toy.info(), toy, toyWatches, Options{Checkpoint: c})); got.End != Interrupted {
+		t.Fatalf("ended as %v", got.End)
+	}
+}
+
+func TestStoppingAgainAndAgainWithOtherMeansChangesNothing(t *testing.T) {
+	for _, c := range []struct {
+		toy  *toy
+		step int64
+	}{{chain(12), 1}, {tangle(3, 300, 1), 90}, {tangle(13, 40000, 2), 5000}} {
+		want := explore(t, c.toy, toyWatches, Options{})
+		checkpoint := open(t, t.TempDir())
+		var stored int64
+		for run := 0; ; run++ {
+			toy, ctx := stopAfter(t, c.toy, c.step+c.step*int64(run)/20)
+			options := Options{Workers: 1 + run%3, Memory: []int64{0, 200 << 10, 2 << 20, 300 << 10}[run%4], Checkpoint: checkpoint}
+			r, err := Search(ctx, toy.info(), toy, toyWatches, options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Resumed != stored {
+				t.Fatalf("run %d resumed %d states of %d", run, r.Resumed, stored)
+			}
+			if stored = r.States; r.End == Interrupted {
+				r.Close()
+				continue
+			}
+			got, err := outcomeOf(toy, r)
+			if wantSame(t, "resumed", got, want); err != nil || run < 3 {
+				t.Errorf("after %d stops: %v", run, err)
+			}
+			break
+		}
+	}
+}
+
+func TestAFinishedSearchResumesWithoutWork(t *testing.T) {
+	for _, watches := range [][]Watch{nil, toyWatches, toyWatches[:1]} {
+		toy, options := tangle(5, 5000, 3), Options{Checkpoint: open(t, t.TempDir())}
+		want := explore(t, toy, watches, options)
+		stopping, ctx := stopAfter(t, toy, 0)
+		r, err := Search(ctx, toy.info(), stopping, watches, options)
+		if err != nil || ctx.Err() != nil || r.Resumed != want.States {
+			t.Fatalf("error %v, context %v, result %+v", err, ctx.Err(), r)
+		}
+		got, err := outcomeOf(toy, r)
+		if wantSame(t, "resumed", got, want); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestOtherSearchesInTheFolderAreNotMistakenForThisOne(t *testing.T) {
+	toy, checkpoint := tangle(5, 500, 3), open(t, t.TempDir())
+	for name, change := range map[string]func(*search){
+		"the first": func(*search) {},
+		"digest":    func(s *search) { s.info.Digest = "other" },
+		"sizes":     func(s *search) { s.info.Sizes = []int{2} },
+		"claims":    func(s *search) { s.options.View.Claims = []int{1} },
+		"watches":   func(s *search) { s.watches = toyWatches[1:] },
+		"cap":       func(s *search) { s.options.MaxStates = 10 },
+	} {
+		s := &search{info: toy.info(), watches: toyWatches, options: Options{Checkpoint: checkpoint}}
+		change(s)
+		r, err := Search(t.Context(), s.info, toy, s.watches, s.options)
+		if err != nil || r.Resumed != 0 {
+			t.Fatalf("%s: %+v, %v", name, r, err)
+		}
+		r.Close()
+	}
+}
+
+func TestAnOutgrownSearchOutgrowsAgainAtOnce(t *testing.T) {
+	toy, options := breaking(), Options{Checkpoint: open(t, t.TempDir())}
+	_, first := Search(t.Context(), toy.info(), toy, nil, options)
+	stopping, ctx := stopAfter(t, toy, 1)
+	_, again := Search(ctx, toy.info(), stopping, nil, options)
+	if outgrownBy(first) == "" || outgrownBy(again) != outgrownBy(first) || ctx.Err() != nil {
+		t.Errorf("first %v, then %v, with context %v", first, again, ctx.Err())
+	}
+}
+
+func contents(t *testing.T, dir string) map[string][]byte {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	files := map[string][]byte{}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		files[entries[i].Name()], err = os.ReadFile(filepath.Join(dir, entries[i].Name()))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+// wantRefusal tries to resume, and wants an error that says cause and changes nothing.
+func wantRefusal(t *testing.T, toy *toy, dir string, facts map[string]string, cause string) {
+	t.Helper()
+	before := contents(t, dir)
+	c, err := OpenCheckpoint(dir, facts, nil)
+	if err == nil {
+		defer c.Close()
+		_, err = Search(t.Context(), toy.info(), toy, toyWatches, Options{Checkpoint: c})
+	}
+	if err == nil || !strings.Contains(err.Error(), cause) {
+		t.Errorf("got %v, want an error with %q", err, cause)
+	}
+	if !reflect.DeepEqual(contents(t, dir), before) {
+		t.Errorf("the folder changed after %v", err)
+	}
+}
+
+func TestAChangedCommandOrABusyFolderIsRefused(t *testing.T) {
+	toy, dir := tangle(5, 2000, 1), t.TempDir()
+	interrupted(t, toy, dir, 900)
+	wantRefusal(t, toy, dir, map[string]string{"spec": "toy", "parameter N": "4"}, "the parameter N changed (from 3 to 4)")
+	wantRefusal(t, toy, dir, map[string]string{"spec": "toy"}, "the parameter N changed (from 3 to none)")
+	open(t, dir)
+	wantRefusal(t, toy, dir, toyFacts, "in use by another run")
+}
+
+func TestADamagedFileIsRefused(t *testing.T) {
+	toy, saved := tangle(5, 2000, 1), t.TempDir()
+	interrupted(t, toy, saved, 900)
+	for name, data := range contents(t, saved) {
+		if name == lockFile {
+			continue
+		}
+		harms := map[string][]byte{"emptied": {}, "halved": data[:len(data)/2], "shortened": data[:len(data)-1]}
+		for _, at := range []int{0, len(data) / 2, len(data) - 1} {
+			flipped := bytes.Clone(data)
+			flipped[at] ^= 1
+			harms[fmt.Sprint("flipped at ", at)] = flipped
+		}
+		if !strings.HasSuffix(name, searchSuffix) {
+			harms["removed"] = nil
+		}
+		for harm, harmed := range harms {
+			t.Run(filepath.Ext(name)+" "+harm, func(t *testing.T) {
+				dir := copyOf(t, saved)
+				err := os.Remove(filepath.Join(dir, name))
+				if harmed != nil {
+					err = os.WriteFile(filepath.Join(dir, name), harmed, 0o644)
+				}
+				if err != nil {
+					t.Fatal(err)
+				}
+				wantRefusal(t, toy, dir, toyFacts, name+" is damaged")
+			})
+		}
+	}
+	newer := bytes.Replace(contents(t, saved)[commandFile], []byte("checkpoint 1"), []byte("checkpoint 2"), 1)
+	if err := os.WriteFile(filepath.Join(saved, commandFile), newer, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	wantRefusal(t, toy, saved, toyFacts, "format version 2")
+}
+
+func copyOf(t *testing.T, dir string) string {
+	t.Helper()
+	to := t.TempDir()
+	if err := os.CopyFS(to, os.DirFS(dir)); err != nil {
+		t.Fatal(err)
+	}
+	return to
+}
+
+func TestAFullDiskLeavesTheLastSaveWhole(t *testing.T) {
+	toy, checkpoint := tangle(5, 5000, 1), open(t, t.TempDir())
+	checkpoint.Interval = time.Nanosecond
+	options := Options{Checkpoint: checkpoint}
+	full := finish(t, toy, shrinkDisk(newSearch(t.Context(), toy.info(), toy, toyWatches, options), 10000))
+	checkpoint.Interval = 0
+	s := newSearch(t.Context(), toy.info(), toy, toyWatches, options)
+	wantSame(t, "resumed", finish(t, toy, s), explore(t, toy, toyWatches, Options{}))
+	if full.End != OutOfDisk || s.resumed == 0 {
+		t.Errorf("ended as %v, and %d states were resumed", full.End, s.resumed)
+	}
+}
+
+var writeSample = flag.Bool("sample", false, "write the sample checkpoint of a new format version")
+
+// The sample pins the hash and the order of the search too: a change to either
+// needs a new version.
+func TestTheSampleCheckpointResumes(t *testing.T) {
+	toy, sample := tangle(11, 600, 4), fmt.Sprint("testdata/checkpoint-", formatVersion)
+	if *writeSample {
+		interrupted(t, toy, sample, 250)
+	}
+	s := newSearch(t.Context(), toy.info(), toy, toyWatches, Options{Checkpoint: open(t, copyOf(t, sample))})
+	got := finish(t, toy, s)
+	wantTruth(t, toy, got)
+	if wantSame(t, "resumed", got, explore(t, toy, toyWatches, Options{})); s.resumed == 0 {
+		t.Error("nothing was resumed")
+	}
+}

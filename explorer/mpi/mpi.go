@@ -1,0 +1,120 @@
+//go:build mpi
+
+package mpi
+
+/*
+#cgo pkg-config: ompi-c
+#include <mpi.h>
+
+// The handles are macros, which cgo cannot use.
+static int start(int *rank, int *size) {
+	int provided, code = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+	if (code == MPI_SUCCESS) code = MPI_Comm_rank(MPI_COMM_WORLD, rank);
+	if (code == MPI_SUCCESS) code = MPI_Comm_size(MPI_COMM_WORLD, size);
+	return code;
+}
+
+static int swap_pairs(void *out, void *in) {
+	return MPI_Alltoall(out, 2, MPI_INT64_T, in, 2, MPI_INT64_T, MPI_COMM_WORLD);
+}
+
+static int swap_bytes(void *out, int *out_counts, int *out_starts, void *in, int *in_counts, int *in_starts) {
+	return MPI_Alltoallv(out, out_counts, out_starts, MPI_BYTE, in, in_counts, in_starts, MPI_BYTE, MPI_COMM_WORLD);
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"unsafe"
+
+	"github.com/mc/mc/explorer"
+)
+
+// Run calls work with the transport to the other ranks, or with nil if no launcher
+// started this process. It may be called once, and the transport used only by the
+// goroutine that runs work.
+func Run(work func(explorer.Transport)) error {
+	if launched() == 0 {
+		work(nil)
+		return nil
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var rank, size C.int
+	if err := failure(C.start(&rank, &size)); err != nil {
+		return err
+	}
+	if int(size) != launched() {
+		return fmt.Errorf("%d ranks were started, but MPI connects only %d; with srun, add --mpi=pmix", launched(), size)
+	}
+	work(&world{rank: int(rank), in: make([][]byte, size), piece: (1 << 30) / int(size)})
+	return failure(C.MPI_Finalize())
+}
+
+func failure(code C.int) error {
+	if code != C.MPI_SUCCESS {
+		return fmt.Errorf("MPI failed with code %d", code)
+	}
+	return nil
+}
+
+type world struct {
+	rank int
+	// piece is the most bytes that go to one rank in one call: MPI's counts and
+	// offsets have 32 bits.
+	piece             int
+	sending, arriving []byte
+	in                [][]byte
+}
+
+func (w *world) Rank() int { return w.rank }
+func (w *world) Size() int { return len(w.in) }
+
+// A notice precedes a message: its length, and that of its sender's longest.
+type notice struct{ length, longest int64 }
+
+func (w *world) Exchange(out [][]byte) ([][]byte, error) {
+	var onMain C.int
+	if C.MPI_Is_thread_main(&onMain); onMain == 0 {
+		return nil, errors.New("MPI was called from another goroutine than the one that started it")
+	}
+	size := w.Size()
+	sent, due := make([]notice, size), make([]notice, size)
+	longest := len(slices.MaxFunc(out, func(a, b []byte) int { return len(a) - len(b) }))
+	for rank, message := range out {
+		sent[rank] = notice{int64(len(message)), int64(longest)}
+	}
+	if err := failure(C.swap_pairs(unsafe.Pointer(&sent[0]), unsafe.Pointer(&due[0]))); err != nil {
+		return nil, err
+	}
+	for rank, n := range due {
+		longest, w.in[rank] = max(longest, int(n.longest)), w.in[rank][:0]
+	}
+	outCounts, outStarts := make([]C.int, size), make([]C.int, size)
+	inCounts, inStarts := make([]C.int, size), make([]C.int, size)
+	for done := 0; done < longest; done += w.piece {
+		w.sending = w.sending[:0]
+		arriving := 0
+		for rank, message := range out {
+			piece := message[min(done, len(message)):min(done+w.piece, len(message))]
+			outStarts[rank], outCounts[rank] = C.int(len(w.sending)), C.int(len(piece))
+			w.sending = append(w.sending, piece...)
+			inStarts[rank], inCounts[rank] = C.int(arriving), C.int(min(max(int(due[rank].length)-done, 0), w.piece))
+			arriving += int(inCounts[rank])
+		}
+		// One more byte each, so that neither is empty.
+		w.sending, w.arriving = append(w.sending, 0), slices.Grow(w.arriving[:0], arriving+1)[:arriving+1]
+		if err := failure(C.swap_bytes(unsafe.Pointer(&w.sending[0]), &outCounts[0], &outStarts[0],
+			unsafe.Pointer(&w.arriving[0]), &inCounts[0], &inStarts[0])); err != nil {
+			return nil, err
+		}
+		for rank := range w.in {
+			w.in[rank] = append(w.in[rank], w.arriving[inStarts[rank]:][:inCounts[rank]]...)
+		}
+	}
+	return slices.Clone(w.in), nil
+}

@@ -1,0 +1,214 @@
+package explorer
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// A manifest is a saved search.
+type manifest struct {
+	Key string
+	// End is Unfinished if there is more to do.
+	End    End
+	States int64
+	standing
+	// Extents has the states of each shard, unless nothing needs them any more.
+	Extents map[int][]extent
+}
+
+// key names a search by all that decides its course.
+func (s *search) key() string {
+	view, reductions := s.options.View, s.program.Reductions()
+	identity, _ := json.Marshal([]any{
+		s.info.Digest, s.info.StateBytes, append([]int{}, s.info.Sizes...),
+		append([]int{}, view.Claims...), view.Loops, view.Labels, reductions.Symmetry, reductions.Order,
+		append([]Watch{}, s.watches...), s.options.MaxStates,
+	})
+	return fmt.Sprintf("%.12x", sha256.Sum256(identity))
+}
+
+// resume loads the saved search, if there is one, and returns how it ended.
+func (s *search) resume() (found bool, end End, err error) {
+	c := s.options.Checkpoint
+	var saved ballot
+	if s.cluster.Rank() == 0 {
+		_, err = c.read(s.key()+searchSuffix, &saved.Manifest)
+		if saved.Manifest != nil && saved.Manifest.Key != s.key() {
+			err = &damage{filepath.Join(c.dir, s.key()+searchSuffix), "it belongs to another search"}
+		}
+	}
+	if err = s.vote(&saved, c.refusal(err)); err != nil {
+		return false, Unfinished, err
+	}
+	m := saved.Manifest
+	if m == nil {
+		s.tidy(nil)
+		return false, Unfinished, s.vote(&ballot{}, nil)
+	}
+	if m.Culprit != nil {
+		return true, Unfinished, s.failAgain(m.Culprit)
+	}
+	if err = s.vote(&ballot{}, c.refusal(s.store.load(m.Extents, m.End == Unfinished))); err != nil {
+		return false, Unfinished, err
+	}
+	s.tidy(m.Extents)
+	s.standing, s.resumed = m.standing, m.States
+	if m.End == Unfinished {
+		past := newHistory(s.Marks)
+		for i, end := range past.ends {
+			s.store.shards[i].queued = end
+		}
+		past.pop(&s.level)
+	}
+	return true, m.End, s.vote(&ballot{}, s.account())
+}
+
+// failAgain returns the error that a state gave on another rank or in another run.
+func (s *search) failAgain(culprit *sighting) error {
+	worker, err := s.worker(0)
+	if err == nil {
+		err = failure(context.WithoutCancel(s.ctx), worker, culprit.State)
+	}
+	return cmp.Or(err, errors.New("a state that failed before no longer does: the model has changed"))
+}
+
+// load checks the saved states. If they are to be added to, and fit, it brings
+// them into memory. Otherwise they count as evicted.
+func (s *store) load(extents map[int][]extent, growing bool) error {
+	var total, longest int64
+	for i := range s.own {
+		shard := &s.own[i]
+		shard.extents = extents[s.firstOwn+i]
+		for _, e := range shard.extents {
+			if err := s.disk.open(e.File); err != nil {
+				return err
+			}
+			shard.saved += e.Count
+		}
+		total, longest = total+shard.saved, max(longest, shard.saved)
+		s.grown.add(uint8(s.firstOwn + i))
+	}
+	buckets := uint64(longest)*3/2/bucketSlots + leastBuckets
+	fits := growing && total*int64(s.bytes)+int64(buckets)*5*bucketSlots*int64(len(s.own)) < s.budget.left()/4*3 &&
+		s.resizeIndex(buckets) == nil
+	defer func() {
+		for i := range s.own {
+			s.spilled = s.spilled || s.own[i].evicted > 0
+		}
+	}()
+	return s.pool.try(len(s.own), func(thread, i int) error {
+		shard := &s.own[i]
+		shard.settled = shard.saved
+		keep := fits && shard.makeRoom(int(shard.saved), &s.arena) == int(shard.saved)
+		err := s.scan(thread, shard, shard.saved, func(packed []byte) error {
+			for keep && len(packed) > 0 {
+				n := shard.run(shard.count, len(packed)/s.bytes)
+				packed = packed[copy(shard.packed(shard.count, n), packed):]
+				shard.count += n
+			}
+			return nil
+		})
+		if keep {
+			shard.reindex()
+		} else {
+			shard.evicted = shard.saved
+		}
+		return err
+	})
+}
+
+func (d *disk) open(name string) error {
+	if d.files[name] != nil {
+		return nil
+	}
+	path := filepath.Join(d.dir, filepath.Base(name))
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &damage{path, "it is missing"}
+	} else if err == nil {
+		d.files[name] = file
+	}
+	return err
+}
+
+// tidy removes what killed or finished runs of this search left and no longer need.
+func (s *search) tidy(extents map[int][]extent) {
+	if s.cluster.Rank() != 0 {
+		return
+	}
+	needed := map[string]bool{}
+	for _, list := range extents {
+		for _, e := range list {
+			needed[e.File] = true
+		}
+	}
+	c := s.options.Checkpoint
+	for _, name := range append(c.files(s.key(), statesSuffix), c.files(".tmp-"+s.key(), "")...) {
+		if !needed[name] {
+			_ = os.Remove(filepath.Join(c.dir, name))
+		}
+	}
+}
+
+func (s *search) saveIsDue() bool {
+	return s.options.Checkpoint != nil && time.Since(s.began) >= s.nextSave
+}
+
+func (s *search) scheduleSave(took time.Duration) {
+	s.nextSave = time.Since(s.began) + cmp.Or(s.options.Checkpoint.Interval, max(time.Minute, 20*took))
+}
+
+// save writes the new states, and only then the manifest that names them. It is
+// called between rounds.
+func (s *search) save(end End) error {
+	began := time.Now()
+	s.noteFired()
+	saved := ballot{Fired: s.Fired}
+	err := s.postponed
+	// A finished search needs its states only for paths.
+	hasPath := slices.ContainsFunc(s.Hits, func(hit *sighting) bool { return hit != nil })
+	if err == nil && s.Culprit == nil && (end == Unfinished || hasPath) {
+		saved.Extents, err = s.store.persist()
+	}
+	if err := s.vote(&saved, err); err != nil {
+		return err
+	}
+	s.Fired = saved.Fired
+	if s.cluster.Rank() == 0 {
+		m := manifest{Key: s.key(), End: end, States: s.states(), standing: s.standing, Extents: saved.Extents}
+		if err = s.options.Checkpoint.write(m.Key+searchSuffix, m); err == nil && saved.Extents == nil {
+			s.tidy(nil)
+		}
+	}
+	s.scheduleSave(time.Since(began))
+	return s.vote(&ballot{}, err)
+}
+
+// persist makes all states last, and returns where they are.
+func (s *store) persist() (map[int][]extent, error) {
+	if err := s.settle(); err != nil {
+		return nil, err
+	}
+	if err := s.flush(); err != nil {
+		return nil, err
+	}
+	extents := map[int][]extent{}
+	for i := range s.own {
+		if list := s.own[i].extents; list != nil {
+			extents[s.firstOwn+i] = list
+		}
+	}
+	if s.disk.output == nil {
+		return extents, nil
+	}
+	return extents, s.disk.output.Sync()
+}

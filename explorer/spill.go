@@ -1,0 +1,105 @@
+package explorer
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+// When memory is full, all states move to disk, and the search goes on with an
+// empty index. What it then inserts may repeat a state on disk. Settling reads
+// the disk from end to end and strikes those out, which leaves the same states in
+// the same order as if nothing had moved. Only settled states are expanded.
+
+// evict moves every state to disk.
+func (s *store) evict() error {
+	if s.disk == nil || s.arena.total == 0 {
+		return OutOfMemory.asError()
+	}
+	if err := s.settle(); err != nil {
+		return err
+	}
+	if err := s.flush(); err != nil {
+		return err
+	}
+	s.spilled = true
+	for i := range s.own {
+		shard := &s.own[i]
+		shard.evicted, shard.count, shard.blocks = shard.settled, 0, shard.blocks[:0]
+	}
+	s.arena.free()
+	buckets := s.own[0].table.buckets
+	if s.budget.left() < int64(len(s.index))/4 {
+		s.dropIndex()
+		buckets = leastBuckets
+	}
+	// With next to no memory for states, it would do nothing but read the disk.
+	if s.budget.left()+int64(len(s.index)) < s.budget.limit/8 {
+		return OutOfMemory.asError()
+	}
+	return s.resizeIndex(buckets)
+}
+
+// settle strikes out the states in memory that repeat evicted ones.
+func (s *store) settle() error {
+	if !s.spilled {
+		return nil
+	}
+	var open []*shard
+	for i := range s.grown.all() {
+		if shard := &s.shards[i]; shard.settled < shard.evicted+int64(shard.count) {
+			open = append(open, shard)
+		}
+	}
+	return s.pool.try(len(open), func(thread, i int) error { return s.sift(thread, open[i]) })
+}
+
+type bitSet []uint64
+
+func (b *bitSet) reset(n int) {
+	*b = slices.Grow((*b)[:0], n/64+1)[:n/64+1]
+	clear(*b)
+}
+
+func (b bitSet) add(i uint64)      { b[i>>6] |= 1 << (i & 63) }
+func (b bitSet) has(i uint64) bool { return b[i>>6]>>(i&63)&1 != 0 }
+
+func (s *store) sift(thread int, shard *shard) error {
+	room, first := &s.rooms[thread], int(shard.settled-shard.evicted)
+	// A bit for each unsettled hash spares most states on disk the table.
+	mask := uint64(1)<<(bits.Len(uint(shard.count-first))+4) - 1
+	room.hashed.reset(int(mask))
+	room.repeated.reset(shard.count)
+	hashed, repeated, repeats := room.hashed, room.repeated, false
+	for id := first; id < shard.count; id++ {
+		hashed.add(s.hashPacked(shard.at(id)) >> 20 & mask)
+	}
+	err := s.scan(thread, shard, shard.evicted, func(packed []byte) error {
+		for at := 0; at < len(packed); at += s.bytes {
+			state := unsafe.Pointer(&packed[at])
+			if hash := s.hashPacked(state); hashed.has(hash >> 20 & mask) {
+				if id, _ := shard.find(state, hash); id >= 0 {
+					repeated.add(uint64(id))
+					repeats = true
+				}
+			}
+		}
+		return s.giveUp()
+	})
+	if err != nil {
+		return err
+	}
+	if repeats {
+		kept := first
+		for id := first; id < shard.count; id++ {
+			if !repeated.has(uint64(id)) {
+				copy(shard.packed(kept, 1), shard.packed(id, 1))
+				kept++
+			}
+		}
+		shard.count = kept
+		shard.reindex()
+	}
+	shard.settled = shard.evicted + int64(shard.count)
+	return nil
+}
