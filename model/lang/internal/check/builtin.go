@@ -49,10 +49,10 @@ func extreme(ofTwo, ofAll typed.Op) callCheck {
 			return c.foldAll(source, ofAll, held(hint))
 		}
 		values := c.together(source.Args[1:], held(hint))
-		t := c.unifyOrdered(source.At, values)
-		e := values[0]
+		t := completed(c.unifyOrdered(source.At, values))
+		e := c.settle(values[0])
 		for _, value := range values[1:] {
-			e = node(source, ofTwo, t, e, value)
+			e = node(source, ofTwo, t, e, c.settle(value))
 		}
 		return e
 	}
@@ -77,7 +77,7 @@ func (c *checker) subsets(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 }
 
 func (c *checker) old(source *syntax.Expr, hint *typed.Type) *typed.Expr {
-	e := c.expr(source.Args[1], hint)
+	e := c.settle(c.expr(source.Args[1], hint))
 	switch {
 	case !c.allowOld:
 		return c.fail(source.At, "old stands only in an invariant itself, not in a def or another property")

@@ -57,8 +57,8 @@ var misplaced = map[string]string{
 	"unbounded": "unbounded stands only as the whole right side of a cost's comparison",
 }
 
-// Builtins lists the names that a spec can use without declaring them.
-func Builtins() []string {
+// builtinNames lists the names that a spec can use without declaring them.
+func builtinNames() []string {
 	return slices.Concat(slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(measures)),
 		slices.Collect(maps.Keys(misplaced)), slices.Collect(maps.Keys(basicTypes)), []string{"terminates"})
 }

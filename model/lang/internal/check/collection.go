@@ -25,10 +25,13 @@ func (c *checker) collection(source *syntax.Expr, elem *typed.Type) *typed.Expr 
 // domain is collection where the elements need a type, even if there are none.
 func (c *checker) domain(source *syntax.Expr, elem *typed.Type) *typed.Expr {
 	e := c.collection(source, elem)
-	if !failed(e) && e.Type.Elem == nil {
-		return c.convert(e, container(e.Type.Kind, cmp.Or(loose(elem), intType)))
+	if !failed(e) && e.Type.Elem == nil && elem != nil {
+		if elem == invalid {
+			return bad()
+		}
+		e = c.convert(e, container(e.Type.Kind, loose(elem)))
 	}
-	return e
+	return c.settle(e)
 }
 
 // ofKind checks a set or a sequence.
@@ -123,11 +126,11 @@ func (c *checker) index(source *syntax.Expr) *typed.Expr {
 		}
 		return id
 	}
-	base := c.value(source.Args[0], nil)
+	base := c.settle(c.value(source.Args[0], nil))
 	switch t := base.Type; {
 	case t.Kind == typed.Array:
 		return node(source, typed.Index, t.Elem, base, c.exprAs(source.Args[1], t.Index))
-	case t.Kind == typed.Seq && t.Elem != nil:
+	case t.Kind == typed.Seq:
 		return node(source, typed.Index, t.Elem, base, c.exprAs(source.Args[1], intType))
 	case t != invalid:
 		c.errorf(base.At, "expected an array or a sequence before [ ], found %s", describe(t))

@@ -81,6 +81,9 @@ func (c *checker) convert(e *typed.Expr, want *typed.Type) *typed.Expr {
 	return c.fail(e.At, "expected %s, found %s%s", describe(want), describe(e.Type), advice(held(e.Type), held(want)))
 }
 
+// settle gives a full type to a value that no context will.
+func (c *checker) settle(e *typed.Expr) *typed.Expr { return c.convert(e, completed(e.Type)) }
+
 // advice gives the reason or the repair for the mismatches that surprise.
 func advice(have, want *typed.Type) string {
 	switch {
@@ -113,6 +116,14 @@ func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 		return e
 	case c.widened[e] != nil:
 		return c.coerce(c.widened[e], want)
+	case e.Op == typed.Let:
+		body := c.coerce(e.Args[1], want)
+		if body == nil {
+			return nil
+		}
+		converted := *e
+		converted.Type, converted.Args = body.Type, []*typed.Expr{e.Args[0], body}
+		return &converted
 	case e.Op == typed.If:
 		return c.rebuild(e, want, e.Args[:1], e.Args[1:], func(int) *typed.Type { return want })
 	case have.Kind == typed.Optional:
@@ -158,7 +169,7 @@ func (c *checker) rebuild(e *typed.Expr, want *typed.Type, kept, converted []*ty
 func (c *checker) coerceOptional(e *typed.Expr, want *typed.Type) *typed.Expr {
 	none := derive(e, typed.NoneOf, loose(want))
 	switch {
-	case e.Type.Elem == nil && want.Kind == typed.Optional:
+	case want.Kind == typed.Optional && (e.Type.Elem == nil || e.Op == typed.NoneOf && incomplete(e.Type)):
 		return none
 	case e.Type.Elem == nil:
 		return nil
@@ -200,7 +211,7 @@ func (c *checker) coerceCollection(e *typed.Expr, want *typed.Type) *typed.Expr 
 		return e
 	case e.Op == typed.MakeSet || e.Op == typed.MakeSeq || e.Op == typed.MakeArray:
 		return c.rebuild(e, want, nil, e.Args, func(int) *typed.Type { return want.Elem })
-	case e.Op == typed.Union || e.Op == typed.Concat:
+	case e.Op == typed.Union || e.Op == typed.Concat || incomplete(e.Type) && (e.Op == typed.Difference || e.Op == typed.Intersection):
 		return c.rebuild(e, want, nil, e.Args, func(int) *typed.Type { return want })
 	}
 	mapped := c.mapElements(e, want.Elem)

@@ -209,7 +209,7 @@ func (c *checker) initial(name syntax.Span, annotation, value *syntax.Expr) (*ty
 	}
 	e := c.expr(value, nil)
 	if incomplete(e.Type) {
-		c.errorf(value.At, "the type of %s does not follow from this value; write it, as in %[1]s: %s", name.Text, strings.ReplaceAll(spell(e.Type), unknownElem, "int"))
+		c.errorf(value.At, "the type of %s does not follow from this value; write it, as in %[1]s: %s", name.Text, spell(completed(e.Type)))
 		return bad(), invalid
 	}
 	return e, loose(e.Type)

@@ -256,7 +256,7 @@ func (c *checker) selected(source *syntax.Expr) *typed.Expr {
 	base := source.Args[0]
 	e := c.named(base)
 	if e == nil || e.process == nil {
-		return c.value(base, nil)
+		return c.settle(c.value(base, nil))
 	}
 	if e.process.Count != nil {
 		return c.fail(base.At, "there are several %s processes; say which, as in %[1]s[i].%s", e.Text, source.Word.Text)

@@ -126,7 +126,7 @@ func (c *checker) fold(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	case typed.Sum:
 		e.Args = []*typed.Expr{c.exprAs(source.Args[0], intType)}
 	default:
-		e.Args = []*typed.Expr{c.expr(source.Args[0], hint)}
+		e.Args = []*typed.Expr{c.settle(c.expr(source.Args[0], hint))}
 		e.Type = c.unifyOrdered(source.At, e.Args)
 	}
 	return e
@@ -178,6 +178,10 @@ func (c *checker) comprehension(source *syntax.Expr, hint *typed.Type) *typed.Ex
 	var item *typed.Expr
 	if source.Kind != syntax.Filter {
 		item = c.expr(source.Args[0], elemHint(hint))
+		if want := elemHint(hint); want != nil && incomplete(item.Type) { // [none for p in Node]
+			item = cmp.Or(c.coerce(item, want), item)
+		}
+		item = c.settle(item)
 	} else if len(e.Binders) == 1 && first.Local != nil {
 		item = reference(first.Local, e)
 		item.Text = first.Local.Name
@@ -248,9 +252,9 @@ func (c *checker) reaches(source *syntax.Expr, _ *typed.Type) *typed.Expr {
 // nodeType is the finite type that a path from an a to a b runs through, or nil.
 func nodeType(a, b *typed.Type) *typed.Type {
 	switch {
-	case finite(loose(a)):
+	case finite(loose(a)) && !incomplete(a):
 		return loose(a)
-	case finite(loose(b)):
+	case finite(loose(b)) && !incomplete(b):
 		return loose(b)
 	case a.Name != "" && a.Name == b.Name && finite(a):
 		return a

@@ -57,7 +57,7 @@ func (c *Checked) Expression(text string) (*typed.Expr, error) {
 		return nil, err
 	}
 	session := c.checker.aside(source)
-	e := session.expr(parsed, nil)
+	e := session.settle(session.expr(parsed, nil))
 	if len(session.errors) > 0 {
 		return nil, session.report()
 	}

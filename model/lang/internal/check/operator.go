@@ -67,7 +67,7 @@ func (c *checker) comparison(source *syntax.Expr, op typed.Op) *typed.Expr {
 	} else {
 		c.unifyOrdered(source.At, operands)
 	}
-	return node(source, op, boolType, operands...)
+	return node(source, op, boolType, mapped(operands, c.settle)...)
 }
 
 // unifyOrdered is unify for values that are to be put in order.
@@ -94,6 +94,9 @@ func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 	if c.isMail(right) {
 		return c.fail(source.At, "messages in flight are matched by a quantifier or count, as in exists %s", source.Text)
 	}
+	if left.Kind == syntax.Unary && left.Word.Text == "!" {
+		return c.fail(source.At, "! binds tighter than in; write !(%s in %s)", left.Args[0].Text, right.Text)
+	}
 	var item, among *typed.Expr
 	if c.needsHint(left) {
 		among = c.collection(right, nil)
@@ -110,11 +113,12 @@ func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 		return c.fail(left.At, "expected %s, which the right side holds, found %s%s",
 			describe(among.Type.Elem), describe(item.Type), advice(held(item.Type), held(among.Type.Elem)))
 	}
+	elem = completed(elem)
 	test := func(item *typed.Expr, elem *typed.Type) *typed.Expr {
 		whole := &typed.Type{Kind: among.Type.Kind, Index: among.Type.Index, Elem: elem}
 		return node(source, typed.In, boolType, c.convert(item, elem), c.convert(among, whole))
 	}
-	if held(item.Type) == nil || item.Type.Kind != typed.Optional || held(among.Type.Elem) != among.Type.Elem {
+	if item.Type.Kind != typed.Optional || incomplete(item.Type) || held(among.Type.Elem) != among.Type.Elem {
 		return test(item, elem)
 	}
 	// Like ==, this never fails: none is simply not among the values.

@@ -141,7 +141,7 @@ func (c *checker) unknown(name syntax.Span) *typed.Expr {
 	}
 	known := slices.Concat(slices.Collect(maps.Keys(c.locals)), slices.Collect(maps.Keys(c.owner.names)),
 		slices.Collect(maps.Keys(c.top.names)), slices.Collect(maps.Keys(c.members)),
-		Builtins(), []string{"true", "false", "none", "self"})
+		builtinNames(), []string{"true", "false", "none", "self"})
 	return c.fail(name.At, "unknown name %q%s", name.Text, diagnostic.Suggest(name.Text, known))
 }
 

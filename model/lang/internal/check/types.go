@@ -75,6 +75,23 @@ func incomplete(t *typed.Type) bool {
 	return anyPart(t, func(t *typed.Type) bool { return t.Elem == nil && (t.Kind == typed.Optional || isCollection(t)) })
 }
 
+// completed returns t with int for whatever is left open in it.
+func completed(t *typed.Type) *typed.Type {
+	if t == nil {
+		return intType
+	}
+	if !incomplete(t) {
+		return t
+	}
+	filled := *t
+	if t.Kind == typed.Struct {
+		filled.Fields = mapped(t.Fields, func(f typed.Field) typed.Field { return typed.Field{Name: f.Name, Type: completed(f.Type)} })
+	} else {
+		filled.Elem = completed(t.Elem)
+	}
+	return &filled
+}
+
 // loose returns t without bounds, which a computed value does not claim. Structs
 // and the indices of arrays stay as they are.
 func loose(t *typed.Type) *typed.Type {
@@ -194,12 +211,10 @@ func describe(t *typed.Type) string {
 	return spell(t)
 }
 
-const unknownElem = "…"
-
 func spell(t *typed.Type) string {
 	switch {
 	case t == nil || t == invalid:
-		return unknownElem
+		return "..."
 	case t.Name != "":
 		return t.Name
 	case t.Within != nil:

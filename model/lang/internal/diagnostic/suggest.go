@@ -1,6 +1,7 @@
 package diagnostic
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +16,7 @@ func Suggest(name string, candidates []string) string {
 	best, least := "", min((length+2)/3, length-1, 3)+1
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if candidate != name && (distance < least || distance == least && candidate < best) {
+		if candidate != name && (distance < least || distance == least && best != "" && closer(name, candidate, best)) {
 			best, least = candidate, distance
 		}
 	}
@@ -23,6 +24,11 @@ func Suggest(name string, candidates []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// closer breaks a tie by case, and then by the alphabet.
+func closer(name, a, b string) bool {
+	return cmp.Or(levenshtein.ComputeDistance(name, a)-levenshtein.ComputeDistance(name, b), strings.Compare(a, b)) < 0
 }
 
 // Choices is Suggest for a short closed list, which it spells out if none is near.

@@ -1,0 +1,66 @@
+package check
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang/internal/syntax"
+)
+
+const docs = "../../../../docs/"
+
+func vocabulary() []string {
+	return slices.Concat(syntax.Reserved, syntax.DeclarationWords, syntax.StatementWords, builtinNames(),
+		networks, faultKinds, daemons, fairnesses, topologies, aggregates,
+		strings.Fields("enum struct set seq symmetric from to when where of fails holds"))
+}
+
+func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
+	var grammar struct {
+		Patterns   []struct{ Include string }
+		Repository map[string]struct{ Match string }
+	}
+	if err := json.Unmarshal([]byte(contents(t, docs+"editors/mc.tmLanguage.json")), &grammar); err != nil {
+		t.Fatal(err)
+	}
+	// A rule colours the words in its first group that holds nothing else.
+	wordGroup := regexp.MustCompile(`\((?:\?:)?([a-z_|]+)\)`)
+	var coloured []string
+	for _, pattern := range grammar.Patterns {
+		rule, ok := grammar.Repository[strings.TrimPrefix(pattern.Include, "#")]
+		if !ok {
+			t.Errorf("there is no rule %s", pattern.Include)
+		}
+		if group := wordGroup.FindStringSubmatch(rule.Match); group != nil {
+			coloured = append(coloured, strings.Split(group[1], "|")...)
+		}
+	}
+	words := vocabulary()
+	for _, word := range slices.Concat(words, coloured) {
+		if known, shown := slices.Contains(words, word), slices.Contains(coloured, word); known != shown {
+			t.Errorf("%s: in the language %v, in the grammar %v", word, known, shown)
+		}
+	}
+}
+
+func TestReferenceCoversEveryWordAndItsSpecsCheck(t *testing.T) {
+	reference := contents(t, docs+"language.md")
+	for _, word := range slices.Concat(vocabulary(), counters) {
+		if !regexp.MustCompile("`[^`\n]*\\b" + word + "\\b[^`\n]*`").MatchString(reference) {
+			t.Errorf("the reference does not show %s", word)
+		}
+	}
+	if !strings.Contains(reference, strings.Join(syntax.Reserved, " ")) {
+		t.Error("the reference does not list the reserved words")
+	}
+	specs := regexp.MustCompile("(?s)```mc\n(.*?)```").FindAllStringSubmatch(reference, -1)
+	if len(specs) == 0 {
+		t.Error("the reference has no specs")
+	}
+	for _, spec := range specs {
+		verify(t, mustLoad(t, spec[1]).Spec)
+	}
+}

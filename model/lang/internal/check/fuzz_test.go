@@ -1,0 +1,74 @@
+package check
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+)
+
+// judge wants a well-typed tree, or errors that have places.
+func judge(t *testing.T, text string) (accepted bool) {
+	checked, err := loadText(text)
+	if err == nil {
+		verify(t, checked.Spec)
+		return true
+	}
+	if list, ok := errors.AsType[diagnostic.List](err); !ok || list[0].At.File == "" || err.Error() == "" {
+		t.Fatalf("an error without a place: %v", err)
+	}
+	return false
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, name := range glob(f, "../../testdata/examples/*.mc", "testdata/*.mc", "testdata/errors/*.mc") {
+		f.Add(contents(f, name))
+	}
+	f.Fuzz(func(t *testing.T, text string) { judge(t, text) })
+}
+
+// Random bytes seldom get past the parser, so this tries every operator on every
+// kind of operand, in every kind of place.
+func TestRandomExpressionsAreRefusedOrWellTyped(t *testing.T) {
+	const prelude = `type E = enum { A, B }; type F = enum { B, C }; type V = symmetric 2
+		type R = struct { n: int?, e: E }; message M(n: 0..2); process Lone {}
+		process P[2] { var n: 0..2 = 0; var o: P? = none; var s: set[P] = {}; var q: seq[int?] = []
+			var a: [P]E = any; var r: R = R(0, A); var t: epoch = 0; var v: V = any; var m: set[R]? = none
+			def f(p: P?) = p
+			`
+	leaves := strings.Fields("0 1 true none self {} [] A B C n o s q a r t v m P E bool Lone M x x nope")
+	forms := strings.Split("@ + @|@ - @|@ & @|@ == @|@ < @|@ in @|@..@|-@|!@|{@}|{@, @}|[@]|[@, @]|[@: @]|@[@]|@[@:]|@.n|@.f(@)|f(@)|"+
+		"R(@, @)|M(@)|(n: @, e: @)|if true then @ else @|let x = @ in @|{x in @: @}|{@ for x in @}|[@ for x in @]|forall x in @: @|"+
+		"min(x in @: @)|count(M(x) in link(@, @))|min(@)|max(@, @)|sum(@)|len(@)|head(@)|tail(@)|subsets(@)|permutations(@)|"+
+		"parent(@)|weight(@, @)|P[@]|reaches(@, @, (x, y) => true)|reaches(@, @, (x, y in @) => true)", "|")
+	places := strings.Split("var z = @|var z: @ = any|var z: [@]bool = @|var z: set[epoch?] = @|const Z = @|action z { let x = @; x = @ }|"+
+		"action z { @ = @ }|action z { s += @ }|action z { m = @ }|action z { q = @ }|action z { a = @ }|action z { o = @ }|"+
+		"action z { send M(0) to @ }|action z { send @ to P }|action z { for x, y in @ {} }|action z { random x in @: x == @ }", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	var fill func(form string, depth int) string
+	fill = func(form string, depth int) string {
+		for strings.Contains(form, "@") {
+			part := leaves[random.IntN(len(leaves))]
+			if depth > 0 && random.IntN(3) > 0 {
+				part = "(" + fill(forms[random.IntN(len(forms))], depth-1) + ")"
+			}
+			form = strings.Replace(form, "@", part, 1)
+		}
+		return form
+	}
+	const tries = 8000
+	accepted := 0
+	for range tries {
+		text := fill(places[random.IntN(len(places))], 1+random.IntN(3))
+		t.Run(text, func(t *testing.T) {
+			if judge(t, prelude+text+"}") {
+				accepted++
+			}
+		})
+	}
+	if accepted < tries/50 {
+		t.Errorf("only %d of %d were accepted, which tests little", accepted, tries)
+	}
+}

@@ -1,0 +1,52 @@
+package diagnostic
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model"
+)
+
+func TestUnderlineSitsUnderTheCulprit(t *testing.T) {
+	long := strings.Repeat("x", 200)
+	for _, test := range []struct {
+		name, line    string
+		from, to      int
+		shown, marked string
+	}{
+		{"plain", "a + bcd", 5, 8, "a + bcd", "    ^^^"},
+		{"tabs", "\ta\tb", 4, 5, "    a    b", "         ^"},
+		{"wide", "状態 + 値", 6, 7, "状態 + 値", "       ^^"},
+		{"combining", "q\u0307 + b", 6, 7, "q\u0307 + b", "    ^"},
+		{"terminal escape", "\x1b[2J b", 6, 7, "\ufffd[2J b", "     ^"},
+		{"past the end", "ab", 3, 3, "ab", "  ^"},
+		{"long", long + "y" + long, 201, 202, "..." + long[:120] + "y" + long[:119] + "...", strings.Repeat(" ", 123) + "^"},
+	} {
+		sources := []model.Source{{Name: "a.mc", Text: "first\n" + test.line + "\nlast"}}
+		at := model.Position{File: "a.mc", Line: 2, Column: test.from, EndLine: 2, EndColumn: test.to}
+		want := at.String() + ": 1 problem\n    " + test.shown + "\n    " + test.marked
+		if got := At(sources, at, "%d problem", 1).Error(); got != want {
+			t.Errorf("%s: got\n%s\nwant\n%s", test.name, got, want)
+		}
+	}
+}
+
+func TestErrorsWithoutALine(t *testing.T) {
+	list := append(At(nil, model.Position{}, "a"), At(nil, model.Position{File: "f"}, "b")...)
+	list = append(list, At(nil, model.Position{File: "f", Line: 2, Column: 3}, "c")...)
+	if got, want := list.Error(), "a\nf: b\nf:2:3: c"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSuggestsOnlyWhatIsNear(t *testing.T) {
+	known := []string{"inside", "Idle", "N", "ring"}
+	for name, want := range map[string]string{"insde": "inside", "idle": "Idle", "n": "N", "rnig": "ring", "x": "", "waiting": ""} {
+		if want != "" {
+			want = `; did you mean "` + want + `"?`
+		}
+		if got := Suggest(name, known); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
