@@ -74,7 +74,8 @@ func (v *laneView) scene(i int) {
 
 func (v *laneView) heads() {
 	if v.pitch != thinLane {
-		v.aside(strong, strings.Join(mapped(v.lanes, func(p int) string { return pad(clip(v.label(p), v.pitch-1), v.pitch) }), ""))
+		names := mapped(v.lanes, func(p int) string { return pad(clip(v.label(p), v.pitch-1), v.pitch) })
+		v.aside(strong, strings.TrimRight(strings.Join(names, ""), " "))
 		return
 	}
 	for lane, process := range v.lanes {
