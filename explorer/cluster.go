@@ -36,17 +36,26 @@ type commonContext struct {
 
 func (c commonContext) Err() error { return context.Cause(c.Context) }
 
-// Join makes a cluster of the transport's ranks. Their contexts end at different
-// moments, and ranks that acted on that would part ways. So all further work must
-// use the returned context, which ends for all at once, in the first search that
-// finds ctx ended on any rank.
-func Join(ctx context.Context, transport Transport) (*Cluster, context.Context, error) {
+// NewCluster makes a cluster of the transport's ranks.
+func NewCluster(transport Transport) (*Cluster, error) {
 	if transport.Size() > shardCount {
-		return nil, nil, fmt.Errorf("%d ranks are more than the limit of %d; start one on each machine, with several workers", transport.Size(), shardCount)
+		return nil, fmt.Errorf("%d ranks are more than the limit of %d; start one on each machine, with several workers", transport.Size(), shardCount)
 	}
-	c := &Cluster{transport: transport, own: ctx}
-	c.common.Context, c.common.end = context.WithCancelCause(context.WithoutCancel(ctx))
-	return c, c.common, nil
+	c := &Cluster{transport: transport}
+	c.Context(context.Background())
+	return c, nil
+}
+
+// Context returns the context for all work on the cluster. The ranks' own end at
+// different moments, and ranks that acted on that would part ways. This one ends
+// for all at once, in the first search that finds own ended on any rank.
+func (c *Cluster) Context(own context.Context) context.Context {
+	if c == nil {
+		return own
+	}
+	c.own = own
+	c.common.Context, c.common.end = context.WithCancelCause(context.WithoutCancel(own))
+	return c.common
 }
 
 // Rank is this process's number, from 0.

@@ -44,9 +44,9 @@ func onRanks(t *testing.T, ctx context.Context, ranks int, work func(context.Con
 			own = ctx
 		}
 		running.Go(func() {
-			cluster, common, err := Join(own, loopback{rank, links})
+			cluster, err := NewCluster(loopback{rank, links})
 			if err == nil {
-				err = work(common, cluster)
+				err = work(cluster.Context(own), cluster)
 				err = errors.Join(err, cluster.Leave(err))
 			}
 			failures[rank] = err

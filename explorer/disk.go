@@ -17,8 +17,8 @@ import (
 // A search appends to one new file, and only reads those of earlier runs, so no
 // failure can harm what was saved before.
 type disk struct {
-	dir     string
-	pattern string // for the name of the new file
+	dir    string
+	prefix string // of the new file's name
 	// temporary says that the file does not outlast the search.
 	temporary bool
 	space     func(dir string) (free, total uint64, err error)
@@ -28,11 +28,11 @@ type disk struct {
 	length int64
 }
 
-// An extent is a stretch of one shard's log in a file.
+// An extent is a stretch of a shard's log, or of a graph's column, in a file.
 type extent struct {
 	File         string
 	Offset       int64
-	First, Count int64 // positions in the shard
+	First, Count int64 // states of the shard, or bytes of the column
 	Sum          uint32
 }
 
@@ -40,8 +40,8 @@ func checksum(sum uint32, data []byte) uint32 {
 	return crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), data)
 }
 
-func newDisk(dir, pattern string, temporary bool) *disk {
-	return &disk{dir: dir, pattern: pattern, temporary: temporary, space: diskSpace, files: map[string]*os.File{}}
+func newDisk(dir string, temporary bool) *disk {
+	return &disk{dir: dir, prefix: "mc", temporary: temporary, space: diskSpace, files: map[string]*os.File{}}
 }
 
 func (d *disk) create() (err error) {
@@ -50,7 +50,7 @@ func (d *disk) create() (err error) {
 			return err
 		}
 	}
-	if d.output, err = os.CreateTemp(d.dir, d.pattern); err != nil {
+	if d.output, err = os.CreateTemp(d.dir, d.prefix+"-*"+statesSuffix); err != nil {
 		return err
 	}
 	d.files[filepath.Base(d.output.Name())] = d.output
@@ -151,6 +151,13 @@ func (d *disk) readAt(data []byte, e extent, offset int64) error {
 	return err
 }
 
+func (d *disk) verify(e extent, sum uint32) error {
+	if sum != e.Sum {
+		return &damage{d.files[e.File].Name(), "its checksum is wrong"}
+	}
+	return nil
+}
+
 // scan reads a shard's states before a position at which an extent ends. What it
 // passed to use counts only if it returns nil.
 func (s *store) scan(thread int, shard *shard, end int64, use func(packed []byte) error) error {
@@ -173,8 +180,8 @@ func (s *store) scan(thread int, shard *shard, end int64, use func(packed []byte
 			}
 			sum, offset = checksum(sum, data), offset+int64(len(data))
 		}
-		if sum != e.Sum {
-			return &damage{s.disk.files[e.File].Name(), "its checksum is wrong"}
+		if err := s.disk.verify(e, sum); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -61,16 +61,10 @@ func (s *search) recording() bool { return s.store.numbered }
 
 // abandonEdges makes a plain search of one whose graph does not fit.
 func (s *search) abandonEdges() {
-	g := s.graph
-	Free(g.budget, g.firsts)
-	Free(g.budget, g.places)
-	Free(g.budget, g.status)
-	Free(g.budget, g.atoms)
-	Free(g.budget, g.targets)
-	Free(g.budget, g.labels)
-	Free(g.budget, g.highLabels)
-	*g = Graph{budget: g.budget, atomWords: g.atomWords, abandoned: true}
-	s.store.numbered = false
+	for _, c := range s.graph.columns() {
+		c.free()
+	}
+	s.graph.abandoned, s.store.numbered = true, false
 }
 
 // estimate extends the edges of the expanded states to all that were found.
@@ -80,19 +74,24 @@ func (g *Graph) estimate(s *search) int64 {
 	each := float64(s.bytes+indexPerState) + headroom*(perState+8*float64(g.atomWords)+perEdge*edges)
 	// Buffers grow with the limit, and each array ends in a partly used huge page.
 	const arrays = 8
-	needed := int64(each * float64(g.States))
+	needed := int64(each*float64(g.States)) + 10*g.Starts
 	needed += min(needed, int64(s.pool.size)*4*parcelBytes+arrays*hugePage)
 	return max(needed, s.options.Memory+s.options.Memory/8)
 }
 
-func (g *Graph) addStarts(p *parcel) {
-	for i, t := range p.edges.tickets {
-		edge := StartEdge{Target: ID(p.redeem(t))}
-		if len(p.edges.labels) > 0 {
-			edge.Label = p.edges.labels[i]
-		}
-		g.StartEdges = append(g.StartEdges, edge)
+// addStarts reports whether the edges fit.
+func (g *Graph) addStarts(p *parcel) bool {
+	first := len(g.starts)
+	if !lengthenTo(g.budget, &g.starts, first+len(p.edges.tickets)) {
+		return false
 	}
+	for i, t := range p.edges.tickets {
+		g.starts[first+i] = uint64(p.redeem(t))
+	}
+	for i, label := range p.edges.labels {
+		g.starts[first+i] |= uint64(label) << 32
+	}
+	return true
 }
 
 // lengthenTo reports whether the budget allowed it.
@@ -110,7 +109,7 @@ func (g *Graph) add(pool *pool, parcels []*parcel) bool {
 		n := &p.edges
 		n.firstState, n.firstEdge = states, edges
 		states, edges = states+len(n.places), edges+len(n.tickets)
-		labelled, high = labelled || len(n.labels) > 0, high || n.labelBits > math.MaxUint16
+		labelled, high = labelled || len(n.labels) > 0, high || int(n.labelBits)+len(g.earlierLabels) > math.MaxUint16
 	}
 	b := g.budget
 	fits := lengthenTo(b, &g.firsts, states+1) && lengthenTo(b, &g.places, states) && lengthenTo(b, &g.status, states) &&
@@ -140,12 +139,13 @@ func (g *Graph) fill(p *parcel) {
 	for i, t := range n.tickets {
 		targets[i] = ID(p.redeem(t))
 	}
+	earlier := model.LabelID(len(g.earlierLabels))
 	for i, label := range n.labels {
-		g.labels[n.firstEdge+i] = uint16(label)
+		g.labels[n.firstEdge+i] = uint16(earlier + label)
 	}
 	if g.highLabels != nil {
 		for i, label := range n.labels {
-			g.highLabels[n.firstEdge+i] = uint16(label >> 16)
+			g.highLabels[n.firstEdge+i] = uint16((earlier + label) >> 16)
 		}
 	}
 }
@@ -167,9 +167,12 @@ func (g *Graph) number(s *search) error {
 	for id, at := range g.places {
 		ids[at] = ID(id)
 	}
-	for i := range g.StartEdges {
-		g.StartEdges[i].Target = ids[g.StartEdges[i].Target]
+	g.StartEdges = make([]StartEdge, len(g.starts))
+	for i, edge := range g.starts {
+		g.StartEdges[i] = StartEdge{Target: ids[place(edge)], Label: model.LabelID(edge >> 32)}
 	}
+	g.budget.charge(8 * int64(len(g.starts)))
+	Free(g.budget, g.starts)
 	const share = 1 << 18
 	defer s.pool.rest()
 	s.pool.run((len(g.targets)+share-1)/share, func(_, task int) {

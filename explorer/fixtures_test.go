@@ -16,6 +16,8 @@ type toy struct {
 	fails  func(x uint64) bool  // a Failure of claim 0
 	breaks func(x uint64) error // an error of Expand
 	before func(x uint64)
+
+	lastLabel uint64
 }
 
 func (t *toy) info() *model.Info {
@@ -43,13 +45,22 @@ func (t *toy) decode(state model.State) uint64 {
 	return state[0]<<4 | state[len(state)-1]>>(8*((t.bytes-1)%8)+4)
 }
 
-func toyLabel(from, to uint64) model.LabelID { return model.LabelID((from*7 + to) % 70001) }
+// The label with number n has one mover, process n.
+func (t *toy) label(from, to uint64) model.LabelID {
+	return model.LabelID((from*7 + to) % (t.lastLabel + 1))
+}
+
+func (t *toy) Labels() (labels []model.Label) {
+	for n := range int(t.lastLabel) + 1 {
+		labels = append(labels, model.Label{Movers: []model.Mover{{Process: n}}})
+	}
+	return labels
+}
 
 func (t *toy) Worker() (model.Worker, error) {
 	return &toyWorker{toy: t, words: (t.bytes + 7) / 8, fired: make([]bool, 2)}, nil
 }
 func (t *toy) Reductions() model.Reductions { return model.Reductions{} }
-func (t *toy) Labels() []model.Label        { return nil }
 func (t *toy) Close()                       {}
 
 type toyWorker struct {
@@ -69,7 +80,7 @@ func (w *toyWorker) reset() *model.Batch {
 func (w *toyWorker) emit(from uint64, targets []uint64, status model.Status, atoms uint64) {
 	b := &w.batch
 	for _, to := range targets {
-		b.Targets, b.Labels = w.encode(b.Targets, to), append(b.Labels, toyLabel(from, to))
+		b.Targets, b.Labels = w.encode(b.Targets, to), append(b.Labels, w.label(from, to))
 	}
 	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Labels))), append(b.Status, status), append(b.Atoms, atoms)
 	b.Transitions += len(targets)
@@ -123,7 +134,7 @@ func tangle(bytes int, size, seed uint64) *toy {
 		return (x ^ x>>29) * 0x94d049bb133111eb >> 24
 	}
 	return &toy{
-		bytes: bytes, starts: []uint64{0, 1 % size, 0, 2 % size},
+		bytes: bytes, lastLabel: size / 3 * 2, starts: []uint64{0, 1 % size, 0, 2 % size},
 		next: func(x uint64, out []uint64) []uint64 {
 			if x > 2 && scramble(x, 0)%11 == 0 {
 				return out

@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/mc/mc/model"
 )
@@ -33,6 +34,13 @@ type Graph struct {
 	targets            []ID
 	labels, highLabels []uint16
 
+	// For each start edge: its label, then the place of its target.
+	starts []uint64
+
+	// A resumed graph has the labels of earlier runs, and after them the program's.
+	earlierLabels []model.Label
+	extents       map[int][]extent // of each column
+
 	budget    *Budget
 	abandoned bool
 }
@@ -45,15 +53,14 @@ type StartEdge struct {
 
 // BuildGraph is Search, but keeps the edges. Watches end it only by Stop. Labels
 // are kept if the program's view has them. A graph lives in memory, in one process:
-// it does not spill, and is not saved.
+// it can be saved, but does not spill.
 func BuildGraph(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Graph, error) {
 	if options.Cluster != nil {
 		return nil, errors.New("a graph cannot be shared among ranks")
 	}
-	options.Scratch, options.Checkpoint = "", nil
 	s := newSearch(ctx, info, program, watches, options)
-	g := &Graph{budget: s.budget, atomWords: s.atomWords}
-	s.graph, s.store.numbered = g, true
+	g := &Graph{budget: s.budget, atomWords: s.atomWords, extents: map[int][]extent{}}
+	s.graph, s.store.numbered, s.store.pinned = g, true, true
 	var err error
 	if g.Result, err = s.run(); err != nil {
 		return nil, err
@@ -81,7 +88,15 @@ func (g *Graph) Edges(id ID) (first, end int) { return int(g.firsts[id]), int(g.
 // Target returns the state that an edge leads to.
 func (g *Graph) Target(edge int) ID { return g.targets[edge] }
 
-// Label returns the label of an edge.
+// Labels returns the labels of the edges, indexed by LabelID. Two may be equal.
+// The program must still be open.
+func (g *Graph) Labels() []model.Label { return g.allLabels(g.search.program) }
+
+func (g *Graph) allLabels(program model.Program) []model.Label {
+	return slices.Concat(g.earlierLabels, program.Labels())
+}
+
+// Label returns the label of an edge, as an index into Labels.
 func (g *Graph) Label(edge int) model.LabelID {
 	if g.highLabels != nil {
 		return model.LabelID(g.highLabels[edge])<<16 | model.LabelID(g.labels[edge])

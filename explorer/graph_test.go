@@ -18,7 +18,7 @@ func build(t *testing.T, toy *toy, options Options) *Graph {
 }
 
 func TestGraphHasEveryEdgeInOrderAndTheSameIDsForAnyWorkers(t *testing.T) {
-	for _, toy := range []*toy{tangle(3, 1, 0), tangle(3, 50, 1), tangle(5, 90000, 2), tangle(21, 20000, 3), chain(3000)} {
+	for _, toy := range []*toy{tangle(3, 1, 0), tangle(3, 50, 1), tangle(5, 100000, 2), tangle(21, 20000, 3), chain(3000)} {
 		depths, transitions := naive(toy)
 		var firstOrder []uint64
 		for _, workers := range []int{1, 2, 5} {
@@ -26,10 +26,7 @@ func TestGraphHasEveryEdgeInOrderAndTheSameIDsForAnyWorkers(t *testing.T) {
 			if g.End != Complete || g.Len() != len(depths) || int64(g.EdgeCount()) != transitions {
 				t.Fatalf("%v with %d states and %d edges, want %d and %d", g.End, g.Len(), g.EdgeCount(), len(depths), transitions)
 			}
-			order := make([]uint64, g.Len())
-			for id := range order {
-				order[id] = toy.decode(g.State(ID(id)))
-			}
+			order := orderOf(toy, g)
 			if !slices.IsSortedFunc(order, func(a, b uint64) int { return depths[a] - depths[b] }) {
 				t.Fatal("ids are not in order of depth")
 			}
@@ -43,10 +40,48 @@ func TestGraphHasEveryEdgeInOrderAndTheSameIDsForAnyWorkers(t *testing.T) {
 	}
 }
 
+func orderOf(toy *toy, g *Graph) []uint64 {
+	order := make([]uint64, g.Len())
+	for id := range order {
+		order[id] = toy.decode(g.State(ID(id)))
+	}
+	return order
+}
+
+func TestAResumedGraphLosesNoStartAndNoEdge(t *testing.T) {
+	for size, step := range map[uint64]int64{200: 70, 40000: 15000} {
+		original, options := tangle(5, size, 2), Options{Checkpoint: open(t, t.TempDir())}
+		want := orderOf(original, build(t, original, Options{}))
+		for finished := 0; finished < 2; {
+			toy, ctx := stopAfter(t, original, step)
+			options.Workers++
+			g, err := BuildGraph(ctx, toy.info(), toy, toyWatches[:1], options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if g.End != Interrupted {
+				if finished++; g.Resumed == 0 || !slices.Equal(orderOf(toy, g), want) {
+					t.Fatalf("%v with other ids, having resumed %d states", g.End, g.Resumed)
+				}
+				wantEdges(t, toy, g, want)
+			}
+			g.Close()
+		}
+		options.Memory = int64(size) * 30
+		if g := build(t, original, options); g.End != OutOfMemory {
+			t.Errorf("in too little memory it ended as %v", g.End)
+		}
+	}
+}
+
 func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 	t.Helper()
+	labels := g.Labels()
+	labelled := func(id model.LabelID, from, to uint64) bool {
+		return labels[id].Movers[0].Process == int(toy.label(from, to))
+	}
 	for i, x := range toy.starts {
-		if edge := g.StartEdges[i]; order[edge.Target] != x || edge.Label != toyLabel(0, x) || int64(edge.Target) >= g.Starts {
+		if edge := g.StartEdges[i]; order[edge.Target] != x || !labelled(edge.Label, 0, x) || int64(edge.Target) >= g.Starts {
 			t.Fatalf("start edge %d is %+v", i, edge)
 		}
 	}
@@ -58,7 +93,7 @@ func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 			t.Fatalf("state %d has wrong edges, status or atoms", x)
 		}
 		for i, to := range want {
-			if order[g.Target(first+i)] != to || g.Label(first+i) != toyLabel(x, to) {
+			if order[g.Target(first+i)] != to || !labelled(g.Label(first+i), x, to) {
 				t.Fatalf("edge %d of state %d is wrong", i, x)
 			}
 		}

@@ -8,10 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/mc/mc/model"
 )
 
 // A manifest is a saved search.
@@ -23,6 +26,9 @@ type manifest struct {
 	standing
 	// Extents has the states of each shard, unless nothing needs them any more.
 	Extents map[int][]extent
+	// Of a graph.
+	Columns map[int][]extent `json:",omitempty"`
+	Labels  []model.Label    `json:",omitempty"`
 }
 
 // key names a search by all that decides its course.
@@ -30,8 +36,8 @@ func (s *search) key() string {
 	view, reductions := s.options.View, s.program.Reductions()
 	identity, _ := json.Marshal([]any{
 		s.info.Digest, s.info.StateBytes, append([]int{}, s.info.Sizes...),
-		append([]int{}, view.Claims...), view.Loops, view.Labels, reductions.Symmetry, reductions.Order,
-		append([]Watch{}, s.watches...), s.options.MaxStates,
+		append([]int{}, view.Claims...), view.Loops, view.Labels, view.Mail, view.Picks, reductions.Symmetry, reductions.Order,
+		append([]Watch{}, s.watches...), s.options.MaxStates, s.graph != nil,
 	})
 	return fmt.Sprintf("%.12x", sha256.Sum256(identity))
 }
@@ -39,6 +45,7 @@ func (s *search) key() string {
 // resume loads the saved search, if there is one, and returns how it ended.
 func (s *search) resume() (found bool, end End, err error) {
 	c := s.options.Checkpoint
+	s.store.disk.prefix = s.key()
 	var saved ballot
 	if s.cluster.Rank() == 0 {
 		_, err = c.read(s.key()+searchSuffix, &saved.Manifest)
@@ -51,16 +58,20 @@ func (s *search) resume() (found bool, end End, err error) {
 	}
 	m := saved.Manifest
 	if m == nil {
-		s.tidy(nil)
+		s.tidy()
 		return false, Unfinished, s.vote(&ballot{}, nil)
 	}
 	if m.Culprit != nil {
 		return true, Unfinished, s.failAgain(m.Culprit)
 	}
-	if err = s.vote(&ballot{}, c.refusal(s.store.load(m.Extents, m.End == Unfinished))); err != nil {
+	err = s.store.load(m.Extents, m.End == Unfinished || s.graph != nil)
+	if err == nil && s.graph != nil {
+		err = s.loadGraph(m)
+	}
+	if err = s.vote(&ballot{}, c.refusal(err)); err != nil {
 		return false, Unfinished, err
 	}
-	s.tidy(m.Extents)
+	s.tidy(m.Extents, m.Columns)
 	s.standing, s.resumed = m.standing, m.States
 	if m.End == Unfinished {
 		past := newHistory(s.Marks)
@@ -81,9 +92,9 @@ func (s *search) failAgain(culprit *sighting) error {
 	return cmp.Or(err, errors.New("a state that failed before no longer does: the model has changed"))
 }
 
-// load checks the saved states. If they are to be added to, and fit, it brings
-// them into memory. Otherwise they count as evicted.
-func (s *store) load(extents map[int][]extent, growing bool) error {
+// load checks the saved states. If they are wanted in memory, and fit, it brings
+// them there. Otherwise they count as evicted.
+func (s *store) load(extents map[int][]extent, wanted bool) error {
 	var total, longest int64
 	for i := range s.own {
 		shard := &s.own[i]
@@ -98,7 +109,7 @@ func (s *store) load(extents map[int][]extent, growing bool) error {
 		s.grown.add(uint8(s.firstOwn + i))
 	}
 	buckets := uint64(longest)*3/2/bucketSlots + leastBuckets
-	fits := growing && total*int64(s.bytes)+int64(buckets)*5*bucketSlots*int64(len(s.own)) < s.budget.left()/4*3 &&
+	fits := wanted && total*int64(s.bytes)+int64(buckets)*5*bucketSlots*int64(len(s.own)) < s.budget.left()/4*3 &&
 		s.resizeIndex(buckets) == nil
 	defer func() {
 		for i := range s.own {
@@ -141,13 +152,13 @@ func (d *disk) open(name string) error {
 }
 
 // tidy removes what killed or finished runs of this search left and no longer need.
-func (s *search) tidy(extents map[int][]extent) {
+func (s *search) tidy(kept ...map[int][]extent) {
 	if s.cluster.Rank() != 0 {
 		return
 	}
 	needed := map[string]bool{}
-	for _, list := range extents {
-		for _, e := range list {
+	for _, extents := range kept {
+		for _, e := range slices.Concat(slices.Collect(maps.Values(extents))...) {
 			needed[e.File] = true
 		}
 	}
@@ -170,13 +181,20 @@ func (s *search) scheduleSave(took time.Duration) {
 // save writes the new states, and only then the manifest that names them. It is
 // called between rounds.
 func (s *search) save(end End) error {
+	if s.graph != nil && s.graph.abandoned {
+		return nil
+	}
 	began := time.Now()
 	s.noteFired()
 	saved := ballot{Fired: s.Fired}
 	err := s.postponed
 	// A finished search needs its states only for paths.
 	hasPath := slices.ContainsFunc(s.Hits, func(hit *sighting) bool { return hit != nil })
-	if err == nil && s.Culprit == nil && (end == Unfinished || hasPath) {
+	whole := s.Culprit == nil && (end == Unfinished || hasPath || s.graph != nil)
+	if err == nil && whole && s.graph != nil {
+		err = s.graph.flush(s.store.disk)
+	}
+	if err == nil && whole {
 		saved.Extents, err = s.store.persist()
 	}
 	if err := s.vote(&saved, err); err != nil {
@@ -185,8 +203,11 @@ func (s *search) save(end End) error {
 	s.Fired = saved.Fired
 	if s.cluster.Rank() == 0 {
 		m := manifest{Key: s.key(), End: end, States: s.states(), standing: s.standing, Extents: saved.Extents}
-		if err = s.options.Checkpoint.write(m.Key+searchSuffix, m); err == nil && saved.Extents == nil {
-			s.tidy(nil)
+		if whole && s.graph != nil {
+			m.Columns, m.Labels = s.graph.extents, s.graph.allLabels(s.program)
+		}
+		if err = s.options.Checkpoint.write(m.Key+searchSuffix, m); err == nil && !whole {
+			s.tidy()
 		}
 	}
 	s.scheduleSave(time.Since(began))

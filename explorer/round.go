@@ -31,8 +31,8 @@ func (s *search) start() error {
 		s.noteHits(p.hits)
 		s.Tally.Status |= p.Status & model.Cut
 		err := s.insert(s.boxes[:1])
-		if err == nil && s.recording() {
-			s.graph.addStarts(p)
+		if err == nil && s.recording() && !s.graph.addStarts(p) {
+			s.abandonEdges()
 		}
 		p.begin(0, 0)
 		return cmp.Or(err, s.account())
@@ -224,9 +224,6 @@ func (s *search) chargeHeap() bool {
 	}
 	if s.office != nil {
 		words += s.office.inbox.capacity
-	}
-	if s.graph != nil {
-		words += cap(s.graph.StartEdges)
 	}
 	if words == s.heapWords {
 		return false

@@ -129,9 +129,9 @@ func newSearch(ctx context.Context, info *model.Info, program model.Program, wat
 	switch {
 	case options.Checkpoint != nil:
 		// A save needs settled states, so settling must not give up.
-		s.store.disk, s.store.giveUp = newDisk(options.Checkpoint.dir, s.key()+"-*"+statesSuffix, false), func() error { return nil }
+		s.store.disk, s.store.giveUp = newDisk(options.Checkpoint.dir, false), func() error { return nil }
 	case options.Scratch != "":
-		s.store.disk, s.store.giveUp = newDisk(options.Scratch, "mc-*"+statesSuffix, true), s.interruption
+		s.store.disk, s.store.giveUp = newDisk(options.Scratch, true), s.interruption
 	}
 	return s
 }

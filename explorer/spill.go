@@ -13,7 +13,7 @@ import (
 
 // evict moves every state to disk.
 func (s *store) evict() error {
-	if s.disk == nil || s.arena.total == 0 {
+	if s.disk == nil || s.pinned || s.arena.total == 0 {
 		return OutOfMemory.asError()
 	}
 	if err := s.settle(); err != nil {

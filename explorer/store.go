@@ -20,7 +20,8 @@ type store struct {
 	firstOwn    int
 	grown       shardSet // the shards that may have grown during this level
 	rooms       []room   // for each thread
-	disk        *disk    // nil if states cannot leave memory
+	disk        *disk    // nil without a scratch folder or a checkpoint
+	pinned      bool     // states must stay in memory
 	spilled     bool
 	windowBytes int
 	giveUp      func() error // ends a long read of the disk

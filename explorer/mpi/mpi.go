@@ -5,12 +5,16 @@ package mpi
 /*
 #cgo pkg-config: ompi-c
 #include <mpi.h>
+#include <unistd.h>
 
 // The handles are macros, which cgo cannot use.
-static int start(int *rank, int *size) {
+static int start(int *rank, int *size, int *neighbours) {
+	MPI_Comm machine;
 	int provided, code = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
 	if (code == MPI_SUCCESS) code = MPI_Comm_rank(MPI_COMM_WORLD, rank);
 	if (code == MPI_SUCCESS) code = MPI_Comm_size(MPI_COMM_WORLD, size);
+	if (code == MPI_SUCCESS) code = MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+	if (code == MPI_SUCCESS) code = MPI_Comm_size(machine, neighbours);
 	return code;
 }
 
@@ -30,28 +34,26 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
-
-	"github.com/mc/mc/explorer"
 )
 
-// Run calls work with the transport to the other ranks, or with nil if no launcher
-// started this process. It may be called once, and the transport used only by the
-// goroutine that runs work.
-func Run(work func(explorer.Transport)) error {
-	if launched() == 0 {
+// Run calls work with the world of ranks, or with nil if this process is alone.
+// It may be called once, and the world used only by the goroutine that runs work.
+func Run(work func(World)) error {
+	ranks, _ := launched()
+	if ranks <= 1 {
 		work(nil)
 		return nil
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	var rank, size C.int
-	if err := failure(C.start(&rank, &size)); err != nil {
+	var rank, size, neighbours C.int
+	if err := failure(C.start(&rank, &size, &neighbours)); err != nil {
 		return err
 	}
-	if int(size) != launched() {
-		return fmt.Errorf("%d ranks were started, but MPI connects only %d; with srun, add --mpi=pmix", launched(), size)
+	if int(size) != ranks {
+		return fmt.Errorf("%d ranks were started, but MPI connects only %d; with srun, add --mpi=pmix", ranks, size)
 	}
-	work(&world{rank: int(rank), in: make([][]byte, size), piece: (1 << 30) / int(size)})
+	work(&world{rank: int(rank), neighbours: int(neighbours), in: make([][]byte, size), piece: (1 << 30) / int(size)})
 	return failure(C.MPI_Finalize())
 }
 
@@ -63,7 +65,7 @@ func failure(code C.int) error {
 }
 
 type world struct {
-	rank int
+	rank, neighbours int
 	// piece is the most bytes that go to one rank in one call: MPI's counts and
 	// offsets have 32 bits.
 	piece             int
@@ -73,6 +75,10 @@ type world struct {
 
 func (w *world) Rank() int { return w.rank }
 func (w *world) Size() int { return len(w.in) }
+
+func (w *world) Machine() (ranks, cores int) {
+	return w.neighbours, int(C.sysconf(C._SC_NPROCESSORS_ONLN))
+}
 
 // A notice precedes a message: its length, and that of its sender's longest.
 type notice struct{ length, longest int64 }
