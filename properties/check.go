@@ -73,6 +73,9 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 }
 
 func (c *checker) check() error {
+	if err := c.refuseOnCluster(); err != nil {
+		return err
+	}
 	var safety, graphed, stabilizing []int
 	for _, claim := range c.selected {
 		switch {
@@ -121,7 +124,7 @@ func (c *checker) decide(claim int, analyse func() (Result, error)) error {
 	case errors.Is(err, ltl.ErrTooLarge):
 		result = Result{Reason: err.Error()}
 	case stop != Finished:
-		result = Result{Reason: stop.Reason()}
+		result = Result{Reason: stopReason(stop, err)}
 	case err != nil:
 		return err
 	}

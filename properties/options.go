@@ -11,6 +11,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/agnivade/levenshtein"
 
+	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 )
 
@@ -24,6 +25,14 @@ type Options struct {
 	Workers int
 	// Memory limits the bytes spent on states and edges; 0 means DefaultMemory.
 	Memory int64
+	// Scratch, if set, is a folder to which a check of safety moves states when
+	// Memory is used up.
+	Scratch string
+	// Checkpoint, if set, saves the search and resumes it.
+	Checkpoint *explorer.Checkpoint
+	// Cluster, if set, shares a check of safety among ranks. All must make the
+	// same call, with the cluster's Context, and all get the same report.
+	Cluster *explorer.Cluster
 	// NoSymmetry and NoOrder each switch off a reduction.
 	NoSymmetry, NoOrder bool
 	// KeepGoing decides every property, where the first violation would end the check.

@@ -32,7 +32,10 @@ func (c *checker) checkSafety(claims []int) error {
 }
 
 func (c *checker) searchOptions(phase string) explorer.Options {
-	options := explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}
+	options := explorer.Options{
+		Workers: c.options.Workers, Memory: c.options.Memory,
+		Scratch: c.options.Scratch, Checkpoint: c.options.Checkpoint, Cluster: c.options.Cluster,
+	}
 	if c.options.Progress != nil {
 		options.Progress = func(p explorer.Progress) {
 			c.tell(Progress{Phase: phase, States: p.States, Transitions: p.Transitions, Frontier: p.Frontier, Depth: p.Depth, Memory: p.Memory})
@@ -82,7 +85,8 @@ func (c *checker) watch(claim int) explorer.Watch {
 
 // search explores with watches in the order that c.watches gives them.
 func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Reductions, options explorer.Options) (*survey, error) {
-	program, err := c.system.Open(model.View{Claims: claims, Reduce: reduce})
+	options.View = model.View{Claims: claims, Reduce: reduce}
+	program, err := c.system.Open(options.View)
 	if err != nil {
 		return nil, err
 	}

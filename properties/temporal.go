@@ -24,7 +24,9 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 		return err
 	}
 	defer program.Close()
-	g, err := explorer.BuildGraph(c.ctx, c.info, program, c.watches(safety), c.searchOptions("exploring"))
+	options := c.searchOptions("exploring")
+	options.View = view
+	g, err := explorer.BuildGraph(c.ctx, c.info, program, c.watches(safety), options)
 	if err != nil {
 		return err
 	}
@@ -39,7 +41,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	}
 	if g.End == explorer.OutOfMemory {
 		for _, claim := range graphed {
-			c.results[claim] = Result{Reason: "memory ran out: this property needs every edge as well as every state"}
+			c.results[claim] = Result{Reason: graphMemoryReason(g)}
 		}
 		// States alone may fit.
 		if closeGraph(); len(safety) > 0 {
@@ -49,7 +51,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	if g.End != explorer.Complete {
 		return nil
 	}
-	return c.analyse(graphed, g, program.Labels())
+	return c.analyse(graphed, g, g.Labels())
 }
 
 func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label) error {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,7 +54,8 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 	return func(yield func(int, Outcome) bool) {
 		budget := Budget{Workers: cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), Memory: budget.Memory}
 		lanes := min(budget.Workers, len(jobs))
-		if lanes == 1 {
+		// A trial that is cut short would be saved, or would part the ranks.
+		if lanes == 1 || slices.ContainsFunc(jobs, func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }) {
 			for i, job := range jobs {
 				if !yield(i, job.run(ctx, budget)) {
 					return
