@@ -87,21 +87,23 @@ func (c *checker) check() error {
 			graphed = append(graphed, claim)
 		}
 	}
-	var err error
-	covered := false
-	if len(graphed) > 0 {
+	covered, err := c.sweepInstead(stabilizing, safety, graphed)
+	switch {
+	case err != nil || covered:
+		return err
+	case len(graphed) > 0:
 		err = c.checkOnGraph(safety, graphed)
-	} else if covered, err = c.sweepInstead(stabilizing, safety); err == nil && !covered {
+	default:
 		err = c.checkSafety(safety)
 	}
-	if err != nil || covered {
+	if err != nil {
 		return err
 	}
 	for _, claim := range stabilizing {
 		if stop := c.report.Stopped; stop != Finished && stop != OutOfMemory && !c.options.KeepGoing {
 			break
 		}
-		if err := c.decide(claim, func() (Result, error) { return c.stabilize(claim) }); err != nil {
+		if err := c.stabilize(claim); err != nil {
 			return err
 		}
 	}

@@ -42,6 +42,48 @@ func (f Figure) MarshalJSON() ([]byte, error) {
 	return json.Marshal(f.Value)
 }
 
+// figureBetween returns the figure that is known to lie between two bounds.
+func figureBetween(low, high float64) Figure {
+	if math.IsInf(low, 1) {
+		return Figure{Value: low}
+	}
+	f := Figure{Value: low + (high-low)/2, Error: high - low}
+	fraction := simplest(new(big.Rat).SetFloat64(low), new(big.Rat).SetFloat64(high))
+	// About one interval in 1/(width*q*q) has a fraction of denominator q by accident.
+	if q, _ := fraction.Denom().Float64(); q <= 10000 && q*q*f.Error < 1e-4 {
+		f.Fraction = fraction
+		f.Value, _ = fraction.Float64()
+	}
+	return f
+}
+
+// simplest returns the fraction of least denominator between two that are not negative.
+func simplest(low, high *big.Rat) *big.Rat {
+	whole := new(big.Rat).SetInt(new(big.Int).Quo(low.Num(), low.Denom()))
+	if low.IsInt() {
+		return whole
+	}
+	if next := new(big.Rat).Add(whole, big.NewRat(1, 1)); next.Cmp(high) <= 0 {
+		return next
+	}
+	rest := func(r *big.Rat) *big.Rat { return new(big.Rat).Inv(new(big.Rat).Sub(r, whole)) }
+	return whole.Add(whole, new(big.Rat).Inv(simplest(rest(high), rest(low))))
+}
+
+// compareBetween returns -1 or 1 if all from low to high is below or above a
+// claimed figure, and otherwise 0. A nil claim is "unbounded".
+func compareBetween(low, high float64, claimed *big.Rat) int {
+	switch unbounded := math.IsInf(low, 1); {
+	case unbounded && claimed == nil:
+		return 0
+	case claimed == nil || !unbounded && new(big.Rat).SetFloat64(high).Cmp(claimed) < 0:
+		return -1
+	case unbounded || new(big.Rat).SetFloat64(low).Cmp(claimed) > 0:
+		return 1
+	}
+	return 0
+}
+
 // A Cost is the part of a Result that only a cost claim has. In JSON its fields
 // stand among those of the Result.
 type Cost struct {

@@ -2,31 +2,231 @@ package properties
 
 import (
 	"errors"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/cost"
 )
 
 // widenView adds to a view what a claim needs beyond labels.
-func widenView(view *model.View, claim model.Claim) {}
+func widenView(view *model.View, claim model.Claim) {
+	switch claim.Kind {
+	case model.AlmostSurely:
+		view.Picks = true
+	case model.CostClaim:
+		cost.Widen(view, claim.Cost)
+	}
+}
 
 // judgeQuantity judges a cost or almost_surely claim on a complete graph without
 // errors or cuts.
 func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []model.Label) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+	subject := cost.Subject{System: c.system, Graph: g, Labels: labels, Options: explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}}
+	if c.info.Claims[claim].Kind == model.AlmostSurely {
+		return c.judgeAlmostSurely(claim, subject)
+	}
+	outcome, err := cost.Measure(c.ctx, subject, c.info.Claims[claim].Cost)
+	switch {
+	case errors.Is(err, cost.ErrNoSource):
+		return Result{Verdict: Violated, Reason: err.Error()}, nil
+	case errors.Is(err, cost.ErrImprecise):
+		return Result{Reason: err.Error()}, nil
+	case err != nil:
+		return Result{}, err
+	}
+	defer outcome.Close()
+	result := judgeCost(c.info.Claims[claim].Cost, outcome.Low, outcome.High)
+	if outcome.Run == nil || !c.showsRun(result) {
+		return result, nil
+	}
+	path, err := outcome.Run(c.ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	run, finding, err := c.followCost(claim, g, path)
+	if err != nil {
+		return Result{}, err
+	}
+	return c.withCostTrace(claim, result, run, finding)
 }
 
-// sweepInstead reports whether it has decided the stabilizing claims and the
-// safety claims and filled in the report's counts, so that no search is needed.
-func (c *checker) sweepInstead(stabilizing, safety []int) (bool, error) { return false, nil }
+// judgeCost compares a figure that lies between low and high with the claim.
+func judgeCost(claim *model.Cost, low, high float64) Result {
+	figure := figureBetween(low, high)
+	result := Result{Verdict: Holds, Cost: &Cost{Value: figure, ErrorBound: figure.Error, Compare: claim.Compare}}
+	if figure.Fraction != nil && !figure.Fraction.IsInt() {
+		result.Fraction = figure.String()
+	}
+	if claim.Compare == "" {
+		return result
+	}
+	result.Claimed = &Figure{Value: math.Inf(1), Fraction: claim.Claimed}
+	if claim.Claimed != nil {
+		result.Claimed.Value, _ = claim.Claimed.Float64()
+	}
+	order := compareBetween(low, high, claim.Claimed)
+	if !slices.Contains([][]string{{"<", "<=", "!="}, {"==", "<=", ">="}, {">", ">=", "!="}}[order+1], claim.Compare) {
+		result.Verdict = Violated
+		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", figure, claim.Compare, result.Claimed)
+	}
+	return result
+}
 
-// stabilize judges a stabilizes claim. A run-time error or a limit that it meets
-// goes to c.recordSightings.
-func (c *checker) stabilize(claim int) (Result, error) { return Result{}, errors.ErrUnsupported }
+func (c *checker) showsRun(result Result) bool {
+	return c.options.Witnesses || result.Verdict == Violated || result.Value.Unbounded()
+}
+
+// withCostTrace adds to a cost's result the run that attains its figure.
+func (c *checker) withCostTrace(claim int, result Result, run counterexamples.Run, finding counterexamples.Finding) (_ Result, err error) {
+	finding.Witness = result.Verdict == Holds
+	if finding.Headline == "" {
+		finding.Headline = "the run costs " + result.Value.String()
+		if until := c.info.Claims[claim].Cost.Until; result.Value.Unbounded() && until != model.NoAtom {
+			finding.Headline = "the run never reaches " + c.info.Atoms[until].Text
+		} else if result.Value.Unbounded() {
+			finding.Headline = "no fair run stops paying"
+		}
+	}
+	if result.Reason == "" && result.Value.Unbounded() {
+		result.Reason = finding.Headline
+	}
+	result.Trace, err = c.trace(run, finding)
+	return result, err
+}
+
+const costlyLoop = "each turn of the loop adds to the cost"
+
+func (c *checker) judgeAlmostSurely(claim int, subject cost.Subject) (Result, error) {
+	path, err := cost.Avoid(c.ctx, subject, c.info.Claims[claim].Atom)
+	if err != nil {
+		return Result{}, err
+	}
+	if path == nil {
+		return Result{Verdict: Holds}, nil
+	}
+	run, finding, err := c.followCost(claim, subject.Graph, path)
+	if err != nil {
+		return Result{}, err
+	}
+	finding, avoids, err := c.judgeAvoidance(claim, run, finding)
+	if err != nil {
+		return Result{}, err
+	}
+	if !avoids {
+		return Result{}, disagreement("%s", finding.Headline)
+	}
+	trace, err := c.trace(run, finding)
+	return Result{Verdict: Violated, Reason: finding.Headline, Trace: trace}, err
+}
+
+// followCost has the narrator tell a run of the graph.
+func (c *checker) followCost(claim int, g *explorer.Graph, path *cost.Run) (counterexamples.Run, counterexamples.Finding, error) {
+	finding := counterexamples.Finding{Property: c.property(claim), CountsFrom: path.CountsFrom}
+	switch path.Ending {
+	case cost.AtRest:
+		finding.Ending = counterexamples.Final
+	case cost.CostlyLoop:
+		finding.Headline = costlyLoop
+		fallthrough
+	case cost.FairLoop:
+		finding.Ending, finding.Loop = counterexamples.Loops, path.Loop
+	}
+	run, err := c.followOffsets(g.State(path.First), path.Edges)
+	if err != nil {
+		return run, finding, err
+	}
+	// Start edges into one state may differ in what they cost.
+	earlier := path.Init
+	err = c.narrator.Starts(c.lasting, run.First, func(step model.Step) bool {
+		if step.Target != nil {
+			run.Init = &step
+			earlier--
+		}
+		return earlier >= 0
+	})
+	return run, finding, err
+}
+
+// followOffsets returns the run that takes, in each state, the edge in the given place.
+func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
+	run := counterexamples.Run{First: first}
+	for i, offset := range offsets {
+		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
+		if err != nil {
+			return run, err
+		}
+		if offset < 0 || offset >= len(steps) || steps[offset].Target == nil || steps[offset].Label.Cut {
+			return run, disagreement("step %d is missing", i+1)
+		}
+		run.Steps = append(run.Steps, steps[offset])
+	}
+	return run, nil
+}
+
+// judgeAvoidance says, by the narrator alone, whether a run that ends as stored
+// is fair and never meets the claim's atom. The headline gives the reason either way.
+func (c *checker) judgeAvoidance(claim int, run counterexamples.Run, stored counterexamples.Finding) (finding counterexamples.Finding, avoids bool, err error) {
+	finding = counterexamples.Finding{Property: c.property(claim), Ending: counterexamples.Final}
+	loop := len(run.Steps)
+	if stored.Ending == counterexamples.Loops {
+		finding.Ending, finding.Loop, loop = stored.Ending, stored.Loop, stored.Loop
+	}
+	if finding.Headline, err = c.unfairTo(run, loop); err != nil || finding.Headline != "" {
+		return finding, false, err
+	}
+	atom := c.info.Claims[claim].Atom
+	goal := c.info.Atoms[atom].Text
+	for i := range len(run.Steps) + 1 {
+		holds, why, problem := c.narrator.Judge(run.State(i), atom)
+		if finding.Reasons = why; holds || problem != nil {
+			finding.Headline = fmt.Sprintf("%s is not false in state %d", goal, i)
+			return finding, false, nil
+		}
+	}
+	switch loops := finding.Ending == counterexamples.Loops; {
+	case c.info.Claims[claim].Kind == model.Stabilizes && loops:
+		finding.Headline = "convergence fails: a fair cycle never becomes legitimate"
+	case c.info.Claims[claim].Kind == model.Stabilizes:
+		finding.Headline = "convergence fails: stuck in a configuration that is not legitimate"
+	case loops:
+		finding.Headline = "from the loop on, a fair scheduler can avoid " + goal + " whatever is drawn"
+	default:
+		finding.Headline = "the run ends without " + goal
+	}
+	return finding, true, nil
+}
 
 // replayQuantity judges a cost, almost_surely or stabilizes claim on a run that
 // was followed to its end. The finding's headline gives the reason either way.
 func (c *checker) replayQuantity(claim int, run counterexamples.Run, stored counterexamples.Finding) (finding counterexamples.Finding, violates bool, err error) {
-	return finding, false, errors.ErrUnsupported
+	finding = counterexamples.Finding{Property: c.property(claim), Ending: stored.Ending, Loop: stored.Loop, CountsFrom: stored.CountsFrom}
+	switch c.info.Claims[claim].Kind {
+	case model.Stabilizes:
+		return c.replayStabilization(claim, run, stored)
+	case model.AlmostSurely:
+		if finding, violates, err = c.judgeAvoidance(claim, run, stored); err != nil || !violates {
+			return finding, false, err
+		}
+	}
+	// A figure or a probability speaks of all runs, so one alone cannot settle it.
+	report, err := Check(c.ctx, c.system, Options{Only: []string{finding.Property.Name}})
+	if err != nil {
+		return finding, false, err
+	}
+	switch result := report.Result(finding.Property.Name); {
+	case result.Verdict == Inconclusive:
+		return finding, false, fmt.Errorf("cannot judge %s afresh: %s", result.Name, result.Reason)
+	case result.Verdict == Violated:
+		finding.Headline = result.Reason
+		return finding, true, nil
+	case result.Cost != nil:
+		finding.Headline = fmt.Sprintf("%s holds: it is %s", result.Name, result.Value)
+	default:
+		finding.Headline = "the run is possible, but has probability 0"
+	}
+	return finding, false, nil
 }

@@ -63,7 +63,10 @@ func (c *course) meanTrap(ctx context.Context, trees *forest, all *ends) (*trap,
 	t := c.rests(c.owing)
 	if c.cost.Aggregate == model.Mean {
 		// Chance goes on as long as there is a move, optional or not.
-		t.rests.Intersect(c.Where(func(state explorer.ID) bool { return len(trees.tree(state).branches) == 0 }))
+		t.rests.Intersect(c.Where(func(state explorer.ID) bool {
+			first, end := c.Edges(state)
+			return first == end
+		}))
 		t.graph, t.cycles = all.graph, owing
 		return t, nil
 	}

@@ -43,7 +43,7 @@ func (r *Result) cycleFrom(ctx context.Context, program model.Program, seeds int
 	err = g.Components(ctx, within, func(c fair.Component) bool {
 		path := fair.Path{First: slices.Min(c.States)}
 		path.Edges, loopErr = g.Loop(ctx, c, path.First, nil)
-		run = &Run{First: g.State(path.First), Edges: g.Offsets(path)}
+		run = &Run{First: g.State(path.First), Edges: g.Offsets(path), Loops: true}
 		return false
 	})
 	if err == nil {

@@ -38,6 +38,13 @@ type digit struct {
 	plain  bool // lies in one word, and is its own code
 }
 
+func newDigit(d model.Digit, weight uint64) digit {
+	return digit{
+		Digit: d, word: d.Offset / 64, shift: uint(d.Offset % 64), mask: 1<<d.Width - 1,
+		weight: weight, plain: d.Codes == nil && d.Offset%64+d.Width <= 64,
+	}
+}
+
 const maxBlock = 1024
 
 func newRanking(space *model.Space, words int) (*ranking, error) {
@@ -47,10 +54,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 	}
 	room := uint64(math.MaxInt64/8) / uint64(len(r.bases))
 	for i, d := range space.Digits {
-		r.digits[i] = digit{
-			Digit: d, word: d.Offset / 64, shift: uint(d.Offset % 64), mask: 1<<d.Width - 1,
-			weight: r.perBase, plain: d.Codes == nil && d.Offset%64+d.Width <= 64,
-		}
+		r.digits[i] = newDigit(d, r.perBase)
 		for bit := range d.Width {
 			r.digitAt[d.Offset+bit] = &r.digits[i]
 		}
@@ -82,6 +86,9 @@ func key(state model.State) string {
 
 // value returns the digit's value in a state, or at least Count if it has none.
 func (d *digit) value(state model.State) uint64 {
+	if d.Width == 0 {
+		return 0
+	}
 	code := state[d.word] >> d.shift
 	if int(d.shift)+d.Width > 64 {
 		code |= state[d.word+1] << (64 - d.shift)
@@ -138,6 +145,20 @@ func (r *ranking) rank(state model.State) uint64 {
 		rank += value * d.weight
 	}
 	return rank + r.baseOf[key(base)]*r.perBase
+}
+
+// Contains reports whether a state is one of the configurations.
+func Contains(space *model.Space, state model.State) bool {
+	base := slices.Clone(state)
+	for _, field := range space.Digits {
+		d := newDigit(field, 0)
+		value := d.value(state)
+		if value >= d.Count {
+			return false
+		}
+		d.flip(base, d.code(value))
+	}
+	return slices.ContainsFunc(space.Bases, func(other model.State) bool { return slices.Equal(base, other) })
 }
 
 // successors sets the rank of each target from that of their source, looking

@@ -12,8 +12,8 @@ import (
 type Run struct {
 	First model.State
 	Edges []int
-	// Loop is the index of the state that the last edge returns to, or -1.
-	Loop int
+	// Loops says that the last edge returns to First.
+	Loops bool
 }
 
 // Escape returns the first step from a legitimate configuration to one that is
@@ -36,7 +36,7 @@ func (r *Result) Escape(ctx context.Context) (*Run, error) {
 		return nil, err
 	}
 	edge, _, err := r.step(ctx, rank, func(cell uint32) bool { return cell != legitimate })
-	return &Run{First: r.state(rank), Edges: []int{edge}, Loop: -1}, err
+	return &Run{First: r.state(rank), Edges: []int{edge}}, err
 }
 
 func (r *Result) firstEscape(ctx context.Context, worker model.Worker, first, end uint64) (uint64, error) {
@@ -96,7 +96,7 @@ func (r *Result) step(ctx context.Context, rank uint64, wanted func(cell uint32)
 // is a Stuck configuration or else a cycle, which need not be fair.
 func (r *Result) Worst(ctx context.Context) (*Run, error) {
 	if r.Stuck != nil {
-		return &Run{First: r.Stuck, Loop: -1}, nil
+		return &Run{First: r.Stuck}, nil
 	}
 	cell := uint32(len(r.Histogram))
 	if r.Unbounded > 0 {
@@ -109,7 +109,7 @@ func (r *Result) Worst(ctx context.Context) (*Run, error) {
 		if cell != r.table.endless {
 			cell--
 		} else if at, seen := place[rank]; seen {
-			return &Run{First: r.state(rank), Edges: edges[at:]}, nil
+			return &Run{First: r.state(rank), Edges: edges[at:], Loops: true}, nil
 		} else {
 			place[rank] = len(edges)
 		}
@@ -119,5 +119,5 @@ func (r *Result) Worst(ctx context.Context) (*Run, error) {
 		}
 		edges, rank = append(edges, edge), target
 	}
-	return &Run{First: r.state(first), Edges: edges, Loop: -1}, nil
+	return &Run{First: r.state(first), Edges: edges}, nil
 }

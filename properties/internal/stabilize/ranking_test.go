@@ -1,0 +1,89 @@
+package stabilize
+
+import (
+	"errors"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// randomSpace has digits with gaps between them and in their codes, some across
+// words. Bit 0 is an input. It also returns the configurations, in order.
+func randomSpace(random *rand.Rand, words int) (*model.Space, []model.State) {
+	space := &model.Space{Bases: []model.State{make(model.State, words), make(model.State, words)}}
+	space.Bases[0][0] = 1
+	for offset := 1 + random.IntN(9); len(space.Digits) < 5; offset += random.IntN(4 * words) {
+		d := model.Digit{Offset: offset, Width: 3 + random.IntN(20*words), Count: 1 + random.Uint64N(6)}
+		if offset += d.Width; offset > 64*words {
+			break
+		}
+		if share := uint64(1) << d.Width / d.Count; random.IntN(2) == 0 {
+			for i := range d.Count {
+				d.Codes = append(d.Codes, i*share+random.Uint64N(share))
+			}
+		}
+		space.Digits = append(space.Digits, d)
+	}
+	numbers := []*big.Int{big.NewInt(1), big.NewInt(0)}
+	for _, d := range slices.Backward(space.Digits) {
+		var longer []*big.Int
+		for _, number := range numbers {
+			for code := range d.Count {
+				if d.Codes != nil {
+					code = d.Codes[code]
+				}
+				field := new(big.Int).Lsh(new(big.Int).SetUint64(code), uint(d.Offset))
+				longer = append(longer, field.Or(field, number))
+			}
+		}
+		numbers = longer
+	}
+	var states []model.State
+	for _, number := range numbers {
+		state := make(model.State, words)
+		for bit := range 64 * words {
+			state[bit/64] |= uint64(number.Bit(bit)) << (bit % 64)
+		}
+		states = append(states, state)
+	}
+	return space, states
+}
+
+func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
+	for seed := range uint64(200) {
+		random, words := rand.New(rand.NewPCG(seed, 1)), 1+int(seed%3)
+		space, states := randomSpace(random, words)
+		r, err := newRanking(space, words)
+		if err != nil || r.size != uint64(len(states)) {
+			t.Fatalf("seed %d: %v, or the wrong size", seed, err)
+		}
+		var d decoder
+		decoded, got := make(model.State, words), make([]uint64, 1)
+		for rank := uint64(0); rank < r.size; rank += 1 + random.Uint64N(9) {
+			state := states[rank]
+			if d.decode(r, rank, decoded); !slices.Equal(decoded, state) || !slices.Equal(r.state(rank), state) || r.rank(state) != rank || !Contains(space, state) {
+				t.Fatalf("seed %d: rank %d is not %x", seed, rank, state)
+			}
+			other := rank - rank%r.perBase + random.Uint64N(r.perBase)
+			if !r.successors(got, rank, state, states[other]) || got[0] != other {
+				t.Fatalf("seed %d: from rank %d, rank %d is taken for %d", seed, rank, other, got[0])
+			}
+			bit := random.IntN(64 * words)
+			decoded[bit/64] ^= 1 << (bit % 64)
+			if inside := Contains(space, decoded); r.successors(got, rank, state, decoded) != (inside && bit != 0) {
+				t.Fatalf("seed %d: a step from %x to %x is misjudged", seed, state, decoded)
+			}
+		}
+	}
+}
+
+func TestASpaceTooLargeToNumberIsOutOfMemory(t *testing.T) {
+	space := &model.Space{Bases: []model.State{{0, 0}}, Digits: []model.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}}}
+	if _, err := newRanking(space, 2); !errors.As(err, new(*explorer.MemoryError)) {
+		t.Errorf("got %v", err)
+	}
+}
