@@ -1,0 +1,151 @@
+// Bench times mc beside Spin and Rumur, and prints Markdown tables. Run it from a
+// clone, with spin, rumur and gcc installed:
+//
+//	go run ./bench
+//	go run ./bench --suites safety --models paxos,german --repeats 3 --cache ~/.cache/mc-bench
+//
+// Times and peak memory are those of whole processes. The peers' C compilation is
+// left out, and all of mc's is counted. A row whose tools disagree on the number of
+// states or on the verdict is refused, and the exit status is then 1.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// A suite prints one or more tables.
+type suite struct {
+	name string
+	run  func(*bench)
+}
+
+var suites = []suite{
+	{"safety", (*bench).safety},
+	{"liveness", (*bench).liveness},
+	{"stabilization", (*bench).stabilization},
+	{"reductions", (*bench).reductions},
+	{"scaling", (*bench).scaling},
+	{"go", (*bench).goModels},
+	{"features", (*bench).features},
+}
+
+type options struct {
+	suites, models []string
+	repeats        int
+	cache          string
+	quick, alone   bool
+}
+
+// A bench is one run of the benchmark.
+type bench struct {
+	options
+	ctx      context.Context
+	root     string   // of the module
+	work     string   // a scratch folder, with the programs under test
+	about    []string // the machine and the tools' versions
+	out, log io.Writer
+
+	rows    int
+	refused []string
+}
+
+func main() {
+	var o options
+	names := make([]string, len(suites))
+	for i, s := range suites {
+		names[i] = s.name
+	}
+	pflag.StringSliceVar(&o.suites, "suites", names, "the suites to run")
+	pflag.StringSliceVar(&o.models, "models", nil, "run just the rows of these models (default: all)")
+	pflag.IntVar(&o.repeats, "repeats", 1, "run each program this often, and take the median time")
+	pflag.StringVar(&o.cache, "cache", "", "keep the peers' compiled verifiers in this `folder`")
+	pflag.BoolVar(&o.quick, "quick", false, "run each row at a small size, to see that it works")
+	pflag.BoolVar(&o.alone, "no-peers", false, "time mc alone")
+	pflag.Parse()
+	for _, name := range o.suites {
+		if !slices.Contains(names, name) {
+			quit(2, fmt.Errorf("unknown suite %q; there are %s", name, strings.Join(names, ", ")))
+		}
+	}
+	if o.repeats < 1 || pflag.NArg() > 0 {
+		quit(2, errors.New("give only flags, and --repeats of at least 1; see --help"))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, o, os.Stdout, os.Stderr)
+	if stop(); err != nil {
+		quit(1, err)
+	}
+}
+
+func quit(status int, err error) {
+	fmt.Fprintln(os.Stderr, "bench:", err)
+	os.Exit(status)
+}
+
+func run(ctx context.Context, o options, out, log io.Writer) (err error) {
+	b := &bench{options: o, ctx: ctx, out: out, log: log}
+	if b.work, err = os.MkdirTemp("", "mc-bench"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.work)) }()
+	if b.cache == "" {
+		b.cache = filepath.Join(b.work, "peers")
+	}
+	if b.cache, err = filepath.Abs(b.cache); err != nil {
+		return err
+	}
+	if err := b.prepare(); err != nil {
+		return err
+	}
+	for _, s := range suites {
+		if len(b.suites) == 0 || slices.Contains(b.suites, s.name) {
+			s.run(b)
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted")
+	case b.rows == 0:
+		return fmt.Errorf("these suites have no model named %s", strings.Join(b.models, " or "))
+	case len(b.refused) > 0:
+		return fmt.Errorf("refused: %s", strings.Join(b.refused, "; "))
+	}
+	return nil
+}
+
+// prepare builds the programs under test, and prints what the figures rest on.
+func (b *bench) prepare() (err error) {
+	if b.root, err = b.firstLine("go", "list", "-m", "-f", "{{.Dir}}"); err != nil {
+		return err
+	}
+	if _, err := b.execute(b.root, 0, "go", "build", "-o", b.work+string(filepath.Separator), "./cmd/mc", "./bench/gomodels/gocheck"); err != nil {
+		return err
+	}
+	tools := [][]string{{"go", "version"}}
+	if !b.alone {
+		tools = append(tools, []string{"spin", "-V"}, []string{"rumur", "--version"}, []string{"gcc", "--version"})
+	}
+	b.about = []string{machine()}
+	for _, tool := range tools {
+		version, err := b.firstLine(tool...)
+		if err != nil {
+			return fmt.Errorf("%w; install %s, or pass --no-peers", err, tool[0])
+		}
+		b.about = append(b.about, version)
+	}
+	b.print("Measured on %s. Runs of each program: %d.\n", strings.Join(b.about, "; "), b.repeats)
+	if b.quick {
+		b.print("These are the quick sizes, with the peers unoptimised: the figures mean nothing.\n")
+	}
+	return nil
+}

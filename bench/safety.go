@@ -1,0 +1,67 @@
+package main
+
+import "slices"
+
+var (
+	filterLock     = subject{spec: examples + "filter-lock", full: "N=4", quick: "N=3"}
+	twoPhase       = subject{spec: examples + "two-phase", full: "N=9", quick: "N=4"}
+	ascendingRing  = subject{spec: yardsticks + "ascending-ring", full: "N=13", quick: "N=5"}
+	ricartAgrawala = subject{spec: examples + "ricart-agrawala", full: "N=4 MaxClock=3", quick: "N=3 MaxClock=2", only: "exclusion"}
+	bakery         = subject{spec: models + "bakery", full: "N=4 MaxTicket=7", quick: "N=3 MaxTicket=4"}
+	goBackN        = subject{spec: models + "go-back-n", full: "Window=4 Frames=3000", quick: "Window=3 Frames=20"}
+	paxos          = subject{spec: models + "paxos", full: "Proposers=2 Acceptors=4", quick: "Proposers=2 Acceptors=3"}
+
+	dijkstra     = subject{spec: examples + "dijkstra-k-state", full: "N=8", quick: "N=4"}
+	changRoberts = subject{spec: examples + "chang-roberts", full: "N=6", quick: "N=4"}
+)
+
+// safetyModels each have one state space in three languages.
+var safetyModels = []struct {
+	subject
+	twin twin
+}{
+	{filterLock, twin{file: yardsticks + "filter-lock", width: 22, depth: 100000}},
+	{twoPhase, twin{file: yardsticks + "two-phase", width: 25, depth: 1000}},
+	{ascendingRing, twin{file: yardsticks + "ascending-ring", width: 24, depth: 1000}},
+	{ricartAgrawala, twin{file: yardsticks + "ricart-agrawala", width: 23, depth: 1000}},
+	{bakery, twin{file: models + "bakery", width: 23, depth: 100000}},
+	{
+		subject{spec: models + "blocking-queue", full: "Producers=4 Consumers=4 Capacity=8", quick: "Producers=3 Consumers=2 Capacity=3"},
+		twin{file: models + "blocking-queue", width: 22, depth: 1000000},
+	},
+	{
+		subject{spec: models + "german", full: "N=4", quick: "N=2"},
+		twin{file: models + "german", width: 22, depth: 100000, extra: 1},
+	},
+	{paxos, twin{file: models + "paxos", width: 22, depth: 1000}},
+	{goBackN, twin{file: models + "go-back-n", width: 23, depth: 10000}},
+	{
+		subject{spec: models + "reliable-broadcast", full: "N=5", quick: "N=4"},
+		twin{file: models + "reliable-broadcast", width: 21, depth: 1000},
+	},
+}
+
+func (b *bench) safety() {
+	t := b.table("Safety, without reductions",
+		"model", "states", "transitions", "mc", "Spin", "Rumur", "faster peer / mc", "memory, mc / Spin", "memory, mc / Rumur", "Rumur's state, bytes")
+	var speedups []float64
+	for _, model := range safetyModels {
+		t.add(model.name(), b.label(model.subject), func(r *row) []string {
+			ours := r.check(model.subject, "--no-reduce")
+			spin, rumur := r.spin(model.subject, model.twin, spinSafety), r.rumur(model.subject, model.twin)
+			r.agree(ours, spin, rumur)
+			faster := min(spin.seconds, rumur.seconds)
+			if r.err == nil && faster > 0 {
+				speedups = append(speedups, faster/ours.seconds)
+			}
+			return []string{
+				count(ours.states), count(ours.transitions), ours.cost(), spin.cost(), rumur.cost(),
+				ratio(faster, ours.seconds), ratio(ours.peak, spin.peak), ratio(ours.peak, rumur.peak), count(rumur.stateBytes),
+			}
+		})
+	}
+	if len(speedups) > 0 {
+		t.note("Against the faster peer, over %d models: geometric mean **%s**, least %s.",
+			len(speedups), ratio(geometricMean(speedups), 1), ratio(slices.Min(speedups), 1))
+	}
+}

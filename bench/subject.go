@@ -1,0 +1,122 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	examples   = "model/lang/testdata/examples/"
+	yardsticks = "bench/yardsticks/"
+	models     = "bench/models/"
+)
+
+// A subject is a spec at a size.
+type subject struct {
+	spec        string // from the module's root, without ".mc"
+	full, quick string // parameters, such as "N=4 MaxClock=3"
+	only        string // the properties to check; empty for all
+
+	// The spec is checked with these lines added, and each old text replaced by a new.
+	added    string
+	replaced []string
+}
+
+func (s subject) name() string { return path.Base(s.spec) }
+
+func (s subject) checking(only string) subject {
+	s.only = only
+	return s
+}
+
+func (s subject) sized(full, quick string) subject {
+	s.full, s.quick = full, quick
+	return s
+}
+
+func (b *bench) params(s subject) []string {
+	if b.quick {
+		return strings.Fields(s.quick)
+	}
+	return strings.Fields(s.full)
+}
+
+func (b *bench) label(s subject) string {
+	return strings.Join(append([]string{s.name()}, b.params(s)...), " ")
+}
+
+// arguments returns what follows "mc check" for a subject.
+func (b *bench) arguments(s subject) ([]string, error) {
+	source, err := os.ReadFile(filepath.Join(b.root, s.spec+".mc"))
+	if err != nil {
+		return nil, err
+	}
+	text := string(source)
+	for i := 0; i < len(s.replaced); i += 2 {
+		if !strings.Contains(text, s.replaced[i]) {
+			return nil, fmt.Errorf("%s.mc has no %q to replace", s.spec, s.replaced[i])
+		}
+		text = strings.ReplaceAll(text, s.replaced[i], s.replaced[i+1])
+	}
+	args := []string{filepath.Join(b.work, s.name()+".mc"), "--format", "json"}
+	for _, param := range b.params(s) {
+		args = append(args, "-p", param)
+	}
+	if s.only != "" {
+		args = append(args, "--only", s.only)
+	}
+	return args, os.WriteFile(args[0], []byte(text+s.added+"\n"), 0o644)
+}
+
+// The exit statuses of mc.
+const (
+	holds        = 0
+	violated     = 1
+	inconclusive = 3
+)
+
+// check measures mc check, and expects every property to hold.
+func (r *row) check(s subject, flags ...string) measure { return r.mc("check", holds, s, flags...) }
+
+func (r *row) mc(command string, status int, s subject, flags ...string) measure {
+	return r.take(func() (measure, error) {
+		args, err := r.arguments(s)
+		if err != nil {
+			return measure{}, err
+		}
+		return r.reporting(status, "mc", append(append([]string{command}, args...), flags...)...)
+	})
+}
+
+// reporting measures a program under test that prints a report as JSON.
+func (b *bench) reporting(status int, program string, args ...string) (measure, error) {
+	m, err := b.time(status, append([]string{filepath.Join(b.work, program)}, args...)...)
+	if err != nil {
+		return m, err
+	}
+	var report struct {
+		Instances []struct {
+			States, Transitions int64
+			Properties          []struct {
+				Name  string
+				Value json.RawMessage
+			}
+		}
+	}
+	if err := json.Unmarshal(m.output, &report); err != nil {
+		return m, fmt.Errorf("the report of %s: %w", program, err)
+	}
+	for _, instance := range report.Instances {
+		m.states, m.transitions = m.states+instance.States, m.transitions+instance.Transitions
+		for _, property := range instance.Properties {
+			if property.Value != nil {
+				m.figures = append(m.figures, fmt.Sprintf("%s = %.9s", property.Name, property.Value))
+			}
+		}
+	}
+	return m, nil
+}
