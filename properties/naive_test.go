@@ -1,0 +1,201 @@
+package properties_test
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// naive decides temporal claims by brute force, with none of the checker's code.
+// A point is a state with a guess of which temporal subformulas are true there
+// (Lichtenstein and Pnueli). Fairness is met by trying every set of classes as
+// those that the run gives up taking.
+type naive struct {
+	system  *explicit
+	size    int
+	classes []model.Class
+	untils  []*model.Formula
+	forever bool // whether the runs being considered are the infinite ones
+}
+
+// core rewrites a formula with no temporal operators but until and terminates.
+func (n *naive) core(f *model.Formula) *model.Formula {
+	g := &model.Formula{Op: f.Op, Atom: f.Atom}
+	for _, arg := range f.Args {
+		g.Args = append(g.Args, n.core(arg))
+	}
+	until := func(a, b *model.Formula) *model.Formula {
+		n.untils = append(n.untils, apply(model.Until, a, b))
+		return n.untils[len(n.untils)-1]
+	}
+	not := func(a *model.Formula) *model.Formula { return apply(model.Not, a) }
+	yes := apply(model.And)
+	switch f.Op {
+	case model.Until:
+		return until(g.Args[0], g.Args[1])
+	case model.Eventually:
+		return until(yes, g.Args[0])
+	case model.Always:
+		return not(until(yes, not(g.Args[0])))
+	case model.LeadsTo:
+		return not(until(yes, apply(model.And, g.Args[0], not(until(yes, g.Args[1])))))
+	}
+	return g
+}
+
+func (n *naive) stateOf(point int) vertex { return n.system.state(uint64(point % n.size)) }
+
+func (n *naive) truth(f *model.Formula, point int) bool {
+	switch f.Op {
+	case model.Holds:
+		return n.stateOf(point).atoms>>f.Atom&1 == 1
+	case model.Not:
+		return !n.truth(f.Args[0], point)
+	case model.Terminates:
+		return !n.forever
+	case model.Until:
+		return point/n.size>>slices.Index(n.untils, f)&1 == 1
+	}
+	for _, arg := range f.Args {
+		if n.truth(arg, point) == (f.Op == model.Or) {
+			return f.Op == model.Or
+		}
+	}
+	return f.Op == model.And
+}
+
+type link struct {
+	from, to int
+	label    model.Label
+}
+
+func (n *naive) links() []link {
+	var links []link
+	for from := range n.size << len(n.untils) {
+		for guess := range 1 << len(n.untils) {
+			consistent := true
+			for i, u := range n.untils {
+				consistent = consistent && n.truth(u, from) == (n.truth(u.Args[1], from) || n.truth(u.Args[0], from) && guess>>i&1 == 1)
+			}
+			for _, a := range n.stateOf(from).arcs {
+				if label := n.system.labels[a.label]; consistent && !label.Cut {
+					links = append(links, link{from, guess*n.size + int(a.to), label})
+				}
+			}
+		}
+	}
+	return links
+}
+
+// closure returns, for each point, those that it reaches in one step or more.
+func (n *naive) closure(links []link) []big.Int {
+	reach := make([]big.Int, n.size<<len(n.untils))
+	for _, l := range links {
+		reach[l.from].SetBit(&reach[l.from], l.to, 1)
+	}
+	for via := range reach {
+		for from := range reach {
+			if reach[from].Bit(via) == 1 {
+				reach[from].Or(&reach[from], &reach[via])
+			}
+		}
+	}
+	return reach
+}
+
+func (n *naive) enabled(point int, class model.Class) bool {
+	return slices.ContainsFunc(n.stateOf(point).arcs, func(a arc) bool { return slices.Contains(n.system.labels[a.label].Enables, class) })
+}
+
+// tails marks the points where a run can end, or go round a fair cycle, with every guess right.
+func (n *naive) tails(links []link) []bool {
+	tails := make([]bool, n.size<<len(n.untils))
+	if !n.forever {
+		for point := range tails {
+			tails[point] = n.system.status(n.stateOf(point))&model.Final != 0 &&
+				!slices.ContainsFunc(n.untils, func(u *model.Formula) bool { return n.truth(u, point) != n.truth(u.Args[1], point) })
+		}
+		return tails
+	}
+	for givenUp := range 1 << len(n.classes) {
+		allowed := slices.DeleteFunc(slices.Clone(links), func(l link) bool {
+			for i, class := range n.classes {
+				if givenUp>>i&1 == 1 && (slices.Contains(l.label.Owes, class) || class.Strong && n.enabled(l.from, class)) {
+					return true
+				}
+			}
+			return false
+		})
+		reach := n.closure(allowed)
+		for point := range tails {
+			if tails[point] || reach[point].Bit(point) == 0 {
+				continue
+			}
+			some := func(test func(link) bool) bool {
+				return slices.ContainsFunc(allowed, func(l link) bool { return reach[point].Bit(l.from) == 1 && reach[l.to].Bit(point) == 1 && test(l) })
+			}
+			good := true
+			for i, class := range n.classes {
+				good = good && some(func(l link) bool {
+					return slices.Contains(l.label.Takes, class) || givenUp>>i&1 == 1 && !n.enabled(l.from, class)
+				})
+			}
+			for _, u := range n.untils {
+				good = good && some(func(l link) bool { return !n.truth(u, l.from) || n.truth(u.Args[1], l.from) })
+			}
+			tails[point] = good
+		}
+	}
+	return tails
+}
+
+// shortestStem returns the fewest steps from one of the states to the end or the
+// loop of a fair run that violates the formula, or -1 if there is no such run.
+func (n naive) shortestStem(formula *model.Formula, states []uint64) int {
+	f := n.core(formula)
+	best := -1
+	for _, n.forever = range []bool{false, true} {
+		links := n.links()
+		tails := n.tails(links)
+		level := map[int]bool{}
+		for point := range tails {
+			if slices.Contains(states, uint64(point%n.size)) && !n.truth(f, point) {
+				level[point] = true
+			}
+		}
+		for depth := 0; depth < len(tails) && (best < 0 || depth < best); depth++ {
+			next := map[int]bool{}
+			for point := range level {
+				next[point] = true
+				if tails[point] {
+					best = depth
+				}
+			}
+			for _, l := range links {
+				if level[l.from] {
+					next[l.to] = true
+				}
+			}
+			if len(next) == len(level) {
+				break
+			}
+			level = next
+		}
+	}
+	return best
+}
+
+// stranded reports whether some reachable state has no fair run.
+func (n naive) stranded() bool {
+	reach := n.closure(n.links())
+	for _, start := range n.system.starts {
+		for state := range n.size {
+			reached := state == int(start) || reach[start].Bit(state) == 1
+			if reached && n.shortestStem(apply(model.Or), []uint64{uint64(state)}) < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
