@@ -115,6 +115,12 @@ func isSafety(claim model.Claim) bool {
 	return !slices.Contains([]model.ClaimKind{model.Temporal, model.AlmostSurely, model.Stabilizes, model.CostClaim}, claim.Kind)
 }
 
+// isWatchable reports whether a finite run can show a claim. That is so of
+// "always P" too, since fairness lets every finite run go on.
+func isWatchable(claim model.Claim) bool {
+	return isSafety(claim) || claim.Kind == model.Temporal && claim.Formula.Op == model.Always && claim.Formula.Args[0].Op == model.Holds
+}
+
 // decide records what an analysis makes of a claim. Want of time or memory only
 // leaves that claim open.
 func (c *checker) decide(claim int, analyse func() (Result, error)) error {

@@ -108,10 +108,10 @@ func stillShows(finding counterexamples.Finding) string {
 }
 
 // firstSighting cuts the run at the first state or step that shows a mishap, or
-// the claim if that is about safety, and returns what it shows.
+// the claim if that is watchable, and returns what it shows.
 func (r *replayer) firstSighting() (*counterexamples.Finding, error) {
 	sought := mishaps
-	if r.claim >= 0 && isSafety(r.info.Claims[r.claim]) {
+	if r.claim >= 0 && isWatchable(r.info.Claims[r.claim]) {
 		sought = append([]int{r.claim}, mishaps...)
 	}
 	into := r.run.Init
@@ -159,7 +159,7 @@ func (r *replayer) judgeWhole() (*counterexamples.Finding, bool, error) {
 		finding.Headline = "the run is about no property"
 	case r.claim < 0 && stored.Property.Kind == ErrorProperty:
 		finding.Headline = "the run no longer meets an error"
-	case r.claim < 0 || isSafety(r.info.Claims[r.claim]):
+	case r.claim < 0 || isWatchable(r.info.Claims[r.claim]):
 		if stored.Witness {
 			finding.Headline = "the run no longer bears out " + stored.Property.Name
 		}

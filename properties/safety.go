@@ -63,13 +63,15 @@ func (c *checker) watches(claims []int) []explorer.Watch {
 	return watches
 }
 
-// watch says what shows a mishap or a safety claim. It is the one definition
+// watch says what shows a mishap or a watchable claim. It is the one definition
 // that searches, simulation and replay share.
 func (c *checker) watch(claim int) explorer.Watch {
 	if claim >= 0 {
 		switch atom := c.info.Claims[claim].Atom; c.info.Claims[claim].Kind {
 		case model.Invariant:
 			return explorer.Watch{Atom: atom}
+		case model.Temporal:
+			return explorer.Watch{Atom: c.info.Claims[claim].Formula.Args[0].Atom}
 		case model.Reachable:
 			return explorer.Watch{Atom: atom, Want: true}
 		case model.FinalStates:
@@ -152,7 +154,7 @@ func (c *checker) record(claims []int, s *survey) error {
 	}
 	c.count(s, whole)
 	for _, claim := range claims {
-		if _, seen := s.seen[claim]; !seen && whole {
+		if _, seen := s.seen[claim]; !seen && whole && isSafety(c.info.Claims[claim]) {
 			c.results[claim] = unseen(c.info.Claims[claim].Kind, s.Status)
 		}
 	}

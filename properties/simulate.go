@@ -86,7 +86,7 @@ type outcome struct {
 func (s *simulator) simulate() error {
 	for _, claim := range s.selected {
 		s.results[claim] = Result{Reason: "simulation cannot judge this kind of property"}
-		if isSafety(s.info.Claims[claim]) && s.refutable(claim) {
+		if isWatchable(s.info.Claims[claim]) && s.refutable(claim) {
 			s.claims = append(s.claims, claim)
 			s.results[claim] = Result{Reason: "no run that was tried violates it"}
 		}

@@ -16,6 +16,12 @@ import (
 // checkOnGraph judges all claims on one labelled graph of the unreduced system.
 func (c *checker) checkOnGraph(safety, graphed []int) error {
 	view := model.View{Claims: slices.Sorted(slices.Values(slices.Concat(safety, graphed))), Labels: true}
+	var watched []int
+	for _, claim := range view.Claims {
+		if isWatchable(c.info.Claims[claim]) {
+			watched = append(watched, claim)
+		}
+	}
 	for _, claim := range graphed {
 		widenView(&view, c.info.Claims[claim])
 	}
@@ -26,19 +32,20 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	defer program.Close()
 	options := c.searchOptions("exploring")
 	options.View = view
-	g, err := explorer.BuildGraph(c.ctx, c.info, program, c.watches(safety), options)
+	g, err := explorer.BuildGraph(c.ctx, c.info, program, c.watches(watched), options)
 	if err != nil {
 		return err
 	}
 	closeGraph := sync.OnceFunc(g.Close)
 	defer closeGraph()
-	s, err := c.survey(safety, program, g.Result)
+	s, err := c.survey(watched, program, g.Result)
 	if err == nil {
-		err = c.record(safety, s)
+		err = c.record(watched, s)
 	}
 	if err != nil || c.mishap() != "" {
 		return err
 	}
+	graphed = slices.DeleteFunc(graphed, func(claim int) bool { return s.seen[claim] != nil })
 	if g.End == explorer.OutOfMemory {
 		for _, claim := range graphed {
 			c.results[claim] = Result{Reason: graphMemoryReason(g)}

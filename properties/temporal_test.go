@@ -133,7 +133,9 @@ func TestTemporalVerdictsAgreeWithANaiveChecker(t *testing.T) {
 				f := randomFormula(random, 1+random.IntN(4), &untils)
 				// The first three need no automaton, and their stems are exactly the shortest.
 				exact := []*model.Formula{apply(model.LeadsTo, atom(0), atom(1)), apply(model.Eventually, atom(2)), apply(model.Terminates)}
-				n.system.claims = []model.Claim{temporal("exact", exact[seed%3]), temporal("f", f), temporal("not_f", apply(model.Not, f))}
+				// These systems may have states without a fair run. The wrapper keeps a
+				// bare "always a" from being judged by a finite run.
+				n.system.claims = []model.Claim{temporal("exact", exact[seed%3]), temporal("f", apply(model.And, f)), temporal("not_f", apply(model.Not, f))}
 				report := check(t, n.system, properties.Options{Workers: 1, Memory: 1 << 30})
 				for j, result := range report.Results {
 					want, shortest := properties.Violated, n.shortestStem(n.system.claims[j].Formula, n.system.starts)
