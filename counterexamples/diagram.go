@@ -1,8 +1,10 @@
 package counterexamples
 
 import (
+	"cmp"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/mc/mc/counterexamples/internal/svg"
@@ -108,7 +110,9 @@ func writeSVG(w io.Writer, t *Trace) error {
 	c.Add(`<g transform="translate(0 %d)">`, y)
 	d.drawHeads(&c)
 	c.Add(`</g><g transform="translate(0 %d)">`, y+headsHeight)
-	d.drawRun(&c)
+	for _, layer := range d.layers() {
+		c.WriteString(layer.Markup)
+	}
 	c.Add(`</g>`)
 	y += headsHeight + d.height - lineHeight
 	for _, note := range d.notes("that are faded") {
@@ -123,11 +127,48 @@ func (d *diagram) drawHeads(c *svg.Canvas) {
 	}
 }
 
-// pageScenes is how many scenes share a group, which the viewer shows only when it
-// is near the screen.
-const pageScenes = 50
+// A layer is some markup, and the heights between which it lies. The viewer draws
+// only those near the screen.
+type layer struct {
+	Top    int    `json:"top"`
+	Bottom int    `json:"bottom"`
+	Markup string `json:"markup"`
+}
 
-func (d *diagram) drawRun(c *svg.Canvas) {
+// layerSize is how many scenes or flights share a layer.
+const layerSize = 32
+
+// layers draws the run, from back to front.
+func (d *diagram) layers() []layer {
+	var c svg.Canvas
+	var layers []layer
+	finish := func(top, bottom int) {
+		layers = append(layers, layer{top, bottom, c.String()})
+		c.Reset()
+	}
+	d.drawBackground(&c)
+	finish(0, d.height)
+	hasMail := d.hasMail()
+	for flights := range slices.Chunk(d.flights, layerSize) {
+		top, bottom := d.height, 0
+		for _, f := range flights {
+			from, to := d.span(f, hasMail)
+			top, bottom = min(top, from), max(bottom, to)
+			d.drawFlight(&c, f, hasMail)
+		}
+		finish(top, bottom)
+	}
+	for first := 0; first < len(d.scenes); first += layerSize {
+		end := min(first+layerSize, len(d.scenes))
+		for i := first; i < end; i++ {
+			d.drawScene(&c, i)
+		}
+		finish(d.tops[first], d.tops[end])
+	}
+	return layers
+}
+
+func (d *diagram) drawBackground(c *svg.Canvas) {
 	last := len(d.Steps)
 	band := func(tone tone, top, bottom int) {
 		c.Add(`<rect class="band %s" y="%d" width="100%%" height="%d"/>`, tone, top, bottom-top)
@@ -141,17 +182,6 @@ func (d *diagram) drawRun(c *svg.Canvas) {
 		band(harms, d.tops[last], d.bottoms[last])
 	}
 	d.drawLanes(c)
-	hasMail := d.hasMail()
-	for _, f := range d.flights {
-		d.drawFlight(c, f, hasMail)
-	}
-	for first := 0; first <= last; first += pageScenes {
-		c.Add(`<g class="page" data-top="%d" data-bottom="%d">`, d.tops[first], d.tops[min(first+pageScenes, last+1)])
-		for i := first; i <= min(last, first+pageScenes-1); i++ {
-			d.drawScene(c, i)
-		}
-		c.Add(`</g>`)
-	}
 	if closing := d.closing(); closing.text != "" {
 		c.Text(d.captionLeft(), d.end()+lineHeight, "strong "+string(closing.tone), closing.text)
 	}
@@ -184,37 +214,42 @@ func (d *diagram) drawLanes(c *svg.Canvas) {
 	}
 }
 
+// stopsShort reports whether a flight is drawn as a stub, since nothing more is
+// known of it than its send.
+func (f flight) stopsShort(hasMail bool) bool {
+	return f.ended == f.sent || f.ended == never && !hasMail
+}
+
+// span returns the heights at which a flight begins and ends.
+func (d *diagram) span(f flight, hasMail bool) (from, to int) {
+	const drop = 14
+	switch {
+	case f.sent == never:
+		return d.y(f.ended) - drop, d.y(f.ended)
+	case f.stopsShort(hasMail):
+		return d.y(f.sent), d.y(f.sent) + drop
+	case f.ended == never:
+		return d.y(f.sent), d.end() + lineHeight
+	}
+	return d.y(f.sent), d.y(f.ended)
+}
+
 func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 	x1, x2 := d.x(f.From), d.x(f.To)
-	y1, y2 := d.y(max(f.sent, 0)), d.end()+lineHeight
-	if f.ended != never {
-		y2 = d.y(f.ended)
+	y1, y2 := d.span(f, hasMail)
+	if f.stopsShort(hasMail) {
+		x2 += cmp.Or(cmp.Compare(x1, x2), 1) * d.pitch / 3
 	}
 	class := "send"
-	stopShort := func() {
-		y2 = y1 + 14
-		if x2 > x1 {
-			x2 -= d.pitch / 3
-		} else {
-			x2 += d.pitch / 3
-		}
-	}
 	switch {
 	case f.Fate == model.Unsent:
 		return
-	case f.sent == never:
-		class, y1 = "harm dashed", y2-12
-	case f.ended == never && !hasMail:
-		stopShort()
-	case f.ended == never:
-		class = "send dashed bystander"
-	case f.Fate == model.Discarded && f.ended != f.sent:
-		class = "harm dashed"
-	case !f.received():
-		class = "harm dashed"
-		stopShort()
 	case f.Fate == model.Kept:
 		class = "send dashed"
+	case f.Fate != model.Normal:
+		class = "harm dashed"
+	case f.ended == never && hasMail:
+		class = "send dashed bystander"
 	}
 	if f.received() && d.scenes[f.ended].bystander {
 		class += " bystander"

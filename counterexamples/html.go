@@ -28,6 +28,7 @@ type viewerData struct {
 	Variables []viewerVariable `json:"variables"`
 	Sources   []model.Source   `json:"sources"`
 	Steps     []viewerStep     `json:"steps"` // the start first
+	Layers    []layer          `json:"layers"`
 	Loop      *int             `json:"loop"`
 	Blamed    []model.Position `json:"blamed"` // marked in the last state
 }
@@ -60,16 +61,15 @@ func writeHTML(w io.Writer, t *Trace) error {
 		return err
 	}
 	d := layOut(tell(t))
-	var heads, run svg.Canvas
+	var heads svg.Canvas
 	d.drawHeads(&heads)
-	d.drawRun(&run)
 	type line struct{ Text, Tone string }
 	return page.Execute(w, struct {
 		Heading, Instance          string
 		Explanation                []line
 		Notes                      string
 		Width, Height, HeadsHeight int
-		Heads, Run                 template.HTML // the canvas has escaped their text
+		Heads                      template.HTML // the canvas has escaped its text
 		Style                      template.CSS
 		Script                     template.JS
 		Data                       viewerData
@@ -78,7 +78,7 @@ func writeHTML(w io.Writer, t *Trace) error {
 		mapped(t.explanation(), func(e effect) line { return line{e.text, string(e.tone)} }),
 		strings.Join(d.notes("that are faded"), " "),
 		d.width, d.height, headsHeight,
-		template.HTML(heads.String()), template.HTML(run.String()),
+		template.HTML(heads.String()),
 		template.CSS(svg.Style + viewerStyle), template.JS(viewerScript),
 		d.viewerData(),
 	})
@@ -87,6 +87,7 @@ func writeHTML(w io.Writer, t *Trace) error {
 func (d *diagram) viewerData() viewerData {
 	spelled := func(v model.Value) string { return plain(v.String()) }
 	data := viewerData{
+		Layers:    d.layers(),
 		Processes: list(d.Processes, plain),
 		Links:     append([][2]int{}, d.Links...),
 		Sources:   append([]model.Source{}, d.Sources...),

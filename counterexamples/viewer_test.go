@@ -109,7 +109,7 @@ func TestViewer(t *testing.T) {
 		p.shows("#position", "5 / 6") // round the loop
 		p.do(chromedp.KeyEvent(kb.Home), chromedp.KeyEvent(kb.ArrowLeft))
 		p.shows("#position", "0 / 6")
-		p.do(chromedp.Click(chromedp.CSS(".page > g:nth-of-type(4) circle")))
+		p.do(chromedp.Click(chromedp.CSS("#layers > g:last-child > g:nth-of-type(4) circle")))
 		p.shows("#position, #summary", "3 / 6|Node[0] receives Ack from Node[1]")
 	})
 
@@ -126,8 +126,8 @@ func TestViewer(t *testing.T) {
 		p.shows("#variables ins", "2500")
 		p.do(chromedp.KeyEvent(kb.End))
 		p.shows("#variables ins", "5000")
-		p.want(`document.querySelectorAll(".page.near").length <= 3`, "true")
-		p.want(`document.querySelector(".page:last-of-type").classList.contains("near")`, "true")
+		p.want(`document.querySelectorAll("#layers circle").length < 200`, "true")
+		p.want(`document.getElementById("layers").textContent.includes("4999 → 5000")`, "true")
 	})
 
 	t.Run("opens a run with nothing in it", func(t *testing.T) {

@@ -145,7 +145,11 @@ func panel(c *svg.Canvas, parameter string, s Series) {
 		if math.IsNaN(p.Y) {
 			c.Text(xs.at(p.X), bottom-8, "halo middle harm", "undecided")
 		} else if finite(p.Y) && len(labelled) <= maxLabels {
-			c.Text(xs.at(p.X), y(p)-12, "halo middle send", number(p.Y))
+			offset := -12
+			if p.Claimed != nil && *p.Claimed > p.Y && y(p) < bottom-24 {
+				offset = 20 // away from the claim's ring
+			}
+			c.Text(xs.at(p.X), y(p)+offset, "halo middle send", number(p.Y))
 		}
 	}
 }

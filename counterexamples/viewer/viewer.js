@@ -1,6 +1,7 @@
 "use strict";
 
-// Text from the trace reaches the page only through textContent and append.
+// Text from the trace reaches the page only through textContent and append,
+// and in the diagram's layers, which are already escaped.
 const byId = (id) => document.getElementById(id);
 const trace = JSON.parse(byId("data").textContent);
 const lastStep = trace.steps.length - 1;
@@ -184,13 +185,14 @@ function showSource(step) {
 
 // Diagram
 
-const pages = [...document.querySelectorAll(".page")];
+const groups = trace.layers.map(() => byId("layers").appendChild(shape("g", {})));
 
-function showNearPages() {
+function showNearLayers() {
   const { scrollTop, clientHeight } = byId("diagram");
-  for (const page of pages) {
-    page.classList.toggle("near", +page.dataset.bottom > scrollTop - clientHeight && +page.dataset.top < scrollTop + 2 * clientHeight);
-  }
+  trace.layers.forEach((layer, i) => {
+    const near = layer.bottom > scrollTop - clientHeight && layer.top < scrollTop + 2 * clientHeight;
+    if (near !== groups[i].hasChildNodes()) groups[i].innerHTML = near ? layer.markup : "";
+  });
 }
 
 function showCursor(step) {
@@ -198,7 +200,7 @@ function showCursor(step) {
   cursor.style.height = `${step.bottom - step.top}px`;
   cursor.style.transform = `translateY(${step.top}px)`;
   cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
-  showNearPages();
+  showNearLayers();
 }
 
 // Stepping
@@ -245,8 +247,8 @@ byId("run").addEventListener("click", (event) => {
   const y = event.clientY - byId("run").getBoundingClientRect().top;
   go(trace.steps.findLastIndex((step) => step.top <= y));
 });
-byId("diagram").addEventListener("scroll", showNearPages);
-window.addEventListener("resize", showNearPages);
+byId("diagram").addEventListener("scroll", showNearLayers);
+window.addEventListener("resize", showNearLayers);
 window.addEventListener("hashchange", goToLinkedStep);
 
 setUpTopology();
