@@ -28,6 +28,7 @@ type checker struct {
 	enums     map[string]*typed.Type   // by their members, joined
 	members   map[string][]*typed.Type // the enums that have each name
 	verdicts  map[string]syntax.Span   // the names that a test can judge
+	actions   map[string]bool          // of all processes
 	asserts   []syntax.Span
 	// terminates says that some property uses the word.
 	terminates bool
@@ -60,6 +61,7 @@ func newChecker(sources []model.Source) *checker {
 		enums:     map[string]*typed.Type{},
 		members:   map[string][]*typed.Type{},
 		verdicts:  map[string]syntax.Span{},
+		actions:   map[string]bool{},
 		memo:      newMemo(),
 	}
 }

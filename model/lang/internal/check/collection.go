@@ -168,6 +168,9 @@ func (c *checker) record(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 
 // construct makes a struct or message from values by position or by name.
 func (c *checker) construct(source *syntax.Expr, t *typed.Type, labels []syntax.Span, args []*syntax.Expr) *typed.Expr {
+	if t == invalid {
+		return bad()
+	}
 	values := make([]*typed.Expr, len(t.Fields))
 	if labels == nil && len(args) != len(values) {
 		c.skip(args)

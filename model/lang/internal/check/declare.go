@@ -103,6 +103,10 @@ func (c *checker) declareProcess(owner *process, d *syntax.Process) *process {
 		c.errorf(d.At, `a process cannot stand inside another; is a "}" missing above?`)
 		return nil
 	}
+	if len(c.spec.Processes) == maxKinds {
+		c.errorf(d.At, "a spec is limited to %d kinds of process", maxKinds)
+		return nil
+	}
 	e := c.declareEntity(owner, &syntax.Definition{Span: d.Span, Keyword: "process"})
 	if e == nil {
 		return nil
@@ -196,6 +200,7 @@ func (c *checker) resolve(e *entity) {
 	case "message":
 		e.typ = c.structType(e.Params)
 		e.typ.Name, e.message.Type = e.Text, e.typ
+		e.typ = c.limitType(e.typ, e.At)
 	case "process":
 		c.resolveProcess(e.process)
 	}

@@ -107,7 +107,9 @@ func TestLimitsRefuseWhatLaterPassesCouldNotBear(t *testing.T) {
 		{"proc p0() {}", "proc p%d() { p%d() }", 90, 5000, "levels deep"},
 		{"proc p0() {}", "proc p%d() { p%d(); p%[2]d() }", 12, 90, "parts"},
 		{"type T0 = bool", "type T%d = struct { a, b: T%d }", 8, 100, "parts"},
+		{"message M0", "message M%d(a, b: M%d)", 8, 100, "parts"},
 		{"const c0 = 1", "const c%d = (a: c%d, b: c%[2]d)", 8, 100, "parts"},
+		{"message M", "process P%d { on M from q { send M to q } } // %d", 20, 300, "kinds of process"},
 		{"", "invariant i%d: x%d", 0, 5000, "too many errors"},
 	} {
 		for _, backwards := range []bool{false, true} {

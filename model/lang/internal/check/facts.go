@@ -16,6 +16,7 @@ const (
 	maxDepth     = 2000    // of an expression, through the defs and consts that it uses
 	maxSize      = 1 << 20 // of an expression or a body, with its defs and procs written out
 	maxProcDepth = 100
+	maxKinds     = 200 // of process
 	maxTypeSize  = 2000
 )
 

@@ -65,7 +65,7 @@ func (c *checker) pattern(source syntax.Pattern) (message *typed.Message, fields
 		return nil, nil
 	}
 	var types []typed.Field
-	if e := c.lookup("message", source.Name); e != nil && c.use(e, source.Name.At) {
+	if e := c.lookup("message", source.Name); e != nil && c.use(e, source.Name.At) && e.typ != invalid {
 		message, types = e.message, e.typ.Fields
 		if source.Fields != nil && len(source.Fields) != len(types) {
 			c.errorf(source.Name.At, "%s has %s, found %s; _ ignores one", e.Text, plural(len(types), "field"), plural(len(source.Fields), "name"))

@@ -24,6 +24,7 @@ func (c *checker) behaviour(p *process, decls []syntax.Decl, order *int) {
 			*order++
 		case *syntax.Action:
 			c.unique(actions, "action", d.Span)
+			c.actions[d.Text] = true
 			p.Actions = append(p.Actions, c.action(d))
 			c.effects.markWrites()
 		case *syntax.Handler:
@@ -63,6 +64,10 @@ func (c *checker) handler(d *syntax.Handler) {
 		for _, kind := range kinds {
 			if len(kinds) > 1 {
 				c.note = fmt.Sprintf(` (when %s is a %s; "from %[1]s in Kind" takes one kind of sender)`, d.Sender.Text, kind.Name)
+			}
+			if len(kinds) > 1 && len(c.exprFacts)+len(c.serials) > maxSize {
+				c.errorf(d.At, "with each handler written out for each kind of sender, the spec has more than %d parts", maxSize)
+				return
 			}
 			c.effects.drawn = false
 			p.Handlers = append(p.Handlers, c.receive(d, kind, binds))

@@ -127,14 +127,8 @@ func (c *checker) cost(d *syntax.Cost) *typed.Cost {
 	case d.Counter.Text == "sent":
 		c.lookup("message", d.Only)
 	case d.Counter.Text == "steps":
-		actions := map[string]bool{}
-		for _, p := range append([]*typed.Process{c.spec.Top}, c.spec.Processes...) {
-			for _, action := range p.Actions {
-				actions[action.Name] = true
-			}
-		}
-		if !actions[cost.Only] {
-			c.errorf(d.Only.At, "unknown action %q%s", cost.Only, suggest(c, cost.Only, actions))
+		if !c.actions[cost.Only] {
+			c.errorf(d.Only.At, "unknown action %q%s", cost.Only, suggest(c, cost.Only, c.actions))
 		}
 	default:
 		c.errorf(d.Only.At, "only sent(Message) and steps(action) take a name")

@@ -15,6 +15,9 @@ func Suggest(name string, candidates []string) string {
 	length := utf8.RuneCountInString(name)
 	best, least := "", min((length+2)/3, length-1, 3)+1
 	for _, candidate := range candidates {
+		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > least {
+			continue
+		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
 		if candidate != name && (distance < least || distance == least && best != "" && closer(name, candidate, best)) {
 			best, least = candidate, distance
