@@ -4,63 +4,75 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"unsafe"
 )
 
 // The sample is small beside any search whose memory matters.
 const sampleEdges = 1 << 14
 
-// sample dives through some states, and returns the bits seen in each byte. It
-// takes every step twice, which catches most code that is not deterministic
-// before it can spoil a verdict.
+// A sampler dives through some states of a model, laid out so that all fit.
+type sampler[S comparable] struct {
+	*goWorker[S]
+	random *rand.Rand
+	bits   []byte // seen in each byte
+	known  map[string]bool
+	open   []State
+	edges  int
+}
+
+// sample returns the bits seen in each byte. It takes every step twice, which
+// catches most code that is not deterministic before it can spoil a verdict.
 func (m *goModel[S]) sample() ([]byte, error) {
 	system := m.laidOut(m.shape.fullWidths())
-	w := system.worker(&goProgram[S]{goSystem: system})
-	w.careful, w.central = true, true // a joint step writes nothing that its moves do not
-
-	bits := slices.Clone(m.domainBits)
-	var open []State
-	var scratch cell[S]
-	known := map[string]bool{}
-	edges := 0
-	meet := func() {
-		edges += len(w.branches) + 1
-		for _, b := range w.branches {
-			if b.problem != nil {
-				continue
-			}
-			target := w.target(&b)
-			system.packing.unpack(target, scratch.bytes())
-			for i, value := range scratch.bytes() {
-				bits[i] |= value
-			}
-			key := string(unsafe.Slice((*byte)(unsafe.Pointer(&target[0])), 8*len(target)))
-			if inside, _ := w.within(target); inside && !known[key] {
-				known[key] = true
-				open = append(open, slices.Clone(target))
-			}
-		}
+	s := &sampler[S]{
+		goWorker: system.worker(&goProgram[S]{goSystem: system}),
+		random:   rand.New(rand.NewPCG(1, 1)),
+		bits:     slices.Clone(m.domainBits),
+		known:    map[string]bool{},
 	}
+	s.careful, s.central = true, true // a joint step writes nothing that its moves do not
 	ctx := context.Background()
-	if err := w.start(ctx, func() bool { meet(); return false }); err != nil {
+	if err := s.start(ctx, func() bool { s.meet(func(*branch) float64 { return 0 }); return false }); err != nil {
 		return nil, err
 	}
-
-	random := rand.New(rand.NewPCG(1, 1))
-	for fresh := len(open); len(open) > 0 && edges < sampleEdges; {
-		// Go on from a new successor if there is one, and else from anywhere.
-		if fresh == 0 {
-			fresh = len(open)
+	for len(s.open) > 0 && s.edges < sampleEdges {
+		// Each dive favours some processes, so that the others' queues fill.
+		favour, noise := make([]float64, len(m.about.Processes)+1), s.random.Float64()/2
+		for i := range favour {
+			favour[i] = s.random.Float64()
 		}
-		last := len(open) - 1
-		pick := last - random.IntN(fresh)
-		state := open[pick]
-		open[pick], open = open[last], open[:last]
-		if err := w.expandAgreeing(ctx, state, 2); err != nil {
-			return nil, err
+		rank := func(b *branch) float64 { return favour[s.ruleOf(b).mover.Process+1] + noise*s.random.Float64() }
+		for next := s.random.IntN(1 + s.random.IntN(min(len(s.open), 64))); next >= 0 && s.edges < sampleEdges; next = s.meet(rank) {
+			state, last := s.open[next], len(s.open)-1
+			s.open[next], s.open = s.open[last], s.open[:last]
+			if err := s.expandAgreeing(ctx, state, 2); err != nil {
+				return nil, err
+			}
 		}
-		meet()
-		fresh = len(open) - last
 	}
-	return bits, nil
+	return s.bits, nil
+}
+
+// meet notes the current branches' targets. It returns the index in open of the
+// new one that ranks highest, or -1.
+func (s *sampler[S]) meet(rank func(*branch) float64) int {
+	best, bestRank := -1, -1.0
+	s.edges += len(s.branches) + 1
+	for i := range s.branches {
+		b := &s.branches[i]
+		if b.problem != nil {
+			continue
+		}
+		s.unpackNext(s.target(b))
+		key := string(s.next.bytes())
+		for at := range len(key) {
+			s.bits[at] |= key[at]
+		}
+		if inside, _ := s.within(s.target(b)); inside && !s.known[key] {
+			s.known[key], s.open = true, append(s.open, slices.Clone(s.target(b)))
+			if r := rank(b); r > bestRank {
+				best, bestRank = len(s.open)-1, r
+			}
+		}
+	}
+	return best
 }

@@ -187,7 +187,7 @@ func (m *goModel[S]) laidOut(widths []int) *goSystem[S] {
 func (s *goSystem[S]) Info() *Info { return &s.info }
 
 func (s *goSystem[S]) Resize(sizes []int) (System, error) {
-	if err := s.shape.checkWidths(sizes, s.shape.widthsFor(s.domainBits)); err != nil {
+	if err := s.shape.checkWidths(sizes, s.domainBits); err != nil {
 		return nil, err
 	}
 	return s.laidOut(slices.Clone(sizes)), nil

@@ -307,6 +307,9 @@ func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 
 // more moves on to an effect's next choices, unless the call must end.
 func (w *goWorker[S]) more(ctx context.Context) bool {
+	if len(w.branches) > maxBranches && w.err == nil {
+		w.err = fmt.Errorf("a state has more than %d moves; spread the choices over several steps", maxBranches)
+	}
 	return w.turn.advance() && !w.interrupted(ctx)
 }
 

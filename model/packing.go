@@ -2,9 +2,7 @@ package model
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math/bits"
-	"slices"
 	"unsafe"
 )
 
@@ -133,70 +131,4 @@ func (p *packing) same(a, b []byte) bool {
 		}
 	}
 	return true
-}
-
-// A lane is the same byte of every leaf in a family.
-type lane struct {
-	family string
-	index  int
-}
-
-func (s *shape) laneAt(i int) lane {
-	if s.leafAt[i] < 0 {
-		return lane{}
-	}
-	l := &s.leaves[s.leafAt[i]]
-	return lane{l.family, i - l.offset}
-}
-
-// widened returns widths that fit a state, with room to spare since each
-// widening starts the search again, and names what did not fit.
-func (p *packing) widened(state []byte) (widths []int, what string) {
-	need := map[lane]int{}
-	for i, s := range p.slots {
-		if lane := p.laneAt(i); p.leafAt[i] >= 0 && state[i] > s.mask {
-			need[lane] = max(need[lane], min(8, bits.Len8(state[i])+1+8*lane.index))
-			what = p.leaves[p.leafAt[i]].place
-		}
-	}
-	widths = slices.Clone(p.widths)
-	for i := range widths {
-		widths[i] = max(widths[i], need[p.laneAt(i)])
-	}
-	return widths, what
-}
-
-// widthsFor returns widths for the bits seen in each byte. A byte never seen in
-// use gets none, so that an array may be longer than an instance needs.
-func (s *shape) widthsFor(seen []byte) []int {
-	need := map[lane]int{}
-	for i := range s.leafAt {
-		need[s.laneAt(i)] = max(need[s.laneAt(i)], bits.Len8(seen[i]))
-	}
-	widths := make([]int, len(s.leafAt))
-	for i := range widths {
-		if seen[i] != 0 && s.leafAt[i] >= 0 {
-			widths[i] = need[s.laneAt(i)]
-		}
-	}
-	return widths
-}
-
-// fullWidths fit every state.
-func (s *shape) fullWidths() []int {
-	return s.widthsFor(slices.Repeat([]byte{0xff}, len(s.leafAt)))
-}
-
-// checkWidths vets widths that come from a file.
-func (s *shape) checkWidths(widths, least []int) error {
-	full := s.fullWidths()
-	if len(widths) != len(full) {
-		return fmt.Errorf("got %d sizes for a state of %d bytes", len(widths), len(full))
-	}
-	for i, width := range widths {
-		if width < least[i] || width > full[i] {
-			return fmt.Errorf("byte %d of the state cannot be stored in %d bits", i, width)
-		}
-	}
-	return nil
 }

@@ -25,8 +25,11 @@ type send struct {
 	to   int
 }
 
-// maxForks ends an effect that could go on choosing for ever.
-const maxForks = 1000
+// The limits end an effect that could go on choosing for ever.
+const (
+	maxForks    = 1000
+	maxBranches = 1 << 20
+)
 
 // limit is what code panics with when something outgrows what can be stored.
 type limit string
@@ -76,6 +79,9 @@ func (t *Turn) decide(what string) {
 func (t *Turn) fork(name string, first, last int, random bool) int {
 	if t.dropped {
 		return first
+	}
+	if last-first >= maxBranches {
+		panic(limit(fmt.Sprintf("%s has %d values to choose from, and the limit is %d", name, last-first+1, maxBranches)))
 	}
 	if t.reached == len(t.forks) {
 		if t.reached == maxForks {
