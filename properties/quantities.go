@@ -25,7 +25,7 @@ func widenView(view *model.View, claim model.Claim) {
 // judgeQuantity judges a cost or almost_surely claim on a complete graph without
 // errors or cuts.
 func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []model.Label) (Result, error) {
-	subject := cost.Subject{System: c.system, Graph: g, Labels: labels, Options: explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}}
+	subject := cost.Subject{System: c.system, Graph: g, Labels: labels, Options: c.means()}
 	if c.info.Claims[claim].Kind == model.AlmostSurely {
 		return c.judgeAlmostSurely(claim, subject)
 	}
@@ -149,22 +149,6 @@ func (c *checker) followCost(claim int, g *explorer.Graph, path *cost.Run) (coun
 		return earlier >= 0
 	})
 	return run, finding, err
-}
-
-// followOffsets returns the run that takes, in each state, the edge in the given place.
-func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
-	run := counterexamples.Run{First: first}
-	for i, offset := range offsets {
-		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
-		if err != nil {
-			return run, err
-		}
-		if offset < 0 || offset >= len(steps) || steps[offset].Target == nil || steps[offset].Label.Cut {
-			return run, disagreement("step %d is missing", i+1)
-		}
-		run.Steps = append(run.Steps, steps[offset])
-	}
-	return run, nil
 }
 
 // judgeAvoidance says, by the narrator alone, whether a run that ends as stored

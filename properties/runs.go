@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 )
 
@@ -49,22 +48,18 @@ func (c *checker) retrace(path []model.State, represent func(model.State) error)
 	return run, nil
 }
 
-// follow returns the run along some edges of a labelled graph.
-func (c *checker) follow(g *explorer.Graph, first explorer.ID, edges []int) (counterexamples.Run, error) {
-	run := counterexamples.Run{First: g.State(first)}
-	at := first
-	for i, edge := range edges {
+// followOffsets returns the run that takes, in each state, the edge in the given place.
+func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
+	run := counterexamples.Run{First: first}
+	for i, offset := range offsets {
 		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
 		if err != nil {
 			return run, err
 		}
-		base, _ := g.Edges(at)
-		at = g.Target(edge)
-		index := edge - base
-		if index < 0 || index >= len(steps) || steps[index].Label.Cut || !slices.Equal(steps[index].Target, g.State(at)) {
+		if offset < 0 || offset >= len(steps) || steps[offset].Target == nil || steps[offset].Label.Cut {
 			return run, disagreement("step %d is missing", i+1)
 		}
-		run.Steps = append(run.Steps, steps[index])
+		run.Steps = append(run.Steps, steps[offset])
 	}
 	return run, nil
 }

@@ -2,6 +2,7 @@ package properties
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,29 +43,39 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	if err == nil {
 		err = c.record(watched, s)
 	}
-	if err != nil || c.mishap() != "" {
+	if err != nil {
 		return err
 	}
 	graphed = slices.DeleteFunc(graphed, func(claim int) bool { return s.seen[claim] != nil })
+	if g.End == explorer.Complete && c.mishap() == "" {
+		return c.analyse(graphed, g, g.Labels())
+	}
+	if c.report.Stopped == AtViolation || s.seen[model.RunTimeError] != nil && !c.options.KeepGoing {
+		return nil
+	}
+	closeGraph()
 	if g.End == explorer.OutOfMemory {
 		for _, claim := range graphed {
 			c.results[claim] = Result{Reason: graphMemoryReason(g)}
 		}
-		// States alone may fit.
-		if closeGraph(); len(safety) > 0 {
-			return c.checkSafety(safety)
-		}
 	}
-	if g.End != explorer.Complete {
-		return nil
+	if err := c.refuteNearby(graphed, program, g.States); err != nil {
+		return err
 	}
-	return c.analyse(graphed, g, g.Labels())
+	// States alone may fit.
+	if g.End == explorer.OutOfMemory && len(safety) > 0 && c.mishap() == "" {
+		return c.checkSafety(safety)
+	}
+	return nil
+}
+
+// means are the options for a search of something derived from the system.
+func (c *checker) means() explorer.Options {
+	return explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}
 }
 
 func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label) error {
-	logic := sync.OnceValue(func() *ltl.Checker {
-		return ltl.NewChecker(g, labels, explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory})
-	})
+	logic := sync.OnceValue(func() *ltl.Checker { return ltl.NewChecker(g, labels, c.means()) })
 	stranded := sync.OnceValues(func() (bool, error) { return logic().Stranded(c.ctx) })
 	for _, claim := range claims {
 		err := c.decide(claim, func() (Result, error) {
@@ -74,7 +85,7 @@ func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label)
 				}
 				return c.judgeQuantity(claim, g, labels)
 			}
-			result, err := c.judgeTemporal(claim, g, logic())
+			result, err := c.judgeTemporal(c.ctx, claim, g, logic())
 			if err != nil || result.Verdict != Holds || !c.report.WithinBounds {
 				return result, err
 			}
@@ -90,15 +101,15 @@ func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label)
 	return nil
 }
 
-func (c *checker) judgeTemporal(claim int, g *explorer.Graph, logic *ltl.Checker) (Result, error) {
-	lasso, err := logic.Counterexample(c.ctx, c.info.Claims[claim].Formula)
+func (c *checker) judgeTemporal(ctx context.Context, claim int, g *explorer.Graph, logic *ltl.Checker) (Result, error) {
+	lasso, err := logic.Counterexample(ctx, c.info.Claims[claim].Formula)
 	if err != nil {
 		return Result{}, err
 	}
 	if lasso == nil {
 		return Result{Verdict: Holds}, nil
 	}
-	run, err := c.follow(g, lasso.Stem.First, slices.Concat(lasso.Stem.Edges, lasso.Loop))
+	run, err := c.followOffsets(g.State(lasso.Stem.First), logic.Offsets(lasso))
 	if err != nil {
 		return Result{}, err
 	}

@@ -228,3 +228,24 @@ func TestAnEndedContextProvesNoFormula(t *testing.T) {
 		}
 	}
 }
+
+func TestALassoNearTheStartIsFoundInAnEndlessGraph(t *testing.T) {
+	e := ring(0, temporal("leaves", apply(model.Eventually, atom(1))), temporal("starts", apply(model.Eventually, atom(0))),
+		temporal("rests", apply(model.Always, apply(model.Eventually, atom(0)))))
+	e.labels = append(e.labels, action("idle"))
+	// An endless tree, in which only state 5 has a fair cycle.
+	e.state = func(s uint64) vertex {
+		v := vertex{atoms: 1 - min(s, 1), arcs: []arc{{s, 1}, {2*s + 1, 0}, {2*s + 2, 0}}}
+		if s == 5 {
+			v.arcs[0].label = 0
+		}
+		return v
+	}
+	report := check(t, e, properties.Options{Memory: 24 << 20, Workers: 1})
+	for name, want := range map[string]properties.Verdict{"leaves": properties.Violated, "starts": properties.Inconclusive, "rests": properties.Violated} {
+		result := report.Result(name)
+		if result.Verdict != want || want == properties.Violated && (result.Trace.Loop != 2 || !replay(t, e, result.Trace).Violates) {
+			t.Errorf("got %+v", result)
+		}
+	}
+}

@@ -6,6 +6,7 @@ package ltl
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -66,6 +67,11 @@ func (c *Checker) Counterexample(ctx context.Context, formula *model.Formula) (*
 		return best, nil
 	}
 	return nil, cmp.Or(errs...)
+}
+
+// Offsets returns, for each step of a run, its place among the edges of its state.
+func (c *Checker) Offsets(lasso *fair.Lasso) []int {
+	return c.graph.Offsets(fair.Path{First: lasso.Stem.First, Edges: slices.Concat(lasso.Stem.Edges, lasso.Loop)})
 }
 
 func shorter(a, b *fair.Lasso) bool {
