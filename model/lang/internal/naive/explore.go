@@ -70,7 +70,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	x.Start.Depth, x.Violated = -1, map[string]int{}
 	eachBranch(func(t *tape) {
 		s := in.scope(&state{vars: map[cell]value{}, health: map[process]health{}}, in.top())
-		s.move = &move{tape: t}
+		s.move = &move{tape: t, starts: true}
 		x.follow(&x.Start, func() (*state, []string) {
 			s.start()
 			return s.now, s.move.failed

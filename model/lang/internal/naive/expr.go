@@ -142,7 +142,9 @@ func (s scope) apply(e *typed.Expr, args []value) value {
 	padded := append(slices.Clone(args), value{}, value{})
 	a, b := padded[0], padded[1]
 	switch e.Op {
-	case typed.NoneOf, typed.Wrap, typed.MakeStruct, typed.MakeSeq:
+	case typed.MakeStruct:
+		return s.claim(list(args...), e.Type)
+	case typed.NoneOf, typed.Wrap, typed.MakeSeq:
 		return list(args...)
 	case typed.Unwrap, typed.Head, typed.FieldOf, typed.Index:
 		return a.items[position(e, a, b)]

@@ -11,6 +11,7 @@ import (
 type move struct {
 	by              process
 	optional, fault bool
+	starts          bool // the move is all that happens before the first state
 	tape            *tape
 	end             ending
 	failed          []string // assertions
@@ -18,6 +19,7 @@ type move struct {
 	writes  []write
 	taken   []letter // removed from its link
 	sent    []letter // those that arrive
+	dropped bool     // some send was lost or not made
 	becomes health
 }
 
@@ -44,22 +46,13 @@ func (in *Instance) branches(from *state, like move, body func(scope)) []move {
 	return moves
 }
 
-// lose forks on which of the move's sends arrive.
-func (s scope) lose() {
-	if s.network.Lossy {
-		s.move.sent = pick(s.move.tape, subsets(s.move.sent))
-	}
-}
-
-// finish forks on what may befall an action or a receive: losses, or a crash.
-func (s scope) finish() {
+// perform runs the body of a move, also in each way that crashes before all of
+// its sends are made.
+func (s scope) perform(body []*typed.Stmt) {
 	m := s.move
-	if m.becomes = pick(m.tape, append(s.crashes(s.now, m.by), up)); m.becomes == up {
-		s.lose()
-		return
-	}
-	partial := subsets(m.sent)
-	m.sent, m.fault = pick(m.tape, partial[:len(partial)-1]), true
+	m.becomes = pick(m.tape, append(s.crashes(s.now, m.by), up))
+	s.run(body)
+	require(m.becomes == up || m.dropped)
 }
 
 // crashes returns the ways in which the budgets let p go down.
@@ -85,8 +78,7 @@ func (in *Instance) actions(from *state, p process, timeouts bool) []move {
 				s.bindElement(param, pick(s.move.tape, s.elements(param)))
 			}
 			require(s.holds(action.When))
-			s.run(action.Body)
-			s.finish()
+			s.perform(action.Body)
 		})...)
 	}
 	return moves
@@ -137,8 +129,7 @@ func (in *Instance) handle(from *state, l letter, forged bool) []move {
 					s.now.remove(l)
 					s.move.taken = []letter{l}
 				}
-				s.run(handler.Body)
-				s.finish()
+				s.perform(handler.Body)
 			})...)
 			accepted = accepted || !refused
 		}
@@ -161,8 +152,7 @@ func (in *Instance) restarts(from *state, p process) []move {
 			c := cell{variable, p.id}
 			s.move.writes = append(s.move.writes, write{location{cell: c}, s.read(c)})
 		}
-		s.run(p.kind.Recover)
-		s.lose()
+		s.perform(p.kind.Recover)
 	})
 }
 
@@ -196,8 +186,5 @@ func (s scope) start() {
 	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.block.Order, b.block.Order) })
 	for _, t := range turns {
 		s.as(t.by).run(t.block.Body)
-		s.lose()
-		s.post(s.now, s.move.sent)
-		s.move.sent = nil
 	}
 }

@@ -63,8 +63,17 @@ func (s scope) send(stmt *typed.Stmt) {
 	for _, id := range ids.items {
 		to := s.member(idType.Process, id)
 		must(s.maySend(s.self, to))
-		if s.now.health[to] == up {
-			s.move.sent = append(s.move.sent, letter{s.self, to, stmt.Message, fields})
+		if s.now.health[to] != up {
+			continue
+		}
+		if (s.network.Lossy || s.move.becomes != up) && pick(s.move.tape, []bool{false, true}) {
+			s.move.dropped = true
+			continue
+		}
+		sent := letter{s.self, to, stmt.Message, fields}
+		s.move.sent = append(s.move.sent, sent)
+		if s.move.starts { // init is no step, so nothing waits for its end
+			s.post(s.now, []letter{sent})
 		}
 	}
 }
@@ -74,11 +83,14 @@ type location struct {
 	cell  cell
 	local *typed.Local // instead of cell
 	path  []int64
+	// shared is the part of the path that tells locations apart: a sequence or an
+	// optional is one location.
+	shared []int64
 }
 
 func (l location) overlaps(other location) bool {
-	shared := min(len(l.path), len(other.path))
-	return l.cell == other.cell && slices.Equal(l.path[:shared], other.path[:shared])
+	n := min(len(l.shared), len(other.shared))
+	return l.cell == other.cell && slices.Equal(l.shared[:n], other.shared[:n])
 }
 
 func (s scope) locate(target *typed.Expr) location {
@@ -94,6 +106,9 @@ func (s scope) locate(target *typed.Expr) location {
 		index = s.eval(target.Args[1])
 	}
 	place.path = append(place.path, position(target, s.eval(target.Args[0]), index))
+	if kind := target.Args[0].Type.Kind; len(place.shared) == len(place.path)-1 && (kind == typed.Struct || kind == typed.Array) {
+		place.shared = place.path
+	}
 	return place
 }
 

@@ -1,19 +1,15 @@
 package specgen
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // behaviour returns the routines, init block, actions and handlers of p, or of
 // the top level.
 func (g *generator) behaviour(p *process) string {
-	s := g.scope(p)
 	var parts []string
-	if p != nil && g.percent(25) {
-		s.defs = slices.Clone(s.defs)
-		parts = append(parts, g.def(p, &s.defs))
+	if p != nil && g.percent(35) {
+		parts = append(parts, g.def(p))
 	}
+	s := g.scope(p)
 	if g.percent(20) {
 		proc, x := &routine{name: g.fresh("do"), param: draw(g, g.types)}, g.fresh("x")
 		inner := s.with(name{text: x, t: proc.param})

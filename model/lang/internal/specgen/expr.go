@@ -2,7 +2,6 @@ package specgen
 
 import (
 	"fmt"
-	"slices"
 )
 
 // typed returns an expression that has type t even where the context gives none.
@@ -50,7 +49,7 @@ func (s scope) literal(t *typ, part func(*typ) string) string {
 	case t.values != nil:
 		return draw(s.generator, t.values)
 	case t == s.int && s.percent(8):
-		return s.word("255", "-129", "1000", "70000", "K")
+		return s.word("255", "-129", "1000", "70000", "K", "4294967296", "-300000000000")
 	case t == s.int:
 		return fmt.Sprint(s.between(-1, 3))
 	case t.kind == optional:
@@ -117,6 +116,12 @@ func (s scope) general(t *typ) []way {
 			}
 			return ""
 		}),
+		when(s.nosy() && len(s.kinds[0].defs) > 0, func() string {
+			if def := draw(s.generator, s.kinds[0].defs); def.result.fits(t) {
+				return form("%s.%s", s.member(s.kinds[0]), s.call(def))
+			}
+			return ""
+		}),
 		when(s.stepping, func() string {
 			s.stepping = false
 			return form("old(%s)", s.typed(t))
@@ -158,7 +163,7 @@ func (s scope) conditions() []way {
 		return s.withType(wanted, func(t *typ) string { return form("(%s %s %s)", s.typed(t), s.word(operators...), s.expr(t)) })
 	}
 	return []way{
-		func() string { return form("!%s", s.expr(s.bool)) },
+		func() string { return form("(!%s)", s.expr(s.bool)) },
 		func() string {
 			return form("(%s %s %s)", s.expr(s.bool), s.word("&&", "||", "||", "->"), s.expr(s.bool))
 		},
@@ -195,6 +200,9 @@ func (s scope) arithmetic() []way {
 		func() string {
 			return form(s.word("(-(%s))", "abs(%s)", "pow(2, %s %% 5)", "pow(%s %% 7 - 3, 3)"), n())
 		},
+		when(s.dare() && s.percent(30), func() string {
+			return form("(%s %s %s)", n(), s.word("+", "-", "*"), s.word("9223372036854775806", "-9223372036854775807", "4611686018427387904"))
+		}),
 		when(s.dare(), func() string { return form("pow(%s, %s)", n(), n()) }),
 		s.withType(func(t *typ) bool { return t.kind >= array }, func(t *typ) string { return form("len(%s)", s.typed(t)) }),
 		s.withType(func(t *typ) bool { return t.kind == epoch }, func(t *typ) string { return form("(%s - %s)", s.typed(t), s.typed(t)) }),
@@ -219,7 +227,7 @@ func (s scope) arithmetic() []way {
 // confined squeezes an integer into a range or an id.
 func (s scope) confined(t *typ) []way {
 	return []way{
-		when(!slices.Contains(t.values, "6"), func() string { return form("(%s + %s %% %d)", t.values[0], s.expr(s.int), t.size) }),
+		when(!t.gaps, func() string { return form("(%s + %s %% %d)", t.values[0], s.expr(s.int), t.size) }),
 		when(s.dare(), func() string { return form("(%s + %d)", s.place(t), s.between(-1, 1)) }),
 	}
 }

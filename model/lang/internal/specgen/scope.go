@@ -113,6 +113,10 @@ func (s scope) binder(inOrder bool) (string, scope) {
 		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.typed(t) }),
 		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.place(t) }),
 		when(s.percent(50), func() string { elem = s.int; return form("(%d..%s %% 3)", s.between(-1, 1), d.expr(s.int)) }),
+		when(s.percent(10), func() string {
+			elem = s.int
+			return form("(let %s = %s %% 1000 in %[1]s..%[1]s + 1)", s.fresh("x"), d.expr(s.int))
+		}),
 		when(s.self != nil && s.self.id != nil && usable(s.self.id), func() string { elem = s.self.id; return "neighbors(self)" }),
 		when(!first.symmetric && s.percent(30), func() string { elem = first; return form("children(%s)", d.typed(first)) }),
 		s.withType(func(t *typ) bool { return t.kind == set && t.size <= 8 && usable(t) }, func(t *typ) string {
@@ -128,13 +132,18 @@ func (s scope) binder(inOrder bool) (string, scope) {
 	return form("%s in %s", x, over), s.with(name{text: x, t: elem})
 }
 
-// ranging returns the binders of a fold, which may range over mail.
-func (s scope) ranging() (string, scope) {
-	if len(s.messages) > 0 && s.nosy() && s.percent(25) {
+// domain returns a binder that may range over mail.
+func (s scope) domain() (string, scope) {
+	if len(s.messages) > 0 && s.nosy() && s.percent(20) {
 		pattern, inner := s.pattern(draw(s.generator, s.messages))
 		return form("%s in %s", pattern, s.oneOf(func() string { return "network" }, s.link)), inner
 	}
-	first, inner := s.binder(false)
+	return s.binder(false)
+}
+
+// ranging returns the binders of a fold.
+func (s scope) ranging() (string, scope) {
+	first, inner := s.domain()
 	if s.percent(10) {
 		second, innermost := inner.binder(false)
 		return form("%s, %s", first, second), innermost

@@ -33,15 +33,14 @@ type generator struct {
 	messages  []*message
 	top       process
 	kinds     []*process
-	defs      []*routine
 }
 
 type process struct {
-	name     string
-	id       *typ   // nil for a single process
-	topology string // empty for complete
-	vars     []name
-	procs    []*routine
+	name        string
+	id          *typ   // nil for a single process
+	topology    string // empty for complete
+	vars        []name
+	defs, procs []*routine
 }
 
 type message struct {
@@ -73,7 +72,7 @@ func Generate(seed uint64, options Options) string {
 		variables[p] = g.variables(p, g.between(1, 3))
 	}
 	for range g.between(0, 2) {
-		g.line("%s", g.def(nil, &g.defs))
+		g.line("%s", g.def(nil))
 	}
 	for _, p := range g.kinds {
 		g.line("\nprocess %s {\n%s\n}", g.heading(p), indent(variables[p]+"\n"+g.behaviour(p)))
@@ -93,7 +92,7 @@ func (g *generator) chooseKinds() {
 		size = g.between(2, 3)
 	}
 	first := &process{name: "P"}
-	first.id = &typ{kind: identity, name: "P", size: size, process: first, symmetric: g.Symmetric || g.percent(15)}
+	first.id = &typ{kind: identity, name: "P", size: size, symmetric: g.Symmetric || g.percent(15)}
 	if !first.id.symmetric {
 		first.id.values = numbers(0, size-1)
 		first.topology = g.word("", "", "ring", "ring", "biring", "line", "star", "trees", "graphs")
@@ -105,7 +104,7 @@ func (g *generator) chooseKinds() {
 	if size < 3 && g.percent(35) {
 		second := &process{name: "Q"}
 		if size == 1 || g.percent(25) {
-			second.id = &typ{kind: identity, name: "Q", size: 2, process: second, symmetric: true}
+			second.id = &typ{kind: identity, name: "Q", size: 2, symmetric: true}
 		}
 		g.kinds = append(g.kinds, second)
 	}
@@ -166,12 +165,10 @@ func (g *generator) procs(p *process) []*routine { return g.own(p).procs }
 
 // scope returns the scope of code in p, or at top level.
 func (g *generator) scope(p *process) scope {
-	s := scope{generator: g, self: p, depth: 2, known: g.own(p).vars}
-	if p == nil || !g.Private {
-		s.defs = g.defs
-	}
+	s := scope{generator: g, self: p, depth: 2, known: g.own(p).vars, defs: g.own(p).defs}
 	if p != nil && !g.Private {
 		s = s.with(g.top.vars...)
+		s.defs = slices.Concat(s.defs, g.top.defs)
 	}
 	return s
 }
@@ -209,12 +206,12 @@ func (g *generator) variables(p *process, n int) string {
 	return strings.Join(lines, "\n")
 }
 
-func (g *generator) def(p *process, defs *[]*routine) string {
+func (g *generator) def(p *process) string {
 	def := &routine{g.fresh("f"), draw(g, g.types), draw(g, g.types)}
 	x := g.fresh("x")
 	text := form("def %s(%s: %s) = %s", def.name, x, def.param.name, g.scope(p).with(name{text: x, t: def.param}).typed(def.result))
 	if text != "" {
-		*defs = append(*defs, def)
+		g.own(p).defs = append(g.own(p).defs, def)
 	}
 	return text
 }

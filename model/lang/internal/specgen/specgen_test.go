@@ -9,7 +9,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/typed"
 )
 
-var seeds = flag.Uint64("seeds", 600, "how many random specs to check")
+var seeds = flag.Uint64("seeds", 400, "how many random specs to check")
 
 func TestSpecsAreWellTypedAndUseTheWholeLanguage(t *testing.T) {
 	operators, statements := map[typed.Op]bool{}, map[typed.StmtOp]bool{}

@@ -27,8 +27,7 @@ func (s *scope) statement(nesting int) string {
 		}
 		return text
 	}
-	// A fork inside a loop or a branch would be hard to keep small, and to keep after a draw.
-	forks := nesting >= 2
+	outermost := nesting >= 2
 	return s.oneOf(
 		s.assignment, s.assignment, s.assignment, s.assignment,
 		when(s.paid, s.send), when(s.paid, s.send), when(s.paid, s.send),
@@ -48,11 +47,11 @@ func (s *scope) statement(nesting int) string {
 			return form("for %s %s", binder, inner.looping().block(0))
 		}),
 		when(nesting > 0 && s.percent(40), s.loop),
-		when(forks && !s.drawn, func() string {
+		when((outermost || s.percent(30)) && !s.drawn, func() string {
 			binder, inner := s.binder(false)
 			return binding(form("choose %s", binder+s.maybe(50, form(" where %s", inner.expr(s.bool)))), inner)
 		}),
-		when(forks && s.percent(40), s.withType((*typ).small, func(t *typ) string {
+		when(outermost && s.percent(40), s.withType((*typ).small, func(t *typ) string {
 			text, inner := s.binder(false)
 			if !s.dare() {
 				x := s.fresh("x")

@@ -32,8 +32,8 @@ type typ struct {
 	endless, symmetric, timed bool
 
 	values      []string // of a finite scalar that has literals
-	process     *process
-	fields      []*typ // named f0, f1, ...
+	gaps        bool     // between those values
+	fields      []*typ   // named f0, f1, ...
 	index, elem *typ
 }
 
@@ -75,7 +75,12 @@ func (g *generator) declareTypes() {
 	low, size := draw(g, []int{0, 0, 0, 1, -1, -3, 62, 254, 1 << 32}), g.between(1, 4)
 	g.add(&typ{kind: integer, size: size, values: numbers(low, low+size-1)}, fmt.Sprintf("%d..%d", low, low+size-1))
 	if g.percent(20) {
-		g.add(&typ{kind: integer, size: 3, values: []string{"-2", "1", "6"}}, "{1, -2, 6}")
+		far := g.word("6", "100")
+		g.add(&typ{kind: integer, size: 3, values: []string{"-2", "1", far}, gaps: true}, "{1, -2, "+far+"}")
+	}
+	if g.percent(25) { // sets of these fill a word, or are too wide for one
+		low, size := draw(g, []int{0, 1, -30}), draw(g, []int{31, 63, 64, 65, 200})
+		g.add(&typ{kind: integer, size: size, values: numbers(low, low+size-1)}, fmt.Sprintf("%d..%d", low, low+size-1))
 	}
 	members := []string{"Red", "Green", "Blue"}[:g.between(2, 3)]
 	g.add(&typ{kind: enumeration, size: len(members), values: members},
