@@ -19,6 +19,9 @@ type Run struct {
 	Anywhere bool
 	// Only the last of Steps may lack a Target.
 	Steps []model.Step
+	// Loop is set by Replay for a trace that Loops. It is later than the trace's if
+	// an edit made the run go round more than once before a state repeats.
+	Loop int
 }
 
 // State returns state i, from 0 to len(r.Steps), or nil if the step into it did

@@ -26,9 +26,9 @@ func (r *Refusal) String() string {
 // steps match, those that come closest to the recorded state are tried first.
 //
 // It returns the longest run found, with a Refusal unless that is the whole trace
-// and, if the trace Loops, returns to its loop state. A step that now aborts the
-// run early is the run's last, and is refused. Replay judges no property, and
-// passes the narrator's errors on, *model.Outgrown among them.
+// and, if the trace Loops, comes back to a state after going round once or more. A
+// step that now aborts the run early is the run's last, and is refused. Replay judges
+// no property, and passes the narrator's errors on, *model.Outgrown among them.
 func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *Trace) (Run, *Refusal, error) {
 	r := replayer{ctx: ctx, info: info, narrator: narrator, trace: t, slots: t.slots()}
 	for _, state := range t.States() {
@@ -46,10 +46,16 @@ func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *T
 		at := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if at.index == len(t.Steps) {
-			if t.Ending != Loops || slices.Equal(at.run().State(t.Loop), at.step.Target) {
-				return r.run(at), nil, nil
+			run := r.run(at)
+			if !t.repeats() || r.closes(&run) {
+				return run, nil, nil
 			}
 			r.refuse(at, at.index, fmt.Sprintf("the run no longer returns to state %d", t.Loop))
+			if at.step.Target != nil && len(run.Steps) < t.Loop+maxLaps*(len(t.Steps)-t.Loop) {
+				again := *at
+				again.index, again.shift = t.Loop, run.Shift(t.Loop)
+				stack = append(stack, &again)
+			}
 			continue
 		}
 		if at.step.Target == nil {
@@ -88,27 +94,39 @@ type match struct {
 	before   *match
 	index    int
 	step     model.Step
-	shift    int64 // of the epochs in step.Target
+	shift    int64 // turns the epochs of step.Target into the trace's
 	distance int   // from the recorded step and state
 }
 
-func (m *match) run() Run {
-	steps := make([]model.Step, m.index)
-	for ; m.before != nil; m = m.before {
-		steps[m.index-1] = m.step
-	}
-	return Run{First: m.step.Target, Init: &m.step, Steps: steps}
-}
-
-func (r *replayer) run(last *match) Run {
-	if last == nil {
+// run returns the steps up to a match.
+func (r *replayer) run(m *match) Run {
+	if m == nil {
 		return Run{}
 	}
-	run := last.run()
-	if r.trace.Anywhere {
-		run.Init, run.Anywhere = nil, true
+	run := Run{Anywhere: r.trace.Anywhere, Loop: r.trace.Loop}
+	for ; m.before != nil; m = m.before {
+		run.Steps = append(run.Steps, m.step)
+	}
+	slices.Reverse(run.Steps)
+	if run.First = m.step.Target; !run.Anywhere {
+		run.Init = &m.step
 	}
 	return run
+}
+
+// maxLaps is how often a loop is taken in the hope that a state repeats.
+const maxLaps = 64
+
+// closes reports whether the run ends where one of its laps began, and sets Loop.
+func (r *replayer) closes(run *Run) bool {
+	last, lap := len(run.Steps), len(r.trace.Steps)-r.trace.Loop
+	for loop := last - lap; loop >= r.trace.Loop; loop -= lap {
+		if slices.Equal(run.State(loop), run.State(last)) {
+			run.Loop = loop
+			return true
+		}
+	}
+	return false
 }
 
 func (r *replayer) refuse(last *match, step int, why string) {

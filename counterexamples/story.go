@@ -191,6 +191,8 @@ func (t *Trace) heading() string {
 	switch subject {
 	case "error", "deadlock":
 		return subject + " " + length
+	case "limit":
+		return "a limit is reached " + length
 	case "unread":
 		return "unread mail " + length
 	}
@@ -240,7 +242,7 @@ func (t *Trace) explanation() []effect {
 	return lines
 }
 
-func (t *Trace) violates() bool { return !t.Witness && t.Property.Name != "" }
+func (t *Trace) violates() bool { return !t.Witness && t.Property.Name != "" && t.Property.Kind != "limit" }
 
 func (t *Trace) verdictTone() tone {
 	if t.violates() {

@@ -152,6 +152,7 @@ func (r *replayer) sightingAt(sought []int, into *model.Step, state model.State)
 // judgeWhole judges a run that was followed to its end without a sighting.
 func (r *replayer) judgeWhole() (*counterexamples.Finding, bool, error) {
 	stored := r.stored.Finding
+	stored.Loop = r.run.Loop
 	finding := counterexamples.Finding{Headline: "the run no longer violates " + stored.Property.Name}
 	violates, err := false, error(nil)
 	switch {
