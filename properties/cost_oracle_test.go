@@ -1,0 +1,470 @@
+package properties_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/mc/mc/model"
+)
+
+// The oracle for costs, chance and stabilization. It knows a system only through
+// its Narrator, and shares no method with the product: paths are relaxed until
+// nothing changes, cycles come from transitive closures, and means from playing
+// ever longer games.
+
+// A told graph is a small system, or a product of one, spelled out.
+type told struct {
+	nodes  []*toldNode
+	starts []toldEdge
+}
+
+type toldNode struct {
+	state model.State
+	final bool
+	edges []toldEdge
+	// Of a product: counting has stopped, or has yet to begin.
+	goal, waiting bool
+}
+
+type toldEdge struct {
+	model.Step
+	to    int
+	price float64
+}
+
+type oracle struct {
+	told
+	info     *model.Info
+	narrator model.Narrator
+}
+
+// tell explores a system from its start, or from the given states.
+func tell(t *testing.T, system model.System, from ...model.State) *oracle {
+	narrator, err := system.Narrator()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(narrator.Close)
+	o, ids := &oracle{info: system.Info(), narrator: narrator}, map[string]int{}
+	edge := func(step model.Step) toldEdge {
+		key := fmt.Sprint(step.Target)
+		if _, known := ids[key]; !known {
+			ids[key], o.nodes = len(o.nodes), append(o.nodes, &toldNode{state: step.Target})
+		}
+		return toldEdge{Step: step, to: ids[key]}
+	}
+	for _, state := range from {
+		o.starts = append(o.starts, edge(model.Step{Target: state}))
+	}
+	if from == nil {
+		err = narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+			o.starts = append(o.starts, edge(step))
+			return true
+		})
+	}
+	for i := 0; i < len(o.nodes) && err == nil; i++ {
+		var steps []model.Step
+		var status model.Status
+		steps, status, err = narrator.Steps(t.Context(), o.nodes[i].state)
+		o.nodes[i].final = status&model.Final != 0
+		for _, step := range steps {
+			o.nodes[i].edges = append(o.nodes[i].edges, edge(step))
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func (o *oracle) holds(node int, atom model.AtomID) bool {
+	if atom == model.NoAtom {
+		return false
+	}
+	holds, _, _ := o.narrator.Judge(o.nodes[node].state, atom)
+	return holds
+}
+
+// priceOf counts what a step sends or moves.
+func priceOf(moves []model.Move, cost *model.Cost) (price float64) {
+	for _, move := range moves {
+		for _, sent := range move.Sent {
+			if cost.Counter == model.Sent && sent.Fate != model.Unsent && (cost.Only == "" || cost.Only == sent.Message.Name) {
+				price++
+			}
+		}
+		if cost.Counter != model.Sent && move.Kind != model.Crashes && move.Kind != model.Starts && (cost.Only == "" || cost.Only == move.Action) {
+			price++
+		}
+	}
+	if cost.Counter == model.Steps && cost.Only == "" {
+		return min(price, 1)
+	}
+	return price
+}
+
+// A memo is a node, with what a counter remembers there.
+type memo struct {
+	node    int
+	waiting bool
+	pending []int            // processes
+	old     []model.Envelope // messages
+}
+
+func (o *oracle) enabled(node int) (processes []int) {
+	for _, edge := range o.nodes[node].edges {
+		for _, move := range edge.Moves {
+			if !move.Optional {
+				processes = append(processes, move.Process)
+			}
+		}
+	}
+	slices.Sort(processes)
+	return slices.Compact(processes)
+}
+
+func sameAs(e model.Envelope) func(model.Envelope) bool {
+	return func(other model.Envelope) bool { return other.Key() == e.Key() }
+}
+
+// tick returns the memo after a tick, if the clock may tick.
+func (o *oracle) tick(m memo) (memo, bool) {
+	for _, edge := range o.nodes[m.node].edges {
+		for _, move := range edge.Moves {
+			if !move.Optional && (move.Received == nil || slices.ContainsFunc(m.old, sameAs(*move.Received))) {
+				return m, false
+			}
+		}
+	}
+	mail := o.narrator.Show(o.nodes[m.node].state).Mail
+	return memo{node: m.node, old: mail}, len(mail) > len(m.old)
+}
+
+func (o *oracle) follow(m memo, edge toldEdge, cost *model.Cost) (next memo, price float64) {
+	next.node = edge.to
+	switch cost.Counter {
+	case model.Rounds:
+		pending := slices.Clone(m.pending)
+		if len(pending) == 0 && priceOf(edge.Moves, &model.Cost{Counter: model.Steps}) > 0 {
+			pending, price = o.enabled(m.node), 1
+		}
+		next.pending = slices.DeleteFunc(pending, func(p int) bool {
+			return !slices.Contains(o.enabled(edge.to), p) ||
+				slices.ContainsFunc(edge.Moves, func(move model.Move) bool { return move.Process == p && move.Kind != model.Crashes })
+		})
+	case model.Time:
+		old := slices.Clone(m.old)
+		for _, move := range edge.Moves {
+			if move.Received != nil && move.Received.Fate == model.Normal {
+				if i := slices.IndexFunc(old, sameAs(*move.Received)); i >= 0 {
+					old = slices.Delete(old, i, i+1)
+				}
+			}
+		}
+		for i := range old {
+			old[i].Message = old[i].Message.Shifted(-edge.Shift)
+		}
+		for _, e := range o.narrator.Show(edge.Target).Mail {
+			if i := slices.IndexFunc(old, sameAs(e)); i >= 0 {
+				old, next.old = slices.Delete(old, i, i+1), append(next.old, e)
+			}
+		}
+	default:
+		price = priceOf(edge.Moves, cost)
+	}
+	return next, price
+}
+
+// product spells out the runs that a cost ranges over. For the most time, the
+// clock is free to tick later than it could.
+func (o *oracle) product(cost *model.Cost) *told {
+	p, ids, memos := &told{}, map[string]int{}, []memo{}
+	mean := cost.Aggregate == model.Mean || cost.Aggregate == model.MaxMean
+	into := func(m memo, edge toldEdge, price float64) (edges []toldEdge) {
+		m.waiting = m.waiting && !o.holds(m.node, cost.From)
+		goal := !m.waiting && o.holds(m.node, cost.Until)
+		add := func(m memo, price float64) {
+			key := fmt.Sprint(m)
+			if _, known := ids[key]; !known {
+				ids[key], memos = len(memos), append(memos, m)
+				p.nodes = append(p.nodes, &toldNode{final: o.nodes[m.node].final, goal: goal, waiting: m.waiting})
+			}
+			edges = append(edges, toldEdge{edge.Step, ids[key], price})
+		}
+		if cost.Counter == model.Time && !goal && !m.waiting {
+			if ticked, may := o.tick(m); may {
+				if add(ticked, price+1); cost.Aggregate != model.Max {
+					return edges
+				}
+			}
+		}
+		add(m, price)
+		return edges
+	}
+	for _, start := range o.starts {
+		if cost.From == model.NoAtom && cost.Counter == model.Sent {
+			p.starts = append(p.starts, into(memo{node: start.to}, start, priceOf(start.Moves, cost))...)
+		} else if cost.From == model.NoAtom || mean {
+			p.starts = append(p.starts, into(memo{node: start.to, waiting: cost.From != model.NoAtom}, start, 0)...)
+		}
+	}
+	for node := range o.nodes {
+		if !mean && o.holds(node, cost.From) {
+			p.starts = append(p.starts, into(memo{node: node}, toldEdge{}, 0)...)
+		}
+	}
+	for i := 0; i < len(memos); i++ {
+		for _, edge := range o.nodes[memos[i].node].edges {
+			next, price := o.follow(memos[i], edge, cost)
+			if memos[i].waiting {
+				next, price = memo{node: edge.to, waiting: true}, 0
+			}
+			if node := p.nodes[i]; !node.goal {
+				node.edges = append(node.edges, into(next, edge, price)...)
+			}
+		}
+	}
+	return p
+}
+
+// play returns what a node's edges are worth, given what each is worth alone.
+func play(edges []toldEdge, depth int, uniform bool, best func(a, b float64) float64) func(worth func(*toldEdge) float64) float64 {
+	if len(edges) == 1 {
+		return func(worth func(*toldEdge) float64) float64 { return worth(&edges[0]) }
+	}
+	groups, random := map[string][]toldEdge{}, uniform
+	for i, edge := range edges {
+		name := fmt.Sprint("edge ", i)
+		if picks := edge.Label.Picks; depth < len(picks) {
+			name, random = picks[depth].Branch, uniform || picks[depth].Random
+		}
+		groups[name] = append(groups[name], edge)
+	}
+	var branches []func(func(*toldEdge) float64) float64
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		branches = append(branches, play(groups[name], depth+1, uniform, best))
+	}
+	return func(worth func(*toldEdge) float64) (value float64) {
+		for _, branch := range branches {
+			if random {
+				value += branch(worth) / float64(len(branches))
+			} else {
+				value = best(value, branch(worth))
+			}
+		}
+		return value
+	}
+}
+
+// staying returns the nodes in which a fair run of allowed edges can stay for
+// ever, without ending. If surely is set it must do so whatever is drawn.
+func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) map[int]bool {
+	var demanding []string
+	for _, node := range g.nodes {
+		for _, edge := range node.edges {
+			for i, class := range slices.Concat(edge.Label.Owes, edge.Label.Enables) {
+				if (class.Strong || i < len(edge.Label.Owes)) && !slices.Contains(demanding, class.Name) {
+					demanding = append(demanding, class.Name)
+				}
+			}
+		}
+	}
+	found := map[int]bool{}
+	// Guess which of those classes the run stops taking.
+	for guess := range 1 << len(demanding) {
+		dropped := func(class model.Class) bool {
+			i := slices.Index(demanding, class.Name)
+			return i >= 0 && guess>>i&1 != 0
+		}
+		used := map[[2]int]bool{}
+		for from, node := range g.nodes {
+			tempted := slices.ContainsFunc(node.edges, func(edge toldEdge) bool {
+				return slices.ContainsFunc(edge.Label.Enables, func(class model.Class) bool { return class.Strong && dropped(class) })
+			})
+			for i, edge := range node.edges {
+				if !tempted && allowed(from, edge) && !slices.ContainsFunc(edge.Label.Owes, dropped) {
+					used[[2]int{from, i}] = true
+				}
+			}
+		}
+		reaches := g.keepCycles(used, surely)
+		for node := range g.nodes {
+			if !found[node] && reaches[node][node] && g.isFair(reaches[node], used) {
+				maps.Copy(found, reaches[node])
+			}
+		}
+	}
+	return found
+}
+
+// keepCycles drops the edges that lie on no cycle, and returns what each node reaches.
+func (g *told) keepCycles(used map[[2]int]bool, surely bool) []map[int]bool {
+	for {
+		reaches := make([]map[int]bool, len(g.nodes))
+		for root := range g.nodes {
+			reaches[root] = map[int]bool{}
+			for todo := []int{root}; len(todo) > 0; todo = todo[1:] {
+				for i, edge := range g.nodes[todo[0]].edges {
+					if used[[2]int{todo[0], i}] && !reaches[root][edge.to] {
+						reaches[root][edge.to], todo = true, append(todo, edge.to)
+					}
+				}
+			}
+		}
+		before := len(used)
+		maps.DeleteFunc(used, func(at [2]int, _ bool) bool {
+			return !reaches[g.nodes[at[0]].edges[at[1]].to][at[0]] || surely && g.risks(at, used)
+		})
+		if len(used) == before {
+			return reaches
+		}
+	}
+}
+
+// risks reports whether a draw on the way to an edge may leave only unused ones.
+func (g *told) risks(at [2]int, used map[[2]int]bool) bool {
+	edges := g.nodes[at[0]].edges
+	picks := edges[at[1]].Label.Picks
+	under := func(edge toldEdge, prefix []model.Pick) bool {
+		return len(edge.Label.Picks) >= len(prefix) && slices.Equal(edge.Label.Picks[:len(prefix)], prefix)
+	}
+	for depth, pick := range picks {
+		for _, sibling := range edges {
+			if !pick.Random || !under(sibling, picks[:depth]) {
+				continue
+			}
+			safe := false
+			for i, edge := range edges {
+				safe = safe || used[[2]int{at[0], i}] && under(edge, sibling.Label.Picks[:depth+1])
+			}
+			if !safe {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isFair judges the run that takes every used edge among some nodes.
+func (g *told) isFair(nodes map[int]bool, used map[[2]int]bool) bool {
+	taken, due, enabledIn := map[string]bool{}, map[string]bool{}, map[string]map[int]bool{}
+	for node := range nodes {
+		for i, edge := range g.nodes[node].edges {
+			for _, class := range edge.Label.Enables {
+				if enabledIn[class.Name] == nil {
+					enabledIn[class.Name] = map[int]bool{}
+				}
+				enabledIn[class.Name][node] = true
+				due[class.Name] = due[class.Name] || class.Strong || len(enabledIn[class.Name]) == len(nodes)
+			}
+			if used[[2]int{node, i}] {
+				for _, class := range edge.Label.Takes {
+					taken[class.Name] = true
+				}
+				for _, class := range edge.Label.Owes {
+					due[class.Name] = true
+				}
+			}
+		}
+	}
+	for name, isDue := range due {
+		if isDue && !taken[name] {
+			return false
+		}
+	}
+	return true
+}
+
+// misses reports whether a fair run of a product may never reach its goal.
+func (g *told) misses(surely bool) bool {
+	owes := func(node *toldNode) bool { return !node.goal && !node.waiting }
+	return slices.ContainsFunc(g.nodes, func(node *toldNode) bool { return owes(node) && node.final }) ||
+		len(g.staying(func(from int, _ toldEdge) bool { return owes(g.nodes[from]) }, surely)) > 0
+}
+
+// relax returns the best price of a path into each node, or nil if there is no best.
+func (g *told) relax(best func(a, b float64) float64, none float64) []float64 {
+	paid := slices.Repeat([]float64{none}, len(g.nodes))
+	for _, start := range g.starts {
+		paid[start.to] = best(paid[start.to], start.price)
+	}
+	for range len(g.nodes) + 1 {
+		before := slices.Clone(paid)
+		for from, node := range g.nodes {
+			for _, edge := range node.edges {
+				paid[edge.to] = best(paid[edge.to], paid[from]+edge.price)
+			}
+		}
+		if slices.Equal(paid, before) {
+			return paid
+		}
+	}
+	return nil
+}
+
+// figure returns a cost, or NaN if a mean converges too slowly to tell.
+func (o *oracle) figure(cost *model.Cost) float64 {
+	g, until, unbounded := o.product(cost), cost.Until != model.NoAtom, math.Inf(1)
+	switch cost.Aggregate {
+	case model.Max:
+		if paid := g.relax(math.Max, -unbounded); paid != nil && (!until || !g.misses(false)) {
+			return slices.Max(paid)
+		}
+		return unbounded
+	case model.Min:
+		least, free := unbounded, g.staying(func(_ int, edge toldEdge) bool { return !until && edge.price == 0 }, false)
+		for node, paid := range g.relax(math.Min, unbounded) {
+			if g.nodes[node].goal || !until && g.nodes[node].final || free[node] {
+				least = min(least, paid)
+			}
+		}
+		return least
+	}
+	uniform := cost.Aggregate == model.Mean
+	if until && (uniform && g.strands() || !uniform && g.misses(true)) {
+		return unbounded
+	}
+	return g.expect(uniform)
+}
+
+// strands reports whether some node of a product owes a goal and leads to none.
+func (g *told) strands() bool {
+	hopeful := make([]bool, len(g.nodes))
+	for range g.nodes {
+		for i, node := range g.nodes {
+			hopeful[i] = node.goal || node.waiting || slices.ContainsFunc(node.edges, func(edge toldEdge) bool { return hopeful[edge.to] })
+		}
+	}
+	return slices.Contains(hopeful, false)
+}
+
+func (g *told) expect(uniform bool) float64 {
+	values := make([]float64, len(g.nodes))
+	worth := func(edge *toldEdge) float64 { return edge.price + values[edge.to] }
+	var games []func(func(*toldEdge) float64) float64
+	for _, node := range g.nodes {
+		games = append(games, play(node.edges, 0, uniform, func(a, b float64) float64 { return max(a, b) }))
+	}
+	var gains [2]float64 // in the third and the fourth quarter of the game
+	const quarter = 200
+	for turn := range 4 * quarter {
+		gain := 0.0
+		for i, game := range games {
+			value := game(worth)
+			values[i], gain = value, gain+value-values[i]
+		}
+		if gain < 1e-13 {
+			return play(g.starts, 0, uniform, math.Max)(worth)
+		}
+		if turn >= 2*quarter {
+			gains[turn/quarter-2] += gain
+		}
+	}
+	if gains[1] > 0.98*gains[0] {
+		return math.Inf(1)
+	}
+	return math.NaN()
+}
