@@ -68,10 +68,10 @@ func (p *remainder) Worker() (model.Worker, error) {
 
 type remainderWorker struct {
 	model.Worker
-	remainder *remainder
-	batch     model.Batch
-	targets   []uint64
-	ranks     []uint64
+	remainder      *remainder
+	batch          model.Batch
+	targets        []uint64
+	sources, ranks []uint64
 }
 
 func (w *remainderWorker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
@@ -100,16 +100,17 @@ func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*model.B
 	}
 	r, sink := w.remainder.result, w.remainder.sink
 	w.targets = append(w.targets[:0], batch.Targets...)
-	for i := range batch.Ends {
-		source := states[i*r.words:][:r.words]
-		first, end := batch.Edges(i)
-		w.ranks = slices.Grow(w.ranks[:0], end-first)[:end-first]
-		if !r.successors(w.ranks, r.rank(source), source, w.targets[first*r.words:]) {
-			return nil, errLeftSpace
-		}
-		for k, rank := range w.ranks {
-			if r.table.get(rank) != r.table.endless || slices.Equal(source, sink) {
-				copy(w.targets[(first+k)*r.words:], sink)
+	w.sources = w.sources[:0]
+	for source := range slices.Chunk(states[:len(batch.Ends)*r.words], r.words) {
+		w.sources = append(w.sources, r.rank(source))
+	}
+	if w.ranks, err = r.rankBatch(w.ranks, w.sources, states, batch); err != nil {
+		return nil, err
+	}
+	for i, source := range w.sources {
+		for edge, end := batch.Edges(i); edge < end; edge++ {
+			if r.table.get(source) != r.table.endless || r.table.get(w.ranks[edge]) != r.table.endless {
+				copy(w.targets[edge*r.words:], sink)
 			}
 		}
 	}

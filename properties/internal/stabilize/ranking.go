@@ -27,6 +27,9 @@ type ranking struct {
 	// consecutive ranks is decoded with one division for each block of them.
 	lows  []uint64
 	block uint64
+
+	windows []window
+	inputs  uint64 // the bits of a one-word state that belong to no digit
 }
 
 type digit struct {
@@ -35,14 +38,10 @@ type digit struct {
 	shift  uint
 	mask   uint64
 	weight uint64
-	plain  bool // lies in one word, and is its own code
 }
 
 func newDigit(d model.Digit, weight uint64) digit {
-	return digit{
-		Digit: d, word: d.Offset / 64, shift: uint(d.Offset % 64), mask: 1<<d.Width - 1,
-		weight: weight, plain: d.Codes == nil && d.Offset%64+d.Width <= 64,
-	}
+	return digit{Digit: d, word: d.Offset / 64, shift: uint(d.Offset % 64), mask: 1<<d.Width - 1, weight: weight}
 }
 
 const maxBlock = 1024
@@ -52,7 +51,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 		words: words, perBase: 1, block: 1, bases: space.Bases, baseOf: map[string]uint64{},
 		digits: make([]digit, len(space.Digits)), digitAt: make([]*digit, 64*words),
 	}
-	room := uint64(math.MaxInt64/8) / uint64(len(r.bases))
+	room := misfit / uint64(len(r.bases))
 	for i, d := range space.Digits {
 		r.digits[i] = newDigit(d, r.perBase)
 		for bit := range d.Width {
@@ -73,6 +72,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 	for rank := range r.block {
 		r.addDigits(r.lows[int(rank)*words:], rank)
 	}
+	r.cutWindows()
 	return r, nil
 }
 
@@ -164,9 +164,6 @@ func Contains(space *model.Space, state model.State) bool {
 // successors sets the rank of each target from that of their source, looking
 // only at the digits that differ. It reports whether all are configurations.
 func (r *ranking) successors(ranks []uint64, rank uint64, source model.State, targets []uint64) bool {
-	if r.words == 1 {
-		return r.narrowSuccessors(ranks, rank, source, targets)
-	}
 	for i := range ranks {
 		target, next := targets[i*r.words:][:r.words], rank
 		var last *digit
@@ -191,30 +188,93 @@ func (r *ranking) successors(ranks []uint64, rank uint64, source model.State, ta
 	return true
 }
 
-// narrowSuccessors is successors for states of one word, as nearly all are.
-func (r *ranking) narrowSuccessors(ranks []uint64, rank uint64, source model.State, targets []uint64) bool {
-	from, digitAt := source[0], (*[64]*digit)(r.digitAt)
-	for i, to := range targets[:len(ranks)] {
-		next := rank
-		for differs := from ^ to; differs != 0; {
-			d := digitAt[bits.TrailingZeros64(differs)&63]
-			if d == nil {
-				return false
-			}
-			shift := d.shift & 63
-			before, after := from>>shift&d.mask, to>>shift&d.mask
-			if !d.plain {
-				before, after = d.value(source), d.value(targets[i:])
-			}
-			if after >= d.Count {
-				return false
-			}
-			next += (after - before) * d.weight
-			differs &^= d.mask << shift
-		}
-		ranks[i] = next
+// A window is a few adjacent digits of a one-word state, with what each of their
+// bit patterns adds to the rank.
+type window struct {
+	shift uint
+	parts []uint64
+}
+
+const (
+	windowBits = 12
+	// misfit is the part of a pattern that is no value. It exceeds every rank, and
+	// the sum of one for each window does not overflow.
+	misfit = 1 << 57
+)
+
+// cutWindows covers the digits with windows, if they are all narrow enough.
+func (r *ranking) cutWindows() {
+	if r.words > 1 || slices.ContainsFunc(r.digits, func(d digit) bool { return d.Width > windowBits }) {
+		return
 	}
-	return true
+	digits := slices.DeleteFunc(slices.Clone(r.digits), func(d digit) bool { return d.Width == 0 })
+	slices.SortFunc(digits, func(a, b digit) int { return a.Offset - b.Offset })
+	state := make(model.State, 1)
+	for r.inputs = math.MaxUint64; len(digits) > 0; {
+		n, start := 1, digits[0].Offset
+		for n < len(digits) && digits[n].Offset+digits[n].Width <= start+windowBits {
+			n++
+		}
+		w := window{uint(start), make([]uint64, 1<<(digits[n-1].Offset+digits[n-1].Width-start))}
+		for _, d := range digits[:n] {
+			r.inputs &^= d.mask << d.shift
+			for pattern, part := range w.parts {
+				state[0] = uint64(pattern) << start
+				if value := d.value(state); value < d.Count && part != misfit {
+					w.parts[pattern] += value * d.weight
+				} else {
+					w.parts[pattern] = misfit
+				}
+			}
+		}
+		r.windows, digits = append(r.windows, w), digits[n:]
+	}
+}
+
+// rankBatch returns the rank of each target of a batch, reusing a slice.
+func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *model.Batch) ([]uint64, error) {
+	edges := int(batch.Ends[len(batch.Ends)-1])
+	if ranks = slices.Grow(ranks[:0], edges)[:edges]; !r.allSuccessors(ranks, sourceRanks, sources, batch) {
+		return nil, errLeftSpace
+	}
+	return ranks, nil
+}
+
+// allSuccessors is successors for each source of a batch. Where there are windows
+// it looks them up, in loops with no branch to mispredict.
+func (r *ranking) allSuccessors(ranks, sourceRanks, sources []uint64, batch *model.Batch) bool {
+	if r.windows == nil {
+		for i := range batch.Ends {
+			first, end := batch.Edges(i)
+			if !r.successors(ranks[first:end], sourceRanks[i], sources[i*r.words:], batch.Targets[first*r.words:]) {
+				return false
+			}
+		}
+		return true
+	}
+	targets := batch.Targets[:len(ranks)]
+	clear(ranks)
+	for _, w := range r.windows {
+		parts, shift, mask := w.parts, w.shift&63, uint64(len(w.parts)-1)
+		for i, target := range targets {
+			ranks[i] += parts[target>>shift&mask]
+		}
+	}
+	var strays uint64
+	if base := r.bases[0][0]; len(r.bases) == 1 {
+		for i, target := range targets {
+			strays |= (target^base)&r.inputs | ranks[i]/misfit
+		}
+		return strays == 0
+	}
+	for source := range batch.Ends {
+		offset := sourceRanks[source] - sourceRanks[source]%r.perBase
+		for i, end := batch.Edges(source); i < end; i++ {
+			strays |= (targets[i]^sources[source])&r.inputs | ranks[i]/misfit
+			ranks[i] += offset
+		}
+	}
+	return strays == 0
 }
 
 // A decoder turns ranks into states, quickly when they are near each other.

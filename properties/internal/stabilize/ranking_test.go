@@ -16,8 +16,10 @@ import (
 func randomSpace(random *rand.Rand, words int) (*model.Space, []model.State) {
 	space := &model.Space{Bases: []model.State{make(model.State, words), make(model.State, words)}}
 	space.Bases[0][0] = 1
+	space.Bases = space.Bases[:1+random.IntN(2)]
+	widest := []int{4, 20 * words}[random.IntN(2)]
 	for offset := 1 + random.IntN(9); len(space.Digits) < 5; offset += random.IntN(4 * words) {
-		d := model.Digit{Offset: offset, Width: 3 + random.IntN(20*words), Count: 1 + random.Uint64N(6)}
+		d := model.Digit{Offset: offset, Width: 3 + random.IntN(widest), Count: 1 + random.Uint64N(6)}
 		if offset += d.Width; offset > 64*words {
 			break
 		}
@@ -28,7 +30,7 @@ func randomSpace(random *rand.Rand, words int) (*model.Space, []model.State) {
 		}
 		space.Digits = append(space.Digits, d)
 	}
-	numbers := []*big.Int{big.NewInt(1), big.NewInt(0)}
+	numbers := []*big.Int{big.NewInt(1), big.NewInt(0)}[:len(space.Bases)]
 	for _, d := range slices.Backward(space.Digits) {
 		var longer []*big.Int
 		for _, number := range numbers {
@@ -63,18 +65,21 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 		}
 		var d decoder
 		decoded, got := make(model.State, words), make([]uint64, 1)
+		step := func(rank uint64, target model.State) bool {
+			return r.allSuccessors(got, []uint64{rank}, states[rank], &model.Batch{Ends: []uint32{1}, Targets: target})
+		}
 		for rank := uint64(0); rank < r.size; rank += 1 + random.Uint64N(9) {
 			state := states[rank]
 			if d.decode(r, rank, decoded); !slices.Equal(decoded, state) || !slices.Equal(r.state(rank), state) || r.rank(state) != rank || !Contains(space, state) {
 				t.Fatalf("seed %d: rank %d is not %x", seed, rank, state)
 			}
 			other := rank - rank%r.perBase + random.Uint64N(r.perBase)
-			if !r.successors(got, rank, state, states[other]) || got[0] != other {
+			if !step(rank, states[other]) || got[0] != other {
 				t.Fatalf("seed %d: from rank %d, rank %d is taken for %d", seed, rank, other, got[0])
 			}
 			bit := random.IntN(64 * words)
 			decoded[bit/64] ^= 1 << (bit % 64)
-			if inside := Contains(space, decoded); r.successors(got, rank, state, decoded) != (inside && bit != 0) {
+			if inside := Contains(space, decoded); step(rank, decoded) != (inside && bit != 0) {
 				t.Fatalf("seed %d: a step from %x to %x is misjudged", seed, state, decoded)
 			}
 		}

@@ -50,13 +50,12 @@ func (r *Result) firstEscape(ctx context.Context, worker model.Worker, first, en
 		if err != nil {
 			return none, err
 		}
+		if ranks, err = r.rankBatch(ranks, sources, states, batch); err != nil {
+			return none, err
+		}
 		for i := range batch.Ends {
 			from, to := batch.Edges(i)
-			ranks = slices.Grow(ranks[:0], to-from)[:to-from]
-			if !r.successors(ranks, sources[i], states[i*r.words:], batch.Targets[from*r.words:]) {
-				return none, errLeftSpace
-			}
-			if slices.ContainsFunc(ranks, func(rank uint64) bool { return r.table.get(rank) != legitimate }) {
+			if slices.ContainsFunc(ranks[from:to], func(rank uint64) bool { return r.table.get(rank) != legitimate }) {
 				return sources[i], nil
 			}
 		}
@@ -82,9 +81,9 @@ func (r *Result) step(ctx context.Context, rank uint64, wanted func(cell uint32)
 	if err != nil {
 		return 0, 0, err
 	}
-	ranks := make([]uint64, batch.Ends[0])
-	if !r.successors(ranks, rank, state, batch.Targets) {
-		return 0, 0, errLeftSpace
+	ranks, err := r.rankBatch(nil, []uint64{rank}, state, batch)
+	if err != nil {
+		return 0, 0, err
 	}
 	if edge = slices.IndexFunc(ranks, func(rank uint64) bool { return wanted(r.table.get(rank)) }); edge >= 0 {
 		target = ranks[edge]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/mc/mc/explorer"
@@ -17,7 +18,7 @@ import (
 // side by side, in lanes. Lanes share nothing but the table. Two may work on one
 // configuration at once, which wastes a little and harms nothing.
 const (
-	laneCount = 64
+	laneCount = 32
 	// A lane deeper than this runs alone, or all would follow one long path.
 	deep = 1 << 10
 )
@@ -127,22 +128,18 @@ func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
 		return err
 	}
 	words, atomWords := s.words, len(s.always)
-	if edges := len(batch.Targets) / words; edges > len(s.ranks) {
-		s.ranks, s.cells = make([]uint64, 2*edges), make([]uint32, 2*edges)
+	var sources [laneCount]uint64
+	for i := range batch.Ends {
+		sources[i] = s.lanes[firstLane+i].current
 	}
+	ranks, err := s.rankBatch(s.ranks, sources[:], s.states[firstLane*words:], batch)
+	if err != nil {
+		return err
+	}
+	table, cells := &s.table, slices.Grow(s.cells[:0], len(ranks))[:len(ranks)]
+	s.ranks, s.cells = ranks, cells
+	table.getAll(cells, ranks)
 	first := 0
-	for i, end := range batch.Ends {
-		if !s.successors(s.ranks[first:end], s.lanes[firstLane+i].current, s.current(firstLane+i), batch.Targets[first*words:]) {
-			return errLeftSpace
-		}
-		first = int(end)
-	}
-	// A loop of nothing but loads lets the cache misses overlap.
-	table, ranks, cells := s.table, s.ranks[:first], s.cells[:first]
-	for i, rank := range ranks {
-		cells[i] = table.get(rank)
-	}
-	first = 0
 	for i, end := range batch.Ends {
 		l := &s.lanes[firstLane+i]
 		top := frame{rank: l.current, pending: len(l.pending), edges: end - uint32(first)}
@@ -153,15 +150,7 @@ func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
 		case l.cycles():
 			top.worst = table.endless
 		default:
-			top.worst = legitimate
-			for edge := first; edge < int(end); edge++ {
-				if top.worst = max(top.worst, cells[edge]); cells[edge] == unknown {
-					l.pending = append(l.pending, ranks[edge])
-					for _, word := range batch.Targets[edge*words:][:words] {
-						l.pending = append(l.pending, word)
-					}
-				}
-			}
+			top.worst = l.postpone(cells[first:end], ranks[first:end], batch.Targets[first*words:], words)
 		}
 		first = int(end)
 		if l.path = append(l.path, top); len(l.path) >= deep {
@@ -174,6 +163,25 @@ func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
 		}
 	}
 	return nil
+}
+
+// postpone stacks the successors that are still unknown, and returns the greatest
+// cell of the others. It writes each and keeps only some, which spares a branch
+// that no processor could predict.
+func (l *lane) postpone(cells []uint32, ranks, targets []uint64, words int) (worst uint32) {
+	height := len(l.pending)
+	stack := slices.Grow(l.pending, len(cells)*(1+words))
+	stack, worst = stack[:cap(stack)], legitimate
+	for i, cell := range cells {
+		stack[height], stack[height+1] = ranks[i], targets[i*words]
+		for word := 1; word < words; word++ {
+			stack[height+1+word] = targets[i*words+word]
+		}
+		height += (1 + words) & int((int64(cell)-1)>>63)
+		worst = max(worst, cell)
+	}
+	l.pending = stack[:height]
+	return worst
 }
 
 // observe notes what other claims need to know of a batch.

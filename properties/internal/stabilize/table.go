@@ -31,6 +31,15 @@ func (t *table) get(rank uint64) uint32 {
 	return atomic.LoadUint32(&t.words[bit/32]) >> (bit % 32) & t.endless
 }
 
+// getAll is a loop of nothing but loads, so that its cache misses overlap.
+func (t *table) getAll(cells []uint32, ranks []uint64) {
+	words, width, mask := t.words, t.width&7, t.endless
+	for i, rank := range ranks[:len(cells)] {
+		bit := rank << width
+		cells[i] = atomic.LoadUint32(&words[bit/32]) >> (bit % 32) & mask
+	}
+}
+
 // set reports whether the cell was unknown.
 func (t *table) set(rank uint64, cell uint32) bool {
 	bit := rank << (t.width & 7)
