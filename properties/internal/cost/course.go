@@ -110,8 +110,6 @@ func (c *course) survey(ctx context.Context, waiting fair.Set) error {
 
 func (c *course) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
 
-func (c *course) isFinal(state explorer.ID) bool { return c.StatusOf(state)&model.Final != 0 }
-
 // array returns n zeros that live as long as the course.
 func array[T explorer.Number](c *course, n int) ([]T, error) {
 	budget := c.Budget()

@@ -1,10 +1,11 @@
 package cost
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
@@ -53,48 +54,96 @@ func (m *mail) effect(edge int, label model.LabelID) effect {
 	return m.effects[label]
 }
 
+// A mailReader has narrators describe a stretch of states, side by side since they
+// are slow, and then files what they said.
 type mailReader struct {
 	*mail
 	course     *course
-	narrator   model.Narrator
+	narrators  []model.Narrator
 	duplicates bool
 	keys       map[string]key
-	dated      map[key]bool // whether the message has an epoch
-	effectIDs  map[string]uint32
+	effectIDs  map[effectName]uint32
 }
 
-func (c *course) readMail(ctx context.Context) (*mail, error) {
-	narrator, err := c.subject.System.Narrator()
-	if err != nil {
-		return nil, err
-	}
-	defer narrator.Close()
+// A description is what a narrator says of a state. It has steps only if the
+// labels do not say enough.
+type description struct {
+	envelopes []model.Envelope
+	keys      []string
+	steps     []model.Step
+}
+
+type effectName struct {
+	taken string
+	shift int64
+}
+
+const stretch = 256 // states for each narrator
+
+func (c *course) readMail(ctx context.Context) (_ *mail, err error) {
 	r := mailReader{
-		mail: &mail{shifted: map[shiftedKey]key{}}, course: c, narrator: narrator,
+		mail: &mail{shifted: map[shiftedKey]key{}}, course: c, keys: map[string]key{}, effectIDs: map[effectName]uint32{},
 		duplicates: strings.Contains(c.subject.System.Info().Assumptions.Network, "duplicating"),
-		keys:       map[string]key{}, dated: map[key]bool{}, effectIDs: map[string]uint32{},
+	}
+	for range min(c.subject.Options.Workers, 1+c.Len()/(16*stretch)) {
+		narrator, err := c.subject.System.Narrator()
+		if err != nil {
+			return nil, err
+		}
+		defer narrator.Close()
+		r.narrators = append(r.narrators, narrator)
 	}
 	for _, label := range c.labels {
-		var taken []key
-		for _, text := range label.Received {
-			taken = append(taken, r.keyOf(text))
-		}
-		r.effects = append(r.effects, effect{taken: taken})
+		r.effects = append(r.effects, effect{taken: r.keysOf(label.Received)})
 	}
 	budget := c.Budget()
 	c.cleanups = append(c.cleanups, func() { explorer.Free(budget, r.letters) })
 	if r.firsts, err = array[uint64](c, c.Len()+1); err != nil {
 		return nil, err
 	}
-	for state := range explorer.ID(c.Len()) {
-		if err := stopped(ctx, state); err != nil {
+	descriptions := make([]description, stretch*len(r.narrators))
+	for first := 0; first < c.Len(); first += len(descriptions) {
+		descriptions = descriptions[:min(len(descriptions), c.Len()-first)]
+		if err := r.describeAll(ctx, first, descriptions); err != nil {
 			return nil, err
 		}
-		if err := r.read(ctx, state); err != nil {
-			return nil, err
+		for i, d := range descriptions {
+			if err := r.file(explorer.ID(first+i), d); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return r.mail, nil
+}
+
+func (r *mailReader) describeAll(ctx context.Context, first int, descriptions []description) error {
+	errs := make([]error, len(r.narrators))
+	var jobs sync.WaitGroup
+	for n, narrator := range r.narrators {
+		jobs.Go(func() {
+			for i := n * stretch; i < min((n+1)*stretch, len(descriptions)) && errs[n] == nil; i++ {
+				descriptions[i], errs[n] = r.describe(ctx, narrator, r.course.State(explorer.ID(first+i)))
+			}
+		})
+	}
+	jobs.Wait()
+	return cmp.Or(ctx.Err(), cmp.Or(errs...))
+}
+
+func (r *mailReader) describe(ctx context.Context, narrator model.Narrator, state model.State) (d description, err error) {
+	d.envelopes = narrator.Show(state).Mail
+	special := false
+	for _, envelope := range d.envelopes {
+		d.keys, special = append(d.keys, envelope.Key()), special || r.duplicates || hasEpoch(envelope.Message)
+	}
+	if special {
+		d.steps, _, err = narrator.Steps(ctx, state)
+	}
+	return d, err
+}
+
+func hasEpoch(v model.Value) bool {
+	return v.Kind == model.Epoch || slices.ContainsFunc(v.Items, hasEpoch)
 }
 
 func (r *mailReader) keyOf(text string) key {
@@ -106,66 +155,61 @@ func (r *mailReader) keyOf(text string) key {
 	return k
 }
 
-func (r *mailReader) read(ctx context.Context, state explorer.ID) (err error) {
+func (r *mailReader) keysOf(texts []string) (keys []key) {
+	for _, text := range texts {
+		keys = append(keys, r.keyOf(text))
+	}
+	return keys
+}
+
+func (r *mailReader) file(state explorer.ID, d description) (err error) {
 	c := r.course
-	envelopes := r.narrator.Show(c.State(state)).Mail
-	if r.letters, err = explorer.Extend(c.Budget(), r.letters, len(envelopes)); err != nil {
+	if r.letters, err = explorer.Extend(c.Budget(), r.letters, len(d.keys)); err != nil {
 		return err
 	}
-	r.firsts[state+1], r.most = uint64(len(r.letters)), max(r.most, len(envelopes))
-	letters, special := r.in(state), false
+	r.firsts[state+1], r.most = uint64(len(r.letters)), max(r.most, len(d.keys))
+	letters := r.in(state)
 	first, end := c.Edges(state)
-	for i, envelope := range envelopes {
-		k := r.keyOf(envelope.Key())
-		dated, known := r.dated[k]
-		if !known {
-			dated = envelope.Message.Shifted(1).String() != envelope.Message.String()
-			r.dated[k] = dated
-		}
-		letters[i], special = letter(k<<1), special || dated || r.duplicates
+	for i, text := range d.keys {
+		k := r.keyOf(text)
+		letters[i] = letter(k << 1)
 		for edge := first; edge < end; edge++ {
 			if label := c.Label(edge); slices.Contains(r.effects[label].taken, k) && slices.ContainsFunc(c.labels[label].Movers, mustReceive) {
 				letters[i] |= 1
 			}
 		}
 	}
-	if !special {
-		return nil
-	}
-	return r.readEffects(ctx, state, envelopes)
-}
-
-func mustReceive(m model.Mover) bool { return m.Kind == model.Receives && !m.Optional }
-
-func (r *mailReader) readEffects(ctx context.Context, state explorer.ID, envelopes []model.Envelope) error {
-	c := r.course
-	steps, _, err := r.narrator.Steps(ctx, c.State(state))
-	if err == nil && r.special == nil {
-		r.special, err = array[uint32](c, c.EdgeCount())
-	}
-	if err != nil {
-		return err
-	}
-	first, end := c.Edges(state)
-	for i, step := range steps[:end-first] {
-		e := effect{shift: step.Shift}
-		for _, move := range step.Moves {
-			if move.Received != nil && move.Received.Fate == model.Normal {
-				e.taken = append(e.taken, r.keyOf(move.Received.Key()))
-			}
+	if len(d.steps) > 0 && r.special == nil {
+		if r.special, err = array[uint32](c, c.EdgeCount()); err != nil {
+			return err
 		}
-		name := fmt.Sprint(e)
-		if r.effectIDs[name] == 0 {
-			r.effectIDs[name], r.effects = uint32(len(r.effects)), append(r.effects, e)
-		}
-		r.special[first+i] = r.effectIDs[name]
-		for j, envelope := range envelopes {
-			from := shiftedKey{r.in(state)[j].key(), e.shift}
+	}
+	for i, step := range d.steps[:min(len(d.steps), end-first)] {
+		r.special[first+i] = r.effectOf(step)
+		for j, envelope := range d.envelopes {
+			from := shiftedKey{letters[j].key(), step.Shift}
 			if _, known := r.shifted[from]; !known {
-				envelope.Message = envelope.Message.Shifted(-e.shift)
+				envelope.Message = envelope.Message.Shifted(-step.Shift)
 				r.shifted[from] = r.keyOf(envelope.Key())
 			}
 		}
 	}
 	return nil
+}
+
+func mustReceive(m model.Mover) bool { return m.Kind == model.Receives && !m.Optional }
+
+// effectOf returns the index of a step's effect.
+func (r *mailReader) effectOf(step model.Step) uint32 {
+	var taken []string
+	for _, move := range step.Moves {
+		if move.Received != nil && move.Received.Fate == model.Normal {
+			taken = append(taken, move.Received.Key())
+		}
+	}
+	name := effectName{strings.Join(taken, "\n"), step.Shift}
+	if r.effectIDs[name] == 0 {
+		r.effectIDs[name], r.effects = uint32(len(r.effects)), append(r.effects, effect{r.keysOf(taken), step.Shift})
+	}
+	return r.effectIDs[name]
 }
