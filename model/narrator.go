@@ -116,6 +116,8 @@ type Problem struct {
 type Reason struct {
 	Text string // the conjunct, as written
 	At   Position
+	// True says that it is at fault for being true, as under a negation.
+	True bool
 	// For holds the quantified elements, and Values what the conjunct's parts
 	// came to, each named by its text.
 	For, Values []Binding

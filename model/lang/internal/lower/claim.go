@@ -1,0 +1,254 @@
+package lower
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// atomLimit is the most conditions that the properties of an instance may have.
+const atomLimit = 1 << 14
+
+// An atom is a condition, with values for the names that quantifiers around it bind.
+type atom struct {
+	body  *typed.Expr
+	bound []frozen
+	// final says that it is evaluated only in final states, where it may not fail.
+	final bool
+}
+
+// A frozen is a constant that outlives the lowering that computed it.
+type frozen struct {
+	local *typed.Local
+	shape *shape
+	words []uint64
+	text  string
+}
+
+func known(bits core.Bits) []uint64 {
+	words := make([]uint64, len(bits.Words))
+	for i, word := range bits.Words {
+		words[i] = uint64(word.K)
+	}
+	return words
+}
+
+// recall binds the names of an atom, and returns its condition.
+func (l *lowering) recall(id model.AtomID) *typed.Expr {
+	for _, f := range l.atoms[id].bound {
+		l.locals[f.local] = l.unpack(l.Constant(f.words).Resized(f.shape.width), f.shape)
+	}
+	return l.atoms[id].body
+}
+
+// atom returns the id of a condition of the latest claim.
+func (l *lowering) atom(a atom) model.AtomID {
+	if a.body == nil {
+		return model.NoAtom
+	}
+	id := -1
+	if len(a.bound) == 0 {
+		id = slices.IndexFunc(l.atoms, func(other atom) bool {
+			return len(other.bound) == 0 && other.final == a.final && other.body.Text == a.body.Text
+		})
+	}
+	if id < 0 {
+		if id = len(l.atoms); id == atomLimit {
+			l.refuse(a.body.At, "the properties have more than %d conditions; quantify over smaller sets", atomLimit)
+		}
+		l.atoms, l.Atoms = append(l.atoms, a), append(l.Atoms, model.Atom{Text: a.body.Text, At: a.body.At})
+	}
+	latest := &l.claimAtoms[len(l.claimAtoms)-1]
+	*latest = append(*latest, model.AtomID(id))
+	return model.AtomID(id)
+}
+
+func (l *lowering) listClaims() {
+	add := func(claim model.Claim, property *typed.Property) *model.Claim {
+		claim.Atom = model.NoAtom
+		l.Claims, l.properties, l.claimAtoms = append(l.Claims, claim), append(l.properties, property), append(l.claimAtoms, nil)
+		return &l.Claims[len(l.Claims)-1]
+	}
+	mayEnd := false
+	for _, p := range l.Spec.Properties {
+		claim := add(model.Claim{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)
+		switch p.Kind {
+		case model.StepInvariant:
+		case model.Temporal:
+			claim.Formula = l.formula(p.Body, nil)
+		case model.CostClaim:
+			claim.Cost = l.cost(p.Cost)
+		default:
+			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == model.FinalStates})
+		}
+		mayEnd = mayEnd || p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
+	}
+	for _, name := range l.Spec.Asserts {
+		add(model.Claim{Name: name, Kind: model.Assertion, At: l.firstAssert(name)}, nil)
+	}
+	if !mayEnd {
+		add(model.Claim{Name: "deadlock", Kind: model.NoDeadlock}, nil)
+	}
+	add(model.Claim{Name: "unread", Kind: model.NoUnread}, nil)
+}
+
+func (in *Instance) firstAssert(name string) (at model.Position) {
+	for _, k := range in.allKinds() {
+		eachStmt(code(k.decl), map[*typed.Proc]bool{}, func(s *typed.Stmt) {
+			if s.Op == typed.Assert && s.Name == name && at.Line == 0 {
+				at = s.At
+			}
+		})
+	}
+	return at
+}
+
+// mentions reports whether an expression uses an operator from first to last.
+func mentions(e *typed.Expr, first, last typed.Op) (found bool) {
+	e.Walk(func(e *typed.Expr) bool {
+		found = found || e.Op >= first && e.Op <= last
+		return !found
+	})
+	return found
+}
+
+var formulaOps = map[typed.Op]model.FormulaOp{
+	typed.Not: model.Not, typed.And: model.And, typed.Or: model.Or, typed.Implies: model.Or,
+	typed.Forall: model.And, typed.Exists: model.Or,
+	typed.Always: model.Always, typed.Eventually: model.Eventually, typed.Until: model.Until,
+	typed.LeadsTo: model.LeadsTo, typed.Terminates: model.Terminates,
+}
+
+func (l *lowering) formula(e *typed.Expr, bound []frozen) *model.Formula {
+	defer l.enter(e.At)()
+	if !mentions(e, typed.Always, typed.Terminates) {
+		return &model.Formula{Op: model.Holds, Text: e.Text, Atom: l.atom(atom{body: e, bound: bound})}
+	}
+	op, temporal := formulaOps[e.Op]
+	if !temporal {
+		l.refuse(e.At, "temporal operators cannot stand inside this expression")
+	}
+	f := &model.Formula{Op: op, Text: e.Text, Atom: model.NoAtom}
+	if len(e.Binders) > 0 {
+		l.instantiate(f, e, e.Binders, bound, len(bound))
+		return f
+	}
+	for i, arg := range e.Args {
+		f.Args = append(f.Args, l.formula(arg, bound))
+		if e.Op != typed.Implies && e.Op != typed.And && e.Op != typed.Or || i > 0 {
+			continue
+		}
+		if e.Op == typed.Implies {
+			f.Args[0] = negation(f.Args[0])
+		}
+		// As in an expression, a constant that decides the matter shields the rest.
+		if holds, constant := l.decided(arg); constant && holds == (e.Op == typed.Or) {
+			break
+		}
+	}
+	return f
+}
+
+func negation(f *model.Formula) *model.Formula {
+	return &model.Formula{Op: model.Not, Text: "!(" + f.Text + ")", Atom: model.NoAtom, Args: []*model.Formula{f}}
+}
+
+// decided evaluates a condition, if it does not depend on the state.
+func (l *lowering) decided(e *typed.Expr) (holds, constant bool) {
+	constant = try(func() { holds = l.constantInt(e) != 0 }) == nil
+	return holds, constant
+}
+
+// instantiate adds to f an instance of the quantifier e for each value of binders.
+// The first outer of the bound names belong to other quantifiers.
+func (l *lowering) instantiate(f *model.Formula, e *typed.Expr, binders []typed.Binder, bound []frozen, outer int) {
+	if len(binders) > 0 {
+		local := binders[0].Local
+		l.unroll(l.domain(binders[0]), func(_ *core.Expr, item value) {
+			s := l.shapeOf(item)
+			l.locals[local] = item
+			this := frozen{local, s, known(l.pack(item, s)), local.Name + " = " + l.export(item, local.Type).String()}
+			l.instantiate(f, e, binders[1:], append(slices.Clip(bound), this), outer)
+		})
+		return
+	}
+	kept, constant := true, true
+	if e.Where != nil {
+		if kept, constant = l.decided(e.Where); constant && !kept {
+			return
+		}
+	}
+	instance := l.formula(e.Args[0], bound)
+	if !constant {
+		filter, op := l.formula(e.Where, bound), model.And
+		if e.Op == typed.Forall {
+			filter, op = negation(filter), model.Or
+		}
+		instance = &model.Formula{Op: op, Text: instance.Text, Atom: model.NoAtom, Args: []*model.Formula{filter, instance}}
+	}
+	var names []string
+	for _, name := range bound[outer:] {
+		names = append(names, name.text)
+	}
+	instance.For = strings.Join(names, ", ")
+	f.Args = append(f.Args, instance)
+}
+
+func (l *lowering) cost(c *typed.Cost) *model.Cost {
+	cost := &model.Cost{
+		Aggregate: c.Aggregate, Counter: c.Counter, Only: c.Only, Compare: c.Compare,
+		From: l.atom(atom{body: c.From}), Until: l.atom(atom{body: c.Until}),
+	}
+	switch {
+	case c.Compare == "":
+	case c.Claimed == nil:
+		cost.ClaimedText = "unbounded"
+	case c.Aggregate == model.Mean || c.Aggregate == model.MaxMean:
+		cost.Claimed, cost.ClaimedText = l.exact(c.Claimed), c.Claimed.Text
+	default:
+		cost.Claimed, cost.ClaimedText = big.NewRat(l.constantInt(c.Claimed), 1), c.Claimed.Text
+	}
+	return cost
+}
+
+// exact evaluates a constant in which division does not round.
+func (l *lowering) exact(e *typed.Expr) *big.Rat {
+	defer l.enter(e.At)()
+	result := new(big.Rat)
+	switch e.Op {
+	case typed.Add:
+		return result.Add(l.exact(e.Args[0]), l.exact(e.Args[1]))
+	case typed.Subtract:
+		return result.Sub(l.exact(e.Args[0]), l.exact(e.Args[1]))
+	case typed.Multiply:
+		return result.Mul(l.exact(e.Args[0]), l.exact(e.Args[1]))
+	case typed.Divide:
+		divisor := l.exact(e.Args[1])
+		l.fail(core.Bool(divisor.Sign() == 0), "division by zero")
+		return result.Quo(l.exact(e.Args[0]), divisor)
+	case typed.Negate:
+		return result.Neg(l.exact(e.Args[0]))
+	case typed.If:
+		return l.exact(e.Args[2-l.constantInt(e.Args[0])])
+	case typed.Let:
+		l.bind(e.Local, l.expr(e.Args[0]))
+		return l.exact(e.Args[1])
+	case typed.Call:
+		l.call(e, func() value {
+			result = l.exact(e.Def.Body)
+			return value{}
+		})
+	case typed.Sum:
+		l.over(e.Binders, e.Where, l.sumOf(), func() value {
+			result.Add(result, l.exact(e.Args[0]))
+			return value{}
+		})
+	default:
+		result.SetInt64(l.constantInt(e))
+	}
+	return result
+}

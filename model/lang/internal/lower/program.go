@@ -1,0 +1,173 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// Program lowers the instance for a layout. The events are those that its notes
+// and checks give the numbers of.
+func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
+	l := y.lowering(y)
+	l.detail = detail
+	l.events = []*Event{anyError: {Kind: Erred}, anyOverflow: {Kind: Overflowed}}
+	p := &core.Program{Words: y.Words, TargetWords: y.TargetWords, FactWords: y.Facts.Words}
+	if detail.Probe {
+		p.Marks = len(y.sizes)
+	}
+	err := y.run(func() {
+		p.Start = &core.Stmt{Op: core.Attempt, Body: l.Block(l.start)}
+		l.attempt = attempt{crashing: core.False}
+		p.Expand = l.Block(func() {
+			l.rules()
+			l.facts()
+		})
+		p.AfterStart = l.Block(func() { l.amend(false) })
+		p.AfterExpand = l.Block(func() { l.amend(true) })
+	})
+	return p, l.events, err
+}
+
+func (l *lowering) start() {
+	l.attempt = attempt{crashing: core.False, anyChange: true}
+	for _, p := range l.processes {
+		if l.canFail(p) {
+			l.setHealth(p, l.pickFault(dead, byzantine))
+		}
+	}
+	l.startVariables(nil)
+	type block struct {
+		*typed.Init
+		*kind
+	}
+	var blocks []block
+	for _, k := range l.allKinds() {
+		for _, init := range k.decl.Inits {
+			blocks = append(blocks, block{init, k})
+		}
+	}
+	slices.SortFunc(blocks, func(a, b block) int { return cmp.Compare(a.Order, b.Order) })
+	for _, b := range blocks {
+		for _, p := range b.members {
+			l.as(p, func() {
+				l.If(l.Not(l.faulty(p)), func() {
+					if l.detail.Moves {
+						l.note(&Event{Mover: model.Mover{Process: p.index, Action: "init", Kind: model.Starts}, At: b.At})
+					}
+					l.stmts(b.Body)
+				})
+			})
+		}
+	}
+}
+
+// startVariables gives variables their start values, each after those that it
+// reads: all of them, or those that a restarted process has lost.
+func (l *lowering) startVariables(restarted *process) {
+	started := map[*typed.Var]bool{}
+	var start func(decl *typed.Var)
+	start = func(decl *typed.Var) {
+		if started[decl] {
+			return
+		}
+		started[decl] = true
+		eachExpr(decl.Start, func(e *typed.Expr) {
+			if e.Op == typed.VarRef {
+				start(e.Var)
+			}
+		})
+		defer l.enter(decl.At)()
+		for _, v := range l.layout.variables[decl] {
+			if restarted == nil || v.owner == restarted && l.resets(decl) {
+				l.as(v.owner, func() { l.write(v.place(), l.startValue(v, restarted != nil)) })
+			}
+		}
+	}
+	for _, v := range l.layout.ordered {
+		start(v.decl)
+	}
+}
+
+func (l *lowering) startValue(v *variable, restart bool) value {
+	switch {
+	case v.decl.Start != nil:
+		return l.expr(v.decl.Start)
+	case l.detail.Inputs && v.decl.Assigned:
+		return l.listed(l.universe(v.shape)).at(core.False)
+	}
+	chosen := l.pickAny(v.shape)
+	if l.detail.Picks && restart {
+		l.note(&Event{Kind: Chose, Name: v.decl.Name}, number(core.False), datum{chosen, v.decl.Type})
+	}
+	return chosen
+}
+
+// learnt reports whether any of some facts is known of the source.
+func (l *lowering) learnt(mask []uint64) *core.Expr {
+	return l.Any(core.Zip(l.Load(core.Facts, 0, 64*len(mask)), l.Constant(mask), l.BitAnd))
+}
+
+// facts evaluates the atoms, and looks for unread mail.
+func (l *lowering) facts() {
+	var wanted []model.AtomID
+	for _, claim := range l.detail.Claims {
+		wanted = append(wanted, l.claimAtoms[claim]...)
+	}
+	slices.Sort(wanted)
+	for _, id := range slices.Compact(wanted) {
+		l.unit(core.True, func() {
+			applies := core.True
+			if l.atoms[id].final {
+				applies = l.Not(l.learnt(l.layout.Facts.Demanded))
+			}
+			l.If(applies, func() {
+				l.attempted(core.Stmt{}, func() {
+					l.Store(core.Facts, int(id), core.Narrow(l.Ne(l.number(l.recall(id)), core.False), 1))
+					l.When(core.True, core.Drop, 0)
+				})
+			})
+		})
+	}
+	l.unit(core.Bool(len(l.layout.links) > 0), func() {
+		l.If(l.Not(l.learnt(l.layout.Facts.Enabled)), func() {
+			mail := core.False
+			for _, k := range l.layout.links {
+				mail = l.Or(mail, l.Any(l.load(k.field)))
+			}
+			l.Store(core.Facts, l.layout.Facts.Unread, core.Narrow(mail, 1))
+		})
+	})
+}
+
+// SkipsLoops reports whether the program itself leaves out the edges that change
+// nothing. It cannot if they are amended afterwards.
+func (y *Layout) SkipsLoops(detail Detail) bool {
+	return !detail.Loops && !y.Simultaneous() && len(y.Spec.Bounds) == 0 && !y.epochs &&
+		!slices.ContainsFunc(detail.Claims, func(claim int) bool { return y.Claims[claim].Kind == model.StepInvariant })
+}
+
+// amend finishes an edge once all of its movers are done.
+func (l *lowering) amend(step bool) {
+	l.attempt = attempt{crashing: core.False, anyChange: true}
+	if step && l.Simultaneous() {
+		l.settleCrashes()
+		l.settle()
+	}
+	for _, bound := range l.Spec.Bounds {
+		if !l.detail.Unbounded {
+			l.When(l.Not(l.number(bound.Body)), core.Check, l.event(&Event{Kind: Cut}))
+		}
+	}
+	for _, claim := range l.detail.Claims {
+		if step && l.Claims[claim].Kind == model.StepInvariant {
+			l.If(l.Not(l.number(l.properties[claim].Body)), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
+		}
+	}
+	if l.layout.epochs {
+		l.normalizeEpochs()
+	}
+}

@@ -1,0 +1,266 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// instanceLimit is the most instances of an action that get code of their own.
+const instanceLimit = 64
+
+// An attempt is what a lowering knows of the run that it is in.
+type attempt struct {
+	// written holds the fields that may differ from the source, unless any may.
+	written   []field
+	anyChange bool
+	// together says that others may move in the same step.
+	together bool
+	// crashing says whether the mover crashes, and the cell skipped whether it has
+	// left a message unsent.
+	crashing *core.Expr
+	skipped  int
+
+	reads, writes names
+	readsAnything bool
+}
+
+// names is a small set that keeps its order.
+type names []string
+
+func (n *names) add(name string) {
+	if !slices.Contains(*n, name) {
+		*n = append(*n, name)
+	}
+}
+
+// attempted emits an Attempt around what body emits.
+func (l *lowering) attempted(s core.Stmt, body func()) {
+	l.attempt = attempt{crashing: core.False}
+	s.Op, s.Body = core.Attempt, l.Block(body)
+	l.attempt = attempt{crashing: core.False}
+	if len(s.Body) == 0 || s.Body[0].Op != core.Drop || s.Body[0].X != core.True {
+		l.Emit(&s)
+	}
+}
+
+// unit emits one top-level statement, to run where cond is true.
+func (l *lowering) unit(cond *core.Expr, body func()) {
+	if cond == core.False {
+		return
+	}
+	if block := l.Block(body); len(block) > 0 {
+		l.Emit(&core.Stmt{Op: core.If, X: cond, Body: block})
+	}
+}
+
+// A rule is one way for the running process to move.
+type rule struct {
+	event *Event
+	sets  []int // facts
+	// changes says that the move is never a loop.
+	changes bool
+	// choose binds what tells the move from others of its rule, and tell notes that.
+	choose, tell func()
+	guard        func() *core.Expr
+	body         func()
+}
+
+func (l *lowering) move(r rule) {
+	r.event.Mover.Process = l.self.index
+	l.attempted(core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}, func() {
+		l.together = l.Simultaneous()
+		tell := func() {
+			if l.detail.Moves || l.together {
+				l.note(r.event)
+			}
+			if l.detail.Moves && r.tell != nil {
+				r.tell()
+			}
+		}
+		// Most runs end at the guard, so notes wait for it, unless it may fail and
+		// the story must say whose it was.
+		early := l.detail.Story || r.choose != nil
+		if early {
+			tell()
+		}
+		if r.choose != nil {
+			r.choose()
+		}
+		if r.guard != nil {
+			enabled := r.guard()
+			if l.When(l.Not(enabled), core.Drop, 0); enabled == core.False {
+				return
+			}
+		}
+		if !early {
+			tell()
+		}
+		r.body()
+		r.event.Writes = l.writes
+		if !l.readsAnything && r.event.Mover.Kind != model.TimesOut {
+			r.event.Reads = append(names{}, l.reads...)
+		}
+	})
+}
+
+func (l *lowering) condition(e *typed.Expr) *core.Expr {
+	if e == nil {
+		return core.True
+	}
+	return l.number(e)
+}
+
+// rules emits every way to move. Timeouts come last, since they wait on the rest.
+func (l *lowering) rules() {
+	movers := append(slices.Clone(l.processes), l.top)
+	for _, p := range movers {
+		l.as(p, func() {
+			l.actions(p, false)
+			if p != l.top {
+				l.receives(p)
+				l.forgedRules(p)
+				l.faultRules(p)
+			}
+		})
+	}
+	for _, p := range movers {
+		l.as(p, func() { l.actions(p, true) })
+	}
+}
+
+func (l *lowering) actions(p *process, timeouts bool) {
+	for _, action := range p.decl.Actions {
+		if action.Timeout != timeouts {
+			continue
+		}
+		l.at = action.At
+		l.instances(action, nil, 1, func(fixed []value) {
+			l.unit(l.Not(l.faulty(p)), func() {
+				quiet := core.True
+				if timeouts {
+					quiet = l.Not(l.learnt(l.layout.Facts.ordinary))
+				}
+				l.If(quiet, func() { l.action(action, fixed) })
+			})
+		})
+	}
+}
+
+// instances calls emit for each value of an action's leading parameters, as far
+// as their sets are small constants.
+func (l *lowering) instances(action *typed.Action, fixed []value, count int64, emit func(fixed []value)) {
+	var set value
+	if len(fixed) == len(action.Params) || action.Params[len(fixed)].Mail != nil ||
+		try(func() { set = l.listed(l.constant(action.Params[len(fixed)].In)) }) != nil || set.most > instanceLimit/count {
+		emit(fixed)
+		return
+	}
+	for _, item := range l.items(set)[:set.x.K] {
+		l.locals[action.Params[len(fixed)].Local] = item
+		l.instances(action, append(slices.Clip(fixed), item), count*set.most, emit)
+	}
+}
+
+func (l *lowering) action(action *typed.Action, fixed []value) {
+	mover := model.Mover{Action: action.Name, Kind: model.Acts, Optional: action.Optional}
+	if action.Timeout {
+		mover.Kind = model.TimesOut
+	}
+	r := rule{
+		event: &Event{Mover: mover, At: action.At, Strong: action.Strong},
+		sets:  []int{l.layout.Facts.actions[l.actionIndex[action.At]]},
+		tell: func() {
+			for i, item := range fixed {
+				l.noteBinding(Argument, action.Params[i], core.False, item)
+			}
+		},
+		guard: func() *core.Expr { return l.condition(action.When) },
+		body:  func() { l.mayCrash(action.Body) },
+	}
+	if rest := action.Params[len(fixed):]; len(rest) > 0 {
+		r.choose = func() {
+			for _, param := range rest {
+				l.fork(Argument, param, l.domain(param))
+			}
+		}
+	}
+	l.move(r)
+}
+
+func (l *lowering) receives(p *process) {
+	for _, k := range l.layout.links {
+		if k.to != p || k.width == 0 {
+			continue
+		}
+		// A process that is down has no mail.
+		l.unit(core.True, func() {
+			l.receivable(k, func(index *core.Expr, slot core.Bits) {
+				for which, decl := range k.messages {
+					l.If(l.Or(core.Bool(len(k.messages) == 1), l.holds(k.slot, which, slot)), func() {
+						l.handle(k.from, p, decl, func() { l.take(k, index) }, func() value { return l.content(k.slot, which, slot) })
+					})
+				}
+			})
+		})
+	}
+}
+
+// handle emits a move for each handler that may accept a type of message. Without
+// take, the message is forged.
+func (l *lowering) handle(from, to *process, decl *typed.Message, take func(), obtain func() value) {
+	var typedHandlers, fallbacks []*typed.Handler
+	for _, h := range to.decl.Handlers {
+		switch {
+		case h.Senders != nil && h.Senders != from.decl:
+		case h.Message == decl:
+			typedHandlers = append(typedHandlers, h)
+		case h.Message == nil:
+			fallbacks = append(fallbacks, h)
+		}
+	}
+	var message value
+	accepts := func(h *typed.Handler) *core.Expr {
+		l.bindAll(h.Fields, message.parts)
+		if h.Sender != nil {
+			l.bind(h.Sender, scalar(l.Int(from.id)))
+		}
+		return l.condition(h.When)
+	}
+	for _, h := range slices.Concat(typedHandlers, fallbacks) {
+		l.at = h.At
+		r := rule{
+			event: &Event{Mover: model.Mover{Action: decl.Name, Kind: model.Receives, Optional: take == nil}, At: h.At},
+			guard: func() *core.Expr {
+				unclaimed := core.True
+				for _, other := range typedHandlers {
+					if h.Message == nil {
+						unclaimed = l.And(unclaimed, l.Not(l.guarded(unclaimed, func() value { return scalar(accepts(other)) }).scalar()))
+					}
+				}
+				return l.And(unclaimed, l.guarded(unclaimed, func() value { return scalar(accepts(h)) }).scalar())
+			},
+			body: func() {
+				if take != nil {
+					take()
+				}
+				l.mayCrash(h.Body)
+			},
+		}
+		if take == nil {
+			r.choose = func() {
+				if message = obtain(); l.detail.Moves {
+					l.noteReceived(from, to, forged, decl, message)
+				}
+			}
+		} else {
+			message = obtain()
+			r.tell = func() { l.noteReceived(from, to, delivered, decl, message) }
+			r.sets = []int{l.layout.Facts.actions[l.actionIndex[h.At]]}
+			r.changes = from != to && !l.Assumptions.Network.Duplicating
+		}
+		l.move(r)
+	}
+}

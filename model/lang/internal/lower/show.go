@@ -1,0 +1,156 @@
+package lower
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// export turns a known value into one for people.
+func (l *lowering) export(v value, t *typed.Type) model.Value {
+	x := v.scalar().K
+	switch t.Kind {
+	case typed.Bool:
+		return model.BoolValue(x != 0)
+	case typed.Epoch:
+		return model.Value{Kind: model.Epoch, Int: x}
+	case typed.Enum:
+		return model.Value{Kind: model.Symbol, Name: t.Enum.Members[x]}
+	case typed.Optional:
+		if x == 0 {
+			return model.Value{}
+		}
+		return l.export(v.part(0), t.Elem)
+	case typed.Struct:
+		out := model.Value{Kind: model.Record, Name: t.Name}
+		for i, field := range t.Fields {
+			out.Keys = append(out.Keys, model.Value{Kind: model.Symbol, Name: field.Name})
+			out.Items = append(out.Items, l.export(v.part(i), field.Type))
+		}
+		return out
+	case typed.Array, typed.Set, typed.Seq:
+		out := model.Value{Kind: model.Array + model.ValueKind(t.Kind-typed.Array)}
+		list := l.listed(v)
+		for _, item := range l.items(list)[:list.x.K] {
+			out.Items = append(out.Items, l.export(item, t.Elem))
+		}
+		for _, key := range list.keys {
+			out.Keys = append(out.Keys, l.export(scalar(l.Const(key)), t.Index))
+		}
+		return out
+	}
+	return model.IntValue(x)
+}
+
+// imported is the reverse of export.
+func (l *lowering) imported(v model.Value, t *typed.Type) value {
+	expect := func(ok bool) {
+		if !ok {
+			l.refuse(l.at, "it cannot be %s", v)
+		}
+	}
+	switch t.Kind {
+	case typed.Enum:
+		expect(v.Kind == model.Symbol && slices.Contains(t.Enum.Members, v.Name))
+		return scalar(l.Int(slices.Index(t.Enum.Members, v.Name)))
+	case typed.Optional:
+		if v.Kind == model.None {
+			return none
+		}
+		return optional(core.True, l.imported(v, t.Elem))
+	case typed.Struct:
+		expect(v.Kind == model.Record && len(v.Items) == len(t.Fields))
+		parts := make([]value, len(t.Fields))
+		for i, field := range t.Fields {
+			parts[i] = l.imported(v.Items[i], field.Type)
+		}
+		return record(parts)
+	case typed.Array, typed.Set, typed.Seq:
+		expect(v.Kind == model.Array+model.ValueKind(t.Kind-typed.Array))
+		set, items := emptySet, make([]value, len(v.Items))
+		for i, item := range v.Items {
+			if items[i] = l.imported(item, t.Elem); t.Kind == typed.Set {
+				set = l.union(set, l.singleton(items[i]))
+			}
+		}
+		switch t.Kind {
+		case typed.Set:
+			return set
+		case typed.Seq:
+			return l.list(typed.Seq, l.Int(len(items)), items)
+		}
+		expect(len(items) == len(l.keysOf(t)))
+		return l.array(l.keysOf(t), items)
+	}
+	expect((v.Kind == model.Bool) == (t.Kind == typed.Bool) && v.Kind >= model.Bool && v.Kind <= model.Epoch)
+	return scalar(l.Const(v.Int))
+}
+
+// Show decodes a state.
+func (y *Layout) Show(state model.State) (shown model.Snapshot) {
+	l := y.evaluator(y, state)
+	for _, v := range y.ordered {
+		binding := model.Binding{Name: v.decl.Name, Value: l.export(l.read(v.place()), v.decl.Type)}
+		shown.Variables = append(shown.Variables, model.Variable{Process: v.owner.index, Binding: binding})
+	}
+	for _, k := range y.links {
+		for _, slot := range l.items(l.slots(k, l.load(k.field))) {
+			for which, decl := range k.messages {
+				if l.holds(k.slot, which, slot.code) == core.True {
+					message := l.export(l.content(k.slot, which, slot.code), decl.Type)
+					shown.Mail = append(shown.Mail, model.Envelope{From: k.from.index, To: k.to.index, Message: message})
+				}
+			}
+		}
+	}
+	for _, p := range y.processes {
+		if l.faulty(p) == core.True {
+			shown.Faulty = append(shown.Faulty, p.index)
+		}
+	}
+	return shown
+}
+
+// Restore encodes a configuration. If it does not fit, the state is nil and the
+// result is the index of the size that it outgrows.
+func (y *Layout) Restore(shown model.Snapshot) (state model.State, size int, err error) {
+	if len(shown.Variables) != len(y.ordered) || len(shown.Mail) > 0 {
+		return nil, 0, errors.New("the state does not have this spec's variables, and no others")
+	}
+	l := y.evaluator(y, nil)
+	var codes []core.Bits
+	for i, v := range y.ordered {
+		given := shown.Variables[i]
+		if given.Process != v.owner.index || given.Name != v.decl.Name {
+			return nil, 0, fmt.Errorf("the state has %s where the spec has %s", given.Name, v.path)
+		}
+		l.self = v.owner
+		problem := try(func() {
+			restored := l.imported(given.Value, v.decl.Type)
+			l.admit(restored, v.shape, core.True)
+			codes = append(codes, l.pack(restored, v.shape))
+		})
+		switch {
+		case l.outgrown != nil:
+			return nil, l.outgrown.index, nil
+		case problem != nil:
+			return nil, 0, fmt.Errorf("%s: %s", v.path, problem.Message)
+		}
+	}
+	// Only one kind of fault has a Space, and its code is 1.
+	for _, p := range y.processes {
+		codes = append(codes, core.Narrow(core.Bool(slices.Contains(shown.Faulty, p.index)), y.health[p.index].width))
+	}
+	return known(l.Join(codes...).Resized(64 * y.Words)), 0, nil
+}
+
+// Evaluate computes an expression in a state.
+func (y *Layout) Evaluate(state model.State, e *typed.Expr) (result model.Value, problem *model.Problem) {
+	l := y.evaluator(y, state)
+	problem = try(func() { result = l.export(l.expr(e), e.Type) })
+	return result, problem
+}

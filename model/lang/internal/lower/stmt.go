@@ -1,0 +1,213 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+func (l *lowering) stmts(block []*typed.Stmt) {
+	for _, s := range block {
+		l.stmt(s)
+	}
+}
+
+func (l *lowering) stmt(s *typed.Stmt) {
+	defer l.enter(s.At)()
+	switch s.Op {
+	case typed.Assign:
+		v := l.expr(s.Value)
+		l.locate(s.Target, func(p place) {
+			defer l.enter(s.At)()
+			l.write(p, v)
+		})
+	case typed.Bind:
+		l.bind(s.Local, l.expr(s.Value))
+	case typed.Branch:
+		l.IfElse(l.number(s.Value), func() { l.stmts(s.Body) }, func() { l.stmts(s.Else) })
+	case typed.For:
+		l.each(l.domain(s.Binder), func(item value) {
+			l.bindItem(s.Binder, item)
+			l.stmts(s.Body)
+		})
+	case typed.While:
+		l.while(s)
+	case typed.Send:
+		l.send(s)
+	case typed.Choose:
+		l.fork(Chose, s.Binder, l.domain(s.Binder))
+		l.require(s.Value)
+	case typed.Random:
+		set := l.domain(s.Binder)
+		l.fail(l.Not(l.listed(set).x), "there is nothing to draw from")
+		l.fork(Drew, s.Binder, set)
+	case typed.Require:
+		l.require(s.Value)
+	case typed.Assert:
+		l.assert(s)
+	case typed.Run:
+		l.bindAll(s.Proc.Params, l.exprs(s.Args))
+		l.stmts(s.Proc.Body)
+	}
+}
+
+// domain returns what a binder ranges over. For mail that is the messages as records.
+func (l *lowering) domain(b typed.Binder) value {
+	if b.Mail == nil {
+		return l.expr(b.In)
+	}
+	return l.overMessages(b.Mail, l.concatOf(), func(message value) value {
+		return l.list(typed.Seq, core.True, []value{message})
+	})
+}
+
+func (l *lowering) bindItem(b typed.Binder, item value) {
+	if b.Mail != nil {
+		l.bindAll(b.Mail.Fields, item.parts)
+	} else {
+		l.bind(b.Local, item)
+	}
+}
+
+// fork binds a name to each item in turn, each in a run of its own.
+func (l *lowering) fork(kind EventKind, b typed.Binder, collection value) {
+	index, item := l.pick(collection)
+	l.bindItem(b, item)
+	if kind == Argument && l.detail.Moves || l.detail.Picks {
+		l.noteBinding(kind, b, index, item)
+	}
+}
+
+func (l *lowering) noteBinding(kind EventKind, b typed.Binder, index *core.Expr, item value) {
+	switch {
+	case b.Mail == nil:
+		l.note(&Event{Kind: kind, Name: b.Local.Name}, number(index), datum{item, b.Local.Type})
+	case b.Mail.Message != nil:
+		l.note(&Event{Kind: kind, Name: "message"}, number(index), datum{item, b.Mail.Message.Type})
+	default:
+		l.note(&Event{Kind: kind, Name: "message"}, number(index), number(index))
+	}
+}
+
+// require drops the run unless a condition, which may be nil, is true. Cheap
+// conjuncts share a branch, since branches on the state are hard to predict.
+func (l *lowering) require(e *typed.Expr) {
+	if e != nil {
+		cond := l.number(e)
+		l.When(l.Not(cond), core.Drop, 0)
+	}
+}
+
+func conjuncts(e *typed.Expr) []*typed.Expr {
+	if e.Op == typed.And {
+		return append(conjuncts(e.Args[0]), conjuncts(e.Args[1])...)
+	}
+	return []*typed.Expr{e}
+}
+
+func (l *lowering) assert(s *typed.Stmt) {
+	claim := slices.IndexFunc(l.Claims, func(c model.Claim) bool { return c.Kind == model.Assertion && c.Name == s.Name })
+	soFar := core.True
+	for _, conjunct := range conjuncts(s.Value) {
+		holds := l.under(soFar, conjunct).scalar()
+		if slices.Contains(l.detail.Claims, claim) {
+			l.If(l.And(soFar, l.Not(holds)), func() { l.noteFailure(claim, conjunct) })
+		}
+		soFar = l.And(soFar, holds)
+	}
+}
+
+func (l *lowering) noteFailure(claim int, conjunct *typed.Expr) {
+	event := &Event{Kind: Failed, Claim: claim, At: conjunct.At, Name: conjunct.Text}
+	var data []datum
+	if l.detail.Story {
+		for _, operand := range telling(conjunct) {
+			event.Names, data = append(event.Names, operand.Text), append(data, datum{l.expr(operand), operand.Type})
+		}
+	}
+	l.note(event, data...)
+}
+
+// while emits a loop that, by Brent's method, fails if all that it writes comes
+// back to values that it had before.
+func (l *lowering) while(s *typed.Stmt) {
+	l.anyChange = true
+	laps := l.Cell(64)
+	l.Store(core.Cells, laps, core.Narrow(core.False, 64))
+	body := l.Block(func() {
+		l.When(l.Not(l.number(s.Value)), core.Break, 0)
+		l.stmts(s.Body)
+	})
+	type word struct {
+		region core.Region
+		index  int
+	}
+	var written []word
+	core.Walk(body, func(s *core.Stmt) {
+		for i := s.Offset / 64; s.Op == core.Store && i <= (s.Offset+s.Width-1)/64; i++ {
+			if !slices.Contains(written, word{s.Region, i}) {
+				written = append(written, word{s.Region, i})
+			}
+		}
+	})
+	watch := l.Block(func() {
+		now := core.Fill(64*len(written), func(i, _ int) *core.Expr {
+			return l.Load(written[i].region, 64*written[i].index, 64).Word(0)
+		})
+		saved, lap := l.Cell(now.Width), l.Load(core.Cells, laps, 64).Word(0)
+		l.fail(l.And(lap, l.Same(now, l.Load(core.Cells, saved, now.Width))), "this loop can go round for ever")
+		l.If(l.Not(l.BitAnd(lap, l.Plus(lap, 1))), func() { l.Store(core.Cells, saved, now) })
+		l.Store(core.Cells, laps, core.Narrow(l.Plus(lap, 1), 64))
+	})
+	l.Emit(&core.Stmt{Op: core.Loop, Body: append(body, watch...)})
+}
+
+// code returns all the top-level statements of a kind of process.
+func code(decl *typed.Process) (body []*typed.Stmt) {
+	for _, init := range decl.Inits {
+		body = append(body, init.Body...)
+	}
+	for _, action := range decl.Actions {
+		body = append(body, action.Body...)
+	}
+	for _, handler := range decl.Handlers {
+		body = append(body, handler.Body...)
+	}
+	return append(body, decl.Recover...)
+}
+
+// eachStmt visits the statements of a block, and of the procs that it runs.
+func eachStmt(block []*typed.Stmt, seen map[*typed.Proc]bool, visit func(*typed.Stmt)) {
+	for _, s := range block {
+		visit(s)
+		eachStmt(s.Body, seen, visit)
+		eachStmt(s.Else, seen, visit)
+		if s.Op == typed.Run && !seen[s.Proc] {
+			seen[s.Proc] = true
+			eachStmt(s.Proc.Body, seen, visit)
+		}
+	}
+}
+
+// eachExpr visits an expression, and the defs and constants that it uses.
+func eachExpr(e *typed.Expr, visit func(*typed.Expr)) {
+	seen := map[*typed.Expr]bool{}
+	var walk func(*typed.Expr) bool
+	walk = func(e *typed.Expr) bool {
+		if seen[e] {
+			return false
+		}
+		seen[e] = true
+		visit(e)
+		switch e.Op {
+		case typed.Call:
+			e.Def.Body.Walk(walk)
+		case typed.ConstRef:
+			e.Const.Value.Walk(walk)
+		}
+		return true
+	}
+	e.Walk(walk)
+}

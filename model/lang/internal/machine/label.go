@@ -1,0 +1,147 @@
+package machine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+)
+
+// A labelCache spares a worker the shared table for the notes that it met last.
+type labelCache []cachedLabel
+
+type cachedLabel struct {
+	notes []uint64
+	id    model.LabelID
+}
+
+const labelCacheBits = 12
+
+func (w *worker) label(notes []uint64) model.LabelID {
+	if w.cache == nil {
+		w.cache = make(labelCache, 1<<labelCacheBits)
+	}
+	var hash uint64
+	for _, word := range notes {
+		hash = (hash + word + 1) * 0x9e3779b97f4a7c15
+		hash ^= hash >> 32
+	}
+	entry := &w.cache[hash%(1<<labelCacheBits)]
+	if entry.notes == nil || !slices.Equal(entry.notes, notes) {
+		entry.notes, entry.id = append(slices.Grow(entry.notes[:0], 1), notes...), w.intern(notes)
+	}
+	return entry.id
+}
+
+func (p *program) intern(notes []uint64) model.LabelID {
+	key, _ := binary.Append(nil, binary.LittleEndian, notes)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	id, known := p.labelIDs[string(key)]
+	if !known {
+		id = model.LabelID(len(p.labels))
+		p.labels, p.labelIDs[string(key)] = append(p.labels, p.labelOf(p.story(notes))), id
+	}
+	return id
+}
+
+func (p *program) labelOf(s *story) model.Label {
+	label := model.Label{Cut: s.Label.Cut}
+	for i, move := range s.Moves {
+		if move.Kind != model.Starts {
+			label.Movers = append(label.Movers, move.Mover)
+			p.classify(&label, move, s.strong[i])
+		}
+		if !p.detail.Mail {
+			continue
+		}
+		if got := move.Received; got != nil && got.Fate != model.Forged {
+			label.Received = append(label.Received, got.Key())
+		}
+		for _, sent := range move.Sent {
+			if sent.Fate != model.Unsent {
+				label.Sent = append(label.Sent, sent.Message.Name)
+			}
+		}
+	}
+	if p.detail.Picks {
+		// Movers choose before any of them draws, and what befalls messages comes last.
+		label.Picks = slices.Concat([]model.Pick{{Branch: s.moved}}, s.chose, s.drew, []model.Pick{{Branch: s.fates}})
+	}
+	return label
+}
+
+// classify adds the fairness classes of a move.
+func (p *program) classify(label *model.Label, move model.Move, strong bool) {
+	assumed := p.layout.Assumptions
+	who := "the top level"
+	if move.Process != model.TopLevel {
+		who = p.info.Processes[move.Process]
+	}
+	take := func(class model.Class) {
+		if label.Takes = append(label.Takes, class); !move.Optional {
+			label.Enables = append(label.Enables, class)
+		}
+	}
+	fair := func(name string, always bool) {
+		if always || assumed.Fairness != "none" {
+			take(model.Class{Name: name, Strong: always || assumed.Fairness == "strong"})
+		}
+	}
+	// A link that misbehaves with a message infinitely often also behaves with it.
+	behaves := func(name string, does bool) {
+		if class := (model.Class{Name: name, Strong: true}); does {
+			label.Takes = append(label.Takes, class)
+		} else {
+			label.Owes = append(label.Owes, class)
+		}
+	}
+	switch got := move.Received; {
+	case move.Kind == model.Crashes:
+	case move.Kind == model.Restarts:
+		take(model.Class{Name: "the restart of " + who})
+	case got == nil:
+		if fair(who, false); !move.Optional {
+			fair(instanceName(who, move), strong)
+		}
+	case got.Fate == model.Forged:
+		fair(who, false)
+	default:
+		// On a FIFO link the head stands for its message: if never taken, it stays the head.
+		message := "the next message"
+		if assumed.Network.Unordered {
+			message = got.Message.String()
+		}
+		message += p.link(*got)
+		fair(who, false)
+		if fair(message, false); assumed.Network.Duplicating {
+			behaves("the removal of "+message, got.Fate != model.Kept)
+		}
+	}
+	for _, sent := range move.Sent {
+		if assumed.Network.Lossy && (sent.Fate == model.Normal || sent.Fate == model.Lost) {
+			behaves("the delivery of "+sent.Message.String()+p.link(sent), sent.Fate == model.Normal)
+		}
+	}
+}
+
+func (p *program) link(e model.Envelope) string {
+	return fmt.Sprintf(" from %s to %s", p.info.Processes[e.From], p.info.Processes[e.To])
+}
+
+func instanceName(who string, move model.Move) string {
+	name := move.Action
+	if move.Process != model.TopLevel {
+		name = who + "." + name
+	}
+	if len(move.Args) == 0 {
+		return name
+	}
+	args := make([]string, len(move.Args))
+	for i, arg := range move.Args {
+		args[i] = arg.Value.String()
+	}
+	return name + "(" + strings.Join(args, ", ") + ")"
+}

@@ -1,0 +1,145 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/wasm"
+)
+
+type narrator struct {
+	*system
+	worker *worker // made on first use, since that compiles
+}
+
+func (s *system) Narrator() (model.Narrator, error) { return &narrator{system: s}, nil }
+
+func (n *narrator) Close() {
+	if n.worker != nil {
+		n.worker.engine.Close()
+	}
+}
+
+func (n *narrator) ready() error {
+	if n.worker != nil {
+		return nil
+	}
+	p, err := n.telling()
+	if err == nil {
+		n.worker, err = p.worker()
+	}
+	return err
+}
+
+// tooMuch is the step that stands for all those of a state that were given up.
+var tooMuch = model.Step{Problems: []model.Problem{{
+	Claim: model.LimitReached, Message: "one step has too many choices, or loops too long",
+}}}
+
+// tell yields the worker's edges as steps. If into is not nil, it leaves out those
+// with another target.
+func (n *narrator) tell(source, into model.State, yield func(model.Step) bool) (bool, error) {
+	w := n.worker
+	for edge := range int(w.edges.Ends[0]) {
+		target := w.edges.Targets[edge*n.layout.TargetWords:][:n.layout.Words]
+		notes, found := w.notes.take(edge)
+		for event := range w.each(notes) {
+			if event.Kind == lower.Outgrew {
+				return false, n.outgrown(event.Size)
+			}
+		}
+		switch {
+		case found&impossible != 0, found&cut != 0 && source == nil:
+			continue
+		case found&aborted != 0:
+			target = nil
+		case found&cut != 0:
+			target = source
+		}
+		if into != nil && !slices.Equal(target, into) {
+			continue
+		}
+		told := w.story(notes)
+		told.Target, told.Label = slices.Clone(target), w.labelOf(told)
+		for i, problem := range told.Problems {
+			if problem.Claim >= 0 && n.info.Claims[problem.Claim].Kind == model.StepInvariant && target != nil {
+				told.Problems[i].Why = n.layout.ExplainStep(problem.Claim, source, target, told.Shift)
+			}
+		}
+		if !yield(told.Step) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (n *narrator) Starts(ctx context.Context, into model.State, yield func(model.Step) bool) error {
+	if err := n.ready(); err != nil {
+		return err
+	}
+	err := n.worker.starts(ctx, func() (bool, error) { return n.tell(nil, into, yield) })
+	if !errors.Is(err, wasm.ErrTooMuch) {
+		return err
+	}
+	if into == nil {
+		yield(tooMuch)
+	}
+	return nil
+}
+
+func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, model.Status, error) {
+	err := errors.Join(ctx.Err(), n.ready())
+	if err == nil {
+		err = n.worker.successors(state)
+	}
+	if errors.Is(err, wasm.ErrTooMuch) {
+		return []model.Step{tooMuch}, 0, nil
+	} else if err != nil {
+		return nil, 0, err
+	}
+	n.worker.batch.Ends = n.worker.edges.Ends
+	n.worker.readFacts()
+	status := n.worker.batch.Status[0]
+	var edges, failures []model.Step
+	_, err = n.tell(state, nil, func(step model.Step) bool {
+		if step.Label.Cut {
+			status |= model.Cut
+		}
+		if step.Target == nil {
+			failures = append(failures, step)
+		} else {
+			edges = append(edges, step)
+		}
+		return true
+	})
+	return append(edges, failures...), status, err
+}
+
+func (n *narrator) Show(state model.State) model.Snapshot { return n.layout.Show(state) }
+
+func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {
+	state, size, err := n.layout.Restore(shown)
+	if state == nil && err == nil {
+		return nil, n.outgrown(size)
+	}
+	return state, err
+}
+
+func (n *narrator) Judge(state model.State, atom model.AtomID) (bool, []model.Reason, *model.Problem) {
+	return n.layout.Judge(state, atom)
+}
+
+func (n *narrator) Evaluate(state model.State, expression string) (model.Value, error) {
+	e, err := n.checked.Expression(expression)
+	if err != nil {
+		return model.Value{}, err
+	}
+	result, problem := n.layout.Evaluate(state, e)
+	if problem != nil {
+		return model.Value{}, errors.New(problem.Message)
+	}
+	return result, nil
+}

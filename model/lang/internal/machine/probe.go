@@ -1,0 +1,167 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+)
+
+// A probe is a few milliseconds of seeded search, so it gives the same sizes
+// every time. Sizes that are too small cost a restart, never a wrong result.
+const (
+	probeStates   = 1000 // searched breadth first, which covers a small spec whole
+	probeWalks    = 96
+	probeSteps    = 128 // of each walk in a round
+	probeRounds   = 6
+	probeEdges    = 150_000 // in a round
+	probeAttempts = 8
+)
+
+// probe returns the sizes that some runs of the system need.
+func (s *system) probe(ctx context.Context) ([]int, error) {
+	for attempt := 1; ; attempt++ {
+		marks, err := s.measure(ctx)
+		var tooSmall outgrown
+		switch {
+		case err == nil || ctx.Err() != nil && marks != nil:
+			// A check that is out of time says so itself.
+			return s.layout.Fitted(marks), nil
+		case !errors.As(err, &tooSmall):
+			return nil, err
+		case attempt == probeAttempts || s.layout.Large():
+			return s.layout.Fitted(marks), nil
+		}
+		sizes, _ := s.layout.Wider(tooSmall.size, true)
+		if s, err = laidOut(s.checked, s.layout.Instance, sizes); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// measure returns the high-water marks, also those up to an error.
+func (s *system) measure(ctx context.Context) ([]int64, error) {
+	p, err := s.compile(lower.Detail{Probe: true, Moves: true})
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	w, err := p.worker()
+	if err != nil {
+		return nil, err
+	}
+	starts, whole, err := w.nearStart(ctx)
+	if !whole && err == nil && len(starts) > 0 {
+		err = w.roam(ctx, starts)
+	}
+	return slices.Clone(w.engine.Marks()), err
+}
+
+// nearStart visits the first states breadth first, and reports whether they are all.
+func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, err error) {
+	words, seen, batches := w.layout.Words, stateSet{}, 0
+	var queue []uint64
+	visit := func(b *model.Batch) bool {
+		for state := range slices.Chunk(b.Targets, words) {
+			if len(seen) < probeStates && seen.add(state) {
+				queue = append(queue, state...)
+			}
+		}
+		batches++
+		return len(seen) < probeStates && batches < probeStates
+	}
+	err = w.Start(ctx, visit)
+	starts = slices.Clone(queue)
+	for more := len(seen) < probeStates; more && err == nil && len(queue) > 0; {
+		var b *model.Batch
+		if b, err = w.Expand(ctx, queue[:min(len(queue), probeWalks*words)]); err == nil {
+			queue = queue[len(b.Ends)*words:]
+			more = visit(b)
+		}
+	}
+	return starts, len(queue) == 0, err
+}
+
+// roam takes random walks, a round at a time, until one raises no mark.
+func (w *worker) roam(ctx context.Context, starts []uint64) error {
+	words, random := w.layout.Words, rand.New(rand.NewPCG(1, 1))
+	states, tastes := make([]uint64, probeWalks*words), make([]taste, probeWalks)
+	restart := func(walk int) {
+		copy(states[walk*words:], starts[random.IntN(len(starts)/words)*words:][:words])
+		tastes[walk] = taste{random.Uint64(), random.IntN(len(w.info.Processes) + 1), random.IntN(4)}
+	}
+	for walk := range tastes {
+		restart(walk)
+	}
+	for range probeRounds {
+		before := slices.Clone(w.engine.Marks())
+		for steps, edges, walk := 0, 0, 0; steps < probeSteps*probeWalks && edges < probeEdges; {
+			b, err := w.Expand(ctx, states[walk*words:])
+			if err != nil {
+				return err
+			}
+			labels := w.Labels()
+			for i := range b.Ends {
+				if edge := tastes[walk].favourite(b, i, labels, random); edge < 0 || random.IntN(2*probeSteps) == 0 {
+					restart(walk)
+				} else {
+					copy(states[walk*words:], b.Targets[edge*words:][:words])
+				}
+				walk = (walk + 1) % probeWalks
+			}
+			steps, edges = steps+len(b.Ends), edges+len(b.Labels)
+		}
+		if slices.Equal(before, w.engine.Marks()) {
+			break
+		}
+	}
+	return nil
+}
+
+// A taste is the bias of one walk. Fair walks seldom fill a queue; those that
+// keep to one order of processes, or starve one, do.
+type taste struct {
+	seed    uint64
+	starved int
+	style   int
+}
+
+// The bits of a style.
+const (
+	starving = 1 << iota
+	ranking
+)
+
+// favourite returns the edge that a walk takes from a source, or -1 if it has none.
+func (t taste) favourite(b *model.Batch, source int, labels []model.Label, random *rand.Rand) int {
+	best, bestScore := -1, uint64(0)
+	for edge, end := b.Edges(source); edge < end; edge++ {
+		label := &labels[b.Labels[edge]]
+		if label.Cut {
+			continue
+		}
+		mover, score := label.Movers[0], random.Uint64()>>8
+		receives := mover.Kind == model.Receives
+		if t.style&ranking != 0 && score%8 != 0 {
+			class := uint64(2*mover.Process + 3)
+			if receives {
+				class++
+			}
+			score = score>>16 | (class*0x9e3779b97f4a7c15^t.seed)*0xbf58476d1ce4e5b9>>48<<40
+		}
+		if t.style&starving != 0 && (!receives || mover.Process != t.starved) {
+			score |= 1 << 56
+		}
+		// Crashes and losses end activity, so most walks shun them.
+		if t.seed%4 != 0 && mover.Kind != model.Crashes && len(label.Owes) == 0 {
+			score |= 1 << 57
+		}
+		if score >= bestScore {
+			best, bestScore = edge, score
+		}
+	}
+	return best
+}

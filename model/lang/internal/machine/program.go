@@ -1,0 +1,62 @@
+package machine
+
+import (
+	"sync"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/wasm"
+)
+
+type program struct {
+	*system
+	detail lower.Detail
+	module *wasm.Module
+	events []*lower.Event
+	// brief is what the loop over every edge needs of each event.
+	brief []brief
+	clash int // the event for two movers assigning one location
+
+	mutex    sync.Mutex
+	labels   []model.Label
+	labelIDs map[string]model.LabelID // by notes
+}
+
+type brief struct {
+	words int32
+	kind  lower.EventKind
+}
+
+func (s *system) compile(detail lower.Detail) (*program, error) {
+	code, events, err := s.layout.Program(detail)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{system: s, detail: detail, clash: len(events), labelIDs: map[string]model.LabelID{}}
+	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
+	for _, event := range p.events {
+		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
+	}
+	if p.module, err = wasm.Compile(code); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *program) Worker() (model.Worker, error) {
+	w, err := p.worker()
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (p *program) Reductions() model.Reductions { return model.Reductions{} }
+
+func (p *program) Labels() []model.Label {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.labels[:len(p.labels):len(p.labels)]
+}
+
+func (p *program) Close() { p.module.Close() }

@@ -1,0 +1,101 @@
+package machine
+
+import (
+	"fmt"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+)
+
+// A story is the notes of one edge, decoded as far as the program's detail goes.
+type story struct {
+	model.Step
+	strong []bool // by move
+	// The forks on the way to the edge, each named so as to differ from its siblings.
+	moved, fates string
+	chose, drew  []model.Pick
+}
+
+func (p *program) story(notes []uint64) *story {
+	s := &story{}
+	var numbers []int64
+	for event, args := range p.each(notes) {
+		values := p.layout.Values(event, args)
+		switch event.Kind {
+		case lower.Moved:
+			s.Moves = append(s.Moves, model.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes})
+			s.strong = append(s.strong, event.Strong)
+			s.moved += fmt.Sprint(event.Mover, event.At)
+		case lower.Shifted:
+			s.Shift = values[0].Int
+		case lower.Cut:
+			s.Label.Cut = true
+		case lower.Failed:
+			s.Problems = append(s.Problems, p.failure(event, values))
+		case lower.Explains:
+			for _, v := range values {
+				numbers = append(numbers, v.Int)
+			}
+		case lower.Erred, lower.Overflowed:
+			s.Problems = append(s.Problems, event.Problem(numbers))
+		case lower.Clashed:
+			at, name := p.layout.Clash(args)
+			s.Problems = append(s.Problems, model.Problem{Claim: model.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
+		case lower.Outgrew, lower.Impossible:
+		default:
+			s.during(&s.Moves[len(s.Moves)-1], event, values)
+		}
+	}
+	return s
+}
+
+func (s *story) during(move *model.Move, event *lower.Event, values []model.Value) {
+	switch event.Kind {
+	case lower.Argument:
+		move.Args = append(move.Args, model.Binding{Name: event.Name, Value: values[1]})
+		s.moved += fmt.Sprint(values)
+	case lower.Chose, lower.Drew:
+		random := event.Kind == lower.Drew
+		move.Choices = append(move.Choices, model.Choice{Binding: model.Binding{Name: event.Name, Value: values[1]}, Random: random})
+		if pick := (model.Pick{Branch: fmt.Sprint(values), Random: random}); random {
+			s.drew = append(s.drew, pick)
+		} else {
+			s.chose = append(s.chose, pick)
+		}
+	case lower.Received:
+		move.Received = envelope(event, values)
+		s.moved += move.Received.Key()
+	case lower.Duplicated:
+		move.Received.Fate = model.Kept
+		s.fates += fmt.Sprint(" kept ", move.Process)
+	case lower.Sent:
+		move.Sent = append(move.Sent, *envelope(event, values))
+		s.fates += fmt.Sprint(" ", values[0].Int)
+	case lower.Crashed:
+		move.Crashed = move.Kind != model.Crashes
+		s.fates += fmt.Sprint(" crashed ", move.Process, values)
+		for _, restarts := range values {
+			move.Choices = append(move.Choices, model.Choice{Binding: model.Binding{Name: "restarts", Value: restarts}})
+		}
+	}
+}
+
+func envelope(event *lower.Event, values []model.Value) *model.Envelope {
+	e := &model.Envelope{From: event.From, To: event.To, Fate: lower.Fates[values[0].Int]}
+	if len(values) > 1 {
+		e.Message = values[1]
+	}
+	return e
+}
+
+func (p *program) failure(event *lower.Event, values []model.Value) model.Problem {
+	claim := p.info.Claims[event.Claim]
+	if claim.Kind == model.StepInvariant {
+		return model.Problem{Claim: event.Claim, At: claim.At, Message: "the step breaks " + claim.Name}
+	}
+	reason := model.Reason{Text: event.Name, At: event.At}
+	for i, name := range event.Names {
+		reason.Values = append(reason.Values, model.Binding{Name: name, Value: values[i]})
+	}
+	return model.Problem{Claim: event.Claim, At: event.At, Message: "the assertion fails", Why: []model.Reason{reason}}
+}

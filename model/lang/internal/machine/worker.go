@@ -1,0 +1,224 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/wasm"
+)
+
+type worker struct {
+	*program
+	engine *wasm.Engine
+	// reach is how many states the next call takes. It shrinks if they have too many edges.
+	reach int
+
+	edges    wasm.Edges
+	notes    edgeReader
+	combiner combiner
+	batch    model.Batch
+	fired    []uint64 // the union of all facts
+	cache    labelCache
+}
+
+func (p *program) worker() (*worker, error) {
+	engine, err := p.module.Engine()
+	if err != nil {
+		return nil, err
+	}
+	return &worker{program: p, engine: engine, reach: engine.Capacity, fired: make([]uint64, p.layout.Facts.Words)}, nil
+}
+
+func (w *worker) Fired() []bool { return w.layout.Facts.Fired(w.fired) }
+
+func (w *worker) Represent(model.State) error { return nil }
+
+// amend finishes the edges, and readies their notes.
+func (w *worker) amend(start bool) error {
+	after, err := w.engine.Amend(start, &w.edges)
+	w.notes.step, w.notes.after = reader{w.edges.Log, w.brief}, reader{after, w.brief}
+	return err
+}
+
+// successors computes the edges of some states.
+func (w *worker) successors(states []uint64) error {
+	if err := w.engine.Expand(states, &w.edges); err != nil {
+		return err
+	}
+	if w.layout.Simultaneous() {
+		if err := w.combiner.combine(w.program, states, &w.edges); err != nil {
+			return err
+		}
+	}
+	return w.amend(false)
+}
+
+// starts computes the edges into start states, some at a time, until more returns false.
+func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
+	for cursor := (wasm.Cursor{}); !cursor.Done; {
+		err := ctx.Err()
+		if err == nil {
+			err = w.engine.Start(&cursor, &w.edges)
+		}
+		if err == nil {
+			err = w.amend(true)
+		}
+		if err != nil {
+			return err
+		}
+		if wanted, err := more(); !wanted || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
+	err := w.starts(ctx, func() (bool, error) {
+		if err := w.sift(nil); err != nil {
+			return false, err
+		}
+		w.batch.Status[0] &= model.Cut
+		w.batch.Transitions = 0
+		return yield(&w.batch), nil
+	})
+	if errors.Is(err, wasm.ErrTooMuch) {
+		yield(w.givenUp())
+		return nil
+	}
+	return err
+}
+
+func (w *worker) Expand(ctx context.Context, states []uint64) (*model.Batch, error) {
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		count := min(len(states)/w.layout.Words, w.reach)
+		states = states[:count*w.layout.Words]
+		switch err := w.successors(states); {
+		case err == nil:
+			w.reach = min(w.reach+w.reach/64+1, w.engine.Capacity)
+			return &w.batch, w.sift(states)
+		case !errors.Is(err, wasm.ErrTooMuch):
+			return nil, err
+		case count == 1:
+			return w.givenUp(), nil
+		}
+		w.reach = count / 2
+	}
+}
+
+// givenUp is the batch of a source whose edges could not be computed.
+func (w *worker) givenUp() *model.Batch {
+	return &model.Batch{
+		Ends: []uint32{0}, Status: []model.Status{0}, Atoms: make([]uint64, w.info.AtomWords()),
+		Failures: []model.Failure{{Claim: model.LimitReached}},
+	}
+}
+
+// sift makes the batch from the edges of some sources, or from those of the start.
+func (w *worker) sift(sources []uint64) error {
+	b := &w.batch
+	b.Ends, b.Targets, b.Labels, b.Failures = w.edges.Ends, w.edges.Targets, b.Labels[:0], b.Failures[:0]
+	w.readFacts()
+	quiet := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
+	if quiet && !w.detail.Moves && w.layout.Words == w.layout.TargetWords && (w.detail.Loops || w.layout.SkipsLoops(w.detail)) {
+		b.Transitions += int(b.Ends[len(b.Ends)-1])
+		return nil
+	}
+	words, stride, edge, kept := w.layout.Words, w.layout.TargetWords, 0, 0
+	for i, end := range b.Ends {
+		var source model.State
+		if sources != nil {
+			source = sources[i*words:][:words]
+		}
+		for ; edge < int(end); edge++ {
+			target := b.Targets[edge*stride:][:words]
+			notes, found := w.notes.take(edge)
+			if found&(aborted|failed) != 0 && found&impossible == 0 {
+				if err := w.report(i, notes); err != nil {
+					return err
+				}
+			}
+			switch {
+			case found&aborted != 0:
+				continue
+			case found&cut != 0:
+				if b.Status[i] |= model.Cut; !w.detail.Moves || source == nil {
+					continue
+				}
+				target = source
+			default:
+				if b.Transitions++; !w.detail.Loops && slices.Equal(target, source) {
+					continue
+				}
+			}
+			if kept*words != edge*stride || found&cut != 0 {
+				copy(b.Targets[kept*words:], target)
+			}
+			if kept++; w.detail.Moves {
+				b.Labels = append(b.Labels, w.label(notes))
+			}
+		}
+		b.Ends[i] = uint32(kept)
+	}
+	b.Targets = b.Targets[:kept*words]
+	return nil
+}
+
+func (w *worker) report(source int, notes []uint64) error {
+	for event := range w.each(notes) {
+		failure := model.Failure{Source: source, Claim: event.Claim}
+		switch event.Kind {
+		case lower.Outgrew:
+			return w.outgrown(event.Size)
+		case lower.Erred, lower.Clashed:
+			failure.Claim = model.RunTimeError
+		case lower.Overflowed:
+			failure.Claim = model.LimitReached
+		case lower.Failed:
+		default:
+			continue
+		}
+		if n := len(w.batch.Failures); n == 0 || w.batch.Failures[n-1] != failure {
+			w.batch.Failures = append(w.batch.Failures, failure)
+		}
+	}
+	return nil
+}
+
+// readFacts fills in the status and atoms of each source, and counts the loops
+// that were left out.
+func (w *worker) readFacts() {
+	b, layout := &w.batch, &w.layout.Facts
+	sources, atomWords, fired := len(b.Ends), w.info.AtomWords(), w.fired
+	b.Status = slices.Grow(b.Status[:0], sources)[:sources]
+	b.Atoms = slices.Grow(b.Atoms[:0], sources*atomWords)[:sources*atomWords]
+	loops := 0
+	for i := range b.Status {
+		facts := w.edges.Facts[i*len(fired):][:len(fired)]
+		for j, word := range facts[:atomWords] {
+			b.Atoms[i*atomWords+j] = word
+		}
+		var enabled, demanded uint64
+		for j := atomWords; j < len(facts); j++ {
+			fired[j] |= facts[j]
+			enabled |= facts[j] & layout.Enabled[j]
+			demanded |= facts[j] & layout.Demanded[j]
+		}
+		var status model.Status
+		if demanded == 0 {
+			status = model.Final
+			if enabled == 0 {
+				status |= model.Stuck | model.Unread*model.Status(facts[layout.Unread/64]>>(layout.Unread%64)&1)
+			}
+		}
+		b.Status[i] = status
+		loops += int(uint32(facts[len(facts)-1]))
+	}
+	b.Transitions = loops
+}

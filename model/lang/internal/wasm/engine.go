@@ -1,0 +1,231 @@
+package wasm
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+
+	"github.com/mc/mc/model/lang/internal/core"
+)
+
+// ErrTooMuch says that the sources of one call need more time or room than a call
+// may take. Fewer of them may not.
+var ErrTooMuch = errors.New("too much work for one step")
+
+const (
+	pageBytes = 1 << 16
+	// sourceBytes bounds the sources of one call, so that its output stays in cache.
+	sourceBytes = 1 << 13
+	maxSources  = 512
+	// bufferLimit is the most that the targets or the notes of one source may
+	// take, and sharedLimit those of several.
+	bufferLimit, sharedLimit = 1 << 30, 1 << 22
+)
+
+// Edges is the output of a call. It is valid until the next one.
+type Edges struct {
+	Ends    []uint32 // for each source, the number of edges so far
+	Facts   []uint64 // FactWords for each source
+	Targets []uint64 // TargetWords for each edge
+	Log     Log
+}
+
+// A Log holds notes in order of edge: a header, then the arguments.
+type Log struct {
+	Words []uint64
+	// A header's high half is First + Step * edge.
+	First, Step uint32
+}
+
+// Header returns the high half of the headers of an edge's notes.
+func (l Log) Header(edge int) uint32 { return l.First + l.Step*uint32(edge) }
+
+// An Engine runs a module for one goroutine.
+type Engine struct {
+	program       *core.Program
+	instance      api.Module
+	memory        api.Memory
+	start, expand api.Function
+	amend         [len(amenders)]api.Function
+	stack         [functionParams]uint64
+
+	// Capacity is the most sources that one call takes.
+	Capacity int
+
+	bytes                              []byte
+	sources, facts, ends, targets, log int // addresses
+	targetBytes, logBytes              int
+	saved                              Edges
+}
+
+// Engine returns a new instance of the module.
+func (m *Module) Engine() (*Engine, error) {
+	instance, err := m.runtime.InstantiateModule(context.Background(), m.compiled, wazero.NewModuleConfig().WithName(""))
+	if err != nil {
+		return nil, fmt.Errorf("loading the compiled spec: %w", err)
+	}
+	p := &m.program
+	e := &Engine{
+		program: p, instance: instance, memory: instance.Memory(),
+		start: instance.ExportedFunction("start"), expand: instance.ExportedFunction("expand"),
+		Capacity:    min(max(sourceBytes/(8*p.Words), 1), maxSources),
+		targetBytes: max(1<<14, 32*p.TargetWords), logBytes: 1 << 12,
+	}
+	for i, name := range amenders {
+		e.amend[i] = instance.ExportedFunction(name)
+	}
+	e.sources = marksAddress + 8*p.Marks
+	e.facts = e.sources + 8*p.Words*e.Capacity
+	e.ends = e.facts + 8*p.FactWords*e.Capacity
+	e.targets = (e.ends + 4*e.Capacity + 63) &^ 63
+	return e, e.reserve()
+}
+
+// Close releases the engine.
+func (e *Engine) Close() { _ = e.instance.Close(context.Background()) }
+
+// reserve makes memory hold the buffers. Targets keep their place, and the log moves.
+func (e *Engine) reserve() error {
+	e.log = e.targets + e.targetBytes
+	if missing := e.log + e.logBytes - int(e.memory.Size()); missing > 0 {
+		if _, ok := e.memory.Grow(uint32((missing + pageBytes - 1) / pageBytes)); !ok {
+			return ErrTooMuch
+		}
+	}
+	e.bytes, _ = e.memory.Read(0, e.memory.Size())
+	e.put(factsAddress, e.facts)
+	e.put(outLimitAddress, e.log-8*e.program.TargetWords)
+	e.put(logLimitAddress, e.log+e.logBytes)
+	return nil
+}
+
+// grow doubles a buffer.
+func (e *Engine) grow(size *int, sources int) error {
+	if *size >= bufferLimit || sources > 1 && *size >= sharedLimit {
+		return ErrTooMuch
+	}
+	*size *= 2
+	return e.reserve()
+}
+
+func (e *Engine) put(address, value int) {
+	binary.LittleEndian.PutUint32(e.bytes[address:], uint32(value))
+}
+
+func (e *Engine) at(address int) int { return int(binary.LittleEndian.Uint32(e.bytes[address:])) }
+
+// view returns part of memory as numbers, which are little-endian on every
+// platform that we build for.
+func view[T uint32 | uint64 | int64](e *Engine, address, count int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(&e.bytes[address])), count)
+}
+
+// Marks returns the high-water marks, which start at 0.
+func (e *Engine) Marks() []int64 { return view[int64](e, marksAddress, e.program.Marks) }
+
+// call runs a driver on count sources, with larger buffers until its output fits.
+// Before each try it calls prepare.
+func (e *Engine) call(driver api.Function, count int, prepare func()) (Log, error) {
+	for {
+		prepare()
+		e.put(fuelAddress, fullTank)
+		e.put(logAddress, e.log)
+		e.stack = [...]uint64{uint64(e.sources), uint64(e.sources + 8*e.program.Words*count), uint64(e.targets), uint64(e.ends)}
+		if err := driver.CallWithStack(context.Background(), e.stack[:]); err != nil {
+			return Log{}, fmt.Errorf("running the compiled spec: %w", err)
+		}
+		if uint32(e.stack[0]) != 0 {
+			words := view[uint64](e, e.log, (e.at(logAddress)-e.log)/8)
+			return Log{words, uint32(e.targets), uint32(8 * e.program.TargetWords)}, nil
+		}
+		err := ErrTooMuch
+		switch outcome(e.at(outcomeAddress)) {
+		case targetsFull:
+			err = e.grow(&e.targetBytes, count)
+		case logFull:
+			err = e.grow(&e.logBytes, count)
+		}
+		if err != nil {
+			return Log{}, err
+		}
+	}
+}
+
+func (e *Engine) edges(driver api.Function, count int, out *Edges, prepare func()) (err error) {
+	p := e.program
+	out.Log, err = e.call(driver, count, func() {
+		clear(view[uint64](e, e.facts, count*p.FactWords))
+		prepare()
+	})
+	if err != nil {
+		return err
+	}
+	out.Facts, out.Ends = view[uint64](e, e.facts, count*p.FactWords), view[uint32](e, e.ends, count)
+	for i, address := range out.Ends {
+		out.Ends[i] = (address - out.Log.First) / out.Log.Step
+	}
+	out.Targets = view[uint64](e, e.targets, int(out.Ends[count-1])*p.TargetWords)
+	return nil
+}
+
+// Expand computes the edges of at most Capacity states.
+func (e *Engine) Expand(states []uint64, out *Edges) error {
+	copy(view[uint64](e, e.sources, len(states)), states)
+	return e.edges(e.expand, len(states)/e.program.Words, out, func() {})
+}
+
+// A Cursor is a place among the start states. The zero Cursor is the beginning.
+type Cursor struct {
+	odometer []byte
+	Done     bool
+}
+
+// Start computes some start states, as the edges of one source, and moves the cursor on.
+func (e *Engine) Start(cursor *Cursor, out *Edges) error {
+	clear(view[uint64](e, e.sources, e.program.Words))
+	err := e.edges(e.start, 1, out, func() {
+		e.put(digitsAddress, copy(e.bytes[odometerAddress:], cursor.odometer))
+	})
+	cursor.odometer = slices.Clone(e.bytes[odometerAddress:][:e.at(digitsAddress)])
+	cursor.Done = len(cursor.odometer) == 0
+	return err
+}
+
+// Amend runs AfterStart or AfterExpand on edges from the sources of the last call,
+// and returns its notes. The edges may have been changed or replaced since.
+func (e *Engine) Amend(start bool, edges *Edges) (Log, error) {
+	driver, count := e.amend[1], len(edges.Ends)
+	if start {
+		driver = e.amend[0]
+	}
+	if driver == nil {
+		return Log{}, nil
+	}
+	for 8*(len(edges.Targets)+e.program.TargetWords) > e.targetBytes {
+		if err := e.grow(&e.targetBytes, count); err != nil {
+			return Log{}, err
+		}
+	}
+	// Amending works in place, so a second try needs the edges as they were.
+	e.saved = Edges{
+		Ends: append(e.saved.Ends[:0], edges.Ends...), Facts: edges.Facts,
+		Targets: append(e.saved.Targets[:0], edges.Targets...),
+		Log:     Log{append(e.saved.Log.Words[:0], edges.Log.Words...), edges.Log.First, edges.Log.Step},
+	}
+	log, err := e.call(driver, count, func() {
+		copy(view[uint64](e, e.targets, len(e.saved.Targets)), e.saved.Targets)
+		ends := view[uint32](e, e.ends, count)
+		for i, end := range e.saved.Ends {
+			ends[i] = uint32(e.targets + 8*e.program.TargetWords*int(end))
+		}
+	})
+	*edges = e.saved
+	edges.Targets = view[uint64](e, e.targets, len(e.saved.Targets))
+	return log, err
+}

@@ -1,0 +1,124 @@
+package wasm
+
+import "github.com/mc/mc/model/lang/internal/core"
+
+var opcodes = [...]byte{
+	core.Add: i64Add, core.Sub: i64Sub, core.Mul: i64Mul, core.Quo: i64DivU,
+	core.And: i64And, core.Or: i64Or, core.Xor: i64Xor, core.Shl: i64Shl, core.Shr: i64ShrU,
+	core.Eq: i64Eq, core.Ne: i64Ne, core.Lt: i64LtS, core.Le: i64LeS, core.Below: i64LtU,
+	core.Ones: i64Popcnt, core.LeadingZeros: i64Clz, core.TrailingZeros: i64Ctz,
+}
+
+func isComparison(e *core.Expr) bool { return e.Op >= core.Eq && e.Op <= core.Below }
+
+// countUses records how often each expression under e is needed.
+func (f *function) countUses(e *core.Expr) {
+	if e == nil || e.Known() {
+		return
+	}
+	if f.uses[e]++; f.uses[e] > 1 {
+		return
+	}
+	switch e.Op {
+	case core.Temp:
+		if _, known := f.temps[e.K]; !known {
+			f.temps[e.K] = f.newLocal(typeI64)
+		}
+	case core.Field:
+		f.reads[int(e.K)/64], f.reads[(int(e.K)+e.Width-1)/64] = true, true
+	}
+	f.countUses(e.A)
+	f.countUses(e.B)
+	f.countUses(e.C)
+}
+
+// scope forgets, after body, the expressions that it computed: wazero does not
+// share common subexpressions, and ours are valid only where they dominate.
+func (f *function) scope(body func()) {
+	mark := len(f.computed)
+	body()
+	for _, e := range f.computed[mark:] {
+		delete(f.held, e)
+	}
+	f.computed = f.computed[:mark]
+}
+
+// value pushes e as an i64.
+func (f *function) value(e *core.Expr) {
+	switch e.Op {
+	case core.Const:
+		f.i64(e.K)
+		return
+	case core.Temp:
+		f.get(f.temps[e.K])
+		return
+	}
+	if l, ok := f.held[e]; ok {
+		f.get(l)
+		return
+	}
+	switch {
+	case e.Op == core.Field:
+		f.field(int(e.K), e.Width, f.sourceWord)
+	case isComparison(e):
+		f.comparison(e)
+		f.op(i64FromU32)
+	case e.Op == core.Select:
+		f.value(e.B)
+		f.value(e.C)
+		f.condition(e.A)
+		f.op(opSelect)
+	default:
+		f.value(e.A)
+		if e.B != nil {
+			f.value(e.B)
+		}
+		f.op(opcodes[e.Op])
+	}
+	if f.uses[e] > 1 {
+		f.held[e] = f.newLocal(typeI64)
+		f.computed = append(f.computed, e)
+		f.tee(f.held[e])
+	}
+}
+
+// condition pushes an i32 that is 0 exactly when e is. A comparison is made
+// afresh, so that it fuses with the branch that uses it.
+func (f *function) condition(e *core.Expr) {
+	_, held := f.held[e]
+	if isComparison(e) && !held && (f.uses[e] == 1 || e.Cost <= 3) {
+		f.comparison(e)
+		return
+	}
+	f.value(e)
+	f.with(i64Ne, 0)
+}
+
+func (f *function) comparison(e *core.Expr) {
+	f.value(e.A)
+	f.value(e.B)
+	f.op(opcodes[e.Op])
+}
+
+// field pushes some bits of the words that word pushes.
+func (f *function) field(offset, width int, word func(int)) {
+	shift := offset % 64
+	word(offset / 64)
+	f.with(i64ShrU, int64(shift))
+	if shift+width > 64 {
+		word(offset/64 + 1)
+		f.with(i64Shl, int64(64-shift))
+		f.op(i64Or)
+	}
+	if shift+width != 64 && width < 64 {
+		f.with(i64And, core.Mask(width))
+	}
+}
+
+func (f *function) sourceWord(i int) {
+	if l, ok := f.hoisted[i]; ok {
+		f.get(l)
+	} else {
+		f.load(i64Load, source, 8*i)
+	}
+}

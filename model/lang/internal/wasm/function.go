@@ -1,0 +1,264 @@
+package wasm
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/core"
+)
+
+// The parameters of a function that runs statements on one source. It returns
+// where the next target goes, or 0 after giving up.
+const (
+	source local = iota
+	facts
+	out
+	outLimit
+)
+
+// hoistLimit is the most source words that are loaded on entry, not on each use.
+const hoistLimit = 12
+
+// A function is the translation of some top-level statements. Every word of
+// every region that it touches lives in a local.
+type function struct {
+	assembler
+	program *core.Program
+	role    role
+
+	uses     map[*core.Expr]int
+	held     map[*core.Expr]local
+	computed []*core.Expr
+	temps    map[int64]local
+	reads    map[int]bool // source words
+	hoisted  map[int]local
+	words    [3]map[int]local // by region
+
+	loops  []label // where Break goes
+	fueled bool
+	fuel   local
+	run    *run
+}
+
+// role says how a function's attempts meet their targets.
+type role uint8
+
+const (
+	expanding role = iota
+	starting       // its attempt pauses now and then
+	amending       // its attempt changes the target at out
+)
+
+func translate(program *core.Program, role role, block []*core.Stmt) *assembler {
+	f := &function{
+		assembler: assembler{params: functionParams}, program: program, role: role,
+		uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{},
+		reads: map[int]bool{}, hoisted: map[int]local{}, words: [3]map[int]local{{}, {}, {}},
+	}
+	f.survey(block)
+	// The highest word goes first, so that one bounds check covers the rest.
+	for i := program.Words - 1; i >= 0; i-- {
+		if program.Words <= vectorWords || f.reads[i] && len(f.reads) <= hoistLimit {
+			f.hoisted[i] = f.newLocal(typeI64)
+			f.load(i64Load, source, 8*i)
+			f.set(f.hoisted[i])
+		}
+	}
+	learnt := slices.Sorted(maps.Keys(f.words[core.Facts]))
+	for _, i := range slices.Backward(learnt) {
+		f.load(i64Load, facts, 8*i)
+		f.set(f.words[core.Facts][i])
+	}
+	if f.fueled {
+		f.fuel = f.newLocal(typeI32)
+		f.loadAt(i32Load, fuelAddress)
+		f.set(f.fuel)
+	}
+	f.block(block)
+	if f.fueled {
+		f.storeAt(i32Store, fuelAddress, func() { f.get(f.fuel) })
+	}
+	for _, i := range learnt {
+		f.get(facts)
+		f.get(f.words[core.Facts][i])
+		f.memory(i64Store, 8*i)
+	}
+	f.get(out)
+	return &f.assembler
+}
+
+// survey finds what the block needs. It goes backwards, so that a temporary that
+// nothing reads is known to be dead when its definition is met.
+func (f *function) survey(block []*core.Stmt) {
+	for _, s := range slices.Backward(block) {
+		if f.dead(s) {
+			continue
+		}
+		f.survey(s.Else)
+		f.survey(s.Body)
+		f.countUses(s.X)
+		for _, arg := range s.Args {
+			f.countUses(arg)
+		}
+		switch s.Op {
+		case core.Load, core.Store:
+			f.word(s.Region, s.Offset/64)
+			f.word(s.Region, (s.Offset+s.Width-1)/64)
+		case core.Loop, core.Pick:
+			f.fueled = true
+		case core.Attempt:
+			for _, bit := range s.Sets {
+				f.word(core.Facts, bit/64)
+			}
+			if s.SkipLoop {
+				f.word(core.Facts, f.program.FactWords-1)
+			}
+		}
+	}
+}
+
+func (f *function) dead(s *core.Stmt) bool {
+	_, read := f.temps[s.Temp]
+	return (s.Op == core.Load || s.Op == core.Let) && !read
+}
+
+func (f *function) word(region core.Region, i int) local {
+	l, ok := f.words[region][i]
+	if !ok {
+		l = f.newLocal(typeI64)
+		f.words[region][i] = l
+	}
+	return l
+}
+
+// current pushes a word of a region as it is now.
+func (f *function) current(region core.Region, i int) {
+	if region == core.Target && !f.run.live[i] {
+		f.original(i)
+	} else {
+		f.get(f.word(region, i))
+	}
+}
+
+func (f *function) block(block []*core.Stmt) {
+	for _, s := range block {
+		if !f.dead(s) {
+			f.stmt(s)
+		}
+	}
+}
+
+func (f *function) stmt(s *core.Stmt) {
+	if f.run != nil && f.depth == f.run.depth {
+		f.awaken(s)
+	}
+	switch s.Op {
+	case core.Load:
+		f.field(s.Offset, s.Width, func(i int) { f.current(s.Region, i) })
+		f.set(f.temps[s.Temp])
+	case core.Store:
+		f.store(s)
+	case core.Let:
+		f.value(s.X)
+		f.set(f.temps[s.Temp])
+	case core.If:
+		if s.X == core.True {
+			f.scope(func() { f.block(s.Body) })
+			break
+		}
+		f.condition(s.X)
+		f.nest(opIf, typeNone, func(label) {
+			f.scope(func() { f.block(s.Body) })
+			if len(s.Else) > 0 {
+				f.op(opElse)
+				f.scope(func() { f.block(s.Else) })
+			}
+		})
+	case core.Loop:
+		f.nest(opBlock, typeNone, func(exit label) {
+			f.loops = append(f.loops, exit)
+			f.nest(opLoop, typeNone, func(again label) {
+				f.scope(func() { f.block(s.Body) })
+				f.burn()
+				f.branch(opBr, again)
+			})
+			f.loops = f.loops[:len(f.loops)-1]
+		})
+	case core.Break:
+		f.condition(s.X)
+		f.branch(opBrIf, f.loops[len(f.loops)-1])
+	case core.Attempt:
+		f.attempt(s)
+	case core.Pick:
+		f.pick(s)
+	case core.Drop:
+		f.condition(s.X)
+		f.branch(opBrIf, f.run.dropped)
+	case core.Note:
+		f.note(func() { f.i64(int64(s.N)) }, s.Args)
+	case core.Check:
+		f.i64(int64(s.N))
+		f.condition(s.X)
+		f.branch(opBrIf, f.run.failed)
+		f.op(opDrop)
+	case core.Mark:
+		f.mark(s)
+	}
+}
+
+func (f *function) store(s *core.Stmt) {
+	shift := s.Offset % 64
+	if s.Width < 64 && shift+s.Width <= 64 && s.X.Known() {
+		f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift&^(s.X.K<<shift), func() { f.i64(s.X.K << shift) })
+		return
+	}
+	x := f.newLocal(typeI64)
+	f.value(s.X)
+	f.set(x)
+	f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift, func() { f.get(x); f.with(i64Shl, int64(shift)) })
+	if shift+s.Width > 64 {
+		f.merge(s.Region, s.Offset/64+1, core.Mask(shift+s.Width-64), func() { f.get(x); f.with(i64ShrU, int64(64-shift)) })
+	}
+}
+
+// merge clears some bits of a word, and sets those that bits pushes.
+func (f *function) merge(region core.Region, i int, cleared int64, bits func()) {
+	word := f.word(region, i)
+	if cleared == -1 {
+		bits()
+	} else {
+		f.get(word)
+		if cleared != 0 {
+			f.with(i64And, ^cleared)
+		}
+		bits()
+		f.op(i64Or)
+	}
+	f.set(word)
+}
+
+func (f *function) mark(s *core.Stmt) {
+	x, address := f.newLocal(typeI64), marksAddress+8*s.N
+	f.loadAt(i64Load, address)
+	f.value(s.X)
+	f.tee(x)
+	f.op(i64LtS)
+	f.nest(opIf, typeNone, func(label) { f.storeAt(i64Store, address, func() { f.get(x) }) })
+}
+
+// burn spends fuel. Compiled code cannot be interrupted, so every loop must.
+func (f *function) burn() {
+	f.advance(f.fuel, -1)
+	f.get(f.fuel)
+	f.op(i32Eqz)
+	f.giveUp(exhausted)
+}
+
+// giveUp ends the whole call if the condition on the stack is true.
+func (f *function) giveUp(why outcome) {
+	f.nest(opIf, typeNone, func(label) {
+		f.storeAt(i32Store, outcomeAddress, func() { f.i32(int(why)) })
+		f.i32(0)
+		f.op(opReturn)
+	})
+}

@@ -1,0 +1,141 @@
+// Package lang turns the text of a spec into systems to check.
+//
+// A spec stands for one instance for each value of its parameters and each member
+// of its family of topologies. Each instance is compiled to machine code when a
+// check opens it. The language is described in docs/language.md.
+package lang
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/check"
+	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/machine"
+	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/lang/internal/wasm"
+)
+
+// A Spec is a spec without syntax or type errors. It is safe for concurrent use.
+type Spec struct{ checked *check.Checked }
+
+// Errors is the type of the error for a bad spec or setting. Its text gives each
+// problem with its position and its source line.
+type Errors = diagnostic.List
+
+// Load reads a spec, and what it imports, from files.
+func Load(path string) (*Spec, error) { return load(filepath.ToSlash(path), os.ReadFile) }
+
+// LoadFS is Load for any file system.
+func LoadFS(fsys fs.FS, name string) (*Spec, error) {
+	return load(name, func(name string) ([]byte, error) { return fs.ReadFile(fsys, name) })
+}
+
+// Parse reads a spec that imports nothing. Errors call it by the given name.
+func Parse(name, text string) (*Spec, error) {
+	return load(name, func(wanted string) ([]byte, error) {
+		if wanted != name {
+			return nil, fs.ErrNotExist
+		}
+		return []byte(text), nil
+	})
+}
+
+func load(name string, read func(string) ([]byte, error)) (*Spec, error) {
+	checked, err := check.Load(name, read)
+	if err != nil {
+		return nil, err
+	}
+	return &Spec{checked}, nil
+}
+
+// Params returns the names of the spec's parameters.
+func (s *Spec) Params() (names []string) {
+	for _, decl := range s.checked.Spec.Consts {
+		if decl.Param {
+			names = append(names, decl.Name)
+		}
+	}
+	return names
+}
+
+// A Setting overrides parameters and assumptions, in the words of the flags of
+// the same names. What is empty stays as the spec has it.
+type Setting struct {
+	Params []string // such as "N=5" or "N=2..6"
+
+	Network, Faults, Daemon, Fairness, Topology string
+}
+
+// Instances returns the instances of the spec under a setting, at least one.
+func (s *Spec) Instances(setting Setting) ([]Instance, error) {
+	return s.instances(typed.Setting{}, setting)
+}
+
+func (s *Spec) instances(base typed.Setting, setting Setting) ([]Instance, error) {
+	given, err := s.checked.Setting(setting.Params, setting.Network, setting.Faults, setting.Daemon, setting.Fairness, setting.Topology)
+	if err != nil {
+		return nil, err
+	}
+	lowered, err := lower.Instances(s.checked.Spec, base, given)
+	if err != nil {
+		return nil, err
+	}
+	instances := make([]Instance, len(lowered))
+	for i, in := range lowered {
+		instances[i] = Instance{Params: in.Params, Topology: in.Member(), spec: s, lowered: in}
+	}
+	return instances, nil
+}
+
+// An Instance is a spec with one value for each parameter, and one topology.
+type Instance struct {
+	Params []model.Binding
+	// Topology names the member of a family of topologies, and is otherwise empty.
+	Topology string
+
+	spec    *Spec
+	lowered *lower.Instance
+}
+
+// System works out how large the instance's states must be, and returns it.
+func (i Instance) System(ctx context.Context) (model.System, error) {
+	prepared, err := i.lowered.Prepare()
+	if err != nil {
+		return nil, err
+	}
+	return machine.New(ctx, i.spec.checked, prepared)
+}
+
+// A Test is a test that a spec declares. With neither Fails nor Holds, it expects
+// all properties to hold.
+type Test struct {
+	Name         string
+	At           model.Position
+	Fails, Holds []string
+
+	spec    *Spec
+	setting typed.Setting
+}
+
+// Tests returns the spec's tests, in order.
+func (s *Spec) Tests() (tests []Test) {
+	for _, t := range s.checked.Spec.Tests {
+		tests = append(tests, Test{Name: t.Name, At: t.At, Fails: t.Fails, Holds: t.Holds, spec: s, setting: t.Setting})
+	}
+	return tests
+}
+
+// Instances returns the instances that the test runs on. The setting overrides
+// the test's own.
+func (t Test) Instances(setting Setting) ([]Instance, error) {
+	return t.spec.instances(t.setting, setting)
+}
+
+// Interpreted reports that specs cannot be compiled to machine code on this
+// platform, and so run many times slower.
+func Interpreted() bool { return wasm.Interpreted() }
