@@ -24,6 +24,7 @@ type goWorker[S comparable] struct {
 	// Guards read source, which pristine shows to be unharmed. Effects write next.
 	source, pristine, next cell[S]
 	packed                 State // the source
+	results                []cell[S]
 	turn                   Turn
 	status                 Status
 	only                   []byte // pins the values that StartAnywhere gives
@@ -62,6 +63,7 @@ func (s *goSystem[S]) worker(p *goProgram[S]) *goWorker[S] {
 		central:     Daemon(s.info.Assumptions.Daemon) == Central,
 		turn:        Turn{processes: len(s.info.Processes)},
 		knownLabels: map[string]LabelID{},
+		results:     make([]cell[S], 16),
 		plainLabels: make([]LabelID, len(s.rules)),
 	}
 	w.direct = w.central && !p.view.Labels && len(s.bounds) == 0 && len(p.stepClaims) == 0
@@ -241,38 +243,6 @@ func (w *goWorker[S]) evaluate(which []AtomID, source int, atoms []uint64) {
 	}
 }
 
-// moveDirectly is the inner loop of a safety search.
-func (w *goWorker[S]) moveDirectly(ctx context.Context) {
-	before, after := w.pristine.bytes(), w.next.bytes()
-	b, rules := &w.batch, w.rules
-	for i := range rules {
-		rule := &rules[i]
-		if !rule.guard(&w.source.state) {
-			continue
-		}
-		for {
-			w.next = w.pristine
-			w.turn.rewind()
-			if rule.effect(&w.next.state, &w.turn); !w.turn.dropped {
-				w.enabled(rule)
-				b.Transitions++
-				if w.view.Loops || !w.packing.same(before, after) {
-					first := len(b.Targets)
-					for _, word := range w.packed {
-						b.Targets = append(b.Targets, word)
-					}
-					if target := b.Targets[first:]; !w.packing.patch(before, after, target) && w.packClosely(before, target, rule.at) != nil {
-						panic("a field left its Domain")
-					}
-				}
-			}
-			if len(w.turn.forks) == 0 || !w.more(ctx) {
-				break
-			}
-		}
-	}
-}
-
 func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 	before, after := w.pristine.bytes(), w.next.bytes()
 	for i := range w.rules {
@@ -296,7 +266,7 @@ func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 			}
 			first := len(w.targets)
 			w.targets = append(w.targets, w.packed...)
-			if target := w.targets[first:]; problem == nil && !w.packing.patch(before, after, target) {
+			if target := w.targets[first:]; problem == nil && w.packing.patch(before, after, target) == doubtful {
 				problem = w.packClosely(before, target, rule.at)
 			}
 			w.enabled(rule)

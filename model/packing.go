@@ -72,20 +72,20 @@ func (c *cell[S]) bytes() []byte {
 
 // flip applies exclusive or to the slot's bits.
 func (s *slot) flip(packed State, by uint8) {
-	word, shift := s.offset>>6, s.offset&63
-	packed[word] ^= uint64(by) << shift
-	if over := uint64(by) >> 1 >> (63 - shift); over != 0 {
-		packed[word+1] ^= over
+	at, shift := s.offset>>6, s.offset&63
+	packed[at] ^= uint64(by) << shift
+	if shift > 56 && by>>(64-shift) != 0 {
+		packed[at+1] ^= uint64(by) >> (64 - shift)
 	}
 }
 
 // unpack writes the stored bytes. The others must be zero already.
 func (p *packing) unpack(packed State, into []byte) {
 	for _, s := range p.stored {
-		word, shift := s.offset>>6, s.offset&63
-		value := packed[word] >> shift
-		if shift > 56 && int(word)+1 < len(packed) {
-			value |= packed[word+1] << (64 - shift)
+		at, shift := s.offset>>6, s.offset&63
+		value := packed[at] >> shift
+		if shift > 56 && int(at)+1 < len(packed) {
+			value |= packed[at+1] << (64 - shift)
 		}
 		into[s.index] = uint8(value) & s.mask
 	}
@@ -105,28 +105,42 @@ func (p *packing) pack(state []byte, into State) bool {
 	return true
 }
 
-// patch turns the packed form of before into that of after. It gives up, and
-// returns false, at a change that takes a closer look.
-func (p *packing) patch(before, after []byte, packed State) bool {
+// An outcome says how a patch went.
+type outcome uint8
+
+const (
+	unchanged outcome = iota
+	patched
+	doubtful // given up, at a change that takes a closer look
+)
+
+// patch turns the packed form of before into that of after.
+func (p *packing) patch(before, after []byte, packed State) outcome {
+	result := unchanged
 	for i, mask := range p.masks {
-		now := binary.LittleEndian.Uint64(after[8*i:])
-		for changed := (binary.LittleEndian.Uint64(before[8*i:]) ^ now) & mask; changed != 0; {
-			shift := bits.TrailingZeros64(changed) & 56
-			s := &p.slots[8*i+shift>>3]
+		now := word(after, i)
+		for changed := (word(before, i) ^ now) & mask; changed != 0; result = patched {
+			shift := uint(bits.TrailingZeros64(changed)) & 56
+			s := &p.slots[uint(8*i)+shift>>3]
 			if uint8(now>>shift)-s.least > s.span || s.watched {
-				return false
+				return doubtful
 			}
 			s.flip(packed, uint8(changed>>shift))
 			changed &^= 0xff << shift
 		}
 	}
-	return true
+	return result
+}
+
+// word reads the i-th eight bytes of a cell, which has a mask for each.
+func word(state []byte, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(state)), 8*i))[:])
 }
 
 // same compares two states, but not their padding.
 func (p *packing) same(a, b []byte) bool {
 	for i, mask := range p.masks {
-		if (binary.LittleEndian.Uint64(a[8*i:])^binary.LittleEndian.Uint64(b[8*i:]))&mask != 0 {
+		if (word(a, i)^word(b, i))&mask != 0 {
 			return false
 		}
 	}
