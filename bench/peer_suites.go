@@ -16,8 +16,8 @@ func (b *bench) liveness() {
 		twin   twin
 		search search
 	}{
-		{ricartAgrawala, twin{file: ricartStarvation, width: 24, depth: 1000}, spinCycles},
-		{climber, twin{file: models + "filter-lock-starvation", width: 22, depth: 1000000}, spinFair},
+		{ricartAgrawala, twin{file: ricartStarvation, width: 25, depth: 1000}, spinCycles},
+		{climber, twin{file: models + "filter-lock-starvation", width: 23, depth: 1000000}, spinFair},
 	} {
 		t.add(model.name(), b.label(model.subject), func(r *row) []string {
 			safe := r.check(model.checking("exclusion"), "--no-reduce")

@@ -16,8 +16,8 @@ import (
 // A twin is a subject in Promela, and perhaps in Murphi.
 type twin struct {
 	file string // from the module's root, without ".pml" or ".murphi"
-	// Spin's -w and -m: a table of the next power of two above twice the states,
-	// and a stack of the next power of ten above the depth.
+	// Spin's -w and -m: a table of two to four slots a state, or a little more,
+	// and a stack of a power of ten above the depth.
 	width, depth int
 	// extra is how many states Spin stores before it has chosen a start state.
 	extra int64

@@ -37,7 +37,7 @@ var safetyModels = []struct {
 	{goBackN, twin{file: models + "go-back-n", width: 23, depth: 10000}},
 	{
 		subject{spec: models + "reliable-broadcast", full: "N=5", quick: "N=4"},
-		twin{file: models + "reliable-broadcast", width: 21, depth: 1000},
+		twin{file: models + "reliable-broadcast", width: 22, depth: 1000},
 	},
 }
 

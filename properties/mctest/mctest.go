@@ -1,0 +1,170 @@
+// Package mctest checks models from go test. One call explores a model written in
+// Go or a .mc file, and fails the test with a readable trace. A check ends shortly
+// before the test's deadline; what is undecided then fails the test too.
+package mctest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+)
+
+// A Model yields a system. A *model.Builder is one.
+type Model interface {
+	System() (model.System, error)
+}
+
+// An Option changes what a check does or expects.
+type Option func(*plan)
+
+type plan struct {
+	options     properties.Options
+	fails       string
+	params      []string
+	assumptions model.Assumptions
+}
+
+// Fails expects the named property to be violated, and judges no other. A
+// run-time error satisfies only Fails("error").
+func Fails(property string) Option { return func(p *plan) { p.fails = property } }
+
+// Using sets the options of the check, such as Only, Workers and Memory.
+func Using(options properties.Options) Option { return func(p *plan) { p.options = options } }
+
+// Params sets parameters of a .mc file, as in "N=5" or "N=2..6".
+func Params(params ...string) Option {
+	return func(p *plan) { p.params = append(p.params, params...) }
+}
+
+// Assuming overrides those assumptions of a .mc file that are not empty.
+func Assuming(assumptions model.Assumptions) Option {
+	return func(p *plan) { p.assumptions = assumptions }
+}
+
+// Check fails the test unless every property of the model holds. It returns the
+// report, for a look at figures and traces. A model with mistakes ends the test.
+func Check(t testing.TB, m Model, options ...Option) *properties.Report {
+	t.Helper()
+	p := planOf(options)
+	if p.params != nil || p.assumptions != (model.Assumptions{}) {
+		t.Fatal("mctest: Params and Assuming are for a .mc file; a Go model is built for its setting")
+	}
+	system, err := m.System()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := contextOf(t)
+	defer cancel()
+	return p.check(ctx, t, system)
+}
+
+func planOf(options []Option) plan {
+	var p plan
+	for _, option := range options {
+		option(&p)
+	}
+	if p.fails != "" {
+		p.options.Only = []string{p.fails}
+	}
+	return p
+}
+
+// contextOf ends early enough to report before the test binary is killed.
+func contextOf(t testing.TB) (context.Context, context.CancelFunc) {
+	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+		if deadline, ok := timed.Deadline(); ok {
+			return context.WithDeadline(t.Context(), deadline.Add(-min(time.Until(deadline)/4, 10*time.Second)))
+		}
+	}
+	return context.WithCancel(t.Context())
+}
+
+func (p plan) check(ctx context.Context, t testing.TB, system model.System) *properties.Report {
+	t.Helper()
+	report, err := properties.Check(ctx, system, p.options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	title := titleOf(report)
+	for _, name := range p.options.Only {
+		if report.Result(name) == nil && name != properties.ErrorProperty {
+			t.Errorf("%s: %s does not apply to this model, and was not checked", title, name)
+			return report
+		}
+	}
+
+	expected := report.Result(p.fails)
+	switch {
+	case expected != nil && expected.Verdict == properties.Violated && (p.fails == properties.ErrorProperty || report.Result(properties.ErrorProperty) == nil):
+		t.Logf("%s: %s is violated, as expected", title, p.fails)
+	case report.Verdict == properties.Holds && p.fails != "":
+		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, report.States)
+	case report.Verdict == properties.Holds:
+		t.Logf("%s: holds%s", title, extentOf(report))
+	default:
+		t.Errorf("%s: %v%s%s", title, report.Verdict, extentOf(report), explain(report))
+	}
+	return report
+}
+
+// titleOf names the instance, and what its verdicts rest on.
+func titleOf(report *properties.Report) string {
+	words := []string{report.Name}
+	for _, param := range report.Params {
+		words = append(words, param.Name+"="+param.Value.String())
+	}
+	a := report.Assumptions
+	assumed := slices.DeleteFunc(
+		[]string{"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness, "topology " + a.Topology},
+		func(assumption string) bool { return strings.HasSuffix(assumption, " ") })
+	return fmt.Sprintf("%s (%s)", strings.Join(words, " "), strings.Join(assumed, "; "))
+}
+
+func extentOf(report *properties.Report) string {
+	text := fmt.Sprintf(", %d states", report.States)
+	if report.WithinBounds {
+		text += " within bounds"
+	}
+	if report.Stopped != properties.Finished && report.Stopped != properties.AtViolation {
+		text += fmt.Sprintf("; %s, with every state to depth %d judged", report.Stopped.Reason(), report.Depth)
+	}
+	if len(report.NeverFired) > 0 {
+		text += "; never fired: " + strings.Join(report.NeverFired, ", ")
+	}
+	return text
+}
+
+// explain tells of the violations or, if there are none, of what is undecided.
+func explain(report *properties.Report) string {
+	var text strings.Builder
+	for _, result := range report.Results {
+		if result.Verdict != report.Verdict {
+			continue
+		}
+		line := fmt.Sprintf("%s is %v", result.Name, result.Verdict)
+		if result.Reason != "" {
+			line += ": " + result.Reason
+		}
+		if result.Trace == nil || result.Reason != "" {
+			text.WriteString("\n" + line)
+		}
+		text.WriteString(traceText(result.Trace))
+	}
+	return text.String()
+}
+
+func traceText(trace *counterexamples.Trace) string {
+	if trace == nil {
+		return ""
+	}
+	var text strings.Builder
+	_ = counterexamples.WriteText(&text, trace, counterexamples.TextOptions{}) // a Builder takes everything
+	return "\n" + strings.TrimRight(text.String(), "\n")
+}
