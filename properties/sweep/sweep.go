@@ -35,8 +35,9 @@ type Budget struct {
 }
 
 // An Outcome is what became of a job: a report, or else an error. A job that the
-// context's end kept from starting has an inconclusive report without a name.
+// context's end kept from starting has an empty, inconclusive report and no Info.
 type Outcome struct {
+	Info    *model.Info
 	Report  *properties.Report
 	Err     error
 	Elapsed time.Duration
@@ -151,23 +152,37 @@ func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
 
 func (j Job) run(ctx context.Context, budget Budget) Outcome {
 	began := time.Now()
-	report, err := j.check(ctx, budget)
-	if err != nil && errors.Is(err, ctx.Err()) {
-		report, err = &properties.Report{Depth: -1, Stopped: stop(ctx)}, nil
+	outcome := j.check(ctx, budget)
+	if outcome.Err != nil && errors.Is(outcome.Err, ctx.Err()) {
+		outcome = Outcome{Report: &properties.Report{Depth: -1, Stopped: stop(ctx)}}
 	}
-	return Outcome{Report: report, Err: err, Elapsed: time.Since(began)}
+	outcome.Elapsed = time.Since(began)
+	return outcome
 }
 
-func (j Job) check(ctx context.Context, budget Budget) (*properties.Report, error) {
+func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return Outcome{Err: err}
 	}
 	system, err := j.System(ctx)
 	if err != nil {
-		return nil, err
+		return Outcome{Err: err}
 	}
 	j.Options.Workers, j.Options.Memory = budget.Workers, budget.Memory
-	return properties.Check(ctx, system, j.Options)
+	report, err := properties.Check(ctx, system, j.Options)
+	return Outcome{Info: system.Info(), Report: report, Err: err}
+}
+
+// Claim returns the claim behind one of the report's results, or the zero Claim.
+func (o Outcome) Claim(name string) model.Claim {
+	if o.Info != nil {
+		for _, claim := range o.Info.Claims {
+			if claim.Name == name {
+				return claim
+			}
+		}
+	}
+	return model.Claim{}
 }
 
 func stop(ctx context.Context) properties.Stop {

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/counterexamples/plot"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+	"github.com/mc/mc/properties/sweep"
+)
+
+type checkFlags struct {
+	setting settingFlags
+	means   meansFlags
+	reduce  reduceFlags
+	options properties.Options
+	format  choice
+	style   report.Style
+	traces  traceFiles
+	plot    string
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	command := &cobra.Command{
+		Use:   "check SPEC",
+		Short: "Check a spec's properties on every run",
+		Long: `Check explores every run of a spec and gives a verdict for each property, with a
+counterexample for each violation. A range (-p N=2..6) or a family of topologies
+gives a table. What was not fully explored is inconclusive.
+
+Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
+		Example: `  mc check chang-roberts -p N=2..6
+  mc check chang-roberts -p N=3 --network lossy --trace stall.html
+  mc check dijkstra-k-state -p N=3..7 --plot recovery.svg`,
+		Args:              arguments("spec"),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(_ *cobra.Command, args []string) error { return a.check(args[0], &f) },
+	}
+	flags := command.Flags()
+	f.setting.declare(command)
+	f.setting.declareTest(command)
+	declareOnly(command, &f.options.Only)
+	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "decide every property, past the first violation")
+	f.means.declare(command)
+	f.means.declareMemory(command)
+	f.reduce.declare(command)
+	f.format.declare(command, flags, "format", "the form of the report", "text", "json", "csv")
+	flags.BoolVar(&f.style.Witnesses, "witness", false, "show the runs that reach a state or attain a cost")
+	declareView(command, &f.style)
+	f.traces.declare(command)
+	flags.Var(parsed[string]{&f.plot, parsePlot}, "plot", "draw a sweep's figures in an SVG `FILE`")
+	return command
+}
+
+func (a *app) check(name string, f *checkFlags) (err error) {
+	began := time.Now()
+	options := f.options
+	if options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden(); err != nil {
+		return err
+	}
+	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
+	ctx, cancel := f.means.context()
+	defer cancel()
+	spec, err := loadSpec(name)
+	if err != nil {
+		return err
+	}
+	instances, test, err := f.setting.instances(spec)
+	if err != nil {
+		return err
+	}
+	if named := slices.Concat(test.Fails, test.Holds); options.Only == nil && len(named) > 0 {
+		options.Only, options.KeepGoing = named, len(named) > 1
+	}
+	var axis int
+	if f.plot != "" {
+		if axis, err = plotAxis(ctx, instances, options.Only); err != nil {
+			return fmt.Errorf("--plot: %w", err)
+		}
+	}
+	a.warnIfInterpreted()
+
+	checked, failure := a.checkAll(ctx, instances, options, f.means.Budget)
+	if len(checked) == 0 {
+		return failure
+	}
+	check := &report.Check{Name: specName(name), Instances: checked, Elapsed: time.Since(began)}
+	err = errors.Join(failure, a.conclude(check, f.format, f.style, f.traces))
+	if f.plot != "" {
+		err = errors.Join(err, writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) }))
+	}
+	return err
+}
+
+func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg), ".mc") }
+
+// checkAll stops at an instance that cannot be checked. If others came before it,
+// their work is kept, and it follows them as inconclusive.
+func (a *app) checkAll(ctx context.Context, instances []lang.Instance, options properties.Options, budget sweep.Budget) ([]report.Instance, error) {
+	meter := a.meter(len(instances))
+	defer meter.Stop()
+	jobs := make([]sweep.Job, len(instances))
+	for i, instance := range instances {
+		label := ""
+		if len(instances) > 1 {
+			label = report.Label(instance.Params, instance.Topology)
+		}
+		options.Progress = func(p properties.Progress) { meter.Update(label, p) }
+		jobs[i] = sweep.Job{System: instance.System, Options: options}
+	}
+	var checked []report.Instance
+	for i, outcome := range sweep.Check(ctx, jobs, budget) {
+		meter.Finished()
+		instance := instances[i]
+		if outcome.Err != nil && i == 0 {
+			return nil, outcome.Err
+		} else if outcome.Err != nil {
+			outcome.Report = &properties.Report{Depth: -1}
+		}
+		outcome.Report.Params = instance.Params
+		checked = append(checked, report.Instance{Outcome: outcome, Member: instance.Topology})
+		if outcome.Err != nil {
+			return checked, fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), outcome.Err)
+		}
+	}
+	return checked, nil
+}
+
+// conclude prints a check, exports its runs and sets the exit status.
+func (a *app) conclude(check *report.Check, format choice, style report.Style, files traceFiles) (err error) {
+	a.status = statusOf(check.Verdict())
+	switch format.value {
+	case "json":
+		err = check.WriteJSON(a.stdout)
+	case "csv":
+		err = check.WriteCSV(a.stdout)
+	default:
+		check.WriteText(a.stdout, a.styled(style))
+	}
+	return errors.Join(err, a.export(files, check.Traces()))
+}
+
+func parsePlot(name string) (string, error) {
+	if !strings.EqualFold(filepath.Ext(name), ".svg") {
+		return "", errors.New("a plot is SVG, so end its name in .svg")
+	}
+	return parseOutput(name)
+}
+
+// plotAxis returns the index of the parameter that figures can be drawn against:
+// the first swept integer, which must decide all the others.
+func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
+	swept := sweptParams(instances)
+	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != model.Int {
+		return 0, errors.New("there is nothing to plot against; sweep an integer parameter, such as: -p N=2..6")
+	}
+	at := map[int64]string{}
+	for _, instance := range instances {
+		x, label := instance.Params[swept[0]].Value.Int, report.Label(instance.Params, "")
+		if other, seen := at[x]; seen && other != label {
+			return 0, fmt.Errorf("%s and %s would share a point; sweep just one parameter", other, label)
+		}
+		at[x] = label
+	}
+	system, err := instances[0].System(ctx)
+	if err != nil {
+		return swept[0], nil // the check reports it, or that time ran out
+	}
+	if !slices.ContainsFunc(system.Info().Claims, func(claim model.Claim) bool {
+		return report.HasFigure(claim) && (only == nil || slices.Contains(only, claim.Name))
+	}) {
+		return 0, errors.New("there is no figure to plot; check a cost or a stabilizes property")
+	}
+	return swept[0], nil
+}

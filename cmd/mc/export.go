@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+	"github.com/spf13/cobra"
+
+	"github.com/mc/mc/counterexamples"
+)
+
+// writeFile replaces a file by what write produces, or leaves it as it was.
+func writeFile(name string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, err)
+	}
+	if err := atomicwriter.WriteFile(name, content.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, err)
+	}
+	return nil
+}
+
+// parseOutput tries a file out, so that a long run does not end in a bad path.
+func parseOutput(name string) (string, error) {
+	file, err := atomicwriter.New(name, 0o644)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("the folder %s does not exist; create it first", filepath.Dir(name))
+	} else if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(name), cause.Err)
+	} else if err != nil {
+		return "", err
+	}
+	return name, file.Close() // without a write, this leaves nothing behind
+}
+
+func saveTrace(name string, trace *counterexamples.Trace) error {
+	render, err := counterexamples.RendererFor(name)
+	if err != nil {
+		return err
+	}
+	return writeFile(name, func(w io.Writer) error { return render(w, trace) })
+}
+
+func readTrace(name string) (*counterexamples.Trace, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	trace, err := counterexamples.Read(bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return trace, nil
+}
+
+// eachProperty, in the name of a trace file, asks for a file for each run.
+const eachProperty = "{property}"
+
+// traceFiles are the files that runs are to be written to.
+type traceFiles []string
+
+func (files *traceFiles) declare(command *cobra.Command) {
+	command.Flags().Func("trace", "write the run to a `FILE`: .json, .itf.json, .svg, .mmd or .html; repeatable", func(name string) error {
+		if _, err := counterexamples.RendererFor(name); err != nil {
+			return err
+		}
+		*files = append(*files, name)
+		_, err := parseOutput(name)
+		return err
+	})
+}
+
+// export writes the first run to each file, or every run where its name asks so.
+func (a *app) export(files traceFiles, traces []*counterexamples.Trace) error {
+	failures := []error{a.stdout.Flush()}
+	for _, file := range files {
+		if len(traces) == 0 {
+			fmt.Fprintf(a.stderr, "%s was not written: there is no run to show\n", file)
+		}
+		for i, trace := range traces {
+			if i > 0 && !strings.Contains(file, eachProperty) {
+				break
+			}
+			name := strings.ReplaceAll(file, eachProperty, trace.Property.Name)
+			if err := saveTrace(name, trace); err != nil {
+				failures = append(failures, err)
+			} else {
+				fmt.Fprintf(a.stderr, "wrote %s: %s\n", name, traceWords(trace))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func traceWords(trace *counterexamples.Trace) string {
+	switch name := trace.Property.Name; {
+	case name == "":
+		return "the run"
+	case trace.Witness:
+		return "the witness of " + name
+	default:
+		return "the counterexample to " + name
+	}
+}

@@ -1,0 +1,236 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties/sweep"
+)
+
+// A choice is a flag with a few values, of which the first is the default.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func (c *choice) declare(command *cobra.Command, flags *pflag.FlagSet, name, usage string, allowed ...string) {
+	*c = choice{value: allowed[0], allowed: allowed}
+	flags.Var(c, name, usage)
+	offer(command, name, allowed...)
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(text string) error {
+	if !slices.Contains(c.allowed, text) {
+		return fmt.Errorf("the choices are %s%s", strings.Join(c.allowed, ", "), suggest(text, c.allowed, ""))
+	}
+	c.value = text
+	return nil
+}
+
+// A parsed is a flag whose text a function reads. Its zero value is not shown in help.
+type parsed[T comparable] struct {
+	value *T
+	parse func(string) (T, error)
+}
+
+func (p parsed[T]) Type() string { return "value" }
+
+func (p parsed[T]) String() string {
+	if *p.value == *new(T) {
+		return ""
+	}
+	return fmt.Sprint(*p.value)
+}
+
+func (p parsed[T]) Set(text string) (err error) {
+	*p.value, err = p.parse(text)
+	return err
+}
+
+// count is a flag for a whole number from 1 to most.
+func count[N int | int64](value *N, most N) pflag.Value {
+	return parsed[N]{value, func(text string) (N, error) {
+		n, err := strconv.ParseInt(text, 10, 64)
+		if err != nil || n < 1 || n > int64(most) {
+			return 0, fmt.Errorf("give a whole number from 1 to %s", humanize.Comma(int64(most)))
+		}
+		return N(n), nil
+	}}
+}
+
+func parseSize(text string) (int64, error) {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes < humanize.KByte || bytes > math.MaxInt64 {
+		return 0, errors.New("give a size with its unit, such as 512MiB or 4GiB")
+	}
+	return int64(bytes), nil
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, errors.New("give a positive time with its unit, such as 30s, 10m or 1h30m")
+	}
+	return d, nil
+}
+
+// parseText refuses the empty text that an unset shell variable leaves, which
+// would otherwise pass for a flag that was not given.
+func parseText(text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("the value is empty; leave the flag out to keep the default")
+	}
+	return text, nil
+}
+
+func text(value *string) pflag.Value { return parsed[string]{value, parseText} }
+
+// declareNames declares a flag for a list with commas, which may be repeated.
+func declareNames(command *cobra.Command, names *[]string, name, usage string) {
+	command.Flags().Func(name, usage, func(list string) error {
+		for item := range strings.SplitSeq(list, ",") {
+			if item = strings.TrimSpace(item); item == "" {
+				return errors.New("a name is missing; give one, or several with commas")
+			}
+			*names = append(*names, item)
+		}
+		return nil
+	})
+}
+
+func declareOnly(command *cobra.Command, only *[]string) {
+	declareNames(command, only, "only", "check just the properties with these `NAMES`, with commas")
+	offerFromSpec(command, "only", propertyNames)
+}
+
+// settingFlags choose among the instances of a spec.
+type settingFlags struct {
+	lang.Setting
+	test string
+}
+
+func (f *settingFlags) declare(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&f.Params, "param", "p", nil, "set a parameter, as `NAME=VALUE`; repeatable")
+	offerFromSpec(command, "param", parameterPrefixes)
+	for _, flag := range []struct {
+		value       *string
+		name, usage string
+		common      []string
+	}{
+		{&f.Network, "network", "`LINKS`: fifo or unordered, plus lossy, duplicating",
+			[]string{"fifo", "unordered", "fifo,lossy", "unordered,lossy", "fifo,duplicating", "unordered,duplicating"}},
+		{&f.Faults, "faults", "`FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K",
+			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1"}},
+		{&f.Daemon, "daemon", "`WHO` moves in a step: central, distributed, synchronous",
+			[]string{"central", "distributed", "synchronous"}},
+		{&f.Fairness, "fairness", "`KIND` of fairness: weak, none, strong",
+			[]string{"weak", "none", "strong"}},
+		{&f.Topology, "topology", "`SHAPE`: ring, biring, line, star, complete, graph(0-1, ...), trees, graphs",
+			[]string{"ring", "biring", "line", "star", "complete", "trees", "graphs"}},
+	} {
+		flags.Var(text(flag.value), flag.name, flag.usage)
+		offer(command, flag.name, flag.common...)
+	}
+}
+
+func (f *settingFlags) declareTest(command *cobra.Command) {
+	command.Flags().Var(text(&f.test), "test", "use the setting of the spec's test with this `NAME`")
+	offerFromSpec(command, "test", testNames)
+}
+
+// maxWorkers is far above any machine, and keeps a slip from exhausting memory.
+const maxWorkers = 4096
+
+// meansFlags say what a run may spend.
+type meansFlags struct {
+	sweep.Budget
+	timeout time.Duration
+}
+
+func (f *meansFlags) declare(command *cobra.Command) {
+	command.Flags().Var(count(&f.Workers, maxWorkers), "workers", "use `N` threads (default: one a core)")
+	command.Flags().Var(parsed[time.Duration]{&f.timeout, parseDuration}, "timeout", "stop after this `TIME`, such as 30s or 10m")
+}
+
+func (f *meansFlags) declareMemory(command *cobra.Command) {
+	command.Flags().Var(parsed[int64]{&f.Memory, parseSize}, "memory", "keep states in this `SIZE`, such as 4GiB (default: 80% of memory)")
+}
+
+// context ends at the timeout or at a signal to stop. A second signal kills.
+func (f *meansFlags) context() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	if f.timeout == 0 {
+		return ctx, stop
+	}
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
+	return ctx, func() { cancel(); stop() }
+}
+
+// reduceFlags choose among the reductions.
+type reduceFlags struct {
+	none   bool
+	chosen []string
+}
+
+var reductionNames = []string{"symmetry", "order"}
+
+func (f *reduceFlags) declare(command *cobra.Command) {
+	declareNames(command, &f.chosen, "reduce", "permit just the reductions with these `NAMES`: symmetry, order")
+	offer(command, "reduce", reductionNames...)
+	command.Flags().BoolVar(&f.none, "no-reduce", false, "store every state")
+}
+
+// forbidden returns which reductions are switched off.
+func (f *reduceFlags) forbidden() (noSymmetry, noOrder bool, err error) {
+	if f.none && f.chosen != nil {
+		return false, false, errors.New("--reduce and --no-reduce contradict each other; keep one")
+	}
+	for _, name := range f.chosen {
+		if !slices.Contains(reductionNames, name) {
+			return false, false, fmt.Errorf("--reduce %q: the choices are symmetry, order%s", name, suggest(name, reductionNames, ""))
+		}
+	}
+	off := func(name string) bool { return f.none || f.chosen != nil && !slices.Contains(f.chosen, name) }
+	return off("symmetry"), off("order"), nil
+}
+
+// over returns the setting with what it leaves open taken from another.
+func over(setting, base lang.Setting) lang.Setting {
+	for _, param := range base.Params {
+		if !slices.ContainsFunc(setting.Params, func(p string) bool { return paramName(p) == paramName(param) }) {
+			setting.Params = append(setting.Params, param)
+		}
+	}
+	setting.Network = cmp.Or(setting.Network, base.Network)
+	setting.Faults = cmp.Or(setting.Faults, base.Faults)
+	setting.Daemon = cmp.Or(setting.Daemon, base.Daemon)
+	setting.Fairness = cmp.Or(setting.Fairness, base.Fairness)
+	setting.Topology = cmp.Or(setting.Topology, base.Topology)
+	return setting
+}
+
+func paramName(assignment string) string {
+	name, _, _ := strings.Cut(assignment, "=")
+	return strings.TrimSpace(name)
+}

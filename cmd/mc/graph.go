@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mc/mc/counterexamples/stategraph"
+	"github.com/mc/mc/model"
+)
+
+// Graphviz takes minutes over a few thousand states, and nobody can read the result.
+const (
+	drawableStates = 500
+	mostStates     = 1_000_000
+)
+
+func (a *app) graphCommand() *cobra.Command {
+	var setting settingFlags
+	limit := drawableStates
+	command := &cobra.Command{
+		Use:   "graph SPEC",
+		Short: "Print the state graph of a small instance as DOT",
+		Long: `Graph prints every state and step of an instance in Graphviz's DOT language, with
+the start, final and bad states marked. It gives no verdict.`,
+		Example:           "  mc graph chang-roberts -p N=2 | dot -Tsvg > states.svg",
+		Args:              arguments("spec"),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(_ *cobra.Command, args []string) error { return a.graph(args[0], &setting, limit) },
+	}
+	setting.declare(command)
+	setting.declareTest(command)
+	command.Flags().Var(count(&limit, mostStates), "max-states", "refuse an instance with more than `N` states")
+	return command
+}
+
+func (a *app) graph(name string, setting *settingFlags, limit int) error {
+	spec, err := loadSpec(name)
+	if err != nil {
+		return err
+	}
+	a.warnIfInterpreted()
+	ctx, cancel := new(meansFlags).context()
+	defer cancel()
+	system, err := setting.system(ctx, spec)
+	if err != nil {
+		return a.unlessInterrupted(ctx, err)
+	}
+	var dot bytes.Buffer
+	_, err = model.Fit(system, func(system model.System) error {
+		narrator, err := system.Narrator()
+		if err != nil {
+			return err
+		}
+		defer narrator.Close()
+		dot.Reset()
+		return stategraph.Write(ctx, &dot, system.Info(), narrator, limit)
+	})
+	if _, ok := errors.AsType[*stategraph.TooLarge](err); ok {
+		return fmt.Errorf("the instance has more than %d states, too many to draw; pick smaller parameters with -p, or raise --max-states", limit)
+	} else if err != nil {
+		return a.unlessInterrupted(ctx, err)
+	}
+	_, err = dot.WriteTo(a.stdout)
+	return err
+}

@@ -1,0 +1,131 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/properties"
+	"github.com/mc/mc/properties/sweep"
+)
+
+// A Check is the outcome of one command on the instances of one spec.
+type Check struct {
+	Name      string
+	Instances []Instance // at least one
+	Elapsed   time.Duration
+}
+
+// An Instance is one parameter set on one topology. Its Report is never nil.
+type Instance struct {
+	sweep.Outcome
+	// Member is the topology, if that is one of a family.
+	Member string
+}
+
+func (i Instance) label() string { return Label(i.Report.Params, i.Member) }
+
+// Verdict joins the verdicts of all instances.
+func (c *Check) Verdict() properties.Verdict { return verdictOf(c.Instances) }
+
+func verdictOf(instances []Instance) properties.Verdict {
+	if len(instances) == 0 {
+		return properties.Inconclusive
+	}
+	verdict := properties.Holds
+	for _, instance := range instances {
+		verdict = verdict.And(instance.Report.Verdict)
+	}
+	return verdict
+}
+
+// names lists the properties that some instance has a result for.
+func (c *Check) names() []string {
+	return collect(c.Instances, func(r *properties.Report) (names []string) {
+		for _, result := range r.Results {
+			names = append(names, result.Name)
+		}
+		return names
+	})
+}
+
+// collect returns the distinct words that the instances give, in order of appearance.
+func collect(instances []Instance, words func(*properties.Report) []string) []string {
+	var all []string
+	for _, instance := range instances {
+		for _, word := range words(instance.Report) {
+			if !slices.Contains(all, word) {
+				all = append(all, word)
+			}
+		}
+	}
+	return all
+}
+
+// A finding is the result that speaks for a property across all instances.
+type finding struct {
+	Instance
+	*properties.Result
+}
+
+// findings returns each property's first violation, which in a sweep is the
+// smallest; then the runs that reach a limit; then each property's last witness.
+func (c *Check) findings() []finding {
+	var found []finding
+	for _, verdict := range []properties.Verdict{properties.Violated, properties.Inconclusive, properties.Holds} {
+		for _, name := range c.names() {
+			if slices.ContainsFunc(found, func(f finding) bool { return f.Name == name }) {
+				continue
+			}
+			instances := slices.All(c.Instances)
+			if verdict == properties.Holds {
+				instances = slices.Backward(c.Instances)
+			}
+			for _, instance := range instances {
+				result := instance.Report.Result(name)
+				if result != nil && result.Verdict == verdict && (result.Trace != nil || verdict == properties.Violated) {
+					found = append(found, finding{instance, result})
+					break
+				}
+			}
+		}
+	}
+	return found
+}
+
+// Traces returns at most one run for each property, counterexamples first.
+func (c *Check) Traces() []*counterexamples.Trace {
+	var traces []*counterexamples.Trace
+	for _, f := range c.findings() {
+		if f.Trace != nil {
+			traces = append(traces, f.Trace)
+		}
+	}
+	return traces
+}
+
+// WriteJSON writes every instance's report under the joint verdict.
+func (c *Check) WriteJSON(w io.Writer) error {
+	reports := make([]*properties.Report, len(c.Instances))
+	for i, instance := range c.Instances {
+		reports[i] = instance.Report
+		if reports[i].Results == nil {
+			reports[i].Results = []properties.Result{}
+		}
+	}
+	return WriteJSON(w, struct {
+		Verdict   properties.Verdict   `json:"verdict"`
+		Seconds   float64              `json:"seconds"`
+		Instances []*properties.Report `json:"instances"`
+	}{c.Verdict(), c.Elapsed.Seconds(), reports})
+}
+
+// WriteJSON writes a value as every command does.
+func WriteJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+)
+
+// WriteAnnotations writes a GitHub workflow command for each thing that went wrong.
+func (u *Suite) WriteAnnotations(w io.Writer) {
+	annotateError(w, model.Position{File: u.Name}, "bad spec", u.Err)
+	for _, result := range u.Results {
+		title := fmt.Sprintf("test %q", result.Test.Name)
+		annotateError(w, result.Test.At, title, result.Err)
+		for _, group := range complaints(result) {
+			annotate(w, group[0].At, title, complaint(group)+"\n"+Style{}.evidence(group[0]))
+		}
+	}
+}
+
+func annotateError(w io.Writer, at model.Position, title string, err error) {
+	if list, ok := errors.AsType[lang.Errors](err); ok {
+		for _, e := range list {
+			annotate(w, cmp.Or(e.At, at), title, e.Message)
+		}
+	} else if err != nil {
+		annotate(w, at, title, err.Error())
+	}
+}
+
+func annotate(w io.Writer, at model.Position, title, message string) {
+	escapes := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
+	inMessage := strings.NewReplacer(escapes...)
+	inProperty := strings.NewReplacer(append(escapes, ":", "%3A", ",", "%2C")...)
+	place := "file=" + inProperty.Replace(filepath.ToSlash(filepath.Clean(at.File)))
+	if at.Line > 0 {
+		place += fmt.Sprintf(",line=%d", at.Line)
+	}
+	if at.Column > 0 {
+		place += fmt.Sprintf(",col=%d", at.Column)
+	}
+	fmt.Fprintf(w, "::error %s,title=%s::%s\n", place, inProperty.Replace(title), inMessage.Replace(strings.TrimSpace(message)))
+}

@@ -1,0 +1,33 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+)
+
+// WriteReplay writes as much of a run as the spec allows, and what became of it.
+// show holds the expressions behind replayed.Shown.
+func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed *properties.Replayed, show []string) {
+	s.Heading(w, name, info.Params, info.Assumptions)
+	if replayed.Trace != nil {
+		for i, values := range replayed.Shown {
+			s.Columns = append(s.Columns, counterexamples.Column{Name: show[i], Values: values})
+		}
+		fmt.Fprint(w, "\n", s.traceText(replayed.Trace))
+	}
+	outcome := s.paint(green, "no longer allowed:")
+	if replayed.Violates {
+		outcome = s.paint(red, "still violated:")
+	} else if replayed.Runs {
+		outcome = s.paint(green, "no violation:")
+	}
+	where := "at the start"
+	if replayed.Step > 0 {
+		where = fmt.Sprint("at step ", replayed.Step)
+	}
+	fmt.Fprintf(w, "\n%s %s, %s\n", outcome, where, replayed.Reason)
+}

@@ -1,0 +1,170 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mc/mc/properties"
+)
+
+// longestFamily is the most members of a family that get a row each in text.
+const longestFamily = 16
+
+// families groups the instances that share their parameters.
+func (c *Check) families() [][]Instance {
+	var families [][]Instance
+	last := ""
+	for i, instance := range c.Instances {
+		if params := Label(instance.Report.Params, ""); i == 0 || params != last {
+			families, last = append(families, nil), params
+		}
+		families[len(families)-1] = append(families[len(families)-1], instance)
+	}
+	return families
+}
+
+// rows groups the instances by their row in text.
+func (c *Check) rows() [][]Instance {
+	families := c.families()
+	if slices.ContainsFunc(families, func(f []Instance) bool { return len(f) > longestFamily }) {
+		return families
+	}
+	return slices.Collect(slices.Chunk(c.Instances, 1))
+}
+
+// varies reports whether the instances differ in the parameter with an index.
+func (c *Check) varies(param int) bool {
+	value := c.Instances[0].Report.Params[param].Value.String()
+	return slices.ContainsFunc(c.Instances, func(i Instance) bool { return i.Report.Params[param].Value.String() != value })
+}
+
+func (c *Check) writeTable(w io.Writer, s Style) {
+	first := c.Instances[0]
+	var fixed properties.Params
+	var swept []int
+	var head []cell
+	for i, param := range first.Report.Params {
+		if c.varies(i) {
+			swept, head = append(swept, i), append(head, cell{text: param.Name, ink: bold, right: true})
+		} else {
+			fixed = append(fixed, param)
+		}
+	}
+	assumptions := first.Report.Assumptions
+	if first.Member != "" {
+		assumptions.Topology = ""
+		head = append(head, cell{text: "topology", ink: bold})
+	}
+	s.Heading(w, c.Name, fixed, assumptions)
+	names := c.names()
+	for _, name := range names {
+		head = append(head, cell{text: name, ink: bold})
+	}
+	rows := [][]cell{append(head, cell{text: "states", ink: bold, right: true}, cell{text: "verdict", ink: bold})}
+	for _, group := range c.rows() {
+		var row []cell
+		for _, i := range swept {
+			row = append(row, cell{text: group[0].Report.Params[i].Value.String(), right: true})
+		}
+		if len(group) > 1 {
+			row = append(row, cell{text: Count(len(group), "graph")})
+		} else if first.Member != "" {
+			row = append(row, cell{text: group[0].Member})
+		}
+		for _, name := range names {
+			row = append(row, resultCell(group, name, properties.Figure.String))
+		}
+		var states int64
+		for _, instance := range group {
+			states += instance.Report.States
+		}
+		verdict := verdictOf(group)
+		rows = append(rows, append(row,
+			cell{text: humanize.Comma(states), right: true},
+			cell{text: verdictWords(verdict, withinBounds(group)), ink: verdictInks[verdict]}))
+	}
+	fmt.Fprintln(w)
+	s.grid(w, "  ", rows)
+}
+
+// resultCell gives a property's verdict, or the range of its figures, over a row.
+func resultCell(group []Instance, name string, spell func(properties.Figure) string) cell {
+	verdict, violated, present := properties.Holds, 0, false
+	var figures []properties.Figure
+	for _, instance := range group {
+		result := instance.Report.Result(name)
+		if result == nil {
+			if instance.Info == nil {
+				verdict = verdict.And(properties.Inconclusive)
+			}
+			continue
+		}
+		present, verdict = true, verdict.And(result.Verdict)
+		if result.Verdict == properties.Violated {
+			violated++
+		}
+		if result.Cost != nil {
+			figures = append(figures, result.Value)
+		}
+	}
+	if !present {
+		return cell{text: "-", ink: faint}
+	}
+	words := verdict.String()
+	if violated > 0 && len(group) > 1 {
+		words += " on " + humanize.Comma(int64(violated))
+	}
+	if len(figures) < len(group) {
+		return cell{text: words, ink: verdictInks[verdict]}
+	}
+	slices.SortFunc(figures, func(a, b properties.Figure) int { return cmp.Compare(a.Value, b.Value) })
+	span := strings.Join(slices.Compact([]string{spell(figures[0]), spell(figures[len(figures)-1])}), "..")
+	if verdict == properties.Holds {
+		return cell{text: span}
+	}
+	return cell{text: span + " (" + words + ")", ink: verdictInks[verdict]}
+}
+
+// WriteCSV writes a row for each instance, with all that its verdict rests on.
+func (c *Check) WriteCSV(w io.Writer) error {
+	var head []string
+	for _, param := range c.Instances[0].Report.Params {
+		head = append(head, param.Name)
+	}
+	names := c.names()
+	rows := [][]string{slices.Concat(head, names, []string{"states", "transitions", "verdict"},
+		assumptionNames, []string{"within_bounds", "reductions", "never_fired", "stopped", "depth"})}
+	for _, instance := range c.Instances {
+		r := instance.Report
+		var row []string
+		for _, param := range r.Params {
+			row = append(row, param.Value.String())
+		}
+		for _, name := range names {
+			row = append(row, strings.TrimSuffix(resultCell([]Instance{instance}, name, decimal).text, "-"))
+		}
+		rows = append(rows, slices.Concat(row,
+			[]string{strconv.FormatInt(r.States, 10), strconv.FormatInt(r.Transitions, 10), r.Verdict.String()},
+			assumptionValues(r.Assumptions),
+			[]string{
+				strconv.FormatBool(r.WithinBounds), strings.Join(r.Reductions, "; "), strings.Join(r.NeverFired, "; "),
+				string(r.Stopped), strconv.Itoa(r.Depth),
+			}))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// decimal spells no fractions, which a spreadsheet would take for dates.
+func decimal(figure properties.Figure) string {
+	if figure.Fraction != nil && !figure.Fraction.IsInt() {
+		figure.Fraction = nil
+	}
+	return figure.String()
+}

@@ -1,0 +1,289 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+)
+
+// WriteText writes the results, the runs that explain them, and last the verdict.
+func (c *Check) WriteText(w io.Writer, s Style) {
+	if len(c.Instances) == 1 {
+		c.writeResults(w, s)
+	} else {
+		c.writeTable(w, s)
+	}
+	c.writeFindings(w, s)
+	fmt.Fprintln(w)
+	c.writeConclusion(w, s)
+}
+
+func (c *Check) writeResults(w io.Writer, s Style) {
+	instance := c.Instances[0]
+	report := instance.Report
+	s.Heading(w, c.Name, report.Params, report.Assumptions)
+	var rows [][]cell
+	for _, result := range report.Results {
+		kind := result.Kind
+		if kind == result.Name {
+			kind = "built-in"
+		}
+		verdict := verdictWords(result.Verdict, report.WithinBounds)
+		if report.Simulation != nil && result.Verdict == properties.Inconclusive {
+			verdict = "not refuted"
+		}
+		rows = append(rows, []cell{
+			{text: kind, ink: faint},
+			{text: result.Name},
+			{text: verdict, ink: verdictInks[result.Verdict]},
+			{text: instance.remark(result)},
+		})
+	}
+	if len(rows) > 0 {
+		fmt.Fprintln(w)
+		s.grid(w, "  ", rows)
+	}
+	for _, result := range report.Results {
+		if result.Stabilization != nil {
+			fmt.Fprintln(w)
+			s.writeStabilization(w, result.Name, result.Stabilization)
+		}
+	}
+}
+
+func verdictWords(verdict properties.Verdict, withinBounds bool) string {
+	if verdict == properties.Holds && withinBounds {
+		return "holds within bounds"
+	}
+	return verdict.String()
+}
+
+// remark gives a result's figure, or its reason unless the conclusion or the
+// heading of its trace will.
+func (i Instance) remark(result properties.Result) string {
+	if result.Cost != nil {
+		return costWords(i.Claim(result.Name), result)
+	}
+	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated ||
+		i.Report.Simulation != nil && result.Verdict == properties.Inconclusive && result.Reason == i.Report.Results[0].Reason {
+		return ""
+	}
+	return result.Reason
+}
+
+func costWords(claim model.Claim, result properties.Result) string {
+	figure := result.Value
+	words := figure.String()
+	if figure.Fraction != nil && !figure.Fraction.IsInt() {
+		words += " = " + strconv.FormatFloat(figure.Value, 'g', 6, 64)
+	}
+	if result.Claimed == nil || claim.Cost == nil {
+		return words
+	}
+	claimed := claim.Cost.ClaimedText
+	if value := result.Claimed.String(); claimed == "" {
+		claimed = value
+	} else if value != claimed && value != figure.String() {
+		claimed += " = " + value
+	}
+	if result.Compare != "==" {
+		claimed = result.Compare + " " + claimed
+	}
+	return words + ", claimed " + claimed
+}
+
+const (
+	histogramRows = 12
+	histogramBar  = 32
+)
+
+func (s Style) writeStabilization(w io.Writer, name string, figures *properties.Stabilization) {
+	fmt.Fprintf(w, "%s: %s, %s legitimate\n", s.paint(bold, name),
+		Count(figures.Configurations, "configuration"), humanize.Comma(figures.Legitimate))
+	rows := [][]cell{
+		{{text: "closure"}, {text: figures.Closure.String(), ink: verdictInks[figures.Closure]}},
+		{{text: "convergence"}, {text: figures.Convergence.String(), ink: verdictInks[figures.Convergence]}},
+	}
+	if worst := figures.Worst; worst != nil && worst.Unbounded() {
+		rows = append(rows, []cell{{text: "worst case"}, {text: "unbounded from " + Count(figures.Unbounded, "configuration")}})
+	} else if worst != nil {
+		rows = append(rows, []cell{{text: "worst case"}, {text: Count(int64(worst.Value), "step")}})
+	}
+	if len(figures.Inputs) > 0 {
+		rows = append(rows, []cell{{text: "inputs"}, {text: strings.Join(figures.Inputs, ", ") + " (never assigned: start values only)"}})
+	}
+	s.grid(w, "  ", rows)
+	if len(figures.Histogram) > 1 {
+		fmt.Fprintln(w)
+		s.grid(w, "  ", histogram(figures.Histogram))
+	}
+}
+
+func histogram(counts []int64) [][]cell {
+	span := (len(counts) + histogramRows - 1) / histogramRows
+	var sums []int64
+	for bucket := range slices.Chunk(counts, span) {
+		var sum int64
+		for _, n := range bucket {
+			sum += n
+		}
+		sums = append(sums, sum)
+	}
+	most := max(slices.Max(sums), 1)
+	rows := [][]cell{{{text: "steps", ink: faint, right: true}, {text: "configurations", ink: faint, right: true}}}
+	for i, sum := range sums {
+		first, last := i*span, min((i+1)*span, len(counts))-1
+		steps := strconv.Itoa(first)
+		if last > first {
+			steps += ".." + strconv.Itoa(last)
+		}
+		bar := strings.Repeat("■", int((sum*histogramBar+most-1)/most))
+		rows = append(rows, []cell{{text: steps, right: true}, {text: humanize.Comma(sum), right: true}, {text: bar, ink: faint}})
+	}
+	return rows
+}
+
+func (c *Check) writeFindings(w io.Writer, s Style) {
+	several := len(c.Instances) > 1
+	for _, f := range c.findings() {
+		if f.Verdict == properties.Holds && !s.Witnesses || f.Trace == nil && !several {
+			continue
+		}
+		fmt.Fprintln(w)
+		if several {
+			fmt.Fprintln(w, s.paint(faint, "with "+f.label()+":"))
+		}
+		if f.Trace != nil {
+			fmt.Fprint(w, s.traceText(f.Trace))
+		} else {
+			fmt.Fprintln(w, s.paint(red, join(": ", f.Kind+" "+f.Name+" is violated", f.remark(*f.Result))))
+		}
+	}
+}
+
+func (c *Check) writeConclusion(w io.Writer, s Style) {
+	first := c.Instances[0].Report
+	var states, transitions, resumed int64
+	for _, instance := range c.Instances {
+		states += instance.Report.States
+		transitions += instance.Report.Transitions
+		resumed += instance.Report.ResumedStates
+	}
+	size := Count(states, "state") + ", " + Count(transitions, "transition")
+	if simulation := first.Simulation; simulation != nil {
+		size = fmt.Sprintf("%s, %s, seed %d", Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), simulation.Seed)
+	} else {
+		if len(c.Instances) > 1 {
+			size = Count(len(c.Instances), "instance") + ", " + size
+		}
+		if resumed > 0 {
+			s.note(w, "resumed", Count(resumed, "state")+" from the checkpoint")
+		}
+		reductions := collect(c.Instances, func(r *properties.Report) []string { return r.Reductions })
+		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
+	}
+	c.writeNeverFired(w, s)
+	c.writeGaps(w, s)
+	verdict := c.Verdict()
+	fmt.Fprintf(w, "%s %s %s\n", s.paint(verdictInks[verdict], verdictWords(verdict, withinBounds(c.Instances))+":"),
+		c.summary(), s.paint(faint, "("+size+", "+seconds(c.Elapsed)+")"))
+}
+
+func withinBounds(instances []Instance) bool {
+	return slices.ContainsFunc(instances, func(i Instance) bool { return i.Report.WithinBounds })
+}
+
+// summary names the properties that decide the verdict.
+func (c *Check) summary() string {
+	verdict := c.Verdict()
+	deciding := collect(c.Instances, func(r *properties.Report) (names []string) {
+		for _, result := range r.Results {
+			if result.Verdict == verdict {
+				names = append(names, result.Name)
+			}
+		}
+		return names
+	})
+	switch {
+	case verdict == properties.Inconclusive && c.Instances[0].Report.Simulation != nil:
+		return "no violation was found, which proves nothing"
+	case verdict == properties.Inconclusive && (len(deciding) == 0 || len(deciding) == len(c.names())):
+		return "no violation was found, but the check is incomplete"
+	case verdict != properties.Holds || len(deciding) == 1:
+		return strings.Join(deciding, ", ")
+	case len(deciding) == 0:
+		return "no property applies, and no run meets an error"
+	}
+	return fmt.Sprintf("all %d properties", len(deciding))
+}
+
+func (c *Check) writeNeverFired(w io.Writer, s Style) {
+	actions := collect(c.Instances, func(r *properties.Report) []string { return r.NeverFired })
+	for i, action := range actions {
+		where := c.where(func(r *properties.Report) bool { return slices.Contains(r.NeverFired, action) })
+		actions[i] = join(" ", s.paint(yellow, action), where)
+	}
+	s.note(w, "never fired", strings.Join(actions, ", "))
+}
+
+// where names the instances that match, unless all do.
+func (c *Check) where(matches func(*properties.Report) bool) string {
+	var labels []string
+	for _, instance := range c.Instances {
+		if matches(instance.Report) {
+			labels = append(labels, instance.label())
+		}
+	}
+	switch {
+	case len(labels) == len(c.Instances):
+		return ""
+	case len(labels) > 2:
+		return fmt.Sprintf("(%s and %d more)", labels[0], len(labels)-1)
+	}
+	return "(" + strings.Join(labels, "; ") + ")"
+}
+
+// writeGaps says what was left unexplored, and why.
+func (c *Check) writeGaps(w io.Writer, s Style) {
+	gaps := func(r *properties.Report) []string { return gapsOf(r, len(c.Instances) > 1) }
+	for _, gap := range collect(c.Instances, gaps) {
+		s.note(w, "incomplete", join(" ", gap, c.where(func(r *properties.Report) bool { return slices.Contains(gaps(r), gap) })))
+	}
+}
+
+func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
+	if r.Simulation != nil {
+		return nil
+	}
+	open := false
+	for _, result := range r.Results {
+		if result.Verdict == properties.Inconclusive {
+			open = true
+			if withReasons && result.Reason != r.Stopped.Reason() {
+				gaps = append(gaps, join(": ", result.Name, result.Reason))
+			}
+		}
+	}
+	switch {
+	case r.Stopped == properties.Finished:
+		return gaps
+	case r.Stopped == properties.AtViolation:
+		if open && r.Result(properties.ErrorProperty) == nil {
+			return append(gaps, r.Stopped.Reason()+"; --keep-going decides the other properties")
+		} else if open {
+			return append(gaps, "the search stopped at an error")
+		}
+		return gaps
+	case r.Depth < 0:
+		return append(gaps, r.Stopped.Reason()+" before the start states were checked")
+	}
+	return append(gaps, fmt.Sprintf("%s; every state up to depth %d was checked", r.Stopped.Reason(), r.Depth))
+}

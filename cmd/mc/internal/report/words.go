@@ -1,0 +1,165 @@
+// Package report words the outcomes of checks and tests: as text for people, and
+// as JSON, CSV, JUnit XML and GitHub annotations for other programs.
+//
+// Text is written without a look at write errors, so the writer must keep its
+// first one, as a bufio.Writer does.
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/width"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+)
+
+// A Style says how text looks, and how much of it there is.
+type Style struct {
+	counterexamples.TextOptions
+	Witnesses bool // show the runs that bear a claim out, too
+}
+
+// An ink is the parameter of an ANSI colour sequence.
+type ink string
+
+const (
+	plain  ink = ""
+	bold   ink = "1"
+	faint  ink = "2"
+	red    ink = "1;31"
+	green  ink = "32"
+	yellow ink = "33"
+)
+
+var verdictInks = map[properties.Verdict]ink{properties.Holds: green, properties.Violated: red, properties.Inconclusive: yellow}
+
+func (s Style) paint(color ink, text string) string {
+	if !s.Color || color == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
+}
+
+type cell struct {
+	text  string
+	ink   ink
+	right bool
+}
+
+// grid writes rows with their columns aligned. A text/tabwriter would count colour
+// sequences as text, and cannot align just some columns to the right.
+func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, c := range row {
+			widths[i] = max(widths[i], cellsOf(c.text))
+		}
+	}
+	for _, row := range rows {
+		var line []string
+		for i, c := range row {
+			padding := strings.Repeat(" ", widths[i]-cellsOf(c.text))
+			if c.right {
+				line = append(line, padding+s.paint(c.ink, c.text))
+			} else {
+				line = append(line, s.paint(c.ink, c.text)+padding)
+			}
+		}
+		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(line, "  "), " "))
+	}
+}
+
+func cellsOf(text string) (cells int) {
+	for _, r := range text {
+		cells++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells++
+		}
+	}
+	return cells
+}
+
+// Label tells an instance from the others of its spec: "N=3 K=2 graph(0-1, 1-2)".
+// member is empty unless the instance belongs to a family of topologies.
+func Label(params []model.Binding, member string) string {
+	var parts []string
+	for _, param := range params {
+		parts = append(parts, param.Name+"="+param.Value.String())
+	}
+	return join(" ", append(parts, member)...)
+}
+
+// Heading writes the lines that say what a verdict is about, and what it rests on.
+func (s Style) Heading(w io.Writer, name string, params []model.Binding, assumptions model.Assumptions) {
+	fmt.Fprintln(w, join(" ", s.paint(bold, name), Label(params, "")))
+	s.note(w, "assumes", assumptionWords(assumptions))
+}
+
+func (s Style) note(w io.Writer, topic, text string) {
+	if text != "" {
+		fmt.Fprintln(w, s.paint(faint, topic+":"), text)
+	}
+}
+
+var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology"}
+
+func assumptionValues(a model.Assumptions) []string {
+	return []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology}
+}
+
+func assumptionWords(a model.Assumptions) string {
+	var parts []string
+	for i, value := range assumptionValues(a) {
+		if value != "" {
+			parts = append(parts, assumptionNames[i]+" "+value)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// join leaves out the empty parts.
+func join(between string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(p string) bool { return p == "" }), between)
+}
+
+// Count words a number of things: "1 state", "1,024 states".
+func Count[N int | int64](n N, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + thing
+}
+
+func seconds(d time.Duration) string {
+	if d >= time.Minute {
+		return d.Round(time.Second).String()
+	}
+	return fmt.Sprintf("%.2fs", d.Seconds())
+}
+
+func indented(indent, text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		if line != "\n" {
+			b.WriteString(indent)
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// traceText renders a run. A trace that cannot be rendered says so in its place.
+func (s Style) traceText(trace *counterexamples.Trace) string {
+	var b strings.Builder
+	if err := counterexamples.WriteText(&b, trace, s.TextOptions); err != nil {
+		fmt.Fprintln(&b, "the run cannot be shown:", err)
+	}
+	return b.String()
+}

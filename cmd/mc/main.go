@@ -1,0 +1,175 @@
+// Command mc checks specs of distributed algorithms. It parses the command line,
+// calls the libraries and prints; docs/cli.md is its manual.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+// version is stamped on a release. Other builds use what the Go tool recorded.
+var version string
+
+// An exitStatus is what the process tells its caller.
+type exitStatus int
+
+const (
+	exitHolds exitStatus = iota
+	exitViolated
+	exitBadInput
+	exitInconclusive
+)
+
+func statusOf(verdict properties.Verdict) exitStatus {
+	switch verdict {
+	case properties.Holds:
+		return exitHolds
+	case properties.Violated:
+		return exitViolated
+	}
+	return exitInconclusive
+}
+
+// An app is one run of the program.
+type app struct {
+	stdin io.Reader
+	// stdout keeps its first error, which run looks at last of all.
+	stdout *bufio.Writer
+	stderr io.Writer
+	// console is stdout as it was given, which may be a terminal.
+	console io.Writer
+	color   choice
+	// status is the exit status, unless the command fails.
+	status exitStatus
+}
+
+func main() {
+	os.Exit(int(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+}
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitStatus {
+	a := &app{stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr, console: stdout}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	command, err := root.ExecuteC()
+	if failed := a.stdout.Flush(); failed != nil && !errors.Is(err, failed) {
+		err = errors.Join(err, failed)
+	}
+	if err == nil {
+		return a.status
+	}
+	// An error in a spec starts with its place, which editors can jump to.
+	if list, ok := errors.AsType[lang.Errors](err); ok && list[0].At.File != "" && err.Error() == list.Error() {
+		fmt.Fprintln(stderr, err)
+	} else {
+		fmt.Fprintf(stderr, "%s: %v\n", command.CommandPath(), err)
+	}
+	return exitBadInput
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "mc",
+		Long: `mc checks a distributed algorithm on every run that it can take.
+
+A SPEC is a .mc file, or a name from the catalogue that "mc list" prints.
+Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
+		Example: `  mc check chang-roberts
+  mc check lock.mc -p N=2..5
+  mc test ./...`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args: func(root *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return unknownCommand(root, args[0])
+			}
+			return nil
+		},
+		RunE: func(root *cobra.Command, _ []string) error {
+			// A script that lost its arguments must not seem to have passed.
+			a.status = exitBadInput
+			root.SetOut(a.stderr)
+			return root.Help()
+		},
+		// The flags of a mistyped command must not hide the mistake.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+	}
+	cobra.EnableCommandSorting = false
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	root.SetHelpCommand(helpCommand())
+	a.color.declare(root, root.PersistentFlags(), "color", "colour the output", "auto", "always", "never")
+	root.AddCommand(
+		a.checkCommand(), a.testCommand(), a.listCommand(), a.showCommand(), a.replayCommand(), a.stepCommand(),
+		a.simulateCommand(), a.graphCommand(), a.completionCommand(),
+		&cobra.Command{
+			Use: "version", Short: "Print the version", Args: arguments(), ValidArgsFunction: cobra.NoFileCompletions,
+			Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, root.Version) },
+		},
+	)
+	return root
+}
+
+func versionText() string {
+	stamp := version
+	if info, ok := debug.ReadBuildInfo(); ok && stamp == "" {
+		stamp = info.Main.Version
+	}
+	return fmt.Sprintf("mc %s %s/%s", stamp, runtime.GOOS, runtime.GOARCH)
+}
+
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "help [COMMAND]", Short: "Explain a command", Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(help *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return commandNames(help.Root()), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(help *cobra.Command, args []string) error {
+			topic, rest, err := help.Root().Find(args)
+			if err != nil || len(rest) > 0 {
+				return unknownCommand(help.Root(), args[0])
+			}
+			topic.InitDefaultHelpFlag()
+			return topic.Help()
+		},
+	}
+}
+
+func commandNames(root *cobra.Command) (names []string) {
+	for _, command := range root.Commands() {
+		if !command.Hidden {
+			names = append(names, command.Name())
+		}
+	}
+	return names
+}
+
+func unknownCommand(root *cobra.Command, name string) error {
+	if _, err := findSpec(name); err == nil {
+		return fmt.Errorf("%q is a spec, not a command; try: mc check %s", name, name)
+	}
+	names := commandNames(root)
+	return fmt.Errorf("unknown command %q%s", name, suggest(name, names, "; the commands are "+strings.Join(names, ", ")))
+}
+
+// warnIfInterpreted is called once, by each command that runs a spec.
+func (a *app) warnIfInterpreted() {
+	if lang.Interpreted() {
+		fmt.Fprintf(a.stderr, "mc: there is no compiler for this %s/%s machine, so specs are interpreted: the same results, much more slowly\n",
+			runtime.GOOS, runtime.GOARCH)
+	}
+}

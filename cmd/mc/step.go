@@ -1,0 +1,155 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/mc/internal/stepper"
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+)
+
+const prompt = "step> "
+
+type stepFlags struct {
+	setting settingFlags
+	from    string
+	style   report.Style
+}
+
+func (a *app) stepCommand() *cobra.Command {
+	var f stepFlags
+	command := &cobra.Command{
+		Use:   "step SPEC",
+		Short: "Walk through a spec, one move at a time",
+		Long: `Step shows a state and its moves, and lets you pick the next. It reads commands
+from the terminal or from a pipe; there, the first bad one ends it with status 2.
+
+` + stepper.Help,
+		Example: `  mc step chang-roberts -p N=3
+  mc step lock.mc --from bug.json:4`,
+		Args:              arguments("spec"),
+		ValidArgsFunction: completeSpec,
+		RunE:              func(_ *cobra.Command, args []string) error { return a.step(args[0], &f) },
+	}
+	command.Flags().Var(text(&f.from), "from", "start after N steps of a saved run, as `TRACE:N`; without :N, at its end")
+	f.setting.declare(command)
+	f.setting.declareTest(command)
+	command.MarkFlagsMutuallyExclusive("from", "test")
+	declareView(command, &f.style)
+	return command
+}
+
+func (a *app) step(name string, f *stepFlags) error {
+	ctx := context.Background()
+	spec, err := loadSpec(name)
+	if err != nil {
+		return err
+	}
+	a.warnIfInterpreted()
+	var system model.System
+	var from *counterexamples.Trace
+	if f.from == "" {
+		system, err = f.setting.system(ctx, spec)
+	} else if from, err = readPrefix(f.from); err == nil {
+		system, err = f.setting.systemOf(ctx, spec, from)
+	}
+	if err != nil {
+		return err
+	}
+	style := a.styled(f.style)
+	style.Heading(a.stdout, specName(name), system.Info().Params, system.Info().Assumptions)
+	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: saveTrace}
+	defer session.Close()
+	if err := session.Begin(ctx, system, from); err != nil {
+		return err
+	}
+	read, interactive := a.lineReader()
+	for number := 1; ; number++ {
+		if err := a.stdout.Flush(); err != nil {
+			return err
+		}
+		line, err := read()
+		if err == nil {
+			err = session.Do(ctx, line)
+			if err != nil && err != io.EOF && interactive {
+				fmt.Fprintln(a.stdout, err)
+				continue
+			}
+		}
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("line %d of the input: %w", number, err)
+		}
+	}
+}
+
+// readPrefix reads the first N steps of the trace that TRACE:N names.
+func readPrefix(from string) (*counterexamples.Trace, error) {
+	file, steps := from, -1
+	if i := strings.LastIndexByte(from, ':'); i >= 0 {
+		if n, err := strconv.ParseUint(from[i+1:], 10, 31); err == nil {
+			file, steps = from[:i], int(n)
+		}
+	}
+	trace, err := readTrace(file)
+	if err != nil {
+		return nil, err
+	}
+	if steps > len(trace.Steps) {
+		return nil, fmt.Errorf("--from %q: the run has %s; give 0 to %d", from, report.Count(len(trace.Steps), "step"), len(trace.Steps))
+	} else if steps >= 0 {
+		trace.Steps = trace.Steps[:steps]
+	}
+	trace.Finding = counterexamples.Finding{}
+	return trace, nil
+}
+
+// lineReader edits lines on a terminal. From a pipe it echoes them, so that the
+// output reads as a session. The end of the input is io.EOF.
+func (a *app) lineReader() (read func() (string, error), interactive bool) {
+	if keyboard, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(keyboard.Fd())) && columns(a.console) > 0 {
+		editor := term.NewTerminal(struct {
+			io.Reader
+			io.Writer
+		}{keyboard, a.console}, prompt)
+		return func() (string, error) {
+			cooked, err := term.MakeRaw(int(keyboard.Fd()))
+			if err != nil {
+				return "", err
+			}
+			if width, height, err := term.GetSize(int(keyboard.Fd())); err == nil {
+				_ = editor.SetSize(width, height) // a failed write shows in ReadLine
+			}
+			line, err := editor.ReadLine()
+			if failed := term.Restore(int(keyboard.Fd()), cooked); failed != nil {
+				return "", errors.Join(err, failed)
+			}
+			if err == io.EOF {
+				fmt.Fprintln(a.stdout)
+			}
+			return line, err
+		}, true
+	}
+	lines := bufio.NewScanner(a.stdin)
+	return func() (string, error) {
+		if !lines.Scan() {
+			return "", cmp.Or(lines.Err(), io.EOF)
+		}
+		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
+		fmt.Fprintln(a.stdout, prompt+line)
+		return line, nil
+	}, false
+}

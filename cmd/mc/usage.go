@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// suggest returns `; did you mean "x"?` for the candidate that name most likely
+// stands for, or else otherwise.
+func suggest(name string, candidates []string, otherwise string) string {
+	name = strings.ToLower(name)
+	best, least := "", min(len(name)/3+1, 3)+1
+	for _, candidate := range candidates {
+		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
+		if len(strings.TrimLeft(name, "-")) >= 3 && strings.Contains(strings.ToLower(candidate), name) {
+			distance = min(distance, 2)
+		}
+		if distance < least {
+			best, least = candidate, distance
+		}
+	}
+	if best == "" {
+		return otherwise
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// flagError adds the repair to what the flag parser found.
+func flagError(command *cobra.Command, err error) error {
+	help := fmt.Sprintf("; \"mc help %s\" lists the flags", command.Name())
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		typed, name := "--"+unknown.GetSpecifiedName(), unknown.GetSpecifiedName()
+		if letters := unknown.GetSpecifiedShortnames(); letters != "" {
+			name, _, _ = strings.Cut(letters, "=")
+			typed = "-" + name
+		}
+		var names []string
+		command.Flags().VisitAll(func(flag *pflag.Flag) {
+			names = append(names, "--"+flag.Name)
+			if values, ok := flag.Value.(*choice); ok && slices.Contains(values.allowed, name) {
+				help = fmt.Sprintf("; did you mean \"--%s %s\"?", flag.Name, name)
+			}
+		})
+		if len(name) < 3 {
+			names = nil
+		}
+		return fmt.Errorf("unknown flag %s%s", typed, suggest("--"+name, names, help))
+	}
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		value, usage := pflag.UnquoteUsage(missing.GetFlag())
+		return fmt.Errorf("--%s needs a value (%s): %s", missing.GetFlag().Name, value, usage)
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Errorf("--%s %q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	return err
+}
+
+// arguments accepts exactly the arguments that names describe.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("the %s is missing; the usage is: %s", names[len(args)], command.UseLine())
+		case len(args) == len(names):
+			return nil
+		}
+		extra := args[len(names)]
+		if strings.Contains(extra, "=") && command.Flags().Lookup("param") != nil {
+			return fmt.Errorf("unexpected argument %q; a parameter is set with: -p %s", extra, extra)
+		}
+		return fmt.Errorf("unexpected argument %q; the usage is: %s", extra, command.UseLine())
+	}
+}

@@ -1,0 +1,194 @@
+// Package spectest runs the tests that specs declare, and judges them.
+//
+// A test runs on every instance of its setting. With neither fails nor holds,
+// every property must hold. Otherwise just the named ones are judged, each on its
+// own. A run-time error or an inconclusive check never satisfies a test.
+package spectest
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+	"github.com/mc/mc/properties/sweep"
+)
+
+// Options are the means of a run. The zero value uses all cores and reductions.
+type Options struct {
+	sweep.Budget
+	NoSymmetry, NoOrder bool
+	// Progress, if set, is called now and then with the index of a running test,
+	// perhaps by several goroutines at once.
+	Progress func(test int, progress properties.Progress)
+}
+
+// A Result is what became of one test.
+type Result struct {
+	Test lang.Test
+	// Verdict joins those of the Cases: Holds for a test that passed. It is never
+	// Holds if Err is set.
+	Verdict properties.Verdict
+	// Err says why the test, or one of its instances, could not run.
+	Err       error
+	Cases     []Case
+	Instances int
+	States    int64
+	Elapsed   time.Duration
+}
+
+// A Case is the judgement of one property on one instance.
+type Case struct {
+	Instance lang.Instance
+	Property string
+	// At is the property's place, or the test's if the property has none.
+	At model.Position
+	// Verdict is Holds if the property did as the test expects, and Violated if not.
+	Verdict properties.Verdict
+	// Message says what happened, with the property's name.
+	Message string
+	// Trace is the property's counterexample, expected or not, if it has one.
+	Trace *counterexamples.Trace
+	// Report is that of the check behind the case.
+	Report *properties.Report
+}
+
+// Run yields the result of each test with its index, in order. Tests, and their
+// instances, run side by side.
+func Run(ctx context.Context, tests []lang.Test, options Options) iter.Seq2[int, Result] {
+	return func(yield func(int, Result) bool) {
+		var jobs []sweep.Job
+		results := make([]Result, len(tests))
+		checks := make([][]check, len(tests))
+		for i, test := range tests {
+			instances, err := test.Instances(lang.Setting{})
+			results[i] = Result{Test: test, Err: err, Instances: len(instances)}
+			checks[i] = plan(test, instances)
+			for _, c := range checks[i] {
+				jobs = append(jobs, c.job(i, options))
+			}
+		}
+		next, stop := iter.Pull2(sweep.Check(ctx, jobs, options.Budget))
+		defer stop()
+		for i, result := range results {
+			for _, c := range checks[i] {
+				_, outcome, _ := next()
+				result.add(c, outcome)
+			}
+			result.conclude()
+			if !yield(i, result) {
+				return
+			}
+		}
+	}
+}
+
+// A check is one search that a test needs.
+type check struct {
+	instance lang.Instance
+	only     []string
+	fails    bool
+}
+
+// plan gives each property that must fail a search of its own, so that no other
+// can end it early. Those that must hold share one, which decides them all.
+func plan(test lang.Test, instances []lang.Instance) []check {
+	var checks []check
+	for _, instance := range instances {
+		for _, name := range test.Fails {
+			checks = append(checks, check{instance: instance, only: []string{name}, fails: true})
+		}
+		if len(test.Holds) > 0 || len(test.Fails) == 0 {
+			checks = append(checks, check{instance: instance, only: test.Holds})
+		}
+	}
+	return checks
+}
+
+func (c check) job(test int, options Options) sweep.Job {
+	job := sweep.Job{System: c.instance.System, Options: properties.Options{
+		Only: c.only, KeepGoing: len(c.only) > 1, NoSymmetry: options.NoSymmetry, NoOrder: options.NoOrder,
+	}}
+	if options.Progress != nil {
+		job.Options.Progress = func(p properties.Progress) { options.Progress(test, p) }
+	}
+	return job
+}
+
+func (r *Result) add(c check, outcome sweep.Outcome) {
+	r.Elapsed += outcome.Elapsed
+	if outcome.Err != nil {
+		if r.Err == nil {
+			r.Err = outcome.Err
+		}
+		return
+	}
+	r.States += outcome.Report.States
+	for _, judged := range c.judge(outcome.Report) {
+		judged.Instance, judged.Report = c.instance, outcome.Report
+		judged.At = cmp.Or(judged.At, outcome.Claim(judged.Property).At, r.Test.At)
+		r.Cases = append(r.Cases, judged)
+	}
+}
+
+func (r *Result) conclude() {
+	if r.Err == nil && len(r.Cases) > 0 {
+		r.Verdict = properties.Holds
+	}
+	for _, c := range r.Cases {
+		r.Verdict = r.Verdict.And(c.Verdict)
+	}
+}
+
+// judge returns at least one case.
+func (c check) judge(report *properties.Report) []Case {
+	var cases []Case
+	for _, result := range report.Results {
+		cases = append(cases, c.judgeResult(result))
+	}
+	passed := !slices.ContainsFunc(cases, func(c Case) bool { return c.Verdict != properties.Holds })
+	if passed && report.Verdict == properties.Inconclusive {
+		return append(cases, Case{Property: "search", Message: "the search is inconclusive: " + report.Stopped.Reason()})
+	}
+	for _, name := range c.only {
+		if report.Result(name) == nil {
+			cases = append(cases, Case{
+				Property: name, Verdict: properties.Violated, Message: name + " does not apply to this spec, and was not checked",
+			})
+		}
+	}
+	if len(cases) == 0 {
+		cases = append(cases, Case{Property: properties.ErrorProperty, Verdict: report.Verdict, Message: "no run meets an error"})
+	}
+	return cases
+}
+
+func (c check) judgeResult(result properties.Result) Case {
+	judged := Case{Property: result.Name, Verdict: result.Verdict, Trace: result.Trace}
+	switch {
+	case result.Kind == properties.ErrorProperty:
+		judged.Message = "a run meets an error"
+		if result.Trace != nil {
+			judged.At = result.Trace.At
+		}
+	case result.Verdict == properties.Inconclusive:
+		judged.Message = result.Name + " is inconclusive"
+	case c.fails && result.Verdict == properties.Holds:
+		judged.Verdict, judged.Message = properties.Violated, result.Name+" holds, but the test expects it to fail"
+	case c.fails:
+		judged.Verdict, judged.Message = properties.Holds, result.Name+" fails, as expected"
+	case result.Verdict == properties.Holds:
+		judged.Message = result.Name + " holds"
+	default:
+		judged.Message = result.Name + " is violated"
+	}
+	if result.Reason != "" {
+		judged.Message += ": " + result.Reason
+	}
+	return judged
+}
