@@ -68,7 +68,7 @@ const eachProperty = "{property}"
 type traceFiles []string
 
 func (files *traceFiles) declare(command *cobra.Command) {
-	command.Flags().Func("trace", "write the run to a `FILE`: .json, .itf.json, .svg, .mmd or .html; repeatable", func(name string) error {
+	command.Flags().Func("trace", "write the run to a `FILE`: .json, .itf.json, .svg, .mmd, .html or .txt; repeatable", func(name string) error {
 		if _, err := counterexamples.RendererFor(name); err != nil {
 			return err
 		}

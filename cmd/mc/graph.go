@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -48,21 +47,16 @@ func (a *app) graph(name string, setting *settingFlags, limit int) error {
 	if err != nil {
 		return a.unlessInterrupted(ctx, err)
 	}
-	var dot bytes.Buffer
 	_, err = model.Fit(system, func(system model.System) error {
 		narrator, err := system.Narrator()
 		if err != nil {
 			return err
 		}
 		defer narrator.Close()
-		dot.Reset()
-		return stategraph.Write(ctx, &dot, system.Info(), narrator, limit)
+		return stategraph.Write(ctx, a.stdout, system.Info(), narrator, limit)
 	})
 	if _, ok := errors.AsType[*stategraph.TooLarge](err); ok {
-		return fmt.Errorf("the instance has more than %d states, too many to draw; pick smaller parameters with -p, or raise --max-states", limit)
-	} else if err != nil {
-		return a.unlessInterrupted(ctx, err)
+		return fmt.Errorf("%w; pick smaller parameters with -p, or raise --max-states", err)
 	}
-	_, err = dot.WriteTo(a.stdout)
-	return err
+	return a.unlessInterrupted(ctx, err)
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
@@ -59,13 +59,13 @@ func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, c := range row {
-			widths[i] = max(widths[i], cellsOf(c.text))
+			widths[i] = max(widths[i], runewidth.StringWidth(c.text))
 		}
 	}
 	for _, row := range rows {
 		var line []string
 		for i, c := range row {
-			padding := strings.Repeat(" ", widths[i]-cellsOf(c.text))
+			padding := strings.Repeat(" ", widths[i]-runewidth.StringWidth(c.text))
 			if c.right {
 				line = append(line, padding+s.paint(c.ink, c.text))
 			} else {
@@ -74,16 +74,6 @@ func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
 		}
 		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(line, "  "), " "))
 	}
-}
-
-func cellsOf(text string) (cells int) {
-	for _, r := range text {
-		cells++
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			cells++
-		}
-	}
-	return cells
 }
 
 // Label tells an instance from the others of its spec: "N=3 K=2 graph(0-1, 1-2)".

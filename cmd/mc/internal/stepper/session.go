@@ -23,7 +23,7 @@ const Help = `  NUMBER        take the move with this number
   state         show this state
   moves         list all of its moves
   trace         show the run so far
-  save FILE     write the run: .json, .itf.json, .svg, .mmd or .html
+  save FILE     write the run: .json, .itf.json, .svg, .mmd, .html or .txt
   help, quit    (b, p, s, m, t, h and q are short forms)`
 
 // listed is how many moves are shown unasked.
