@@ -137,15 +137,15 @@ func (f *settingFlags) declare(command *cobra.Command) {
 		name, usage string
 		common      []string
 	}{
-		{&f.Network, "network", "`LINKS`: fifo or unordered, plus lossy, duplicating",
+		{&f.Network, "network", "the `LINKS`: fifo or unordered, plus lossy, duplicating",
 			[]string{"fifo", "unordered", "fifo,lossy", "unordered,lossy", "fifo,duplicating", "unordered,duplicating"}},
-		{&f.Faults, "faults", "`FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K",
+		{&f.Faults, "faults", "the `FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K",
 			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1"}},
 		{&f.Daemon, "daemon", "`WHO` moves in a step: central, distributed, synchronous",
 			[]string{"central", "distributed", "synchronous"}},
-		{&f.Fairness, "fairness", "`KIND` of fairness: weak, none, strong",
+		{&f.Fairness, "fairness", "the `KIND` of fairness: weak, none, strong",
 			[]string{"weak", "none", "strong"}},
-		{&f.Topology, "topology", "`SHAPE`: ring, biring, line, star, complete, graph(0-1, ...), trees, graphs",
+		{&f.Topology, "topology", "the `SHAPE`, such as ring, graph(0-1, 1-2) or trees",
 			[]string{"ring", "biring", "line", "star", "complete", "trees", "graphs"}},
 	} {
 		flags.Var(text(flag.value), flag.name, flag.usage)

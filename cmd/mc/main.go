@@ -80,7 +80,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitStatus {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use: "mc",
+		Use: "mc COMMAND",
 		Long: `mc checks a distributed algorithm on every run that it can take.
 
 A SPEC is a .mc file, or a name from the catalogue that "mc list" prints.
@@ -111,6 +111,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
+	root.SetUsageFunc(writeUsage)
 	root.SetHelpCommand(helpCommand())
 	a.color.declare(root, root.PersistentFlags(), "color", "colour the output", "auto", "always", "never")
 	root.AddCommand(
@@ -143,7 +144,6 @@ func helpCommand() *cobra.Command {
 			if err != nil || len(rest) > 0 {
 				return unknownCommand(help.Root(), args[0])
 			}
-			topic.InitDefaultHelpFlag()
 			return topic.Help()
 		},
 	}

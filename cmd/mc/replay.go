@@ -85,7 +85,7 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 
 // unlessInterrupted makes an error that the end of ctx caused an inconclusive exit.
 func (a *app) unlessInterrupted(ctx context.Context, err error) error {
-	if err == nil || !errors.Is(err, ctx.Err()) {
+	if err == nil || ctx.Err() == nil {
 		return err
 	}
 	a.status = exitInconclusive

@@ -5,11 +5,51 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
+
+// writeUsage is the part of a command's help that follows its description.
+func writeUsage(command *cobra.Command) error {
+	w := tabwriter.NewWriter(command.OutOrStderr(), 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "Usage:\n  %s\n", command.UseLine())
+	if command.HasExample() {
+		fmt.Fprintf(w, "\nExamples:\n%s\n", command.Example)
+	}
+	if !command.HasParent() {
+		fmt.Fprintln(w, "\nCommands:")
+		for _, sub := range command.Commands() {
+			if !sub.Hidden {
+				fmt.Fprintf(w, "  %s\t%s\n", sub.Name(), sub.Short)
+			}
+		}
+		fmt.Fprintln(w, "\n\"mc help COMMAND\" explains a command and its flags.")
+		return w.Flush()
+	}
+	fmt.Fprintln(w, "\nFlags:")
+	describe := func(flag *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(flag)
+		names := "--" + flag.Name
+		if flag.Shorthand != "" {
+			names = "-" + flag.Shorthand + ", " + names
+		}
+		if flag.NoOptDefVal == "" {
+			names += " " + value
+			if flag.DefValue != "" && flag.DefValue != "[]" {
+				usage += " (default: " + flag.DefValue + ")"
+			}
+		}
+		if flag.Name != "help" {
+			fmt.Fprintf(w, "  %s\t%s\n", names, usage)
+		}
+	}
+	command.LocalFlags().VisitAll(describe)
+	command.InheritedFlags().VisitAll(describe)
+	return w.Flush()
+}
 
 // suggest returns `; did you mean "x"?` for the candidate that name most likely
 // stands for, or else otherwise.

@@ -81,7 +81,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 				p.machine.Lock()
 				t.Outcome = job.run(ctx, budget)
 				p.machine.Unlock()
-			} else if t.large && t.Report != nil {
+			} else if t.large && t.Report != nil && t.Report.Stopped == properties.Interrupted {
 				t.Report.Stopped = stop(ctx)
 			}
 			if !yield(i, t.Outcome) {

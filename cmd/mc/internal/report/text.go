@@ -36,14 +36,10 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 		if kind == result.Name {
 			kind = "built-in"
 		}
-		verdict := verdictWords(result.Verdict, report.WithinBounds)
-		if report.Simulation != nil && result.Verdict == properties.Inconclusive {
-			verdict = "not refuted"
-		}
 		rows = append(rows, []cell{
 			{text: kind, ink: faint},
 			{text: result.Name},
-			{text: verdict, ink: verdictInks[result.Verdict]},
+			{text: verdictWords(result.Verdict, report.WithinBounds), ink: verdictInks[result.Verdict]},
 			{text: instance.remark(result)},
 		})
 	}
@@ -72,8 +68,7 @@ func (i Instance) remark(result properties.Result) string {
 	if result.Cost != nil {
 		return costWords(i.Claim(result.Name), result)
 	}
-	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated ||
-		i.Report.Simulation != nil && result.Verdict == properties.Inconclusive && result.Reason == i.Report.Results[0].Reason {
+	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated {
 		return ""
 	}
 	return result.Reason
