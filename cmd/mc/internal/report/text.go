@@ -212,7 +212,7 @@ func (c *Check) summary() string {
 		return "no violation was found, which proves nothing"
 	case verdict == properties.Inconclusive && (len(deciding) == 0 || len(deciding) == len(c.names())):
 		return "no violation was found, but the check is incomplete"
-	case verdict != properties.Holds || len(deciding) == 1:
+	case verdict != properties.Holds || len(deciding) == 1 || len(deciding) == 2:
 		return strings.Join(deciding, ", ")
 	case len(deciding) == 0:
 		return "no property applies, and no run meets an error"
