@@ -14,8 +14,10 @@ func (b *Builder) Eq(x, y *Expr) *Expr {
 		return True
 	case x.Truth && y == True:
 		return x
+	case y == False && x.Op == Eq && x.A.Truth && x.B == False:
+		return x.A
 	case y == False && x.Op == Eq:
-		return b.Ne(x.A, x.B)
+		return b.test(Ne, x.A, x.B)
 	case y == False && x.Op == Ne:
 		return b.test(Eq, x.A, x.B)
 	case y == False && x.Op == Lt:
@@ -37,11 +39,7 @@ func (b *Builder) Ne(x, y *Expr) *Expr {
 	if x.Truth && y == False {
 		return x
 	}
-	equal := b.Eq(x, y)
-	if equal.Op == Eq && !x.Truth {
-		return b.test(Ne, equal.A, equal.B)
-	}
-	return b.Not(equal)
+	return b.Not(b.Eq(x, y))
 }
 
 // Not returns x == 0.
