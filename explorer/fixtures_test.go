@@ -47,7 +47,7 @@ func (t *toy) decode(state model.State) uint64 {
 
 // The label with number n has one mover, process n.
 func (t *toy) label(from, to uint64) model.LabelID {
-	return model.LabelID((from*7 + to) % (t.lastLabel + 1))
+	return model.LabelID(min((from*7+to)&0x1ffff, t.lastLabel))
 }
 
 func (t *toy) Labels() (labels []model.Label) {
