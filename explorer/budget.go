@@ -19,6 +19,9 @@ const (
 	// Regions below leastMapping come from the heap, which is quicker for them.
 	leastMapping = 64 << 10
 	hugePage     = 2 << 20
+	// Up to smallUse the processor maps small pages well, and huge ones can be
+	// slow to get, in a virtual machine above all.
+	smallUse = 16 << 20
 )
 
 // NewBudget returns a budget of limit bytes, or without limit for 0.
@@ -88,6 +91,9 @@ func (b *Budget) resize(start unsafe.Pointer, size int) (unsafe.Pointer, error) 
 	}
 	if err != nil {
 		return nil, &MemoryError{Needed: needed}
+	}
+	if size >= hugePage && needed > smallUse {
+		preferHugePages(region)
 	}
 	delete(b.regions, start)
 	start = unsafe.Pointer(&region[0])

@@ -37,7 +37,7 @@ func (s *search) run() (*Result, error) {
 // begin makes or loads the first level. It reports whether a checkpoint had the
 // search already finished.
 func (s *search) begin() (end End, finished bool, err error) {
-	terms := ballot{RankWords: s.parcelWords * s.pool.size}
+	terms := ballot{RankWords: s.roundWords()}
 	if s.cluster != nil {
 		terms.Key = s.key()
 	}

@@ -17,7 +17,7 @@ type edgeNotes struct {
 	places  []place
 	status  []model.Status
 	atoms   []uint64
-	tickets []ticket
+	tickets []uint64
 	labels  []model.LabelID
 	// labelBits is the union of the labels' bits.
 	labelBits model.LabelID

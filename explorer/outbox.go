@@ -1,105 +1,185 @@
 package explorer
 
-import "unsafe"
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+)
 
-// An outbox sorts successors by shard, keeping their order.
+// An outbox sorts successors by shard, keeping their order. Shards take chunks of
+// one array as they need them, so little is wasted however uneven their shares.
 type outbox struct {
-	states [shardCount][]uint64
-	used   shardSet
-	words  int
-	// taken is how many words each shard has inserted.
+	budget     *Budget
+	data       []uint64
+	chunkWords int
+	chunks     [shardCount]chunk // being filled
+	pieces     [shardCount][]piece
+	used       shardSet
+	words      int
+	// taken is how many of its pieces each shard has inserted.
 	taken [shardCount]int
+
 	// recent remembers, by hash, states that went through this box before. They
 	// come earlier in the order of the search, so a repeat can be dropped here.
-	recent     []uint64
-	recentMask uint64
-	capacity   int // in words, of all of states
+	recent      []uint64
+	recentShift int // leaves of a hash the number of its slot
+
+	fresh  [batchStates]uint64
+	hashes [batchStates]uint64
 }
 
-func (o *outbox) reset() {
+// A piece is a range of data.
+type piece struct{ start, end int }
+
+// A chunk is a piece that may grow up to a limit.
+type chunk struct {
+	piece
+	limit int
+}
+
+// reset empties the box, for about so many words to come.
+func (o *outbox) reset(words, expected int) {
 	for i := range o.used.all() {
-		o.states[i], o.taken[i] = o.states[i][:0], 0
+		o.chunks[i], o.pieces[i], o.taken[i] = chunk{}, o.pieces[i][:0], 0
 	}
-	o.used, o.words = shardSet{}, 0
+	o.used, o.words, o.data = shardSet{}, 0, o.data[:0]
+	o.chunkWords = words * max(1, min(expected/(2*shardCount*words), batchStates-1))
+}
+
+// release gives back the memory of a box whose states are inserted.
+func (o *outbox) release() {
+	Free(o.budget, o.data)
+	*o = outbox{budget: o.budget, chunkWords: o.chunkWords}
 }
 
 // remember switches on the dropping of repeats, with room for a power of two of
-// states. It starts from one that is already stored.
+// states, at least two. It starts from one that is already stored.
 func (o *outbox) remember(slots int, stored []uint64) {
-	o.recent, o.recentMask = make([]uint64, 0, slots*len(stored)), uint64(slots-1)
+	o.recent, o.recentShift = make([]uint64, 0, slots*len(stored)), 65-bits.Len(uint(slots))
 	for range slots {
 		o.recent = append(o.recent, stored...)
 	}
 }
 
-// extend returns room for more words in one shard's list.
-func (o *outbox) extend(shard uint8, words int) []uint64 {
-	list := &o.states[shard]
-	n := len(*list)
-	if n == 0 || n+words > cap(*list) {
-		o.open(shard, words)
-	}
-	*list = (*list)[:n+words]
-	return (*list)[n:]
+// prepare makes room for any n states, so that data does not move while they come.
+func (o *outbox) prepare(n, words int) error {
+	return o.reserve(n*words + min(n, shardCount)*o.chunkWords)
 }
 
-func (o *outbox) open(shard uint8, words int) {
-	o.used.add(shard)
-	if list := o.states[shard]; len(list)+words > cap(list) {
-		o.states[shard] = append(make([]uint64, 0, cap(list)*3/2+4*words), list...)
-		o.capacity += cap(o.states[shard]) - cap(list)
+func (o *outbox) reserve(words int) error {
+	if len(o.data)+words <= cap(o.data) {
+		return nil
 	}
+	data, err := Extend(o.budget, o.data, words)
+	o.data = data[:len(o.data)]
+	return err
+}
+
+// renew gives a shard an empty chunk.
+//
+//go:noinline
+func (o *outbox) renew(shard uint8) {
+	o.used.add(shard)
+	o.cut(int(shard))
+	start := len(o.data)
+	o.data = o.data[:start+o.chunkWords]
+	o.chunks[shard] = chunk{piece{start, start}, len(o.data)}
+}
+
+func (o *outbox) cut(shard int) {
+	if c := &o.chunks[shard]; c.end > c.start {
+		o.pieces[shard], c.start = append(o.pieces[shard], c.piece), c.end
+	}
+}
+
+// seal makes pieces of all that was posted.
+func (o *outbox) seal() {
+	for i := range o.used.all() {
+		o.cut(i)
+	}
+}
+
+// touch brings a piece into the cache.
+func (o *outbox) touch(p piece) (sink uint64) {
+	for at := p.start; at < p.end; at += cacheLine / 8 {
+		sink += o.data[at]
+	}
+	return sink
+}
+
+// scatter adds the first n states that are listed in fresh, and replaces each entry
+// there by where in data the state went.
+func (o *outbox) scatter(states []uint64, n, words int) {
+	data, from := address(o.data), address(states)
+	for j, i := range o.fresh[:n] {
+		shard := shardOf(o.hashes[i%batchStates])
+		c := &o.chunks[shard]
+		if c.end == c.limit {
+			o.renew(shard)
+		}
+		copyWords(unsafe.Add(data, 8*c.end), unsafe.Add(from, 8*int(i)*words), words)
+		o.fresh[j] = uint64(c.end)
+		c.end += words
+	}
+	o.words += n * words
 }
 
 // post adds states.
-func (o *outbox) post(p *packing, states []uint64) {
+func (o *outbox) post(p *packing, states []uint64) error {
 	words := p.words
-	var hashes [batchStates]uint64
-	var fresh [batchStates]uint8
-	for len(states) > 0 {
-		n, kept := min(len(states)/words, batchStates), 0
-		for i := range n {
-			state := states[i*words:][:words]
-			hash := p.hash(state)
-			hashes[i], fresh[kept%batchStates] = hash, uint8(i)
-			if o.recent == nil {
-				kept++
-				continue
-			}
-			slot, difference := unsafe.Pointer(&o.recent[int(hash>>32&o.recentMask)*words]), uint64(0)
-			for j, w := range state {
-				difference |= *word(slot, j) ^ w
-				*word(slot, j) = w
-			}
-			kept += nonzero(difference)
-		}
-		for _, i := range fresh[:kept] {
-			to := address(o.extend(shardOf(hashes[i]), words))
-			for j, w := range states[int(i)*words:][:words] {
-				*word(to, j) = w
-			}
-		}
-		o.words += kept * words
-		states = states[n*words:]
+	if err := o.prepare(len(states)/words, words); err != nil {
+		return err
 	}
+	for len(states) > 0 {
+		batch := states[:min(len(states), batchStates*words)]
+		if states = states[len(batch):]; words == 1 {
+			o.postNarrow(p, batch)
+			continue
+		}
+		o.scatter(batch, o.dropRepeats(batch, p.hashAll(&o.hashes, batch), words), words)
+	}
+	return nil
 }
 
-// A ticket says where a state is in an outbox: the offset in its list, then the shard.
-type ticket uint64
-
-// postAll adds states, repeats too, and appends their tickets.
-func (o *outbox) postAll(p *packing, states []uint64, tickets []ticket) []ticket {
-	o.words += len(states)
-	for words := p.words; len(states) > 0; states = states[words:] {
-		shard := shardOf(p.hash(states[:words]))
-		tickets = append(tickets, ticket(len(o.states[shard]))<<8|ticket(shard))
-		to := address(o.extend(shard, words))
-		for j, w := range states[:words] {
-			*word(to, j) = w
-		}
+// dropRepeats lists in fresh the states that are not recent, and counts them.
+func (o *outbox) dropRepeats(states []uint64, n, words int) int {
+	if o.recent == nil {
+		return o.keepAll(n)
 	}
-	return tickets
+	recent, shift, from, kept := address(o.recent), o.recentShift&63, address(states), uint(0)
+	for i, hash := range o.hashes[:n] {
+		slot, state := unsafe.Add(recent, 8*int(hash>>shift)*words), unsafe.Add(from, 8*i*words)
+		var difference uint64
+		for j := range words {
+			w := *word(state, j)
+			difference |= *word(slot, j) ^ w
+			*word(slot, j) = w
+		}
+		o.fresh[kept%batchStates] = uint64(i)
+		kept += uint(nonzero(difference))
+	}
+	return int(kept)
+}
+
+func (o *outbox) keepAll(n int) int {
+	for i := range o.fresh[:n] {
+		o.fresh[i] = uint64(i)
+	}
+	return n
+}
+
+// postAll adds states, repeats too, and appends where in data each of them is.
+func (o *outbox) postAll(p *packing, states, tickets []uint64) ([]uint64, error) {
+	if err := o.prepare(len(states)/p.words, p.words); err != nil {
+		return tickets, err
+	}
+	for batch := range slices.Chunk(states, batchStates*p.words) {
+		n := o.keepAll(p.hashAll(&o.hashes, batch))
+		o.scatter(batch, n, p.words)
+		tickets = append(tickets, o.fresh[:n]...)
+	}
+	return tickets, nil
 }
 
 // redeem returns the place of a state, after a numbered insertion.
-func (o *outbox) redeem(t ticket) place { return place(o.states[uint8(t)][t>>8])<<8 | place(uint8(t)) }
+func (o *outbox) redeem(ticket uint64) place { return place(o.data[ticket]) }

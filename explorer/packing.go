@@ -24,21 +24,39 @@ func newPacking(bytes int) packing {
 
 // The hash decides the order of states, so it is part of the checkpoint format.
 // From the top, its bits choose the shard (8), the bucket (32) and the tag (8).
-const hashSeed = 0x2d358dccaa6c78a5
+const (
+	hashSeed   = 0x2d358dccaa6c78a5
+	hashFactor = 0x9e3779b97f4a7c15
+)
 
 func mix(hash, word uint64) uint64 {
-	high, low := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
+	high, low := bits.Mul64(hash^word, hashFactor)
 	return high ^ low
 }
 
-func (p *packing) finish(hash uint64) uint64 { return hash*p.scale + p.offset }
-
-func (p *packing) hash(state []uint64) uint64 {
-	hash := uint64(hashSeed)
-	for _, word := range state {
-		hash = mix(hash, word)
+// hashAll hashes at most batchStates states, and counts them.
+func (p *packing) hashAll(hashes *[batchStates]uint64, states []uint64) int {
+	scale, offset, words, n := p.scale, p.offset, p.words, uint(0)
+	switch words {
+	case 1:
+		for i, state := range states {
+			hashes[uint(i)%batchStates] = mix(hashSeed, state)*scale + offset
+		}
+		return len(states)
+	case 2:
+		for ; len(states) >= 2; states, n = states[2:], n+1 {
+			hashes[n%batchStates] = mix(mix(hashSeed, states[0]), states[1])*scale + offset
+		}
+	default:
+		for at, from := 0, address(states); at < len(states); n++ {
+			hash := uint64(hashSeed)
+			for end := at + words; at < end; at++ {
+				hash = mix(hash, *word(from, at))
+			}
+			hashes[n%batchStates] = hash*scale + offset
+		}
 	}
-	return p.finish(hash)
+	return int(n)
 }
 
 func (p *packing) hashPacked(at unsafe.Pointer) uint64 {
@@ -46,12 +64,32 @@ func (p *packing) hashPacked(at unsafe.Pointer) uint64 {
 	for i := range last {
 		hash = mix(hash, *word(at, i))
 	}
-	return p.finish(mix(hash, *word(at, last)&p.lastMask))
+	return mix(hash, *word(at, last)&p.lastMask)*p.scale + p.offset
+}
+
+// hashRun fills hashes from packed states that lie one after another.
+func (p *packing) hashRun(hashes []uint64, from unsafe.Pointer) {
+	if p.words > 1 {
+		for i := range hashes {
+			hashes[i] = p.hashPacked(unsafe.Add(from, i*p.bytes))
+		}
+		return
+	}
+	bytes, mask, scale, offset := p.bytes, p.lastMask, p.scale, p.offset
+	for i := range hashes {
+		hashes[i] = mix(hashSeed, *word(unsafe.Add(from, i*bytes), 0)&mask)*scale + offset
+	}
 }
 
 func shardOf(hash uint64) uint8 { return uint8(hash >> 56) }
 
 func word(at unsafe.Pointer, i int) *uint64 { return (*uint64)(unsafe.Add(at, 8*i)) }
+
+func copyWords(to, from unsafe.Pointer, words int) {
+	for i := range words {
+		*word(to, i) = *word(from, i)
+	}
+}
 
 func address[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 

@@ -17,4 +17,6 @@ func remapPages(old []byte, size int) ([]byte, error) {
 	return region, err
 }
 
+func preferHugePages([]byte) {}
+
 func unmapPages(region mmap.MMap) { _ = region.Unmap() }

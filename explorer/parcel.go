@@ -19,7 +19,7 @@ type parcel struct {
 	culprit *sighting
 
 	edges edgeNotes // for a graph
-	cuts  []int     // for a cluster: after each row, the length of each list
+	cuts  []int     // for a cluster: after each row, the number of each shard's pieces
 }
 
 // A tally is what adds up over expanded states.
@@ -38,9 +38,10 @@ func (t *tally) add(other tally) {
 // errBurst says that a parcel had far more successors than it was planned for.
 var errBurst = errors.New("the round is too large")
 
-func (p *parcel) begin(first, end int64) {
+// begin readies the parcel for about so many words of successors.
+func (p *parcel) begin(first, end int64, words, expected int) {
 	p.first, p.end, p.tally, p.err, p.culprit, p.cuts = first, end, tally{}, nil, nil, p.cuts[:0]
-	p.reset()
+	p.reset(words, expected)
 	p.edges.reset()
 	clear(p.hits)
 }
@@ -74,7 +75,9 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 			if err != nil {
 				return s.blame(worker, p, done, err)
 			}
-			s.take(p, batch, done)
+			if err := s.take(p, batch, done); err != nil {
+				return err
+			}
 			done, rest = done+len(batch.Ends), rest[len(batch.Ends)*s.words:]
 			if p.outbox.words > s.burstWords {
 				return errBurst
@@ -84,6 +87,7 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 			return err
 		}
 	}
+	p.seal()
 	return nil
 }
 
@@ -117,7 +121,7 @@ func (s *search) sight(p *parcel, i int) *sighting {
 }
 
 // take handles a batch whose first source is the parcel's state number base.
-func (s *search) take(p *parcel, batch *model.Batch, base int) {
+func (s *search) take(p *parcel, batch *model.Batch, base int) (err error) {
 	for _, status := range batch.Status {
 		p.Status |= status
 	}
@@ -129,16 +133,17 @@ func (s *search) take(p *parcel, batch *model.Batch, base int) {
 		}
 	}
 	if len(batch.Ends) == 0 {
-		return
+		return nil
 	}
 	edges := int(batch.Ends[len(batch.Ends)-1])
 	p.add(tally{Sources: int64(len(batch.Ends)), Edges: int64(edges), Transitions: int64(batch.Transitions)})
 	if targets := batch.Targets[:edges*s.words]; s.recording() {
 		p.edges.noteBatch(batch, s.atomWords, s.Depth >= 0)
-		p.edges.tickets = p.postAll(&s.packing, targets, p.edges.tickets)
+		p.edges.tickets, err = p.postAll(&s.packing, targets, p.edges.tickets)
 	} else {
-		p.post(&s.packing, targets)
+		err = p.post(&s.packing, targets)
 	}
+	return err
 }
 
 // firstIn returns the first source that hits, or -1. The source of start states

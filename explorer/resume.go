@@ -129,7 +129,7 @@ func (s *store) load(extents map[int][]extent, wanted bool) error {
 			return nil
 		})
 		if keep {
-			shard.reindex()
+			shard.reindex(&s.rooms[thread].probe)
 		} else {
 			shard.evicted = shard.saved
 		}

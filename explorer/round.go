@@ -22,10 +22,12 @@ const (
 // start stores the start states. Every rank makes them all, and keeps its own.
 func (s *search) start() error {
 	p := s.parcel(0)
+	p.begin(0, 0, s.words, 0)
 	flush := func() error {
+		p.seal()
 		for i := range p.used.all() {
 			if !s.store.owns(i) {
-				p.outbox.states[i] = p.outbox.states[i][:0]
+				p.pieces[i] = p.pieces[i][:0]
 			}
 		}
 		s.noteHits(p.hits)
@@ -34,14 +36,14 @@ func (s *search) start() error {
 		if err == nil && s.recording() && !s.graph.addStarts(p) {
 			s.abandonEdges()
 		}
-		p.begin(0, 0)
+		p.begin(0, 0, s.words, p.words)
 		return cmp.Or(err, s.account())
 	}
 	var stop error
 	worker, err := s.worker(0)
 	if err == nil {
 		err = worker.Start(s.ctx, func(batch *model.Batch) bool {
-			if s.take(p, batch, 0); p.outbox.words >= s.parcelWords {
+			if stop = s.take(p, batch, 0); stop == nil && p.outbox.words >= s.parcelWords {
 				stop = flush()
 				s.report()
 			}
@@ -65,11 +67,21 @@ func (s *search) start() error {
 
 func (s *search) parcel(i int) *parcel {
 	for len(s.parcels) <= i {
-		p := &parcel{hits: make([]*sighting, len(s.watches))}
+		p := &parcel{outbox: outbox{budget: s.buffers}, hits: make([]*sighting, len(s.watches))}
 		s.parcels, s.boxes = append(s.parcels, p), append(s.boxes, &p.outbox)
 	}
 	return s.parcels[i]
 }
+
+// roundWords is how many words of successors a round should post. While the index
+// is small, that is what fits in the cache. Once it is large, a round grows with
+// it, so that a shard's many arrivals share their cache misses.
+func (s *search) roundWords() int {
+	return max(s.parcelWords*s.pool.size, int(min(int64(len(s.store.index))/2, s.budget.limit/24)/8))
+}
+
+// burstLimit is the size at which a parcel that was planned for words gives up.
+func (s *search) burstLimit(words int) int { return max(s.parcelWords*burstFactor, words+words/2) }
 
 // plan divides the next stretch of the level into parcels, judging its successors
 // by those of the last round, and returns the end of the stretch.
@@ -80,11 +92,12 @@ func (s *search) plan() (parcels []*parcel, end int64) {
 	left := s.level.cells() - s.Cursor
 	wordsPerCell := s.fanOut * float64(s.level.states) / float64(s.level.cells())
 	n := int64(min(float64(s.pool.size), float64(left), 1+float64(left)*wordsPerCell/inlineWords))
-	cells := min(left, n*int64(max(1, float64(s.parcelWords)/wordsPerCell)))
+	words := s.roundWords() / s.pool.size
+	cells := min(left, n*int64(max(1, float64(words)/wordsPerCell)))
 	for i := range n {
-		s.parcel(int(i)).begin(s.Cursor+cells*i/n, s.Cursor+cells*(i+1)/n)
+		s.parcel(int(i)).begin(s.Cursor+cells*i/n, s.Cursor+cells*(i+1)/n, s.words, int(wordsPerCell*float64(cells/n)))
 	}
-	s.burstWords = s.parcelWords * burstFactor
+	s.burstWords = s.burstLimit(words)
 	if cells == n {
 		s.burstWords = math.MaxInt
 	}
@@ -118,7 +131,7 @@ func (s *search) round() error {
 	if err := s.deliver(parcels); err != nil {
 		return err
 	}
-	s.Cursor = end
+	s.Cursor, s.rankWords = end, b.RankWords
 	s.Tally.add(b.Tally)
 	if b.Tally.Sources > 0 {
 		s.fanOut = max(float64(b.Words)/float64(b.Tally.Sources), float64(s.words), s.fanOut/2)
@@ -147,18 +160,16 @@ func (s *search) expand(parcels []*parcel, end int64, b *ballot) error {
 		b.Tally.add(p.tally)
 		b.Words += p.outbox.words
 	}
-	b.Save = s.saveIsDue()
+	b.Save, b.RankWords = s.saveIsDue(), s.roundWords()
 	return nil
 }
 
 // deliver inserts the parcels' successors.
 func (s *search) deliver(parcels []*parcel) error {
 	if s.cluster != nil {
-		inbox, err := s.ship(parcels)
+		messages, err := s.ship(parcels)
 		if err == nil {
-			if s.postponed = s.insert(inbox); s.postponed == nil {
-				s.postponed = s.account()
-			}
+			s.postponed = s.receive(messages)
 		}
 		return err
 	}
@@ -204,7 +215,7 @@ func (s *search) account() error {
 	}
 	// Buffers that one round of many successors swelled may never be needed again.
 	for _, p := range s.parcels {
-		p.outbox = outbox{}
+		p.release()
 	}
 	s.chargeHeap()
 	if s.budget.left() < 0 && s.recording() {
@@ -218,12 +229,12 @@ func (s *search) account() error {
 
 // chargeHeap reports whether the charge changed.
 func (s *search) chargeHeap() bool {
-	words := cap(s.Marks) + s.store.windowBytes/8
+	words := cap(s.Marks) + s.store.windowBytes/8 + int(s.buffers.Used()/8)
 	for _, p := range s.parcels {
-		words += p.capacity + len(p.recent) + 2*cap(p.edges.tickets)
+		words += len(p.recent) + 2*cap(p.edges.tickets)
 	}
 	if s.office != nil {
-		words += s.office.inbox.capacity
+		words += 4 * s.office.mostWords // sections, messages and the transport's copies
 	}
 	if words == s.heapWords {
 		return false

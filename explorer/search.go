@@ -45,6 +45,7 @@ func (r *Result) Close() { r.search.close() }
 
 func (s *search) close() {
 	s.budget.Close()
+	s.buffers.Close()
 	if s.store.disk != nil {
 		s.store.disk.close()
 	}
@@ -60,7 +61,9 @@ type search struct {
 	watches   []Watch
 	options   Options
 
-	budget  *Budget
+	budget *Budget
+	// buffers holds the outboxes, which are charged to the budget between rounds.
+	buffers *Budget
 	pool    *pool
 	store   *store
 	workers []model.Worker // for each thread, once it is needed
@@ -112,17 +115,17 @@ func newSearch(ctx context.Context, info *model.Info, program model.Program, wat
 	s := &search{
 		packing: newPacking(info.StateBytes), ctx: ctx, info: info, atomWords: info.AtomWords(),
 		program: program, watches: watches, options: options, began: time.Now(),
-		budget: NewBudget(options.Memory), pool: &pool{size: threads}, workers: make([]model.Worker, threads),
+		budget: NewBudget(options.Memory), buffers: NewBudget(0), pool: &pool{size: threads}, workers: make([]model.Worker, threads),
 	}
 	s.standing = standing{Depth: -1, Hits: make([]*sighting, len(watches)), Fired: make([]bool, len(info.Actions))}
 	s.expander, s.fanOut = s.expandParcel, float64(4*s.words)
 	share := s.budget.limit / 64 / int64(threads)
 	s.parcelWords = int(min(parcelBytes, share)/8) + 1
-	for s.recentSlots = 1; int64(16*s.recentSlots*s.words) <= min(recentBytes, share); {
+	for s.recentSlots = 2; int64(16*s.recentSlots*s.words) <= min(recentBytes, share); {
 		s.recentSlots *= 2
 	}
 	if s.cluster = options.Cluster; s.cluster != nil {
-		s.office = &postOffice{messages: make([][]byte, s.cluster.Size())}
+		s.office = &postOffice{inbox: outbox{budget: s.buffers}, messages: make([][]byte, s.cluster.Size())}
 	}
 	first, end := s.cluster.shards(s.cluster.Rank())
 	s.store = newStore(s.packing, s.budget, s.pool, first, end)
@@ -171,6 +174,7 @@ func (s *search) noteFired() {
 func (s *search) result(end End) *Result {
 	s.store.dropIndex()
 	s.parcels, s.boxes, s.store.boxes, s.office = nil, nil, nil, nil
+	s.buffers.Close()
 	s.chargeHeap()
 	r := &Result{
 		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.states(), Starts: s.Starts,

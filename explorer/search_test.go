@@ -160,7 +160,7 @@ func TestLargeTablesHoldLongerNumbers(t *testing.T) {
 		for i := range 3000 {
 			shard.makeRoom(1, &store.arena)
 			probe := &store.rooms[0].probe
-			if shard.insert([]uint64{uint64(i + 1)}, probe); int(probe.ids[0]) != first+i {
+			if shard.insert([]uint64{uint64(i + 1)}, probe, false); int(probe.ids[0]) != first+i {
 				t.Fatalf("state %d has number %d, want %d", i, probe.ids[0], first+i)
 			}
 		}

@@ -11,11 +11,12 @@ import (
 // row, then of rank. So a message has a section for each of the receiver's
 // shards, and a section has, for each row, a count and that many packed states.
 type postOffice struct {
-	sections [shardCount][]byte
-	messages [][]byte
-	arrived  [shardCount][][]byte // the section from each rank
-	inbox    outbox
-	rows     int
+	sections  [shardCount][]byte
+	messages  [][]byte
+	arrived   [shardCount][][]byte // the section from each rank
+	inbox     outbox
+	rows      int
+	mostWords int // that the inbox has held
 }
 
 // planRows is plan for a cluster, whose parcels are whole rows. All ranks choose
@@ -27,9 +28,9 @@ func (s *search) planRows() (parcels []*parcel, end int64) {
 	rows := min(s.level.rows-first, int64(max(1, float64(s.rankWords)/wordsPerRow)))
 	n := min(int64(s.pool.size), rows)
 	for i := range n {
-		s.parcel(int(i)).begin(max(s.Cursor, (first+rows*i/n)*width), (first+rows*(i+1)/n)*width)
+		s.parcel(int(i)).begin(max(s.Cursor, (first+rows*i/n)*width), (first+rows*(i+1)/n)*width, s.words, int(wordsPerRow*float64(rows/n)))
 	}
-	s.office.rows, s.burstWords = int(rows), s.rankWords*burstFactor
+	s.office.rows, s.burstWords = int(rows), s.burstLimit(s.rankWords)
 	if rows == 1 {
 		s.burstWords = math.MaxInt
 	}
@@ -42,23 +43,18 @@ func (s *search) expandRows(thread int, p *parcel) error {
 		if err := s.expandCells(thread, p, first, end); err != nil {
 			return err
 		}
-		for i := range p.outbox.states {
-			p.cuts = append(p.cuts, len(p.outbox.states[i]))
+		for _, pieces := range &p.pieces {
+			p.cuts = append(p.cuts, len(pieces))
 		}
 		first = end
 	}
 	return nil
 }
 
-// ship returns this rank's share of what all ranks' parcels hold.
-func (s *search) ship(parcels []*parcel) ([]*outbox, error) {
+// ship sends the parcels, and returns the message from each rank.
+func (s *search) ship(parcels []*parcel) ([][]byte, error) {
 	o, c := s.office, s.cluster
-	const groups = 16
-	s.pool.run(groups, func(_, group int) {
-		for i := group * shardCount / groups; i < (group+1)*shardCount/groups; i++ {
-			o.sections[i] = s.appendSection(o.sections[i][:0], parcels, i)
-		}
-	})
+	s.inGroups(0, shardCount, func(i int) { o.sections[i] = s.appendSection(o.sections[i][:0], parcels, i) })
 	for rank := range o.messages {
 		message := o.messages[rank][:0]
 		for i, end := c.shards(rank); i < end; i++ {
@@ -66,55 +62,70 @@ func (s *search) ship(parcels []*parcel) ([]*outbox, error) {
 		}
 		o.messages[rank] = append(message, make([]byte, slack)...)
 	}
-	in, err := c.transport.Exchange(o.messages)
-	if err != nil {
-		return nil, err
-	}
-	o.inbox.reset()
-	first, end := c.shards(c.Rank())
-	for i := first; i < end; i++ {
-		o.inbox.used.add(uint8(i))
-		o.arrived[i] = o.arrived[i][:0]
-		for rank, message := range in {
-			size, n := binary.Uvarint(message)
-			o.arrived[i], in[rank] = append(o.arrived[i], message[n:][:size]), message[n:][size:]
-			o.inbox.words += int(size) / s.bytes * s.words
-		}
-	}
-	s.pool.run(groups, func(_, group int) {
-		for i := first + group*(end-first)/groups; i < first+(group+1)*(end-first)/groups; i++ {
-			o.inbox.states[i] = s.appendArrivals(o.inbox.states[i], o.arrived[i])
-		}
-	})
-	// Sections, messages, the transport's buffers and the inbox are about as large.
-	o.inbox.capacity = max(o.inbox.capacity, 5*o.inbox.words)
-	return []*outbox{&o.inbox}, nil
+	return c.transport.Exchange(o.messages)
 }
 
 func (s *search) appendSection(section []byte, parcels []*parcel, shard int) []byte {
 	for _, p := range parcels {
 		for row, done := 0, 0; row < len(p.cuts); row += shardCount {
-			states := p.outbox.states[shard][done:p.cuts[row+shard]]
-			n := len(states) / s.words
-			section = binary.AppendUvarint(section, uint64(n))
-			at := len(section)
-			section = lengthen(section, n*s.bytes+slack)
-			s.pack(address(section[at:]), states)
-			section, done = section[:len(section)-slack], done+len(states)
+			pieces, words := p.pieces[shard][done:p.cuts[row+shard]], 0
+			for _, piece := range pieces {
+				words += piece.end - piece.start
+			}
+			section = binary.AppendUvarint(section, uint64(words/s.words))
+			for _, piece := range pieces {
+				at := len(section)
+				section = lengthen(section, (piece.end-piece.start)/s.words*s.bytes+slack)
+				s.pack(address(section[at:]), p.data[piece.start:piece.end])
+				section = section[:len(section)-slack]
+			}
+			done += len(pieces)
 		}
 	}
 	return section
 }
 
-func (s *search) appendArrivals(states []uint64, sections [][]byte) []uint64 {
-	for range s.office.rows {
-		for rank, section := range sections {
-			count, n := binary.Uvarint(section)
-			at := len(states)
-			states = lengthen(states, int(count)*s.words)
-			s.unpack(states[at:], address(section[n:]))
-			sections[rank] = section[n+int(count)*s.bytes:]
+// receive inserts the states of the messages, through a chunk for each shard.
+func (s *search) receive(messages [][]byte) error {
+	o, inbox := s.office, &s.office.inbox
+	inbox.reset(s.words, 0)
+	first, end := s.cluster.shards(s.cluster.Rank())
+	for i := first; i < end; i++ {
+		inbox.used.add(uint8(i))
+		inbox.chunks[i].piece, o.arrived[i] = piece{inbox.words, inbox.words}, o.arrived[i][:0]
+		for rank, message := range messages {
+			size, n := binary.Uvarint(message)
+			o.arrived[i], messages[rank] = append(o.arrived[i], message[n:][:size]), message[n:][size:]
+			inbox.words += (int(size) - o.rows) / s.bytes * s.words // a count takes a byte or more
 		}
 	}
-	return states
+	if err := inbox.reserve(inbox.words); err != nil {
+		return err
+	}
+	inbox.data, o.mostWords = inbox.data[:inbox.words], max(o.mostWords, inbox.words)
+	s.inGroups(first, end, func(i int) {
+		for range o.rows {
+			for rank, section := range o.arrived[i] {
+				count, n := binary.Uvarint(section)
+				c := &inbox.chunks[i]
+				s.unpack(inbox.data[c.end:][:int(count)*s.words], address(section[n:]))
+				c.end, o.arrived[i][rank] = c.end+int(count)*s.words, section[n+int(count)*s.bytes:]
+			}
+		}
+		inbox.cut(i)
+	})
+	if err := s.insert([]*outbox{inbox}); err != nil {
+		return err
+	}
+	return s.account()
+}
+
+// inGroups works on a range of shards in parallel.
+func (s *search) inGroups(first, end int, work func(shard int)) {
+	groups := s.pool.size
+	s.pool.run(groups, func(_, group int) {
+		for i := first + group*(end-first)/groups; i < first+(group+1)*(end-first)/groups; i++ {
+			work(i)
+		}
+	})
 }

@@ -3,7 +3,6 @@ package explorer
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 )
 
 // When memory is full, all states move to disk, and the search goes on with an
@@ -75,14 +74,19 @@ func (s *store) sift(thread int, shard *shard) error {
 		hashed.add(s.hashPacked(shard.at(id)) >> 20 & mask)
 	}
 	err := s.scan(thread, shard, shard.evicted, func(packed []byte) error {
-		for at := 0; at < len(packed); at += s.bytes {
-			state := unsafe.Pointer(&packed[at])
-			if hash := s.hashPacked(state); hashed.has(hash >> 20 & mask) {
-				if id, _ := shard.find(state, hash); id >= 0 {
+		for len(packed) > 0 {
+			hashes := room.hashes[:min(len(packed)/s.bytes, batchStates)]
+			s.hashRun(hashes, address(packed))
+			for i, hash := range hashes {
+				if !hashed.has(hash >> 20 & mask) {
+					continue
+				}
+				if id, _ := shard.find(address(packed[i*s.bytes:]), hash); id >= 0 {
 					repeated.add(uint64(id))
 					repeats = true
 				}
 			}
+			packed = packed[len(hashes)*s.bytes:]
 		}
 		return s.giveUp()
 	})
@@ -98,7 +102,7 @@ func (s *store) sift(thread int, shard *shard) error {
 			}
 		}
 		shard.count = kept
-		shard.reindex()
+		shard.reindex(&room.probe)
 	}
 	shard.settled = shard.evicted + int64(shard.count)
 	return nil

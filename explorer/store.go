@@ -29,7 +29,8 @@ type store struct {
 	// The insertion under way.
 	boxes    []*outbox
 	arrivals shardSet
-	numbered bool // replace each state's first word by its number in the shard
+	arriving int  // states
+	numbered bool // replace each state's first word by its place
 	starved  atomic.Bool
 	inserter func(thread, task int)
 }
@@ -76,10 +77,10 @@ func (s *store) resizeIndex(buckets uint64) error {
 	}
 	if len(index) < 4*leastMapping {
 		for i := range s.own {
-			s.own[i].reindex()
+			s.own[i].reindex(&s.rooms[0].probe)
 		}
 	} else {
-		s.pool.run(len(s.own), func(_, i int) { s.own[i].reindex() })
+		s.pool.run(len(s.own), func(thread, i int) { s.own[i].reindex(&s.rooms[thread].probe) })
 	}
 	return nil
 }
@@ -113,6 +114,7 @@ func (s *store) insert(boxes []*outbox) error {
 		words += box.words
 	}
 	s.grown.addAll(&s.arrivals)
+	s.arriving = words / s.words
 	for {
 		if words < inlineWords {
 			for i := range s.arrivals.all() {
@@ -156,24 +158,33 @@ func (s *store) insertGroup(thread, group int) {
 // insertShard goes on where it last ran out of room.
 func (s *store) insertShard(thread, i int) {
 	shard, probe := &s.shards[i], &s.rooms[thread].probe
+	warm := s.arriving > len(s.index)/cacheLine/3
+	if warm {
+		probe.sink += shard.table.warm()
+	}
 	for _, box := range s.boxes {
-		for states := box.states[i][box.taken[i]:]; len(states) > 0; {
-			n := shard.makeRoom(min(len(states)/s.words, batchStates), &s.arena)
+		for pieces := box.pieces[i]; box.taken[i] < len(pieces); {
+			piece := &pieces[box.taken[i]]
+			n := shard.makeRoom(min((piece.end-piece.start)/s.words, batchStates), &s.arena)
 			if n == 0 {
 				s.starved.Store(true)
 				return
 			}
-			shard.insert(states[:n*s.words], probe)
+			states := box.data[piece.start:][:n*s.words]
+			if piece.start += len(states); piece.start == piece.end {
+				if box.taken[i]++; box.taken[i] < len(pieces) {
+					probe.sink += box.touch(pieces[box.taken[i]])
+				}
+			}
+			shard.insert(states, probe, warm)
 			if s.numbered {
 				for j, id := range probe.ids[:n] {
-					states[j*s.words] = uint64(id)
+					states[j*s.words] = uint64(id)<<8 | uint64(i)
 				}
 			}
 			if shard.evicted == 0 {
 				shard.settled = int64(shard.count)
 			}
-			states = states[n*s.words:]
-			box.taken[i] += n * s.words
 		}
 	}
 }
