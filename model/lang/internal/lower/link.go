@@ -61,7 +61,7 @@ func (l *lowering) overMessages(mail *typed.Mail, m monoid, part func(message va
 		if which < 0 && mail.Message != nil || selected == core.False {
 			continue
 		}
-		slots := l.only(selected, l.slots(k, l.load(k.field)))
+		slots := l.only(selected, l.slots(k, l.inFlight(k)))
 		total = m.add(total, l.fold(slots, m, func(slot value) value {
 			if which < 0 {
 				return part(record(nil))
@@ -71,6 +71,18 @@ func (l *lowering) overMessages(mail *typed.Mail, m monoid, part func(message va
 		}))
 	}
 	return total
+}
+
+// inFlight returns a link as expressions see it. A mover sees its own receive, but
+// its sends arrive after the step.
+func (l *lowering) inFlight(k *link) core.Bits {
+	switch {
+	case !l.moving:
+		return l.load(k.field)
+	case l.takenFrom == k:
+		return l.left
+	}
+	return l.Source(k.offset, k.width)
 }
 
 // receiversOf returns the kind of process that a send goes to, or nil if its
@@ -176,7 +188,9 @@ func (l *lowering) take(k *link, index *core.Expr) {
 	if network.Duplicating {
 		keep = l.Pick(l.Int(2))
 	}
-	l.If(l.Not(keep), func() { l.store(k.field, l.without(k.slot, l.load(k.field), index)) })
+	row := l.load(k.field)
+	l.takenFrom, l.left = k, l.Either(keep, row, l.without(k.slot, row, index))
+	l.store(k.field, l.left)
 	if keep != core.False && l.detail.Moves {
 		l.If(keep, func() { l.note(&Event{Kind: Duplicated}) })
 	}

@@ -16,6 +16,11 @@ type attempt struct {
 	// written holds the fields that may differ from the source, unless any may.
 	written   []field
 	anyChange bool
+	// moving says that the run is a move. If it has received from a link, left is
+	// what remains there.
+	moving    bool
+	takenFrom *link
+	left      core.Bits
 	// together says that others may move in the same step.
 	together bool
 	// crashing says whether the mover crashes, and the cell skipped whether it has
@@ -71,7 +76,7 @@ type rule struct {
 func (l *lowering) move(r rule) {
 	r.event.Mover.Process = l.self.index
 	l.attempted(core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}, func() {
-		l.together = l.Simultaneous()
+		l.moving, l.together = true, l.Simultaneous()
 		tell := func() {
 			if l.detail.Moves || l.together {
 				l.note(r.event)

@@ -52,6 +52,9 @@ func (c *combiner) combine(p *program, sources []uint64, edges *wasm.Edges) erro
 			target := edges.Targets[edge*stride:][:stride]
 			notes, found := log.take(edge)
 			first := p.events[notes[0]]
+			m := &c.movers[(first.Mover.Process+len(c.movers))%len(c.movers)]
+			// A move that fails obliges too: no step leaves its process out.
+			m.obliged = m.obliged || synchronous && !first.Mover.Optional && !first.Solo
 			if found&aborted != 0 || first.Solo {
 				c.log(notes)
 				c.out.Targets = append(c.out.Targets, target...)
@@ -63,8 +66,7 @@ func (c *combiner) combine(p *program, sources []uint64, edges *wasm.Edges) erro
 			if !p.detail.Moves && found&failed == 0 {
 				notes = nil
 			}
-			m := &c.movers[(first.Mover.Process+len(c.movers))%len(c.movers)]
-			m.moves, m.obliged = append(m.moves, move{target, notes}), m.obliged || synchronous && !first.Mover.Optional
+			m.moves = append(m.moves, move{target, notes})
 		}
 		if !c.steps(source) {
 			return wasm.ErrTooMuch
@@ -79,7 +81,7 @@ func (c *combiner) combine(p *program, sources []uint64, edges *wasm.Edges) erro
 func (c *combiner) steps(source []uint64) bool {
 	c.active = c.active[:0]
 	for i := range c.movers {
-		if len(c.movers[i].moves) > 0 {
+		if len(c.movers[i].moves) > 0 || c.movers[i].obliged {
 			c.active = append(c.active, &c.movers[i])
 		}
 	}
