@@ -39,8 +39,8 @@ func (w *goWorker[S]) packResults(results []cell[S]) {
 	targets := slices.Grow(w.batch.Targets, len(results)*len(source))
 	for i := range results {
 		target := targets[end : end+len(source)]
-		for at, word := range source {
-			target[at] = word
+		if target[0] = source[0]; len(source) > 1 { // one word is not worth a call
+			copy(target, source)
 		}
 		switch w.packing.patch(before, results[i].bytes(), target) {
 		case unchanged:
