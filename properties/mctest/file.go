@@ -1,0 +1,79 @@
+package mctest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+	"github.com/mc/mc/properties/spectest"
+)
+
+// CheckFile is Check for each instance of a .mc file, and returns their reports.
+func CheckFile(t testing.TB, path string, options ...Option) []*properties.Report {
+	t.Helper()
+	p := planOf(options)
+	a := p.assumptions
+	instances, err := load(t, path).Instances(lang.Setting{
+		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness, Topology: a.Topology,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := contextOf(t)
+	defer cancel()
+	var reports []*properties.Report
+	for _, instance := range instances {
+		system, err := instance.System(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reports = append(reports, p.check(ctx, t, system))
+	}
+	return reports
+}
+
+// RunTests runs each test that a .mc file declares as a subtest, as mc test would.
+func RunTests(t *testing.T, path string) {
+	t.Helper()
+	tests := load(t, path).Tests()
+	if len(tests) == 0 {
+		t.Fatalf("%s declares no tests; CheckFile checks its properties", path)
+	}
+	for _, test := range tests {
+		t.Run(test.Name, func(t *testing.T) {
+			t.Helper()
+			runTest(t, test)
+		})
+	}
+}
+
+func runTest(t testing.TB, test lang.Test) {
+	t.Helper()
+	ctx, cancel := contextOf(t)
+	defer cancel()
+	for _, result := range spectest.Run(ctx, []lang.Test{test}, spectest.Options{}) {
+		if result.Err != nil {
+			t.Fatal(result.Err)
+		}
+		if result.Verdict == properties.Holds {
+			continue
+		}
+		var complaints strings.Builder
+		for _, c := range result.Cases {
+			if c.Verdict != properties.Holds {
+				complaints.WriteString("\n" + titleOf(c.Report) + ": " + c.Message + traceText(c.Trace))
+			}
+		}
+		t.Errorf("%v: the test did not pass%s", test.At, &complaints)
+	}
+}
+
+func load(t testing.TB, path string) *lang.Spec {
+	t.Helper()
+	spec, err := lang.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return spec
+}
