@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -55,11 +56,12 @@ func writeUsage(command *cobra.Command) error {
 // stands for, or else otherwise.
 func suggest(name string, candidates []string, otherwise string) string {
 	name = strings.ToLower(name)
-	best, least := "", min(len(name)/3+1, 3)+1
+	letters := len(strings.TrimLeft(name, "-"))
+	best, least := "", min((letters+2)/3, letters-1, 3)+1
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
-		if len(strings.TrimLeft(name, "-")) >= 3 && strings.Contains(strings.ToLower(candidate), name) {
-			distance = min(distance, 2)
+		if letters >= 3 && strings.Contains(strings.ToLower(candidate), name) {
+			distance = min(distance, (letters+2)/3, 2)
 		}
 		if distance < least {
 			best, least = candidate, distance
@@ -80,17 +82,15 @@ func flagError(command *cobra.Command, err error) error {
 			name, _, _ = strings.Cut(letters, "=")
 			typed = "-" + name
 		}
-		var names []string
+		var flags []string
+		spelled := ""
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
-			names = append(names, "--"+flag.Name)
+			flags = append(flags, "--"+flag.Name)
 			if values, ok := flag.Value.(*choice); ok && slices.Contains(values.allowed, name) {
-				help = fmt.Sprintf("; did you mean \"--%s %s\"?", flag.Name, name)
+				spelled = fmt.Sprintf("; did you mean \"--%s %s\"?", flag.Name, name)
 			}
 		})
-		if len(name) < 3 {
-			names = nil
-		}
-		return fmt.Errorf("unknown flag %s%s", typed, suggest("--"+name, names, help))
+		return fmt.Errorf("unknown flag %s%s", typed, cmp.Or(spelled, suggest("--"+name, flags, help)))
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		value, usage := pflag.UnquoteUsage(missing.GetFlag())
