@@ -80,7 +80,8 @@ func (files *traceFiles) declare(command *cobra.Command) {
 
 // export writes the first run to each file, or every run where its name asks so.
 func (a *app) export(files traceFiles, traces []*counterexamples.Trace) error {
-	failures := []error{a.stdout.Flush()}
+	_ = a.stdout.Flush() // the report comes first; run sees the error again
+	var failures []error
 	for _, file := range files {
 		if len(traces) == 0 {
 			fmt.Fprintf(a.stderr, "%s was not written: there is no run to show\n", file)

@@ -19,11 +19,11 @@ func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed 
 		}
 		fmt.Fprint(w, "\n", s.traceText(replayed.Trace))
 	}
-	outcome := s.paint(green, "no longer allowed:")
+	outcome := s.paint(green, "refused:")
 	if replayed.Violates {
-		outcome = s.paint(red, "still violated:")
+		outcome = s.paint(red, "violated:")
 	} else if replayed.Runs {
-		outcome = s.paint(green, "no violation:")
+		outcome = s.paint(green, "not violated:")
 	}
 	where := "at the start"
 	if replayed.Step > 0 {

@@ -86,15 +86,20 @@ func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	}
 }
 
-// complaints groups the cases that did not pass by property and verdict. Beside a
-// violation, those that it left open are not worth a word.
+// complaints groups the cases that did not pass by property and verdict. Of the
+// properties that an early stop left open, one speaks for all, or a violation does.
 func complaints(result spectest.Result) [][]spectest.Case {
 	var groups [][]spectest.Case
+	spoken := map[*properties.Report]bool{}
 	for _, c := range result.Cases {
-		if c.Verdict == properties.Holds ||
-			c.Verdict == properties.Inconclusive && c.Report.Stopped == properties.AtViolation && result.Verdict == properties.Violated {
+		spoken[c.Report] = spoken[c.Report] || c.Verdict == properties.Violated
+	}
+	for _, c := range result.Cases {
+		leftOpen := c.Verdict == properties.Inconclusive && c.Report.Stopped != properties.Finished && c.Trace == nil
+		if c.Verdict == properties.Holds || leftOpen && spoken[c.Report] {
 			continue
 		}
+		spoken[c.Report] = spoken[c.Report] || leftOpen
 		i := slices.IndexFunc(groups, func(g []spectest.Case) bool { return g[0].Property == c.Property && g[0].Verdict == c.Verdict })
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)

@@ -63,7 +63,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 		head = append(head, cell{text: "topology", ink: bold})
 	}
 	s.Heading(w, c.Name, fixed, assumptions)
-	names := c.names()
+	names, before := c.names(), len(head)
 	for _, name := range names {
 		head = append(head, cell{text: name, ink: bold})
 	}
@@ -90,8 +90,23 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 			cell{text: humanize.Comma(states), right: true},
 			cell{text: verdictWords(verdict, withinBounds(group)), ink: verdictInks[verdict]}))
 	}
+	// A table too wide for the terminal loses the columns that say "holds" throughout.
+	var folded []string
+	if s.Width > 0 && gridWidth("  ", rows) > s.Width {
+		for i, name := range slices.Backward(names) {
+			if !slices.ContainsFunc(rows[1:], func(row []cell) bool { return row[before+i].text != properties.Holds.String() }) {
+				folded = slices.Insert(folded, 0, name)
+				for r := range rows {
+					rows[r] = slices.Delete(rows[r], before+i, before+i+1)
+				}
+			}
+		}
+	}
 	fmt.Fprintln(w)
 	s.grid(w, "  ", rows)
+	if len(folded) > 0 {
+		fmt.Fprintf(w, "\n  %s %s\n", s.paint(green, "holds in every row:"), strings.Join(folded, ", "))
+	}
 }
 
 // resultCell gives a property's verdict, or the range of its figures, over a row.

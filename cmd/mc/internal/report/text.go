@@ -133,7 +133,7 @@ func histogram(counts []int64) [][]cell {
 		sums = append(sums, sum)
 	}
 	most := max(slices.Max(sums), 1)
-	rows := [][]cell{{{text: "steps", ink: faint, right: true}, {text: "configurations", ink: faint, right: true}}}
+	rows := [][]cell{{{text: "steps", ink: faint, right: true}, {text: "configurations", ink: faint, right: true}, {}}}
 	for i, sum := range sums {
 		first, last := i*span, min((i+1)*span, len(counts))-1
 		steps := strconv.Itoa(first)

@@ -56,12 +56,7 @@ type cell struct {
 // grid writes rows with their columns aligned. A text/tabwriter would count colour
 // sequences as text, and cannot align just some columns to the right.
 func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, c := range row {
-			widths[i] = max(widths[i], runewidth.StringWidth(c.text))
-		}
-	}
+	widths := columnWidths(rows)
 	for _, row := range rows {
 		var line []string
 		for i, c := range row {
@@ -72,8 +67,29 @@ func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
 				line = append(line, s.paint(c.ink, c.text)+padding)
 			}
 		}
-		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(line, "  "), " "))
+		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(line, gutter), " "))
 	}
+}
+
+const gutter = "  "
+
+// columnWidths takes rows of one length, at least one.
+func columnWidths(rows [][]cell) []int {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, c := range row {
+			widths[i] = max(widths[i], runewidth.StringWidth(c.text))
+		}
+	}
+	return widths
+}
+
+func gridWidth(indent string, rows [][]cell) int {
+	total := len(indent) - len(gutter)
+	for _, width := range columnWidths(rows) {
+		total += len(gutter) + width
+	}
+	return total
 }
 
 // Label tells an instance from the others of its spec: "N=3 K=2 graph(0-1, 1-2)".
