@@ -125,6 +125,8 @@ func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, 
 		patterns = []string{"./..."}
 	}
 	seen := map[source]bool{}
+	fragments := map[string]bool{}
+	mayDeclareTest := regexp.MustCompile(`\btest\s*"`)
 	for _, pattern := range patterns {
 		sources, err := expand(pattern)
 		if err != nil {
@@ -138,6 +140,9 @@ func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, 
 			spec, err := found.load()
 			suite := &report.Suite{Name: found.name, Err: err}
 			if err == nil {
+				for _, imported := range spec.Imports() {
+					fragments[filepath.Clean(imported.Name)] = !mayDeclareTest.MatchString(imported.Text)
+				}
 				selected := slices.DeleteFunc(slices.Clone(spec.Tests()), func(t lang.Test) bool { return run != nil && !run.MatchString(t.Name) })
 				suite.Results, tests = make([]spectest.Result, len(selected)), append(tests, selected...)
 				if run != nil && len(selected) == 0 {
@@ -147,7 +152,9 @@ func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, 
 			suites = append(suites, suite)
 		}
 	}
-	return suites, tests, nil
+	// A file that only serves as an import may use its importer's names, and so need
+	// not make sense alone.
+	return slices.DeleteFunc(suites, func(u *report.Suite) bool { return fragments[u.Name] && len(u.Results) == 0 }), tests, nil
 }
 
 // expand returns the specs that one argument of mc test names.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -44,10 +45,21 @@ func verdictOf(instances []Instance) properties.Verdict {
 // names lists the properties that some instance has a result for.
 func (c *Check) names() []string {
 	return collect(c.Instances, func(r *properties.Report) (names []string) {
-		for _, result := range r.Results {
+		for _, result := range shown(r) {
 			names = append(names, result.Name)
 		}
 		return names
+	})
+}
+
+// shown leaves out the check for unread mail where there is no network to hold any,
+// unless nothing else was asked for.
+func shown(r *properties.Report) []properties.Result {
+	if r.Assumptions.Network != "" || len(r.Results) == 1 {
+		return r.Results
+	}
+	return slices.DeleteFunc(slices.Clone(r.Results), func(result properties.Result) bool {
+		return result.Kind == model.NoUnread.String() && result.Verdict != properties.Violated
 	})
 }
 

@@ -31,7 +31,7 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 	report := instance.Report
 	s.Heading(w, c.Name, report.Params, report.Assumptions)
 	var rows [][]cell
-	for _, result := range report.Results {
+	for _, result := range shown(report) {
 		kind := result.Kind
 		if kind == result.Name {
 			kind = "built-in"
@@ -200,7 +200,7 @@ func withinBounds(instances []Instance) bool {
 func (c *Check) summary() string {
 	verdict := c.Verdict()
 	deciding := collect(c.Instances, func(r *properties.Report) (names []string) {
-		for _, result := range r.Results {
+		for _, result := range shown(r) {
 			if result.Verdict == verdict {
 				names = append(names, result.Name)
 			}
@@ -259,7 +259,7 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 		return nil
 	}
 	open := false
-	for _, result := range r.Results {
+	for _, result := range shown(r) {
 		if result.Verdict == properties.Inconclusive {
 			open = true
 			if withReasons && result.Reason != r.Stopped.Reason() {

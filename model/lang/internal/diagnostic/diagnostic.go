@@ -55,7 +55,7 @@ func (e *Error) Error() string {
 	switch {
 	case e.At.File == "":
 		return e.Message
-	case e.At.Line == 0:
+	case e.At.Line == 0, e.Line == "" && strings.HasPrefix(e.At.File, "-"): // a whole file, or a flag
 		return e.At.File + ": " + e.Message
 	case strings.TrimSpace(e.Line) == "":
 		return e.At.String() + ": " + e.Message
