@@ -88,6 +88,9 @@ func (g *Graph) Edges(id ID) (first, end int) { return int(g.firsts[id]), int(g.
 // Target returns the state that an edge leads to.
 func (g *Graph) Target(edge int) ID { return g.targets[edge] }
 
+// Targets returns the Target of each of a state's edges. Do not change them.
+func (g *Graph) Targets(id ID) []ID { return g.targets[g.firsts[id]:g.firsts[id+1]] }
+
 // Labels returns the labels of the edges, indexed by LabelID. Two may be equal.
 // The program must still be open.
 func (g *Graph) Labels() []model.Label { return g.allLabels(g.search.program) }

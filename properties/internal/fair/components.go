@@ -2,7 +2,6 @@ package fair
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/mc/mc/explorer"
@@ -22,9 +21,10 @@ func (c Component) Visits(set Set) bool { return slices.ContainsFunc(c.States, s
 // returns false. Every fair cycle in within lies in exactly one of them. Their
 // States are borrowed. Edges that leave within still count as enabled.
 func (g *Graph) Components(ctx context.Context, within Set, yield func(Component) bool) error {
-	within, size := g.trim(within)
-	if size == 0 {
-		return ctx.Err()
+	within, err := g.Peel(ctx, within)
+	size := within.Len()
+	if err != nil || size == 0 {
+		return err
 	}
 	split, err := g.newSplitter(ctx, size)
 	if err != nil {
@@ -46,29 +46,6 @@ func (g *Graph) Components(ctx context.Context, within Set, yield func(Component
 		next := r.todo[len(r.todo)-1]
 		r.todo = r.todo[:len(r.todo)-1]
 		members, banned = slices.Values(next.States), next.banned
-	}
-}
-
-// trim returns within, and its size, without many of the states that lead to no
-// cycle. A sweep against the order of the search costs a fraction of Tarjan's
-// method, and often leaves nothing.
-func (g *Graph) trim(within Set) (Set, int) {
-	within = slices.Clone(within)
-	for size := within.Len(); ; {
-		before := size
-		for i, word := range slices.Backward(within) {
-			for word != 0 {
-				bit := bits.Len64(word) - 1
-				word &^= 1 << bit
-				if state := explorer.ID(i<<6 + bit); !g.hasStepInto(state, within) {
-					within.Remove(state)
-					size--
-				}
-			}
-		}
-		if size == 0 || before-size <= before/8 {
-			return within, size
-		}
 	}
 }
 

@@ -18,6 +18,8 @@ type Pattern struct {
 	Visits  []Set
 	// Ends has the states where a run may end. Visits do not apply to them.
 	Ends Set
+	// Cyclic, if not nil, has every state that lies on a cycle. It only saves time.
+	Cyclic Set
 }
 
 // A Lasso is a run: a stem from a start state, and a loop that repeats for ever.
@@ -63,7 +65,11 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 }
 
 func (m *Match) components(ctx context.Context, yield func(Component) bool) error {
-	return m.graph.Components(ctx, m.open, func(c Component) bool {
+	within := slices.Clone(m.open)
+	if m.pattern.Cyclic != nil {
+		within.Intersect(m.pattern.Cyclic)
+	}
+	return m.graph.Components(ctx, within, func(c Component) bool {
 		return slices.ContainsFunc(m.pattern.Visits, func(set Set) bool { return !c.Visits(set) }) || yield(c)
 	})
 }

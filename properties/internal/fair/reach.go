@@ -22,10 +22,10 @@ func (g *Graph) Spread(ctx context.Context, set, within Set) error {
 			if err := pulse.beat(); err != nil {
 				return err
 			}
-			first, end := g.Edges(stack[len(stack)-1])
+			targets := g.Targets(stack[len(stack)-1])
 			stack = stack[:len(stack)-1]
-			for edge := first; edge < end; edge++ {
-				if target := g.Target(edge); missing.Has(target) {
+			for _, target := range targets {
+				if missing.Has(target) {
 					missing.Remove(target)
 					set.Add(target)
 					if target < sweep {

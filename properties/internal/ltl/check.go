@@ -22,6 +22,7 @@ type Checker struct {
 	labels  []model.Label
 	options explorer.Options
 	finals  fair.Set
+	cyclic  fair.Set // nil until several searches are to share it
 
 	atoms sync.Map // from model.AtomID to fair.Set
 }
@@ -39,6 +40,12 @@ func (c *Checker) Counterexample(ctx context.Context, formula *model.Formula) (*
 	b := newBuilder()
 	ways := b.normal(formula, false).parts(or)
 	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
+	if len(ways) > 1 && c.cyclic == nil {
+		var err error
+		if c.cyclic, err = c.graph.Peel(ctx, fair.FullSet(c.graph.Len())); err != nil {
+			return nil, err
+		}
+	}
 	var group errgroup.Group
 	group.SetLimit(c.options.Workers)
 	var hard []int
@@ -105,7 +112,7 @@ func (c *Checker) Stranded(ctx context.Context) (bool, error) {
 
 func (c *Checker) pattern(s *shape) fair.Pattern {
 	p := fair.Pattern{Trigger: c.whereAll(s.trigger), AtStart: !s.later, Stay: c.whereAll(s.stay), Ends: fair.NewSet(c.graph.Len())}
-	if !s.endless {
+	if p.Cyclic = c.cyclic; !s.endless {
 		p.Ends.Union(c.finals)
 	}
 	for _, visit := range s.visits {
