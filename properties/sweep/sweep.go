@@ -44,7 +44,7 @@ type Outcome struct {
 }
 
 // A job is first tried on one thread. It counts as large, and starts again alone,
-// once it has run for patience, or for idlePatience if other threads have no work.
+// once it has run for patience, or for idlePatience while other threads wait.
 const (
 	patience     = 2 * time.Second
 	idlePatience = 200 * time.Millisecond
@@ -76,13 +76,8 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 		}
 		for i, job := range jobs {
 			t := <-p.trials[i]
-			// Once the context has ended, what the trial covered is all there will be.
-			if t.large && ctx.Err() == nil {
-				p.machine.Lock()
-				t.Outcome = job.run(ctx, budget)
-				p.machine.Unlock()
-			} else if t.large && t.Report != nil && t.Report.Stopped == properties.Interrupted {
-				t.Report.Stopped = stop(ctx)
+			if t.large {
+				t.Outcome = p.alone(ctx, job, budget)
 			}
 			if !yield(i, t.Outcome) {
 				return
@@ -97,6 +92,7 @@ type pool struct {
 	trials  []chan trial
 	next    atomic.Int64 // the job to try next; past len(jobs) once a lane is idle
 	machine sync.RWMutex // shared by trials, and owned by a large job
+	wanted  atomic.Bool  // a large job waits for the machine
 }
 
 type trial struct {
@@ -124,6 +120,14 @@ func (p *pool) work(ctx context.Context, share Budget) {
 	}
 }
 
+func (p *pool) alone(ctx context.Context, job Job, budget Budget) Outcome {
+	p.wanted.Store(true)
+	p.machine.Lock()
+	defer p.machine.Unlock()
+	p.wanted.Store(false)
+	return job.run(ctx, budget)
+}
+
 var errLarge = errors.New("the instance is large")
 
 func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
@@ -135,7 +139,7 @@ func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
 		for began := time.Now(); ctx.Err() == nil; {
 			select {
 			case <-ticker.C:
-				if time.Since(began) > patience || int(p.next.Load()) > len(p.jobs) {
+				if time.Since(began) > patience || p.wanted.Load() || int(p.next.Load()) > len(p.jobs) {
 					cancel(errLarge)
 				}
 			case <-ctx.Done():

@@ -19,15 +19,16 @@ func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed 
 		}
 		fmt.Fprint(w, "\n", s.traceText(replayed.Trace))
 	}
-	outcome := s.paint(green, "refused:")
+	color, outcome := green, "refused"
 	if replayed.Violates {
-		outcome = s.paint(red, "violated:")
+		color, outcome = red, "violated"
 	} else if replayed.Runs {
-		outcome = s.paint(green, "not violated:")
+		outcome = "not violated"
 	}
 	where := "at the start"
 	if replayed.Step > 0 {
 		where = fmt.Sprint("at step ", replayed.Step)
 	}
-	fmt.Fprintf(w, "\n%s %s, %s\n", outcome, where, replayed.Reason)
+	fmt.Fprintln(w)
+	s.wrapped(w, color, outcome, where+", "+replayed.Reason)
 }

@@ -17,6 +17,9 @@ import (
 // longestFamily is the most members of a family that get a row each in text.
 const longestFamily = 16
 
+// open stands in text for an inconclusive result, whose word would widen every column.
+const open = "?"
+
 // families groups the instances that share their parameters.
 func (c *Check) families() [][]Instance {
 	var families [][]Instance
@@ -79,7 +82,11 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 			row = append(row, cell{text: group[0].Member})
 		}
 		for _, name := range names {
-			row = append(row, resultCell(group, name, properties.Figure.String))
+			result := resultCell(group, name, properties.Figure.String)
+			if result.text == properties.Inconclusive.String() {
+				result.text = open
+			}
+			row = append(row, result)
 		}
 		var states int64
 		for _, instance := range group {

@@ -40,7 +40,7 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 			{text: kind, ink: faint},
 			{text: result.Name},
 			{text: verdictWords(result.Verdict, report.WithinBounds), ink: verdictInks[result.Verdict]},
-			{text: instance.remark(result)},
+			{text: instance.remark(result), wraps: true},
 		})
 	}
 	if len(rows) > 0 {
@@ -113,7 +113,7 @@ func (s Style) writeStabilization(w io.Writer, name string, figures *properties.
 		rows = append(rows, []cell{{text: "worst case"}, {text: Count(int64(worst.Value), "step")}})
 	}
 	if len(figures.Inputs) > 0 {
-		rows = append(rows, []cell{{text: "inputs"}, {text: strings.Join(figures.Inputs, ", ") + " (never assigned: start values only)"}})
+		rows = append(rows, []cell{{text: "inputs"}, {text: strings.Join(figures.Inputs, ", ") + " (never assigned: start values only)", wraps: true}})
 	}
 	s.grid(w, "  ", rows)
 	if len(figures.Histogram) > 1 {
@@ -173,23 +173,24 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 		resumed += instance.Report.ResumedStates
 	}
 	size := Count(states, "state") + ", " + Count(transitions, "transition")
+	if len(c.Instances) > 1 {
+		size = Count(len(c.Instances), "instance") + ", " + size
+	}
+	if resumed > 0 {
+		size += " (" + Count(resumed, "state") + " from the checkpoint)"
+	}
 	if simulation := first.Simulation; simulation != nil {
-		size = fmt.Sprintf("%s, %s, seed %d", Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), simulation.Seed)
+		s.note(w, "simulated", fmt.Sprintf("%s, %s in %s with --seed %d",
+			Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), seconds(c.Elapsed), simulation.Seed))
 	} else {
-		if len(c.Instances) > 1 {
-			size = Count(len(c.Instances), "instance") + ", " + size
-		}
-		if resumed > 0 {
-			s.note(w, "resumed", Count(resumed, "state")+" from the checkpoint")
-		}
+		s.note(w, "explored", size+" in "+seconds(c.Elapsed))
 		reductions := collect(c.Instances, func(r *properties.Report) []string { return r.Reductions })
 		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
 	}
 	c.writeNeverFired(w, s)
 	c.writeGaps(w, s)
 	verdict := c.Verdict()
-	fmt.Fprintf(w, "%s %s %s\n", s.paint(verdictInks[verdict], verdictWords(verdict, withinBounds(c.Instances))+":"),
-		c.summary(), s.paint(faint, "("+size+", "+seconds(c.Elapsed)+")"))
+	s.wrapped(w, verdictInks[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
 }
 
 func withinBounds(instances []Instance) bool {
@@ -224,9 +225,9 @@ func (c *Check) writeNeverFired(w io.Writer, s Style) {
 	actions := collect(c.Instances, func(r *properties.Report) []string { return r.NeverFired })
 	for i, action := range actions {
 		where := c.where(func(r *properties.Report) bool { return slices.Contains(r.NeverFired, action) })
-		actions[i] = join(" ", s.paint(yellow, action), where)
+		actions[i] = join(" ", action, where)
 	}
-	s.note(w, "never fired", strings.Join(actions, ", "))
+	s.wrapped(w, yellow, "never fired", strings.Join(actions, ", "))
 }
 
 // where names the instances that match, unless all do.
@@ -258,12 +259,12 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 	if r.Simulation != nil {
 		return nil
 	}
-	open := false
+	undecided := false
 	for _, result := range shown(r) {
 		if result.Verdict == properties.Inconclusive {
-			open = true
-			if withReasons && result.Reason != r.Stopped.Reason() {
-				gaps = append(gaps, join(": ", result.Name, result.Reason))
+			undecided = true
+			if withReasons && result.Reason != "" && result.Reason != r.Stopped.Reason() {
+				gaps = append(gaps, result.Reason)
 			}
 		}
 	}
@@ -271,14 +272,12 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 	case r.Stopped == properties.Finished:
 		return gaps
 	case r.Stopped == properties.AtViolation:
-		if open && r.Result(properties.ErrorProperty) == nil {
-			return append(gaps, r.Stopped.Reason()+"; --keep-going decides the other properties")
-		} else if open {
-			return append(gaps, "the search stopped at an error")
+		if undecided && r.Result(properties.ErrorProperty) == nil {
+			gaps = append(gaps, "stopped at a violation; --keep-going decides the rest")
 		}
 		return gaps
 	case r.Depth < 0:
-		return append(gaps, r.Stopped.Reason()+" before the start states were checked")
+		return append(gaps, r.Stopped.Reason()+" before all start states were checked")
 	}
 	return append(gaps, fmt.Sprintf("%s; every state up to depth %d was checked", r.Stopped.Reason(), r.Depth))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
+	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
@@ -51,6 +52,7 @@ type cell struct {
 	text  string
 	ink   ink
 	right bool
+	wraps bool // only in the last column
 }
 
 // grid writes rows with their columns aligned. A text/tabwriter would count colour
@@ -59,8 +61,13 @@ func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
 	widths := columnWidths(rows)
 	for _, row := range rows {
 		var line []string
+		column := len(indent)
 		for i, c := range row {
 			padding := strings.Repeat(" ", widths[i]-runewidth.StringWidth(c.text))
+			if c.wraps {
+				c.text = s.hanging(column, c.text)
+			}
+			column += widths[i] + len(gutter)
 			if c.right {
 				line = append(line, padding+s.paint(c.ink, c.text))
 			} else {
@@ -108,10 +115,25 @@ func (s Style) Heading(w io.Writer, name string, params []model.Binding, assumpt
 	s.note(w, "assumes", assumptionWords(assumptions))
 }
 
-func (s Style) note(w io.Writer, topic, text string) {
+func (s Style) note(w io.Writer, topic, text string) { s.wrapped(w, faint, topic, text) }
+
+// wrapped writes "topic: text", unless the text is empty.
+func (s Style) wrapped(w io.Writer, color ink, topic, text string) {
 	if text != "" {
-		fmt.Fprintln(w, s.paint(faint, topic+":"), text)
+		fmt.Fprintln(w, s.paint(color, topic+":"), s.hanging(len(topic+": "), text))
 	}
+}
+
+// narrowestText is the fewest columns that text is worth wrapping to.
+const narrowestText = 24
+
+// hanging wraps text that starts in a column to the terminal, if there is one.
+func (s Style) hanging(column int, text string) string {
+	room := s.Width - column
+	if room < narrowestText {
+		return text
+	}
+	return strings.ReplaceAll(wordwrap.WrapString(text, uint(room)), "\n", "\n"+strings.Repeat(" ", column))
 }
 
 var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology"}
