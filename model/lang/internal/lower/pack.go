@@ -133,6 +133,9 @@ func (l *lowering) admit(v value, s *shape, when *core.Expr) {
 			l.admit(v.part(i), part, when)
 		}
 	case maskForm:
+		if !s.elem.checked {
+			return // the shape was made to fit the value
+		}
 		if v.form == maskForm {
 			allowed := l.rebased(l.universe(s.elem), v.base, v.most)
 			strays := l.AndNot(v.x, allowed.x)

@@ -71,9 +71,10 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	eachBranch(func(t *tape) {
 		s := in.scope(&state{vars: map[cell]value{}, health: map[process]health{}}, in.top())
 		s.move = &move{tape: t, starts: true}
-		x.follow(&x.Start, func() (*state, []string) {
-			s.start()
-			return s.now, s.move.failed
+		s.move.end = attempt(s.start)
+		x.follow(&x.Start, []move{*s.move}, func() *state {
+			s.move.mustFinish()
+			return s.now
 		})
 		if len(x.Start.Targets) > maxTransitions {
 			panic(ErrTooLarge)
@@ -98,13 +99,7 @@ func (x *search) expand(node *Node) {
 	var steps [][]move
 	steps, node.Status = x.steps(node.state)
 	for _, step := range steps {
-		x.follow(node, func() (*state, []string) {
-			var failed []string
-			for _, m := range step {
-				failed = append(failed, m.failed...)
-			}
-			return x.take(node.state, step), failed
-		})
+		x.follow(node, step, func() *state { return x.take(node.state, step) })
 	}
 	if node.Status&model.Stuck != 0 {
 		x.violate("deadlock", node.Depth)
@@ -130,13 +125,12 @@ func (x *search) judge(node *Node, p *typed.Property) {
 	}
 }
 
-// follow adds the edge that step makes, given its target and its failed assertions.
-func (x *search) follow(from *Node, step func() (*state, []string)) {
-	x.try(from, from.Depth+1, func() {
-		to, failed := step()
+// follow adds the edge that some moves make to a target.
+func (x *search) follow(from *Node, step []move, target func() *state) {
+	end := x.try(from, from.Depth+1, func() {
+		to := target()
 		s := x.scope(to, x.top())
 		s.before = from.state
-		x.fail(from, from.Depth+1, failed...)
 		if slices.ContainsFunc(x.spec.Bounds, func(bound *typed.Property) bool { return !s.holds(bound.Body) }) {
 			from.Status |= model.Cut
 			return
@@ -154,12 +148,19 @@ func (x *search) follow(from *Node, step func() (*state, []string)) {
 		}
 		from.Targets = append(from.Targets, x.known[key])
 	})
+	for _, m := range step {
+		if end != dropped {
+			x.fail(from, from.Depth+1, m.failed...)
+		}
+	}
 }
 
-func (x *search) try(node *Node, depth int, run func()) {
-	if end := attempt(run); end == erred || end == tooLarge {
+func (x *search) try(node *Node, depth int, run func()) ending {
+	end := attempt(run)
+	if end == erred || end == tooLarge {
 		x.fail(node, depth, string(end))
 	}
+	return end
 }
 
 func (x *search) fail(node *Node, depth int, names ...string) {

@@ -30,6 +30,13 @@ type write struct {
 
 func (m move) forced() bool { return !m.optional && !m.fault }
 
+// mustFinish ends the step in the way that the move ended, if that was early.
+func (m move) mustFinish() {
+	if m.end != finished {
+		panic(m.end)
+	}
+}
+
 // branches returns the branches of body that are not dropped, each a copy of
 // like. The body runs on a state of its own.
 func (in *Instance) branches(from *state, like move, body func(scope)) []move {

@@ -88,9 +88,7 @@ func (in *Instance) take(from *state, step []move) *state {
 	var sent []letter
 	var written []write
 	for _, m := range step {
-		if m.end != finished {
-			panic(m.end)
-		}
+		m.mustFinish()
 		for _, w := range m.writes {
 			must(!slices.ContainsFunc(written, func(other write) bool { return w.overlaps(other.location) }))
 			to.vars[w.cell] = replaced(to.vars[w.cell], w.path, w.value)

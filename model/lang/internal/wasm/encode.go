@@ -16,6 +16,7 @@ const (
 	i32Add                                = 0x6a
 
 	i64Eqz, i64Eq, i64Ne, i64LtS, i64LtU, i64LeS = 0x50, 0x51, 0x52, 0x53, 0x54, 0x57
+	i64GtS, i64GeS                               = 0x55, 0x59
 	i64Clz, i64Ctz, i64Popcnt                    = 0x79, 0x7a, 0x7b
 	i64Add, i64Sub, i64Mul, i64DivU              = 0x7c, 0x7d, 0x7e, 0x80
 	i64And, i64Or, i64Xor, i64Shl, i64ShrU       = 0x83, 0x84, 0x85, 0x86, 0x88

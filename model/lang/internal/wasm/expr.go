@@ -94,11 +94,28 @@ func (f *function) condition(e *core.Expr) {
 	f.with(i64Ne, 0)
 }
 
+// comparison steers round a fault of wazero 1.12, which turns a branch on 0 against
+// a bitwise and into a bit test. That is right only for equality, and for signed
+// order with the 0 on the right.
 func (f *function) comparison(e *core.Expr) {
-	f.value(e.A)
-	f.value(e.B)
+	ordering := e.Op != core.Eq && e.Op != core.Ne
+	if mirror := mirrored[e.Op]; mirror != 0 && e.A == core.False {
+		f.value(e.B)
+		f.with(mirror, 0)
+		return
+	}
+	for _, x := range [...]*core.Expr{e.A, e.B} {
+		f.value(x)
+		// wazero may know that a temporary is 0, but does not see through an or.
+		mayBeZero := x == core.False || x.Op == core.Temp && !e.A.Known() && !e.B.Known()
+		if ordering && mayBeZero && (x == e.A || e.Op == core.Below) {
+			f.with(i64Or, 0)
+		}
+	}
 	f.op(opcodes[e.Op])
 }
+
+var mirrored = map[core.Op]byte{core.Lt: i64GtS, core.Le: i64GeS}
 
 // field pushes some bits of the words that word pushes.
 func (f *function) field(offset, width int, word func(int)) {
