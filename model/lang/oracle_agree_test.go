@@ -1,0 +1,165 @@
+package lang_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/lang/internal/check"
+	"github.com/mc/mc/model/lang/internal/naive"
+	"github.com/mc/mc/properties"
+)
+
+// interpret returns the naive graph of each instance of a spec.
+func interpret(text string, setting lang.Setting, maxTransitions int) ([]*naive.Graph, error) {
+	checked, err := check.Load("spec.mc", func(string) ([]byte, error) { return []byte(text), nil })
+	if err != nil {
+		return nil, err
+	}
+	given, err := checked.Setting(setting.Params, setting.Network, setting.Faults, setting.Daemon, setting.Fairness, setting.Topology)
+	if err != nil {
+		return nil, err
+	}
+	instances, err := naive.Instances(checked.Spec, given)
+	if err != nil {
+		return nil, err
+	}
+	graphs := make([]*naive.Graph, len(instances))
+	for i, instance := range instances {
+		if graphs[i], err = instance.Explore(maxTransitions / len(instances)); err != nil {
+			return nil, err
+		}
+	}
+	return graphs, nil
+}
+
+// compile returns the system of each instance of a spec.
+func compile(text string, setting lang.Setting) ([]model.System, error) {
+	spec, err := lang.Parse("spec.mc", text)
+	if err != nil {
+		return nil, err
+	}
+	instances, err := spec.Instances(setting)
+	if err != nil {
+		return nil, err
+	}
+	systems := make([]model.System, len(instances))
+	for i, instance := range instances {
+		if systems[i], err = instance.System(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	return systems, nil
+}
+
+// agree returns the naive graphs of a spec, and the first way in which the
+// compiled systems differ from them. Without graphs, the error is the interpreter's.
+func agree(text string, setting lang.Setting, maxTransitions int) (graphs []*naive.Graph, err error) {
+	if graphs, err = interpret(text, setting, maxTransitions); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if reason := recover(); reason != nil {
+			err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
+		}
+	}()
+	systems, err := compile(text, setting)
+	if err != nil {
+		return graphs, fmt.Errorf("compiling: %w", err)
+	}
+	if len(systems) != len(graphs) {
+		return graphs, fmt.Errorf("instances: got %d, want %d", len(systems), len(graphs))
+	}
+	for i, system := range systems {
+		if err := sameGraph(system, graphs[i]); err != nil {
+			return graphs, err
+		}
+		if err := sameVerdicts(system, graphs[i]); err != nil {
+			return graphs, err
+		}
+	}
+	return graphs, nil
+}
+
+func sameGraph(system model.System, oracle *naive.Graph) error {
+	assumed := system.Info().Assumptions
+	want := describe(oracle, assumed)
+	for _, labels := range []bool{false, true} {
+		// Sizing sees the whole of a small spec, so some walks start from a layout
+		// that is too tight, and must outgrow it.
+		start := system
+		if sizes := slices.Clone(system.Info().Sizes); !labels && len(oracle.Nodes)%3 == 0 {
+			for i := range sizes {
+				sizes[i] /= 2
+			}
+			var err error
+			if start, err = system.Resize(sizes); err != nil {
+				return fmt.Errorf("resizing: %w", err)
+			}
+		}
+		graph, err := walk(start, labels, 2*oracle.Transitions+100)
+		if err != nil {
+			return fmt.Errorf("exploring: %w", err)
+		}
+		for i, got := range describe(graph, assumed) {
+			if got != want[i] {
+				return fmt.Errorf("graphs differ: with labels %t, compiled\n%s\nbut interpreted\n%s", labels, got, want[i])
+			}
+		}
+	}
+	return nil
+}
+
+// sameVerdicts wants a whole check, with its default reductions, to find the
+// oracle's violations by runs as short as the oracle's.
+func sameVerdicts(system model.System, oracle *naive.Graph) error {
+	options := properties.Options{KeepGoing: true, Workers: 1}
+	for _, claim := range system.Info().Claims {
+		if claim.Kind <= model.NoUnread {
+			options.Only = append(options.Only, claim.Name)
+		}
+	}
+	report, err := properties.Check(context.Background(), system, options)
+	if errors.Is(err, properties.ErrNoStart) && len(oracle.Nodes) == 0 {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("checking: %w", err)
+	}
+	if len(report.Reductions) == 0 && report.Stopped == properties.Finished {
+		if got, want := fmt.Sprint(report.States, report.Transitions), fmt.Sprint(len(oracle.Nodes), oracle.Transitions); got != want {
+			return fmt.Errorf("counts differ: got %s, want %s", got, want)
+		}
+	}
+	_, erred := oracle.Violated[naive.Error]
+	_, limited := oracle.Violated[naive.Limit]
+	if erred && report.Result(properties.ErrorProperty) == nil {
+		return errors.New("verdicts differ: a run-time error is not reported")
+	}
+	cut := slices.ContainsFunc(append(oracle.Nodes, &oracle.Start), func(node *naive.Node) bool { return node.Status&model.Cut != 0 })
+	for _, result := range report.Results {
+		depth, violated := oracle.Violated[result.Name]
+		if (erred || limited) && result.Kind == model.Assertion.String() && report.Assumptions.Daemon != "central" {
+			continue // as in describe
+		}
+		want := properties.Holds
+		switch {
+		case result.Name == properties.LimitProperty && limited, depth == naive.NoRun && (cut || erred || limited):
+			want = properties.Inconclusive
+		case violated:
+			want = properties.Violated
+		case (erred || limited) && result.Kind != model.Reachable.String():
+			want = properties.Inconclusive
+		}
+		if result.Verdict != want {
+			return fmt.Errorf("verdicts differ: %s is %v (%s), want %v", result.Name, result.Verdict, result.Reason, want)
+		}
+		if want == properties.Violated && depth != naive.NoRun && len(result.Trace.Steps) != depth {
+			return fmt.Errorf("traces differ: %s is violated in %d steps, want %d", result.Name, len(result.Trace.Steps), depth)
+		}
+	}
+	return nil
+}

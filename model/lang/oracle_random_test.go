@@ -1,0 +1,87 @@
+package lang_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/lang/internal/naive"
+	"github.com/mc/mc/model/lang/internal/specgen"
+)
+
+var (
+	seeds     = flag.Uint64("seeds", 200, "how many random specs to compare with the naive interpreter")
+	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first random spec")
+	shrinking = flag.Bool("shrink", false, "make each random spec that disagrees as small as possible")
+)
+
+// randomTransitions is the size past which a random spec is passed over.
+const randomTransitions = 1500
+
+func TestRandomSpecsAgreeWithTheNaiveInterpreter(t *testing.T) {
+	compared := uint64(0)
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		text := specgen.Generate(seed, specgen.Options{Symmetric: seed%4 == 1, Private: seed%5 == 1})
+		_, err := agree(text, lang.Setting{}, randomTransitions)
+		if errors.Is(err, naive.ErrTooLarge) {
+			continue
+		}
+		compared++
+		if err != nil && *shrinking {
+			text, err = shrink(text, err)
+			err = fmt.Errorf("%w\n%s", err, text)
+		}
+		if err != nil {
+			t.Errorf("-seeds 1 -first-seed %d: %v", seed, err)
+		}
+	}
+	t.Logf("compared %d specs of %d", compared, *seeds)
+	if compared < *seeds/2 {
+		t.Error("most specs were too large to compare")
+	}
+}
+
+// shrink cuts pieces out of a spec for as long as it disagrees in the same way.
+func shrink(text string, failure error) (string, error) {
+	kind, _, _ := strings.Cut(failure.Error(), ":")
+	for before := ""; before != text; {
+		before = text
+		for at := 0; at < len(text); at++ {
+			for _, smaller := range cuts(text, at) {
+				graphs, err := agree(smaller, lang.Setting{}, randomTransitions)
+				if graphs != nil && err != nil && strings.HasPrefix(err.Error(), kind) {
+					text, failure, at = smaller, err, at-1
+					break
+				}
+			}
+		}
+	}
+	return text, failure
+}
+
+// cuts returns text without the line or block that starts at a byte, or with
+// something simple for the brackets that open there.
+func cuts(text string, at int) (smaller []string) {
+	closer, fillers := byte('\n'), []string{""}
+	if text[at] == '(' {
+		closer, fillers = ')', []string{"(true)", "(false)", "(0)", "(1)"}
+	} else if at > 0 && text[at-1] != '\n' {
+		return nil
+	}
+	depth := 0
+	for end := at; end < len(text); end++ {
+		depth += strings.Count("({", text[end:end+1]) - strings.Count(")}", text[end:end+1])
+		if depth == 0 && text[end] == closer {
+			for _, filler := range fillers {
+				if len(filler) <= end-at {
+					smaller = append(smaller, text[:at]+filler+text[end+1:])
+				}
+			}
+			break
+		}
+	}
+	return smaller
+}

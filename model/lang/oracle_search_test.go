@@ -1,0 +1,226 @@
+package lang_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/naive"
+)
+
+// A walker explores a compiled system through the seam, and builds the same kind
+// of graph as the naive interpreter.
+type walker struct {
+	naive.Graph
+	info     *model.Info
+	claims   []int
+	worker   model.Worker
+	narrator model.Narrator
+	states   []model.State
+	known    map[string]*naive.Node
+}
+
+// walk explores at most so many transitions. With labels it also holds the
+// narrator to the worker's edges.
+func walk(system model.System, labels bool, maxTransitions int) (*naive.Graph, error) {
+	var w *walker
+	_, err := model.Fit(system, func(system model.System) error {
+		w = &walker{info: system.Info(), known: map[string]*naive.Node{}}
+		for i, claim := range w.info.Claims {
+			if claim.Kind <= model.NoUnread {
+				w.claims = append(w.claims, i)
+			}
+		}
+		program, err := system.Open(model.View{Claims: w.claims, Loops: true, Labels: labels})
+		if err != nil {
+			return err
+		}
+		defer program.Close()
+		if w.worker, err = program.Worker(); err != nil {
+			return err
+		}
+		if w.narrator, err = system.Narrator(); err != nil {
+			return err
+		}
+		defer w.narrator.Close()
+		return w.search(program, labels, maxTransitions)
+	})
+	return &w.Graph, err
+}
+
+func (w *walker) search(program model.Program, labels bool, maxTransitions int) error {
+	ctx, words := context.Background(), w.info.Words()
+	edges := func(batch *model.Batch, source int, from *naive.Node) (targets []model.State) {
+		first, end := batch.Edges(source)
+		for edge := first; edge < end; edge++ {
+			targets = append(targets, batch.Targets[edge*words:][:words])
+			if !labels || !program.Labels()[batch.Labels[edge]].Cut {
+				from.Targets = append(from.Targets, w.reach(targets[edge-first], from.Depth+1))
+			}
+		}
+		for _, failure := range batch.Failures {
+			if failure.Source == source {
+				from.Failures = append(from.Failures, w.claimName(failure.Claim))
+			}
+		}
+		from.Failures = sortedOnce(from.Failures)
+		return targets
+	}
+	w.Start.Depth = -1
+	if err := w.worker.Start(ctx, func(batch *model.Batch) bool {
+		w.Start.Status |= batch.Status[0]
+		edges(batch, 0, &w.Start)
+		return true
+	}); err != nil {
+		return err
+	}
+	for done := 0; done < len(w.states) && w.Transitions <= maxTransitions; {
+		parents := w.states[done:min(len(w.states), done+5)]
+		packed := slices.Concat(parents...)
+		batch, err := w.worker.Expand(ctx, packed)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(packed, slices.Concat(parents...)) {
+			return fmt.Errorf("expanding changed the parents")
+		}
+		w.Transitions += batch.Transitions
+		for source := range batch.Ends {
+			node := w.Nodes[done]
+			node.Status = batch.Status[source]
+			w.judge(node, batch.Atoms[source*w.info.AtomWords():])
+			if targets := edges(batch, source, node); labels {
+				if err := w.checkNarrator(w.states[done], node, targets); err != nil {
+					return fmt.Errorf("narrating %s: %w", spell(node.Snapshot, false), err)
+				}
+			}
+			done++
+		}
+	}
+	return nil
+}
+
+func (w *walker) reach(state model.State, depth int) *naive.Node {
+	key := fmt.Sprint(state)
+	if w.known[key] == nil {
+		w.known[key] = &naive.Node{Snapshot: w.narrator.Show(state), Depth: depth}
+		w.Nodes, w.states = append(w.Nodes, w.known[key]), append(w.states, slices.Clone(state))
+	}
+	return w.known[key]
+}
+
+func (w *walker) judge(node *naive.Node, atoms []uint64) {
+	for _, claim := range w.info.Claims {
+		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || claim.Kind == model.FinalStates && node.Status&model.Final != 0 {
+			if claim.Atom.In(atoms) {
+				node.True = append(node.True, claim.Name)
+			} else {
+				node.False = append(node.False, claim.Name)
+			}
+		}
+	}
+}
+
+func (w *walker) claimName(claim int) string {
+	switch claim {
+	case model.RunTimeError:
+		return naive.Error
+	case model.LimitReached:
+		return naive.Limit
+	}
+	return w.info.Claims[claim].Name
+}
+
+// checkNarrator wants the narrator to tell the worker's edges in order, and to
+// explain each of its failures.
+func (w *walker) checkNarrator(state model.State, node *naive.Node, targets []model.State) error {
+	steps, status, err := w.narrator.Steps(context.Background(), state)
+	if err != nil {
+		return err
+	}
+	var told []model.State
+	var failures []string
+	for _, step := range steps {
+		if step.Target != nil {
+			told = append(told, step.Target)
+		}
+		for _, problem := range step.Problems {
+			failures = append(failures, w.claimName(problem.Claim))
+		}
+	}
+	for _, claim := range w.info.Claims {
+		if value := slices.Contains(node.True, claim.Name); value || slices.Contains(node.False, claim.Name) {
+			holds, _, problem := w.narrator.Judge(state, claim.Atom)
+			if problem != nil {
+				failures = append(failures, w.claimName(problem.Claim))
+			} else if holds != value && !broken(node) {
+				return fmt.Errorf("%s is judged %t, but its atom is %t", claim.Name, holds, value)
+			}
+		}
+	}
+	got, want := fmt.Sprint(status, sortedOnce(failures), told), fmt.Sprint(node.Status, node.Failures, targets)
+	if got != want {
+		return fmt.Errorf("status, failures and targets are %s, but the worker's are %s", got, want)
+	}
+	return nil
+}
+
+func sortedOnce(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// broken says that the node's atoms may be missing.
+func broken(node *naive.Node) bool {
+	return slices.Contains(node.Failures, naive.Error) || slices.Contains(node.Failures, naive.Limit)
+}
+
+// spell writes a snapshot in a form that does not depend on the layout.
+func spell(s model.Snapshot, unordered bool) string {
+	var parts []string
+	for _, v := range s.Variables {
+		parts = append(parts, fmt.Sprintf("%d.%s=%s", v.Process, v.Name, v.Value))
+	}
+	slices.Sort(parts)
+	for _, e := range slices.SortedStableFunc(slices.Values(s.Mail), func(a, b model.Envelope) int {
+		if unordered {
+			return cmp.Compare(a.Key(), b.Key())
+		}
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	}) {
+		parts = append(parts, e.Key())
+	}
+	return fmt.Sprint(strings.Join(parts, " "), " faulty", s.Faulty)
+}
+
+// describe lists all that is known of each state, the shallowest first.
+func describe(g *naive.Graph, assumed model.Assumptions) []string {
+	unordered := strings.Contains(assumed.Network, "unordered")
+	names := map[*naive.Node]string{}
+	for _, node := range g.Nodes {
+		names[node] = spell(node.Snapshot, unordered)
+	}
+	targets := func(node *naive.Node) (lines []string) {
+		for _, target := range node.Targets {
+			lines = append(lines, "\n  -> "+names[target])
+		}
+		slices.Sort(lines)
+		return lines
+	}
+	var states []string
+	for _, node := range g.Nodes {
+		failures := node.Failures
+		if broken(node) && assumed.Daemon != "central" {
+			// What else a step of several movers did before it went wrong is left open.
+			failures = nil
+		}
+		text := fmt.Sprintf("depth %4d: %s\n  status %04b, broken %t, failures %v", node.Depth, names[node], node.Status, broken(node), failures)
+		if !broken(node) {
+			text += fmt.Sprintf(", true %v, false %v", sortedOnce(node.True), sortedOnce(node.False))
+		}
+		states = append(states, text+strings.Join(targets(node), ""))
+	}
+	slices.Sort(states)
+	start := fmt.Sprintf("start: cut %t, failures %v%s", g.Start.Status&model.Cut != 0, g.Start.Failures, strings.Join(slices.Compact(targets(&g.Start)), ""))
+	return slices.Concat([]string{start}, states, []string{fmt.Sprint(g.Transitions, " transitions")})
+}
