@@ -62,8 +62,11 @@ func (c *checker) refuseReserved(name syntax.Span) {
 }
 
 func (c *checker) property(d *syntax.Property) *typed.Property {
-	defer c.enter(&scope{owner: c.top, allowOld: d.Keyword == "invariant", allowTemporal: d.Keyword == "temporal"})()
 	p := &typed.Property{Name: d.Text, At: d.At, Kind: claimKinds[d.Keyword]}
+	if d.When != nil {
+		p.When = c.constant(d.When, boolType, "a property's when")
+	}
+	defer c.enter(&scope{owner: c.top, allowOld: d.Keyword == "invariant", allowTemporal: d.Keyword == "temporal"})()
 	if d.Cost != nil {
 		p.Text, p.Cost = d.Cost.Text, c.cost(d.Cost)
 		return p

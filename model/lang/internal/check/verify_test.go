@@ -29,6 +29,7 @@ func verify(t *testing.T, spec *typed.Spec) {
 		v.expr(e, boolType)
 	}
 	for _, p := range slices.Concat(spec.Properties, spec.Bounds) {
+		v.expr(p.When, boolType)
 		if v.expr(p.Body, boolType); p.Cost != nil {
 			v.expr(p.Cost.From, boolType)
 			v.expr(p.Cost.Until, boolType)

@@ -75,6 +75,10 @@ func (l *lowering) listClaims() {
 	}
 	mayEnd := false
 	for _, p := range l.Spec.Properties {
+		mayEnd = mayEnd || p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
+		if p.When != nil && l.constantInt(p.When) == 0 {
+			continue
+		}
 		claim := add(model.Claim{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)
 		switch p.Kind {
 		case model.StepInvariant:
@@ -85,7 +89,6 @@ func (l *lowering) listClaims() {
 		default:
 			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == model.FinalStates})
 		}
-		mayEnd = mayEnd || p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
 	}
 	for _, name := range l.Spec.Asserts {
 		add(model.Claim{Name: name, Kind: model.Assertion, At: l.firstAssert(name)}, nil)

@@ -54,7 +54,8 @@ type Node struct {
 type search struct {
 	*Instance
 	Graph
-	known map[string]*Node
+	known      map[string]*Node
+	properties []*typed.Property // those that this instance has
 }
 
 // Explore visits every state, or gives up with ErrTooLarge past so many transitions.
@@ -68,6 +69,11 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	}()
 	x := search{Instance: in, known: map[string]*Node{}}
 	x.Start.Depth, x.Violated = -1, map[string]int{}
+	for _, p := range in.spec.Properties {
+		if in.constant(p.When, 1) != 0 {
+			x.properties = append(x.properties, p)
+		}
+	}
 	eachBranch(func(t *tape) {
 		s := in.scope(&state{vars: map[cell]value{}, health: map[process]health{}}, in.top())
 		s.move = &move{tape: t, starts: true}
@@ -86,7 +92,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 			return nil, ErrTooLarge
 		}
 	}
-	for _, p := range in.spec.Properties {
+	for _, p := range x.properties {
 		witness := func(node *Node) bool { return slices.Contains(node.True, p.Name) }
 		if (p.Kind == model.Reachable || p.Kind == model.FinalStates) && !slices.ContainsFunc(x.Nodes, witness) {
 			x.violate(p.Name, NoRun)
@@ -107,7 +113,7 @@ func (x *search) expand(node *Node) {
 	if node.Status&model.Unread != 0 {
 		x.violate("unread", node.Depth)
 	}
-	for _, p := range x.spec.Properties {
+	for _, p := range x.properties {
 		if p.Kind == model.Invariant || p.Kind == model.Reachable || p.Kind == model.FinalStates && node.Status&model.Final != 0 {
 			x.try(node, node.Depth, func() { x.judge(node, p) })
 		}
@@ -135,7 +141,7 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 			from.Status |= model.Cut
 			return
 		}
-		for _, p := range x.spec.Properties {
+		for _, p := range x.properties {
 			if p.Kind == model.StepInvariant && from.state != nil && !s.holds(p.Body) {
 				x.fail(from, from.Depth+1, p.Name)
 			}

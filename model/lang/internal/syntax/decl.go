@@ -140,14 +140,16 @@ func (p *parser) handler() *Handler {
 	return d
 }
 
-// property = keyword name ":" (expr | cost)
+// property = keyword name ["when" expr] ":" (expr | cost)
 func (p *parser) property() *Property {
 	d := &Property{Keyword: p.take().Text}
-	if !p.atLabel() {
+	conditional := d.Keyword != "bound" && p.peek(0).kind == nameToken && p.peek(1).text == "when"
+	if !conditional && !p.atLabel() {
 		p.expected(`a name and ":" after ` + d.Keyword)
 	}
 	d.Span = p.take()
-	p.take()
+	d.When = p.exprAfter("when")
+	p.expect(":")
 	if d.Keyword == "cost" {
 		d.Cost = p.cost()
 	} else {

@@ -91,6 +91,7 @@ type Handler struct {
 type Property struct {
 	Span
 	Keyword string
+	When    *Expr // may be nil
 	Body    *Expr
 	Cost    *Cost // instead of Body
 }

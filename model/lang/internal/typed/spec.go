@@ -146,6 +146,7 @@ type Property struct {
 	At   model.Position
 	Text string // after the colon
 	Kind model.ClaimKind
+	When *Expr // a constant; an instance in which it is false lacks the property. May be nil.
 	Body *Expr // nil for a cost
 	Cost *Cost
 }

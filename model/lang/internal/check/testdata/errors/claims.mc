@@ -18,6 +18,7 @@ def was() = old(x) // want `old stands only in an invariant`
 def soon() = eventually x == 1 // want `only in a temporal property`
 invariant a: old(old(x)) == 0 // want `inside old`
 invariant b: always x == 0 // want `only in a temporal property`
+invariant guarded when x > 0: true // want `must be constant`
 invariant c: terminates // want `only in a temporal property`
 reachable d: old(x) == 0 // want `old stands only in an invariant`
 bound e: old(x) == 0 // want `old stands only in an invariant`
