@@ -90,31 +90,6 @@ func (l *lowering) imported(v model.Value, t *typed.Type) value {
 	return scalar(l.Const(v.Int))
 }
 
-// Show decodes a state.
-func (y *Layout) Show(state model.State) (shown model.Snapshot) {
-	l := y.evaluator(y, state)
-	for _, v := range y.ordered {
-		binding := model.Binding{Name: v.decl.Name, Value: l.export(l.read(v.place()), v.decl.Type)}
-		shown.Variables = append(shown.Variables, model.Variable{Process: v.owner.index, Binding: binding})
-	}
-	for _, k := range y.links {
-		for _, slot := range l.items(l.slots(k, l.load(k.field))) {
-			for which, decl := range k.messages {
-				if l.holds(k.slot, which, slot.code) == core.True {
-					message := l.export(l.content(k.slot, which, slot.code), decl.Type)
-					shown.Mail = append(shown.Mail, model.Envelope{From: k.from.index, To: k.to.index, Message: message})
-				}
-			}
-		}
-	}
-	for _, p := range y.processes {
-		if l.faulty(p) == core.True {
-			shown.Faulty = append(shown.Faulty, p.index)
-		}
-	}
-	return shown
-}
-
 // Restore encodes a configuration. If it does not fit, the state is nil and the
 // result is the index of the size that it outgrows.
 func (y *Layout) Restore(shown model.Snapshot) (state model.State, size int, err error) {

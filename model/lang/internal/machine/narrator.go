@@ -12,10 +12,13 @@ import (
 
 type narrator struct {
 	*system
-	worker *worker // made on first use, since that compiles
+	worker  *worker // made on first use, since that compiles
+	decoder *lower.Decoder
 }
 
-func (s *system) Narrator() (model.Narrator, error) { return &narrator{system: s}, nil }
+func (s *system) Narrator() (model.Narrator, error) {
+	return &narrator{system: s, decoder: s.layout.Decoder()}, nil
+}
 
 func (n *narrator) Close() {
 	if n.worker != nil {
@@ -118,7 +121,7 @@ func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, 
 	return append(edges, failures...), status, err
 }
 
-func (n *narrator) Show(state model.State) model.Snapshot { return n.layout.Show(state) }
+func (n *narrator) Show(state model.State) model.Snapshot { return n.decoder.Show(state) }
 
 func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {
 	state, size, err := n.layout.Restore(shown)
