@@ -49,7 +49,7 @@ func (f *function) attempt(s *core.Stmt) {
 		f.i32(0)
 		f.set(r.digit)
 		f.once(s)
-		f.turn(again)
+		f.turn(s, again)
 	})
 	if f.role == starting {
 		f.storeAt(i32Store, digitsAddress, func() { f.get(r.digits) })
@@ -92,7 +92,6 @@ func (f *function) once(s *core.Stmt) {
 		if f.role != amending {
 			f.learn(s.Sets)
 			f.advance(out, 8*f.program.TargetWords)
-			f.checkRoom()
 		}
 	})
 }
@@ -142,7 +141,6 @@ func (f *function) edge(s *core.Stmt) {
 	f.learn(s.Sets)
 	if !s.SkipLoop || r.notes {
 		f.advance(out, 8*f.program.TargetWords)
-		f.checkRoom()
 		return
 	}
 	// Whether a step changes anything is hard to predict, so there is no branch.
@@ -165,7 +163,6 @@ func (f *function) edge(s *core.Stmt) {
 	f.get(out)
 	f.op(i32Add)
 	f.set(out)
-	f.checkRoom()
 }
 
 func (f *function) writeTarget() {
@@ -189,13 +186,6 @@ func (f *function) writeTarget() {
 	}
 }
 
-func (f *function) checkRoom() {
-	f.get(out)
-	f.get(outLimit)
-	f.op(i32GtU)
-	f.giveUp(targetsFull)
-}
-
 func (f *function) learn(bits []int) {
 	masks := map[int]int64{}
 	for _, bit := range bits {
@@ -213,12 +203,7 @@ func (f *function) note(event func(), args []*core.Expr) {
 	f.loadAt(i32Load, logAddress)
 	f.get(f.run.noted)
 	f.op(i32Add)
-	f.tee(at)
-	f.i32(8 * len(args))
-	f.op(i32Add)
-	f.loadAt(i32Load, logLimitAddress)
-	f.op(i32GeU)
-	f.giveUp(logFull)
+	f.set(at)
 	for i, arg := range slices.Backward(args) {
 		f.get(at)
 		f.value(arg)
@@ -270,7 +255,7 @@ func (f *function) pick(s *core.Stmt) {
 }
 
 // turn advances the odometer and runs the attempt again, unless it has gone round.
-func (f *function) turn(again label) {
+func (f *function) turn(s *core.Stmt, again label) {
 	r, next := f.run, f.newLocal(typeI64)
 	f.nest(opLoop, typeNone, func(carry label) {
 		f.get(r.digits)
@@ -287,6 +272,7 @@ func (f *function) turn(again label) {
 			f.memory(i64Store, odometerAddress)
 			f.advance(r.digits, digitBytes)
 			f.burn()
+			f.checkRoom([]*core.Stmt{s})
 			if f.role != starting {
 				f.branch(opBr, again)
 				return

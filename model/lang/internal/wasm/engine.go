@@ -61,6 +61,7 @@ type Engine struct {
 	bytes                              []byte
 	sources, facts, ends, targets, log int // addresses
 	targetBytes, logBytes              int
+	spare                              demand
 	saved                              Edges
 }
 
@@ -74,8 +75,8 @@ func (m *Module) Engine() (*Engine, error) {
 	e := &Engine{
 		program: p, instance: instance, memory: instance.Memory(),
 		start: instance.ExportedFunction("start"), expand: instance.ExportedFunction("expand"),
-		Capacity:    min(max(sourceBytes/(8*p.Words), 1), maxSources),
-		targetBytes: max(1<<14, 32*p.TargetWords), logBytes: 1 << 12,
+		Capacity: min(max(sourceBytes/(8*p.Words), 1), maxSources),
+		spare:    m.spare, targetBytes: 1<<14 + m.spare.targets, logBytes: 1<<12 + m.spare.log,
 	}
 	for i, name := range amenders {
 		e.amend[i] = instance.ExportedFunction(name)
@@ -100,8 +101,8 @@ func (e *Engine) reserve() error {
 	}
 	e.bytes, _ = e.memory.Read(0, e.memory.Size())
 	e.put(factsAddress, e.facts)
-	e.put(outLimitAddress, e.log-8*e.program.TargetWords)
-	e.put(logLimitAddress, e.log+e.logBytes)
+	e.put(outLimitAddress, e.log-e.spare.targets)
+	e.put(logLimitAddress, e.log+e.logBytes-e.spare.log)
 	return nil
 }
 

@@ -38,6 +38,7 @@ type function struct {
 	fueled bool
 	fuel   local
 	run    *run
+	exit   [exhausted + 1]label
 }
 
 // role says how a function's attempts meet their targets.
@@ -74,17 +75,74 @@ func translate(program *core.Program, role role, block []*core.Stmt) *assembler 
 		f.loadAt(i32Load, fuelAddress)
 		f.set(f.fuel)
 	}
-	f.block(block)
-	if f.fueled {
-		f.storeAt(i32Store, fuelAddress, func() { f.get(f.fuel) })
-	}
-	for _, i := range learnt {
-		f.get(facts)
-		f.get(f.words[core.Facts][i])
-		f.memory(i64Store, 8*i)
-	}
-	f.get(out)
+	f.exits(targetsFull, func() {
+		f.checkRoom(block)
+		f.block(block)
+		if f.fueled {
+			f.storeAt(i32Store, fuelAddress, func() { f.get(f.fuel) })
+		}
+		for _, i := range learnt {
+			f.get(facts)
+			f.get(f.words[core.Facts][i])
+			f.memory(i64Store, 8*i)
+		}
+		f.get(out)
+		f.op(opReturn)
+	})
 	return &f.assembler
+}
+
+// exits puts body inside a block for each way to give up, from first on.
+func (f *function) exits(first outcome, body func()) {
+	if first > exhausted {
+		body()
+		return
+	}
+	f.nest(opBlock, typeNone, func(exit label) {
+		f.exit[first] = exit
+		f.exits(first+1, body)
+	})
+	f.storeAt(i32Store, outcomeAddress, func() { f.i32(int(first)) })
+	f.i32(0)
+	f.op(opReturn)
+}
+
+// A demand is the most bytes that code can write without going round a loop.
+type demand struct{ targets, log int }
+
+func demandOf(program *core.Program, block []*core.Stmt) (d demand) {
+	core.Walk(block, func(s *core.Stmt) {
+		switch s.Op {
+		case core.Attempt:
+			d.targets += 8 * program.TargetWords
+		case core.Note, core.Check:
+			d.log += 8 + 8*len(s.Args)
+		}
+	})
+	return d
+}
+
+// checkRoom gives up if a buffer that the block writes to is past its limit. The
+// limits leave room for any one function's demand, so entry and the ends of loops
+// are the only places to check.
+func (f *function) checkRoom(block []*core.Stmt) {
+	d := demandOf(f.program, block)
+	if d.targets > 0 && f.role != amending {
+		f.get(out)
+		f.get(outLimit)
+		f.op(i32GtU)
+		f.giveUp(targetsFull)
+	}
+	if d.log > 0 {
+		f.loadAt(i32Load, logAddress)
+		if f.run != nil && f.run.notes {
+			f.get(f.run.noted)
+			f.op(i32Add)
+		}
+		f.loadAt(i32Load, logLimitAddress)
+		f.op(i32GtU)
+		f.giveUp(logFull)
+	}
 }
 
 // survey finds what the block needs. It goes backwards, so that a temporary that
@@ -180,6 +238,9 @@ func (f *function) stmt(s *core.Stmt) {
 			f.nest(opLoop, typeNone, func(again label) {
 				f.scope(func() { f.block(s.Body) })
 				f.burn()
+				if f.run == nil || f.run.notes {
+					f.checkRoom(s.Body)
+				}
 				f.branch(opBr, again)
 			})
 			f.loops = f.loops[:len(f.loops)-1]
@@ -238,12 +299,16 @@ func (f *function) merge(region core.Region, i int, cleared int64, bits func()) 
 }
 
 func (f *function) mark(s *core.Stmt) {
-	x, address := f.newLocal(typeI64), marksAddress+8*s.N
-	f.loadAt(i64Load, address)
-	f.value(s.X)
-	f.tee(x)
-	f.op(i64LtS)
-	f.nest(opIf, typeNone, func(label) { f.storeAt(i64Store, address, func() { f.get(x) }) })
+	x, old, address := f.newLocal(typeI64), f.newLocal(typeI64), marksAddress+8*s.N
+	f.storeAt(i64Store, address, func() {
+		f.loadAt(i64Load, address)
+		f.tee(old)
+		f.value(s.X)
+		f.tee(x)
+		f.get(x)
+		f.get(old)
+		f.op(i64LtS, opSelect)
+	})
 }
 
 // burn spends fuel. Compiled code cannot be interrupted, so every loop must.
@@ -255,10 +320,4 @@ func (f *function) burn() {
 }
 
 // giveUp ends the whole call if the condition on the stack is true.
-func (f *function) giveUp(why outcome) {
-	f.nest(opIf, typeNone, func(label) {
-		f.storeAt(i32Store, outcomeAddress, func() { f.i32(int(why)) })
-		f.i32(0)
-		f.op(opReturn)
-	})
-}
+func (f *function) giveUp(why outcome) { f.branch(opBrIf, f.exit[why]) }

@@ -35,7 +35,7 @@ const (
 	startRuns = 2048
 	// functionSize is roughly how many expressions go in one function, since
 	// compiling takes more than linear time in that.
-	functionSize = 1500
+	functionSize = 700
 )
 
 // outcome says why a call gave up.
@@ -61,6 +61,7 @@ func Interpreted() bool {
 // A Module is a compiled program. It is safe for concurrent use.
 type Module struct {
 	program  core.Program // only its sizes
+	spare    demand
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
 }
@@ -68,15 +69,21 @@ type Module struct {
 // Compile translates and compiles a program.
 func Compile(program *core.Program) (*Module, error) {
 	var m module
-	m.export("start", m.add(driver(program, m.add(translate(program, starting, []*core.Stmt{program.Start})))))
+	var spare demand
+	add := func(role role, block ...*core.Stmt) int {
+		d := demandOf(program, block)
+		spare = demand{max(spare.targets, d.targets), max(spare.log, d.log)}
+		return m.add(translate(program, role, block))
+	}
+	m.export("start", m.add(driver(program, add(starting, program.Start))))
 	var parts []int
 	for _, block := range partition(program.Expand) {
-		parts = append(parts, m.add(translate(program, expanding, block)))
+		parts = append(parts, add(expanding, block...))
 	}
 	m.export("expand", m.add(driver(program, parts...)))
 	for i, body := range [][]*core.Stmt{program.AfterStart, program.AfterExpand} {
 		if len(body) > 0 {
-			amend := m.add(translate(program, amending, []*core.Stmt{{Op: core.Attempt, Body: body}}))
+			amend := add(amending, &core.Stmt{Op: core.Attempt, Body: body})
 			m.export(amenders[i], m.add(amendingDriver(program, amend)))
 		}
 	}
@@ -89,7 +96,7 @@ func Compile(program *core.Program) (*Module, error) {
 		return nil, fmt.Errorf("compiling the spec: %w", err)
 	}
 	sizes := core.Program{Words: program.Words, TargetWords: program.TargetWords, FactWords: program.FactWords, Marks: program.Marks}
-	return &Module{program: sizes, runtime: engine, compiled: compiled}, nil
+	return &Module{program: sizes, spare: spare, runtime: engine, compiled: compiled}, nil
 }
 
 var amenders = [...]string{"after start", "after expand"}
