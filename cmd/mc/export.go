@@ -30,6 +30,9 @@ func writeFile(name string, write func(io.Writer) error) error {
 
 // parseOutput tries a file out, so that a long run does not end in a bad path.
 func parseOutput(name string) (string, error) {
+	if strings.HasSuffix(name, ".mc") {
+		return "", errors.New("that is the name of a spec; give a file to write")
+	}
 	file, err := atomicwriter.New(name, 0o644)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("the folder %s does not exist; create it first", filepath.Dir(name))
@@ -110,4 +113,13 @@ func traceWords(trace *counterexamples.Trace) string {
 	default:
 		return "the counterexample to " + name
 	}
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }

@@ -57,6 +57,9 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(f.traces, func(out string) bool { return sameFile(out, file) }); i >= 0 {
+		return fmt.Errorf("--trace %q: that would replace the run being replayed; pick another name", f.traces[i])
+	}
 	a.warnIfInterpreted()
 	ctx, cancel := new(meansFlags).context()
 	defer cancel()
@@ -105,5 +108,9 @@ func (f *settingFlags) systemOf(ctx context.Context, spec *lang.Spec, trace *cou
 			recorded.Params = append(recorded.Params, param.Name+"="+param.Value.String())
 		}
 	}
-	return (&settingFlags{Setting: over(f.Setting, recorded)}).system(ctx, spec)
+	system, err := (&settingFlags{Setting: over(f.Setting, recorded)}).system(ctx, spec)
+	if err != nil {
+		return nil, fmt.Errorf("with the run's parameters and assumptions, which flags can override:\n%w", err)
+	}
+	return system, nil
 }
