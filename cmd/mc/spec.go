@@ -39,7 +39,7 @@ func findSpec(name string) (source, error) {
 		return source{name: name, embedded: entry.Path}, nil
 	}
 	if err == nil {
-		return source{}, fmt.Errorf("%s is a folder; name one spec, or run the tests of all with: mc test %s/...", name, filepath.ToSlash(filepath.Clean(name)))
+		return source{}, fmt.Errorf("%s is a folder; name one spec, or run all their tests with \"mc test %s/...\"", name, filepath.ToSlash(filepath.Clean(name)))
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return source{}, err

@@ -166,7 +166,7 @@ func expand(pattern string) ([]source, error) {
 		if err == nil && len(sources) == 0 && pattern != "./..." {
 			err = fmt.Errorf("%s holds no .mc file", pattern)
 			if !deep {
-				err = fmt.Errorf("%w; to look in the folders below it, write %s/...", err, filepath.ToSlash(folder))
+				err = fmt.Errorf("%w; %s/... looks in the folders below it too", err, filepath.ToSlash(folder))
 			}
 		}
 		return sources, err
