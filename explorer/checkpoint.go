@@ -59,9 +59,9 @@ func OpenCheckpoint(dir string, facts map[string]string, cluster *Cluster) (*Che
 	return c, nil
 }
 
-// Close unlocks the folder.
+// Close unlocks the folder. A nil Checkpoint has none.
 func (c *Checkpoint) Close() {
-	if c.lock != nil {
+	if c != nil && c.lock != nil {
 		_ = c.lock.Close()
 	}
 }
@@ -105,7 +105,7 @@ func compareFacts(saved, facts map[string]string) error {
 	var changes []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if saved[name] != facts[name] {
-			changes = append(changes, fmt.Sprintf("the %s changed (from %s to %s)", name, cmp.Or(saved[name], "none"), cmp.Or(facts[name], "none")))
+			changes = append(changes, fmt.Sprintf("the %s changed (from %s to %s)", name, cmp.Or(saved[name], "unset"), cmp.Or(facts[name], "unset")))
 		}
 	}
 	if changes != nil {

@@ -162,7 +162,7 @@ func TestAChangedCommandOrABusyFolderIsRefused(t *testing.T) {
 	toy, dir := tangle(5, 2000, 1), t.TempDir()
 	interrupted(t, toy, dir, 900)
 	wantRefusal(t, toy, dir, map[string]string{"spec": "toy", "parameter N": "4"}, "the parameter N changed (from 3 to 4)")
-	wantRefusal(t, toy, dir, map[string]string{"spec": "toy"}, "the parameter N changed (from 3 to none)")
+	wantRefusal(t, toy, dir, map[string]string{"spec": "toy"}, "the parameter N changed (from 3 to unset)")
 	open(t, dir)
 	wantRefusal(t, toy, dir, toyFacts, "in use by another run")
 }

@@ -37,6 +37,7 @@ type Progress struct {
 	States, Transitions, Frontier int64
 	Depth                         int
 	Memory                        int64 // bytes
+	Spilled                       bool  // some states are on disk only
 }
 
 // A Watch is something to look out for: a kind of state, or a model.Failure.

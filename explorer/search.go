@@ -156,7 +156,7 @@ func (s *search) report() {
 		states := s.states()
 		s.options.Progress(Progress{
 			States: states, Transitions: s.Tally.Transitions, Frontier: states - s.Tally.Sources,
-			Depth: max(s.Depth, 0), Memory: s.budget.Used(),
+			Depth: max(s.Depth, 0), Memory: s.budget.Used(), Spilled: s.store.spilled,
 		})
 	}
 }

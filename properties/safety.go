@@ -38,6 +38,10 @@ func (c *checker) searchOptions(phase string) explorer.Options {
 	}
 	if c.options.Progress != nil {
 		options.Progress = func(p explorer.Progress) {
+			phase := phase
+			if p.Spilled {
+				phase += " on disk"
+			}
 			c.tell(Progress{Phase: phase, States: p.States, Transitions: p.Transitions, Frontier: p.Frontier, Depth: p.Depth, Memory: p.Memory})
 		}
 	}

@@ -24,6 +24,7 @@ type checkFlags struct {
 	setting settingFlags
 	means   meansFlags
 	reduce  reduceFlags
+	large   largeFlags
 	options properties.Options
 	format  choice
 	style   report.Style
@@ -55,6 +56,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "decide every property, past the first violation")
 	f.means.declare(command)
 	f.means.declareMemory(command)
+	f.large.declare(command)
 	f.reduce.declare(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json", "csv")
 	flags.BoolVar(&f.style.Witnesses, "witness", false, "show the runs that reach a state or attain a cost")
@@ -73,6 +75,8 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
 	ctx, cancel := f.means.context()
 	defer cancel()
+	options.Cluster = a.ranks.share(&f.means.Budget)
+	ctx = options.Cluster.Context(ctx)
 	spec, err := loadSpec(name)
 	if err != nil {
 		return err
@@ -90,10 +94,14 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 			return fmt.Errorf("--plot: %w", err)
 		}
 	}
+	if err := f.large.apply(&options, func() map[string]string { return checkpointFacts(spec, instances, f.setting) }); err != nil {
+		return err
+	}
+	defer options.Checkpoint.Close()
 	a.warnIfInterpreted()
 
 	checked, failure := a.checkAll(ctx, instances, options, f.means.Budget)
-	if len(checked) == 0 {
+	if len(checked) == 0 || options.Cluster.Rank() > 0 {
 		return failure
 	}
 	check := &report.Check{Name: specName(name), Instances: checked, Elapsed: time.Since(began)}

@@ -50,6 +50,7 @@ type app struct {
 	// console is stdout as it was given, which may be a terminal.
 	console io.Writer
 	color   choice
+	ranks   *ranks
 	// status is the exit status, unless the command fails.
 	status exitStatus
 }
@@ -58,15 +59,15 @@ func main() {
 	os.Exit(int(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitStatus {
-	a := &app{stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr, console: stdout}
+func runAs(ranks *ranks, args []string, stdin io.Reader, stdout, stderr io.Writer) exitStatus {
+	a := &app{stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr, console: stdout, ranks: ranks}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	command, err := root.ExecuteC()
 	if failed := a.stdout.Flush(); failed != nil && !errors.Is(err, failed) {
 		err = errors.Join(err, failed)
 	}
-	if err == nil {
+	if err = ranks.leave(err); err == nil {
 		return a.status
 	}
 	// An error in a spec starts with its place, which editors can jump to.
@@ -88,9 +89,10 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 		Example: `  mc check chang-roberts
   mc check lock.mc -p N=2..5
   mc test ./...`,
-		Version:       versionText(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           versionText(),
+		PersistentPreRunE: a.ranks.admit,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 		Args: func(root *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return unknownCommand(root, args[0])

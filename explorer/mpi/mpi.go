@@ -18,8 +18,8 @@ static int start(int *rank, int *size, int *neighbours) {
 	return code;
 }
 
-static int swap_pairs(void *out, void *in) {
-	return MPI_Alltoall(out, 2, MPI_INT64_T, in, 2, MPI_INT64_T, MPI_COMM_WORLD);
+static int swap_notices(void *out, void *in, int size) {
+	return MPI_Alltoall(out, size, MPI_BYTE, in, size, MPI_BYTE, MPI_COMM_WORLD);
 }
 
 static int swap_bytes(void *out, int *out_counts, int *out_starts, void *in, int *in_counts, int *in_starts) {
@@ -31,10 +31,13 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"unsafe"
 )
+
+const yieldWhenIdle = "OMPI_MCA_mpi_yield_when_idle"
 
 // Run calls work with the world of ranks, or with nil if this process is alone.
 // It may be called once, and the world used only by the goroutine that runs work.
@@ -43,6 +46,10 @@ func Run(work func(World)) error {
 	if ranks <= 1 {
 		work(nil)
 		return nil
+	}
+	// A rank that spins while it waits would starve one that shares its core.
+	if _, set := os.LookupEnv(yieldWhenIdle); !set {
+		_ = os.Setenv(yieldWhenIdle, "1")
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -80,8 +87,11 @@ func (w *world) Machine() (ranks, cores int) {
 	return w.neighbours, int(C.sysconf(C._SC_NPROCESSORS_ONLN))
 }
 
-// A notice precedes a message: its length, and that of its sender's longest.
-type notice struct{ length, longest int64 }
+// A notice opens a message. Most messages are votes, which fit in it whole.
+type notice struct {
+	length, longest int64 // of this message, and of all from its sender
+	head            [240]byte
+}
 
 func (w *world) Exchange(out [][]byte) ([][]byte, error) {
 	var onMain C.int
@@ -92,17 +102,18 @@ func (w *world) Exchange(out [][]byte) ([][]byte, error) {
 	sent, due := make([]notice, size), make([]notice, size)
 	longest := len(slices.MaxFunc(out, func(a, b []byte) int { return len(a) - len(b) }))
 	for rank, message := range out {
-		sent[rank] = notice{int64(len(message)), int64(longest)}
+		sent[rank] = notice{length: int64(len(message)), longest: int64(longest)}
+		copy(sent[rank].head[:], message)
 	}
-	if err := failure(C.swap_pairs(unsafe.Pointer(&sent[0]), unsafe.Pointer(&due[0]))); err != nil {
+	if err := failure(C.swap_notices(unsafe.Pointer(&sent[0]), unsafe.Pointer(&due[0]), C.int(unsafe.Sizeof(notice{})))); err != nil {
 		return nil, err
 	}
 	for rank, n := range due {
-		longest, w.in[rank] = max(longest, int(n.longest)), w.in[rank][:0]
+		longest, w.in[rank] = max(longest, int(n.longest)), append(w.in[rank][:0], n.head[:min(int(n.length), len(n.head))]...)
 	}
 	outCounts, outStarts := make([]C.int, size), make([]C.int, size)
 	inCounts, inStarts := make([]C.int, size), make([]C.int, size)
-	for done := 0; done < longest; done += w.piece {
+	for done := len(notice{}.head); done < longest; done += w.piece {
 		w.sending = w.sending[:0]
 		arriving := 0
 		for rank, message := range out {

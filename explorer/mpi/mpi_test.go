@@ -22,7 +22,7 @@ func TestMPIMessagesLongerThanOneCallArriveWhole(t *testing.T) {
 		return
 	}
 	message := func(from, to, round int) (m []byte) {
-		for i := range from * (to + 1) * round * 13 {
+		for i := range from * (to + 1) * round * 60 {
 			m = append(m, byte(i*7+from*3+to))
 		}
 		return m

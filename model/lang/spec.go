@@ -53,6 +53,9 @@ func load(name string, read func(string) ([]byte, error)) (*Spec, error) {
 	return &Spec{checked}, nil
 }
 
+// Sources returns the spec's text, and then that of its imports.
+func (s *Spec) Sources() []model.Source { return s.checked.Spec.Sources }
+
 // Params returns the names of the spec's parameters.
 func (s *Spec) Params() (names []string) {
 	for _, decl := range s.checked.Spec.Consts {

@@ -146,6 +146,7 @@ func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
 			}
 		}
 	}()
+	job.Options.Scratch = "" // with all the memory it may need none
 	outcome := job.run(ctx, share)
 	// A report that was finished as the trial was cancelled may have lost the
 	// search for a trace, so it is not kept.
