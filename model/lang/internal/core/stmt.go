@@ -175,3 +175,27 @@ func Walk(block []*Stmt, visit func(*Stmt)) {
 		Walk(s.Else, visit)
 	}
 }
+
+// InTarget returns what an expression over the source comes to in the target.
+func (b *Builder) InTarget(e *Expr) *Expr {
+	moved := map[*Expr]*Expr{nil: nil}
+	var move func(e *Expr) *Expr
+	move = func(e *Expr) *Expr {
+		result, known := moved[e]
+		switch {
+		case known:
+			return result
+		case e.Op == Const || e.Op == Temp:
+			return e
+		case e.Op == Field:
+			result = b.Load(Target, int(e.K), e.Width).Word(0)
+		default:
+			copied := *e
+			copied.A, copied.B, copied.C = move(e.A), move(e.B), move(e.C)
+			result = b.node(copied)
+		}
+		moved[e] = result
+		return result
+	}
+	return move(e)
+}

@@ -16,6 +16,8 @@ type Detail struct {
 	// Moves notes what fairness depends on, Mail every message, Picks every
 	// choice, and Story what only a reader needs.
 	Moves, Mail, Picks, Story bool
+	// Order notes what partial-order reduction needs.
+	Order bool
 	// Probe keeps a high-water mark for each size.
 	Probe bool
 	// Inputs starts each assigned variable from just one of any values, and
@@ -59,6 +61,8 @@ const (
 	Sent                 // likewise
 	Duplicated           // the message received stays on its link
 	Crashed              // whether the process will restart, if it may go either way
+	Private              // the edge of a settled process, independent of all others
+	Shared               // the edge of a settled process, but not independent
 	Shifted              // by how much
 	Failed               // Claim, at the conjunct Name
 	Explains             // the numbers for the message of the next event

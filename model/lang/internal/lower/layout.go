@@ -16,7 +16,8 @@ type Layout struct {
 	// A state has Words words, of which Bytes matter. Under a daemon that lets
 	// several move, a target has further fields, up to TargetWords.
 	Bytes, Words, TargetWords int
-	bits                      int
+	// Links come after the first variableBits.
+	bits, variableBits int
 	// Claimed masks, in a target, the bits that say which locations a mover assigned.
 	Claimed []uint64
 	Facts   Facts
@@ -78,6 +79,7 @@ func (in *Instance) Layout(sizes []int) (*Layout, error) {
 		l := in.evaluator(y, nil)
 		variables := l.layVariables()
 		l.layFaults()
+		y.variableBits = y.bits
 		l.layLinks()
 		y.variables = variables
 		y.Bytes = max((y.bits+7)/8, 1)

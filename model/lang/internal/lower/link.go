@@ -123,6 +123,7 @@ func (l *lowering) send(s *typed.Stmt) {
 
 // transmit sends one message, whose fate the faults and the network may fork.
 func (l *lowering) transmit(k *link, decl *typed.Message, message value) {
+	l.sends = true
 	down, lossy := l.faulty(k.to), l.Assumptions.Network.Lossy
 	forks := l.And(l.Not(down), l.Or(l.crashing, core.Bool(lossy)))
 	dropped := l.Pick(l.Plus(forks, 1))

@@ -19,9 +19,10 @@ const workLimit = 20_000_000
 type lowering struct {
 	core.Builder
 	*Instance
-	layout *Layout // nil where only constants may be read
-	detail Detail
-	events []*Event
+	layout  *Layout // nil where only constants may be read
+	detail  Detail
+	events  []*Event
+	emitted []*emitted
 
 	// folding says that every value is known, so that a failed check is certain.
 	folding bool

@@ -26,6 +26,9 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 			l.rules()
 			l.facts()
 		})
+		if detail.Order {
+			l.noteIndependence()
+		}
 		p.AfterStart = l.Block(func() { l.amend(false) })
 		p.AfterExpand = l.Block(func() { l.amend(true) })
 	})
@@ -125,7 +128,7 @@ func (l *lowering) facts() {
 				applies = l.Not(l.learnt(l.layout.Facts.Demanded))
 			}
 			l.If(applies, func() {
-				l.attempted(core.Stmt{}, func() {
+				l.attempted(&core.Stmt{}, func() {
 					l.Store(core.Facts, int(id), core.Narrow(l.Ne(l.number(l.recall(id)), core.False), 1))
 					l.When(core.True, core.Drop, 0)
 				})

@@ -30,6 +30,7 @@ type attempt struct {
 
 	reads, writes names
 	readsAnything bool
+	sends         bool
 }
 
 // names is a small set that keeps its order.
@@ -42,12 +43,12 @@ func (n *names) add(name string) {
 }
 
 // attempted emits an Attempt around what body emits.
-func (l *lowering) attempted(s core.Stmt, body func()) {
+func (l *lowering) attempted(s *core.Stmt, body func()) {
 	l.attempt = attempt{crashing: core.False}
 	s.Op, s.Body = core.Attempt, l.Block(body)
 	l.attempt = attempt{crashing: core.False}
 	if len(s.Body) == 0 || s.Body[0].Op != core.Drop || s.Body[0].X != core.True {
-		l.Emit(&s)
+		l.Emit(s)
 	}
 }
 
@@ -65,6 +66,7 @@ func (l *lowering) unit(cond *core.Expr, body func()) {
 type rule struct {
 	event *Event
 	sets  []int // facts
+	from  *link
 	// changes says that the move is never a loop.
 	changes bool
 	// choose binds what tells the move from others of its rule, and tell notes that.
@@ -75,7 +77,11 @@ type rule struct {
 
 func (l *lowering) move(r rule) {
 	r.event.Mover.Process = l.self.index
-	l.attempted(core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}, func() {
+	s := &core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}
+	l.attempted(s, func() {
+		defer func() {
+			l.emitted = append(l.emitted, &emitted{Stmt: s, mover: r.event.Mover, from: r.from, sends: l.sends, readsMail: l.readsAnything})
+		}()
 		l.moving, l.together = true, l.Simultaneous()
 		tell := func() {
 			if l.detail.Moves || l.together {
@@ -261,7 +267,7 @@ func (l *lowering) handle(from, to *process, decl *typed.Message, take func(), o
 				}
 			}
 		} else {
-			message = obtain()
+			message, r.from = obtain(), l.layout.linkBetween[[2]*process{from, to}]
 			r.tell = func() { l.noteReceived(from, to, delivered, decl, message) }
 			r.sets = []int{l.layout.Facts.actions[l.actionIndex[h.At]]}
 			r.changes = from != to && !l.Assumptions.Network.Duplicating

@@ -41,6 +41,7 @@ type shape struct {
 	checked      bool
 	under, above *size
 	epoch        bool
+	family       family
 
 	// A record is its parts, the first highest.
 	parts []*shape
@@ -49,6 +50,7 @@ type shape struct {
 	// used ones lowest.
 	elem     *shape
 	keys     []int64
+	index    *shape // of an array with a declared type
 	slot     *variant
 	capacity int
 	room     *size
@@ -164,6 +166,7 @@ func (l *lowering) shapeFor(t *typed.Type, p purpose) *shape {
 		s = l.recordShape(parts)
 	case typed.Array:
 		s = l.arrayShape(l.keysOf(t), l.shapeFor(t.Elem, p))
+		s.index = l.shapeFor(t.Index, purpose{})
 	case typed.Set, typed.Seq:
 		s = l.collectionShape(t, p)
 	default:
@@ -203,6 +206,12 @@ func (l *lowering) collectionShape(t *typed.Type, p purpose) *shape {
 func (l *lowering) scalarShapeFor(t *typed.Type, p purpose) *shape {
 	var s *shape
 	switch {
+	case t.Within != nil && familyOf(t) != family{}:
+		// Every process must encode a name alike, whichever names it may hold.
+		whole := *t
+		whole.Within = nil
+		s = l.scalarShapeFor(&whole, p)
+		s.members = l.members(l.constant(t.Within))
 	case t.Within != nil:
 		s = l.shapeWithin(l.constant(t.Within))
 	case t.Kind == typed.Bool:
@@ -228,7 +237,7 @@ func (l *lowering) scalarShapeFor(t *typed.Type, p purpose) *shape {
 		s.under, s.above, s.epoch = under, above, t.Kind == typed.Epoch
 		return s
 	}
-	s.checked, s.finite = true, true
+	s.checked, s.finite, s.family = true, true, familyOf(t)
 	s.id += fmt.Sprint(s.members, s.members == nil)
 	return s
 }

@@ -1,10 +1,12 @@
 package machine
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
@@ -13,6 +15,7 @@ type program struct {
 	detail lower.Detail
 	module *wasm.Module
 	events []*lower.Event
+	group  *symmetry.Group // nil without symmetry reduction
 	// brief is what the loop over every edge needs of each event.
 	brief []brief
 	clash int // the event for two movers assigning one location
@@ -51,7 +54,10 @@ func (p *program) Worker() (model.Worker, error) {
 	return w, nil
 }
 
-func (p *program) Reductions() model.Reductions { return model.Reductions{} }
+func (p *program) Reductions() model.Reductions {
+	reorders := slices.ContainsFunc(p.events, func(e *lower.Event) bool { return e.Kind == lower.Private })
+	return model.Reductions{Symmetry: p.group != nil, Order: reorders}
+}
 
 func (p *program) Labels() []model.Label {
 	p.mutex.Lock()

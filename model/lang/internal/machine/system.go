@@ -68,12 +68,16 @@ func (s *system) Resize(sizes []int) (model.System, error) {
 }
 
 func (s *system) Open(view model.View) (model.Program, error) {
+	allowed := s.reductions(view)
 	p, err := s.compile(lower.Detail{
-		Claims: view.Claims, Loops: view.Loops || view.Labels,
+		Claims: view.Claims, Loops: view.Loops || view.Labels, Order: allowed.Order,
 		Moves: view.Labels, Mail: view.Labels && view.Mail, Picks: view.Labels && view.Picks,
 	})
 	if err != nil {
 		return nil, err
+	}
+	if allowed.Symmetry {
+		p.group = s.layout.Symmetry()
 	}
 	return p, nil
 }

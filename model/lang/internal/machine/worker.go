@@ -7,6 +7,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
@@ -22,6 +23,9 @@ type worker struct {
 	batch    model.Batch
 	fired    []uint64 // the union of all facts
 	cache    labelCache
+
+	chooser    *symmetry.Chooser
+	candidates []candidate
 }
 
 func (p *program) worker() (*worker, error) {
@@ -29,12 +33,14 @@ func (p *program) worker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &worker{program: p, engine: engine, reach: engine.Capacity, fired: make([]uint64, p.layout.Facts.Words)}, nil
+	w := &worker{program: p, engine: engine, reach: engine.Capacity, fired: make([]uint64, p.layout.Facts.Words)}
+	if p.group != nil {
+		w.chooser = p.group.Chooser()
+	}
+	return w, nil
 }
 
 func (w *worker) Fired() []bool { return w.layout.Facts.Fired(w.fired) }
-
-func (w *worker) Represent(model.State) error { return nil }
 
 // amend finishes the edges, and readies their notes.
 func (w *worker) amend(start bool) error {
@@ -123,16 +129,18 @@ func (w *worker) givenUp() *model.Batch {
 // sift makes the batch from the edges of some sources, or from those of the start.
 func (w *worker) sift(sources []uint64) error {
 	b := &w.batch
+	w.candidates = w.candidates[:0]
 	b.Ends, b.Targets, b.Labels, b.Failures = w.edges.Ends, w.edges.Targets, b.Labels[:0], b.Failures[:0]
 	w.readFacts()
 	quiet := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
-	if quiet && !w.detail.Moves && w.layout.Words == w.layout.TargetWords && (w.detail.Loops || w.layout.SkipsLoops(w.detail)) {
+	if quiet && !w.detail.Moves && w.chooser == nil && w.layout.Words == w.layout.TargetWords && (w.detail.Loops || w.layout.SkipsLoops(w.detail)) {
 		b.Transitions += int(b.Ends[len(b.Ends)-1])
 		return nil
 	}
 	words, stride, edge, kept := w.layout.Words, w.layout.TargetWords, 0, 0
 	for i, end := range b.Ends {
 		var source model.State
+		first := kept
 		if sources != nil {
 			source = sources[i*words:][:words]
 		}
@@ -153,9 +161,18 @@ func (w *worker) sift(sources []uint64) error {
 				}
 				target = source
 			default:
-				if b.Transitions++; !w.detail.Loops && slices.Equal(target, source) {
+				if b.Transitions++; w.chooser != nil {
+					w.chooser.Represent(target)
+				}
+				if !w.detail.Loops && slices.Equal(target, source) {
+					if found&independence != 0 {
+						w.consider(notes, kept, kept)
+					}
 					continue
 				}
+			}
+			if found&independence != 0 {
+				w.consider(notes, kept, kept+1)
 			}
 			if kept*words != edge*stride || found&cut != 0 {
 				copy(b.Targets[kept*words:], target)
@@ -163,6 +180,9 @@ func (w *worker) sift(sources []uint64) error {
 			if kept++; w.detail.Moves {
 				b.Labels = append(b.Labels, w.label(notes))
 			}
+		}
+		if len(w.candidates) > 0 {
+			kept = w.reorder(source, first, kept)
 		}
 		b.Ends[i] = uint32(kept)
 	}
