@@ -51,9 +51,9 @@ func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *T
 				return run, nil, nil
 			}
 			r.refuse(at, at.index, fmt.Sprintf("the run no longer returns to state %d", t.Loop))
-			if at.step.Target != nil && len(run.Steps) < t.Loop+maxLaps*(len(t.Steps)-t.Loop) {
+			if at.step.Target != nil && at.laps+1 < maxLaps {
 				again := *at
-				again.index, again.shift = t.Loop, run.Shift(t.Loop)
+				again.index, again.laps, again.shift = t.Loop, at.laps+1, run.Shift(t.Loop)
 				stack = append(stack, &again)
 			}
 			continue
@@ -62,7 +62,7 @@ func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *T
 			r.refuse(at, at.index, "the run now ends in an error"+problemWords(at.step))
 			continue
 		}
-		key := fmt.Sprint(at.index, at.shift, at.step.Target)
+		key := fmt.Sprint(at.index, at.laps, at.shift, at.step.Target)
 		if tried[key] {
 			continue
 		}
@@ -93,6 +93,7 @@ type replayer struct {
 type match struct {
 	before   *match
 	index    int
+	laps     int // of the loop, completed
 	step     model.Step
 	shift    int64 // turns the epochs of step.Target into the trace's
 	distance int   // from the recorded step and state
@@ -270,7 +271,7 @@ func (r *replayer) obstacle(at *match, nearest likeness) string {
 func (r *replayer) match(before *match, step model.Step) *match {
 	m := &match{before: before, step: step, shift: step.Shift}
 	if before != nil {
-		m.index, m.shift = before.index+1, before.shift+step.Shift
+		m.index, m.laps, m.shift = before.index+1, before.laps, before.shift+step.Shift
 	}
 	m.distance = r.distance(m)
 	return m

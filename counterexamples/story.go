@@ -242,7 +242,9 @@ func (t *Trace) explanation() []effect {
 	return lines
 }
 
-func (t *Trace) violates() bool { return !t.Witness && t.Property.Name != "" && t.Property.Kind != "limit" }
+func (t *Trace) violates() bool {
+	return !t.Witness && t.Property.Name != "" && t.Property.Kind != "limit"
+}
 
 func (t *Trace) verdictTone() tone {
 	if t.violates() {

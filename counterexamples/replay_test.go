@@ -1,0 +1,347 @@
+package counterexamples_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+)
+
+func compile(t *testing.T, source string, setting lang.Setting) model.System {
+	t.Helper()
+	spec, err := lang.Parse("spec.mc", source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return must(must(spec.Instances(setting))[0].System(t.Context()))
+}
+
+// narrate calls work, again if the system outgrows its layout.
+func narrate(t *testing.T, system model.System, work func(*model.Info, model.Narrator) error) {
+	t.Helper()
+	_, err := model.Fit(system, func(system model.System) error {
+		narrator := must(system.Narrator())
+		defer narrator.Close()
+		return work(system.Info(), narrator)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A picker returns the index of step i among some, the start being 0, or -1 to stop.
+type picker func(i int, descriptions []string) int
+
+// walk records a run. If it ends where the first invariant is false, that is its finding.
+func walk(t *testing.T, system model.System, pick picker) (trace *counterexamples.Trace) {
+	t.Helper()
+	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+		var steps, taken []model.Step
+		var finding counterexamples.Finding
+		err := narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+			steps = append(steps, step)
+			return true
+		})
+		for err == nil && len(steps) > 0 {
+			var descriptions []string
+			for _, step := range steps {
+				descriptions = append(descriptions, counterexamples.Describe(info.Processes, step.Moves))
+			}
+			i := pick(len(taken), descriptions)
+			if i < 0 {
+				break
+			}
+			step := steps[i]
+			if taken = append(taken, step); step.Target == nil {
+				break
+			}
+			if i := slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Kind == model.Invariant }); i >= 0 {
+				if holds, why, _ := narrator.Judge(step.Target, info.Claims[i].Atom); !holds {
+					finding = counterexamples.Finding{Property: counterexamples.PropertyOf(info.Claims[i]), Reasons: why}
+					break
+				}
+			}
+			steps, _, err = narrator.Steps(t.Context(), step.Target)
+		}
+		if err != nil {
+			return err
+		}
+		run := counterexamples.Run{First: taken[0].Target, Init: &taken[0], Steps: taken[1:]}
+		trace, err = counterexamples.Build(t.Context(), info, narrator, run, finding)
+		return err
+	})
+	return trace
+}
+
+// along picks the first step that matches each pattern, the first for the start.
+func along(t *testing.T, patterns ...string) picker {
+	return func(i int, descriptions []string) int {
+		if i == len(patterns) {
+			return -1
+		}
+		found := slices.IndexFunc(descriptions, regexp.MustCompile(patterns[i]).MatchString)
+		if found < 0 {
+			t.Fatalf("step %d: no %q among %q", i, patterns[i], descriptions)
+		}
+		return found
+	}
+}
+
+func atRandom(seed uint64, length int) picker {
+	return func(i int, descriptions []string) int {
+		if i > length {
+			return -1
+		}
+		return rand.New(rand.NewPCG(seed, uint64(i))).IntN(len(descriptions))
+	}
+}
+
+// replay returns the run that a system makes of a trace, if it has a start.
+func replay(t *testing.T, system model.System, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
+	t.Helper()
+	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+		run, refused, err := counterexamples.Replay(t.Context(), info, narrator, trace)
+		if refusal = refused; err != nil || run.First == nil && run.Init == nil {
+			return err
+		}
+		again, err = counterexamples.Build(t.Context(), info, narrator, run, counterexamples.Finding{})
+		return err
+	})
+	return again, refusal
+}
+
+// gossip has overlapping handlers, and every kind of choice.
+const gossip = `
+message Rumour(n: 0..2)
+message Hush
+
+var gain: 1..2 = 1
+init { choose g in 1..2; gain = g }
+
+process Node[3] {
+    var heard: 0..2 = 0
+    var mood: bool = any
+    var told: 0..2 = 0
+
+    action tell(q in neighbors(self)) when told < 2 {
+        told += 1
+        choose n in 0..gain
+        send Rumour(n) to q
+    }
+    optional action hush when mood { mood = false; send Hush to neighbors(self) }
+    on Rumour(n) { heard = n }
+    on Rumour(n) when n > 0 { heard = n - 1 }
+    on Hush { random m in 0..1; mood = m == 1 }
+}
+
+invariant calm: forall p in Node: p.heard < 2
+`
+
+var settings = []lang.Setting{
+	{},
+	{Network: "unordered, lossy, duplicating"},
+	{Network: "fifo, lossy", Faults: "crash=1"},
+	{Faults: "recover=2"},
+	{Faults: "dead=1"},
+	{Faults: "byzantine=1"},
+	{Daemon: "distributed"},
+}
+
+func TestStoredRunsReplayAsTheyWere(t *testing.T) {
+	for _, setting := range settings {
+		system := compile(t, gossip, setting)
+		for seed := range uint64(8) {
+			trace := walk(t, system, atRandom(seed, 10))
+			trace.Finding = counterexamples.Finding{}
+			saved := render(t, trace, ".json")
+			again, refusal := replay(t, system, read(saved))
+			if refusal != nil {
+				t.Fatalf("%+v, seed %d: %v", setting, seed, refusal)
+			}
+			if got := render(t, again, ".json"); got != saved {
+				t.Fatalf("%+v, seed %d: got\n%s\nwant\n%s", setting, seed, render(t, again, ".txt"), render(t, trace, ".txt"))
+			}
+		}
+	}
+}
+
+func TestStatesAreRebuiltFromChanges(t *testing.T) {
+	for _, setting := range settings {
+		system := compile(t, gossip, setting)
+		trace := walk(t, system, atRandom(1, 12))
+		narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
+			if err != nil {
+				return err
+			}
+			for i, state := range trace.States() {
+				var got, want strings.Builder
+				err = errors.Join(err,
+					counterexamples.WriteState(&got, info.Processes, state),
+					counterexamples.WriteState(&want, info.Processes, narrator.Show(run.State(i))))
+				if sorted := func(b strings.Builder) []string { return slices.Sorted(strings.Lines(b.String())) }; !slices.Equal(sorted(got), sorted(want)) {
+					t.Errorf("%+v, state %d: got\n%swant\n%s", setting, i, &got, &want)
+				}
+			}
+			return err
+		})
+	}
+}
+
+func TestReplayFollowsEdits(t *testing.T) {
+	lossy := lang.Setting{Network: "fifo, lossy"}
+	trace := walk(t, compile(t, gossip, lossy), along(t,
+		`g = 2`, `^Node\[0\] tell\(q: 1\), chooses n = 1, .*lost`, `^Node\[0\] tell\(q: 2\), chooses n = 2$`, `Node\[2\] receives`))
+	for _, c := range []struct {
+		name, old, with string
+		setting         lang.Setting
+		step            int
+		why             string
+	}{
+		{"lines move", "message Hush", "message Hush\n\n// Note.\n", lossy, 0, ""},
+		{"the layout changes", "var heard", "var extra: 0..900 = 7\nvar heard", lossy, 0, ""},
+		{"an action comes first", "action tell", "action idle { }\naction tell", lossy, 0, ""},
+		{"a process comes first", "process Node", "process Clock { action tick { } }\nprocess Node", lossy, 0, ""},
+		{"a send is added", "told += 1", "told += 1; send Hush to self", lossy, 0, ""},
+		{"a start choice goes", "g in 1..2", "g in 1..1", lossy, 0, "no start state"},
+		{"nothing is lost", "", "", lang.Setting{}, 1, "losses"},
+		{"a process is renamed", "Node", "Peer", lossy, 1, "no process Node[0]"},
+		{"a guard tightens", "told < 2", "told < 1", lossy, 2, "no longer enabled"},
+		{"a choice goes", "0..gain", "0..1", lossy, 2, "choices"},
+		{"a bound cuts", "invariant calm", "bound few: Node[0].told < 2\ninvariant calm", lossy, 2, "bounds"},
+		{"a range is left", "told: 0..2", "told: 0..1", lossy, 2, "error"},
+		{"another message is sent", "send Rumour(n)", "send Rumour(0)", lossy, 3, "no such message"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			again, refusal := replay(t, compile(t, strings.ReplaceAll(gossip, c.old, c.with), c.setting), trace)
+			switch {
+			case c.why == "" && refusal == nil:
+				wantParts(t, render(t, again, ".txt"), "heard: 0 → 2")
+			case c.why == "" || refusal == nil || refusal.Step != c.step || !strings.Contains(refusal.Why, c.why):
+				t.Errorf("got %v, want step %d and %q", refusal, c.step, c.why)
+			}
+		})
+	}
+}
+
+func TestReplayBacksOutOfAMatchThatLeadsNowhere(t *testing.T) {
+	const source = `
+message Go
+process P {
+    var x: 0..3 = 0
+    init { send Go to self }
+    on Go { x = 1 }
+    on Go { x = 2 }
+    action finish when x == 1 { x = 3 }
+}`
+	trace := walk(t, compile(t, source, lang.Setting{}), along(t, "", "Go", "finish"))
+	again, refusal := replay(t, compile(t, strings.Replace(source, "x == 1", "x == 2", 1), lang.Setting{}), trace)
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	wantParts(t, render(t, again, ".txt"), "x: 2 → 3")
+}
+
+func TestALoopMustStillClose(t *testing.T) {
+	turning := func(next string) model.System {
+		return compile(t, "var x: 0..999 = 0\naction turn { x = "+next+" }", lang.Setting{})
+	}
+	trace := walk(t, turning("1 - x"), along(t, "", "turn", "turn"))
+	trace.Ending = counterexamples.Loops
+	for _, c := range []struct {
+		next        string
+		steps, loop int
+		refused     bool
+	}{
+		{"1 - x", 2, 0, false},
+		{"(x + 1) % 3", 6, 0, false},
+		{"1", 4, 2, false},
+		{"x + 1", 2, 0, true},
+	} {
+		narrate(t, turning(c.next), func(info *model.Info, narrator model.Narrator) error {
+			run, refusal, err := counterexamples.Replay(t.Context(), info, narrator, trace)
+			if err == nil && (len(run.Steps) != c.steps || run.Loop != c.loop || (refusal != nil) != c.refused) {
+				t.Errorf("got %d steps, loop %d and refusal %v; want %+v", len(run.Steps), run.Loop, refusal, c)
+			}
+			return err
+		})
+	}
+}
+
+func TestARunMayBeginInAnyConfiguration(t *testing.T) {
+	const source = "var x: 0..3 = 0\naction fall when x > 0 { x -= 1 }\nstabilizes rests: x == 0"
+	trace := walk(t, compile(t, strings.Replace(source, "= 0\n", "= 3\n", 1), lang.Setting{}), along(t, "", "fall"))
+	trace.Anywhere = true
+	again, refusal := replay(t, compile(t, source, lang.Setting{}), trace)
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	wantParts(t, render(t, again, ".txt"), "from this configuration", "x: 3 → 2")
+	if _, refusal := replay(t, compile(t, strings.Replace(source, "0..3", "0..2", 1), lang.Setting{}), trace); refusal == nil || refusal.Step != 0 {
+		t.Errorf("with 3 out of range: got %v", refusal)
+	}
+}
+
+func TestEpochsKeepCountingUp(t *testing.T) {
+	system := compile(t, `
+message Tick(at: epoch)
+process P {
+    var clock: epoch = 0
+    init { send Tick(clock) to self }
+    on Tick(at) { clock = at + 2; send Tick(clock) to self }
+}`, lang.Setting{})
+	trace := walk(t, system, along(t, "", "Tick", "Tick", "Tick"))
+	trace.Ending, trace.Loop = counterexamples.Loops, 2
+	wantParts(t, render(t, trace, ".txt"), "receives Tick(at: 4)", "clock: 4 → 6", "sends Tick(at: 6)")
+	if again, refusal := replay(t, system, trace); refusal != nil || !reflect.DeepEqual(again.Steps, trace.Steps) {
+		t.Errorf("replayed differently: %v", refusal)
+	}
+}
+
+// The steps that are not dimmed must be a run of their own, to the same violation.
+func TestDimmedStepsCanBeLeftOut(t *testing.T) {
+	dimmed := 0
+	for _, source := range []string{
+		gossip,
+		strings.Replace(gossip, "told < 2", "told < 2 && count(Hush in network) != 1", 1),
+		strings.Replace(gossip, "p.heard < 2", "p.heard == 0 || count(Rumour(_) in network) != 2", 1),
+	} {
+		for _, setting := range settings[:4] {
+			system := compile(t, source, setting)
+			for seed := range uint64(25) {
+				trace := walk(t, system, atRandom(seed, 20))
+				if trace.Property.Name == "" {
+					continue
+				}
+				whole := render(t, trace, ".txt")
+				for _, number := range slices.Backward(regexp.MustCompile(`(?m)^ *\((\d+)\)`).FindAllStringSubmatch(whole, -1)) {
+					i := must(strconv.Atoi(number[1]))
+					trace.Steps = slices.Delete(trace.Steps, i-1, i)
+					dimmed++
+				}
+				narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+					run, refusal, err := counterexamples.Replay(t.Context(), info, narrator, trace)
+					if err != nil {
+						return err
+					}
+					calm := info.Claims[slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Name == "calm" })]
+					if holds, _, _ := narrator.Judge(run.State(len(run.Steps)), calm.Atom); holds || refusal != nil {
+						t.Errorf("%+v, seed %d: holds %v, refusal %v, without the dimmed steps of\n%s", setting, seed, holds, refusal, whole)
+					}
+					return nil
+				})
+			}
+		}
+	}
+	if dimmed == 0 {
+		t.Error("no step was dimmed")
+	}
+}
