@@ -94,7 +94,8 @@ func (c *checker) overrides(sources []syntax.Override) (overrides []typed.Overri
 }
 
 func (c *checker) overrideValue(source *syntax.Expr, t *typed.Type) *typed.Expr {
-	if numeric(t) && source.Kind == syntax.Binary && source.Word.Text == ".." {
+	sweeps := numeric(t) || t.Kind == typed.Optional && numeric(t.Elem)
+	if sweeps && source.Kind == syntax.Binary && source.Word.Text == ".." {
 		t = anySet
 	}
 	return c.constant(source, t, "a parameter")
