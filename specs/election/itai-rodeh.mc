@@ -79,6 +79,11 @@ cost worst: max(sent) == unbounded
 // other tokens can die after one hop. With two, they all travel to the winner.
 cost best when starters == Any || K >= N || K == 2: min(sent) ==
     2 * N + (if starters == Any then 0 else if K >= N then N - 1 else N * (N - 1) / 2)
+// How likely a second level is: one minus the chance that the least draw is unique.
+def tied = exists p in Node: p.state == Drawing && p.id != 0
+def uneven = exists p, q in Node: p.level != q.level
+cost second_level when starters == All: mean(steps(open_level) from tied until uneven) ==
+    1 - N * sum(k in 0..K-1: pow(k, N - 1)) / pow(K, N)
 // From the Markov chain on the number of candidates that tie for the least draw.
 cost levels when starters == All && K == N && N <= 5:
     mean(steps(open_level)) == [2, 27, 8, 5825][N - 2] / [1, 16, 5, 3744][N - 2]
@@ -90,4 +95,5 @@ test "no choice, no leader" { N = 2; K = 1; fails ends }
 test "ties can repeat for ever" { N = 2; bug = ClaimsCertain; fails always_ends }
 test "marking ties on defeat elects nobody" { N = 3; bug = LoserMarksTie; fails elected, ends; holds one_leader }
 test "a stale id drops the best token" { N = 4; K = 3; bug = LoserKeepsId; fails never_stuck }
+test "so does the id of a non-starter" { N = 3; K = 2; starters = Any; bug = LoserKeepsId; fails never_stuck }
 test "two leaders" { N = 2; bug = IgnoresTie, TrustsId; fails one_leader }

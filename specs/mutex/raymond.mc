@@ -9,11 +9,11 @@ param Turns: int? = none // each node asks exactly so often; none: as it likes, 
 param Only: int? = none  // no node but this one asks
 param bug: enum {
     None,
-    ClaimsLog,    // as commonly printed: an entry costs 2 log2 N messages, on any tree
-    NoRecall,     // a node that passes the token on does not ask it back for its queue
-    StaysHolder,  // a node that passes the token on still points at itself
-    AsksOnce,     // `asked` is never cleared
-    NewestFirst   // the queue is a stack
+    ClaimsLog,   // as commonly printed: an entry costs O(log N) messages, on any tree
+    NoRecall,    // a node that passes the token on does not ask it back for its queue
+    StaysHolder, // a node that passes the token on still points at itself
+    AsksOnce,    // `asked` is never cleared
+    NewestFirst  // the queue is a stack
 } = None
 require N >= 2
 
@@ -31,7 +31,8 @@ process Node[N] on line {
 
     // Every event ends with this.
     proc serve() {
-        if holder == self && state != Inside && queue != [] {
+        let held = holder == self
+        if held && state != Inside && queue != [] {
             let first = head(queue)
             queue = tail(queue)
             if bug != AsksOnce { asked = false }
@@ -41,14 +42,8 @@ process Node[N] on line {
                 if bug != StaysHolder { holder = first }
                 send Token to first
             }
-        } else {
-            recall()
         }
-        if bug != NoRecall { recall() }
-    }
-
-    proc recall() {
-        if holder != self && queue != [] && !asked {
+        if holder != self && queue != [] && !asked && !(bug == NoRecall && held) {
             asked = true
             send Request to holder
         }
