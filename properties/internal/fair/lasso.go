@@ -33,28 +33,43 @@ type Lasso struct {
 type Match struct {
 	graph   *Graph
 	pattern Pattern
-	// open has the states that a run can be in after the trigger.
-	open Set
+	// cyclic has every state that the loop of such a run can be in.
+	cyclic Set
 }
 
 // Find returns a match, or nil if no fair run fits the pattern.
 func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
-	m := &Match{g, p, slices.Clone(p.Trigger)}
-	m.open.Intersect(p.Stay)
+	// open has the states that a run can be in after the trigger.
+	open := slices.Clone(p.Trigger)
+	open.Intersect(p.Stay)
 	if p.AtStart {
 		starts := NewSet(g.Len())
 		copy(starts, FullSet(int(g.Starts)))
-		m.open.Intersect(starts)
+		open.Intersect(starts)
 	}
-	if err := g.Spread(ctx, m.open, p.Stay); err != nil {
+	if err := g.Spread(ctx, open, p.Stay); err != nil {
 		return nil, err
 	}
 	ends := slices.Clone(p.Ends)
-	if ends.Intersect(m.open); ends.Len() > 0 {
+	ends.Intersect(open)
+	m := &Match{g, p, open}
+	if p.Cyclic != nil {
+		m.cyclic.Intersect(p.Cyclic)
+	}
+	// A loop lies downstream of each set that it visits.
+	for _, visit := range p.Visits {
+		downstream := slices.Clone(visit)
+		downstream.Intersect(m.cyclic)
+		if err := g.Spread(ctx, downstream, m.cyclic); err != nil {
+			return nil, err
+		}
+		m.cyclic = downstream
+	}
+	if ends.Len() > 0 {
 		return m, nil
 	}
 	found := false
-	err := m.components(ctx, func(Component) bool {
+	err := m.components(ctx, m.cyclic, func(Component) bool {
 		found = true
 		return false
 	})
@@ -64,11 +79,7 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 	return m, nil
 }
 
-func (m *Match) components(ctx context.Context, yield func(Component) bool) error {
-	within := slices.Clone(m.open)
-	if m.pattern.Cyclic != nil {
-		within.Intersect(m.pattern.Cyclic)
-	}
+func (m *Match) components(ctx context.Context, within Set, yield func(Component) bool) error {
 	return m.graph.Components(ctx, within, func(c Component) bool {
 		return slices.ContainsFunc(m.pattern.Visits, func(set Set) bool { return !c.Visits(set) }) || yield(c)
 	})
@@ -79,7 +90,7 @@ func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	g, p := m.graph, m.pattern
 	// A stem need not meet the trigger if the loop can.
 	looping, triggering := NewSet(g.Len()), NewSet(g.Len())
-	err := m.components(ctx, func(c Component) bool {
+	err := m.components(ctx, m.cyclic, func(c Component) bool {
 		triggers := !p.AtStart && c.Visits(p.Trigger)
 		for _, state := range c.States {
 			if looping.Add(state); triggers {
@@ -119,8 +130,13 @@ func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	if !entry.Flag {
 		visits = append(slices.Clip(visits), p.Trigger)
 	}
+	around := NewSet(g.Len())
+	around.Add(entry.State)
+	if err := g.Spread(ctx, around, looping); err != nil {
+		return nil, err
+	}
 	var loopErr error
-	err = m.components(ctx, func(c Component) bool {
+	err = m.components(ctx, around, func(c Component) bool {
 		if slices.Contains(c.States, entry.State) {
 			lasso.Loop, loopErr = g.Loop(ctx, c, entry.State, visits)
 			return false
