@@ -13,7 +13,7 @@ import (
 type splitter struct {
 	*Graph
 	pulse pulse
-	// low is outside, unvisited, or onStack plus the lowest place on the stack
+	// low is outside, unvisited, fetched, or onStack plus the lowest place on the stack
 	// that the state is known to reach.
 	low   []uint32
 	stack []explorer.ID
@@ -21,11 +21,14 @@ type splitter struct {
 	// edges were followed.
 	places, followed []uint32
 	memory           []uint32
+	ahead            [lookahead]explorer.ID
+	read             uint32 // keeps the reads ahead from being optimized away
 }
 
 const (
 	outside = iota
 	unvisited
+	fetched // unvisited, and read ahead
 	onStack
 )
 
@@ -65,7 +68,7 @@ func (s *splitter) split(members iter.Seq[explorer.ID], banned []class, yield fu
 		s.low[state] = unvisited
 	}
 	for root := range members {
-		if s.low[root] != unvisited {
+		if s.low[root] == outside {
 			continue
 		}
 		if more, err := s.descend(root, banned, yield); !more {
@@ -92,7 +95,10 @@ path:
 			target := s.Target(edge)
 			switch mark := low[target]; {
 			case mark == outside || mark >= least || s.shuns(edge, banned):
-			case mark == unvisited:
+			case mark < onStack:
+				if mark == unvisited {
+					s.readAhead(target)
+				}
 				// The edge is looked at again on the way back, for the target's low.
 				low[state], s.followed[depth] = least, uint32(edge-first)
 				depth++
@@ -117,4 +123,29 @@ path:
 		}
 	}
 	return true, nil
+}
+
+// lookahead is how many states are read ahead at once. They must fit the cache.
+const lookahead = 512
+
+// readAhead brings into the cache the unvisited states that lie nearest to one. A
+// depth-first search waits for each miss in turn; a level's misses overlap.
+func (s *splitter) readAhead(from explorer.ID) {
+	queue := append(s.ahead[:0], from)
+	for done := 0; done < len(queue); {
+		level := queue[done:]
+		done = len(queue)
+		for _, state := range level {
+			if targets := s.Targets(state); len(targets) > 0 {
+				s.read += targets[0]
+			}
+		}
+		for _, state := range level {
+			for _, target := range s.Targets(state) {
+				if s.low[target] == unvisited && len(queue) < lookahead {
+					s.low[target], queue = fetched, append(queue, target)
+				}
+			}
+		}
+	}
 }
