@@ -78,6 +78,7 @@ type rule struct {
 func (l *lowering) move(r rule) {
 	r.event.Mover.Process = l.self.index
 	s := &core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}
+	enabled := core.True
 	l.attempted(s, func() {
 		defer func() {
 			l.emitted = append(l.emitted, &emitted{Stmt: s, mover: r.event.Mover, from: r.from, sends: l.sends, readsMail: l.readsAnything})
@@ -101,7 +102,7 @@ func (l *lowering) move(r rule) {
 			r.choose()
 		}
 		if r.guard != nil {
-			enabled := r.guard()
+			enabled = r.guard()
 			if l.When(l.Not(enabled), core.Drop, 0); enabled == core.False {
 				return
 			}
@@ -115,6 +116,7 @@ func (l *lowering) move(r rule) {
 			r.event.Reads = append(names{}, l.reads...)
 		}
 	})
+	s.SkipLoop = s.SkipLoop && !core.AlwaysChanges(enabled, s.Body)
 }
 
 func (l *lowering) condition(e *typed.Expr) *core.Expr {

@@ -6,7 +6,7 @@ import "encoding/binary"
 const (
 	opBlock, opLoop, opIf, opElse, opEnd = 0x02, 0x03, 0x04, 0x05, 0x0b
 	opBr, opBrIf, opReturn, opCall       = 0x0c, 0x0d, 0x0f, 0x10
-	opDrop, opSelect                     = 0x1a, 0x1b
+	opSelect                             = 0x1b
 	opGet, opSet, opTee                  = 0x20, 0x21, 0x22
 
 	i32Load, i64Load, i32Store, i64Store = 0x28, 0x29, 0x36, 0x37

@@ -60,6 +60,8 @@ func (f *function) value(e *core.Expr) {
 	switch {
 	case e.Op == core.Field:
 		f.field(int(e.K), e.Width, f.sourceWord)
+	case f.match(e, i64Eq):
+		f.op(i64FromU32)
 	case isComparison(e):
 		f.comparison(e)
 		f.op(i64FromU32)
@@ -86,6 +88,9 @@ func (f *function) value(e *core.Expr) {
 // afresh, so that it fuses with the branch that uses it.
 func (f *function) condition(e *core.Expr) {
 	_, held := f.held[e]
+	if !held && (f.match(e, i64Eq) || e.Op == core.Eq && e.B == core.False && f.match(e.A, i64Ne)) {
+		return
+	}
 	if isComparison(e) && !held && (f.uses[e] == 1 || e.Cost <= 3) {
 		f.comparison(e)
 		return
@@ -116,6 +121,18 @@ func (f *function) comparison(e *core.Expr) {
 }
 
 var mirrored = map[core.Op]byte{core.Lt: i64GtS, core.Le: i64GeS}
+
+// match pushes the result of comparing the source with e's pattern, if it has one.
+// Tests of several fields of a word then cost one mask and one comparison.
+func (f *function) match(e *core.Expr, op byte) bool {
+	p, ok := e.Pattern()
+	if ok {
+		f.sourceWord(p.Word)
+		f.with(i64And, p.Mask)
+		f.with(op, p.Bits)
+	}
+	return ok
+}
 
 // field pushes some bits of the words that word pushes.
 func (f *function) field(offset, width int, word func(int)) {

@@ -246,25 +246,30 @@ func (f *function) stmt(s *core.Stmt) {
 			f.loops = f.loops[:len(f.loops)-1]
 		})
 	case core.Break:
-		f.condition(s.X)
-		f.branch(opBrIf, f.loops[len(f.loops)-1])
+		f.leave(s.X, f.loops[len(f.loops)-1], func() {})
 	case core.Attempt:
 		f.attempt(s)
 	case core.Pick:
 		f.pick(s)
 	case core.Drop:
-		f.condition(s.X)
-		f.branch(opBrIf, f.run.dropped)
+		f.leave(s.X, f.run.dropped, func() {})
 	case core.Note:
 		f.note(func() { f.i64(int64(s.N)) }, s.Args)
 	case core.Check:
-		f.i64(int64(s.N))
-		f.condition(s.X)
-		f.branch(opBrIf, f.run.failed)
-		f.op(opDrop)
+		f.leave(s.X, f.run.failed, func() { f.i64(int64(s.N)) })
 	case core.Mark:
 		f.mark(s)
 	}
+}
+
+// leave branches out of a block if cond is true. Unlike br_if, an if is fused with
+// its comparison even when the branch carries values.
+func (f *function) leave(cond *core.Expr, to label, result func()) {
+	f.condition(cond)
+	f.nest(opIf, typeNone, func(label) {
+		result()
+		f.branch(opBr, to)
+	})
 }
 
 func (f *function) store(s *core.Stmt) {

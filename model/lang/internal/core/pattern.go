@@ -1,0 +1,67 @@
+package core
+
+// A Pattern says that the bits under Mask, in one word of the source, are Bits.
+type Pattern struct {
+	Word       int
+	Mask, Bits int64
+}
+
+// Pattern returns the pattern that is true exactly when e is, if there is one.
+func (e *Expr) Pattern() (p Pattern, ok bool) {
+	field, wanted := e, int64(1)
+	switch {
+	case e.Op == And && e.A.Truth && e.B.Truth && e.Cost < 100:
+		a, okA := e.A.Pattern()
+		b, okB := e.B.Pattern()
+		agree := a.Word == b.Word && (a.Bits^b.Bits)&a.Mask&b.Mask == 0
+		return Pattern{a.Word, a.Mask | b.Mask, a.Bits | b.Bits}, okA && okB && agree
+	case e.Op == Eq && e.B.Known():
+		field, wanted = e.A, e.B.K
+	case !e.Truth:
+		return p, false
+	}
+	shift := int(field.K % 64)
+	if field.Op != Field || shift+field.Width > 64 || wanted&^Mask(field.Width) != 0 {
+		return p, false
+	}
+	return Pattern{int(field.K / 64), Mask(field.Width) << shift, wanted << shift}, true
+}
+
+// conjuncts calls visit on parts of e that are all true where it is.
+func (e *Expr) conjuncts(visit func(*Expr)) {
+	if e.Op == And && e.A.Truth && e.B.Truth && e.Cost < 1000 {
+		e.A.conjuncts(visit)
+		e.B.conjuncts(visit)
+	} else {
+		visit(e)
+	}
+}
+
+// AlwaysChanges reports that no run of an attempt ends with the target as it
+// began: it counts a field up or down, or sets one to what its guard ruled out.
+func AlwaysChanges(guard *Expr, body []*Stmt) bool {
+	for _, s := range body {
+		if s.Op != Store || s.Region != Target || !onlyStore(s, body) {
+			continue
+		}
+		same := func(e *Expr) bool { return e.Op == Field && int(e.K) == s.Offset && e.Width == s.Width }
+		changes := s.X.Op == Add && same(s.X.A) && s.X.B.Known()
+		guard.conjuncts(func(e *Expr) {
+			differs := e.Op == Eq && same(e.A) && e.B.Known() && e.B != s.X || e.Op == Ne && same(e.A) && e.B == s.X || same(e) && s.X == False
+			changes = changes || s.X.Known() && differs
+		})
+		if changes {
+			return true
+		}
+	}
+	return false
+}
+
+func onlyStore(s *Stmt, body []*Stmt) bool {
+	only := true
+	Walk(body, func(other *Stmt) {
+		overlaps := other.Offset < s.Offset+s.Width && s.Offset < other.Offset+other.Width
+		only = only && (other == s || other.Op != Store || other.Region != s.Region || !overlaps)
+	})
+	return only
+}
