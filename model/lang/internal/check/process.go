@@ -104,7 +104,7 @@ func (c *checker) senders(d *syntax.Handler) (kinds []*typed.Process, binds bool
 
 func (c *checker) receive(d *syntax.Handler, senders *typed.Process, binds bool) *typed.Handler {
 	defer c.unbind(len(c.bound))
-	h := &typed.Handler{At: d.At, Senders: senders}
+	h := &typed.Handler{At: d.At, Senders: senders, Inferred: binds && d.Senders.Text == ""}
 	if name := d.Pattern.Name; name.Text == "_" {
 		c.errorf(name.At, `write "on else" to receive what no other handler accepts`)
 	} else if name.Text != "else" {

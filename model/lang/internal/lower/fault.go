@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -181,9 +183,10 @@ func (l *lowering) resets(decl *typed.Var) bool {
 // forgedRules lets a process receive anything from those that may be byzantine.
 func (l *lowering) forgedRules(p *process) {
 	for _, liar := range l.processes {
-		if l.budgets[byzantine] == 0 || liar == p || !l.maySend(liar, p) {
+		if l.budgets[byzantine] == 0 || liar == p || !l.canFail(liar) || !l.maySend(liar, p) {
 			continue
 		}
+		l.checkSenders(p, liar)
 		for _, decl := range l.Spec.Messages {
 			l.unit(l.And(l.suffers(liar, byzantine), l.Not(l.faulty(p))), func() {
 				l.handle(liar, p, decl, nil, func() value {
@@ -194,6 +197,17 @@ func (l *lowering) forgedRules(p *process) {
 					return l.pickAny(s)
 				})
 			})
+		}
+	}
+}
+
+// checkSenders refuses a handler that was typed only for the kinds whose code sends
+// its message, since a liar of another kind could reach it too.
+func (l *lowering) checkSenders(p, liar *process) {
+	for _, h := range p.decl.Handlers {
+		covers := func(other *typed.Handler) bool { return other.At == h.At && other.Senders == liar.decl }
+		if h.Inferred && !slices.ContainsFunc(p.decl.Handlers, covers) {
+			l.refuse(h.At, `a byzantine %s could send this too; write "from %s in %s" to take it only from them`, liar.decl.Name, h.Sender.Name, h.Senders.Name)
 		}
 	}
 }

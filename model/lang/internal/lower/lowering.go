@@ -5,6 +5,7 @@ package lower
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
@@ -37,8 +38,10 @@ type lowering struct {
 	locals map[*typed.Local]value
 	cells  map[*typed.Local]place // the locals that are assigned
 	consts map[constKey]value
-	at     model.Position // of the innermost expression or statement
-	copies int64          // how many times enclosing unrolled loops repeat this code
+	// computing lists the constants being evaluated.
+	computing []constKey
+	at        model.Position // of the innermost expression or statement
+	copies    int64          // how many times enclosing unrolled loops repeat this code
 
 	attempt
 }
@@ -146,6 +149,11 @@ func (l *lowering) named(decl *typed.Const) value {
 		if override := l.overrides[decl]; override != nil {
 			source = override
 		}
+		if slices.Contains(l.computing, key) {
+			l.refuse(decl.At, "%s depends on itself, once the overrides are applied", decl.Name)
+		}
+		l.computing = append(l.computing, key)
+		defer func() { l.computing = l.computing[:len(l.computing)-1] }()
 		v = l.expr(source)
 		if decl.Param {
 			defer l.enter(decl.At)()

@@ -38,9 +38,10 @@ func (n *narrator) ready() error {
 }
 
 // tooMuch is the step that stands for all those of a state that were given up.
-var tooMuch = model.Step{Problems: []model.Problem{{
-	Claim: model.LimitReached, Message: "one step has too many choices, or loops too long",
-}}}
+var tooMuch = model.Step{
+	Moves:    []model.Move{{Mover: model.Mover{Process: model.TopLevel, Action: "(some move)", Kind: model.Acts}}},
+	Problems: []model.Problem{{Claim: model.LimitReached, Message: "one step has too many choices, or loops too long"}},
+}
 
 // tell yields the worker's edges as steps. If into is not nil, it leaves out those
 // with another target.

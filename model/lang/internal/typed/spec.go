@@ -107,8 +107,10 @@ type Handler struct {
 	Fields  []*Local // one for each field, nil where ignored; or none at all
 	Senders *Process // nil for any kind
 	Sender  *Local   // nil if not bound
-	When    *Expr    // may be nil
-	Body    []*Stmt
+	// Inferred says that Senders was not written.
+	Inferred bool
+	When     *Expr // may be nil
+	Body     []*Stmt
 }
 
 // A Def is a pure function, and a Proc is shared statements. Those with an Owner

@@ -1,0 +1,104 @@
+package lang_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+func ExampleParse() {
+	spec, err := lang.Parse("counter.mc", `
+		param Top = 3
+		var n: int = 0
+		action count when n < Top { n += 1 }
+		final arrives: n == Top`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	instances, err := spec.Instances(lang.Setting{Params: []string{"Top=9,99"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, instance := range instances {
+		system, err := instance.System(context.Background())
+		if err != nil {
+			log.Fatal(err)
+		}
+		report, err := properties.Check(context.Background(), system, properties.Options{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(instance.Params[0].Value, report.States, report.Results[0].Verdict)
+	}
+	// Output:
+	// 9 10 holds
+	// 99 100 holds
+}
+
+// checkFirst checks the first instance of a spec's first test, or else of the spec.
+func checkFirst(text string, setting lang.Setting) (*properties.Report, error) {
+	spec, err := lang.Parse("spec.mc", text)
+	if err != nil {
+		return nil, err
+	}
+	list := spec.Instances
+	if tests := spec.Tests(); len(tests) > 0 {
+		list = tests[0].Instances
+	}
+	instances, err := list(setting)
+	if err != nil {
+		return nil, err
+	}
+	system, err := instances[0].System(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	return properties.Check(context.Background(), system, properties.Options{})
+}
+
+func TestWhatDependsOnValuesIsRefusedAsASpecError(t *testing.T) {
+	for _, c := range []struct{ want, text, param string }{
+		{"requires N >= 2, which is false for N=1", "param N = 2; require N >= 2", "N=1..3"},
+		{"must have from 1 to", "param N = 2", "N=3..1"},
+		{"N must lie in 1..4, but got 5", "param N: 1..4 = 2", "N=5"},
+		{"depends on itself", "param A = 1; param B = 2\ntest \"t\" { A = B }", "B=A"},
+		{"division by zero", "param N = 0; var x: 0..1/N = 0", ""},
+		{"number of processes", "process P[100000] {}", ""},
+		{"KiB in each state", "var x: [0..999][0..999]0..999 = any", ""},
+		{"has 2 elements, but its type has 3", "var x: [0..2]int = [1, 2]", ""},
+		{"too many to go through", "var x: int = 0\naction a { choose s in subsets(0..60); x = len(s) }", ""},
+		{"make it durable", "faults recover=1\nprocess P { var e: epoch = 0; action a { e = e + 1 } }", ""},
+		{"need finite types", "faults byzantine=1\nmessage M(n: int)\nprocess P[2] { on M(n) {} }", ""},
+		{"could send this too", "faults byzantine=1\nmessage M\nprocess A { action a { send M to B } }\nprocess B { on M from q {} }\nprocess C {}", ""},
+		{"needs a finite type", "var n: int = 0\naction a { n = 0 }\nstabilizes s: n == 0", ""},
+	} {
+		_, err := checkFirst(c.text, lang.Setting{Params: strings.Fields(c.param)})
+		if !errors.As(err, new(lang.Errors)) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s\ngot %v, want a spec error with %q", c.text, err, c.want)
+		}
+	}
+}
+
+func TestEndlessGrowthIsInconclusiveAndNamesWhatGrew(t *testing.T) {
+	for want, text := range map[string]string{
+		"s grew past 1024":              "var s: seq[bool] = []\naction a { s += [true] }",
+		"link from A to B grew past":    "message M\nprocess A { action a { send M to B } }\nprocess B {}",
+		"past 64 bits":                  "var n: int = 1\naction a { n = n * 3 }",
+		"too many choices, or loops to": "var n: int = 0\naction a { let i = 0; while i >= 0 { i += 1 } }",
+	} {
+		report, err := checkFirst(text+"\ninvariant fine: true", lang.Setting{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		told := fmt.Sprintf("%+v", *report)
+		if report.Results[0].Verdict != properties.Inconclusive || !strings.Contains(told, want) {
+			t.Errorf("%s\ngot %s, want it inconclusive with %q", text, told, want)
+		}
+	}
+}
