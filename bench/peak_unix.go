@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -15,4 +16,10 @@ func peakMemory(state *os.ProcessState) float64 {
 		return peak
 	}
 	return peak * 1024
+}
+
+// forgetPeak lowers this process's own peak, which on Linux a child starts from.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // only Linux has it
 }

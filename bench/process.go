@@ -34,6 +34,7 @@ func (b *bench) execute(dir string, status int, argv ...string) (measure, error)
 	command := exec.CommandContext(b.ctx, argv[0], argv[1:]...)
 	var output, complaints bytes.Buffer
 	command.Dir, command.Stdout, command.Stderr = dir, &output, &complaints
+	forgetPeak()
 	began := time.Now()
 	err := command.Run()
 	seconds := time.Since(began).Seconds()

@@ -110,6 +110,7 @@ func (b *bench) reporting(status int, program string, args ...string) (measure, 
 	if err := json.Unmarshal(m.output, &report); err != nil {
 		return m, fmt.Errorf("the report of %s: %w", program, err)
 	}
+	m.output = nil // it may hold a long trace
 	for _, instance := range report.Instances {
 		m.states, m.transitions = m.states+instance.States, m.transitions+instance.Transitions
 		for _, property := range instance.Properties {
