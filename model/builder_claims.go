@@ -65,7 +65,7 @@ func (b *Builder[S]) Condition(text string, holds func(*S) bool) *Formula {
 // Temporal claims that every fair run satisfies a formula over Conditions.
 func (b *Builder[S]) Temporal(name string, formula *Formula) {
 	at := caller()
-	if formula.contains(func(f *Formula) bool { return f == nil || f.Op == Holds && !b.conditions[f] }) {
+	if formula.contains(func(f *Formula) bool { return f == nil || !f.wellFormed() || f.Op == Holds && !b.conditions[f] }) {
 		b.refuse(at, "%s must be made of this model's Conditions", name)
 		return
 	}

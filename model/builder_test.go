@@ -75,6 +75,7 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 		"which is no action":       func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Only("typo") },
 		"this model's Conditions":  func(m *model.Builder[pair]) { m.Temporal("c", foreign.Eventually()) },
 		"must be made of":          func(m *model.Builder[pair]) { m.Temporal("c", m.Condition("yes", yes).Until(nil)) },
+		"c must be made":           func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: model.Always}) },
 		"not a longer formula":     func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
 		"needs a Domain":           func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes)) },
 		"has one already":          func(m *model.Builder[pair]) { model.Domain(m, x, 0, 1); model.Domain(m, x, 0, 2) },
@@ -284,6 +285,12 @@ func TestChoices(t *testing.T) {
 	if report := check(t, m); report.Verdict != properties.Holds || !slices.Equal(report.NeverFired, []string{"never"}) {
 		t.Errorf("%+v", report)
 	}
+}
+
+func TestAStateWithEndlessSuccessorsIsRefused(t *testing.T) {
+	wantText(t, refusal(func(m *model.Builder[pair]) {
+		m.Action("pick", nil, func(s *pair, turn *model.Turn) { s.x, s.y = turn.Choose("x", 1<<19), turn.Choose("y", 1<<19) })
+	}), "more than 1048576 successors")
 }
 
 func TestTheSchedulerCannotForeseeADraw(t *testing.T) {

@@ -56,3 +56,9 @@ func (f *Formula) operand() string {
 func (f *Formula) contains(matches func(*Formula) bool) bool {
 	return matches(f) || f != nil && slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.contains(matches) })
 }
+
+// wellFormed reports whether the operator has as many arguments as it takes.
+func (f *Formula) wellFormed() bool {
+	takes, fixed := map[FormulaOp]int{Holds: 0, Terminates: 0, Not: 1, Always: 1, Eventually: 1, Until: 2, LeadsTo: 2}[f.Op]
+	return fixed && len(f.Args) == takes || f.Op == And || f.Op == Or
+}

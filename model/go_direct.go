@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 )
 
@@ -35,13 +36,14 @@ func (w *goWorker[S]) moveDirectly(ctx context.Context) {
 }
 
 func (w *goWorker[S]) packResults(results []cell[S]) {
+	if len(w.packed) == 1 && w.packNarrowResults(results) {
+		return
+	}
 	before, source, end := w.pristine.bytes(), w.packed, len(w.batch.Targets)
 	targets := slices.Grow(w.batch.Targets, len(results)*len(source))
 	for i := range results {
 		target := targets[end : end+len(source)]
-		if target[0] = source[0]; len(source) > 1 { // one word is not worth a call
-			copy(target, source)
-		}
+		copy(target, source)
 		switch w.packing.patch(before, results[i].bytes(), target) {
 		case unchanged:
 			if !w.view.Loops {
@@ -56,4 +58,33 @@ func (w *goWorker[S]) packResults(results []cell[S]) {
 	}
 	w.batch.Targets = targets[:end]
 	w.batch.Transitions += len(results)
+}
+
+// packNarrowResults is packResults with the target in a register, for a state of
+// one word. It adds nothing, and returns false, if a change takes a closer look.
+func (w *goWorker[S]) packNarrowResults(results []cell[S]) bool {
+	before, source, end := w.pristine.bytes(), w.packed[0], len(w.batch.Targets)
+	targets := slices.Grow(w.batch.Targets, len(results))[:end+len(results)]
+	masks, slots, loops := w.packing.masks, w.packing.slots, w.view.Loops
+	for r := range results {
+		target, after := source, results[r].bytes()
+		for i, mask := range masks {
+			now := word(after, i)
+			for changed := (word(before, i) ^ now) & mask; changed != 0; {
+				shift := uint(bits.TrailingZeros64(changed)) & 56
+				s := &slots[uint(8*i)+shift>>3]
+				if s.doubts(uint8(now >> shift)) {
+					return false
+				}
+				target ^= uint64(uint8(changed>>shift)) << (s.offset & 63)
+				changed &^= 0xff << shift
+			}
+		}
+		if targets[end] = target; target != source || loops {
+			end++
+		}
+	}
+	w.batch.Targets = targets[:end]
+	w.batch.Transitions += len(results)
+	return true
 }

@@ -277,15 +277,16 @@ func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 
 // more moves on to an effect's next choices, unless the call must end.
 func (w *goWorker[S]) more(ctx context.Context) bool {
-	if len(w.branches) > maxBranches && w.err == nil {
-		w.err = fmt.Errorf("a state has more than %d moves; spread the choices over several steps", maxBranches)
-	}
 	return w.turn.advance() && !w.interrupted(ctx)
 }
 
+// interrupted also ends a state whose edges would take all memory.
 func (w *goWorker[S]) interrupted(ctx context.Context) bool {
 	if w.err == nil {
 		w.err = ctx.Err()
+	}
+	if w.err == nil && max(len(w.branches), (len(w.batch.Targets)-batchWords)/w.words) > maxBranches {
+		w.err = fmt.Errorf("a state has more than %d successors; spread the choices over several steps", maxBranches)
 	}
 	return w.err != nil
 }

@@ -45,6 +45,8 @@ type slot struct {
 	watched     bool
 }
 
+func (s *slot) doubts(value uint8) bool { return value-s.least > s.span || s.watched }
+
 func newPacking(s *shape, widths []int) *packing {
 	p := &packing{shape: s, widths: widths, masks: make([]uint64, (len(widths)+7)/8)}
 	for i, width := range widths {
@@ -122,7 +124,7 @@ func (p *packing) patch(before, after []byte, packed State) outcome {
 		for changed := (word(before, i) ^ now) & mask; changed != 0; result = patched {
 			shift := uint(bits.TrailingZeros64(changed)) & 56
 			s := &p.slots[uint(8*i)+shift>>3]
-			if uint8(now>>shift)-s.least > s.span || s.watched {
+			if s.doubts(uint8(now >> shift)) {
 				return doubtful
 			}
 			s.flip(packed, uint8(changed>>shift))
