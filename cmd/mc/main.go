@@ -56,6 +56,9 @@ type app struct {
 }
 
 func main() {
+	// States live outside the Go heap, so collecting rarely costs little memory, and
+	// speeds compiling up.
+	debug.SetGCPercent(400)
 	os.Exit(int(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
