@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -51,6 +52,7 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 		options.Memory = DefaultMemory()
 	}
 	var c *checker
+	refuted := map[int]Result{}
 	_, err = model.Fit(system, func(system model.System) error {
 		info := system.Info()
 		c = &checker{
@@ -64,10 +66,20 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 		}
 		defer narrator.Close()
 		c.narrator = narrator
-		return work(c)
+		err = work(c)
+		for claim, result := range c.results {
+			if result.Verdict == Violated {
+				refuted[claim] = result
+			}
+		}
+		return err
 	})
 	if err != nil && c.stopFor(err) == Finished {
 		return nil, err
+	}
+	// A wider attempt may have had no time, or no room, to find a violation again.
+	if stop := c.report.Stopped; stop != Finished && stop != AtViolation {
+		maps.Copy(c.results, refuted)
 	}
 	return c.finish(), nil
 }

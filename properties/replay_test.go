@@ -40,7 +40,7 @@ func TestReplayJudgesARunOnAnEditedSpec(t *testing.T) {
 		{"the run now meets an error", climber + "invariant p: x < 3", "0..3", "0..1", false, true, 2, ""},
 		{"the loop is no longer fair", spinner, "action grab", "strong action grab", true, false, 2, "not fair"},
 		{"the loop now meets the goal", spinner, "eventually done", "eventually x", true, false, 2, "satisfies p"},
-		{"the loop no longer closes", spinner, "x = !x", "x = true", false, false, 2, "no longer returns"},
+		{"the loop no longer closes", spinner, "x = !x }", "x = !x; laps += 1 }\nvar laps: int = 0", false, false, 2, "no longer returns"},
 		{"an edit that changes nothing", spinner, "var done", "var spare: bool = true\nvar done", true, true, 2, "never holds"},
 		{"the run may no longer end", "var x: bool = false\noptional action go { x = true }\ntemporal p: eventually x", "optional ", "", true, false, 0, "cannot end here"},
 	} {

@@ -237,3 +237,36 @@ func TestSimulationNeverPassesAndNeverFailsLiveness(t *testing.T) {
 		}
 	}
 }
+
+// narrow outgrows its layout as soon as it is opened without partial order.
+type narrow struct {
+	*explicit
+	widen func() (model.System, error)
+}
+
+func (n narrow) Open(view model.View) (model.Program, error) {
+	if !view.Reduce.Order {
+		return nil, &model.Outgrown{What: "x", Wider: n.widen}
+	}
+	return n.explicit.Open(view)
+}
+
+func TestAViolationOutlastsAWideningThatIsCutShort(t *testing.T) {
+	for interrupted, steps := range map[bool]int{false: 1, true: 8} {
+		ctx, cancel := context.WithCancel(t.Context())
+		e := inOneOrder(switches(8, 1<<7))
+		report, err := properties.Check(ctx, narrow{e, func() (model.System, error) {
+			if interrupted {
+				cancel()
+			}
+			return e, nil
+		}}, properties.Options{})
+		cancel()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if trace := report.Result("safe").Trace; trace == nil || len(trace.Steps) != steps || trace.MaybeNotShortest != interrupted {
+			t.Errorf("interrupted %v: %s", interrupted, asJSON(t, report))
+		}
+	}
+}

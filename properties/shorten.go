@@ -1,7 +1,8 @@
 package properties
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -17,6 +18,20 @@ const leastEffort = 1 << 19
 // of steps, or, where that is too large, shrinks them. If both searches stop at a
 // violation, it returns the second: that is the answer without the reduction.
 func (c *checker) shorten(claims []int, s *survey) (*survey, error) {
+	shorter, err := c.shortenOrShrink(claims, s)
+	if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+		// The check starts again, and these runs stand if that is cut short.
+		for _, seen := range s.seen {
+			if seen != nil {
+				seen.finding.MaybeNotShortest = true
+			}
+		}
+		return nil, cmp.Or(c.recordSightings(s.seen), err)
+	}
+	return shorter, err
+}
+
+func (c *checker) shortenOrShrink(claims []int, s *survey) (*survey, error) {
 	watches, wanted := c.watches(claims), false
 	halted := s.End == explorer.Stopped && !c.options.KeepGoing
 	for i, claim := range slices.Concat(claims, mishaps) {
@@ -43,9 +58,11 @@ func (c *checker) shorten(claims []int, s *survey) (*survey, error) {
 		case again != nil && again.seen[claim] != nil:
 			s.seen[claim] = again.seen[claim]
 		case len(seen.run.Steps) > 0:
-			if s.seen[claim], err = c.shrink(claim, seen); err != nil {
+			shrunk, err := c.shrink(claim, seen)
+			if err != nil {
 				return nil, err
 			}
+			s.seen[claim] = shrunk
 		}
 	}
 	return s, nil
@@ -168,7 +185,7 @@ func (s *shrinker) tellOf(p *place) error {
 }
 
 func (s *shrinker) place(state model.State) *place {
-	key := fmt.Sprint(state)
+	key := stateKey(state)
 	if s.places[key] == nil {
 		s.places[key] = &place{state: state}
 	}
