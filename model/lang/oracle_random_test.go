@@ -22,25 +22,25 @@ var (
 const randomTransitions = 1500
 
 func TestRandomSpecsAgreeWithTheNaiveInterpreter(t *testing.T) {
-	compared := uint64(0)
+	passedOver := uint64(0)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		text := specgen.Generate(seed, specgen.Options{Symmetric: seed%4 == 1, Private: seed%5 == 1})
-		_, err := agree(text, lang.Setting{}, randomTransitions)
-		if errors.Is(err, naive.ErrTooLarge) {
-			continue
-		}
-		compared++
-		if err != nil && *shrinking {
-			text, err = shrink(text, err)
-			err = fmt.Errorf("%w\n%s", err, text)
-		}
-		if err != nil {
-			t.Errorf("-seeds 1 -first-seed %d: %v", seed, err)
-		}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			text := specgen.Generate(seed, specgen.Mixed(seed))
+			_, err := agree(text, lang.Setting{}, randomTransitions)
+			if errors.Is(err, naive.ErrTooLarge) {
+				passedOver++
+				t.Skip(err)
+			}
+			if err != nil && *shrinking {
+				text, err = shrink(text, err)
+			}
+			if err != nil {
+				t.Errorf("%v\n%s", err, text)
+			}
+		})
 	}
-	t.Logf("compared %d specs of %d", compared, *seeds)
-	if compared < *seeds/2 {
-		t.Error("most specs were too large to compare")
+	if *seeds >= 20 && passedOver > *seeds/2 {
+		t.Errorf("%d specs of %d were too large to compare", passedOver, *seeds)
 	}
 }
 

@@ -48,8 +48,8 @@ func (s scope) literal(t *typ, part func(*typ) string) string {
 	switch {
 	case t.values != nil:
 		return draw(s.generator, t.values)
-	case t == s.int && s.percent(8):
-		return s.word("255", "-129", "1000", "70000", "K", "4294967296", "-300000000000")
+	case t == s.int && (s.percent(8) || s.Calculator && s.percent(20)):
+		return s.word("63", "64", "-64", "255", "-129", "1000", "70000", "K", "4294967296", "-300000000000")
 	case t == s.int:
 		return fmt.Sprint(s.between(-1, 3))
 	case t.kind == optional:
@@ -61,11 +61,18 @@ func (s scope) literal(t *typ, part func(*typ) string) string {
 	case t.kind == array:
 		return form("[%s for %s in %s]", part(t.elem), s.fresh("x"), t.index.name)
 	case t.kind == set:
-		return "{" + items(s.between(0, 2)) + "}"
+		return "{" + items(s.length()) + "}"
 	case t.kind == sequence:
-		return "[" + items(s.between(0, 2)) + "]"
+		return "[" + items(s.length()) + "]"
 	}
 	return ""
+}
+
+func (s scope) length() int {
+	if s.Calculator && s.percent(30) {
+		return s.between(3, 6)
+	}
+	return s.between(0, 2)
 }
 
 // constant returns a literal for a start value, where epochs have literals too.
@@ -251,10 +258,9 @@ func (s scope) neighbours(t *typ) []way {
 	case t.kind == set && t.elem == p.id:
 		return []way{ask("neighbors", "children")}
 	case t == s.int:
-		return []way{func() string {
+		return []way{when(s.self == p && s.percent(30), func() string { return s.word("diameter", "edges") }), func() string {
 			from, x := s.typed(p.id), s.fresh("x")
 			return s.oneOf(
-				when(s.self == p, func() string { return s.word("diameter", "edges") }),
 				func() string { return form("distance(%s, %s)", from, s.typed(p.id)) },
 				func() string { return form("sum(%s in neighbors(%s): weight(%[2]s, %[1]s))", x, from) },
 				when(s.dare(), func() string { return form("weight(%s, %s)", from, s.typed(p.id)) }),

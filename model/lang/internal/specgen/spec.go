@@ -18,6 +18,9 @@ type Options struct {
 	// Private makes processes send messages and touch only their own variables,
 	// under the central daemon, without faults, bounds or old.
 	Private bool
+	// Calculator makes runs of one step, with deeper expressions, longer
+	// collections and more varied operands.
+	Calculator bool
 }
 
 type generator struct {
@@ -55,6 +58,11 @@ type routine struct {
 	param, result *typ
 }
 
+// Mixed returns options that vary with the seed.
+func Mixed(seed uint64) Options {
+	return Options{Symmetric: seed%4 == 1, Private: seed%5 == 1, Calculator: seed%5 >= 3}
+}
+
 // Generate returns the spec for a seed, the same one every time.
 func Generate(seed uint64, options Options) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x5eed)), Options: options}
@@ -62,6 +70,10 @@ func Generate(seed uint64, options Options) string {
 	g.line("param K = %d", g.between(1, 3))
 	g.chooseKinds()
 	g.declareTypes()
+	if g.Calculator {
+		g.declareCalculator()
+		return g.text.String()
+	}
 	g.declareMessages()
 	g.declareAssumptions()
 
@@ -101,7 +113,7 @@ func (g *generator) chooseKinds() {
 		}
 	}
 	g.kinds = []*process{first}
-	if size < 3 && g.percent(35) {
+	if size < 3 && !g.Calculator && g.percent(35) {
 		second := &process{name: "Q"}
 		if size == 1 || g.percent(25) {
 			second.id = &typ{kind: identity, name: "Q", size: 2, symmetric: true}

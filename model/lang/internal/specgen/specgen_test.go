@@ -24,7 +24,7 @@ func TestSpecsAreWellTypedAndUseTheWholeLanguage(t *testing.T) {
 		}
 	}
 	for seed := range *seeds {
-		options := specgen.Options{Symmetric: seed%4 == 1, Private: seed%5 == 1}
+		options := specgen.Mixed(seed)
 		text := specgen.Generate(seed, options)
 		if text != specgen.Generate(seed, options) {
 			t.Fatalf("seed %d gives two specs", seed)
