@@ -56,9 +56,12 @@ func compile(text string, setting lang.Setting) ([]model.System, error) {
 	return systems, nil
 }
 
+// A comparison says how a compiled system differs from the oracle's graph of it.
+type comparison func(system model.System, oracle *naive.Graph) error
+
 // agree returns the naive graphs of a spec, and the first way in which the
 // compiled systems differ from them. Without graphs, the error is the interpreter's.
-func agree(text string, setting lang.Setting, maxTransitions int) (graphs []*naive.Graph, err error) {
+func agree(text string, setting lang.Setting, maxTransitions int, compare comparison) (graphs []*naive.Graph, err error) {
 	if graphs, err = interpret(text, setting, maxTransitions); err != nil {
 		return nil, err
 	}
@@ -75,14 +78,16 @@ func agree(text string, setting lang.Setting, maxTransitions int) (graphs []*nai
 		return graphs, fmt.Errorf("instances: got %d, want %d", len(systems), len(graphs))
 	}
 	for i, system := range systems {
-		if err := sameGraph(system, graphs[i]); err != nil {
-			return graphs, err
-		}
-		if err := sameVerdicts(system, graphs[i]); err != nil {
+		if err := compare(system, graphs[i]); err != nil {
 			return graphs, err
 		}
 	}
 	return graphs, nil
+}
+
+func sameInEveryWay(system model.System, oracle *naive.Graph) error {
+	_, err := sameWhenReduced(system, oracle)
+	return errors.Join(sameGraph(system, oracle), err)
 }
 
 func sameGraph(system model.System, oracle *naive.Graph) error {
@@ -101,35 +106,39 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 				return fmt.Errorf("resizing: %w", err)
 			}
 		}
-		graph, err := walk(start, labels, 2*oracle.Transitions+100)
+		w, err := walk(start, model.View{Loops: true, Labels: labels}, 2*oracle.Transitions+100)
 		if err != nil {
 			return fmt.Errorf("exploring: %w", err)
 		}
-		for i, got := range describe(graph, assumed) {
+		for i, got := range describe(&w.Graph, assumed) {
 			if got != want[i] {
 				return fmt.Errorf("graphs differ: with labels %t, compiled\n%s\nbut interpreted\n%s", labels, got, want[i])
 			}
 		}
 	}
-	return nil
+	return sameVerdicts(system, oracle, model.Reductions{})
 }
 
-// sameVerdicts wants a whole check, with its default reductions, to find the
-// oracle's violations by runs as short as the oracle's.
-func sameVerdicts(system model.System, oracle *naive.Graph) error {
-	options := properties.Options{KeepGoing: true, Workers: 1}
+func checkSafety(system model.System, reduce model.Reductions) (*properties.Report, error) {
+	options := properties.Options{KeepGoing: true, Workers: 1, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order}
 	for _, claim := range system.Info().Claims {
 		if claim.Kind <= model.NoUnread {
 			options.Only = append(options.Only, claim.Name)
 		}
 	}
-	report, err := properties.Check(context.Background(), system, options)
+	return properties.Check(context.Background(), system, options)
+}
+
+// sameVerdicts wants a whole check to find the oracle's violations, by runs as
+// short as the oracle's.
+func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reductions) error {
+	report, err := checkSafety(system, reduce)
 	if errors.Is(err, properties.ErrNoStart) && len(oracle.Nodes) == 0 {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("checking: %w", err)
 	}
-	if len(report.Reductions) == 0 && report.Stopped == properties.Finished {
+	if reduce == (model.Reductions{}) && report.Stopped == properties.Finished {
 		if got, want := fmt.Sprint(report.States, report.Transitions), fmt.Sprint(len(oracle.Nodes), oracle.Transitions); got != want {
 			return fmt.Errorf("counts differ: got %s, want %s", got, want)
 		}
@@ -157,7 +166,7 @@ func sameVerdicts(system model.System, oracle *naive.Graph) error {
 		if result.Verdict != want {
 			return fmt.Errorf("verdicts differ: %s is %v (%s), want %v", result.Name, result.Verdict, result.Reason, want)
 		}
-		if want == properties.Violated && depth != naive.NoRun && len(result.Trace.Steps) != depth {
+		if want == properties.Violated && depth != naive.NoRun && len(result.Trace.Steps) != depth && !result.Trace.MaybeNotShortest {
 			return fmt.Errorf("traces differ: %s is violated in %d steps, want %d", result.Name, len(result.Trace.Steps), depth)
 		}
 	}

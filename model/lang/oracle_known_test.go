@@ -50,7 +50,7 @@ func TestExamplesHaveTheKnownCounts(t *testing.T) {
 				t.Errorf("states and transitions: got %s, want %s", got, want)
 			}
 			if transitions <= affordable {
-				if _, err := agree(text, setting, affordable); err != nil {
+				if _, err := agree(text, setting, affordable, sameInEveryWay); err != nil {
 					t.Error(err)
 				}
 			}
@@ -64,7 +64,7 @@ func TestSpecsMeanWhatWasWorkedOutByHand(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text := readText(t, path)
-			graphs, err := agree(text, lang.Setting{}, affordable)
+			graphs, err := agree(text, lang.Setting{}, affordable, sameInEveryWay)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -78,5 +78,15 @@ func TestSpecsMeanWhatWasWorkedOutByHand(t *testing.T) {
 				t.Errorf("got\n%s\nfor\n%s", got, want)
 			}
 		})
+	}
+}
+
+// The specs under testdata/corners go where random ones seldom do.
+func TestCornerSpecsAgreeWithTheNaiveInterpreter(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/corners/*.mc")
+	for _, path := range paths {
+		if _, err := agree(readText(t, path), lang.Setting{}, affordable, sameInEveryWay); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
 	}
 }

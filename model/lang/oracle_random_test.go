@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 200, "how many random specs to compare with the naive interpreter")
+	seeds     = flag.Uint64("seeds", 120, "how many random specs each test compares with the naive interpreter")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first random spec")
 	shrinking = flag.Bool("shrink", false, "make each random spec that disagrees as small as possible")
 )
@@ -22,17 +22,21 @@ var (
 const randomTransitions = 1500
 
 func TestRandomSpecsAgreeWithTheNaiveInterpreter(t *testing.T) {
+	eachRandomSpec(t, specgen.Mixed, sameGraph)
+}
+
+func eachRandomSpec(t *testing.T, options func(seed uint64) specgen.Options, compare comparison) {
 	passedOver := uint64(0)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			text := specgen.Generate(seed, specgen.Mixed(seed))
-			_, err := agree(text, lang.Setting{}, randomTransitions)
+			text := specgen.Generate(seed, options(seed))
+			_, err := agree(text, lang.Setting{}, randomTransitions, compare)
 			if errors.Is(err, naive.ErrTooLarge) {
 				passedOver++
 				t.Skip(err)
 			}
 			if err != nil && *shrinking {
-				text, err = shrink(text, err)
+				text, err = shrink(text, err, compare)
 			}
 			if err != nil {
 				t.Errorf("%v\n%s", err, text)
@@ -45,13 +49,13 @@ func TestRandomSpecsAgreeWithTheNaiveInterpreter(t *testing.T) {
 }
 
 // shrink cuts pieces out of a spec for as long as it disagrees in the same way.
-func shrink(text string, failure error) (string, error) {
+func shrink(text string, failure error, compare comparison) (string, error) {
 	kind, _, _ := strings.Cut(failure.Error(), ":")
 	for before := ""; before != text; {
 		before = text
 		for at := 0; at < len(text); at++ {
 			for _, smaller := range cuts(text, at) {
-				graphs, err := agree(smaller, lang.Setting{}, randomTransitions)
+				graphs, err := agree(smaller, lang.Setting{}, randomTransitions, compare)
 				if graphs != nil && err != nil && strings.HasPrefix(err.Error(), kind) {
 					text, failure, at = smaller, err, at-1
 					break

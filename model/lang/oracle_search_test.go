@@ -16,29 +16,31 @@ import (
 type walker struct {
 	naive.Graph
 	info     *model.Info
-	claims   []int
+	view     model.View
+	applied  model.Reductions
 	worker   model.Worker
 	narrator model.Narrator
 	states   []model.State
 	known    map[string]*naive.Node
 }
 
-// walk explores at most so many transitions. With labels it also holds the
-// narrator to the worker's edges.
-func walk(system model.System, labels bool, maxTransitions int) (*naive.Graph, error) {
+// walk explores a view with every safety claim, and stops once past so many
+// transitions. With labels it also holds the narrator to the worker's edges.
+func walk(system model.System, view model.View, maxTransitions int) (*walker, error) {
 	var w *walker
 	_, err := model.Fit(system, func(system model.System) error {
-		w = &walker{info: system.Info(), known: map[string]*naive.Node{}}
+		w = &walker{info: system.Info(), view: view, known: map[string]*naive.Node{}}
 		for i, claim := range w.info.Claims {
 			if claim.Kind <= model.NoUnread {
-				w.claims = append(w.claims, i)
+				w.view.Claims = append(w.view.Claims, i)
 			}
 		}
-		program, err := system.Open(model.View{Claims: w.claims, Loops: true, Labels: labels})
+		program, err := system.Open(w.view)
 		if err != nil {
 			return err
 		}
 		defer program.Close()
+		w.applied = program.Reductions()
 		if w.worker, err = program.Worker(); err != nil {
 			return err
 		}
@@ -46,13 +48,13 @@ func walk(system model.System, labels bool, maxTransitions int) (*naive.Graph, e
 			return err
 		}
 		defer w.narrator.Close()
-		return w.search(program, labels, maxTransitions)
+		return w.search(program, maxTransitions)
 	})
-	return &w.Graph, err
+	return w, err
 }
 
-func (w *walker) search(program model.Program, labels bool, maxTransitions int) error {
-	ctx, words := context.Background(), w.info.Words()
+func (w *walker) search(program model.Program, maxTransitions int) error {
+	ctx, words, labels := context.Background(), w.info.Words(), w.view.Labels
 	edges := func(batch *model.Batch, source int, from *naive.Node) (targets []model.State) {
 		first, end := batch.Edges(source)
 		for edge := first; edge < end; edge++ {
@@ -94,7 +96,7 @@ func (w *walker) search(program model.Program, labels bool, maxTransitions int) 
 			w.judge(node, batch.Atoms[source*w.info.AtomWords():])
 			if targets := edges(batch, source, node); labels {
 				if err := w.checkNarrator(w.states[done], node, targets); err != nil {
-					return fmt.Errorf("narrating %s: %w", spell(node.Snapshot, false), err)
+					return fmt.Errorf("narrating %s: %w", spell(node.Snapshot, w.info.Assumptions), err)
 				}
 			}
 			done++
@@ -176,14 +178,14 @@ func broken(node *naive.Node) bool {
 }
 
 // spell writes a snapshot in a form that does not depend on the layout.
-func spell(s model.Snapshot, unordered bool) string {
+func spell(s model.Snapshot, assumed model.Assumptions) string {
 	var parts []string
 	for _, v := range s.Variables {
 		parts = append(parts, fmt.Sprintf("%d.%s=%s", v.Process, v.Name, v.Value))
 	}
 	slices.Sort(parts)
 	for _, e := range slices.SortedStableFunc(slices.Values(s.Mail), func(a, b model.Envelope) int {
-		if unordered {
+		if strings.Contains(assumed.Network, "unordered") {
 			return cmp.Compare(a.Key(), b.Key())
 		}
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
@@ -195,10 +197,9 @@ func spell(s model.Snapshot, unordered bool) string {
 
 // describe lists all that is known of each state, the shallowest first.
 func describe(g *naive.Graph, assumed model.Assumptions) []string {
-	unordered := strings.Contains(assumed.Network, "unordered")
 	names := map[*naive.Node]string{}
 	for _, node := range g.Nodes {
-		names[node] = spell(node.Snapshot, unordered)
+		names[node] = spell(node.Snapshot, assumed)
 	}
 	targets := func(node *naive.Node) (lines []string) {
 		for _, target := range node.Targets {

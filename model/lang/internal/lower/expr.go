@@ -58,6 +58,8 @@ func (l *lowering) expr(e *typed.Expr) value {
 	case typed.Or, typed.Implies:
 		first := l.Eq(l.number(e.Args[0]), core.Bool(e.Op == typed.Or))
 		return scalar(l.Or(first, l.under(l.Not(first), e.Args[1]).scalar()))
+	case typed.Index:
+		return l.indexed(e)
 	case typed.Slice:
 		return l.sliced(e)
 	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max, typed.SetOf, typed.SeqOf:
@@ -144,8 +146,6 @@ func (l *lowering) collection(e *typed.Expr, a, b value, args []value) value {
 			set = l.union(set, l.singleton(member))
 		}
 		return set
-	case typed.Index:
-		return a.at(l.position(a, b.scalar(), e.Args[0]))
 	case typed.Len:
 		if a.bounds != nil {
 			l.overflow(l.And(l.Le(a.bounds[0], a.bounds[1]), l.Ne(l.Plus(l.listed(a).x, -1), l.Sub(a.bounds[1], a.bounds[0]))))
@@ -179,6 +179,24 @@ func (l *lowering) collection(e *typed.Expr, a, b value, args []value) value {
 func (l *lowering) unwrap(v value, e *typed.Expr) value {
 	l.fail(l.Not(v.scalar()), quoted(e)+" is none")
 	return v.part(0)
+}
+
+// indexed reads an item. Where the indices of a variable differ from process to
+// process, it does so for each process that may be meant.
+func (l *lowering) indexed(e *typed.Expr) value {
+	whole := e.Args[0]
+	item := func(list value, index *core.Expr) value { return list.at(l.position(list, index, whole)) }
+	if whole.Op != typed.VarRef || whole.Type.Index == nil || whole.Type.Index.Within == nil || !usesSelf(whole.Type.Index.Within) {
+		list := l.expr(whole)
+		return item(list, l.number(e.Args[1]))
+	}
+	index := l.number(e.Args[1])
+	return l.forOwner(whole, func(p *process) value { return item(l.variable(whole.Var, p), index) })
+}
+
+func usesSelf(e *typed.Expr) (uses bool) {
+	eachExpr(e, func(e *typed.Expr) { uses = uses || e.Op == typed.Self })
+	return uses
 }
 
 // position checks an index into the array or sequence e, and counts it from 0.

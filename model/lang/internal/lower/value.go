@@ -147,7 +147,7 @@ func (l *lowering) choose(cond *core.Expr, a, b value) value {
 	}
 	a, b = l.listed(a), l.listed(b)
 	if !slices.Equal(a.keys, b.keys) {
-		l.refuse(l.at, "these arrays have different indices")
+		l.refuse(l.at, "this may be one of several arrays with different indices; index it where it is named, or give all the same indices")
 	}
 	return value{
 		form: listForm, kind: a.kind, keys: a.keys, x: l.Select(cond, a.x, b.x), most: max(a.most, b.most),

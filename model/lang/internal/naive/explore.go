@@ -30,6 +30,8 @@ type Graph struct {
 	// Violated has the fewest steps that violate each safety property, or NoRun.
 	// It has "deadlock" and "unread" even where the spec turns them off.
 	Violated map[string]int
+
+	instance *Instance
 }
 
 // NoRun is the depth of a violation that consists in there being no witness.
@@ -68,7 +70,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 		}
 	}()
 	x := search{Instance: in, known: map[string]*Node{}}
-	x.Start.Depth, x.Violated = -1, map[string]int{}
+	x.Start.Depth, x.Violated, x.instance = -1, map[string]int{}, in
 	for _, p := range in.spec.Properties {
 		if in.constant(p.When, 1) != 0 {
 			x.properties = append(x.properties, p)

@@ -38,7 +38,7 @@ func (s scope) evalAll(args []*typed.Expr) []value {
 }
 
 func (s scope) bind(local *typed.Local, v value) {
-	if local.Declared {
+	if local.Declared || local.Assigned {
 		s.claim(v, local.Type)
 	}
 	s.locals[local] = v
@@ -197,10 +197,8 @@ func (s scope) apply(e *typed.Expr, args []value) value {
 		return setOf(s.universe(e.Type.Elem))
 	case typed.Permutations:
 		var arrays []value
-		for _, array := range product(slices.Repeat([][]value{a.items}, len(a.items))) {
-			if equal(setOf(array.items), a) {
-				arrays = append(arrays, value{items: array.items, keys: s.universe(e.Type.Elem.Index)})
-			}
+		for _, order := range permutations(a.items) {
+			arrays = append(arrays, value{items: order.items, keys: s.universe(e.Type.Elem.Index)})
 		}
 		return setOf(arrays)
 	case typed.Subsets:

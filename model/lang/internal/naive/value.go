@@ -74,6 +74,12 @@ func product(choices [][]value) []value {
 	return lists
 }
 
+func permutations(items []value) []value {
+	return slices.DeleteFunc(product(slices.Repeat([][]value{items}, len(items))), func(order value) bool {
+		return len(setOf(order.items).items) < len(items)
+	})
+}
+
 // subsets returns every sublist; the whole list comes last.
 func subsets[T any](items []T) [][]T {
 	all := [][]T{nil}

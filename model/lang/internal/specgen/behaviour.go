@@ -21,10 +21,10 @@ func (g *generator) behaviour(p *process) string {
 		parts = append(parts, "init "+s.spending().block(g.between(0, 2)))
 	}
 	for i := range g.between(1, 3) {
-		parts = append(parts, s.action(i == 0))
+		parts = append(parts, g.scope(p).action(i == 0))
 	}
 	if p != nil {
-		parts = append(parts, s.handlers()...)
+		parts = append(parts, g.scope(p).handlers()...)
 		if strings.Contains(g.faults, "recover") && g.percent(60) {
 			parts = append(parts, "on recover "+s.spending().block(g.between(0, 2)))
 		}

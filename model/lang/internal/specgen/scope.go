@@ -21,6 +21,7 @@ type scope struct {
 	depth int
 
 	starting bool // in a start value, which reads only the known names
+	shy      bool // only the process's own variables are used
 	paid     bool // fuel was spent, so that the state may grow
 	drawn    bool // a random statement may have run, so that choose is refused
 	stepping bool // old may be used
@@ -37,7 +38,7 @@ func (s scope) with(names ...name) scope {
 }
 
 // nosy says whether other processes and the network may be read.
-func (s scope) nosy() bool { return !s.starting && (s.self == nil || !s.Private) }
+func (s scope) nosy() bool { return !s.starting && !s.shy }
 
 // place returns a variable, or a part of one, of the wanted type.
 func (s scope) place(wanted *typ) string {

@@ -15,7 +15,7 @@ type Options struct {
 	// Symmetric makes the first kind of process symmetric, and often adds
 	// symmetric values.
 	Symmetric bool
-	// Private makes processes send messages and touch only their own variables,
+	// Private makes processes send messages and seldom touch what is not their own,
 	// under the central daemon, without faults, bounds or old.
 	Private bool
 	// Calculator makes runs of one step, with deeper expressions, longer
@@ -89,7 +89,7 @@ func Generate(seed uint64, options Options) string {
 	for _, p := range g.kinds {
 		g.line("\nprocess %s {\n%s\n}", g.heading(p), indent(variables[p]+"\n"+g.behaviour(p)))
 	}
-	if !g.Private && g.percent(30) {
+	if g.percent(30) && (!g.Private || g.percent(30)) {
 		g.line("%s", g.behaviour(nil))
 	}
 	g.declareProperties()
@@ -178,7 +178,7 @@ func (g *generator) procs(p *process) []*routine { return g.own(p).procs }
 // scope returns the scope of code in p, or at top level.
 func (g *generator) scope(p *process) scope {
 	s := scope{generator: g, self: p, depth: 2, known: g.own(p).vars, defs: g.own(p).defs}
-	if p != nil && !g.Private {
+	if s.shy = p != nil && g.Private && g.percent(85); p != nil && !s.shy {
 		s = s.with(g.top.vars...)
 		s.defs = slices.Concat(s.defs, g.top.defs)
 	}
@@ -237,8 +237,21 @@ func (g *generator) declareProperties() {
 		}
 		return s.likely()
 	}
-	for range g.between(1, 3) {
-		g.line("%s %s: %s", g.word("invariant", "invariant", "reachable", "final"), g.fresh("claim"), condition(s))
+	// This one is true in few states, and so depends on the order of steps.
+	sharp := func() string {
+		p, x := draw(g, g.kinds), g.fresh("x")
+		if p.id == nil || len(p.vars) == 0 {
+			return ""
+		}
+		v := draw(g, p.vars)
+		return form("count(%s in %s: %s) %s 1", x, p.name, g.word(
+			form("%s.%s == %s", x, v.text, s.literal(v.t, s.expr)), x+".fuel == 0",
+			form("%s.%s != %s.%[2]s", x, v.text, s.member(p)), s.with(name{text: x, t: p.id}).expr(g.bool),
+		), g.word("==", "<=", "!="))
+	}
+	for range g.between(1, 2) {
+		body := g.oneOf(sharp, func() string { return condition(s) })
+		g.line("%s %s: %s", g.word("invariant", "invariant", "reachable", "final"), g.fresh("claim"), body)
 	}
 	if g.Private {
 		return
