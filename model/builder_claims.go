@@ -10,6 +10,7 @@ type claims[S comparable] struct {
 	atoms      []func(*S) bool
 	steps      map[int]func(before, after *S) bool // by claim
 	bounds     []func(*S) bool
+	boundAtoms []AtomID
 	conditions map[*Formula]bool
 }
 
@@ -49,6 +50,9 @@ func (b *Builder[S]) Bound(within func(*S) bool) {
 		b.refuse(caller(), "Bound needs a function")
 	}
 	b.bounds = append(b.bounds, within)
+	if within != nil {
+		b.boundAtoms = append(b.boundAtoms, b.atom("the bound", within, caller()))
+	}
 }
 
 // Condition names a test of one state, for use in formulas, costs, Stabilizes

@@ -11,7 +11,10 @@ type Claim struct {
 
 	// Atom is the condition of an Invariant, Reachable, FinalStates,
 	// AlmostSurely or Stabilizes claim.
-	Atom    AtomID
+	Atom AtomID
+	// Within has the bounds of a Stabilizes claim, which meets configurations
+	// that no step leads to.
+	Within  []AtomID
 	Formula *Formula // of a Temporal claim
 	Cost    *Cost    // of a CostClaim
 }

@@ -53,6 +53,9 @@ func (s *goSystem[S]) open(view View) (*goProgram[S], error) {
 			})
 		default:
 			need(claim.Atom)
+			for _, bound := range claim.Within {
+				need(bound)
+			}
 		}
 	}
 	return p, nil
@@ -138,7 +141,7 @@ func (w *goWorker[S]) label(movers []int, cut bool) Label {
 		}
 		names = append(names, rule.name)
 		for _, f := range b.forks {
-			if pick := (Pick{fmt.Sprintf("%s = %d", f.name, f.taken), f.random}); f.random {
+			if pick := (Pick{Branch: fmt.Sprintf("%s = %d", f.name, f.taken), Random: f.random}); f.random {
 				draws = append(draws, pick)
 			} else {
 				choices = append(choices, pick)

@@ -130,7 +130,7 @@ func (m *goModel[S]) bindClaims() error {
 				mistakes = append(mistakes, mistake(claim.At, "%s counts steps of %q, which is no action", claim.Name, cost.Only))
 			}
 		case Stabilizes:
-			m.stabilizes, mayEnd = true, true
+			m.stabilizes, mayEnd, claim.Within = true, true, m.boundAtoms
 			if len(m.domains) == 0 {
 				mistakes = append(mistakes, mistake(claim.At, "%s needs a Domain for each field that actions change", claim.Name))
 			}

@@ -60,8 +60,12 @@ type Class struct {
 // A Pick is one fork on the way from a state to an edge. The Picks of a state's
 // edges are the paths of a tree: first the moves, then their choices. At a Random
 // fork each branch is equally likely; the scheduler decides the others, knowing
-// the forks above. No two edges of a state have the same path.
+// the forks above. No two edges of a state have the same path, except that start
+// edges may if init draws nothing, and edges whose paths end in unnamed draws.
 type Pick struct {
 	Branch string
 	Random bool
+	// Among, if not 0, leaves the branch of a draw unnamed: it is one of so many.
+	// Only such picks may follow it. All outcomes can then share a label.
+	Among int64
 }

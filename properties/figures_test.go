@@ -151,6 +151,47 @@ func TestDijkstraScholtenSignalsEachMessageOnce(t *testing.T) {
 	}
 }
 
+func TestTheSchedulerPicksAStartBeforeInitDraws(t *testing.T) {
+	const rest = "\n action count when n > 0 { n -= 1 } }\nfinal ends: true\ncost worst: max_mean(steps)\ncost usual: mean(steps)\n"
+	for _, test := range []struct{ text, faults, worst, usual string }{
+		{"process P[2] { var guess: bool = any; var n: 0..1 = 0\n init { random coin in bool; n = if guess == coin then 1 else 0 }", "", "1", "1"},
+		{"process P[2] { var n: 0..1 = 0\n init { random coin in 0..1; n = coin }", "dead=1", "1", "2/3"},
+		// A later init knows what an earlier one drew.
+		{"var most: 0..1 = 0\ninit { random coin in 0..1; most = coin }\nprocess P { var n: 0..1 = 0\n init { choose c in 0..most; n = c }", "", "1/2", "1/4"},
+		// Start states are equally likely, however many ways lead to them.
+		{"process P { var n: 0..2 = 0\n init { choose a in 0..1; choose b in 0..a; choose c in 0..a; n = a + b }", "", "2", "1"},
+	} {
+		wantFigures(t, test.text+rest, lang.Setting{Faults: test.faults}, map[string]any{"worst": test.worst, "usual": test.usual})
+	}
+}
+
+func TestUnequalChancesWithinOneMoveAddUp(t *testing.T) {
+	// The chance of each further draw is 1/3, so the odds of 40 need more than 53 bits.
+	text := `
+process P {
+    var n: 0..40 = 0
+    var thrown: bool = false
+    action throw when !thrown {
+        while !thrown { random r in 0..2; if r == 0 && n < 40 { n += 1 } else { thrown = true } }
+    }
+    action count when thrown && n > 0 { n -= 1 }
+}
+final ends: true
+cost usual: mean(steps(count))
+cost worst: max_mean(steps)
+`
+	wantFigures(t, text, lang.Setting{}, map[string]any{"usual": "1/2", "worst": "3/2"})
+}
+
+func TestAConfigurationOutsideABoundIsNotJudged(t *testing.T) {
+	text := "process P { var x: 0..5 = any\n action down when x > 0 && x < 5 { x -= 1 } }\nstabilizes settles: P.x == 0\nbound small: P.x < "
+	for most, want := range map[string]properties.Verdict{"5": properties.Inconclusive, "6": properties.Violated} {
+		if got := check(t, compileAll(t, text+most, lang.Setting{})[0], properties.Options{}).Result("settles"); got.Verdict != want {
+			t.Errorf("below %s: %+v", most, got)
+		}
+	}
+}
+
 // randomProtocol returns a spec in which two processes pass a few messages.
 func randomProtocol(random *rand.Rand) string {
 	one := func(texts ...string) string { return texts[random.IntN(len(texts))] }

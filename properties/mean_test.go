@@ -94,6 +94,16 @@ func TestMeansOfVeryLongRunsKeepTheirBound(t *testing.T) {
 	wantMean(t, check(t, built(m), properties.Options{Only: []string{"tosses"}}).Result("tosses"), big.NewRat(1<<41-2, 1))
 }
 
+func TestTheSchedulerPicksAmongStartsBeforeTheyDraw(t *testing.T) {
+	m := model.New[walker]("starts")
+	for guess := range 2 {
+		m.Start(func(s *walker, turn *model.Turn) { s.at = int32(turn.Random("coin", 2) ^ guess) })
+	}
+	m.Action("count", func(s *walker) bool { return s.at > 0 }, func(s *walker, _ *model.Turn) { s.at-- })
+	m.Cost("worst", model.MaxMean, model.Steps)
+	wantMean(t, check(t, built(m), properties.Options{Only: []string{"worst"}}).Result("worst"), big.NewRat(1, 2))
+}
+
 func TestComparisonsOfFigures(t *testing.T) {
 	near := big.NewRat(3e8+1, 1e8)
 	for _, test := range []struct {

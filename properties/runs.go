@@ -164,7 +164,7 @@ func (c *checker) inState(claim int, state model.State, status model.Status) *co
 func atomsOf(claim model.Claim, status model.Status) []model.AtomID {
 	switch claim.Kind {
 	case model.Invariant, model.Reachable, model.AlmostSurely, model.Stabilizes:
-		return []model.AtomID{claim.Atom}
+		return append([]model.AtomID{claim.Atom}, claim.Within...)
 	case model.FinalStates:
 		if status&model.Final != 0 {
 			return []model.AtomID{claim.Atom}

@@ -123,8 +123,9 @@ func (c *checker) sweep(space *model.Space, claims, riders []int) (*stabilize.Re
 	for _, claim := range claims {
 		err := c.decide(claim, func() (Result, error) {
 			switch {
-			case pass.Status&model.Cut != 0:
-				return Result{Reason: "a bound cut some runs short"}, nil
+			case pass.Status&model.Cut != 0 || slices.ContainsFunc(c.info.Claims[claim].Within, func(bound model.AtomID) bool { return !bound.In(pass.Always) }):
+				c.report.WithinBounds = true
+				return Result{Reason: "some configurations lie outside a bound"}, nil
 			case c.info.Claims[claim].Kind == model.Stabilizes:
 				return c.judgeStabilization(claim, pass, space.Inputs)
 			}

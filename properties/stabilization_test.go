@@ -177,7 +177,9 @@ func TestStabilizationThatWasNotFullyExploredDoesNotHold(t *testing.T) {
 		}
 		sound := func() *model.Builder[countdown] { return newCountdown(1<<16-1, func(*countdown) {}) }
 		bounded := sound()
-		bounded.Bound(func(s *countdown) bool { return s.left != 7 })
+		bounded.Bound(func(s *countdown) bool { return s.left != 1<<16-1 })
+		cutting := sound()
+		cutting.Bound(func(s *countdown) bool { return s.left != 7 })
 		failing := finish(newCountdown(9000, func(s *countdown) {
 			if s.left%1000 == 500 {
 				s.left = 9001
@@ -191,6 +193,7 @@ func TestStabilizationThatWasNotFullyExploredDoesNotHold(t *testing.T) {
 		}
 		failed := check(t, failing, properties.Options{Workers: 4})
 		for name, report := range map[string]*properties.Report{
+			"a cut":        check(t, finish(cutting), properties.Options{}),
 			"a bound":      check(t, finish(bounded), properties.Options{}),
 			"memory":       check(t, finish(sound()), properties.Options{Memory: 1 << 15}),
 			"an error":     failed,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strings"
 
@@ -34,8 +35,9 @@ type forest struct {
 	treeOf []uint32
 
 	labels []model.Label
-	paths  [][]uint32 // for each label, its picks by number
-	order  []int      // for each label, the place of its picks among all, sorted
+	paths  [][]uint32  // for each label, its named picks by number
+	odds   [][]float64 // for each label, the factors of the odds of its unnamed picks
+	order  []int       // for each label, the place of its picks among all, sorted
 }
 
 func (f *forest) tree(state explorer.ID) *fork { return f.trees[f.treeOf[state]] }
@@ -44,6 +46,8 @@ func (f *forest) tree(state explorer.ID) *fork { return f.trees[f.treeOf[state]]
 type leaf struct {
 	edge, depth int
 	random      bool
+	repeats     bool // it does not part at all
+	odds        []float64
 }
 
 func (c *course) newForest(ctx context.Context) (*forest, error) {
@@ -63,16 +67,25 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 		first, end := c.Edges(state)
 		leaves, shape = f.leaves(leaves, end-first, func(i int) model.LabelID { return c.Label(first + i) }), shape[:0]
 		for _, l := range leaves {
-			parting := 2 * uint64(l.depth)
+			parting := 3 * uint64(l.depth)
 			if l.random {
 				parting++
+			} else if l.repeats {
+				parting += 2
 			}
 			shape = binary.AppendUvarint(binary.AppendUvarint(shape, uint64(l.edge)), parting)
+			for _, odds := range l.odds {
+				shape = binary.AppendUvarint(shape, uint64(odds))
+			}
+			shape = append(shape, 0)
 		}
 		id, found := known[string(shape)]
 		if !found {
 			id = uint32(len(f.trees))
 			known[string(shape)], f.trees = id, append(f.trees, grow(leaves, mean, mean))
+			if one := f.trees[id].value(slices.Repeat([]bounds{{1, 1}}, len(leaves))); len(leaves) > 0 && (one.low > 1 || one.high < 1) {
+				return nil, errors.New("internal error: the chances of a step do not add up to 1")
+			}
 		}
 		treeOf[state] = id
 	}
@@ -84,10 +97,14 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 func (f *forest) numberPicks() {
 	numbers := map[model.Pick]uint32{}
 	sorted := make([]int, len(f.labels))
-	f.paths, f.order = make([][]uint32, len(f.labels)), make([]int, len(f.labels))
+	f.paths, f.odds, f.order = make([][]uint32, len(f.labels)), make([][]float64, len(f.labels)), make([]int, len(f.labels))
 	for i, label := range f.labels {
 		sorted[i] = i
 		for _, pick := range label.Picks {
+			if pick.Among != 0 {
+				f.odds[i] = lengthen(f.odds[i], float64(pick.Among))
+				continue
+			}
 			if numbers[pick] == 0 {
 				numbers[pick] = uint32(len(numbers) + 1)
 			}
@@ -95,7 +112,7 @@ func (f *forest) numberPicks() {
 		}
 	}
 	slices.SortFunc(sorted, func(a, b int) int {
-		return slices.CompareFunc(f.labels[a].Picks, f.labels[b].Picks, func(p, q model.Pick) int {
+		return slices.CompareFunc(f.labels[a].Picks[:len(f.paths[a])], f.labels[b].Picks[:len(f.paths[b])], func(p, q model.Pick) int {
 			if order := strings.Compare(p.Branch, q.Branch); order != 0 || p.Random == q.Random {
 				return order
 			} else if p.Random {
@@ -111,12 +128,24 @@ func (f *forest) numberPicks() {
 	}
 }
 
+// maxOdds keeps whole numbers exact in a float64.
+const maxOdds = 1 << 50
+
+// lengthen multiplies odds, which are kept as factors of at most maxOdds.
+func lengthen(odds []float64, by float64) []float64 {
+	if last := len(odds) - 1; last >= 0 && odds[last]*by <= maxOdds {
+		odds[last] *= by
+		return odds
+	}
+	return append(odds, by)
+}
+
 // leaves lists n edges in the order of their paths, reusing a slice.
 func (f *forest) leaves(leaves []leaf, n int, label func(int) model.LabelID) []leaf {
 	leaves = leaves[:0]
 	for i := range n {
 		// Until the leaves are sorted, depth holds what they are sorted by.
-		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)]})
+		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)], odds: f.odds[label(i)]})
 	}
 	slices.SortFunc(leaves, func(a, b leaf) int { return cmp.Or(a.depth-b.depth, a.edge-b.edge) })
 	var before []uint32
@@ -127,7 +156,7 @@ func (f *forest) leaves(leaves []leaf, n int, label func(int) model.LabelID) []l
 			depth++
 		}
 		leaves[i].depth, leaves[i].random = depth, depth < len(before) && depth < len(path) && f.labels[id].Picks[depth].Random
-		before = path
+		leaves[i].repeats, before = depth == len(path) && depth == len(before), path
 	}
 	return leaves
 }
@@ -138,6 +167,9 @@ func (f *forest) leaves(leaves []leaf, n int, label func(int) model.LabelID) []l
 func grow(leaves []leaf, uniform, uniformBelow bool) *fork {
 	if len(leaves) == 0 {
 		return &fork{}
+	}
+	if len(leaves) > 1 && leaves[0].odds != nil && !slices.ContainsFunc(leaves[1:], func(l leaf) bool { return !l.repeats }) {
+		return drawn(leaves)
 	}
 	var starts []int // of the branches after the first
 	for i := 1; i < len(leaves); i++ {
@@ -161,8 +193,21 @@ func grow(leaves []leaf, uniform, uniformBelow bool) *fork {
 	return f
 }
 
+// drawn returns the fork of leaves that differ only in unnamed draws.
+func drawn(leaves []leaf) *fork {
+	f := &fork{random: true}
+	for _, l := range leaves {
+		b := branch{edge: l.edge, odds: l.odds[0]}
+		for _, odds := range l.odds[1:] {
+			b = branch{fork: &fork{random: true, branches: []branch{b}}, odds: odds}
+		}
+		f.branches = append(f.branches, b)
+	}
+	return f
+}
+
 func (f *fork) graft(below *fork, odds float64) {
-	if below.random != f.random || f.random && slices.ContainsFunc(below.branches, func(b branch) bool { return b.odds*odds > 1<<50 }) {
+	if below.random != f.random || f.random && slices.ContainsFunc(below.branches, func(b branch) bool { return b.odds*odds > maxOdds }) {
 		f.branches = append(f.branches, branch{fork: below, odds: odds})
 		return
 	}

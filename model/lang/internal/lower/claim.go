@@ -89,6 +89,11 @@ func (l *lowering) listClaims() {
 		default:
 			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == model.FinalStates})
 		}
+		if p.Kind == model.Stabilizes {
+			for _, bound := range l.Spec.Bounds {
+				claim.Within = append(claim.Within, l.atom(atom{body: bound.Body}))
+			}
+		}
 	}
 	for _, name := range l.Spec.Asserts {
 		add(model.Claim{Name: name, Kind: model.Assertion, At: l.firstAssert(name)}, nil)

@@ -57,6 +57,8 @@ const (
 	Argument             // Name's index and value
 	Chose                // likewise
 	Drew                 // likewise
+	DrewAmong            // how many values there were, where it does not matter which was drawn
+	Began                // the words are the state before init
 	Received             // the index of the fate in Fates, and the message if it is needed
 	Sent                 // likewise
 	Duplicated           // the message received stays on its link

@@ -54,6 +54,11 @@ func (l *lowering) start() {
 		}
 	}
 	slices.SortFunc(blocks, func(a, b block) int { return cmp.Compare(a.Order, b.Order) })
+	// The scheduler picks the faults and start values before it sees any draw.
+	if l.detail.Picks && slices.ContainsFunc(blocks, func(b block) bool { return draws(b.Body) }) {
+		state := l.load(field{0, 64 * l.layout.Words}).Words
+		l.Emit(&core.Stmt{Op: core.Note, N: l.event(&Event{Kind: Began, Words: len(state)}), Args: state})
+	}
 	for _, b := range blocks {
 		for _, p := range b.members {
 			l.as(p, func() {
@@ -66,6 +71,11 @@ func (l *lowering) start() {
 			})
 		}
 	}
+}
+
+func draws(stmts []*typed.Stmt) (found bool) {
+	eachStmt(stmts, map[*typed.Proc]bool{}, func(s *typed.Stmt) { found = found || s.Op == typed.Random })
+	return found
 }
 
 // startVariables gives variables their start values, each after those that it

@@ -75,9 +75,19 @@ func (l *lowering) bindItem(b typed.Binder, item value) {
 func (l *lowering) fork(kind EventKind, b typed.Binder, collection value) {
 	index, item := l.pick(collection)
 	l.bindItem(b, item)
-	if kind == Argument && l.detail.Moves || l.detail.Picks {
+	switch {
+	case kind == Drew && l.detail.Picks && l.drawsLast():
+		l.note(&Event{Kind: DrewAmong}, number(l.listed(collection).x))
+	case kind == Argument && l.detail.Moves || l.detail.Picks:
 		l.noteBinding(kind, b, index, item)
 	}
+}
+
+// drawsLast reports whether nothing in this step can be decided in the light of a
+// draw, and nobody will read what was drawn.
+func (l *lowering) drawsLast() bool {
+	network := l.Assumptions.Network
+	return l.moving && !l.detail.Story && !network.Lossy && !network.Duplicating && l.budgets[crashed]+l.budgets[recovering] == 0
 }
 
 func (l *lowering) noteBinding(kind EventKind, b typed.Binder, index *core.Expr, item value) {

@@ -68,7 +68,10 @@ func (p *program) labelOf(s *story) model.Label {
 	}
 	if p.detail.Picks {
 		// Movers choose before any of them draws, and what befalls messages comes last.
-		label.Picks = slices.Concat([]model.Pick{{Branch: s.moved}}, s.chose, s.drew, []model.Pick{{Branch: s.fates}})
+		label.Picks = slices.Concat([]model.Pick{{Branch: s.moved}}, s.chose, s.drew)
+		if len(s.drew) == 0 || s.drew[0].Among == 0 {
+			label.Picks = append(label.Picks, model.Pick{Branch: s.fates})
+		}
 	}
 	return label
 }

@@ -26,6 +26,10 @@ func (p *program) story(notes []uint64) *story {
 			s.Moves = append(s.Moves, model.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes})
 			s.strong = append(s.strong, event.Strong)
 			s.moved += fmt.Sprint(event.Mover, event.At)
+		case lower.Began:
+			s.moved += fmt.Sprint(args)
+		case lower.DrewAmong:
+			s.drew = append(s.drew, model.Pick{Random: true, Among: values[0].Int})
 		case lower.Shifted:
 			s.Shift = values[0].Int
 		case lower.Cut:
@@ -57,7 +61,8 @@ func (s *story) during(move *model.Move, event *lower.Event, values []model.Valu
 	case lower.Chose, lower.Drew:
 		random := event.Kind == lower.Drew
 		move.Choices = append(move.Choices, model.Choice{Binding: model.Binding{Name: event.Name, Value: values[1]}, Random: random})
-		if pick := (model.Pick{Branch: fmt.Sprint(values), Random: random}); random {
+		if pick := (model.Pick{Branch: fmt.Sprint(values), Random: random}); random || move.Kind == model.Starts && len(s.drew) > 0 {
+			// Init blocks run one after another, so a later one chooses knowing the draws.
 			s.drew = append(s.drew, pick)
 		} else {
 			s.chose = append(s.chose, pick)
