@@ -86,8 +86,8 @@ func (f flight) received() bool {
 func (t *Trace) bystanders(flights []flight) []bool {
 	last := len(t.Steps)
 	idle := make([]bool, last+1)
-	// An end, a loop or a cost is about every step, or about the lack of one.
-	wholeRun := []string{model.CostClaim.String(), model.Temporal.String(), model.AlmostSurely.String(), model.Stabilizes.String()}
+	// An end, a loop, a cost or a limit is about every step, or about the lack of one.
+	wholeRun := []string{limitKind, model.CostClaim.String(), model.Temporal.String(), model.AlmostSurely.String(), model.Stabilizes.String()}
 	aboutPart := t.Ending == Fails || t.Ending == Reaches && len(t.Reasons) > 0
 	if !aboutPart || slices.Contains(wholeRun, t.Property.Kind) {
 		return idle

@@ -29,13 +29,15 @@ type diagram struct {
 	*story
 	left, pitch   int // of the lanes
 	captions      [][]effect
-	tops          []int // of each scene, and then of the closing words
-	bottoms       []int // of each scene; a marker may follow
+	values        [][]string // to write on the lanes, if any
+	tops          []int      // of each scene, and then of the closing words
+	bottoms       []int      // of each scene; a marker may follow
 	width, height int
 }
 
 func layOut(s *story) *diagram {
 	d := &diagram{story: s, left: margin + svg.Width(len(strconv.Itoa(len(s.Steps)))) + 22}
+	_, d.values = s.configurations()
 	longest := widest(mapped(s.lanes, s.label))
 	for _, f := range s.flights {
 		longest = max(longest, min(width(f.Message.String()), 22, 100/len(s.lanes)))
@@ -71,7 +73,7 @@ func (d *diagram) caption(i int) []effect {
 		add(d.startWords(), strong)
 	}
 	for _, p := range d.scenes[i].parts {
-		head := d.label(p.process) + " " + p.deed
+		head := d.label(p.process) + "  " + p.deed
 		if p.process == model.TopLevel && p.deed != "" {
 			head = p.deed
 		}
@@ -259,6 +261,8 @@ func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 	bowX, bowY := x1, y1
 	if x1 == x2 {
 		bowX, bowY = x1-d.pitch/2, (y1+y2)/2
+	} else if sag := d.sag(x1, y1, x2, y2); sag != 0 {
+		bowX, bowY = (x1+x2)/2, (y1+y2)/2+sag
 	}
 	c.Path("", "M%d %dQ%d %d %d %d", x1, y1, bowX, bowY, x2, y2)
 	if f.received() || f.ended == never {
@@ -267,6 +271,30 @@ func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 		cross(c, "", x2, y2, 4)
 	}
 	c.Add(`</g>`)
+}
+
+// sag returns how far to bend an arrow so that it passes through no other move,
+// which would look like a relay.
+func (d *diagram) sag(x1, y1, x2, y2 int) int {
+	const clearance = 20
+	hits := func(sag int) bool {
+		for x := min(x1, x2) + d.pitch; x < max(x1, x2); x += d.pitch {
+			t := float64(x-x1) / float64(x2-x1)
+			y := y1 + int(t*float64(y2-y1)+2*t*(1-t)*float64(sag))
+			after, _ := slices.BinarySearch(d.tops, y+clearance/2)
+			i := min(max(after-1, 0), len(d.Steps))
+			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.scenes[i].parts, func(p part) bool { return d.x(p.process) == x }) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, sag := range []int{0, 48, -48, 80, -80} {
+		if 2*max(sag, -sag) <= y2-y1 && !hits(sag) {
+			return sag
+		}
+	}
+	return 0
 }
 
 // arrowhead ends a line at a dot's edge.
@@ -295,6 +323,15 @@ func (d *diagram) drawScene(c *svg.Canvas, i int) {
 	for _, p := range d.scenes[i].parts {
 		if i > 0 {
 			d.drawMove(c, p, y)
+		}
+	}
+	if d.values != nil {
+		for process, value := range d.values[i] {
+			class := "faint"
+			if i > 0 && value != d.values[i-1][process] {
+				class = "strong change"
+			}
+			c.Text(d.x(process)+10, y+4, class, value)
 		}
 	}
 	for n, line := range d.captions[i] {

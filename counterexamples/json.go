@@ -42,6 +42,7 @@ type storedTrace struct {
 
 type storedReason struct {
 	Text   string         `json:"text"`
+	True   bool           `json:"true,omitempty"`
 	At     model.Position `json:"position,omitzero"`
 	For    storedBindings `json:"for,omitempty"`
 	Values storedBindings `json:"values,omitempty"`
@@ -112,7 +113,7 @@ func (t *Trace) MarshalJSON() ([]byte, error) {
 		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At,
 		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest,
 		Reasons: mapped(t.Reasons, func(r model.Reason) storedReason {
-			return storedReason{r.Text, r.At, r.For, r.Values, r.Reads}
+			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}
 		}),
 		Start: &storedStart{
 			t.Anywhere, mapped(t.Start.Moves, t.storeMove), t.storeChanges(t.Start), t.storeEffects(t.Start),

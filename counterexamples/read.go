@@ -114,7 +114,7 @@ func load(s storedTrace) (*Trace, error) {
 			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
 			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest,
 			Reasons: mapped(s.Reasons, func(r storedReason) model.Reason {
-				return model.Reason{Text: r.Text, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}
+				return model.Reason{Text: r.Text, True: r.True, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}
 			}),
 		},
 	}

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// The picture in the manual. The check fails, as it must, so grep gives the status.
+//go:generate sh -c "go run ../cmd/mc check chang-roberts -p N=3 -p starters=Any -p bug=ForwardLarger --only one_leader --trace ../docs/trace.svg 2>&1 | grep ^wrote"
+
 // A Renderer writes a trace in one format.
 type Renderer func(io.Writer, *Trace) error
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
 )
 
 func TestFormatsFollowTheFileName(t *testing.T) {
@@ -34,7 +35,7 @@ func TestFormatsFollowTheFileName(t *testing.T) {
 func TestTextTellsOnlyWhatChanged(t *testing.T) {
 	got := text(t, read(stored()), counterexamples.TextOptions{})
 	wantParts(t, got,
-		"temporal settles is violated", "false: p.chief != none", "for p = 2", "handover.mc:2",
+		"temporal settles is violated", "false: p.chief != none", "for p = 2", "true: p.heard == {}", "handover.mc:2",
 		"log[2].term: 0 → 1", "draws coin = true", "to Node[2] (lost)", "(a copy stays)", "never sends Ack to Node[2]",
 		"crashes during this move", "is discarded", "restarts", "steps 5 to 6 repeat for ever", "A shorter run may exist")
 	for _, unwanted := range []string{"log[1]", ".tag", "\x1b"} {
@@ -153,6 +154,25 @@ func TestColumnsStandUnderTheirNames(t *testing.T) {
 		t.Errorf("cells at %v in:\n%s", offsets, got)
 	}
 	wantParts(t, text(t, counting(2), counterexamples.TextOptions{Columns: columns, Lanes: true}), "n * n = four")
+}
+
+func TestOneShortVariableAProcessIsShownAsAConfiguration(t *testing.T) {
+	system := compile(t, "process Node[3] {\nvar x: 0..2 = 0\naction up when x < 2 { x += 1 } }", lang.Setting{})
+	trace := walk(t, system, along(t, "", `\[1\]`, `\[2\]`, `\[1\]`))
+	wantParts(t, render(t, trace, ".txt"), " 0 0 0\n", " 0 1 0\n", " 0 1 1\n", " 0 2 1\n")
+	wantParts(t, render(t, trace, ".svg"), `class="strong change">2<`)
+}
+
+func TestNothingIsDimmedOnTheWayToALimit(t *testing.T) {
+	system := compile(t, "message M\nprocess P { action flood { send M to self } }", lang.Setting{})
+	trace := walk(t, system, along(t, "", "flood", "flood"))
+	trace.Ending = counterexamples.Fails
+	for kind, dimmed := range map[string]bool{"error": true, "limit": false} {
+		trace.Property = counterexamples.Property{Name: kind, Kind: kind}
+		if got := render(t, trace, ".txt"); strings.Contains(got, "(1)") != dimmed {
+			t.Errorf("%s:\n%s", kind, got)
+		}
+	}
 }
 
 // markup would act in every format, if it were not escaped.

@@ -15,19 +15,23 @@ import (
 	"github.com/mc/mc/model/lang"
 )
 
-func compile(t *testing.T, source string, setting lang.Setting) model.System {
+// A fitted system keeps the widest layout that it has needed.
+type fitted struct{ model.System }
+
+func compile(t *testing.T, source string, setting lang.Setting) *fitted {
 	t.Helper()
 	spec, err := lang.Parse("spec.mc", source)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return must(must(spec.Instances(setting))[0].System(t.Context()))
+	return &fitted{must(must(spec.Instances(setting))[0].System(t.Context()))}
 }
 
 // narrate calls work, again if the system outgrows its layout.
-func narrate(t *testing.T, system model.System, work func(*model.Info, model.Narrator) error) {
+func narrate(t *testing.T, system *fitted, work func(*model.Info, model.Narrator) error) {
 	t.Helper()
-	_, err := model.Fit(system, func(system model.System) error {
+	var err error
+	system.System, err = model.Fit(system.System, func(system model.System) error {
 		narrator := must(system.Narrator())
 		defer narrator.Close()
 		return work(system.Info(), narrator)
@@ -41,7 +45,7 @@ func narrate(t *testing.T, system model.System, work func(*model.Info, model.Nar
 type picker func(i int, descriptions []string) int
 
 // walk records a run. If it ends where the first invariant is false, that is its finding.
-func walk(t *testing.T, system model.System, pick picker) (trace *counterexamples.Trace) {
+func walk(t *testing.T, system *fitted, pick picker) (trace *counterexamples.Trace) {
 	t.Helper()
 	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
 		var steps, taken []model.Step
@@ -105,7 +109,7 @@ func atRandom(seed uint64, length int) picker {
 }
 
 // replay returns the run that a system makes of a trace, if it has a start.
-func replay(t *testing.T, system model.System, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
+func replay(t *testing.T, system *fitted, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
 	t.Helper()
 	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
 		run, refused, err := counterexamples.Replay(t.Context(), info, narrator, trace)
@@ -251,7 +255,7 @@ process P {
 }
 
 func TestALoopMustStillClose(t *testing.T) {
-	turning := func(next string) model.System {
+	turning := func(next string) *fitted {
 		return compile(t, "var x: 0..999 = 0\naction turn { x = "+next+" }", lang.Setting{})
 	}
 	trace := walk(t, turning("1 - x"), along(t, "", "turn", "turn"))

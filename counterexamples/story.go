@@ -117,9 +117,34 @@ func (s *story) opening() []part {
 	}
 	for _, m := range s.Start.Moves {
 		p := &parts[m.Process+1]
-		p.effects = slices.Concat(p.effects, choiceEffects(m), s.sendEffects(m))
+		for _, e := range slices.Concat(choiceEffects(m), s.sendEffects(m)) {
+			p.effects = append(p.effects, effect{"init " + e.text, e.tone})
+		}
 	}
 	return slices.DeleteFunc(parts, func(p part) bool { return p.deed == "" && len(p.effects) == 0 })
+}
+
+// The size up to which whole configurations are shown beside each step.
+const maxDigits, maxDigitCells = 16, 5
+
+// configurations returns the value of each process in each state, if the state is
+// no more than one short variable a process. Such runs are read by their pattern.
+func (s *story) configurations() (name string, values [][]string) {
+	n := len(s.Processes)
+	if n < 2 || n > maxDigits || len(s.Start.Changed) != n || len(s.flights) > 0 {
+		return "", nil
+	}
+	name = s.Start.Changed[0].Name
+	for _, state := range s.States() {
+		row := make([]string, n)
+		for i, v := range state.Variables {
+			if row[i] = plain(v.Value.String()); v.Process != i || v.Name != name || width(row[i]) > maxDigitCells {
+				return "", nil
+			}
+		}
+		values = append(values, row)
+	}
+	return plain(name), values
 }
 
 // valuesByProcess spells the globals, and then the variables of each process.
@@ -191,7 +216,7 @@ func (t *Trace) heading() string {
 	switch subject {
 	case "error", "deadlock":
 		return subject + " " + length
-	case "limit":
+	case limitKind:
 		return "a limit is reached " + length
 	case "unread":
 		return "unread mail " + length
@@ -221,16 +246,15 @@ func (t *Trace) explanation() []effect {
 		lines = append(lines, effect{plain(text), tone})
 	}
 	claim := oneLine(t.Property.Text)
-	if claim != "" {
+	// A reason that is the whole property is not said twice.
+	if claim != "" && (len(t.Reasons) == 0 || oneLine(t.Reasons[0].Text) != claim) {
 		add(normal, claim, t.Property.At)
 	}
 	if t.Headline != "" {
 		add(t.verdictTone(), t.Headline, t.At)
 	}
 	for _, r := range t.Reasons {
-		if text := oneLine(r.Text); text != claim {
-			add(t.verdictTone(), "false: "+text, r.At)
-		}
+		add(t.verdictTone(), fmt.Sprint(r.True, ": ", oneLine(r.Text)), r.At)
 		if len(r.For) > 0 {
 			add(normal, "  for "+bindingWords(r.For, " = "), model.Position{})
 		}
@@ -243,7 +267,7 @@ func (t *Trace) explanation() []effect {
 }
 
 func (t *Trace) violates() bool {
-	return !t.Witness && t.Property.Name != "" && t.Property.Kind != "limit"
+	return !t.Witness && t.Property.Name != "" && t.Property.Kind != limitKind
 }
 
 func (t *Trace) verdictTone() tone {

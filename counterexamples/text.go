@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -90,7 +91,7 @@ func WriteState(w io.Writer, processes []string, state model.Snapshot) error {
 func stateLines(processes []string, state model.Snapshot) []string {
 	values := valuesByProcess(processes, state.Variables)
 	for _, process := range state.Faulty {
-		values[process+1] = strings.TrimSpace(values[process+1] + " (faulty)")
+		values[process+1] = strings.TrimSpace("(faulty) " + values[process+1])
 	}
 	var lines []string
 	names := mapped(processes, plain)
@@ -152,6 +153,13 @@ const maxAligned = 52
 
 // list prepares the view with a step under the last, and returns what writes one.
 func (p *printer) list() func(int) {
+	if name, values := p.configurations(); values != nil {
+		cells := widest(slices.Concat(values...))
+		rows := mapped(values, func(row []string) string {
+			return strings.Join(mapped(row, func(value string) string { return pad(value, cells) }), " ")
+		})
+		p.Columns = append([]Column{{name, rows}}, p.Columns...)
+	}
 	var deeds, places []string
 	for _, sc := range p.scenes[1:] {
 		for _, part := range sc.parts {

@@ -56,10 +56,13 @@ type Finding struct {
 // A Property names the claim that a run is about.
 type Property struct {
 	Name string         `json:"name"`
-	Kind string         `json:"kind"` // a model.ClaimKind, spelled out, or "error"
+	Kind string         `json:"kind"` // a model.ClaimKind, spelled out, "error" or "limit"
 	Text string         `json:"text,omitempty"`
 	At   model.Position `json:"position,omitzero"`
 }
+
+// limitKind marks a run in which something grows past what can be stored.
+const limitKind = "limit"
 
 // PropertyOf names a claim.
 func PropertyOf(claim model.Claim) Property {
