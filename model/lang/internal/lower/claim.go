@@ -184,8 +184,9 @@ func (l *lowering) instantiate(f *model.Formula, e *typed.Expr, binders []typed.
 		})
 		return
 	}
-	kept, constant := true, true
+	constant := true
 	if e.Where != nil {
+		var kept bool
 		if kept, constant = l.decided(e.Where); constant && !kept {
 			return
 		}
