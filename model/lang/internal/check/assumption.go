@@ -11,7 +11,7 @@ import (
 var (
 	networks   = []string{"fifo", "unordered", "lossy", "duplicating"}
 	faultKinds = []string{"none", "dead", "crash", "recover", "byzantine"}
-	daemons    = []string{"central", "distributed", "synchronous"}
+	daemons    = typed.Daemons
 	fairnesses = []string{"weak", "none", "strong"}
 	topologies = []string{"ring", "biring", "line", "star", "complete", "graph", "trees", "graphs"}
 )

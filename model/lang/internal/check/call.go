@@ -60,7 +60,7 @@ var misplaced = map[string]string{
 // builtinNames lists the names that a spec can use without declaring them.
 func builtinNames() []string {
 	return slices.Concat(slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(measures)),
-		slices.Collect(maps.Keys(misplaced)), slices.Collect(maps.Keys(basicTypes)), []string{"terminates"})
+		slices.Collect(maps.Keys(misplaced)), slices.Collect(maps.Keys(basicTypes)), []string{"terminates"}, typed.Daemons)
 }
 
 func (c *checker) builtinName(source *syntax.Expr, hint *typed.Type) *typed.Expr {
@@ -71,6 +71,10 @@ func (c *checker) builtinName(source *syntax.Expr, hint *typed.Type) *typed.Expr
 	switch _, function := builtins[name]; {
 	case basicTypes[name] != nil:
 		return c.universe(source, basicTypes[name])
+	case slices.Contains(typed.Daemons, name):
+		test := node(source, typed.UnderDaemon, boolType)
+		test.Int = int64(slices.Index(typed.Daemons, name))
+		return test
 	case name == "terminates" && c.allowTemporal:
 		c.terminates = true
 		return node(source, typed.Terminates, boolType)

@@ -68,6 +68,8 @@ func (l *lowering) expr(e *typed.Expr) value {
 		return l.arrayOf(e)
 	case typed.Reaches:
 		return l.reaches(e)
+	case typed.UnderDaemon:
+		return scalar(core.Bool(l.Assumptions.Daemon == typed.Daemons[e.Int]))
 	case typed.Faulty:
 		return l.forProcess(e.Process, e.Args[0], func(p *process) value { return scalar(l.faulty(p)) })
 	case typed.Next, typed.Prev, typed.Neighbors, typed.Weight, typed.Distance, typed.Parent, typed.Children,

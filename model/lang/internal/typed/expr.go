@@ -131,7 +131,8 @@ const (
 	Children
 	Diameter
 	EdgeCount
-	Faulty // the process of kind Process with id a
+	UnderDaemon // whether the daemon is Daemons[Int]
+	Faulty      // the process of kind Process with id a
 
 	// Temporal operators occur only in a Temporal property, under each other and
 	// Not, And, Or, Implies, and Forall and Exists over constant sets.

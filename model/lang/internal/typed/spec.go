@@ -173,6 +173,9 @@ type Assumptions struct {
 	Topology *Topology
 }
 
+// Daemons lists the daemons. Each name is also a constant that says whether it is assumed.
+var Daemons = []string{"central", "distributed", "synchronous"}
+
 // A Network says how links behave.
 type Network struct{ Unordered, Lossy, Duplicating bool }
 
