@@ -3,9 +3,11 @@
 package specs
 
 import (
+	"cmp"
 	"embed"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -49,6 +51,7 @@ func files() []Entry {
 	for i, p := range paths {
 		entries[i] = Entry{Name: strings.TrimSuffix(path.Base(p), ".mc"), Topic: path.Dir(p), Path: p}
 	}
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Name, b.Name)) })
 	return entries
 }
 

@@ -153,7 +153,7 @@ func (c check) judge(report *properties.Report) []Case {
 	}
 	passed := !slices.ContainsFunc(cases, func(c Case) bool { return c.Verdict != properties.Holds })
 	if passed && report.Verdict == properties.Inconclusive {
-		return append(cases, Case{Property: "search", Message: "the search is inconclusive: " + report.Stopped.Reason()})
+		return append(cases, Case{Property: "search", Message: "there is no verdict: " + report.Stopped.Reason()})
 	}
 	for _, name := range c.only {
 		if report.Result(name) == nil {

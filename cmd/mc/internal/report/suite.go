@@ -58,16 +58,27 @@ func (u *Suite) WriteText(w io.Writer, s Style, verbose bool) {
 		fmt.Fprintln(w, s.paint(faint, "?     "+u.Name+"  [no tests]"))
 		return
 	}
-	word := s.paint(green, "ok  ")
+	word, unstarted := s.paint(green, "ok  "), 0
 	for _, result := range u.Results {
 		if outcomeOf(result) != passed {
 			word = s.paint(red, "FAIL")
 		}
-		if outcomeOf(result) != passed || verbose {
+		if !started(result) && !verbose {
+			unstarted++
+		} else if outcomeOf(result) != passed || verbose {
 			s.writeTest(w, result)
 		}
 	}
-	fmt.Fprintf(w, "%s  %s  %s\n", word, u.Name, s.paint(faint, "("+Count(len(u.Results), "test")+", "+seconds(u.elapsed())+")"))
+	facts := Count(len(u.Results), "test")
+	if unstarted > 0 {
+		facts += fmt.Sprintf(", %d not started", unstarted)
+	}
+	fmt.Fprintf(w, "%s  %s  %s\n", word, u.Name, s.paint(faint, "("+facts+", "+seconds(u.elapsed())+")"))
+}
+
+// started is false for a test that an interrupt or the timeout came before.
+func started(result spectest.Result) bool {
+	return result.Err != nil || slices.ContainsFunc(result.Cases, func(c spectest.Case) bool { return c.Report.Name != "" })
 }
 
 func (s Style) writeTest(w io.Writer, result spectest.Result) {
