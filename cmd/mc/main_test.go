@@ -68,7 +68,7 @@ func TestEveryOutcomeHasItsStatusInEveryFormat(t *testing.T) {
 		{"a deadlock", "var n: 0..1 = 0\naction once when n == 0 { n = 1 }\n", nil, "violated", 1},
 		{"an error in the first state", "var n: 0..1 = 0\naction idle { }\ninvariant odd: 1 / n == 1\n", []string{"--only", "odd"}, "violated", 1},
 		{"a bug past any usual depth limit", "var n: 0..20000 = 0\naction up { n = min(n + 1, 20000) }\ninvariant low: n <= 10001\n", nil, "violated", 1},
-		{"a violation outranks a timeout", endless + "invariant low: a < 3\n", []string{"--keep-going", "--timeout", "1s"}, "violated", 1},
+		{"a violation outranks a limit", "var n: int = 1\naction double { n = n * 2 }\ninvariant low: n < 3\n", []string{"--keep-going"}, "violated", 1},
 		{"junk before a false invariant", sound + "?? junk\ninvariant never: false\n", nil, "", 2},
 		{"no start state", sound + "init { require false }\n", nil, "", 2},
 		{"time runs out", endless, []string{"--timeout", "50ms"}, "inconclusive", 3},

@@ -140,7 +140,7 @@ func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, 
 			spec, err := found.load()
 			suite := &report.Suite{Name: found.name, Err: err}
 			if err == nil {
-				for _, imported := range spec.Imports() {
+				for _, imported := range spec.Sources()[1:] {
 					fragments[filepath.Clean(imported.Name)] = !mayDeclareTest.MatchString(imported.Text)
 				}
 				selected := slices.DeleteFunc(slices.Clone(spec.Tests()), func(t lang.Test) bool { return run != nil && !run.MatchString(t.Name) })

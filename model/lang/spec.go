@@ -66,9 +66,6 @@ func (s *Spec) Params() (names []string) {
 	return names
 }
 
-// Imports returns the files that the spec imports, directly or not.
-func (s *Spec) Imports() []model.Source { return s.checked.Spec.Sources[1:] }
-
 // A Setting overrides parameters and assumptions, in the words of the flags of
 // the same names. What is empty stays as the spec has it.
 type Setting struct {
