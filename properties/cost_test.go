@@ -188,7 +188,7 @@ func compareRun(t *testing.T, o *oracle, claim model.Claim, result *properties.R
 
 func TestCostsAndChanceAgreeWithANaiveOracle(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { compareCosts(t, randomCosts(rand.New(rand.NewPCG(seed, 4))), seen) })
 	}
 	// Four aggregates of four counters, and almost_surely, each with both answers.

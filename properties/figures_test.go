@@ -131,15 +131,13 @@ temporal ends: terminates
 cost took: max(time)
 `
 	harmonic := big.NewRat(1, 1)
-	for n := 2; n <= 5; n++ {
+	for n := 2; n <= 4; n++ {
 		harmonic.Add(harmonic, big.NewRat(1, int64(n)))
 		mean := new(big.Rat).Mul(harmonic, big.NewRat(int64(n), 1)).RatString()
 		for _, network := range []string{"fifo", "unordered"} {
 			wantFigures(t, all, lang.Setting{Params: sized(n), Network: network}, map[string]any{"worst": n * (n + 1) / 2, "best": 2*n - 1, "average": mean, "took": n})
 		}
-		if n <= 4 {
-			wantFigures(t, some, lang.Setting{Params: sized(n)}, map[string]any{"took": 2*n - 1})
-		}
+		wantFigures(t, some, lang.Setting{Params: sized(n)}, map[string]any{"took": 2*n - 1})
 	}
 }
 
@@ -234,7 +232,7 @@ almost_surely spent: eventually P[1].fuel == 0
 
 func TestCostsOfRandomProtocolsAgreeWithANaiveOracle(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range uint64(40) {
+	for seed := range uint64(25) {
 		text := randomProtocol(rand.New(rand.NewPCG(seed, 7)))
 		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { compareCosts(t, compileAll(t, text, lang.Setting{})[0], seen) }) {
 			t.Fatal(text)

@@ -41,6 +41,11 @@ func (c *checker) sweepInstead(stabilizing, safety, graphed []int) (bool, error)
 			}
 		}
 		if last, err = c.sweep(space, sharing, riders); err != nil {
+			if stop := c.stopFor(err); stop != Finished {
+				for _, claim := range sharing {
+					c.results[claim] = Result{Reason: stopReason(stop, err)}
+				}
+			}
 			return true, err
 		}
 		claims = rest
@@ -97,7 +102,7 @@ func (c *checker) stabilize(claim int) error {
 		_, err = c.sweep(space, []int{claim}, nil)
 	}
 	if stop := c.stopFor(err); stop != Finished {
-		c.results[claim], err = Result{Reason: stop.Reason()}, nil
+		c.results[claim], err = Result{Reason: stopReason(stop, err)}, nil
 	}
 	return err
 }
@@ -213,7 +218,7 @@ func (c *checker) judgeStabilization(claim int, pass *stabilize.Result, inputs [
 		switch stop := c.stopFor(err); {
 		case stop != Finished:
 			if result.Trace == nil {
-				result.Reason = stop.Reason()
+				result.Reason = stopReason(stop, err)
 			}
 		case err != nil:
 			return Result{}, err

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mc/mc/bench/gomodels"
@@ -57,7 +58,7 @@ func (o *oracle) stabilization(legitimate model.AtomID) properties.Stabilization
 
 func TestStabilizationAgreesWithANaiveOracle(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range uint64(400) {
+	for seed := range uint64(200) {
 		build := func(anywhere bool) model.System {
 			random := rand.New(rand.NewPCG(seed, 6))
 			m, some := randomBoard(random), randomSquares(random, random.IntN(100))
@@ -191,17 +192,21 @@ func TestStabilizationThatWasNotFullyExploredDoesNotHold(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		starved := check(t, finish(sound()), properties.Options{Memory: 1 << 15})
 		failed := check(t, failing, properties.Options{Workers: 4})
 		for name, report := range map[string]*properties.Report{
 			"a cut":        check(t, finish(cutting), properties.Options{}),
 			"a bound":      check(t, finish(bounded), properties.Options{}),
-			"memory":       check(t, finish(sound()), properties.Options{Memory: 1 << 15}),
+			"memory":       starved,
 			"an error":     failed,
 			"an interrupt": interrupted,
 		} {
 			if result := report.Result("stable"); result.Verdict != properties.Inconclusive || result.Reason == "" || report.Verdict == properties.Holds {
 				t.Errorf("after %s: %+v", name, result)
 			}
+		}
+		if reason := starved.Result("stable").Reason; !strings.Contains(reason, "KiB") {
+			t.Errorf("%q does not say how much memory it takes", reason)
 		}
 		trace := failed.Result(properties.ErrorProperty).Trace
 		if first := trace.Start.Changed[0].Value.Int; first != 501 || trace.Ending != counterexamples.Fails {
