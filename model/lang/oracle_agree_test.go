@@ -15,8 +15,8 @@ import (
 )
 
 // interpret returns the naive graph of each instance of a spec.
-func interpret(text string, setting lang.Setting, maxTransitions int) ([]*naive.Graph, error) {
-	checked, err := check.Load("spec.mc", func(string) ([]byte, error) { return []byte(text), nil })
+func interpret(name string, read func(string) ([]byte, error), setting lang.Setting, maxTransitions int) ([]*naive.Graph, error) {
+	checked, err := check.Load(name, read)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,8 @@ type comparison func(system model.System, oracle *naive.Graph) error
 // agree returns the naive graphs of a spec, and the first way in which the
 // compiled systems differ from them. Without graphs, the error is the interpreter's.
 func agree(text string, setting lang.Setting, maxTransitions int, compare comparison) (graphs []*naive.Graph, err error) {
-	if graphs, err = interpret(text, setting, maxTransitions); err != nil {
+	read := func(string) ([]byte, error) { return []byte(text), nil }
+	if graphs, err = interpret("spec.mc", read, setting, maxTransitions); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -126,6 +127,9 @@ func checkSafety(system model.System, reduce model.Reductions) (*properties.Repo
 			options.Only = append(options.Only, claim.Name)
 		}
 	}
+	if options.Only == nil {
+		options.Only = []string{"unread"} // naming none would mean all
+	}
 	return properties.Check(context.Background(), system, options)
 }
 
@@ -154,9 +158,12 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 		if (erred || limited) && result.Kind == model.Assertion.String() && report.Assumptions.Daemon != "central" {
 			continue // as in describe
 		}
+		if (erred || limited) && result.Verdict == properties.Inconclusive && result.Name != properties.ErrorProperty {
+			continue // the first state that seems to decide a property may be one where it fails to evaluate
+		}
 		want := properties.Holds
 		switch {
-		case result.Name == properties.LimitProperty && limited, depth == naive.NoRun && (cut || erred || limited):
+		case depth == naive.NoRun && (cut || erred || limited):
 			want = properties.Inconclusive
 		case violated:
 			want = properties.Violated

@@ -21,7 +21,7 @@ var (
 // observe lists what a reduction must keep: each mixture of the properties' values
 // that some state has, each failure, and each way to end. With exact, a way to end
 // includes the state itself.
-func observe(g *naive.Graph, assumed model.Assumptions, exact bool) []string {
+func observe(g *naive.Graph, info *model.Info, exact bool) []string {
 	var seen []string
 	for _, node := range g.Nodes {
 		if broken(node) {
@@ -29,14 +29,20 @@ func observe(g *naive.Graph, assumed model.Assumptions, exact bool) []string {
 			return []string{"an error or a limit"}
 		}
 		seen = append(seen, node.Failures...)
-		text := fmt.Sprintf("true %v, false %v", sortedOnce(node.True), sortedOnce(node.False))
+		mixture := "true:"
+		for _, claim := range info.Claims {
+			if claim.Kind != model.FinalStates && slices.Contains(node.True, claim.Name) {
+				mixture += " " + claim.Name
+			}
+		}
+		seen = append(seen, mixture)
 		if node.Status&model.Final != 0 {
-			text += fmt.Sprintf(", status %04b", node.Status)
+			ending := fmt.Sprintf("ends with status %04b and true %v", node.Status, sortedOnce(node.True))
+			if exact {
+				ending += " in " + spell(node.Snapshot, info.Assumptions)
+			}
+			seen = append(seen, ending)
 		}
-		if node.Status&model.Final != 0 && exact {
-			text += " in " + spell(node.Snapshot, assumed)
-		}
-		seen = append(seen, text)
 	}
 	return sortedOnce(seen)
 }
@@ -44,7 +50,6 @@ func observe(g *naive.Graph, assumed model.Assumptions, exact bool) []string {
 // sameWhenReduced holds each choice of reductions to the oracle, and returns those
 // that saved some state.
 func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.Reductions, err error) {
-	assumed := system.Info().Assumptions
 	applied := model.Reductions{}
 	for _, reduce := range []model.Reductions{bySymmetry, byOrder, byBoth} {
 		if reduce == byBoth && applied != byBoth {
@@ -55,7 +60,7 @@ func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.R
 			return nil, fmt.Errorf("exploring reduced: %w", err)
 		}
 		applied = model.Reductions{Symmetry: applied.Symmetry || w.applied.Symmetry, Order: applied.Order || w.applied.Order}
-		got, want := observe(&w.Graph, assumed, reduce == byOrder), observe(oracle, assumed, reduce == byOrder)
+		got, want := observe(&w.Graph, w.info, reduce == byOrder), observe(oracle, w.info, reduce == byOrder)
 		if !slices.Equal(got, want) {
 			return nil, fmt.Errorf("reduction differs: %+v sees\n%q\nbut there is\n%q", reduce, got, want)
 		}
