@@ -28,6 +28,9 @@ func writeITF(w io.Writer, t *Trace) error {
 		meta = append(meta, member{"last-step", Describe(t.Processes, t.step(last).Moves)})
 		last--
 	}
+	if t.repeats() {
+		meta = append(meta, member{"loop-description", t.closing().text})
+	}
 	var rows [][]model.Binding
 	for i, state := range t.States() {
 		if i <= last {

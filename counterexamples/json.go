@@ -98,14 +98,19 @@ type storedEnvelope struct {
 	Fate    model.Fate  `json:"fate,omitempty"`
 }
 
+// A storedLink holds Keep of the link's earlier messages, after the first Drop, and
+// then Messages. Otherwise a growing link would make the file grow quadratically.
 type storedLink struct {
 	From     string        `json:"from"`
 	To       string        `json:"to"`
+	Drop     int           `json:"drop,omitempty"`
+	Keep     int           `json:"keep,omitempty"`
 	Messages []storedValue `json:"messages"`
 }
 
 // MarshalJSON returns the stored form, which Read and UnmarshalJSON take.
 func (t *Trace) MarshalJSON() ([]byte, error) {
+	links := map[[2]int][]model.Value{}
 	stored := storedTrace{
 		storedHeader: storedHeader{formatName, formatVersion},
 		Spec:         t.Spec, Params: t.Params, Assumptions: t.Assumptions, Sources: t.Sources,
@@ -116,10 +121,10 @@ func (t *Trace) MarshalJSON() ([]byte, error) {
 			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}
 		}),
 		Start: &storedStart{
-			t.Anywhere, mapped(t.Start.Moves, t.storeMove), t.storeChanges(t.Start), t.storeEffects(t.Start),
+			t.Anywhere, mapped(t.Start.Moves, t.storeMove), t.storeChanges(t.Start), t.storeEffects(t.Start, links),
 		},
 		Steps: list(t.Steps, func(s Step) storedStep {
-			step := storedStep{Changed: t.storeChanges(s), storedEffects: t.storeEffects(s)}
+			step := storedStep{Changed: t.storeChanges(s), storedEffects: t.storeEffects(s, links)}
 			if moves := mapped(s.Moves, t.storeMove); len(moves) > 0 {
 				step.storedMove, step.Also = moves[0], moves[1:]
 			}
@@ -138,15 +143,33 @@ func (t *Trace) storeChanges(s Step) storedBindings {
 	})
 }
 
-func (t *Trace) storeEffects(s Step) storedEffects {
+// storeEffects takes the steps in order, and keeps the contents of links up to date.
+func (t *Trace) storeEffects(s Step, links map[[2]int][]model.Value) storedEffects {
 	return storedEffects{
 		Mail: mapped(s.Mail, func(l Link) storedLink {
-			messages := list(l.Messages, func(v model.Value) storedValue { return storedValue(v) })
-			return storedLink{t.name(l.From), t.name(l.To), messages}
+			ends := [2]int{l.From, l.To}
+			drop, keep := overlap(links[ends], l.Messages)
+			links[ends] = l.Messages
+			messages := list(l.Messages[keep:], func(v model.Value) storedValue { return storedValue(v) })
+			return storedLink{t.name(l.From), t.name(l.To), drop, keep, messages}
 		}),
 		Faulty:  mapped(s.Faulty, t.name),
 		Aborted: s.Aborted,
 	}
+}
+
+// overlap finds how much of now continues old, from its head or just after it.
+func overlap(old, now []model.Value) (drop, keep int) {
+	for skipped := range 2 {
+		n := 0
+		for skipped+n < len(old) && n < len(now) && equal(old[skipped+n], now[n]) {
+			n++
+		}
+		if n > keep {
+			drop, keep = skipped, n
+		}
+	}
+	return drop, keep
 }
 
 func (t *Trace) storeMove(m model.Move) storedMove {

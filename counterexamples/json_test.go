@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
 )
 
 var formats = []string{".json", ".itf.json", ".svg", ".mmd", ".html", ".txt"}
@@ -86,6 +87,24 @@ func TestFilesOpenHoweverTheyWereSaved(t *testing.T) {
 	}
 }
 
+func TestGrowingLinksKeepFilesSmall(t *testing.T) {
+	for _, received := range []int{0, 1} {
+		trace := counting(200)
+		var queue []model.Value
+		for i := range trace.Steps {
+			queue = append(queue[min(received, len(queue)):], model.IntValue(int64(i)), model.IntValue(int64(-i)))
+			trace.Steps[i].Mail = []counterexamples.Link{{From: 2, To: 2, Messages: queue}}
+		}
+		saved := render(t, trace, ".json")
+		if without := len(render(t, counting(200), ".json")); len(saved) > without {
+			t.Errorf("%d bytes, against %d with short links", len(saved), without)
+		}
+		if !reflect.DeepEqual(read(saved).Steps, trace.Steps) {
+			t.Error("the steps came back changed")
+		}
+	}
+}
+
 func TestLargeIntegersSurvive(t *testing.T) {
 	const large = "-9223372036854775807"
 	trace := read(strings.Replace(stored(), `"N": 3`, `"N": `+large, 1))
@@ -117,6 +136,8 @@ func TestDamagedFilesNameTheirProblem(t *testing.T) {
 		{edit(`"Node[1].chief": 0`, `"x": 0`), `step 2: the start has no variable "x"`},
 		{edit(`"kind": "restart"`, `"kind": "nap"`), "no kind of move"},
 		{edit(`"kind": "restart"`, `"kind": "restart", "aborted": true`), "step 5: it follows a step that did not finish"},
+		{edit(`"messages": []`, `"drop": 1, "keep": 1, "messages": []`), "step 2: a link keeps messages"},
+		{edit(`"messages": []`, `"drop": -1, "keep": 1, "messages": []`), "step 2: a link keeps messages"},
 		{edit(`"fate": "lost"`, `"fate": "late"`), "no fate"},
 		{edit(`"N": 3`, `"N": 3.5`), "not a 64-bit integer"},
 		{edit(`"keys": [1, 2]`, `"keys": [1]`), "as many"},

@@ -19,6 +19,7 @@ import (
 const (
 	maxFileBytes = 1 << 30
 	maxProcesses = 1 << 16
+	maxKept      = 1 << 23 // messages left on links, summed over the steps that change them
 )
 
 // Read reads a trace in the project's JSON form. It takes UTF-8 and, with a byte
@@ -90,6 +91,8 @@ func damaged(text []byte, err error) error {
 type loader struct {
 	processes map[string]int
 	variables map[string]model.Variable
+	links     map[[2]int][]model.Value
+	kept      int
 	where     string
 	err       error
 }
@@ -118,7 +121,11 @@ func load(s storedTrace) (*Trace, error) {
 			}),
 		},
 	}
-	l := loader{processes: map[string]int{topLevel: model.TopLevel}, variables: map[string]model.Variable{}}
+	l := loader{
+		processes: map[string]int{topLevel: model.TopLevel},
+		variables: map[string]model.Variable{},
+		links:     map[[2]int][]model.Value{},
+	}
 	if (s.Loop != nil) != (s.Ending == Loops) {
 		l.fail(`"loop" and "ending" disagree`)
 	} else if s.Loop != nil {
@@ -185,13 +192,26 @@ func (l *loader) step(moves []storedMove, changed storedBindings, effects stored
 			v.Value = b.Value
 			return v
 		}),
-		Mail: mapped(effects.Mail, func(link storedLink) Link {
-			messages := mapped(link.Messages, func(v storedValue) model.Value { return model.Value(v) })
-			return Link{From: l.process(link.From), To: l.process(link.To), Messages: messages}
-		}),
+		Mail:    mapped(effects.Mail, l.link),
 		Faulty:  mapped(effects.Faulty, l.process),
 		Aborted: effects.Aborted,
 	}
+}
+
+func (l *loader) link(s storedLink) Link {
+	link := Link{From: l.process(s.From), To: l.process(s.To)}
+	ends := [2]int{link.From, link.To}
+	old := l.links[ends]
+	if s.Drop < 0 || s.Keep < 0 || s.Keep > len(old)-s.Drop {
+		l.fail("a link keeps messages that it does not have")
+	} else if l.kept += s.Keep; l.kept > maxKept {
+		l.fail("its links keep more than %d messages in all", maxKept)
+	} else {
+		added := mapped(s.Messages, func(v storedValue) model.Value { return model.Value(v) })
+		link.Messages = slices.Concat(old[s.Drop:s.Drop+s.Keep], added)
+	}
+	l.links[ends] = link.Messages
+	return link
 }
 
 func (l *loader) process(name string) int {

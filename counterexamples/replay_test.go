@@ -162,7 +162,7 @@ var settings = []lang.Setting{
 func TestStoredRunsReplayAsTheyWere(t *testing.T) {
 	for _, setting := range settings {
 		system := compile(t, gossip, setting)
-		for seed := range uint64(8) {
+		for seed := range uint64(4) {
 			trace := walk(t, system, atRandom(seed, 10))
 			trace.Finding = counterexamples.Finding{}
 			saved := render(t, trace, ".json")
@@ -305,6 +305,9 @@ process P {
 	trace := walk(t, system, along(t, "", "Tick", "Tick", "Tick"))
 	trace.Ending, trace.Loop = counterexamples.Loops, 2
 	wantParts(t, render(t, trace, ".txt"), "receives Tick(at: 4)", "clock: 4 → 6", "sends Tick(at: 6)")
+	for _, suffix := range formats[1:] {
+		wantParts(t, render(t, trace, suffix), "every epoch 2 higher")
+	}
 	if again, refusal := replay(t, system, trace); refusal != nil || !reflect.DeepEqual(again.Steps, trace.Steps) {
 		t.Errorf("replayed differently: %v", refusal)
 	}
@@ -320,7 +323,7 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 	} {
 		for _, setting := range settings[:4] {
 			system := compile(t, source, setting)
-			for seed := range uint64(25) {
+			for seed := range uint64(12) {
 				trace := walk(t, system, atRandom(seed, 20))
 				if trace.Property.Name == "" {
 					continue

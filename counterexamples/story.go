@@ -304,14 +304,23 @@ func (t *Trace) marker(i int) string {
 func (t *Trace) closing() effect {
 	last := len(t.Steps)
 	switch {
-	case t.repeats() && t.Loop+1 == last:
-		return effect{fmt.Sprintf("back in state %d: step %d repeats for ever", t.Loop, last), loops}
 	case t.repeats():
-		return effect{fmt.Sprintf("back in state %d: steps %d to %d repeat for ever", t.Loop, t.Loop+1, last), loops}
+		back, steps := fmt.Sprint("back in state ", t.Loop), fmt.Sprintf("steps %d to %d repeat", t.Loop+1, last)
+		if t.Loop+1 == last {
+			steps = fmt.Sprintf("step %d repeats", last)
+		}
+		if rise := t.epochRise(); rise > 0 {
+			back += fmt.Sprintf(", with every epoch %d higher", rise)
+		} else if rise < 0 {
+			back += fmt.Sprintf(", with every epoch %d lower", -rise)
+		}
+		return effect{back + ": " + steps + " for ever", loops}
 	case t.Ending == Loops || t.Ending == Final:
 		return effect{"the run may end here: nothing more has to happen", t.verdictTone()}
 	case t.Ending == Stuck:
 		return effect{"the run ends here: nothing is enabled", t.verdictTone()}
+	case t.Ending == Fails && t.Property.Kind == limitKind:
+		return effect{"the limit is reached here", harms}
 	case t.Ending == Fails && last == 0:
 		return effect{"it goes wrong in init", harms}
 	case t.Ending == Fails:

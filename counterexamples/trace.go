@@ -119,6 +119,33 @@ func (t *Trace) States() iter.Seq2[int, model.Snapshot] {
 	}
 }
 
+// epochRise returns by how much all epochs grow in one lap of the loop.
+func (t *Trace) epochRise() int64 {
+	var first, last int64
+	for i, state := range t.States() {
+		if i != t.Loop && i != len(t.Steps) {
+			continue
+		}
+		first = last
+		last, _ = firstEpoch(slices.Concat(
+			mapped(state.Variables, func(v model.Variable) model.Value { return v.Value }),
+			mapped(state.Mail, func(e model.Envelope) model.Value { return e.Message })))
+	}
+	return last - first
+}
+
+func firstEpoch(values []model.Value) (epoch int64, found bool) {
+	for _, v := range values {
+		if v.Kind == model.Epoch {
+			return v.Int, true
+		}
+		if epoch, found := firstEpoch(v.Items); found {
+			return epoch, true
+		}
+	}
+	return 0, false
+}
+
 // deliver returns mail with the contents of some links replaced.
 func deliver(mail []model.Envelope, changed []Link) []model.Envelope {
 	if len(changed) == 0 {
