@@ -20,6 +20,7 @@ type Run struct {
 // not, or nil if there is none.
 func (r *Result) Escape(ctx context.Context) (*Run, error) {
 	work := &dealer{size: r.size, share: 1 << 14}
+	work.settled.Store(r.Configurations)
 	firsts := slices.Repeat([]uint64{none}, len(r.workers))
 	err := r.inParallel(ctx, work, func(ctx context.Context, i int) (err error) {
 		for first, end := work.deal(); first < end; first, end = work.deal() {

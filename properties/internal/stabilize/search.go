@@ -52,6 +52,8 @@ type searcher struct {
 	states []uint64 // the current state of each lane
 	deep   int      // the lane that runs alone, or -1
 
+	unreported int64 // configurations settled since the dealer was told
+
 	ranks []uint64 // of a batch's targets
 	cells []uint32
 	// charged stands in the budget for the lanes' stacks, and is never touched.
@@ -81,8 +83,11 @@ func (s *searcher) run(ctx context.Context) error {
 		}
 	}
 	for round := 0; ; round++ {
-		if round%64 == 0 && ctx.Err() != nil {
-			return ctx.Err()
+		if round%64 == 0 {
+			if s.work.settled.Add(s.unreported); ctx.Err() != nil {
+				return ctx.Err()
+			}
+			s.unreported = 0
 		}
 		if s.deep >= 0 && len(s.lanes[s.deep].path) < deep {
 			s.deep = -1
@@ -268,6 +273,7 @@ func (s *searcher) advance(i int) error {
 }
 
 func (s *searcher) count(cell, edges uint32) {
+	s.unreported++
 	s.transitions += int64(edges)
 	if cell == s.table.endless {
 		s.unbounded++

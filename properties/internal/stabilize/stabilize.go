@@ -168,6 +168,7 @@ func (r *Result) findTrouble(ctx context.Context) error {
 type dealer struct {
 	size, share uint64
 	dealt       atomic.Uint64
+	settled     atomic.Int64 // for progress: a search settles far more than its roots
 }
 
 // deal returns an empty range once none is left.
@@ -206,8 +207,8 @@ func (r *Result) inParallel(ctx context.Context, work *dealer, job func(context.
 			}
 			return context.Cause(inner)
 		case <-ticker.C:
-			if dealt := min(work.dealt.Load(), work.size); r.options.Progress != nil {
-				r.options.Progress(explorer.Progress{States: int64(dealt), Frontier: int64(work.size - dealt), Memory: r.budget.Used()})
+			if settled := work.settled.Load(); r.options.Progress != nil {
+				r.options.Progress(explorer.Progress{States: settled, Frontier: int64(work.size) - settled, Memory: r.budget.Used()})
 			}
 		}
 	}
