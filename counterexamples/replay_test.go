@@ -306,7 +306,7 @@ process P {
 	trace.Ending, trace.Loop = counterexamples.Loops, 2
 	wantParts(t, render(t, trace, ".txt"), "receives Tick(at: 4)", "clock: 4 → 6", "sends Tick(at: 6)")
 	for _, suffix := range formats[1:] {
-		wantParts(t, render(t, trace, suffix), "every epoch 2 higher")
+		wantParts(t, render(t, trace, suffix), "with every epoch 2", "higher")
 	}
 	if again, refusal := replay(t, system, trace); refusal != nil || !reflect.DeepEqual(again.Steps, trace.Steps) {
 		t.Errorf("replayed differently: %v", refusal)
