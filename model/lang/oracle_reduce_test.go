@@ -216,3 +216,19 @@ invariant low: forall p in P: p.n < 3`, "low")
 		t.Errorf("replaying gives %+v, %v", replayed, err)
 	}
 }
+
+func TestPrivateCountingHidesNoViolation(t *testing.T) {
+	for _, counter := range []string{
+		"var n: int = 0; action up { n += 1 }",
+		"var n: int = 5; action up { n += 1000 }",
+		"var n: 0..pow(10, 15) = 0; action up when n < pow(10, 15) { n += 1 }",
+		"var n: int = 1; action up { n = 2 * n }",
+	} {
+		_, result := checkOne(t, "process Counter[2] { "+counter+` }
+process Other { var steps: 0..2 = 0; action go when steps < 2 { steps += 1 } }
+invariant short: Other.steps < 2`, "short")
+		if result.Trace == nil || len(result.Trace.Steps) != 2 {
+			t.Errorf("beside %q, got %+v, want a violation in 2 steps", counter, result)
+		}
+	}
+}

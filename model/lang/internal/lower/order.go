@@ -251,13 +251,29 @@ func (o *orderer) seen(stable func(*core.Expr) bool) (parts []*core.Expr) {
 func (y *Layout) Progress(from, to model.State) bool {
 	split := y.variableBits
 	if order := compareField(to, from, field{0, split}); order != 0 {
-		return order > 0
+		return order > 0 && !carries(from[:core.WordsFor(split)], to)
 	}
 	for i, word := range from {
 		if differ := word ^ to[i]; differ != 0 {
 			bit := 64*i + bits.TrailingZeros64(differ)
 			k := sort.Search(len(y.links), func(k int) bool { return y.links[k].offset+y.links[k].width > bit })
 			return compareField(to, from, y.links[k].field) < 0
+		}
+	}
+	return false
+}
+
+// carries reports whether some number may just have passed a multiple of 256. That
+// is not taken as progress, or one that only counts up would put off the other
+// processes, and their violations, until time or memory ran out.
+func carries(from, to model.State) bool {
+	for i, word := range from {
+		cleared := word &^ to[i]
+		cleared &= cleared << 1
+		cleared &= cleared << 2
+		cleared &= cleared << 4
+		if cleared<<1&to[i]&^word != 0 {
+			return true
 		}
 	}
 	return false
