@@ -112,8 +112,8 @@ func (s *search) descend() error {
 	}
 	found := ballot{Spans: s.spans[:0]}
 	for i := range s.store.grown.all() {
-		if shard := &s.store.shards[i]; shard.settled > shard.queued {
-			found.Spans = append(found.Spans, span{Shard: i, First: shard.queued, Count: shard.settled - shard.queued})
+		if shard := &s.store.shards[i]; shard.settled() > shard.queued {
+			found.Spans = append(found.Spans, span{Shard: i, First: shard.queued, Count: shard.settled() - shard.queued})
 		}
 	}
 	s.spans = found.Spans

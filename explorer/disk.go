@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
-	"unsafe"
 )
 
 // A disk holds the older parts of the logs, for a spill and a checkpoint alike.
@@ -95,7 +94,7 @@ func isDiskFull(err error) bool {
 func (s *store) flush() error {
 	var states int64
 	for i := range s.own {
-		states += s.own[i].settled - s.own[i].saved
+		states += s.own[i].settled() - s.own[i].saved
 	}
 	if states == 0 {
 		return nil
@@ -108,11 +107,11 @@ func (s *store) flush() error {
 	written := make([]extent, len(s.own))
 	for i := range s.own {
 		shard := &s.own[i]
-		e := extent{File: filepath.Base(d.output.Name()), Offset: d.length, First: shard.saved, Count: shard.settled - shard.saved}
-		for id, end := int(shard.saved-shard.evicted), int(shard.settled-shard.evicted); id < end; {
-			n := shard.run(id, end-id)
-			e.Sum = checksum(e.Sum, shard.packed(id, n))
-			_, _ = out.Write(shard.packed(id, n)) // Flush reports the error
+		e := extent{File: filepath.Base(d.output.Name()), Offset: d.length, First: shard.saved, Count: shard.settled() - shard.saved}
+		for id, end := int(shard.saved-shard.evicted), int(shard.settled()-shard.evicted); id < end; {
+			n := s.run(id, end-id)
+			e.Sum = checksum(e.Sum, s.packed(shard, id, n))
+			_, _ = out.Write(s.packed(shard, id, n)) // Flush reports the error
 			id += n
 		}
 		written[i] = e
@@ -123,14 +122,11 @@ func (s *store) flush() error {
 	}
 	for i, e := range written {
 		if shard := &s.own[i]; e.Count > 0 {
-			shard.extents, shard.saved = append(shard.extents, e), shard.settled
+			shard.extents, shard.saved = append(shard.extents, e), shard.settled()
 		}
 	}
 	return nil
 }
-
-// packed returns states that lie in one block.
-func (s *shard) packed(id, n int) []byte { return unsafe.Slice((*byte)(s.at(id)), n*s.bytes) }
 
 // bufferBytes is the size of one thread's buffer for files: whole states.
 func (s *store) bufferBytes() int {

@@ -154,7 +154,7 @@ func (g *Graph) fill(p *parcel) {
 func (g *Graph) number(s *search) error {
 	var longest int64
 	for i := range s.store.shards {
-		longest = max(longest, s.store.shards[i].settled)
+		longest = max(longest, s.store.shards[i].settled())
 	}
 	if longest > placesPerShard {
 		return &MemoryError{Needed: math.MaxInt64}

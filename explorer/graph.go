@@ -118,7 +118,8 @@ func (g *Graph) Holds(id ID, atom model.AtomID) bool {
 // State returns a copy of a state.
 func (g *Graph) State(id ID) model.State {
 	state, at := make(model.State, g.search.words), g.places[id]
-	g.search.store.shards[uint8(at)].read(state, int64(at>>8))
+	store := g.search.store
+	store.unpack(state, store.at(&store.shards[uint8(at)], int(at>>8)))
 	return state
 }
 

@@ -32,16 +32,21 @@ func (l *level) width() int64 { return int64(len(l.spans)) }
 func (l *level) cells() int64 { return l.rows * l.width() }
 
 // A mark records a span for finding the level again: its count, whether it is
-// the first of its level, and in the low byte its shard.
-type mark uint64
+// the first of its level, and in the low byte its shard. A long span takes several.
+type mark uint32
 
-const opensLevel mark = 1 << 8
+const (
+	opensLevel mark = 1 << 8
+	markStates      = 1<<23 - 1
+)
 
 func (l *level) appendMarks(marks []mark) []mark {
 	opens := opensLevel
 	for _, s := range l.spans {
-		marks = append(marks, mark(s.Count)<<9|opens|mark(s.Shard))
-		opens = 0
+		for left := s.Count; left > 0; left -= markStates {
+			marks = append(marks, mark(min(left, markStates))<<9|opens|mark(s.Shard))
+			opens = 0
+		}
 	}
 	return marks
 }
@@ -67,8 +72,11 @@ func (h *history) pop(l *level) {
 		first--
 	}
 	l.reset()
-	for _, m := range h.marks[first:] {
-		shard, count := uint8(m), int64(m>>9)
+	for marks := h.marks[first:]; len(marks) > 0; {
+		shard, count := uint8(marks[0]), int64(0)
+		for ; len(marks) > 0 && uint8(marks[0]) == shard; marks = marks[1:] {
+			count += int64(marks[0] >> 9)
+		}
 		h.ends[shard] -= count
 		l.add(span{int(shard), h.ends[shard], count})
 	}
@@ -77,8 +85,10 @@ func (h *history) pop(l *level) {
 
 // A reader takes this rank's states from a stretch of cells, some at a time.
 type reader struct {
-	states []uint64
-	cells  []cell
+	states    []uint64
+	cells     []cell
+	stretches []stretch
+	sink      uint64
 }
 
 type cell struct {
@@ -91,19 +101,32 @@ const readStates = 256
 
 // read fills the reader from cell first on, and returns the next cell.
 func (r *reader) read(s *store, l *level, first, end int64) int64 {
-	r.states, r.cells = r.states[:0], r.cells[:0]
+	r.cells, r.stretches = r.cells[:0], r.stretches[:0]
+	states := 0
 	offset, column := first/l.width()*cellStates, int(first%l.width())
-	for ; first < end && len(r.states) < readStates*s.words; first++ {
+	for ; first < end && states < readStates; first++ {
 		whole := &l.spans[column]
 		if n := min(whole.Count-offset, cellStates); n > 0 && s.owns(whole.Shard) {
 			r.cells = append(r.cells, cell{first, span{whole.Shard, whole.First + offset, n}})
-			at := len(r.states)
-			r.states = lengthen(r.states, int(n)*s.words)
-			s.shards[whole.Shard].read(r.states[at:], whole.First+offset)
+			for done := 0; done < int(n); {
+				stretch := s.stretch(&s.shards[whole.Shard], whole.First+offset+int64(done), int(n)-done)
+				r.stretches, done = append(r.stretches, stretch), done+stretch.states
+			}
+			states += int(n)
 		}
 		if column++; column == len(l.spans) {
 			offset, column = offset+cellStates, 0
 		}
+	}
+	// The cells lie far apart, so their cache misses are taken together.
+	for _, stretch := range r.stretches {
+		r.sink += warm(stretch.packed) + uint64(stretch.packed[len(stretch.packed)-1])
+	}
+	r.states = lengthen(r.states[:0], states*s.words)
+	rest := r.states
+	for _, stretch := range r.stretches {
+		s.unpack(rest[:stretch.states*s.words], address(stretch.packed))
+		rest = rest[stretch.states*s.words:]
 	}
 	return first
 }

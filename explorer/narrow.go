@@ -12,12 +12,12 @@ func (o *outbox) postNarrow(p *packing, states []uint64) {
 	}
 	o.words += len(states)
 	p.hashAll(&o.hashes, states)
-	data := address(o.data)
+	data, shift := address(o.data), o.listShift&63
 	for i, state := range states {
-		shard := shardOf(o.hashes[uint(i)%batchStates])
-		c := &o.chunks[shard]
+		list := uint8(o.hashes[uint(i)%batchStates] >> 56 >> shift)
+		c := &o.chunks[list]
 		if c.end == c.limit {
-			o.renew(shard)
+			o.renew(list)
 		}
 		*word(data, c.end) = state
 		c.end++
@@ -29,21 +29,20 @@ func dropNarrowRepeats(fresh *[batchStates]uint64, states []uint64, recent unsaf
 	for _, state := range states {
 		slot := word(recent, int(state*hashFactor>>(shift&63)))
 		fresh[kept%batchStates] = state
-		kept += uint(nonzero(*slot ^ state))
+		kept += nonzero(*slot ^ state)
 		*slot = state
 	}
 	return kept
 }
 
 // checkNarrowGuesses is checkGuesses.
-func (s *shard) checkNarrowGuesses(states []uint64, p *probe) (open uint) {
-	blocks, shift, bytes, mask := address(s.blocks), s.blockShift&63, uint64(s.bytes), s.lastMask
+func (s *store) checkNarrowGuesses(states []uint64, p *probe, guesses uint) {
+	from, shift, bytes, mask := address(states), s.blockShift&63, uint64(s.bytes), s.lastMask
 	within := uint64(1)<<shift - 1
-	for i, state := range states {
-		id := uint64(p.ids[uint(i)%batchStates])
+	for _, i := range p.listed[:guesses] {
+		i %= batchStates
+		id, blocks := uint64(p.ids[i]), address(s.shards[shardOf(p.hashes[i])].blocks)
 		stored := *word(unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(blocks, id>>shift*8)), id&within*bytes), 0)
-		p.open[open%batchStates] = uint8(i)
-		open += uint(nonzero(stored&mask ^ state))
+		p.open[i] = uint8(nonzero(stored&mask ^ *word(from, int(i))))
 	}
-	return open
 }

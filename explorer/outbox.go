@@ -6,18 +6,18 @@ import (
 	"unsafe"
 )
 
-// An outbox sorts successors by shard, keeping their order. Shards take chunks of
-// one array as they need them, so little is wasted however uneven their shares.
+// An outbox sorts successors into lists, keeping their order. A list is for one
+// shard or, in a small round, for several, so that it is still long enough to be
+// quick. Lists take chunks of one array as they need them, so little is wasted
+// however uneven their shares.
 type outbox struct {
-	budget     *Budget
-	data       []uint64
-	chunkWords int
-	chunks     [shardCount]chunk // being filled
-	pieces     [shardCount][]piece
-	used       shardSet
-	words      int
-	// taken is how many of its pieces each shard has inserted.
-	taken [shardCount]int
+	budget *Budget
+	data   []uint64
+	sorting
+	used   shardSet          // of lists
+	chunks [shardCount]chunk // being filled
+	lists  [shardCount]list
+	words  int
 
 	// recent remembers, by hash, states that went through this box before. They
 	// come earlier in the order of the search, so a repeat can be dropped here.
@@ -26,6 +26,17 @@ type outbox struct {
 
 	fresh  [batchStates]uint64
 	hashes [batchStates]uint64
+}
+
+// A sorting says how a round's successors are divided.
+type sorting struct {
+	listShift  uint8 // leaves of a shard's number that of its list
+	chunkWords int
+}
+
+type list struct {
+	pieces []piece
+	taken  int // how many of them are inserted
 }
 
 // A piece is a range of data.
@@ -37,19 +48,17 @@ type chunk struct {
 	limit int
 }
 
-// reset empties the box, for about so many words to come.
-func (o *outbox) reset(words, expected int) {
+func (o *outbox) reset(how sorting) {
 	for i := range o.used.all() {
-		o.chunks[i], o.pieces[i], o.taken[i] = chunk{}, o.pieces[i][:0], 0
+		o.chunks[i], o.lists[i] = chunk{}, list{pieces: o.lists[i].pieces[:0]}
 	}
-	o.used, o.words, o.data = shardSet{}, 0, o.data[:0]
-	o.chunkWords = words * max(1, min(expected/(2*shardCount*words), batchStates-1))
+	o.used, o.words, o.data, o.sorting = shardSet{}, 0, o.data[:0], how
 }
 
 // release gives back the memory of a box whose states are inserted.
 func (o *outbox) release() {
 	Free(o.budget, o.data)
-	*o = outbox{budget: o.budget, chunkWords: o.chunkWords}
+	*o = outbox{budget: o.budget, sorting: o.sorting}
 }
 
 // remember switches on the dropping of repeats, with room for a power of two of
@@ -63,7 +72,7 @@ func (o *outbox) remember(slots int, stored []uint64) {
 
 // prepare makes room for any n states, so that data does not move while they come.
 func (o *outbox) prepare(n, words int) error {
-	return o.reserve(n*words + min(n, shardCount)*o.chunkWords)
+	return o.reserve(n*words + min(n, shardCount>>o.listShift)*o.chunkWords)
 }
 
 func (o *outbox) reserve(words int) error {
@@ -75,20 +84,20 @@ func (o *outbox) reserve(words int) error {
 	return err
 }
 
-// renew gives a shard an empty chunk.
+// renew gives a list an empty chunk.
 //
 //go:noinline
-func (o *outbox) renew(shard uint8) {
-	o.used.add(shard)
-	o.cut(int(shard))
+func (o *outbox) renew(list uint8) {
+	o.used.add(list)
+	o.cut(int(list))
 	start := len(o.data)
 	o.data = o.data[:start+o.chunkWords]
-	o.chunks[shard] = chunk{piece{start, start}, len(o.data)}
+	o.chunks[list] = chunk{piece{start, start}, len(o.data)}
 }
 
-func (o *outbox) cut(shard int) {
-	if c := &o.chunks[shard]; c.end > c.start {
-		o.pieces[shard], c.start = append(o.pieces[shard], c.piece), c.end
+func (o *outbox) cut(list int) {
+	if c := &o.chunks[list]; c.end > c.start {
+		o.lists[list].pieces, c.start = append(o.lists[list].pieces, c.piece), c.end
 	}
 }
 
@@ -99,23 +108,15 @@ func (o *outbox) seal() {
 	}
 }
 
-// touch brings a piece into the cache.
-func (o *outbox) touch(p piece) (sink uint64) {
-	for at := p.start; at < p.end; at += cacheLine / 8 {
-		sink += o.data[at]
-	}
-	return sink
-}
-
 // scatter adds the first n states that are listed in fresh, and replaces each entry
 // there by where in data the state went.
 func (o *outbox) scatter(states []uint64, n, words int) {
 	data, from := address(o.data), address(states)
 	for j, i := range o.fresh[:n] {
-		shard := shardOf(o.hashes[i%batchStates])
-		c := &o.chunks[shard]
+		list := shardOf(o.hashes[i%batchStates]) >> (o.listShift & 15)
+		c := &o.chunks[list]
 		if c.end == c.limit {
-			o.renew(shard)
+			o.renew(list)
 		}
 		copyWords(unsafe.Add(data, 8*c.end), unsafe.Add(from, 8*int(i)*words), words)
 		o.fresh[j] = uint64(c.end)
@@ -156,7 +157,7 @@ func (o *outbox) dropRepeats(states []uint64, n, words int) int {
 			*word(slot, j) = w
 		}
 		o.fresh[kept%batchStates] = uint64(i)
-		kept += uint(nonzero(difference))
+		kept += nonzero(difference)
 	}
 	return int(kept)
 }

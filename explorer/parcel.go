@@ -38,10 +38,9 @@ func (t *tally) add(other tally) {
 // errBurst says that a parcel had far more successors than it was planned for.
 var errBurst = errors.New("the round is too large")
 
-// begin readies the parcel for about so many words of successors.
-func (p *parcel) begin(first, end int64, words, expected int) {
+func (p *parcel) begin(first, end int64, how sorting) {
 	p.first, p.end, p.tally, p.err, p.culprit, p.cuts = first, end, tally{}, nil, nil, p.cuts[:0]
-	p.reset(words, expected)
+	p.reset(how)
 	p.edges.reset()
 	clear(p.hits)
 }

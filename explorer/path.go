@@ -25,7 +25,7 @@ func (r *Result) Path(ctx context.Context, hit *Hit) ([]model.State, error) {
 	past := newHistory(s.Marks)
 	levels := 0
 	for _, m := range s.Marks {
-		levels += nonzero(uint64(m & opensLevel))
+		levels += int(m & opensLevel / opensLevel)
 	}
 	for ; levels > hit.Depth; levels-- {
 		past.pop(&t.level)

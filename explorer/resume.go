@@ -118,20 +118,19 @@ func (s *store) load(extents map[int][]extent, wanted bool) error {
 	}()
 	return s.pool.try(len(s.own), func(thread, i int) error {
 		shard := &s.own[i]
-		shard.settled = shard.saved
-		keep := fits && shard.makeRoom(int(shard.saved), &s.arena) == int(shard.saved)
+		keep := fits && s.makeRoom(shard, int(shard.saved))
 		err := s.scan(thread, shard, shard.saved, func(packed []byte) error {
 			for keep && len(packed) > 0 {
-				n := shard.run(shard.count, len(packed)/s.bytes)
-				packed = packed[copy(shard.packed(shard.count, n), packed):]
+				n := s.run(shard.count, len(packed)/s.bytes)
+				packed = packed[copy(s.packed(shard, shard.count, n), packed):]
 				shard.count += n
 			}
 			return nil
 		})
 		if keep {
-			shard.reindex(&s.rooms[thread].probe)
+			s.reindex(s.firstOwn+i, &s.rooms[thread].probe)
 		} else {
-			shard.evicted = shard.saved
+			shard.evicted, shard.sifted = shard.saved, shard.saved
 		}
 		return err
 	})

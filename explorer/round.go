@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/mc/mc/model"
 )
@@ -22,12 +23,12 @@ const (
 // start stores the start states. Every rank makes them all, and keeps its own.
 func (s *search) start() error {
 	p := s.parcel(0)
-	p.begin(0, 0, s.words, 0)
+	p.begin(0, 0, s.sorting(0, 1))
 	flush := func() error {
 		p.seal()
 		for i := range p.used.all() {
 			if !s.store.owns(i) {
-				p.pieces[i] = p.pieces[i][:0]
+				p.lists[i].pieces = nil
 			}
 		}
 		s.noteHits(p.hits)
@@ -36,7 +37,7 @@ func (s *search) start() error {
 		if err == nil && s.recording() && !s.graph.addStarts(p) {
 			s.abandonEdges()
 		}
-		p.begin(0, 0, s.words, p.words)
+		p.begin(0, 0, s.sorting(p.words, 1))
 		return cmp.Or(err, s.account())
 	}
 	var stop error
@@ -77,7 +78,22 @@ func (s *search) parcel(i int) *parcel {
 // is small, that is what fits in the cache. Once it is large, a round grows with
 // it, so that a shard's many arrivals share their cache misses.
 func (s *search) roundWords() int {
-	return max(s.parcelWords*s.pool.size, int(min(int64(len(s.store.index))/2, s.budget.limit/24)/8))
+	return max(s.parcelWords*s.pool.size, int(min(int64(len(s.store.index.memory))/2, s.budget.limit/24)/8))
+}
+
+// sorting suits a round of so many parcels, with about so many words in all.
+func (s *search) sorting(words, parcels int) sorting {
+	const listStates, mostChunkBytes = 2048, 8 << 10
+	lists := words / (listStates * s.words)
+	if s.cluster != nil {
+		lists = shardCount
+	} else if words >= inlineWords {
+		lists = max(lists, 2*s.pool.size-2)
+	}
+	listBits := min(bits.Len(uint(max(lists, 1)-1)), 8)
+	chunkWords := min(words/parcels>>listBits/4, mostChunkBytes/8)
+	// An odd size keeps the chunks from meeting in the same sets of the cache.
+	return sorting{uint8(8 - listBits), (max(chunkWords, min(s.parcelWords>>listBits/16, 64))/s.words | 1) * s.words}
 }
 
 // burstLimit is the size at which a parcel that was planned for words gives up.
@@ -94,8 +110,9 @@ func (s *search) plan() (parcels []*parcel, end int64) {
 	n := int64(min(float64(s.pool.size), float64(left), 1+float64(left)*wordsPerCell/inlineWords))
 	words := s.roundWords() / s.pool.size
 	cells := min(left, n*int64(max(1, float64(words)/wordsPerCell)))
+	how := s.sorting(int(wordsPerCell*float64(cells)), int(n))
 	for i := range n {
-		s.parcel(int(i)).begin(s.Cursor+cells*i/n, s.Cursor+cells*(i+1)/n, s.words, int(wordsPerCell*float64(cells/n)))
+		s.parcel(int(i)).begin(s.Cursor+cells*i/n, s.Cursor+cells*(i+1)/n, how)
 	}
 	s.burstWords = s.burstLimit(words)
 	if cells == n {
@@ -229,7 +246,7 @@ func (s *search) account() error {
 
 // chargeHeap reports whether the charge changed.
 func (s *search) chargeHeap() bool {
-	words := cap(s.Marks) + s.store.windowBytes/8 + int(s.buffers.Used()/8)
+	words := cap(s.Marks)/2 + s.store.windowBytes/8 + int(s.buffers.Used()/8)
 	for _, p := range s.parcels {
 		words += len(p.recent) + 2*cap(p.edges.tickets)
 	}

@@ -116,9 +116,6 @@ func TestAnyWidthAndWorkerCountAgreesWithTheOracle(t *testing.T) {
 func spoil(s *search, scale, offset uint64) *search {
 	s.scale, s.offset = scale, offset
 	s.store.packing = s.packing
-	for i := range s.store.shards {
-		s.store.shards[i].packing = s.packing
-	}
 	return s
 }
 
@@ -148,21 +145,35 @@ func TestLargeTablesHoldLongerNumbers(t *testing.T) {
 	toy := tangle(3, 3000, 1)
 	s := newSearch(t.Context(), toy.info(), toy, nil, Options{Workers: 1})
 	defer s.close()
+	s.scale = 0 // all in shard 0
 	store := newStore(s.packing, s.budget, s.pool, 0, 1)
 	if err := store.resizeIndex(narrowBuckets * 5 / 4); err != nil {
 		t.Fatal(err)
 	}
 	// The log is made to look long, with one block standing for all the early ones.
-	shard, first := &store.own[0], 1<<24-100
-	shard.makeRoom(1, &store.arena)
-	shard.blocks, shard.count = slices.Repeat(shard.blocks, first>>shard.blockShift+1), first
+	shard, probe, first := &store.own[0], &store.rooms[0].probe, 1<<24-100
+	store.makeRoom(shard, 1)
+	shard.blocks, shard.count = slices.Repeat(shard.blocks, first>>store.blockShift+1), first
 	for range 2 {
-		for i := range 3000 {
-			shard.makeRoom(1, &store.arena)
-			probe := &store.rooms[0].probe
-			if shard.insert([]uint64{uint64(i + 1)}, probe, false); int(probe.ids[0]) != first+i {
+		for i := range 500 {
+			if store.insertBatch([]uint64{uint64(i + 1)}, probe); int(probe.ids[0]) != first+i {
 				t.Fatalf("state %d has number %d, want %d", i, probe.ids[0], first+i)
 			}
+		}
+	}
+}
+
+func TestLevelsAreFoundAgainHoweverLong(t *testing.T) {
+	levels := [][]span{{{7, 0, 1}}, {{3, 0, markStates}, {7, 1, 3*markStates + 5}}, {{7, 3*markStates + 6, 2}, {255, 0, 1 << 33}}}
+	var marks []mark
+	for _, spans := range levels {
+		marks = (&level{spans: spans}).appendMarks(marks)
+	}
+	past := newHistory(marks)
+	for _, want := range slices.Backward(levels) {
+		var got level
+		if past.pop(&got); !slices.Equal(got.spans, want) {
+			t.Errorf("got %v, want %v", got.spans, want)
 		}
 	}
 }

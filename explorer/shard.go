@@ -14,62 +14,77 @@ const shardCount = 256
 // A shard holds the states whose hashes begin alike, in the order of their first
 // arrival. A state's position in that order never changes once it is settled.
 type shard struct {
-	packing
-	table table
+	// The log holds count states, from position evicted on. Log and table are
+	// known to have room for at least so many.
+	blocks      []unsafe.Pointer
+	count, room int
+	// evicted <= saved <= settled(), where the states before saved are in extents.
+	evicted, saved int64
+	sifted         int64
+	// queued is where the level that is being found begins.
+	queued int64
 
-	// The log: the states from position evicted on, in blocks of 1<<blockShift.
-	blocks     []unsafe.Pointer
-	blockShift uint
-	count      int
-
-	// evicted <= saved <= settled <= evicted+count, where the states before
-	// saved are in extents, and those before settled are known to be distinct.
-	evicted, saved, settled int64
-	extents                 []extent
+	extents []extent
 	// window holds evicted states, from position windowFirst, that are being read.
 	window      []byte
 	windowFirst int64
-
-	// queued is where the level that is being found begins.
-	queued int64
+	_           [8]byte // to whole cache lines
 }
 
-// at returns the place of a state in the log.
-func (s *shard) at(id int) unsafe.Pointer {
+// settled is the position before which states are known to be distinct.
+func (s *shard) settled() int64 {
+	if s.evicted == 0 {
+		return int64(s.count)
+	}
+	return s.sifted
+}
+
+// at returns the place of a state in a log.
+func (s *store) at(shard *shard, id int) unsafe.Pointer {
 	shift := s.blockShift & 63
-	return unsafe.Add(s.blocks[id>>shift], id&(1<<shift-1)*s.bytes)
+	return unsafe.Add(shard.blocks[id>>shift], id&(1<<shift-1)*s.bytes)
 }
 
 // run returns how many of n states from id on lie in the same block.
-func (s *shard) run(id, n int) int { return min(n, (id>>s.blockShift+1)<<s.blockShift-id) }
+func (s *store) run(id, n int) int { return min(n, (id>>s.blockShift+1)<<s.blockShift-id) }
 
-// read unpacks states from a position on. Evicted ones must be in the window.
-func (s *shard) read(states []uint64, position int64) {
-	for left := len(states) / s.words; left > 0; {
-		var n int
-		var from unsafe.Pointer
-		if id := int(position - s.evicted); id < 0 {
-			n = min(left, -id)
-			from = address(s.window[int(position-s.windowFirst)*s.bytes:][:n*s.bytes])
-		} else {
-			n, from = s.run(id, left), s.at(id)
-		}
-		s.unpack(states[:n*s.words], from)
-		states, position, left = states[n*s.words:], position+int64(n), left-n
-	}
+// packed returns states that lie in one block.
+func (s *store) packed(shard *shard, id, n int) []byte {
+	return unsafe.Slice((*byte)(s.at(shard, id)), n*s.bytes)
 }
 
-// makeRoom returns for how many more states, up to n, log and table have room.
-func (s *shard) makeRoom(n int, from *arena) int {
-	n = min(n, s.table.capacity()-s.count)
-	for len(s.blocks)<<s.blockShift < s.count+n {
-		block := from.take(s.bytes<<s.blockShift + slack)
-		if block == nil {
-			return len(s.blocks)<<s.blockShift - s.count
-		}
-		s.blocks = append(s.blocks, block)
+// A stretch is states that lie one after another.
+type stretch struct {
+	packed []byte
+	states int
+}
+
+// stretch returns as many of n states, from a position on, as lie together.
+// Evicted ones must be in the window.
+func (s *store) stretch(shard *shard, position int64, n int) stretch {
+	id := int(position - shard.evicted)
+	if id < 0 {
+		n = min(n, -id)
+		return stretch{shard.window[int(position-shard.windowFirst)*s.bytes:][:n*s.bytes], n}
 	}
-	return n
+	n = s.run(id, n)
+	return stretch{s.packed(shard, id, n), n}
+}
+
+// makeRoom reports whether log and table can hold so many states.
+func (s *store) makeRoom(shard *shard, states int) bool {
+	if states > s.index.capacity() {
+		return false
+	}
+	for len(shard.blocks)<<s.blockShift < states {
+		block := s.arena.take(s.bytes<<s.blockShift + slack)
+		if block == nil {
+			return false
+		}
+		shard.blocks = append(shard.blocks, block)
+	}
+	shard.room = min(len(shard.blocks)<<s.blockShift, s.index.capacity())
+	return true
 }
 
 // An arena deals blocks to all shards from common slabs, so that huge pages fill
@@ -113,8 +128,6 @@ func (a *arena) free() {
 type shardSet [shardCount / 64]uint64
 
 func (s *shardSet) add(shard uint8) { s[shard>>6] |= 1 << (shard & 63) }
-
-func (s *shardSet) has(shard int) bool { return s[shard>>6]>>(shard&63)&1 != 0 }
 
 func (s *shardSet) addAll(other *shardSet) {
 	for i := range s {

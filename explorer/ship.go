@@ -27,8 +27,9 @@ func (s *search) planRows() (parcels []*parcel, end int64) {
 	wordsPerRow := s.fanOut * float64(s.level.states) / float64(s.level.rows) / float64(s.cluster.Size())
 	rows := min(s.level.rows-first, int64(max(1, float64(s.rankWords)/wordsPerRow)))
 	n := min(int64(s.pool.size), rows)
+	how := s.sorting(int(wordsPerRow*float64(rows)), int(n))
 	for i := range n {
-		s.parcel(int(i)).begin(max(s.Cursor, (first+rows*i/n)*width), (first+rows*(i+1)/n)*width, s.words, int(wordsPerRow*float64(rows/n)))
+		s.parcel(int(i)).begin(max(s.Cursor, (first+rows*i/n)*width), (first+rows*(i+1)/n)*width, how)
 	}
 	s.office.rows, s.burstWords = int(rows), s.burstLimit(s.rankWords)
 	if rows == 1 {
@@ -43,8 +44,8 @@ func (s *search) expandRows(thread int, p *parcel) error {
 		if err := s.expandCells(thread, p, first, end); err != nil {
 			return err
 		}
-		for _, pieces := range &p.pieces {
-			p.cuts = append(p.cuts, len(pieces))
+		for i := range p.lists {
+			p.cuts = append(p.cuts, len(p.lists[i].pieces))
 		}
 		first = end
 	}
@@ -68,7 +69,7 @@ func (s *search) ship(parcels []*parcel) ([][]byte, error) {
 func (s *search) appendSection(section []byte, parcels []*parcel, shard int) []byte {
 	for _, p := range parcels {
 		for row, done := 0, 0; row < len(p.cuts); row += shardCount {
-			pieces, words := p.pieces[shard][done:p.cuts[row+shard]], 0
+			pieces, words := p.lists[shard].pieces[done:p.cuts[row+shard]], 0
 			for _, piece := range pieces {
 				words += piece.end - piece.start
 			}
@@ -88,7 +89,7 @@ func (s *search) appendSection(section []byte, parcels []*parcel, shard int) []b
 // receive inserts the states of the messages, through a chunk for each shard.
 func (s *search) receive(messages [][]byte) error {
 	o, inbox := s.office, &s.office.inbox
-	inbox.reset(s.words, 0)
+	inbox.reset(sorting{})
 	first, end := s.cluster.shards(s.cluster.Rank())
 	for i := first; i < end; i++ {
 		inbox.used.add(uint8(i))

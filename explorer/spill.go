@@ -24,16 +24,17 @@ func (s *store) evict() error {
 	s.spilled = true
 	for i := range s.own {
 		shard := &s.own[i]
-		shard.evicted, shard.count, shard.blocks = shard.settled, 0, shard.blocks[:0]
+		shard.evicted, shard.sifted = shard.saved, shard.saved
+		shard.count, shard.blocks = 0, shard.blocks[:0]
 	}
 	s.arena.free()
-	buckets := s.own[0].table.buckets
-	if s.budget.left() < int64(len(s.index))/4 {
+	buckets := s.index.buckets
+	if s.budget.left() < int64(len(s.index.memory))/4 {
 		s.dropIndex()
 		buckets = leastBuckets
 	}
 	// With next to no memory for states, it would do nothing but read the disk.
-	if s.budget.left()+int64(len(s.index)) < s.budget.limit/8 {
+	if s.budget.left()+int64(len(s.index.memory)) < s.budget.limit/8 {
 		return OutOfMemory.asError()
 	}
 	return s.resizeIndex(buckets)
@@ -44,10 +45,10 @@ func (s *store) settle() error {
 	if !s.spilled {
 		return nil
 	}
-	var open []*shard
+	var open []int
 	for i := range s.grown.all() {
-		if shard := &s.shards[i]; shard.settled < shard.evicted+int64(shard.count) {
-			open = append(open, shard)
+		if shard := &s.shards[i]; shard.settled() < shard.evicted+int64(shard.count) {
+			open = append(open, i)
 		}
 	}
 	return s.pool.try(len(open), func(thread, i int) error { return s.sift(thread, open[i]) })
@@ -63,15 +64,16 @@ func (b *bitSet) reset(n int) {
 func (b bitSet) add(i uint64)      { b[i>>6] |= 1 << (i & 63) }
 func (b bitSet) has(i uint64) bool { return b[i>>6]>>(i&63)&1 != 0 }
 
-func (s *store) sift(thread int, shard *shard) error {
-	room, first := &s.rooms[thread], int(shard.settled-shard.evicted)
+func (s *store) sift(thread, number int) error {
+	shard := &s.shards[number]
+	room, first := &s.rooms[thread], int(shard.sifted-shard.evicted)
 	// A bit for each unsettled hash spares most states on disk the table.
 	mask := uint64(1)<<(bits.Len(uint(shard.count-first))+4) - 1
 	room.hashed.reset(int(mask))
 	room.repeated.reset(shard.count)
 	hashed, repeated, repeats := room.hashed, room.repeated, false
 	for id := first; id < shard.count; id++ {
-		hashed.add(s.hashPacked(shard.at(id)) >> 20 & mask)
+		hashed.add(s.hashPacked(s.at(shard, id)) >> 20 & mask)
 	}
 	err := s.scan(thread, shard, shard.evicted, func(packed []byte) error {
 		for len(packed) > 0 {
@@ -81,7 +83,7 @@ func (s *store) sift(thread int, shard *shard) error {
 				if !hashed.has(hash >> 20 & mask) {
 					continue
 				}
-				if id, _ := shard.find(address(packed[i*s.bytes:]), hash); id >= 0 {
+				if id, _ := s.find(address(packed[i*s.bytes:]), hash); id >= 0 {
 					repeated.add(uint64(id))
 					repeats = true
 				}
@@ -97,13 +99,13 @@ func (s *store) sift(thread int, shard *shard) error {
 		kept := first
 		for id := first; id < shard.count; id++ {
 			if !repeated.has(uint64(id)) {
-				copy(shard.packed(kept, 1), shard.packed(id, 1))
+				copy(s.packed(shard, kept, 1), s.packed(shard, id, 1))
 				kept++
 			}
 		}
 		shard.count = kept
-		shard.reindex(&room.probe)
+		s.reindex(number, &room.probe)
 	}
-	shard.settled = shard.evicted + int64(shard.count)
+	shard.sifted = shard.evicted + int64(shard.count)
 	return nil
 }

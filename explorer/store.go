@@ -1,7 +1,6 @@
 package explorer
 
 import (
-	"math"
 	"math/bits"
 	"sync/atomic"
 )
@@ -9,30 +8,34 @@ import (
 // A store is the set of visited states, or one rank's part of it.
 type store struct {
 	packing
-	budget *Budget
-	pool   *pool
-	shards [shardCount]shard
-	own    []shard // this rank's, from firstOwn on
-	arena  arena
-	// index holds the tables of all own shards, which grow together. They are
-	// rebuilt from the logs, so the old index is never needed beside the new.
-	index       []byte
-	firstOwn    int
-	grown       shardSet // the shards that may have grown during this level
-	rooms       []room   // for each thread
-	disk        *disk    // nil without a scratch folder or a checkpoint
-	pinned      bool     // states must stay in memory
+	// A log is made of blocks of 1<<blockShift states.
+	blockShift uint
+	// The tables grow together. They are rebuilt from the logs, so the old index
+	// is never needed beside the new.
+	index    index
+	budget   *Budget
+	pool     *pool
+	own      []shard // this rank's, from firstOwn on
+	firstOwn int
+	rooms    []room // for each thread
+
+	disk        *disk // nil without a scratch folder or a checkpoint
+	pinned      bool  // states must stay in memory
 	spilled     bool
 	windowBytes int
 	giveUp      func() error // ends a long read of the disk
 
 	// The insertion under way.
 	boxes    []*outbox
-	arrivals shardSet
-	arriving int  // states
-	numbered bool // replace each state's first word by its place
+	lists    []int // those that any box has states in
+	numbered bool  // replace each state's first word by its place
+	warming  bool  // read each table in order before using it
 	starved  atomic.Bool
 	inserter func(thread, task int)
+
+	shards [shardCount]shard
+	grown  shardSet // the shards that may have grown during this level
+	arena  arena
 }
 
 // A room is what one thread needs for its work on a shard.
@@ -44,84 +47,73 @@ type room struct {
 
 func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
 	s := &store{packing: p, budget: budget, pool: pool, firstOwn: first, rooms: make([]room, pool.size)}
-	s.own, s.arena.budget, s.inserter = s.shards[first:end], budget, s.insertGroup
+	s.own, s.arena.budget, s.inserter = s.shards[first:end], budget, s.insertList
 	// Half-empty blocks should waste only a small part of the budget.
 	blockStates := min(8<<10, budget.limit/shardCount/16) / int64(p.bytes)
-	for i := range s.shards {
-		s.shards[i].packing, s.shards[i].blockShift = p, uint(bits.Len64(uint64(blockStates/2)))
-	}
+	s.blockShift = uint(bits.Len64(uint64(blockStates / 2)))
 	return s
 }
 
-const (
-	leastBuckets = 2
-	// narrowBuckets is the largest table whose numbers fit in three bytes.
-	narrowBuckets = 1 << 24 / bucketSlots
-)
+func (s *store) owns(shard int) bool { return uint(shard-s.firstOwn) < uint(len(s.own)) }
 
 // resizeIndex gives each table at least as many buckets as it had.
-func (s *store) resizeIndex(buckets uint64) error {
-	shape := table{buckets: buckets, idBytes: 3, idMask: 1<<24 - 1}
-	if buckets > narrowBuckets {
-		shape.idBytes, shape.idMask = 4, math.MaxUint32
-	}
-	each := int(buckets * shape.bucketBytes())
-	index, err := reserve(s.budget, s.index, each*len(s.own), each*len(s.own))
-	if err != nil {
+func (s *store) resizeIndex(buckets uint64) (err error) {
+	x := indexShape(s.firstOwn, buckets)
+	size := x.tableBytes() * len(s.own)
+	if x.memory, err = reserve(s.budget, s.index.memory, size, size); err != nil {
 		return err
 	}
-	s.index = index
-	for i := range s.own {
-		shape.start = address(index[i*each:])
-		s.own[i].table = shape
-	}
-	if len(index) < 4*leastMapping {
-		for i := range s.own {
-			s.own[i].reindex(&s.rooms[0].probe)
+	s.index = x
+	tasks := min(len(s.own), 1+size/(2*leastMapping))
+	s.pool.run(tasks, func(thread, task int) {
+		for i := task * len(s.own) / tasks; i < (task+1)*len(s.own)/tasks; i++ {
+			s.reindex(s.firstOwn+i, &s.rooms[thread].probe)
 		}
-	} else {
-		s.pool.run(len(s.own), func(thread, i int) { s.own[i].reindex(&s.rooms[thread].probe) })
-	}
+	})
 	return nil
 }
 
 // growIndex reports whether the tables could be made usefully larger.
 func (s *store) growIndex() bool {
-	shape := s.own[0].table
-	wanted := shape.buckets * 3 / 2
-	switch size := len(s.index); {
+	x := &s.index
+	wanted := x.buckets * 3 / 2
+	switch size := len(x.memory); {
 	case size < hugePage:
-		wanted = shape.buckets * 4
+		wanted = x.buckets * 4
 	case size < 8*hugePage:
-		wanted = shape.buckets * 2
+		wanted = x.buckets * 2
 	}
 	// Near the limit, logs and tables should run out together.
-	spare := float64(s.budget.left()) + float64(len(s.index)+s.arena.total)
-	perBucket := float64(shape.bucketBytes()) + float64(shape.capacity()*s.bytes)/float64(shape.buckets)
+	spare := float64(s.budget.left()) + float64(len(x.memory)+s.arena.total)
+	perBucket := float64(x.bucketBytes) + float64(x.capacity()*s.bytes)/float64(x.buckets)
 	wanted = uint64(min(float64(wanted), spare/perBucket/float64(len(s.own)), 1<<32/bucketSlots))
-	return wanted > shape.buckets+shape.buckets/16 && s.resizeIndex(wanted) == nil
+	return wanted > x.buckets+x.buckets/16 && s.resizeIndex(wanted) == nil
 }
 
-// insertGroups is how many tasks an insertion is divided into, for each thread.
-const insertGroups = 16
+// dropIndex ends insertion. The states can still be read.
+func (s *store) dropIndex() {
+	Free(s.budget, s.index.memory)
+	s.index.memory = nil
+}
 
-// insert empties the boxes, in order, into the shards.
+// insert empties the boxes, in order, into the shards. Their lists must be alike.
 func (s *store) insert(boxes []*outbox) error {
-	s.boxes, s.arrivals = boxes, shardSet{}
+	var used shardSet
 	words := 0
 	for _, box := range boxes {
-		s.arrivals.addAll(&box.used)
+		used.addAll(&box.used)
 		words += box.words
 	}
-	s.grown.addAll(&s.arrivals)
-	s.arriving = words / s.words
+	s.boxes, s.lists = boxes, s.lists[:0]
+	for list := range used.all() {
+		s.lists = append(s.lists, list)
+	}
 	for {
-		if words < inlineWords {
-			for i := range s.arrivals.all() {
-				s.insertShard(0, i)
-			}
-		} else {
-			s.pool.run(s.groups(), s.inserter)
+		s.warming = 3*words > len(s.index.memory)/cacheLine*s.words
+		s.pool.run(len(s.lists), s.inserter)
+		for i := range s.rooms {
+			s.grown.addAll(&s.rooms[i].grown)
+			s.rooms[i].grown = shardSet{}
 		}
 		if !s.starved.Load() {
 			return nil
@@ -137,53 +129,37 @@ func (s *store) insert(boxes []*outbox) error {
 
 func (s *store) indexFull() bool {
 	for i := range s.own {
-		if s.own[i].count == s.own[i].table.capacity() {
+		if s.own[i].count == s.index.capacity() {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *store) groups() int { return min(len(s.own), insertGroups*s.pool.size) }
-
-func (s *store) insertGroup(thread, group int) {
-	groups := s.groups()
-	for i := group * len(s.own) / groups; i < (group+1)*len(s.own)/groups; i++ {
-		if s.arrivals.has(s.firstOwn + i) {
-			s.insertShard(thread, s.firstOwn+i)
-		}
-	}
-}
-
-// insertShard goes on where it last ran out of room.
-func (s *store) insertShard(thread, i int) {
-	shard, probe := &s.shards[i], &s.rooms[thread].probe
-	warm := s.arriving > len(s.index)/cacheLine/3
-	if warm {
-		probe.sink += shard.table.warm()
+// insertList goes on where it last ran out of room.
+func (s *store) insertList(thread, task int) {
+	list, probe, shift := s.lists[task], &s.rooms[thread].probe, s.boxes[0].listShift
+	if s.warming && s.owns(list<<shift) {
+		probe.sink += warm(s.index.tables(list<<shift, (list+1)<<shift))
 	}
 	for _, box := range s.boxes {
-		for pieces := box.pieces[i]; box.taken[i] < len(pieces); {
-			piece := &pieces[box.taken[i]]
-			n := shard.makeRoom(min((piece.end-piece.start)/s.words, batchStates), &s.arena)
-			if n == 0 {
-				s.starved.Store(true)
-				return
+		for l := &box.lists[list]; l.taken < len(l.pieces); l.taken++ {
+			piece := &l.pieces[l.taken]
+			if piece.end-piece.start > cacheLine {
+				probe.sink += warm(bytesOf(box.data[piece.start:piece.end]))
 			}
-			states := box.data[piece.start:][:n*s.words]
-			if piece.start += len(states); piece.start == piece.end {
-				if box.taken[i]++; box.taken[i] < len(pieces) {
-					probe.sink += box.touch(pieces[box.taken[i]])
+			for piece.start < piece.end {
+				states := box.data[piece.start:min(piece.end, piece.start+batchStates*s.words)]
+				n := s.insertBatch(states, probe)
+				if s.numbered {
+					for i, id := range probe.ids[:n] {
+						states[i*s.words] = uint64(id)<<8 | uint64(shardOf(probe.hashes[i]))
+					}
 				}
-			}
-			shard.insert(states, probe, warm)
-			if s.numbered {
-				for j, id := range probe.ids[:n] {
-					states[j*s.words] = uint64(id)<<8 | uint64(i)
+				if piece.start += n * s.words; n*s.words < len(states) {
+					s.starved.Store(true)
+					return
 				}
-			}
-			if shard.evicted == 0 {
-				shard.settled = int64(shard.count)
 			}
 		}
 	}
@@ -192,15 +168,7 @@ func (s *store) insertShard(thread, i int) {
 // settledStates counts the states known to be distinct.
 func (s *store) settledStates() (n int64) {
 	for i := range s.own {
-		n += s.own[i].settled
+		n += s.own[i].settled()
 	}
 	return n
 }
-
-// dropIndex ends insertion. The states can still be read.
-func (s *store) dropIndex() {
-	Free(s.budget, s.index)
-	s.index = nil
-}
-
-func (s *store) owns(shard int) bool { return uint(shard-s.firstOwn) < uint(len(s.own)) }

@@ -1,0 +1,139 @@
+package explorer
+
+import "unsafe"
+
+// batchStates is how many lookups have their cache misses overlapped.
+const batchStates = 128
+
+// A probe is one thread's room for a batch of lookups.
+type probe struct {
+	hashes  [batchStates]uint64
+	buckets [batchStates]uint64
+	ids     [batchStates]uint32
+	open    [batchStates]uint8 // 1 for a lookup that no guess has settled
+	listed  [batchStates]uint8 // the lookups that a loop is to visit
+	grown   shardSet
+	sink    uint64 // keeps alive the loads that only warm the cache
+}
+
+// insertBatch adds, in order, those of at most batchStates states that are new,
+// and leaves their numbers in p.ids. It returns how many it handled before a shard
+// had no room.
+//
+// It first guesses each state's number from the tags, and checks the guesses.
+// Those loops are short, and have no branch that depends on a load, so that the
+// processor has many misses in flight. They settle most repeats.
+func (s *store) insertBatch(states []uint64, p *probe) int {
+	x, words, from := &s.index, s.words, address(states)
+	n := s.hashAll(&p.hashes, states)
+	x.locate(p, n)
+	if guesses := x.guess(p, n); words == 1 {
+		s.checkNarrowGuesses(states, p, guesses)
+	} else {
+		s.checkGuesses(from, p, guesses)
+	}
+	open := p.listed[:p.listOpen(n)]
+	if !s.warming || words > 1 {
+		s.touchOverflow(p, open)
+	}
+	for _, i := range open {
+		i %= batchStates
+		state, hash, bucket, id := unsafe.Add(from, 8*int(i)*words), p.hashes[i], p.buckets[i], -1
+		// Mostly the state is new, no tag matches, and its own bucket has room.
+		if tags := *x.tags(bucket); matches(tags, hash)|tags>>56 != 0 {
+			id, bucket = s.find(state, hash)
+		}
+		if id < 0 {
+			shard := &s.shards[shardOf(hash)]
+			if id = shard.count; id >= shard.room && !s.makeRoom(shard, id+1) {
+				return int(i)
+			}
+			shard.count++
+			x.occupy(bucket, tagOf(hash), id)
+			copyWords(s.at(shard, id), state, words)
+			p.grown.add(shardOf(hash))
+		}
+		p.ids[i] = uint32(id)
+	}
+	return n
+}
+
+// The loops below are not inlined, so that each has the registers to itself.
+
+// locate finds the states' own buckets, and brings them into the cache.
+//
+//go:noinline
+func (x *index) locate(p *probe, n int) {
+	for i, hash := range p.hashes[:n] {
+		p.buckets[i], p.open[i] = x.home(hash), 1
+	}
+	sink, memory := p.sink, address(x.memory)
+	for _, bucket := range p.buckets[:n] {
+		sink += *word(unsafe.Add(memory, bucket), 0)
+	}
+	p.sink = sink
+}
+
+// guess lists the states whose tag is in their own bucket, with the first such number.
+//
+//go:noinline
+func (x *index) guess(p *probe, n int) (guesses uint) {
+	for i, bucket := range p.buckets[:n] {
+		same := matches(*x.tags(bucket), p.hashes[i])
+		p.ids[i], p.listed[guesses%batchStates] = x.id(bucket, same), uint8(i)
+		guesses += nonzero(same)
+	}
+	return guesses
+}
+
+func (s *store) checkGuesses(states unsafe.Pointer, p *probe, guesses uint) {
+	sink, words := p.sink, s.words
+	for _, i := range p.listed[:guesses] {
+		at := s.at(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
+		sink += *word(at, 0) + *word(at, words-1)
+	}
+	p.sink = sink
+	for _, i := range p.listed[:guesses] {
+		at := s.at(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
+		p.open[i%batchStates] = uint8(nonzero(s.difference(at, unsafe.Add(states, 8*int(i)*words))))
+	}
+}
+
+//go:noinline
+func (p *probe) listOpen(n int) (open uint) {
+	for i, is := range p.open[:n] {
+		p.listed[open%batchStates] = uint8(i)
+		open += uint(is)
+	}
+	return open
+}
+
+// touchOverflow brings into the cache what find will read for the states whose own
+// bucket is full: the next one, and the state that it suggests.
+//
+//go:noinline
+func (s *store) touchOverflow(p *probe, open []uint8) {
+	var full [batchStates]uint8
+	x, n, sink := &s.index, uint(0), p.sink
+	for _, i := range open {
+		full[n%batchStates] = i
+		n += nonzero(*x.tags(p.buckets[i%batchStates]) >> 56)
+	}
+	for _, i := range full[:n] {
+		hash := p.hashes[i%batchStates]
+		next := x.after(p.buckets[i%batchStates], hash)
+		same := matches(*x.tags(next), hash)
+		// Without a match it is state 0, which a shard with a full bucket has.
+		at := s.at(&s.shards[shardOf(hash)], int(x.id(next, same)&-uint32(nonzero(same))))
+		sink += *word(at, 0) + *word(at, s.words-1)
+	}
+	p.sink = sink
+}
+
+// nonzero compiles to no branch.
+func nonzero(x uint64) uint {
+	if x != 0 {
+		return 1
+	}
+	return 0
+}
