@@ -126,6 +126,7 @@ func (s *search) descend() error {
 		s.store.shards[span.Shard].queued = span.First + span.Count
 	}
 	s.store.grown = shardSet{}
+	s.store.squeezeExpanded(&s.level)
 	s.Marks = s.level.appendMarks(s.Marks)
 	s.Depth, s.Cursor = s.Depth+1, 0
 	if s.Depth == 0 {

@@ -104,14 +104,17 @@ func (s *store) flush() error {
 		return err
 	}
 	out := bufio.NewWriterSize(io.NewOffsetWriter(d.output, d.length), s.bufferBytes())
+	var spare []byte
 	written := make([]extent, len(s.own))
 	for i := range s.own {
 		shard := &s.own[i]
 		e := extent{File: filepath.Base(d.output.Name()), Offset: d.length, First: shard.saved, Count: shard.settled() - shard.saved}
 		for id, end := int(shard.saved-shard.evicted), int(shard.settled()-shard.evicted); id < end; {
 			n := s.run(id, end-id)
-			e.Sum = checksum(e.Sum, s.packed(shard, id, n))
-			_, _ = out.Write(s.packed(shard, id, n)) // Flush reports the error
+			spare = spare[:0]
+			packed := s.packed(shard, id, n, &spare)
+			e.Sum = checksum(e.Sum, packed)
+			_, _ = out.Write(packed) // Flush reports the error
 			id += n
 		}
 		written[i] = e

@@ -18,6 +18,7 @@ type toy struct {
 	before func(x uint64)
 
 	lastLabel uint64
+	sparse    bool // most bytes of a wide state are zero
 }
 
 func (t *toy) info() *model.Info {
@@ -32,8 +33,12 @@ func (t *toy) encode(states []uint64, x uint64) []uint64 {
 	}
 	words := (t.bytes + 7) / 8
 	states = append(states, x>>4)
-	for range words - 2 {
-		states = append(states, 0xfeedfacecafebeef)
+	for i := range words - 2 {
+		if t.sparse {
+			states = append(states, x%251<<(x%57)*(x>>i&x>>5&1))
+		} else {
+			states = append(states, 0xfeedfacecafebeef)
+		}
 	}
 	return append(states, x&15<<(8*((t.bytes-1)%8)+4))
 }

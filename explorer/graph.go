@@ -119,7 +119,7 @@ func (g *Graph) Holds(id ID, atom model.AtomID) bool {
 func (g *Graph) State(id ID) model.State {
 	state, at := make(model.State, g.search.words), g.places[id]
 	store := g.search.store
-	store.unpack(state, store.at(&store.shards[uint8(at)], int(at>>8)))
+	store.unpack(state, address(store.packed(&store.shards[uint8(at)], int(at>>8), 1, new([]byte))))
 	return state
 }
 

@@ -86,21 +86,22 @@ func isFull(tags uint64) bool { return tags>>56 != 0 }
 
 // occupy takes the first free slot of a bucket that has one.
 func (x *index) occupy(bucket, tag uint64, id int) {
-	old := *x.tags(bucket)
+	tags := x.tags(bucket)
+	old := *tags
 	i := uint64(bits.Len64(old)+7) >> 3
 	// The last number overlaps the first tag, so the tags are written after it.
-	*x.slot(bucket, i) = uint32(id)
-	*x.tags(bucket) = old | tag<<(8*i&63)
+	*(*uint32)(unsafe.Add(unsafe.Pointer(tags), (i-bucketSlots)*x.idBytes)) = uint32(id)
+	*tags = old | tag<<(8*i&63)
 }
 
 // find returns the number of a state in memory. If there is none it returns -1,
 // and the bucket with room where the state belongs.
-func (s *store) find(state unsafe.Pointer, hash uint64) (int, uint64) {
+func (s *store) find(state unsafe.Pointer, hash uint64, p *probe) (int, uint64) {
 	x, shard := &s.index, &s.shards[shardOf(hash)]
 	for bucket := x.home(hash); ; bucket = x.after(bucket, hash) {
 		tags := *x.tags(bucket)
 		for same := matches(tags, hash); same != 0; same &= same - 1 {
-			if id := int(x.id(bucket, same)); s.difference(s.at(shard, id), state) == 0 {
+			if id := int(x.id(bucket, same)); s.differs(shard, id, state, p) == 0 {
 				return id, bucket
 			}
 		}
@@ -117,7 +118,8 @@ func (s *store) reindex(number int, p *probe) {
 	shard.room = 0
 	for id := 0; id < shard.count; {
 		hashes := p.hashes[:s.run(id, min(shard.count-id, batchStates))]
-		s.hashRun(hashes, s.at(shard, id))
+		p.spare = p.spare[:0]
+		s.hashRun(hashes, address(s.packed(shard, id, len(hashes), &p.spare)))
 		for _, hash := range hashes {
 			bucket := x.home(hash)
 			for isFull(*x.tags(bucket)) {

@@ -13,6 +13,7 @@ type probe struct {
 	open    [batchStates]uint8 // 1 for a lookup that no guess has settled
 	listed  [batchStates]uint8 // the lookups that a loop is to visit
 	grown   shardSet
+	spare   []byte // for restoring squeezed states
 	sink    uint64 // keeps alive the loads that only warm the cache
 }
 
@@ -41,7 +42,7 @@ func (s *store) insertBatch(states []uint64, p *probe) int {
 		state, hash, bucket, id := unsafe.Add(from, 8*int(i)*words), p.hashes[i], p.buckets[i], -1
 		// Mostly the state is new, no tag matches, and its own bucket has room.
 		if tags := *x.tags(bucket); matches(tags, hash)|tags>>56 != 0 {
-			id, bucket = s.find(state, hash)
+			id, bucket = s.find(state, hash, p)
 		}
 		if id < 0 {
 			shard := &s.shards[shardOf(hash)]
@@ -89,13 +90,13 @@ func (x *index) guess(p *probe, n int) (guesses uint) {
 func (s *store) checkGuesses(states unsafe.Pointer, p *probe, guesses uint) {
 	sink, words := p.sink, s.words
 	for _, i := range p.listed[:guesses] {
-		at := s.at(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
-		sink += *word(at, 0) + *word(at, words-1)
+		at, length := s.stored(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
+		sink += uint64(*byteAt(at, 0) + *byteAt(at, length-1))
 	}
 	p.sink = sink
 	for _, i := range p.listed[:guesses] {
-		at := s.at(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
-		p.open[i%batchStates] = uint8(nonzero(s.difference(at, unsafe.Add(states, 8*int(i)*words))))
+		i %= batchStates
+		p.open[i] = uint8(nonzero(s.differs(&s.shards[shardOf(p.hashes[i])], int(p.ids[i]), unsafe.Add(states, 8*int(i)*words), p)))
 	}
 }
 
@@ -124,8 +125,8 @@ func (s *store) touchOverflow(p *probe, open []uint8) {
 		next := x.after(p.buckets[i%batchStates], hash)
 		same := matches(*x.tags(next), hash)
 		// Without a match it is state 0, which a shard with a full bucket has.
-		at := s.at(&s.shards[shardOf(hash)], int(x.id(next, same)&-uint32(nonzero(same))))
-		sink += *word(at, 0) + *word(at, s.words-1)
+		at, length := s.stored(&s.shards[shardOf(hash)], int(x.id(next, same)&-uint32(nonzero(same))))
+		sink += uint64(*byteAt(at, 0) + *byteAt(at, length-1))
 	}
 	p.sink = sink
 }

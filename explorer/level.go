@@ -88,6 +88,7 @@ type reader struct {
 	states    []uint64
 	cells     []cell
 	stretches []stretch
+	spare     []byte
 	sink      uint64
 }
 
@@ -102,6 +103,7 @@ const readStates = 256
 // read fills the reader from cell first on, and returns the next cell.
 func (r *reader) read(s *store, l *level, first, end int64) int64 {
 	r.cells, r.stretches = r.cells[:0], r.stretches[:0]
+	r.spare = r.spare[:0]
 	states := 0
 	offset, column := first/l.width()*cellStates, int(first%l.width())
 	for ; first < end && states < readStates; first++ {
@@ -109,7 +111,7 @@ func (r *reader) read(s *store, l *level, first, end int64) int64 {
 		if n := min(whole.Count-offset, cellStates); n > 0 && s.owns(whole.Shard) {
 			r.cells = append(r.cells, cell{first, span{whole.Shard, whole.First + offset, n}})
 			for done := 0; done < int(n); {
-				stretch := s.stretch(&s.shards[whole.Shard], whole.First+offset+int64(done), int(n)-done)
+				stretch := s.stretch(&s.shards[whole.Shard], whole.First+offset+int64(done), int(n)-done, &r.spare)
 				r.stretches, done = append(r.stretches, stretch), done+stretch.states
 			}
 			states += int(n)

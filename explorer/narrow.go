@@ -7,7 +7,7 @@ import "unsafe"
 
 // postNarrow is post for at most batchStates states.
 func (o *outbox) postNarrow(p *packing, states []uint64) {
-	if o.recent != nil {
+	if o.filtering() {
 		states = o.fresh[:dropNarrowRepeats(&o.fresh, states, address(o.recent), o.recentShift)]
 	}
 	o.words += len(states)

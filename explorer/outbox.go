@@ -21,8 +21,9 @@ type outbox struct {
 
 	// recent remembers, by hash, states that went through this box before. They
 	// come earlier in the order of the search, so a repeat can be dropped here.
-	recent      []uint64
-	recentShift int // leaves of a hash the number of its slot
+	recent                 []uint64
+	seen, dropped, resting int // states, since it was last judged and until it is tried again
+	recentShift            int // leaves of a hash the number of its slot
 
 	fresh  [batchStates]uint64
 	hashes [batchStates]uint64
@@ -131,6 +132,7 @@ func (o *outbox) post(p *packing, states []uint64) error {
 	if err := o.prepare(len(states)/words, words); err != nil {
 		return err
 	}
+	defer o.judgeRecent(len(states)/words, o.words, words)
 	for len(states) > 0 {
 		batch := states[:min(len(states), batchStates*words)]
 		if states = states[len(batch):]; words == 1 {
@@ -142,9 +144,27 @@ func (o *outbox) post(p *packing, states []uint64) error {
 	return nil
 }
 
+func (o *outbox) filtering() bool { return o.recent != nil && o.resting <= 0 }
+
+// judgeRecent rests the dropping of repeats while it costs more than it saves.
+func (o *outbox) judgeRecent(states, wordsBefore, words int) {
+	const trial = 1 << 16
+	if !o.filtering() {
+		o.resting -= states
+		return
+	}
+	o.seen, o.dropped = o.seen+states, o.dropped+states-(o.words-wordsBefore)/words
+	if o.seen >= trial {
+		if o.dropped < o.seen/8 {
+			o.resting = 8 * trial
+		}
+		o.seen, o.dropped = 0, 0
+	}
+}
+
 // dropRepeats lists in fresh the states that are not recent, and counts them.
 func (o *outbox) dropRepeats(states []uint64, n, words int) int {
-	if o.recent == nil {
+	if !o.filtering() {
 		return o.keepAll(n)
 	}
 	recent, shift, from, kept := address(o.recent), o.recentShift&63, address(states), uint(0)

@@ -29,8 +29,9 @@ const (
 	hashFactor = 0x9e3779b97f4a7c15
 )
 
-func mix(hash, word uint64) uint64 {
-	high, low := bits.Mul64(hash^word, hashFactor)
+// mix takes in two words. A state with an odd number ends with a zero.
+func mix(hash, first, second uint64) uint64 {
+	high, low := bits.Mul64(hash^first, hashFactor^second)
 	return high ^ low
 }
 
@@ -40,18 +41,21 @@ func (p *packing) hashAll(hashes *[batchStates]uint64, states []uint64) int {
 	switch words {
 	case 1:
 		for i, state := range states {
-			hashes[uint(i)%batchStates] = mix(hashSeed, state)*scale + offset
+			hashes[uint(i)%batchStates] = mix(hashSeed, state, 0)*scale + offset
 		}
 		return len(states)
 	case 2:
 		for ; len(states) >= 2; states, n = states[2:], n+1 {
-			hashes[n%batchStates] = mix(mix(hashSeed, states[0]), states[1])*scale + offset
+			hashes[n%batchStates] = mix(hashSeed, states[0], states[1])*scale + offset
 		}
 	default:
-		for at, from := 0, address(states); at < len(states); n++ {
-			hash := uint64(hashSeed)
-			for end := at + words; at < end; at++ {
-				hash = mix(hash, *word(from, at))
+		for ; len(states) >= words; states, n = states[words:], n+1 {
+			hash, state, i := uint64(hashSeed), address(states), 1
+			for ; i < words; i += 2 {
+				hash = mix(hash, *word(state, i-1), *word(state, i))
+			}
+			if i == words {
+				hash = mix(hash, *word(state, i-1), 0)
 			}
 			hashes[n%batchStates] = hash*scale + offset
 		}
@@ -60,11 +64,15 @@ func (p *packing) hashAll(hashes *[batchStates]uint64, states []uint64) int {
 }
 
 func (p *packing) hashPacked(at unsafe.Pointer) uint64 {
-	hash, last := uint64(hashSeed), p.words-1
-	for i := range last {
-		hash = mix(hash, *word(at, i))
+	hash, i, last := uint64(hashSeed), 0, p.words-1
+	for ; i+1 < last; i += 2 {
+		hash = mix(hash, *word(at, i), *word(at, i+1))
 	}
-	return mix(hash, *word(at, last)&p.lastMask)*p.scale + p.offset
+	first, second := *word(at, last)&p.lastMask, uint64(0)
+	if i < last {
+		first, second = *word(at, i), first
+	}
+	return mix(hash, first, second)*p.scale + p.offset
 }
 
 // hashRun fills hashes from packed states that lie one after another.
@@ -77,7 +85,7 @@ func (p *packing) hashRun(hashes []uint64, from unsafe.Pointer) {
 	}
 	bytes, mask, scale, offset := p.bytes, p.lastMask, p.scale, p.offset
 	for i := range hashes {
-		hashes[i] = mix(hashSeed, *word(unsafe.Add(from, i*bytes), 0)&mask)*scale + offset
+		hashes[i] = mix(hashSeed, *word(unsafe.Add(from, i*bytes), 0)&mask, 0)*scale + offset
 	}
 }
 
@@ -86,8 +94,9 @@ func shardOf(hash uint64) uint8 { return uint8(hash >> 56) }
 func word(at unsafe.Pointer, i int) *uint64 { return (*uint64)(unsafe.Add(at, 8*i)) }
 
 func copyWords(to, from unsafe.Pointer, words int) {
-	for i := range words {
-		*word(to, i) = *word(from, i)
+	*word(to, 0) = *word(from, 0)
+	for i := words - 2; i >= 0; i -= 2 {
+		*(*[2]uint64)(unsafe.Add(to, 8*i)) = *(*[2]uint64)(unsafe.Add(from, 8*i))
 	}
 }
 
@@ -106,9 +115,7 @@ func (p *packing) difference(a, b unsafe.Pointer) uint64 {
 // pack writes states one after another, and spoils the slack after them.
 func (p *packing) pack(to unsafe.Pointer, states []uint64) {
 	for at := 0; len(states) > 0; at, states = at+p.bytes, states[p.words:] {
-		for i, w := range states[:p.words] {
-			*word(unsafe.Add(to, at), i) = w
-		}
+		copyWords(unsafe.Add(to, at), address(states), p.words)
 	}
 }
 
@@ -122,9 +129,7 @@ func (p *packing) unpack(states []uint64, from unsafe.Pointer) {
 		return
 	}
 	for at := 0; len(states) > 0; at, states = at+bytes, states[words:] {
-		for i := range states[:words] {
-			states[i] = *word(unsafe.Add(from, at), i)
-		}
+		copyWords(address(states), unsafe.Add(from, at), words)
 		states[words-1] &= mask
 	}
 }

@@ -122,7 +122,7 @@ func (s *store) load(extents map[int][]extent, wanted bool) error {
 		err := s.scan(thread, shard, shard.saved, func(packed []byte) error {
 			for keep && len(packed) > 0 {
 				n := s.run(shard.count, len(packed)/s.bytes)
-				packed = packed[copy(s.packed(shard, shard.count, n), packed):]
+				packed = packed[copy(s.plain(shard, shard.count, n), packed):]
 				shard.count += n
 			}
 			return nil

@@ -18,6 +18,7 @@ type shard struct {
 	// known to have room for at least so many.
 	blocks      []unsafe.Pointer
 	count, room int
+	strides     []int32 // the bytes of each state, for the blocks that squeezing has seen
 	// evicted <= saved <= settled(), where the states before saved are in extents.
 	evicted, saved int64
 	sifted         int64
@@ -28,7 +29,6 @@ type shard struct {
 	// window holds evicted states, from position windowFirst, that are being read.
 	window      []byte
 	windowFirst int64
-	_           [8]byte // to whole cache lines
 }
 
 // settled is the position before which states are known to be distinct.
@@ -39,7 +39,7 @@ func (s *shard) settled() int64 {
 	return s.sifted
 }
 
-// at returns the place of a state in a log.
+// at returns the place of a state that is not yet expanded, or is narrow.
 func (s *store) at(shard *shard, id int) unsafe.Pointer {
 	shift := s.blockShift & 63
 	return unsafe.Add(shard.blocks[id>>shift], id&(1<<shift-1)*s.bytes)
@@ -48,8 +48,8 @@ func (s *store) at(shard *shard, id int) unsafe.Pointer {
 // run returns how many of n states from id on lie in the same block.
 func (s *store) run(id, n int) int { return min(n, (id>>s.blockShift+1)<<s.blockShift-id) }
 
-// packed returns states that lie in one block.
-func (s *store) packed(shard *shard, id, n int) []byte {
+// plain is at for several states in one block.
+func (s *store) plain(shard *shard, id, n int) []byte {
 	return unsafe.Slice((*byte)(s.at(shard, id)), n*s.bytes)
 }
 
@@ -61,14 +61,14 @@ type stretch struct {
 
 // stretch returns as many of n states, from a position on, as lie together.
 // Evicted ones must be in the window.
-func (s *store) stretch(shard *shard, position int64, n int) stretch {
+func (s *store) stretch(shard *shard, position int64, n int, spare *[]byte) stretch {
 	id := int(position - shard.evicted)
 	if id < 0 {
 		n = min(n, -id)
 		return stretch{shard.window[int(position-shard.windowFirst)*s.bytes:][:n*s.bytes], n}
 	}
 	n = s.run(id, n)
-	return stretch{s.packed(shard, id, n), n}
+	return stretch{s.packed(shard, id, n, spare), n}
 }
 
 // makeRoom reports whether log and table can hold so many states.
@@ -77,7 +77,7 @@ func (s *store) makeRoom(shard *shard, states int) bool {
 		return false
 	}
 	for len(shard.blocks)<<s.blockShift < states {
-		block := s.arena.take(s.bytes<<s.blockShift + slack)
+		block := s.arena.takeBlock(s.bytes<<s.blockShift + slack)
 		if block == nil {
 			return false
 		}
@@ -95,6 +95,26 @@ type arena struct {
 	slabs  [][]byte
 	rest   []byte
 	total  int
+	spare  []unsafe.Pointer // plain blocks that were given back
+}
+
+func (a *arena) giveBack(block unsafe.Pointer) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.spare = append(a.spare, block)
+}
+
+// takeBlock is take for the size of a plain block.
+func (a *arena) takeBlock(size int) (block unsafe.Pointer) {
+	a.mutex.Lock()
+	if last := len(a.spare) - 1; last >= 0 {
+		block, a.spare = a.spare[last], a.spare[:last]
+	}
+	a.mutex.Unlock()
+	if block == nil {
+		block = a.take(size)
+	}
+	return block
 }
 
 // take returns nil when the budget is spent.
@@ -121,7 +141,7 @@ func (a *arena) free() {
 	for _, slab := range a.slabs {
 		Free(a.budget, slab)
 	}
-	a.slabs, a.rest, a.total = nil, nil, 0
+	a.slabs, a.rest, a.spare, a.total = nil, nil, nil, 0
 }
 
 // A shardSet lets a level of few states cost little, however many shards there are.

@@ -25,7 +25,7 @@ func (s *store) evict() error {
 	for i := range s.own {
 		shard := &s.own[i]
 		shard.evicted, shard.sifted = shard.saved, shard.saved
-		shard.count, shard.blocks = 0, shard.blocks[:0]
+		shard.count, shard.blocks, shard.strides = 0, shard.blocks[:0], nil
 	}
 	s.arena.free()
 	buckets := s.index.buckets
@@ -83,7 +83,7 @@ func (s *store) sift(thread, number int) error {
 				if !hashed.has(hash >> 20 & mask) {
 					continue
 				}
-				if id, _ := s.find(address(packed[i*s.bytes:]), hash); id >= 0 {
+				if id, _ := s.find(address(packed[i*s.bytes:]), hash, &room.probe); id >= 0 {
 					repeated.add(uint64(id))
 					repeats = true
 				}
@@ -99,7 +99,7 @@ func (s *store) sift(thread, number int) error {
 		kept := first
 		for id := first; id < shard.count; id++ {
 			if !repeated.has(uint64(id)) {
-				copy(s.packed(shard, kept, 1), s.packed(shard, id, 1))
+				copy(s.plain(shard, kept, 1), s.plain(shard, id, 1))
 				kept++
 			}
 		}

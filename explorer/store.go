@@ -43,6 +43,7 @@ type room struct {
 	probe
 	buffer           []byte
 	hashed, repeated bitSet
+	masks            []uint64
 }
 
 func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
