@@ -36,6 +36,7 @@ var suites = []suite{
 	{"reductions", (*bench).reductions},
 	{"scaling", (*bench).scaling},
 	{"go", (*bench).goModels},
+	{"large", (*bench).large},
 	{"features", (*bench).features},
 }
 

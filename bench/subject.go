@@ -94,7 +94,11 @@ func (r *row) mc(command string, status int, s subject, flags ...string) measure
 
 // reporting measures a program under test that prints a report as JSON.
 func (b *bench) reporting(status int, program string, args ...string) (measure, error) {
-	m, err := b.time(status, append([]string{filepath.Join(b.work, program)}, args...)...)
+	return withReport(b.time(status, append([]string{filepath.Join(b.work, program)}, args...)...))
+}
+
+// withReport adds to a measure what its output reports.
+func withReport(m measure, err error) (measure, error) {
 	if err != nil {
 		return m, err
 	}
@@ -108,7 +112,7 @@ func (b *bench) reporting(status int, program string, args ...string) (measure, 
 		}
 	}
 	if err := json.Unmarshal(m.output, &report); err != nil {
-		return m, fmt.Errorf("the report of %s: %w", program, err)
+		return m, fmt.Errorf("the report: %w", err)
 	}
 	m.output = nil // it may hold a long trace
 	for _, instance := range report.Instances {

@@ -114,6 +114,12 @@ func (p *packing) difference(a, b unsafe.Pointer) uint64 {
 
 // pack writes states one after another, and spoils the slack after them.
 func (p *packing) pack(to unsafe.Pointer, states []uint64) {
+	if bytes := p.bytes; p.words == 1 {
+		for i, state := range states {
+			*word(unsafe.Add(to, i*bytes), 0) = state
+		}
+		return
+	}
 	for at := 0; len(states) > 0; at, states = at+p.bytes, states[p.words:] {
 		copyWords(unsafe.Add(to, at), address(states), p.words)
 	}

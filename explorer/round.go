@@ -78,7 +78,12 @@ func (s *search) parcel(i int) *parcel {
 // is small, that is what fits in the cache. Once it is large, a round grows with
 // it, so that a shard's many arrivals share their cache misses.
 func (s *search) roundWords() int {
-	return max(s.parcelWords*s.pool.size, int(min(int64(len(s.store.index.memory))/2, s.budget.limit/24)/8))
+	index := int64(len(s.store.index.memory))
+	bytes := min(max(min(index/2, 32<<20), index/4), s.budget.limit/24)
+	if s.cluster != nil {
+		bytes /= 2 // it is copied on the way
+	}
+	return max(s.parcelWords*s.pool.size, int(bytes/8))
 }
 
 // sorting suits a round of so many parcels, with about so many words in all.
@@ -178,6 +183,9 @@ func (s *search) expand(parcels []*parcel, end int64, b *ballot) error {
 		b.Words += p.outbox.words
 	}
 	b.Save, b.RankWords = s.saveIsDue(), s.roundWords()
+	if s.cluster != nil {
+		return s.weigh(parcels)
+	}
 	return nil
 }
 
@@ -251,7 +259,7 @@ func (s *search) chargeHeap() bool {
 		words += len(p.recent) + 2*cap(p.edges.tickets)
 	}
 	if s.office != nil {
-		words += 4 * s.office.mostWords // sections, messages and the transport's copies
+		words += cap(s.office.outgoing) / 8 // about as much arrives in the transport
 	}
 	if words == s.heapWords {
 		return false

@@ -2,22 +2,28 @@ package explorer
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
+	"math/bits"
 )
 
 // A post office carries a round's successors to the ranks that own them.
 //
 // Each rank expands its part of every row, and a shard must receive in order of
 // row, then of rank. So a message has a section for each of the receiver's
-// shards, and a section has, for each row, a count and that many packed states.
+// shards, and a section has, for each row, a count and that many packed states,
+// and then slack.
 type postOffice struct {
-	sections  [shardCount][]byte
-	messages  [][]byte
-	arrived   [shardCount][][]byte // the section from each rank
-	inbox     outbox
-	rows      int
-	mostWords int // that the inbox has held
+	outgoing []byte              // all messages
+	sections [shardCount + 1]int // where each begins there
+	messages [][]byte
+	arrived  [shardCount][][]byte // the section from each rank
+	inbox    outbox
+	rows     int
 }
+
+// sectionHead is the size of the length that precedes a section.
+const sectionHead = 8
 
 // planRows is plan for a cluster, whose parcels are whole rows. All ranks choose
 // the same stretch.
@@ -54,36 +60,61 @@ func (s *search) expandRows(thread int, p *parcel) error {
 
 // ship sends the parcels, and returns the message from each rank.
 func (s *search) ship(parcels []*parcel) ([][]byte, error) {
-	o, c := s.office, s.cluster
-	s.inGroups(0, shardCount, func(i int) { o.sections[i] = s.appendSection(o.sections[i][:0], parcels, i) })
+	o := s.office
 	for rank := range o.messages {
-		message := o.messages[rank][:0]
-		for i, end := c.shards(rank); i < end; i++ {
-			message = append(binary.AppendUvarint(message, uint64(len(o.sections[i]))), o.sections[i]...)
-		}
-		o.messages[rank] = append(message, make([]byte, slack)...)
+		first, end := s.cluster.shards(rank)
+		o.messages[rank] = o.outgoing[o.sections[first]:o.sections[end]]
 	}
-	return c.transport.Exchange(o.messages)
+	s.inGroups(0, shardCount, func(shard int) {
+		section := o.outgoing[o.sections[shard]:o.sections[shard+1]]
+		binary.LittleEndian.PutUint64(section, uint64(len(section)-sectionHead))
+		section = section[sectionHead:]
+		for row := range s.rowsOf(parcels, shard) {
+			section = section[binary.PutUvarint(section, uint64(row.states)):]
+			for _, piece := range row.pieces {
+				s.pack(address(section), row.data[piece.start:piece.end])
+				section = section[(piece.end-piece.start)/s.words*s.bytes:]
+			}
+		}
+	})
+	return s.cluster.transport.Exchange(o.messages)
 }
 
-func (s *search) appendSection(section []byte, parcels []*parcel, shard int) []byte {
-	for _, p := range parcels {
-		for row, done := 0, 0; row < len(p.cuts); row += shardCount {
-			pieces, words := p.lists[shard].pieces[done:p.cuts[row+shard]], 0
-			for _, piece := range pieces {
-				words += piece.end - piece.start
+// weigh makes room for the messages. It comes before the vote, since it can fail.
+func (s *search) weigh(parcels []*parcel) (err error) {
+	o := s.office
+	for shard := range shardCount {
+		size := sectionHead + slack
+		for row := range s.rowsOf(parcels, shard) {
+			size += (bits.Len(uint(row.states|1))+6)/7 + row.states*s.bytes
+		}
+		o.sections[shard+1] = o.sections[shard] + size
+	}
+	o.outgoing, err = Extend(s.buffers, o.outgoing[:0], o.sections[shardCount])
+	return err
+}
+
+// A rowPost is what one row sends to one shard.
+type rowPost struct {
+	data   []uint64
+	pieces []piece
+	states int
+}
+
+func (s *search) rowsOf(parcels []*parcel, shard int) iter.Seq[rowPost] {
+	return func(yield func(rowPost) bool) {
+		for _, p := range parcels {
+			for row, done := 0, 0; row < len(p.cuts); row += shardCount {
+				pieces, words := p.lists[shard].pieces[done:p.cuts[row+shard]], 0
+				for _, piece := range pieces {
+					words += piece.end - piece.start
+				}
+				if done += len(pieces); !yield(rowPost{p.data, pieces, words / s.words}) {
+					return
+				}
 			}
-			section = binary.AppendUvarint(section, uint64(words/s.words))
-			for _, piece := range pieces {
-				at := len(section)
-				section = lengthen(section, (piece.end-piece.start)/s.words*s.bytes+slack)
-				s.pack(address(section[at:]), p.data[piece.start:piece.end])
-				section = section[:len(section)-slack]
-			}
-			done += len(pieces)
 		}
 	}
-	return section
 }
 
 // receive inserts the states of the messages, through a chunk for each shard.
@@ -95,15 +126,15 @@ func (s *search) receive(messages [][]byte) error {
 		inbox.used.add(uint8(i))
 		inbox.chunks[i].piece, o.arrived[i] = piece{inbox.words, inbox.words}, o.arrived[i][:0]
 		for rank, message := range messages {
-			size, n := binary.Uvarint(message)
-			o.arrived[i], messages[rank] = append(o.arrived[i], message[n:][:size]), message[n:][size:]
-			inbox.words += (int(size) - o.rows) / s.bytes * s.words // a count takes a byte or more
+			size := binary.LittleEndian.Uint64(message)
+			o.arrived[i], messages[rank] = append(o.arrived[i], message[sectionHead:][:size]), message[sectionHead:][size:]
+			inbox.words += (int(size) - o.rows - slack) / s.bytes * s.words // a count takes a byte or more
 		}
 	}
 	if err := inbox.reserve(inbox.words); err != nil {
 		return err
 	}
-	inbox.data, o.mostWords = inbox.data[:inbox.words], max(o.mostWords, inbox.words)
+	inbox.data = inbox.data[:inbox.words]
 	s.inGroups(first, end, func(i int) {
 		for range o.rows {
 			for rank, section := range o.arrived[i] {

@@ -22,8 +22,10 @@ static int swap_notices(void *out, void *in, int size) {
 	return MPI_Alltoall(out, size, MPI_BYTE, in, size, MPI_BYTE, MPI_COMM_WORLD);
 }
 
-static int swap_bytes(void *out, int *out_counts, int *out_starts, void *in, int *in_counts, int *in_starts) {
-	return MPI_Alltoallv(out, out_counts, out_starts, MPI_BYTE, in, in_counts, in_starts, MPI_BYTE, MPI_COMM_WORLD);
+// A direction with nothing left to pass is skipped.
+static int swap_pieces(void *out, int out_count, int to, void *in, int in_count, int from) {
+	return MPI_Sendrecv(out, out_count, MPI_BYTE, out_count ? to : MPI_PROC_NULL, 0,
+		in, in_count, MPI_BYTE, in_count ? from : MPI_PROC_NULL, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 */
 import "C"
@@ -60,7 +62,7 @@ func Run(work func(World)) error {
 	if int(size) != ranks {
 		return fmt.Errorf("%d ranks were started, but MPI connects only %d; with srun, add --mpi=pmix", ranks, size)
 	}
-	work(&world{rank: int(rank), neighbours: int(neighbours), in: make([][]byte, size), piece: (1 << 30) / int(size)})
+	work(&world{rank: int(rank), neighbours: int(neighbours), in: make([][]byte, size), piece: 1 << 30})
 	return failure(C.MPI_Finalize())
 }
 
@@ -73,11 +75,8 @@ func failure(code C.int) error {
 
 type world struct {
 	rank, neighbours int
-	// piece is the most bytes that go to one rank in one call: MPI's counts and
-	// offsets have 32 bits.
-	piece             int
-	sending, arriving []byte
-	in                [][]byte
+	piece            int // the most bytes to pass in one call: MPI's counts have 32 bits
+	in               [][]byte
 }
 
 func (w *world) Rank() int { return w.rank }
@@ -89,10 +88,15 @@ func (w *world) Machine() (ranks, cores int) {
 
 // A notice opens a message. Most messages are votes, which fit in it whole.
 type notice struct {
-	length, longest int64 // of this message, and of all from its sender
-	head            [240]byte
+	length int64
+	head   [headBytes]byte
 }
 
+const headBytes = 248
+
+// Exchange passes the notices all at once, and then the rest between one pair after
+// another. That is how MPI_Alltoallv passes long messages, but needs no copy of
+// them in one buffer, whose offsets would have to fit in 32 bits.
 func (w *world) Exchange(out [][]byte) ([][]byte, error) {
 	var onMain C.int
 	if C.MPI_Is_thread_main(&onMain); onMain == 0 {
@@ -100,38 +104,34 @@ func (w *world) Exchange(out [][]byte) ([][]byte, error) {
 	}
 	size := w.Size()
 	sent, due := make([]notice, size), make([]notice, size)
-	longest := len(slices.MaxFunc(out, func(a, b []byte) int { return len(a) - len(b) }))
 	for rank, message := range out {
-		sent[rank] = notice{length: int64(len(message)), longest: int64(longest)}
+		sent[rank].length = int64(len(message))
 		copy(sent[rank].head[:], message)
 	}
 	if err := failure(C.swap_notices(unsafe.Pointer(&sent[0]), unsafe.Pointer(&due[0]), C.int(unsafe.Sizeof(notice{})))); err != nil {
 		return nil, err
 	}
-	for rank, n := range due {
-		longest, w.in[rank] = max(longest, int(n.longest)), append(w.in[rank][:0], n.head[:min(int(n.length), len(n.head))]...)
-	}
-	outCounts, outStarts := make([]C.int, size), make([]C.int, size)
-	inCounts, inStarts := make([]C.int, size), make([]C.int, size)
-	for done := len(notice{}.head); done < longest; done += w.piece {
-		w.sending = w.sending[:0]
-		arriving := 0
-		for rank, message := range out {
-			piece := message[min(done, len(message)):min(done+w.piece, len(message))]
-			outStarts[rank], outCounts[rank] = C.int(len(w.sending)), C.int(len(piece))
-			w.sending = append(w.sending, piece...)
-			inStarts[rank], inCounts[rank] = C.int(arriving), C.int(min(max(int(due[rank].length)-done, 0), w.piece))
-			arriving += int(inCounts[rank])
-		}
-		// One more byte each, so that neither is empty.
-		w.sending, w.arriving = append(w.sending, 0), slices.Grow(w.arriving[:0], arriving+1)[:arriving+1]
-		if err := failure(C.swap_bytes(unsafe.Pointer(&w.sending[0]), &outCounts[0], &outStarts[0],
-			unsafe.Pointer(&w.arriving[0]), &inCounts[0], &inStarts[0])); err != nil {
-			return nil, err
-		}
-		for rank := range w.in {
-			w.in[rank] = append(w.in[rank], w.arriving[inStarts[rank]:][:inCounts[rank]]...)
+	for step := 1; step < size; step++ {
+		to, from := (w.rank+step)%size, (w.rank+size-step)%size
+		length := int(due[from].length)
+		w.in[from] = slices.Grow(w.in[from][:0], length)[:length]
+		copy(w.in[from], due[from].head[:])
+		for done := headBytes; done < max(length, len(out[to])); done += w.piece {
+			give, gives := w.pieceAt(out[to], done)
+			take, takes := w.pieceAt(w.in[from], done)
+			if err := failure(C.swap_pieces(give, gives, C.int(to), take, takes, C.int(from))); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return slices.Clone(w.in), nil
+	in := slices.Clone(w.in)
+	in[w.rank] = out[w.rank]
+	return in, nil
+}
+
+func (w *world) pieceAt(message []byte, offset int) (unsafe.Pointer, C.int) {
+	if offset >= len(message) {
+		return nil, 0
+	}
+	return unsafe.Pointer(&message[offset]), C.int(min(w.piece, len(message)-offset))
 }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+func (b *bench) large() {
+	memory := "256MiB"
+	if b.quick {
+		memory = "400KiB"
+	}
+	model := twoPhase.sized("N=10", "N=6")
+	t := b.table("On disk", "model", "states", "in memory", "`--memory "+memory+"`", "time, on disk / in memory")
+	t.add(model.name(), b.label(model), func(r *row) []string {
+		free, tight := r.check(model, "--no-reduce"), r.check(model, "--no-reduce", "--memory", memory, "--scratch", b.work)
+		r.agree(free, tight)
+		return []string{count(free.states), free.cost(), tight.cost(), ratio(tight.seconds, free.seconds)}
+	})
+
+	t = b.table("Checkpoints", "model", "states", "without", "with", "with / without", "saving every 2 s", "saving / without")
+	t.add(model.name(), b.label(model), func(r *row) []string {
+		plain, saved, often := r.check(model, "--no-reduce"), r.saving(model), r.saving(model, "--checkpoint-every", "2s")
+		r.agree(plain, saved, often)
+		return []string{
+			count(plain.states), plain.duration(), saved.duration(), ratio(saved.seconds, plain.seconds),
+			often.duration(), ratio(often.seconds, plain.seconds),
+		}
+	})
+
+	if _, err := exec.LookPath("mpirun"); err != nil || b.alone {
+		return
+	}
+	t = b.table("Two ranks", "model", "states", "two workers", "two ranks, and the larger's memory", "time, ranks / workers")
+	for _, model := range []subject{twoPhase, ascendingRing} {
+		t.add(model.name(), b.label(model), func(r *row) []string {
+			threads, ranks := r.check(model, "--no-reduce", "--workers", "2"), r.onTwoRanks(model)
+			r.agree(threads, ranks)
+			return []string{count(threads.states), threads.cost(), ranks.cost(), ratio(ranks.seconds, threads.seconds)}
+		})
+	}
+}
+
+// saving measures a check that starts a new checkpoint each time.
+func (r *row) saving(s subject, flags ...string) measure {
+	return r.take(func() (measure, error) {
+		args, err := r.arguments(s)
+		if err != nil {
+			return measure{}, err
+		}
+		folder := filepath.Join(r.work, "checkpoint")
+		argv := slices.Concat([]string{filepath.Join(r.work, "mc"), "check"}, args, []string{"--no-reduce", "--checkpoint", folder}, flags)
+		return withReport(r.repeat(func() (measure, error) {
+			if err := os.RemoveAll(folder); err != nil {
+				return measure{}, err
+			}
+			return r.execute(r.work, holds, argv...)
+		}))
+	})
+}
+
+// onTwoRanks measures a check on two one-worker ranks of this machine.
+func (r *row) onTwoRanks(s subject) measure {
+	return r.take(func() (measure, error) {
+		args, err := r.arguments(s)
+		if err != nil {
+			return measure{}, err
+		}
+		program := filepath.Join(r.work, "mc-mpi")
+		if _, err := r.execute(r.root, 0, "go", "build", "-tags", "mpi", "-o", program, "./cmd/mc"); err != nil {
+			return measure{}, err
+		}
+		return withReport(r.time(holds, slices.Concat([]string{
+			"mpirun", "--allow-run-as-root", "-n", "2", "-H", "localhost:2", "--oversubscribe", "--bind-to", "none",
+			"--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", program, "check",
+		}, args, []string{"--no-reduce", "--workers", "1"})...))
+	})
+}
