@@ -120,8 +120,9 @@ func (s *store) reindex(number int, p *probe) {
 		hashes := p.hashes[:s.run(id, min(shard.count-id, batchStates))]
 		p.spare = p.spare[:0]
 		s.hashRun(hashes, address(s.packed(shard, id, len(hashes), &p.spare)))
-		for _, hash := range hashes {
-			bucket := x.home(hash)
+		x.locate(p, len(hashes))
+		for i, hash := range hashes {
+			bucket := p.buckets[i]
 			for isFull(*x.tags(bucket)) {
 				bucket = x.after(bucket, hash)
 			}

@@ -28,13 +28,13 @@ func (s *store) insertBatch(states []uint64, p *probe) int {
 	x, words, from := &s.index, s.words, address(states)
 	n := s.hashAll(&p.hashes, states)
 	x.locate(p, n)
-	if guesses := x.guess(p, n); words == 1 {
-		s.checkNarrowGuesses(states, p, guesses)
+	if guesses := x.guess(p, n); words <= 2 {
+		s.checkNarrowGuesses(from, p, guesses)
 	} else {
 		s.checkGuesses(from, p, guesses)
 	}
 	open := p.listed[:p.listOpen(n)]
-	if !s.warming || words > 1 {
+	if !s.warming || words > 2 {
 		s.touchOverflow(p, open)
 	}
 	for _, i := range open {

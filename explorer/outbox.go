@@ -133,13 +133,15 @@ func (o *outbox) post(p *packing, states []uint64) error {
 		return err
 	}
 	defer o.judgeRecent(len(states)/words, o.words, words)
-	for len(states) > 0 {
-		batch := states[:min(len(states), batchStates*words)]
-		if states = states[len(batch):]; words == 1 {
+	for batch := range slices.Chunk(states, batchStates*words) {
+		switch words {
+		case 1:
 			o.postNarrow(p, batch)
-			continue
+		case 2:
+			o.postPairs(p, batch)
+		default:
+			o.scatter(batch, o.dropRepeats(batch, p.hashAll(&o.hashes, batch), words), words)
 		}
-		o.scatter(batch, o.dropRepeats(batch, p.hashAll(&o.hashes, batch), words), words)
 	}
 	return nil
 }

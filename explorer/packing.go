@@ -77,15 +77,21 @@ func (p *packing) hashPacked(at unsafe.Pointer) uint64 {
 
 // hashRun fills hashes from packed states that lie one after another.
 func (p *packing) hashRun(hashes []uint64, from unsafe.Pointer) {
-	if p.words > 1 {
-		for i := range hashes {
-			hashes[i] = p.hashPacked(unsafe.Add(from, i*p.bytes))
-		}
-		return
-	}
 	bytes, mask, scale, offset := p.bytes, p.lastMask, p.scale, p.offset
-	for i := range hashes {
-		hashes[i] = mix(hashSeed, *word(unsafe.Add(from, i*bytes), 0)&mask, 0)*scale + offset
+	switch p.words {
+	case 1:
+		for i := range hashes {
+			hashes[i] = mix(hashSeed, *word(unsafe.Add(from, i*bytes), 0)&mask, 0)*scale + offset
+		}
+	case 2:
+		for i := range hashes {
+			state := unsafe.Add(from, i*bytes)
+			hashes[i] = mix(hashSeed, *word(state, 0), *word(state, 1)&mask)*scale + offset
+		}
+	default:
+		for i := range hashes {
+			hashes[i] = p.hashPacked(unsafe.Add(from, i*bytes))
+		}
 	}
 }
 
