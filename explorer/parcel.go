@@ -66,10 +66,10 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 		first = p.read(s.store, &s.level, first, end)
 		if s.recording() {
 			p.edges.noteCells(p.cells)
-		} else if p.recent == nil && p.Edges > int64(s.recentSlots) && len(p.reader.states) > 0 {
-			p.remember(s.recentSlots, p.reader.states[:s.words])
+		} else if p.recent == nil && p.Edges > int64(s.recentSlots) && len(p.states) > 0 {
+			p.remember(s.recentSlots, p.states[:s.words])
 		}
-		for done, rest := 0, p.reader.states; len(rest) > 0; {
+		for done, rest := 0, p.states; len(rest) > 0; {
 			batch, err := worker.Expand(s.ctx, rest)
 			if err != nil {
 				return s.blame(worker, p, done, err)
@@ -78,7 +78,7 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 				return err
 			}
 			done, rest = done+len(batch.Ends), rest[len(batch.Ends)*s.words:]
-			if p.outbox.words > s.burstWords {
+			if p.words > s.burstWords {
 				return errBurst
 			}
 		}
@@ -93,8 +93,8 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 // blame finds the first state that fails by itself, because the error of a whole
 // batch may depend on where the batch began.
 func (s *search) blame(worker model.Worker, p *parcel, from int, err error) error {
-	for i := from; i < len(p.reader.states)/s.words && s.ctx.Err() == nil; i++ {
-		if own := failure(s.ctx, worker, p.reader.states[i*s.words:][:s.words]); own != nil && s.ctx.Err() == nil {
+	for i := from; i < len(p.states)/s.words && s.ctx.Err() == nil; i++ {
+		if own := failure(s.ctx, worker, p.states[i*s.words:][:s.words]); own != nil && s.ctx.Err() == nil {
 			p.culprit = s.sight(p, i)
 			return own
 		}

@@ -44,7 +44,7 @@ func (s *search) start() error {
 	worker, err := s.worker(0)
 	if err == nil {
 		err = worker.Start(s.ctx, func(batch *model.Batch) bool {
-			if stop = s.take(p, batch, 0); stop == nil && p.outbox.words >= s.parcelWords {
+			if stop = s.take(p, batch, 0); stop == nil && p.words >= s.parcelWords {
 				stop = flush()
 				s.report()
 			}
@@ -180,7 +180,7 @@ func (s *search) expand(parcels []*parcel, end int64, b *ballot) error {
 		}
 		b.addHits(p.hits)
 		b.Tally.add(p.tally)
-		b.Words += p.outbox.words
+		b.Words += p.words
 	}
 	b.Save, b.RankWords = s.saveIsDue(), s.roundWords()
 	if s.cluster != nil {

@@ -136,8 +136,11 @@ func signalDuring(t *testing.T, command *exec.Cmd, dir string, delay time.Durati
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- command.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = command.Wait() // the exit status says more
+		ended <- struct{}{}
+	}()
 	for progressIn(dir) == before && len(ended) == 0 {
 		time.Sleep(200 * time.Microsecond)
 	}
