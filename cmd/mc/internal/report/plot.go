@@ -21,7 +21,8 @@ func (c *Check) Plot(param int) plot.Plot {
 	p := plot.Plot{Title: c.Name, Parameter: first.Report.Params[param].Name}
 	families := c.families()
 	for _, name := range c.names() {
-		claim := first.Claim(name)
+		// A claim may apply to just some instances.
+		claim := c.Instances[slices.IndexFunc(c.Instances, func(i Instance) bool { return i.Report.Result(name) != nil })].Claim(name)
 		if !HasFigure(claim) {
 			continue
 		}
