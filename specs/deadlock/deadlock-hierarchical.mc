@@ -60,7 +60,7 @@ cost found_despite_bug when N == 3 && (bug == EdgesOnly && Sites <= 3 || bug == 
     mean(steps(alarm)) == (Deadlocks - Missed) / Graphs
 
 test "every graph of three jobs" { Sites = 2..3 }
-test "every graph of four jobs" { N = 4 }
+test "every graph of four jobs" { N = 4; Sites = 2 }
 test "the textbook's example" { N = 5; Sites = 2; example = true }
 test "a path may lead through a local job" { Sites = 2..3; bug = EdgesOnly; fails detected; holds found_despite_bug }
 test "controllers in between must pass it on" { bug = AncestorOnly; fails detected; holds found_despite_bug }

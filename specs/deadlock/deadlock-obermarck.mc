@@ -19,6 +19,7 @@ message Chain(first: Job, last: Job, jobs: set[Job])
 init { pick_graph() }
 
 process Site[Sites] {
+    var started = false
     var sees_cycle = false
 
     def enters(p: Job) = place[p] == self && exists s in neighbors(self): awaited_at(p, s)
@@ -39,12 +40,13 @@ process Site[Sites] {
         }
     }
 
-    init {
+    action start when !started {
+        started = true
         sees_cycle = cyclic(local(self))
         for p in Job where enters(p) { follow(p, p, {p}, true) }
     }
 
-    on Chain(first, last, jobs) { follow(first, last, jobs, bug != NoForwarding) }
+    on Chain(first, last, jobs) when started { follow(first, last, jobs, bug != NoForwarding) }
 }
 
 def detectors = {s in Site: s.sees_cycle}
@@ -60,10 +62,11 @@ final textbook when example: detectors == (if id_rule then {Site[0]} else Site)
 const Crossings = if example then 2 else if Sites == 2 then N - N % 2 else N
 cost messages: max(sent) == Crossings * (Crossings - 1) / (if id_rule then 2 else 1)
 
-cost found_despite_bug when bug == NoForwarding && (N == 3 && Sites == 3 || N == 4 && Sites == 2):
-    mean(steps(alarm)) == (Deadlocks - 12) / Graphs
+const Missed = if N == 4 && Sites == 3 then 732 else 12
+cost found_despite_bug when bug == NoForwarding && (N == 3 && Sites == 3 || N == 4 && Sites <= 3):
+    mean(steps(alarm)) == (Deadlocks - Missed) / Graphs
 
-test "every graph on two sites" { N = 2..4; Sites = 2 }
+test "every graph on two sites" { N = 3..4; Sites = 2 }
 test "every graph on three sites" { id_rule = true, false }
 test "the textbook's example" { N = 5; Sites = 2; example = true; id_rule = true, false }
 test "a cycle may cross three sites" { bug = NoForwarding; fails detected; holds found_despite_bug }

@@ -30,8 +30,8 @@ process Node[N] {
     def listening = len(points[self]) < Wanted
     def known = {q in Node: q == self || exists r in Node: q in points[r]}
     def missing = {q in known: points[q] == {}}
-    def leads(a: Node, b: Node) = reaches(a, b, (x, y) => y in points[x])
-    def knot = {a in known: forall b in known: leads(a, b) -> leads(b, a)}
+    def closure: [Node]set[Node] = [{b in Node: reaches(a, b, (x, y) => y in points[x])} for a in Node]
+    def knot = let ahead = closure in {a in known: forall b in ahead[a]: a in ahead[b]}
 
     init { send Name to (if echo then Node else neighbors(self)) }
 
@@ -41,9 +41,10 @@ process Node[N] {
     }
 
     // It needs all the missing lists, so it may as well read them in order.
-    on List(names) from q when !listening && missing != {} && q == min(missing) {
-        points[q] = names
-        if missing == {} { decision = if bug == DecidesKnown then known else knot }
+    on List(names) from q when !listening && missing != {} && q == min(missing) { points[q] = names }
+
+    action decide when !listening && missing == {} && decision == {} {
+        decision = if bug == DecidesKnown then known else knot
     }
 
     on Name when decision != {} {}

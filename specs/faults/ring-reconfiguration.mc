@@ -62,14 +62,15 @@ reachable cut_out when Crashes > 0: quiet && len(live) == N - 1
 reachable rejoined when Crashes > 0: exists p, q in live: p != q && p.view[q] == 2
 
 // A detection takes N - 2 messages, and a restart 2 * (N - 1). When crashes overlap, a
-// site can be found down more than once.
-const Overlaps = if N == 3 && Crashes > 1 then 2 * Crashes - 3 else 0
+// site can be found down more than once. Nothing sent to a site that is down reaches it
+// after its restart; if it could, three crashes among three sites would take 18, not 17.
+const Overlaps = if N == 3 && Crashes > 1 then Crashes - 1 else 0
 cost messages when Crashes <= 1 || N == 2 || (N == 3 && Crashes <= 3):
     max(sent) == Crashes * (3 * N - 4) + Overlaps
 
 test "one crash" { N = 3..4; Crashes = 1 }
 test "two crashes" { N = 2..3 }
-test "links that keep order" { network fifo }
+test "links that keep order" { Crashes = 2..3; network fifo }
 test "a stale report shuts a live site out" { network fifo; bug = LatestWins; fails ring_when_quiet }
 test "a site that was down misses a hello" { N = 2; network fifo; bug = NoReply; fails ring_when_quiet }
 test "one crash shows neither mistake" { Crashes = 1; bug = LatestWins, NoReply; holds ring_when_quiet }

@@ -16,6 +16,7 @@ param bug: enum {
     PassesActive,    // an active node passes the token on
     NoCounter,       // colours alone
     NoColour,        // counters alone
+    IgnoresRoot,     // node 0 overlooks its own colour
     BlackOnSend      // the sender turns black, and not the receiver
 } = None
 
@@ -59,7 +60,7 @@ process Node[N] {
     }
 
     on Token(total, spoilt) when may_probe {
-        let white = !spoilt && !black
+        let white = !spoilt && (!black || bug == IgnoresRoot)
         if !active && white && (total + balance == 0 || bug == NoCounter) {
             announced = true
         } else if white || bug != DanglingElse {
@@ -84,7 +85,7 @@ cost delay: max(sent(Token) from terminated) == (if Budget == 0 then N else 3 * 
 cost hops when !root_waits: max(sent(Token)) == unbounded
 
 test "small rings" { N = 2..3; Budget = 0, 3 }
-test "four nodes" { N = 4; Budget = 1 }
+test "four nodes" { N = 4; Budget = 2 }
 test "the root may wait until it is passive" { root_waits = true }
 test "only a message may wake a node" { N = 2; Budget = 0; bug = WakesItself; fails never_early }
 test "a failed round needs a fresh one" {
@@ -92,6 +93,6 @@ test "a failed round needs a fresh one" {
     fails noticed
 }
 test "false announcements" {
-    N = 2; Budget = 2; bug = PassesActive, NoCounter, NoColour, BlackOnSend
+    N = 2; Budget = 2; bug = PassesActive, NoCounter, NoColour, IgnoresRoot, BlackOnSend
     fails never_early
 }
