@@ -120,8 +120,8 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 	return sameVerdicts(system, oracle, model.Reductions{})
 }
 
-func checkSafety(system model.System, reduce model.Reductions) (*properties.Report, error) {
-	options := properties.Options{KeepGoing: true, Workers: 1, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order}
+func checkSafety(system model.System, reduce model.Reductions, keepGoing bool) (*properties.Report, error) {
+	options := properties.Options{KeepGoing: keepGoing, Workers: 1, Memory: 64 << 20, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order}
 	for _, claim := range system.Info().Claims {
 		if claim.Kind <= model.NoUnread {
 			options.Only = append(options.Only, claim.Name)
@@ -136,7 +136,7 @@ func checkSafety(system model.System, reduce model.Reductions) (*properties.Repo
 // sameVerdicts wants a whole check to find the oracle's violations, by runs as
 // short as the oracle's.
 func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reductions) error {
-	report, err := checkSafety(system, reduce)
+	report, err := checkSafety(system, reduce, true)
 	if errors.Is(err, properties.ErrNoStart) && len(oracle.Nodes) == 0 {
 		return nil
 	} else if err != nil {

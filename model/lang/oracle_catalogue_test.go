@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/naive"
+	"github.com/mc/mc/properties"
 	"github.com/mc/mc/specs"
 )
 
@@ -61,13 +62,14 @@ func settingOf(info *model.Info) lang.Setting {
 	return setting
 }
 
+// sameVerdictsWhenReduced stops at a violation, since some broken variants have no end.
 func sameVerdictsWhenReduced(system model.System) error {
-	reduced, err := checkSafety(system, byBoth)
+	reduced, err := checkSafety(system, byBoth, false)
 	if err != nil || len(reduced.Reductions) == 0 {
 		return err
 	}
-	full, err := checkSafety(system, model.Reductions{})
-	if err != nil {
+	full, err := checkSafety(system, model.Reductions{}, false)
+	if err != nil || full.Stopped == properties.OutOfMemory {
 		return err
 	}
 	for _, want := range full.Results {

@@ -100,7 +100,7 @@ func reducedStates(t *testing.T, text string, reduce model.Reductions, params ..
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := checkSafety(systems[0], reduce)
+	report, err := checkSafety(systems[0], reduce, true)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -93,8 +93,8 @@ func (l *lowering) move(r rule) {
 			}
 		}
 		// Most runs end at the guard, so notes wait for it, unless it may fail and
-		// the story must say whose it was.
-		early := l.detail.Story || r.choose != nil
+		// the story, or a synchronous step, must know whose it was.
+		early := l.detail.Story || r.choose != nil || l.Assumptions.Daemon == "synchronous"
 		if early {
 			tell()
 		}

@@ -48,7 +48,9 @@ type tape struct {
 type fork struct{ taken, of int }
 
 func eachBranch(run func(*tape)) {
-	for t := new(tape); ; t.at = 0 {
+	t := new(tape)
+	for range maxEdges {
+		t.at = 0
 		run(t)
 		last := len(t.forks) - 1
 		for last >= 0 && t.forks[last].taken == t.forks[last].of-1 {
@@ -60,6 +62,7 @@ func eachBranch(run func(*tape)) {
 		t.forks = t.forks[:last+1]
 		t.forks[last].taken++
 	}
+	panic(ErrTooLarge)
 }
 
 // pick returns a different option on each branch, and drops the branch if there is none.

@@ -15,7 +15,7 @@ const (
 	Limit = "limit"
 )
 
-// maxEdges is the most steps that a daemon may make of the moves of one state.
+// maxEdges is the most branches of one move, and the most steps from one state.
 const maxEdges = 20_000
 
 // ErrTooLarge says that an instance is too large to explore naively.
