@@ -102,3 +102,24 @@ func TestEndlessGrowthIsInconclusiveAndNamesWhatGrew(t *testing.T) {
 		}
 	}
 }
+
+// Unrolled whole, each of these made one function that took minutes to compile.
+func TestNestedQuantifiersOverLargeSetsCompile(t *testing.T) {
+	for _, property := range []string{
+		"forall p, r in P: p.x == r.x || (exists v in q: v == p.x + r.x)",
+		"forall p, r in P: reaches(p % 3, r % 3, (a, b in 0..2) => exists c in 0..9: least(c) == a + b)",
+	} {
+		report, err := checkFirst(`
+			var q: seq[0..9] = []
+			def least(n: int) = min(k in 0..9 where k >= n: k)
+			process P[32] { var x: 0..9 = 0; action add when self == 0 && len(q) < 6 { q += [x] } }
+			final ends: len(q) == 6
+			invariant i: `+property, lang.Setting{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report.States != 7 || report.Results[1].Verdict != properties.Holds {
+			t.Errorf("%s: got %+v, want it to hold in 7 states", property, *report)
+		}
+	}
+}

@@ -76,8 +76,9 @@ type Builder struct {
 	block []*Stmt
 	temps int64
 	cells int
-	// Work counts the expressions and statements asked for.
-	Work int
+	// Work counts the expressions and statements asked for, and Branches the
+	// statements that may jump.
+	Work, Branches int
 }
 
 // Const returns k as an expression.

@@ -74,6 +74,11 @@ const (
 // Emit appends statements to the open block.
 func (b *Builder) Emit(stmts ...*Stmt) {
 	b.Work += len(stmts)
+	for _, s := range stmts {
+		if s.Op == If || s.Op == Loop || s.Op == Break || s.Op == Drop || s.Op == Check || s.Op == Pick {
+			b.Branches++
+		}
+	}
 	b.block = append(b.block, stmts...)
 }
 

@@ -63,10 +63,16 @@ func (l *lowering) expr(e *typed.Expr) value {
 	case typed.Slice:
 		return l.sliced(e)
 	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max, typed.SetOf, typed.SeqOf:
+		if v, ok := l.precomputed(e); ok {
+			return v
+		}
 		return l.quantified(e)
 	case typed.ArrayOf:
 		return l.arrayOf(e)
 	case typed.Reaches:
+		if v, ok := l.precomputed(e); ok {
+			return v
+		}
 		return l.reaches(e)
 	case typed.UnderDaemon:
 		return scalar(core.Bool(l.Assumptions.Daemon == typed.Daemons[e.Int]))

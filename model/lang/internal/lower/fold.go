@@ -14,6 +14,8 @@ const (
 	maskCopies     = 128
 	listCopies     = 32
 	listUnroll     = 4 // the longest list that is unrolled
+	// Compiling a function takes quadratic time in its branches, so those are limited too.
+	unrolledBranches = 256
 	// pinCost is the size from which an expression is worth a branch around it.
 	pinCost = 48
 )
@@ -47,6 +49,29 @@ func (l *lowering) unroll(collection value, body func(in *core.Expr, item value)
 	}
 }
 
+// unrolled is unroll, if that keeps the code small. Otherwise it emits nothing.
+func (l *lowering) unrolled(collection value, body func(in *core.Expr, item value)) bool {
+	if !l.unrolls(collection) {
+		return false
+	}
+	before, small := l.Branches, true
+	block := l.Block(func() {
+		l.unroll(collection, func(in *core.Expr, item value) {
+			if small = l.Branches-before <= unrolledBranches; small {
+				body(in, item)
+			}
+		})
+	})
+	if !small {
+		l.Branches = before
+		return false
+	}
+	before = l.Branches
+	l.Emit(block...)
+	l.Branches = before
+	return true
+}
+
 // loop emits a loop over a collection.
 func (l *lowering) loop(collection value, body func(item value)) {
 	cursor, start := l.Cell(64), core.False
@@ -70,8 +95,7 @@ func (l *lowering) loop(collection value, body func(item value)) {
 
 // each emits body for each item of a collection, in order.
 func (l *lowering) each(collection value, body func(item value)) {
-	if l.unrolls(collection) {
-		l.unroll(collection, func(in *core.Expr, item value) { l.If(in, func() { body(item) }) })
+	if l.unrolled(collection, func(in *core.Expr, item value) { l.If(in, func() { body(item) }) }) {
 		return
 	}
 	l.anyChange = true
@@ -99,10 +123,9 @@ type monoid struct {
 // fold combines what part gives for each item of a collection.
 func (l *lowering) fold(collection value, m monoid, part func(item value) value) value {
 	result := m.zero
-	if l.unrolls(collection) {
-		l.unroll(collection, func(in *core.Expr, item value) {
-			result = m.add(result, l.only(in, l.guarded(in, func() value { return part(item) })))
-		})
+	if l.unrolled(collection, func(in *core.Expr, item value) {
+		result = m.add(result, l.only(in, l.guarded(in, func() value { return part(item) })))
+	}) {
 		return result
 	}
 	var total place

@@ -42,6 +42,8 @@ type lowering struct {
 	computing []constKey
 	at        model.Position // of the innermost expression or statement
 	copies    int64          // how many times enclosing unrolled loops repeat this code
+	limit     int            // of Work
+	closures  map[*typed.Expr]*closure
 
 	attempt
 }
@@ -53,7 +55,7 @@ type constKey struct {
 
 func (in *Instance) lowering(layout *Layout) *lowering {
 	return &lowering{
-		Instance: in, layout: layout, copies: 1,
+		Instance: in, layout: layout, copies: 1, limit: workLimit, closures: map[*typed.Expr]*closure{},
 		locals: map[*typed.Local]value{}, cells: map[*typed.Local]place{}, consts: map[constKey]value{},
 	}
 }
@@ -101,7 +103,7 @@ func (in *Instance) run(work func()) error {
 
 // enter makes at the place that errors name, until the result is called.
 func (l *lowering) enter(at model.Position) (leave func()) {
-	if l.Work > workLimit {
+	if l.Work > l.limit {
 		l.refuse(l.at, "this is too large to compile (over %d million operations); use smaller sets or fewer processes", workLimit/1_000_000)
 	}
 	outer := l.at

@@ -26,13 +26,14 @@ type function struct {
 	program *core.Program
 	role    role
 
-	uses     map[*core.Expr]int
-	held     map[*core.Expr]local
-	computed []*core.Expr
-	temps    map[int64]local
-	reads    map[int]bool // source words
-	hoisted  map[int]local
-	words    [3]map[int]local // by region
+	uses      map[*core.Expr]int
+	held      map[*core.Expr]local
+	computed  []*core.Expr
+	temps     map[int64]local
+	readLater map[int64]bool // the temporaries that are read after a branch that sets them
+	reads     map[int]bool   // source words
+	hoisted   map[int]local
+	words     [3]map[int]local // by region
 
 	loops  []label // where Break goes
 	fueled bool
@@ -53,7 +54,7 @@ const (
 func translate(program *core.Program, role role, block []*core.Stmt) *assembler {
 	f := &function{
 		assembler: assembler{params: functionParams}, program: program, role: role,
-		uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{},
+		uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{}, readLater: map[int64]bool{},
 		reads: map[int]bool{}, hoisted: map[int]local{}, words: [3]map[int]local{{}, {}, {}},
 	}
 	f.survey(block)
@@ -152,6 +153,13 @@ func (f *function) survey(block []*core.Stmt) {
 		if f.dead(s) {
 			continue
 		}
+		if s.Op == core.If {
+			core.Walk([]*core.Stmt{s}, func(inner *core.Stmt) {
+				if _, read := f.temps[inner.Temp]; read {
+					f.readLater[inner.Temp] = true
+				}
+			})
+		}
 		f.survey(s.Else)
 		f.survey(s.Body)
 		f.countUses(s.X)
@@ -224,6 +232,7 @@ func (f *function) stmt(s *core.Stmt) {
 			f.scope(func() { f.block(s.Body) })
 			break
 		}
+		f.preset(s)
 		f.condition(s.X)
 		f.nest(opIf, typeNone, func(label) {
 			f.scope(func() { f.block(s.Body) })
@@ -260,6 +269,17 @@ func (f *function) stmt(s *core.Stmt) {
 	case core.Mark:
 		f.mark(s)
 	}
+}
+
+// preset gives a value to what a branch sets and later code may read. Otherwise
+// wazero looks for one all the way back to the entry, which takes quadratic time.
+func (f *function) preset(branch *core.Stmt) {
+	core.Walk([]*core.Stmt{branch}, func(s *core.Stmt) {
+		if temp, read := f.temps[s.Temp]; read && f.readLater[s.Temp] {
+			f.i64(0)
+			f.set(temp)
+		}
+	})
 }
 
 // leave branches out of a block if cond is true. Unlike br_if, an if is fused with
