@@ -128,6 +128,8 @@ func (s scope) eval(e *typed.Expr) value {
 		return list(items[low:high]...)
 	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max, typed.SetOf, typed.SeqOf, typed.ArrayOf:
 		return s.fold(e)
+	case typed.UnderDaemon:
+		return truth(s.daemon == typed.Daemons[e.Int])
 	case typed.Reaches:
 		return s.reaches(e)
 	case typed.Next, typed.Prev, typed.Neighbors, typed.Weight, typed.Distance, typed.Parent, typed.Children,
