@@ -107,7 +107,7 @@ cost fewest: min(sent) == (N - 1) * 2 * (if Weights == {} then edges else N - 1)
 cost needed when Needed > 0: max(steps(begin) until optimal) == Needed
 
 test "every graph" { N = 2..3; Needed = 1 }
-test "four nodes" { N = 4; Weights = {1} }
+test "every graph of four" { N = 4; Needed = 3 }
 test "a ring" { N = 4; Weights = {}; topology biring; Needed = 1 }
 test "a ring with a long side" { N = 4; Weights = {}; topology graph(0-1, 1-2, 2-3, 0-3: 4); Needed = 1 }
 test "a kite can need every round" {
