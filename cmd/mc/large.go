@@ -81,7 +81,7 @@ func checkpointFacts(spec *lang.Spec, instances []lang.Instance, f settingFlags)
 		fmt.Fprintf(texts, "%q", source.Text)
 	}
 	facts := map[string]string{
-		"spec": fmt.Sprintf("checksum %.6x", texts.Sum(nil)), "version of mc": strings.Fields(versionText())[1], "test": f.test,
+		"spec": fmt.Sprintf("checksum %.6x", texts.Sum(nil)), "test": f.test,
 		"network": f.Network, "fault assumption": f.Faults, "daemon": f.Daemon, "fairness": f.Fairness, "topology": f.Topology,
 	}
 	for i, param := range instances[0].Params {

@@ -233,3 +233,17 @@ func TestABuildWithoutRanksRefusesToBeOneOfSeveral(t *testing.T) {
 	command.Env = []string{"OMPI_COMM_WORLD_SIZE=2"}
 	wantRefused(t, command, "built without MPI")
 }
+
+// The folder was written by the first release. It must resume in every later one.
+func TestAStoredCheckpointOfASpecStillResumes(t *testing.T) {
+	t.Parallel()
+	const spec = "testdata/stored/ricart-agrawala.mc"
+	saved, flags := t.TempDir(), []string{"-p", "break_ties=false", "--only", "exclusion,no_starvation", "-p", "N=2"}
+	if err := os.CopyFS(saved, os.DirFS("testdata/stored/checkpoint-1")); err != nil {
+		t.Fatal(err)
+	}
+	want, _ := find(t, checkCommand(t, spec, flags))
+	if resumed := wantFinding(t, checkCommand(t, spec, flags, []string{"--checkpoint", saved}), want); resumed == 0 {
+		t.Error("nothing was resumed")
+	}
+}

@@ -10,6 +10,10 @@ import (
 	"github.com/mc/mc/model"
 )
 
+// encoding is part of a checkpoint's identity. Raise it, and migrate what users have
+// stored, whenever a spec's states or edges come to differ in bits, order or meaning.
+const encoding = 1
+
 // Info describes the instance as it is laid out.
 func (y *Layout) Info() *model.Info {
 	info := &model.Info{
@@ -30,7 +34,7 @@ func (y *Layout) Info() *model.Info {
 			info.Links = append(info.Links, [2]int{k.from.index, k.to.index})
 		}
 	}
-	identity := fmt.Sprintf("%v %q", info.Params, info.Assumptions)
+	identity := fmt.Sprintf("%d %v %q", encoding, info.Params, info.Assumptions)
 	for _, source := range info.Sources {
 		identity += fmt.Sprintf(" %q", source.Text)
 	}

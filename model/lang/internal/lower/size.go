@@ -36,6 +36,9 @@ const (
 	roomyCapacity  = 4
 )
 
+// counterBits is the width from which an integer is taken for a counter.
+const counterBits = 5
+
 // size returns the size with a key, making it on first use.
 func (y *Layout) size(key, what string, kind sizeKind, roomy int) *size {
 	s := y.sizeByKey[key]
@@ -64,18 +67,38 @@ func (y *Layout) Sizes() []int {
 // Fixed reports that nothing in the state depends on a size.
 func (y *Layout) Fixed() bool { return len(y.sizes) == 1 }
 
-// Fitted returns the sizes that just hold what a probe saw.
-func (y *Layout) Fitted(marks []int64) []int {
+// Fitted returns the sizes that just hold what a probe saw. An integer that was
+// still rising, from its earlier mark, gets room to go on.
+func (y *Layout) Fitted(earlier, marks []int64) []int {
 	values := y.Sizes()
 	for i, s := range y.sizes {
 		switch s.kind {
 		case magnitude:
-			values[i] = int(core.Mask(bits.Len64(uint64(marks[i]))))
+			width := bits.Len64(uint64(marks[i]))
+			if marks[i] > earlier[i] && width >= counterBits {
+				width = y.counterWidth(width)
+			}
+			values[i] = int(core.Mask(width))
 		case capacity:
 			values[i] = int(marks[i])
 		}
 	}
 	return values
+}
+
+// counterWidth guesses how wide a counter gets that has outgrown some bits. Most
+// count up to a parameter.
+func (y *Layout) counterWidth(width int) int {
+	guess := 64
+	for _, param := range y.Params {
+		if limit := bits.Len64(uint64(param.Value.Int)); limit > width {
+			guess = min(guess, limit)
+		}
+	}
+	if guess == 64 {
+		return min(2*width, 63)
+	}
+	return guess
 }
 
 // Wider returns the sizes to try after one was outgrown, and what grew. While
@@ -84,10 +107,13 @@ func (y *Layout) Wider(index int, probing bool) (values []int, what string) {
 	values, grown := y.Sizes(), y.sizes[index]
 	if grown.kind == magnitude {
 		width := bits.Len(uint(grown.value))
-		if probing {
-			width *= 2
+		values[index] = int(core.Mask(width + max(width/2, 1)))
+		// Counters tend to rise far, and together.
+		for i, s := range y.sizes {
+			if s.kind == magnitude && width >= counterBits && (s == grown || !probing && bits.Len(uint(s.value)) == width) {
+				values[i] = int(core.Mask(y.counterWidth(width)))
+			}
 		}
-		values[index] = int(core.Mask(min(width+max(width/2, 1), 63)))
 		return values, grown.what
 	}
 	step := max(grown.value/2, 1)

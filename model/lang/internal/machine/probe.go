@@ -24,16 +24,16 @@ const (
 // probe returns the sizes that some runs of the system need.
 func (s *system) probe(ctx context.Context) ([]int, error) {
 	for attempt := 1; ; attempt++ {
-		marks, err := s.measure(ctx)
+		earlier, marks, err := s.measure(ctx)
 		var tooSmall outgrown
 		switch {
 		case err == nil || ctx.Err() != nil && marks != nil:
 			// A check that is out of time says so itself.
-			return s.layout.Fitted(marks), nil
+			return s.layout.Fitted(earlier, marks), nil
 		case !errors.As(err, &tooSmall):
 			return nil, err
 		case attempt == probeAttempts || s.layout.Large():
-			return s.layout.Fitted(marks), nil
+			return s.layout.Fitted(earlier, marks), nil
 		}
 		sizes, _ := s.layout.Wider(tooSmall.size, true)
 		if s, err = laidOut(s.checked, s.layout.Instance, sizes); err != nil {
@@ -42,22 +42,24 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 	}
 }
 
-// measure returns the high-water marks, also those up to an error.
-func (s *system) measure(ctx context.Context) ([]int64, error) {
+// measure returns the high-water marks, also those up to an error, and what they
+// were before the last round of walks.
+func (s *system) measure(ctx context.Context) (earlier, marks []int64, err error) {
 	p, err := s.compile(lower.Detail{Probe: true, Moves: true})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer p.Close()
 	w, err := p.worker()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	starts, whole, err := w.nearStart(ctx)
+	earlier = slices.Clone(w.engine.Marks())
 	if !whole && err == nil && len(starts) > 0 {
-		err = w.roam(ctx, starts)
+		err = w.roam(ctx, starts, earlier)
 	}
-	return slices.Clone(w.engine.Marks()), err
+	return earlier, slices.Clone(w.engine.Marks()), err
 }
 
 // nearStart visits the first states breadth first, and reports whether they are all.
@@ -85,8 +87,9 @@ func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, er
 	return starts, len(queue) == 0, err
 }
 
-// roam takes random walks, a round at a time, until one raises no mark.
-func (w *worker) roam(ctx context.Context, starts []uint64) error {
+// roam takes random walks, a round at a time, until one raises no mark. It leaves
+// in before the marks as they were when the last round began.
+func (w *worker) roam(ctx context.Context, starts []uint64, before []int64) error {
 	words, random := w.layout.Words, rand.New(rand.NewPCG(1, 1))
 	states, tastes := make([]uint64, probeWalks*words), make([]taste, probeWalks)
 	restart := func(walk int) {
@@ -97,7 +100,7 @@ func (w *worker) roam(ctx context.Context, starts []uint64) error {
 		restart(walk)
 	}
 	for range probeRounds {
-		before := slices.Clone(w.engine.Marks())
+		copy(before, w.engine.Marks())
 		for steps, edges, walk := 0, 0, 0; steps < probeSteps*probeWalks && edges < probeEdges; {
 			b, err := w.Expand(ctx, states[walk*words:])
 			if err != nil {
@@ -105,7 +108,8 @@ func (w *worker) roam(ctx context.Context, starts []uint64) error {
 			}
 			labels := w.Labels()
 			for i := range b.Ends {
-				if edge := tastes[walk].favourite(b, i, labels, random); edge < 0 || random.IntN(2*probeSteps) == 0 {
+				// Half of the walks go on as long as they can, to show what keeps growing.
+				if edge := tastes[walk].favourite(b, i, labels, random); edge < 0 || walk%2 == 0 && random.IntN(probeSteps) == 0 {
 					restart(walk)
 				} else {
 					copy(states[walk*words:], b.Targets[edge*words:][:words])

@@ -1,0 +1,2 @@
+mc checkpoint 1 6c44afda
+{"daemon":"","fairness":"","fault assumption":"","network":"","parameter MaxClock":"2","parameter N":"2","parameter break_ties":"false","spec":"checksum a0762357905e","test":"","topology":""}
