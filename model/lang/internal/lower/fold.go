@@ -233,6 +233,12 @@ func (l *lowering) quantified(e *typed.Expr) value {
 	case typed.Sum:
 		return over(l.sumOf(), itself)
 	case typed.SetOf:
+		if e.Type.Elem != nil && e.Type.Elem.Kind == typed.Struct {
+			// Such a set is a sorted list, and each insertion rewrites it whole, so
+			// unrolled code would grow with the square of the number of members.
+			defer func(outer int64) { l.copies = outer }(l.copies)
+			l.copies = math.MaxInt32
+		}
 		return over(l.unionOf(), l.singleton)
 	case typed.SeqOf:
 		return over(l.concatOf(), func(v value) value { return l.list(typed.Seq, core.True, []value{v}) })
