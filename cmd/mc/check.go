@@ -90,6 +90,9 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	}
 	var axis int
 	if f.plot != "" {
+		if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.plot) }) {
+			return fmt.Errorf("--plot and --trace would both write %s; give them different names", f.plot)
+		}
 		if axis, err = plotAxis(ctx, instances, options.Only); err != nil {
 			return fmt.Errorf("--plot: %w", err)
 		}

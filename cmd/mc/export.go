@@ -115,10 +115,11 @@ func traceWords(trace *counterexamples.Trace) string {
 	}
 }
 
+// sameFile reports whether two names are for one file, which need not exist yet.
 func sameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	if err != nil {
-		return false
+		return filepath.Base(a) == filepath.Base(b) && filepath.Dir(a) != a && sameFile(filepath.Dir(a), filepath.Dir(b))
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
