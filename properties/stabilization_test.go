@@ -13,6 +13,7 @@ import (
 	"github.com/mc/mc/bench/gomodels"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
 )
 
@@ -226,6 +227,22 @@ func TestSafetySharesThePassOnlyWhereItHolds(t *testing.T) {
 		if report.Result("state").Verdict != verdictOf(!broken) || report.Result("step").Verdict != verdictOf(!broken) ||
 			report.Result("stable").Verdict != properties.Holds || report.States != 101 || report.Transitions != 100 || len(report.NeverFired) != 1 {
 			t.Errorf("broken = %v: %s", broken, asJSON(t, report))
+		}
+	}
+}
+
+func TestStabilizationPastMemorySaysHowMuchItNeeds(t *testing.T) {
+	// A configuration takes a byte, and the last size has too many to number.
+	for size, want := range map[string]string{"N=8": "4.0 GiB", "N=30": "128 PiB"} {
+		system := compile(t, `param N = 2
+			process Node[N] {
+				var x: 0..15 = 0
+				action fall when x > 0 { x = 0 }
+			}
+			stabilizes calm: forall p in Node: p.x == 0`, lang.Setting{Params: []string{size}})
+		result := check(t, system, properties.Options{Memory: 1 << 24}).Result("calm")
+		if result.Verdict != properties.Inconclusive || !strings.HasSuffix(result.Reason, "needs at least "+want) {
+			t.Errorf("%s: %v: %s", size, result.Verdict, result.Reason)
 		}
 	}
 }

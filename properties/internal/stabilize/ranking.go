@@ -58,7 +58,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 			r.digitAt[d.Offset+bit] = &r.digits[i]
 		}
 		if d.Count == 0 || d.Count > room/r.perBase {
-			return nil, &explorer.MemoryError{Needed: math.MaxInt64}
+			return nil, &explorer.MemoryError{Needed: misfit}
 		}
 		if r.perBase *= d.Count; r.perBase <= maxBlock {
 			r.block = r.perBase
