@@ -95,7 +95,7 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 		}
 		if _, known := actions[action]; !known {
 			actions[action] = len(m.about.Actions)
-			m.about.Actions = append(m.about.Actions, Action{action, rule.at})
+			m.about.Actions = append(m.about.Actions, Action{Name: action, At: rule.at})
 		}
 		rule.action = actions[action]
 

@@ -45,6 +45,8 @@ type Assumptions struct {
 type Action struct {
 	Name string // such as "Node.wake" or "Node.on Token"
 	At   Position
+	// SwitchedOff says that the parameters alone make its guard false.
+	SwitchedOff bool
 }
 
 // A Source is one file of a spec, with LF line ends.

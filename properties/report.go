@@ -98,12 +98,27 @@ type Report struct {
 	WithinBounds bool `json:"within_bounds,omitempty"`
 	// NeverFired names the actions that no state enables. Only a complete search lists any.
 	NeverFired []string `json:"never_fired,omitempty"`
+	// SwitchedOff names those of them whose guards the parameters alone make false.
+	SwitchedOff []string `json:"switched_off,omitempty"`
 	// Simulation is set by Simulate, which stores no states.
 	Simulation *Simulation `json:"simulation,omitempty"`
 
 	// Results has the selected properties in order of declaration, and after them
 	// ErrorProperty or LimitProperty if either happened.
 	Results []Result `json:"properties"`
+}
+
+// listUnfired takes, from a complete search, which of the actions some state enables.
+func (r *Report) listUnfired(actions []model.Action, fired []bool) {
+	for i, fired := range fired {
+		if fired {
+			continue
+		}
+		r.NeverFired = append(r.NeverFired, actions[i].Name)
+		if actions[i].SwitchedOff {
+			r.SwitchedOff = append(r.SwitchedOff, actions[i].Name)
+		}
+	}
 }
 
 // The names, and the kinds, of the results that belong to no claim.

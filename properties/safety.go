@@ -212,10 +212,8 @@ func (c *checker) count(s *survey, whole bool) {
 	if s.reductions.Order {
 		r.Reductions = append(r.Reductions, "order")
 	}
-	for i, fired := range s.Fired {
-		if whole && !fired {
-			r.NeverFired = append(r.NeverFired, c.info.Actions[i].Name)
-		}
+	if whole {
+		r.listUnfired(c.info.Actions, s.Fired)
 	}
 	switch s.End {
 	case explorer.Complete:

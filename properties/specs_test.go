@@ -305,6 +305,35 @@ func TestOnlyACompleteSearchListsActionsThatNeverFired(t *testing.T) {
 	}
 }
 
+func TestActionsThatTheParametersSwitchOffAreToldApart(t *testing.T) {
+	const spec = `param extra = false
+		message Ping(n: int)
+		var x: 0..3 = 0
+		def plain = !extra || x == 3
+		action never when x == 3 { x = 0 }
+		action impossible when false { x = 0 }
+		action bonus when x == 3 && !plain { x = 0 }
+		action each(i in 0..1) when i > 1 && x == 0 { x = 0 }
+		process Node[2] {
+			var sent = false
+			action first when self == 0 && !sent { sent = true; send Ping(1) to 1 }
+			action second when self == 1 && x == 3 { sent = true }
+			action third when self == 2 { sent = true }
+			on Ping(n) when n == 2 && extra { }
+			on Ping(n) when n == 1 { }
+		}
+		final done: x == 0`
+	for param, want := range map[string][]string{
+		"extra=false": {"Node.on Ping", "Node.third", "bonus"},
+		"extra=true":  {"Node.third"},
+	} {
+		report := check(t, compile(t, spec, lang.Setting{Params: []string{param}}), properties.Options{})
+		if got := slices.Sorted(slices.Values(report.SwitchedOff)); !slices.Equal(got, want) || len(report.NeverFired) != 7 {
+			t.Errorf("%s: %q are switched off, of %q; want %q, of 7", param, got, report.NeverFired, want)
+		}
+	}
+}
+
 func TestTheExamplesHaveTheTemporalVerdictsThatTheyState(t *testing.T) {
 	paths, err := filepath.Glob("../model/lang/testdata/examples/*.mc")
 	if err != nil {

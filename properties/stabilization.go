@@ -87,11 +87,7 @@ func (c *checker) concludeSweep(pass *stabilize.Result, safety, riders []int) er
 		return c.checkSafety(open)
 	}
 	c.report.States, c.report.Transitions, c.report.Depth = pass.Configurations, pass.Transitions, 0
-	for i, fired := range pass.Fired {
-		if !fired {
-			c.report.NeverFired = append(c.report.NeverFired, c.info.Actions[i].Name)
-		}
-	}
+	c.report.listUnfired(c.info.Actions, pass.Fired)
 	return nil
 }
 

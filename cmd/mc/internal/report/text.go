@@ -221,13 +221,28 @@ func (c *Check) summary() string {
 	return fmt.Sprintf("all %d properties", len(deciding))
 }
 
+// writeNeverFired warns only of the actions that the parameters leave a chance.
 func (c *Check) writeNeverFired(w io.Writer, s Style) {
-	actions := collect(c.Instances, func(r *properties.Report) []string { return r.NeverFired })
-	for i, action := range actions {
-		where := c.where(func(r *properties.Report) bool { return slices.Contains(r.NeverFired, action) })
-		actions[i] = join(" ", action, where)
+	if off := c.listActions(func(r *properties.Report) []string { return r.SwitchedOff }); off != "" {
+		s.note(w, "switched off by the parameters", off)
 	}
-	s.wrapped(w, yellow, "never fired", strings.Join(actions, ", "))
+	s.wrapped(w, yellow, "never fired", c.listActions(func(r *properties.Report) []string {
+		rest := slices.Clone(r.NeverFired)
+		for _, action := range r.SwitchedOff { // once each, since handlers may share a name
+			i := slices.Index(rest, action)
+			rest = slices.Delete(rest, i, i+1)
+		}
+		return rest
+	}))
+}
+
+// listActions names the actions that of returns, each with its instances.
+func (c *Check) listActions(of func(*properties.Report) []string) string {
+	actions := collect(c.Instances, of)
+	for i, action := range actions {
+		actions[i] = join(" ", action, c.where(func(r *properties.Report) bool { return slices.Contains(of(r), action) }))
+	}
+	return strings.Join(actions, ", ")
 }
 
 // where names the instances that match, unless all do.

@@ -75,3 +75,43 @@ func (v value) known() bool {
 	}
 	return v.x.Known() && (v.bounds == nil || v.bounds[0].Known() && v.bounds[1].Known())
 }
+
+// switchesOff reports whether the parameters make a guard false for every member
+// of a kind, whatever the state.
+func (in *Instance) switchesOff(k *kind, guard *typed.Expr) bool {
+	if guard == nil || guard.Op == typed.Literal || len(in.Params) == 0 {
+		return false
+	}
+	l := in.evaluator(nil, nil)
+	l.limit = foldingWork
+	return !slices.ContainsFunc(k.members, func(p *process) bool {
+		l.self, l.Work = p, 0
+		return !l.certainly(guard, false)
+	})
+}
+
+// certainly reports that the parts of a condition that are constant give it a value.
+func (l *lowering) certainly(e *typed.Expr, is bool) bool {
+	if l.Work++; l.Work > l.limit {
+		return false
+	}
+	switch e.Op {
+	case typed.Not:
+		return l.certainly(e.Args[0], !is)
+	case typed.And, typed.Or, typed.Implies:
+		first := l.certainly(e.Args[0], is != (e.Op == typed.Implies))
+		if is == (e.Op == typed.And) {
+			return first && l.certainly(e.Args[1], is)
+		}
+		return first || l.certainly(e.Args[1], is)
+	case typed.Call:
+		if len(e.Def.Params) == 0 && (len(e.Args) == 0 || e.Args[0].Op == typed.Self) {
+			return l.certainly(e.Def.Body, is)
+		}
+	}
+	if c := closureOf(e); c.open || len(c.free) > 0 {
+		return false
+	}
+	var holds bool
+	return try(func() { holds = l.constantInt(e) != 0 }) == nil && holds == is
+}

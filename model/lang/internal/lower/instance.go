@@ -261,23 +261,24 @@ func (in *Instance) Prepare() (*Instance, error) {
 func (in *Instance) listActions() {
 	in.actionIndex = map[model.Position]int{}
 	for _, k := range in.allKinds() {
-		add := func(name string, at model.Position, action *typed.Action) {
+		add := func(name string, at model.Position, guard *typed.Expr, action *typed.Action) {
 			if k != in.top.kind {
 				name = k.decl.Name + "." + name
 			}
 			if _, known := in.actionIndex[at]; !known {
+				listed := model.Action{Name: name, At: at, SwitchedOff: in.switchesOff(k, guard)}
 				in.actionIndex[at] = len(in.Actions)
-				in.Actions, in.declared = append(in.Actions, model.Action{Name: name, At: at}), append(in.declared, action)
+				in.Actions, in.declared = append(in.Actions, listed), append(in.declared, action)
 			}
 		}
 		for _, action := range k.decl.Actions {
-			add(action.Name, action.At, action)
+			add(action.Name, action.At, action.When, action)
 		}
 		for _, handler := range k.decl.Handlers {
 			if handler.Message == nil {
-				add("on else", handler.At, nil)
+				add("on else", handler.At, handler.When, nil)
 			} else {
-				add("on "+handler.Message.Name, handler.At, nil)
+				add("on "+handler.Message.Name, handler.At, handler.When, nil)
 			}
 		}
 	}
