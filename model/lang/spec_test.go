@@ -123,3 +123,27 @@ func TestNestedQuantifiersOverLargeSetsCompile(t *testing.T) {
 		}
 	}
 }
+
+func TestAMeanIsNeverComparedWithARoundedQuotient(t *testing.T) {
+	const threeHalves = `
+		var x: 0..2 = 0
+		action a when x == 0 { random y in 1..2; x = y }
+		action b when x == 1 { x = 2 }
+		def twice(v: int) = 2 * v
+		def table = [4 / 3, 3 / 2]
+		cost c: mean(steps) == `
+	for _, claimed := range []string{
+		"[4 / 3, 3 / 2][3 / 2]", "twice(3 / 4)", "twice(twice(3 / 8))", "let h = 1 / 2 in 1 + h", "6 * pow(1 / 2, 2)", "abs(-3 / 2)",
+		"max(1, 3 / 2, 5 / 4)", "min(2, 3 / 2)", "max(i in 1..3: i / 2)", "min(i in 1..2: 3 / i)", "sum(i in 1..3000: 1 / 2000)",
+		"sum(i in 1..5 / 2: 1 / i)", "sum(i in 1..4 where i % 2 == 0: i / 4)",
+	} {
+		if report, err := checkFirst(threeHalves+claimed, lang.Setting{}); err != nil || report.Results[0].Verdict != properties.Holds {
+			t.Errorf("%s: got %+v, %v, want it to equal 3/2", claimed, report, err)
+		}
+	}
+	for _, claimed := range []string{"table[1]", "head([3 / 2])", "sum([1, 1 / 2])", "let h = 3 / 2 in head([h])", "pow(2, 1 / 2)"} {
+		if _, err := checkFirst(threeHalves+claimed, lang.Setting{}); !errors.As(err, new(lang.Errors)) {
+			t.Errorf("%s: got %v, want a spec error", claimed, err)
+		}
+	}
+}

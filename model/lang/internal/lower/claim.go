@@ -217,47 +217,9 @@ func (l *lowering) cost(c *typed.Cost) *model.Cost {
 	case c.Claimed == nil:
 		cost.ClaimedText = "unbounded"
 	case c.Aggregate == model.Mean || c.Aggregate == model.MaxMean:
-		cost.Claimed, cost.ClaimedText = l.exact(c.Claimed), c.Claimed.Text
+		cost.Claimed, cost.ClaimedText = fractions{l, map[*typed.Local]*big.Rat{}}.exact(c.Claimed), c.Claimed.Text
 	default:
 		cost.Claimed, cost.ClaimedText = big.NewRat(l.constantInt(c.Claimed), 1), c.Claimed.Text
 	}
 	return cost
-}
-
-// exact evaluates a constant in which division does not round.
-func (l *lowering) exact(e *typed.Expr) *big.Rat {
-	defer l.enter(e.At)()
-	result := new(big.Rat)
-	switch e.Op {
-	case typed.Add:
-		return result.Add(l.exact(e.Args[0]), l.exact(e.Args[1]))
-	case typed.Subtract:
-		return result.Sub(l.exact(e.Args[0]), l.exact(e.Args[1]))
-	case typed.Multiply:
-		return result.Mul(l.exact(e.Args[0]), l.exact(e.Args[1]))
-	case typed.Divide:
-		divisor := l.exact(e.Args[1])
-		l.fail(core.Bool(divisor.Sign() == 0), "division by zero")
-		return result.Quo(l.exact(e.Args[0]), divisor)
-	case typed.Negate:
-		return result.Neg(l.exact(e.Args[0]))
-	case typed.If:
-		return l.exact(e.Args[2-l.constantInt(e.Args[0])])
-	case typed.Let:
-		l.bind(e.Local, l.expr(e.Args[0]))
-		return l.exact(e.Args[1])
-	case typed.Call:
-		l.call(e, func() value {
-			result = l.exact(e.Def.Body)
-			return value{}
-		})
-	case typed.Sum:
-		l.over(e.Binders, e.Where, l.sumOf(), func() value {
-			result.Add(result, l.exact(e.Args[0]))
-			return value{}
-		})
-	default:
-		result.SetInt64(l.constantInt(e))
-	}
-	return result
 }
