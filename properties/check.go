@@ -122,6 +122,11 @@ func (c *checker) check() error {
 	return nil
 }
 
+// open compiles a view, unless time runs out first.
+func (c *checker) open(view model.View) (model.Program, error) {
+	return model.Await(c.ctx, func() (model.Program, error) { return c.system.Open(view) })
+}
+
 // isSafety reports whether a claim is decided by single states and steps.
 func isSafety(claim model.Claim) bool {
 	return !slices.Contains([]model.ClaimKind{model.Temporal, model.AlmostSurely, model.Stabilizes, model.CostClaim}, claim.Kind)

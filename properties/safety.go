@@ -92,7 +92,7 @@ func (c *checker) watch(claim int) explorer.Watch {
 // search explores with watches in the order that c.watches gives them.
 func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Reductions, options explorer.Options) (*survey, error) {
 	options.View = model.View{Claims: claims, Reduce: reduce}
-	program, err := c.system.Open(options.View)
+	program, err := c.open(options.View)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (s *simulator) simulate() error {
 		}
 	}
 	s.sought, s.watches = slices.Concat(s.claims, mishaps), s.checker.watches(s.claims)
-	program, err := s.system.Open(model.View{Claims: s.claims})
+	program, err := s.open(model.View{Claims: s.claims})
 	if err != nil {
 		return err
 	}

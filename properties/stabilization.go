@@ -107,7 +107,7 @@ func (c *checker) stabilize(claim int) error {
 // only evaluated. The pass that it returns is closed.
 func (c *checker) sweep(space *model.Space, claims, riders []int) (*stabilize.Result, error) {
 	view := model.View{Claims: slices.Sorted(slices.Values(slices.Concat(claims, riders))), Loops: true}
-	program, err := c.system.Open(view)
+	program, err := c.open(view)
 	if err != nil {
 		return nil, err
 	}
@@ -241,7 +241,7 @@ func (c *checker) divergence(claim int, pass *stabilize.Result) (*stabilize.Run,
 	if pass.Unbounded == 0 {
 		return nil, nil
 	}
-	program, err := c.system.Open(model.View{Claims: []int{claim}, Labels: true})
+	program, err := c.open(model.View{Claims: []int{claim}, Labels: true})
 	if err != nil {
 		return nil, err
 	}

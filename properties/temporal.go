@@ -26,7 +26,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	for _, claim := range graphed {
 		widenView(&view, c.info.Claims[claim])
 	}
-	program, err := c.system.Open(view)
+	program, err := c.open(view)
 	if err != nil {
 		return err
 	}

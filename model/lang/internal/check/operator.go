@@ -92,7 +92,7 @@ func (c *checker) unifyOrdered(at model.Position, list []*typed.Expr) *typed.Typ
 func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 	left, right := source.Args[0], source.Args[1]
 	if c.isMail(right) {
-		return c.fail(source.At, "messages in flight are matched by a quantifier or count, as in exists %s", source.Text)
+		return c.fail(source.At, "messages in flight are matched by a quantifier or count, whose pattern binds new names, as in exists M(x) in %s: x == 0", right.Text)
 	}
 	if left.Kind == syntax.Unary && left.Word.Text == "!" {
 		return c.fail(source.At, "! binds tighter than in; write !(%s in %s)", left.Args[0].Text, right.Text)

@@ -207,7 +207,7 @@ func (l *lowering) checkSenders(p, liar *process) {
 	for _, h := range p.decl.Handlers {
 		covers := func(other *typed.Handler) bool { return other.At == h.At && other.Senders == liar.decl }
 		if h.Inferred && !slices.ContainsFunc(p.decl.Handlers, covers) {
-			l.refuse(h.At, `a byzantine %s could send this too; write "from %s in %s" to take it only from them`, liar.decl.Name, h.Sender.Name, h.Senders.Name)
+			l.refuse(h.At, `a byzantine %s could send this too; say which kind it is taken from, as in "from %s in %[1]s" or "from %[2]s in %s"`, liar.decl.Name, h.Sender.Name, h.Senders.Name)
 		}
 	}
 }

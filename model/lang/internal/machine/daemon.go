@@ -7,7 +7,7 @@ import (
 )
 
 // The most words that the steps of one source, or of several, may take.
-const stepWordsLimit, sharedWordsLimit = 1 << 26, 1 << 18
+const stepWordsLimit, sharedWordsLimit = 1 << 24, 1 << 18
 
 // A combiner turns the moves of single processes into the steps of a distributed
 // or synchronous daemon. The layout lets no two movers change one bit, unless

@@ -45,7 +45,7 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 // measure returns the high-water marks, also those up to an error, and what they
 // were before the last round of walks.
 func (s *system) measure(ctx context.Context) (earlier, marks []int64, err error) {
-	p, err := s.compile(lower.Detail{Probe: true, Moves: true})
+	p, err := s.compileInTime(ctx, lower.Detail{Probe: true, Moves: true})
 	if err != nil {
 		return nil, nil, err
 	}

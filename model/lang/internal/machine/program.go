@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -44,6 +45,10 @@ func (s *system) compile(detail lower.Detail) (*program, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+func (s *system) compileInTime(ctx context.Context, detail lower.Detail) (*program, error) {
+	return model.Await(ctx, func() (*program, error) { return s.compile(detail) })
 }
 
 func (p *program) Worker() (model.Worker, error) {

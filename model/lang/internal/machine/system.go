@@ -103,7 +103,7 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 	case space == nil:
 		return nil, s.outgrown(size)
 	}
-	p, err := s.compile(lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true})
+	p, err := s.compileInTime(ctx, lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true})
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ const (
 	maxSources  = 512
 	// bufferLimit is the most that the targets or the notes of one source may
 	// take, and sharedLimit those of several.
-	bufferLimit, sharedLimit = 1 << 30, 1 << 22
+	bufferLimit, sharedLimit = 1 << 27, 1 << 22
 )
 
 // Edges is the output of a call. It is valid until the next one.

@@ -51,7 +51,7 @@ invariant i9: head(s) == 0 // want `expected a sequence, found set\[Node\]`
 invariant i10: s[0] == 0 // want `expected an array or a sequence`
 invariant i11: v.no // want `Vote has no field no; the choices are ballot, yes`
 invariant i12: next(0) == 1 // want `say which kind of process`
-invariant i13: Ping in network // want `as in exists Ping in network`
+invariant i13: Ping in network // want `as in exists M.x. in network`
 invariant i14: forall p in Node // want `expected ":" and a body`
 invariant i15: len(permutations(s)) > 0 // want `needs a constant set`
 invariant i16: reaches(0, 1, (p, q) => true) // want `name their set`
