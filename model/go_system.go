@@ -100,11 +100,11 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 		rule.action = actions[action]
 
 		if fairness != NoFairness {
-			rule.takes = []Class{{owner, fairness == StrongFairness}}
+			rule.takes = []Class{{Name: owner, Strong: fairness == StrongFairness}}
 		}
 		if !rule.mover.Optional {
 			if fairness != NoFairness || rule.strong {
-				rule.takes = append(rule.takes, Class{rule.name, fairness == StrongFairness || rule.strong})
+				rule.takes = append(rule.takes, Class{Name: rule.name, Strong: fairness == StrongFairness || rule.strong})
 			}
 			rule.enables = rule.takes
 		}

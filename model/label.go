@@ -15,6 +15,10 @@ type Label struct {
 	// the fairness assumption leaves free are not listed.
 	Enables, Takes, Owes []Class
 
+	// Shifts marks an edge after which the epochs were shifted. A Dated class then
+	// stands for something else, so the edge counts as taking them all.
+	Shifts bool
+
 	// Cut marks an edge that leaves the bounds. It is no step, and its target is
 	// a copy of its source.
 	Cut bool
@@ -55,6 +59,7 @@ const (
 type Class struct {
 	Name   string
 	Strong bool
+	Dated  bool // the name has an epoch in it
 }
 
 // A Pick is one fork on the way from a state to an edge. The Picks of a state's

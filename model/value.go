@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,6 +48,9 @@ func BoolValue(b bool) Value {
 	}
 	return Value{Kind: Bool}
 }
+
+// Dated reports whether there is an epoch in the value.
+func (v Value) Dated() bool { return v.Kind == Epoch || slices.ContainsFunc(v.Items, Value.Dated) }
 
 // Shifted returns the value with by added to every epoch in it.
 func (v Value) Shifted(by int64) Value {

@@ -176,6 +176,12 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	}
 	neglect, taken := map[string]string{}, map[string]bool{}
 	streak := map[string]int{} // in how many states a class was enabled, from the first on
+	shifts := slices.ContainsFunc(run.Steps[loop:], func(step model.Step) bool { return step.Shift != 0 })
+	note := func(class model.Class, how string) {
+		if !shifts || !class.Dated {
+			neglect[class.Name] = how
+		}
+	}
 	for i, step := range run.Steps[loop:] {
 		steps, _, err := c.narrator.Steps(c.lasting, run.State(loop+i))
 		if err != nil {
@@ -187,14 +193,14 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 					streak[class.Name]++
 				}
 				if streak[class.Name] == last-loop {
-					neglect[class.Name] = "stays enabled and is never taken"
+					note(class, "stays enabled and is never taken")
 				} else if class.Strong {
-					neglect[class.Name] = "is enabled again and again and never taken"
+					note(class, "is enabled again and again and never taken")
 				}
 			}
 		}
 		for _, class := range step.Label.Owes {
-			neglect[class.Name] = "is due again and again and never happens"
+			note(class, "is due again and again and never happens")
 		}
 		for _, class := range step.Label.Takes {
 			taken[class.Name] = true

@@ -147,3 +147,32 @@ func TestAMeanIsNeverComparedWithARoundedQuotient(t *testing.T) {
 		}
 	}
 }
+
+// Each spec that fails has a run in which every message or instance is taken, or
+// gone, one step later. Only with shifted epochs does one seem to wait for ever.
+func TestShiftedEpochsDoNotMakeOneWaitingMessageOfMany(t *testing.T) {
+	const (
+		instances = `process P { var c: epoch = 0; var hit = false
+			%s action a(e in {c, c + 1}) { if e == c { c += %d } else { hit = true } } }`
+		inbox = `message M(e: epoch); network %s
+			process P { var c: epoch = 0; var hit = false
+			init { send M(c) to self; send M(c + 1) to self }
+			on M(e) { if e == c { c += %d; send M(c + %[2]d) to self } else { hit = true } } }`
+		retries = `message M(e: epoch); network lossy
+			process P { var c: epoch = 0; var hit = false
+			action retry when len(network) == 0 { c += %d; send M(c) to self }
+			on M { hit = true } }`
+	)
+	for step, want := range []properties.Verdict{properties.Holds, properties.Violated} {
+		for _, text := range []string{
+			fmt.Sprintf(instances, "", step), fmt.Sprintf(instances, "strong", step),
+			fmt.Sprintf(inbox, "unordered", step), fmt.Sprintf(inbox, "unordered; fairness strong", step),
+			fmt.Sprintf(retries, step),
+		} {
+			report, err := checkFirst(text+"\ntemporal hits: eventually P.hit\ntemporal any: terminates || true", lang.Setting{})
+			if err != nil || report.Results[0].Verdict != want {
+				t.Errorf("%s\ngot %+v, %v, want %v", text, report, err, want)
+			}
+		}
+	}
+}

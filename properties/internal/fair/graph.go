@@ -30,6 +30,7 @@ type label struct {
 func New(graph *explorer.Graph, labels []model.Label) *Graph {
 	g := &Graph{Graph: graph, labels: make([]label, len(labels))}
 	ids := map[string]class{}
+	var dated []class
 	number := func(classes []model.Class) []class {
 		numbers := make([]class, len(classes))
 		for i, c := range classes {
@@ -38,6 +39,9 @@ func New(graph *explorer.Graph, labels []model.Label) *Graph {
 				id = class(len(ids))
 				ids[c.Name] = id
 				g.strong = append(g.strong, false)
+				if c.Dated {
+					dated = append(dated, id)
+				}
 			}
 			g.strong[id] = g.strong[id] || c.Strong
 			numbers[i] = id
@@ -46,6 +50,11 @@ func New(graph *explorer.Graph, labels []model.Label) *Graph {
 	}
 	for i, l := range labels {
 		g.labels[i] = label{number(l.Enables), number(l.Takes), number(l.Owes), l.Cut}
+	}
+	for i, l := range labels {
+		if l.Shifts {
+			g.labels[i].takes = append(g.labels[i].takes, dated...)
+		}
 	}
 	return g
 }

@@ -79,7 +79,7 @@ func (l *lowering) normalizeEpochs() {
 	})
 	by := l.Select(least.x, least.part(0).scalar(), core.False)
 	l.If(by, func() {
-		if l.detail.Story {
+		if l.detail.Moves {
 			l.note(&Event{Kind: Shifted}, number(by))
 		}
 		for _, v := range l.layout.ordered {

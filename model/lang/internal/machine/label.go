@@ -48,7 +48,7 @@ func (p *program) intern(notes []uint64) model.LabelID {
 }
 
 func (p *program) labelOf(s *story) model.Label {
-	label := model.Label{Cut: s.Label.Cut}
+	label := model.Label{Cut: s.Label.Cut, Shifts: s.Shift != 0}
 	for i, move := range s.Moves {
 		if move.Kind != model.Starts {
 			label.Movers = append(label.Movers, move.Mover)
@@ -88,14 +88,14 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 			label.Enables = append(label.Enables, class)
 		}
 	}
-	fair := func(name string, always bool) {
-		if always || assumed.Fairness != "none" {
-			take(model.Class{Name: name, Strong: always || assumed.Fairness == "strong"})
+	fair := func(class model.Class) {
+		if class.Strong = class.Strong || assumed.Fairness == "strong"; class.Strong || assumed.Fairness != "none" {
+			take(class)
 		}
 	}
 	// A link that misbehaves with a message infinitely often also behaves with it.
-	behaves := func(name string, does bool) {
-		if class := (model.Class{Name: name, Strong: true}); does {
+	behaves := func(name string, dated, does bool) {
+		if class := (model.Class{Name: name, Strong: true, Dated: dated}); does {
 			label.Takes = append(label.Takes, class)
 		} else {
 			label.Owes = append(label.Owes, class)
@@ -106,26 +106,27 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 	case move.Kind == model.Restarts:
 		take(model.Class{Name: "the restart of " + who})
 	case got == nil:
-		if fair(who, false); !move.Optional {
-			fair(instanceName(who, move), strong)
+		if fair(model.Class{Name: who}); !move.Optional {
+			dated := slices.ContainsFunc(move.Args, func(arg model.Binding) bool { return arg.Value.Dated() })
+			fair(model.Class{Name: instanceName(who, move), Strong: strong, Dated: dated})
 		}
 	case got.Fate == model.Forged:
-		fair(who, false)
+		fair(model.Class{Name: who})
 	default:
 		// On a FIFO link the head stands for its message: if never taken, it stays the head.
-		message := "the next message"
+		message := model.Class{Name: "the next message"}
 		if assumed.Network.Unordered {
-			message = got.Message.String()
+			message = model.Class{Name: got.Message.String(), Dated: got.Message.Dated()}
 		}
-		message += p.link(*got)
-		fair(who, false)
-		if fair(message, false); assumed.Network.Duplicating {
-			behaves("the removal of "+message, got.Fate != model.Kept)
+		message.Name += p.link(*got)
+		fair(model.Class{Name: who})
+		if fair(message); assumed.Network.Duplicating {
+			behaves("the removal of "+message.Name, message.Dated, got.Fate != model.Kept)
 		}
 	}
 	for _, sent := range move.Sent {
 		if assumed.Network.Lossy && (sent.Fate == model.Normal || sent.Fate == model.Lost) {
-			behaves("the delivery of "+sent.Message.String()+p.link(sent), sent.Fate == model.Normal)
+			behaves("the delivery of "+sent.Message.String()+p.link(sent), sent.Message.Dated(), sent.Fate == model.Normal)
 		}
 	}
 }
