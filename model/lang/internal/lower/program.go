@@ -58,6 +58,10 @@ func (l *lowering) start() {
 	if l.detail.Picks && slices.ContainsFunc(blocks, func(b block) bool { return draws(b.Body) }) {
 		state := l.load(field{0, 64 * l.layout.Words}).Words
 		l.Emit(&core.Stmt{Op: core.Note, N: l.event(&Event{Kind: Began, Words: len(state)}), Args: state})
+	} else if l.detail.Picks && !l.detail.Story {
+		// Without draws only the start state counts, and a label for each way to it would be costly.
+		l.detail.Picks = false
+		defer func() { l.detail.Picks = true }()
 	}
 	for _, b := range blocks {
 		for _, p := range b.members {
