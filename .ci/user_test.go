@@ -14,7 +14,7 @@ func TestOwnModel(t *testing.T) {
 	m.Action("tick", func(*clock) bool { return true }, func(c *clock, _ *model.Turn) { c.hour = (c.hour + 1) % 12 })
 	m.Invariant("on_the_dial", func(c *clock) bool { return c.hour < 12 })
 	m.Invariant("before_five", func(c *clock) bool { return c.hour < 5 })
-	system, err := m.System()
+	system, err := m.System(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,7 @@ func ExampleReplay() {
 		m.Process("Pump").Action("fill",
 			func(s *tank) bool { return s.level < limit },
 			func(s *tank, _ *model.Turn) { s.level++ })
-		return must(m.System())
+		return must(m.System(context.Background()))
 	}
 	ctx, flawed := context.Background(), withLimit(3)
 	narrator := must(flawed.Narrator())

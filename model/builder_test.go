@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -18,7 +19,7 @@ type pair struct{ x, y int }
 
 func check[S comparable](t *testing.T, m *model.Builder[S], only ...string) *properties.Report {
 	t.Helper()
-	return must(properties.Check(t.Context(), must(m.System()), properties.Options{Only: only, KeepGoing: true}))
+	return must(properties.Check(t.Context(), must(m.System(t.Context())), properties.Options{Only: only, KeepGoing: true}))
 }
 
 func refusal[S comparable](declare func(*model.Builder[S])) string {
@@ -26,7 +27,7 @@ func refusal[S comparable](declare func(*model.Builder[S])) string {
 	if declare != nil {
 		declare(m)
 	}
-	_, err := m.System()
+	_, err := m.System(context.Background())
 	return fmt.Sprint(err)
 }
 
@@ -99,7 +100,7 @@ func TestPaddingAndBlankFieldsNeverSplitAState(t *testing.T) {
 		bytes[1], bytes[2], bytes[3], bytes[9], bytes[11] = junk, junk, junk, junk, junk
 		s.flag, s.wide, s.tail = !s.flag, 1<<31-s.wide, 200-s.tail
 	})
-	count(t, must(m.System()), 2, 6)
+	count(t, must(m.System(t.Context())), 2, 6)
 }
 
 // Rare values make the sample miss bits, so that layouts are outgrown too.
@@ -146,7 +147,7 @@ func TestPackingKeepsExactlyTheStatesThatEqualityTellsApart(t *testing.T) {
 				}
 			}
 		}
-		narrow := must(must(m.System()).Resize(make([]int, unsafe.Sizeof(mixed{}))))
+		narrow := must(must(m.System(t.Context())).Resize(make([]int, unsafe.Sizeof(mixed{}))))
 		c := walk(t, narrow, false)
 		if widenings += c.widenings; len(c.states) != len(states) || c.transitions != transitions {
 			t.Fatalf("seed %d: %d states and %d transitions, want %d and %d", seed, len(c.states), c.transitions, len(states), transitions)
@@ -167,7 +168,7 @@ func TestSizesFromAFileAreVetted(t *testing.T) {
 	m := model.New[struct{ x uint8 }]("sized")
 	model.Domain(m, func(s *struct{ x uint8 }) *uint8 { return &s.x }, 0, 5)
 	for _, sizes := range [][]int{nil, {2}, {9}, {-1}, {3, 3}} {
-		if _, err := must(m.System()).Resize(sizes); err == nil {
+		if _, err := must(m.System(t.Context())).Resize(sizes); err == nil {
 			t.Errorf("accepted %v", sizes)
 		}
 	}
@@ -193,7 +194,7 @@ func TestPanicsAreViolationsWithATrace(t *testing.T) {
 			continue
 		}
 		wantText(t, string(must(result.Trace.MarshalJSON())), "divide by zero", "builder_test.go")
-		if got := walk(t, must(m.System()), true).failures[model.RunTimeError]; got == 0 {
+		if got := walk(t, must(m.System(t.Context())), true).failures[model.RunTimeError]; got == 0 {
 			t.Errorf("%s: no failure under labels", where)
 		}
 	}
@@ -202,7 +203,7 @@ func TestPanicsAreViolationsWithATrace(t *testing.T) {
 func TestAGuardThatWritesIsAnError(t *testing.T) {
 	m := model.New[pair]("sloppy")
 	m.Action("a", func(s *pair) bool { s.y++; return s.x < 2 }, func(s *pair, _ *model.Turn) { s.x++ })
-	if c := count(t, must(m.System()), 1, 0); c.failures[model.RunTimeError] != 1 {
+	if c := count(t, must(m.System(t.Context())), 1, 0); c.failures[model.RunTimeError] != 1 {
 		t.Errorf("failures: %v", c.failures)
 	}
 }
@@ -248,10 +249,10 @@ func TestCodeThatIsNotDeterministicIsReported(t *testing.T) {
 		m.Invariant("still", func(s *pair) bool { return s.x == 0 })
 
 		flaky.Store(false)
-		system := must(m.System())
+		system := must(m.System(t.Context()))
 		flaky.Store(true)
 		calls.Store(0)
-		_, err := m.System()
+		_, err := m.System(t.Context())
 		wantText(t, fmt.Sprint(err), "wobble is not deterministic")
 
 		c := walk(t, system, false)
@@ -279,7 +280,7 @@ func TestChoices(t *testing.T) {
 	})
 	m.Action("never", nil, func(_ *pair, turn *model.Turn) { turn.Drop() })
 	m.Final("picked", func(s *pair) bool { return s.x > 1 })
-	if c := count(t, must(m.System()), 5, 4); len(c.failures) > 0 {
+	if c := count(t, must(m.System(t.Context())), 5, 4); len(c.failures) > 0 {
 		t.Errorf("failures: %v", c.failures)
 	}
 	if report := check(t, m); report.Verdict != properties.Holds || !slices.Equal(report.NeverFired, []string{"never"}) {
@@ -367,7 +368,7 @@ func TestABoundCannotMakeLivenessVacuous(t *testing.T) {
 	m.Action("up", nil, func(s *pair, _ *model.Turn) { s.x++ })
 	m.Bound(func(s *pair) bool { return s.x <= 3 })
 	m.Temporal("negative", m.Condition("negative", func(s *pair) bool { return s.x < 0 }).Eventually())
-	count(t, must(m.System()), 4, 3)
+	count(t, must(m.System(t.Context())), 4, 3)
 	if report := check(t, m); report.Verdict != properties.Inconclusive || !report.WithinBounds {
 		t.Errorf("%+v", report)
 	}

@@ -15,7 +15,7 @@ func TestMoversReadTheOldState(t *testing.T) {
 		m.Start(func(s *pair, _ *model.Turn) { s.x = 1 })
 		m.Process("X").Action("copy", nil, func(s *pair, _ *model.Turn) { s.x = s.y })
 		m.Action("copy", nil, func(s *pair, _ *model.Turn) { s.y = s.x })
-		count(t, must(m.System()), want[0], want[1])
+		count(t, must(m.System(t.Context())), want[0], want[1])
 	}
 }
 
@@ -25,7 +25,7 @@ func TestAnOptionalMoverMaySitOut(t *testing.T) {
 	fresh := func(s *pair) bool { return *s == pair{} }
 	m.Process("X").Action("must", fresh, func(s *pair, _ *model.Turn) { s.x = 1 })
 	m.Process("Y").Action("may", fresh, func(s *pair, _ *model.Turn) { s.y = 1 }).Optional()
-	count(t, must(m.System()), 3, 2)
+	count(t, must(m.System(t.Context())), 3, 2)
 }
 
 func TestTwoMoversCannotChangeOnePlace(t *testing.T) {

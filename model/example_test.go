@@ -37,7 +37,7 @@ func ExampleNew() {
 	}
 	m.Final("both_count", func(s *state) bool { return s.counter == 2 })
 
-	result := report(m.System()).Result("both_count")
+	result := report(m.System(context.Background())).Result("both_count")
 	fmt.Println(result.Verdict, "after", len(result.Trace.Steps), "steps")
 	// Output: violated after 4 steps
 }
@@ -67,7 +67,7 @@ func ExampleQueue() {
 	m.Temporal("served", m.Condition("served", func(s *state) bool { return s.served }).Eventually())
 	m.Cost("requests", model.Max, model.Sent)
 
-	r := report(m.System())
+	r := report(m.System(context.Background()))
 	fmt.Println(r.Result("ends").Verdict, r.Result("served").Verdict, r.Result("requests").Value)
 	// Output: holds violated 3
 }
@@ -80,7 +80,7 @@ func ExampleBuilder_Stabilizes() {
 	m.Action("halve", nil, func(s *state, _ *model.Turn) { s.n /= 2 })
 	m.Stabilizes("empties", m.Condition("empty", func(s *state) bool { return s.n == 0 }))
 
-	result := report(m.System()).Result("empties")
+	result := report(m.System(context.Background())).Result("empties")
 	fmt.Println(result.Verdict, "within", result.Stabilization.Worst, "steps")
 	// Output: holds within 7 steps
 }
@@ -93,7 +93,7 @@ func ExampleTurn_Random() {
 	m.AlmostSurely("comes", six)
 	m.Cost("throws", model.Mean, model.Steps).Until(six)
 
-	r := report(m.System())
+	r := report(m.System(context.Background()))
 	fmt.Println(r.Result("comes").Verdict, r.Result("throws").Value)
 	// Output: holds 6
 }

@@ -21,7 +21,7 @@ type sampler[S comparable] struct {
 
 // sample returns the bits seen in each byte. It takes every step twice, which
 // catches most code that is not deterministic before it can spoil a verdict.
-func (m *goModel[S]) sample() ([]byte, error) {
+func (m *goModel[S]) sample(ctx context.Context) ([]byte, error) {
 	system := m.laidOut(m.shape.fullWidths())
 	s := &sampler[S]{
 		goWorker: system.worker(&goProgram[S]{goSystem: system}),
@@ -30,7 +30,6 @@ func (m *goModel[S]) sample() ([]byte, error) {
 		known:    map[string]bool{},
 	}
 	s.careful, s.central = true, true // a joint step writes nothing that its moves do not
-	ctx := context.Background()
 	if err := s.start(ctx, func() bool { s.meet(func(*branch) float64 { return 0 }); return false }); err != nil {
 		return nil, err
 	}
@@ -42,6 +41,9 @@ func (m *goModel[S]) sample() ([]byte, error) {
 		}
 		rank := func(b *branch) float64 { return favour[s.ruleOf(b).mover.Process+1] + noise*s.random.Float64() }
 		for next := s.random.IntN(1 + s.random.IntN(min(len(s.open), 64))); next >= 0 && s.edges < sampleEdges; next = s.meet(rank) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			state, last := s.open[next], len(s.open)-1
 			s.open[next], s.open = s.open[last], s.open[:last]
 			if err := s.expandAgreeing(ctx, state, 2); err != nil {

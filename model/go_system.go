@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -38,8 +39,9 @@ type goSystem[S comparable] struct {
 }
 
 // System returns the model as declared so far, or all the mistakes in it. It runs
-// the model on a sample of its states, to see how much room the fields need.
-func (b *Builder[S]) System() (System, error) {
+// the model on a sample of its states, to see how much room the fields need, and
+// returns the context's error if that ends meanwhile.
+func (b *Builder[S]) System(ctx context.Context) (System, error) {
 	shape, err := shapeOf(reflect.TypeFor[S]())
 	if err != nil {
 		return nil, errors.Join(append([]error{err}, b.mistakes...)...)
@@ -59,7 +61,7 @@ func (b *Builder[S]) System() (System, error) {
 		return nil, err
 	}
 	m.about.Digest = m.digest()
-	seen, err := m.sample()
+	seen, err := m.sample(ctx)
 	if err != nil {
 		return nil, err
 	}

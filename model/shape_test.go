@@ -33,7 +33,7 @@ func TestStatesAreShownAsASpecWouldShowThem(t *testing.T) {
 		s.Node[1].seen.Add(1)
 		s.Node[1].seen.Add(0)
 	})
-	c := walk(t, must(m.System()), false)
+	c := walk(t, must(m.System(t.Context())), false)
 	narrator := must(c.system.Narrator())
 	snapshot := narrator.Show(c.states[0])
 	var got []string
@@ -85,7 +85,7 @@ func TestExpandingDoesNotAllocate(t *testing.T) {
 			m.StepInvariant("any", func(_, _ *pair) bool { return true })
 			m.Invariant("small", func(s *pair) bool { return s.x < 3 })
 			for _, claims := range [][]int{{1}, {0, 1}} {
-				c := walk(t, must(m.System()), false)
+				c := walk(t, must(m.System(t.Context())), false)
 				worker := must(must(c.system.Open(model.View{Claims: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
 				states := slices.Concat(c.states...)
 				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > 0 {

@@ -1,6 +1,7 @@
 package properties_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -96,7 +97,7 @@ func randomCosts(random *rand.Rand) model.System {
 }
 
 func built[S comparable](m *model.Builder[S]) model.System {
-	system, err := m.System()
+	system, err := m.System(context.Background())
 	if err != nil {
 		panic(err)
 	}

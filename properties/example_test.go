@@ -17,7 +17,7 @@ func ExampleCheck() {
 		func(c *clock, _ *model.Turn) { c.hour = (c.hour + 1) % 12 })
 	m.Invariant("morning", func(c *clock) bool { return c.hour < 9 })
 	m.Reachable("eleven", func(c *clock) bool { return c.hour == 11 })
-	system, err := m.System()
+	system, err := m.System(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}

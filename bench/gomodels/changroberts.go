@@ -1,6 +1,7 @@
 package gomodels
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 
@@ -90,5 +91,5 @@ func ChangRoberts(n int) (model.System, error) {
 	m.Cost("worst", model.Max, model.Sent).Compare("==", big.NewRat(int64(n*(n+1)), 2))
 	m.Cost("best", model.Min, model.Sent).Compare("==", big.NewRat(int64(2*n-1), 1))
 	m.Cost("average", model.Mean, model.Sent)
-	return m.System()
+	return m.System(context.Background())
 }

@@ -1,6 +1,7 @@
 package gomodels
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/mc/mc/model"
@@ -49,5 +50,5 @@ func Dijkstra(n, k int, daemon model.Daemon) (model.System, error) {
 	})
 	m.Stabilizes("one_privilege", legitimate)
 	m.Cost("recovery", model.Max, model.Steps).Until(legitimate)
-	return m.System()
+	return m.System(context.Background())
 }

@@ -3,6 +3,7 @@
 package gomodels
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/mc/mc/model"
@@ -79,5 +80,5 @@ func TwoPhase(n int) (model.System, error) {
 		}
 		return !phases.Has(committed) || !phases.Has(aborted)
 	})
-	return m.System()
+	return m.System(context.Background())
 }

@@ -23,7 +23,7 @@ func walk(name string) *model.Builder[grid] {
 
 func draw(t *testing.T, m *model.Builder[grid], maxStates int) (string, error) {
 	t.Helper()
-	system, err := m.System()
+	system, err := m.System(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

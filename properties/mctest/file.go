@@ -12,7 +12,7 @@ import (
 // CheckFile is Check for each instance of a .mc file, and returns their reports.
 func CheckFile(t testing.TB, path string, options ...Option) []*properties.Report {
 	t.Helper()
-	p := planOf(options)
+	p := planOf(t, options)
 	a := p.assumptions
 	instances, err := load(t, path).Instances(lang.Setting{
 		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness, Topology: a.Topology,
@@ -24,11 +24,7 @@ func CheckFile(t testing.TB, path string, options ...Option) []*properties.Repor
 	defer cancel()
 	var reports []*properties.Report
 	for _, instance := range instances {
-		system, err := instance.System(ctx)
-		if err != nil {
-			t.Fatal(err)
-		}
-		reports = append(reports, p.check(ctx, t, system))
+		reports = append(reports, p.check(ctx, t, instance))
 	}
 	return reports
 }

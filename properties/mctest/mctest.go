@@ -5,6 +5,7 @@ package mctest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ import (
 
 // A Model yields a system. A *model.Builder is one.
 type Model interface {
-	System() (model.System, error)
+	System(context.Context) (model.System, error)
 }
 
 // An Option changes what a check does or expects.
@@ -27,13 +28,16 @@ type Option func(*plan)
 type plan struct {
 	options     properties.Options
 	fails       string
+	expected    []string // as given to Fails
 	params      []string
 	assumptions model.Assumptions
 }
 
 // Fails expects the named property to be violated, and judges no other. A
-// run-time error satisfies only Fails("error").
-func Fails(property string) Option { return func(p *plan) { p.fails = property } }
+// run-time error satisfies only Fails("error"). A check takes one such option.
+func Fails(property string) Option {
+	return func(p *plan) { p.expected = append(p.expected, property) }
+}
 
 // Using sets the options of the check, such as Only, Workers and Memory.
 func Using(options properties.Options) Option { return func(p *plan) { p.options = options } }
@@ -52,26 +56,25 @@ func Assuming(assumptions model.Assumptions) Option {
 // report, for a look at figures and traces. A model with mistakes ends the test.
 func Check(t testing.TB, m Model, options ...Option) *properties.Report {
 	t.Helper()
-	p := planOf(options)
+	p := planOf(t, options)
 	if p.params != nil || p.assumptions != (model.Assumptions{}) {
 		t.Fatal("mctest: Params and Assuming are for a .mc file; a Go model is built for its setting")
 	}
-	system, err := m.System()
-	if err != nil {
-		t.Fatal(err)
-	}
 	ctx, cancel := contextOf(t)
 	defer cancel()
-	return p.check(ctx, t, system)
+	return p.check(ctx, t, m)
 }
 
-func planOf(options []Option) plan {
+func planOf(t testing.TB, options []Option) plan {
+	t.Helper()
 	var p plan
 	for _, option := range options {
 		option(&p)
 	}
-	if p.fails != "" {
-		p.options.Only = []string{p.fails}
+	if p.expected != nil {
+		if p.fails, p.options.Only = p.expected[0], p.expected; len(p.expected) > 1 || p.fails == "" {
+			t.Fatal("mctest: Fails must name one property; check the model once for each that should fail")
+		}
 	}
 	return p
 }
@@ -86,8 +89,14 @@ func contextOf(t testing.TB) (context.Context, context.CancelFunc) {
 	return context.WithCancel(t.Context())
 }
 
-func (p plan) check(ctx context.Context, t testing.TB, system model.System) *properties.Report {
+func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Report {
 	t.Helper()
+	system, err := m.System(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		t.Fatal("inconclusive: time ran out before the search began")
+	} else if err != nil {
+		t.Fatal(err)
+	}
 	report, err := properties.Check(ctx, system, p.options)
 	if err != nil {
 		t.Fatal(err)

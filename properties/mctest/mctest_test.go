@@ -1,6 +1,7 @@
 package mctest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -73,6 +74,8 @@ func TestAViolationCanBeExpected(t *testing.T) {
 	s.expect(checking(counting(2), Fails("error")), "expected a violation of error")
 	s.expect(checking(counting(2), Fails("unread")), "does not apply")
 	s.expect(checking(counting(2), Fails("lwo")), "fatal:", `the closest is "low"`)
+	s.expect(checking(counting(2), Fails("deadlock"), Fails("low")), "fatal:", "one property")
+	s.expect(checking(counting(4), Fails("")), "fatal:", "one property")
 }
 
 func TestAnErrorIsNotTheExpectedViolation(t *testing.T) {
@@ -86,9 +89,25 @@ func TestAnErrorIsNotTheExpectedViolation(t *testing.T) {
 func TestTheDeadlineEndsACheckAndFailsIt(t *testing.T) {
 	m := counting(1 << 30)
 	m.Action("grow", nil, func(s *counter, _ *model.Turn) { s.n += 4 })
+	system, err := m.System(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &spy{TB: t, deadline: time.Now()}
+	s.expect(checking(built{system}), "inconclusive", "time ran out")
+	s.expect(checking(built{system}, Fails("low")), "inconclusive")
+}
+
+// A built model leaves all the time to the search.
+type built struct{ system model.System }
+
+func (b built) System(context.Context) (model.System, error) { return b.system, nil }
+
+func TestNoActionRunsPastTheDeadline(t *testing.T) {
+	m := counting(4)
+	m.Action("slow", nil, func(*counter, *model.Turn) { t.Error("the model ran") })
 	s := &spy{TB: t, deadline: time.Now()}
 	s.expect(checking(m), "inconclusive", "time ran out")
-	s.expect(checking(m, Fails("low")), "inconclusive")
 }
 
 func TestMistakesEndTheTest(t *testing.T) {
