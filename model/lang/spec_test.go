@@ -176,3 +176,31 @@ func TestShiftedEpochsDoNotMakeOneWaitingMessageOfMany(t *testing.T) {
 		}
 	}
 }
+
+func TestAnActionDoesNotShareTheFairnessOfAProcessWithItsName(t *testing.T) {
+	// Each of the two is enabled only in every other state, so neither is forced.
+	report, err := checkFirst(`
+		var turn = false; var done = false
+		process Server { action serve when turn { done = true } }
+		action Server when !turn { done = true }
+		process Clock { action flip { turn = !turn } }
+		temporal served: eventually done`, lang.Setting{})
+	if err != nil || report.Results[0].Verdict != properties.Violated {
+		t.Errorf("got %+v, %v, want a violation", report, err)
+	}
+}
+
+func TestStepsOfAnActionLeaveOutOtherMovesOfItsName(t *testing.T) {
+	for _, name := range []string{"ping", "recover"} {
+		report, err := checkFirst(fmt.Sprintf(`
+			faults recover=1; message ping
+			process P { durable var sent = false
+				action %s when !sent { sent = true; send ping to self }
+				on ping {} }
+			cost once: max(steps(%[1]s)) == 1
+			final ends: P.sent`, name), lang.Setting{})
+		if err != nil || report.Verdict != properties.Holds {
+			t.Errorf("%s: got %+v, %v, want one such step", name, report, err)
+		}
+	}
+}

@@ -77,7 +77,9 @@ func price(label model.Label, cost *model.Cost) (price uint32) {
 		return price
 	}
 	for _, mover := range label.Movers {
-		if moves(mover) && (cost.Only == "" || mover.Action == cost.Only) {
+		// A message or a restart may go by the name of an action.
+		named := mover.Action == cost.Only && (mover.Kind == model.Acts || mover.Kind == model.TimesOut)
+		if moves(mover) && (cost.Only == "" || named) {
 			price++
 		}
 	}

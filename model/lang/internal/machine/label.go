@@ -136,9 +136,9 @@ func (p *program) link(e model.Envelope) string {
 }
 
 func instanceName(who string, move model.Move) string {
-	name := move.Action
+	name := "the action " + move.Action // a process may have the same name
 	if move.Process != model.TopLevel {
-		name = who + "." + name
+		name = who + "." + move.Action
 	}
 	if len(move.Args) == 0 {
 		return name
