@@ -72,13 +72,13 @@ func (l *lowering) spent(f fault) *core.Expr {
 
 func (l *lowering) affords(f fault) *core.Expr { return l.Lt(l.spent(f), l.Int(l.budgets[f])) }
 
-// pickFault forks the run into one with no fault, and one for each of two kinds
-// that the budget allows. It returns the health code.
-func (l *lowering) pickFault(first, second fault) *core.Expr {
-	one, other := l.affords(first), l.affords(second)
-	which := l.Pick(l.Plus(l.Add(one, other), 1))
-	fault := l.Select(l.And(one, l.Is(which, 1)), l.Int(l.healthCode(first)), l.Int(l.healthCode(second)))
-	return l.Select(which, fault, core.False)
+// affordable counts which of two kinds of fault the budget allows. Code gives the
+// health code of the nth of them, from 0.
+func (l *lowering) affordable(first, second fault) (count *core.Expr, code func(n *core.Expr) *core.Expr) {
+	one := l.affords(first)
+	return l.Add(one, l.affords(second)), func(n *core.Expr) *core.Expr {
+		return l.Select(l.And(one, l.Not(n)), l.Int(l.healthCode(first)), l.Int(l.healthCode(second)))
+	}
 }
 
 // mayCrash runs a body, and also runs that crash during it, each of which leaves
@@ -90,14 +90,31 @@ func (l *lowering) mayCrash(body []*typed.Stmt) {
 		l.stmts(body)
 		return
 	}
-	health := l.pickFault(crashed, recovering)
-	l.crashing, l.skipped = l.Ne(health, core.False), l.Cell(64)
-	l.Store(core.Cells, l.skipped, core.Narrow(core.False, 64))
+	mishap := l.cell(scalarShape(-1, int64(faultKinds)))
+	l.mishap = &mishap
+	l.write(mishap, scalar(core.False))
 	l.stmts(body)
-	l.If(l.crashing, func() {
-		l.When(l.Not(l.Load(core.Cells, l.skipped, 64).Word(0)), core.Drop, 0)
-		l.crash(health)
+	health := l.read(mishap).x
+	l.If(l.Lt(core.False, health), func() { l.crash(health) })
+}
+
+// fate forks the run for what may befall a message to a process that is up. The
+// first message to go astray decides whether the run crashes or only loses mail.
+func (l *lowering) fate(up *core.Expr) *core.Expr {
+	lossy := core.Bool(l.Assumptions.Network.Lossy)
+	if l.mishap == nil {
+		return l.Select(l.Pick(l.Plus(l.And(up, lossy), 1)), l.Int(lost), l.Int(delivered))
+	}
+	soFar := l.read(*l.mishap).x
+	crashing := l.Lt(core.False, soFar)
+	kinds, code := l.affordable(crashed, recovering)
+	losses, crashes := l.And(lossy, l.Not(crashing)), l.Select(soFar, crashing, kinds)
+	which := l.Pick(l.Plus(l.Select(up, l.Add(losses, crashes), core.False), 1))
+	isLost := l.And(losses, l.Is(which, 1))
+	l.If(l.And(which, l.Not(soFar)), func() {
+		l.write(*l.mishap, scalar(l.Select(isLost, l.Const(-1), code(l.Sub(l.Plus(which, -1), losses)))))
 	})
+	return l.Select(which, l.Select(isLost, l.Int(lost), l.Int(unsent)), l.Int(delivered))
 }
 
 // crash takes the running process down.

@@ -125,12 +125,7 @@ func (l *lowering) send(s *typed.Stmt) {
 func (l *lowering) transmit(k *link, decl *typed.Message, message value) {
 	l.sends = true
 	down, lossy := l.faulty(k.to), l.Assumptions.Network.Lossy
-	forks := l.And(l.Not(down), l.Or(l.crashing, core.Bool(lossy)))
-	dropped := l.Pick(l.Plus(forks, 1))
-	fate := l.Select(down, l.Int(discarded), l.Select(dropped, l.Select(l.crashing, l.Int(unsent), l.Int(lost)), l.Int(delivered)))
-	if l.crashing != core.False {
-		l.If(dropped, func() { l.Store(core.Cells, l.skipped, core.Narrow(core.True, 64)) })
-	}
+	fate := l.Select(down, l.Int(discarded), l.fate(l.Not(down)))
 	if l.detail.Mail || l.detail.Moves && lossy {
 		l.note(&Event{Kind: Sent, From: k.from.index, To: k.to.index}, number(fate), datum{message, decl.Type})
 	}
@@ -139,7 +134,7 @@ func (l *lowering) transmit(k *link, decl *typed.Message, message value) {
 	if l.together {
 		row = k.arrivals
 	}
-	l.If(l.Not(l.Or(down, dropped)), func() { l.push(k, row, slot) })
+	l.If(l.Is(fate, delivered), func() { l.push(k, row, slot) })
 }
 
 // push adds a message to a link, or to its arrivals.

@@ -21,7 +21,7 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 	}
 	err := y.run(func() {
 		p.Start = &core.Stmt{Op: core.Attempt, Body: l.Block(l.start)}
-		l.attempt = attempt{crashing: core.False}
+		l.attempt = attempt{}
 		p.Expand = l.Block(func() {
 			l.rules()
 			l.facts()
@@ -36,10 +36,12 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 }
 
 func (l *lowering) start() {
-	l.attempt = attempt{crashing: core.False, anyChange: true}
+	l.attempt = attempt{anyChange: true}
 	for _, p := range l.processes {
 		if l.canFail(p) {
-			l.setHealth(p, l.pickFault(dead, byzantine))
+			kinds, code := l.affordable(dead, byzantine)
+			which := l.Pick(l.Plus(kinds, 1))
+			l.setHealth(p, l.Select(which, code(l.Plus(which, -1)), core.False))
 		}
 	}
 	l.startVariables(nil)
@@ -169,7 +171,7 @@ func (y *Layout) SkipsLoops(detail Detail) bool {
 
 // amend finishes an edge once all of its movers are done.
 func (l *lowering) amend(step bool) {
-	l.attempt = attempt{crashing: core.False, anyChange: true}
+	l.attempt = attempt{anyChange: true}
 	if step && l.Simultaneous() {
 		l.settleCrashes()
 		l.settle()

@@ -23,10 +23,9 @@ type attempt struct {
 	left      core.Bits
 	// together says that others may move in the same step.
 	together bool
-	// crashing says whether the mover crashes, and the cell skipped whether it has
-	// left a message unsent.
-	crashing *core.Expr
-	skipped  int
+	// mishap, in a move that may crash, holds the health code that it ends with, or
+	// -1 once it has lost a message.
+	mishap *place
 
 	reads, writes names
 	readsAnything bool
@@ -44,9 +43,9 @@ func (n *names) add(name string) {
 
 // attempted emits an Attempt around what body emits.
 func (l *lowering) attempted(s *core.Stmt, body func()) {
-	l.attempt = attempt{crashing: core.False}
+	l.attempt = attempt{}
 	s.Op, s.Body = core.Attempt, l.Block(body)
-	l.attempt = attempt{crashing: core.False}
+	l.attempt = attempt{}
 	if len(s.Body) == 0 || s.Body[0].Op != core.Drop || s.Body[0].X != core.True {
 		l.Emit(s)
 	}

@@ -228,9 +228,26 @@ func (f *function) commit() {
 }
 
 func (f *function) pick(s *core.Stmt) {
-	r, count := f.run, f.newLocal(typeI64)
+	count := f.newLocal(typeI64)
 	f.value(s.X)
 	f.set(count)
+	if s.X.Lo > 1 {
+		f.digit(s, count)
+		return
+	}
+	// Many a fork has one way, such as a send once no crash is left, and needs no digit.
+	if temp, read := f.temps[s.Temp]; read {
+		f.i64(0)
+		f.set(temp)
+	}
+	f.get(count)
+	f.with(i64GtS, 1)
+	f.nest(opIf, typeNone, func(label) { f.digit(s, count) })
+}
+
+// digit reads the next digit of the odometer, which it adds if this run is the first to need it.
+func (f *function) digit(s *core.Stmt, count local) {
+	r := f.run
 	f.get(r.digit)
 	f.get(r.digits)
 	f.op(i32Eq)
