@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -46,6 +47,28 @@ func (c *checker) retrace(path []model.State, represent func(model.State) error)
 		run.Steps = append(run.Steps, steps[at])
 	}
 	return run, nil
+}
+
+// realStart returns a start state that represent maps to the given one. Init need
+// not treat symmetric things alike, so that one may itself be no start state.
+func (c *checker) realStart(want model.State, represent func(model.State) error) (model.State, error) {
+	var first model.State
+	var failed error
+	look := func(step model.Step) bool {
+		if target := slices.Clone(step.Target); target != nil {
+			if failed = represent(target); slices.Equal(target, want) {
+				first = step.Target
+			}
+		}
+		return first == nil && failed == nil
+	}
+	// Telling every start is slow, so the likely one is asked for first.
+	for _, into := range []model.State{want, nil} {
+		if err := c.narrator.Starts(c.lasting, into, look); err != nil || failed != nil || first != nil {
+			return first, cmp.Or(err, failed)
+		}
+	}
+	return nil, disagreement("its start is missing")
 }
 
 // followOffsets returns the run that takes, in each state, the edge in the given place.

@@ -129,6 +129,9 @@ func (c *checker) survey(claims []int, program model.Program, result *explorer.R
 			}
 		} else {
 			path, err := result.Path(c.lasting, hit)
+			if err == nil && s.reductions.Symmetry && len(path) > 0 {
+				path[0], err = c.realStart(path[0], represent)
+			}
 			if err != nil {
 				return nil, err
 			}

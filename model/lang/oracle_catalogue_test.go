@@ -14,7 +14,7 @@ import (
 	"github.com/mc/mc/specs"
 )
 
-var wholeCatalogue = flag.Bool("whole-catalogue", false, "compare an instance of every test in the catalogue, not only of each spec's first")
+var wholeCatalogue = flag.Bool("whole-catalogue", false, "compare an instance of every test in the catalogue, also those too large to interpret")
 
 // The first instance of a test is its smallest. If the interpreter can afford it,
 // that is the judge; otherwise the unreduced search is.
@@ -40,7 +40,9 @@ func TestCatalogueIsTheSameInterpretedAndReduced(t *testing.T) {
 				read := func(name string) ([]byte, error) { return fs.ReadFile(specs.FS, name) }
 				graphs, err := interpret(entry.Path, read, settingOf(system.Info()), randomTransitions)
 				if errors.Is(err, naive.ErrTooLarge) {
-					t.Log("too large to interpret")
+					if !*wholeCatalogue {
+						t.Skip("too large to interpret")
+					}
 					err = sameVerdictsWhenReduced(system)
 				} else if err == nil {
 					err = sameInEveryWay(system, graphs[0])

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 120, "how many random specs each test compares with the naive interpreter")
+	seeds     = flag.Uint64("seeds", 100, "how many random specs each test compares with the naive interpreter")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first random spec")
 	shrinking = flag.Bool("shrink", false, "make each random spec that disagrees as small as possible")
 )

@@ -232,3 +232,13 @@ invariant short: Other.steps < 2`, "short")
 		}
 	}
 }
+
+func TestTracesUnderSymmetryBeginInARealStart(t *testing.T) {
+	// Init runs for each process in turn, so a renamed start is no start.
+	for _, body := range []string{"chosen = self", "if chosen == none { chosen = self }"} {
+		system, result := checkOne(t, "var chosen: P? = none\nprocess P[3] symmetric { init { "+body+" } }", "deadlock")
+		if replayed, err := properties.Replay(t.Context(), system, result.Trace); err != nil || !replayed.Violates {
+			t.Errorf("%s: replaying gives %+v, %v", body, replayed, err)
+		}
+	}
+}

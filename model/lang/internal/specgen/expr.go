@@ -190,6 +190,7 @@ func (s scope) conditions() []way {
 			edge := s.with(name{text: x, t: t}, name{text: y, t: t}).expr(s.bool)
 			return form("reaches(%s, %s, (%s, %s) => %s)", s.typed(t), s.typed(t), x, y, edge)
 		})),
+		when(s.percent(10), func() string { return s.word("central", "distributed", "synchronous") }),
 		when(s.nosy() && s.faults != "", func() string { return form("faulty(%s)", s.member(draw(s.generator, s.kinds))) }),
 	}
 }
@@ -197,6 +198,7 @@ func (s scope) conditions() []way {
 func (s scope) arithmetic() []way {
 	n := func() string { return s.expr(s.int) }
 	return append(s.neighbours(s.int),
+		when(s.self == s.kinds[0] && !s.self.id.symmetric && s.percent(50), func() string { return s.word("diameter", "edges") }),
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-"), n()) },
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-", "&"), n()) },
 		func() string { return form("(%s %% 1000 * %s)", n(), s.word("2", "-3", "100", "K")) },
@@ -258,7 +260,7 @@ func (s scope) neighbours(t *typ) []way {
 	case t.kind == set && t.elem == p.id:
 		return []way{ask("neighbors", "children")}
 	case t == s.int:
-		return []way{when(s.self == p && s.percent(30), func() string { return s.word("diameter", "edges") }), func() string {
+		return []way{func() string {
 			from, x := s.typed(p.id), s.fresh("x")
 			return s.oneOf(
 				func() string { return form("distance(%s, %s)", from, s.typed(p.id)) },
