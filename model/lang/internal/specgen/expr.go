@@ -198,7 +198,7 @@ func (s scope) conditions() []way {
 func (s scope) arithmetic() []way {
 	n := func() string { return s.expr(s.int) }
 	return append(s.neighbours(s.int),
-		when(s.self == s.kinds[0] && !s.self.id.symmetric && s.percent(50), func() string { return s.word("diameter", "edges") }),
+		when(len(s.kinds) == 1 && !s.kinds[0].id.symmetric && s.percent(40), func() string { return s.word("diameter", "edges") }),
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-"), n()) },
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-", "&"), n()) },
 		func() string { return form("(%s %% 1000 * %s)", n(), s.word("2", "-3", "100", "K")) },
