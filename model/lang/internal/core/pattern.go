@@ -65,3 +65,32 @@ func onlyStore(s *Stmt, body []*Stmt) bool {
 	})
 	return only
 }
+
+// TestsField reports whether e compares a field with a constant.
+func (e *Expr) TestsField() bool { return e.Op == Eq && e.A.Op == Field && e.B.Known() }
+
+// dispatchLimit is the most statements that Dispatch makes into one.
+const dispatchLimit = 16
+
+// Dispatch joins neighbouring Ifs that test one field into a chain, which tests
+// each value once and stops at the one that it finds.
+func Dispatch(block []*Stmt) (joined []*Stmt) {
+	length := 0
+	for _, s := range block {
+		last := len(joined) - 1
+		if length++; length > dispatchLimit || last < 0 || !s.X.TestsField() || !joined[last].X.TestsField() || s.X.A != joined[last].X.A {
+			joined, length = append(joined, s), 1
+			continue
+		}
+		link := joined[last]
+		for link.X != s.X && link.Else != nil {
+			link = link.Else[0]
+		}
+		if link.X == s.X {
+			link.Body = append(link.Body, s.Body...)
+		} else {
+			link.Else = []*Stmt{s}
+		}
+	}
+	return joined
+}

@@ -26,6 +26,7 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 			l.rules()
 			l.facts()
 		})
+		p.Expand = core.Dispatch(p.Expand)
 		if detail.Order {
 			l.noteIndependence()
 		}

@@ -150,7 +150,7 @@ func (l *lowering) actions(p *process, timeouts bool) {
 		}
 		l.at = action.At
 		l.instances(action, nil, 1, func(fixed []value) {
-			l.unit(l.Not(l.faulty(p)), func() {
+			l.unit(l.And(l.Not(l.faulty(p)), l.phase(action)), func() {
 				quiet := core.True
 				if timeouts {
 					quiet = l.Not(l.learnt(l.layout.Facts.ordinary))
@@ -159,6 +159,20 @@ func (l *lowering) actions(p *process, timeouts bool) {
 			})
 		})
 	}
+}
+
+// phase returns the test with which an action's guard begins, if that compares a
+// variable with a constant. Actions of different phases can share one decision.
+func (l *lowering) phase(action *typed.Action) *core.Expr {
+	if action.When == nil || len(action.Params) > 0 {
+		return core.True
+	}
+	var test *core.Expr
+	checks := l.Block(func() { test = l.number(conjuncts(action.When)[0]) })
+	if len(checks) > 0 || !test.TestsField() {
+		return core.True
+	}
+	return test
 }
 
 // instances calls emit for each value of an action's leading parameters, as far
