@@ -77,7 +77,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	defer cancel()
 	options.Cluster = a.ranks.share(&f.means.Budget)
 	ctx = options.Cluster.Context(ctx)
-	spec, err := loadSpec(name)
+	spec, err := loadSpec(name, append([]string{f.plot}, f.traces...)...)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/lang"
 )
 
 // writeFile replaces a file by what write produces, or leaves it as it was.
@@ -22,7 +23,11 @@ func writeFile(name string, write func(io.Writer) error) error {
 	if err := write(&content); err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, err)
 	}
-	if err := atomicwriter.WriteFile(name, content.Bytes(), 0o644); err != nil {
+	mode := fs.FileMode(0o644)
+	if old, err := os.Stat(name); err == nil {
+		mode = old.Mode().Perm() // a trace holds the spec's text, so a private one stays private
+	}
+	if err := atomicwriter.WriteFile(name, content.Bytes(), mode); err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, err)
 	}
 	return nil
@@ -42,6 +47,18 @@ func parseOutput(name string) (string, error) {
 		return "", err
 	}
 	return name, file.Close() // without a write, this leaves nothing behind
+}
+
+// spare refuses outputs that would replace a file of the spec, whatever its name.
+func spare(spec *lang.Spec, outputs ...string) error {
+	for _, source := range spec.Sources() {
+		for _, output := range outputs {
+			if sameFile(output, source.Name) {
+				return fmt.Errorf("writing %s would replace the spec; pick another name", output)
+			}
+		}
+	}
+	return nil
 }
 
 func saveTrace(name string, trace *counterexamples.Trace) error {

@@ -49,7 +49,7 @@ run, or it no longer violates; 2 bad spec, trace or usage; 3 interrupted.`,
 }
 
 func (a *app) replay(name, file string, f *replayFlags) error {
-	spec, err := loadSpec(name)
+	spec, err := loadSpec(name, f.traces...)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func parseSeed(text string) (uint64, error) {
 
 func (a *app) simulate(name string, f *simulateFlags) error {
 	began := time.Now()
-	spec, err := loadSpec(name)
+	spec, err := loadSpec(name, f.traces...)
 	if err != nil {
 		return err
 	}

@@ -60,12 +60,17 @@ func specsNear(name string) []string {
 	return append(names, catalogueNames()...)
 }
 
-func loadSpec(name string) (*lang.Spec, error) {
+// loadSpec also makes sure that none of the command's outputs would replace it.
+func loadSpec(name string, outputs ...string) (*lang.Spec, error) {
 	found, err := findSpec(name)
 	if err != nil {
 		return nil, err
 	}
-	return found.load()
+	spec, err := found.load()
+	if err != nil {
+		return nil, err
+	}
+	return spec, spare(spec, outputs...)
 }
 
 // instances returns what the flags select, and the test that they name, if any.

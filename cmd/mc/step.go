@@ -70,7 +70,13 @@ func (a *app) step(name string, f *stepFlags) error {
 	}
 	style := a.styled(f.style)
 	style.Heading(a.stdout, specName(name), system.Info().Params, system.Info().Assumptions)
-	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: saveTrace}
+	save := func(file string, trace *counterexamples.Trace) error {
+		if err := spare(spec, file); err != nil {
+			return err
+		}
+		return saveTrace(file, trace)
+	}
+	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: save}
 	defer session.Close()
 	if err := session.Begin(ctx, system, from); err != nil {
 		return err

@@ -71,7 +71,7 @@ func (a *app) test(patterns []string, f *testFlags) (err error) {
 	if options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden(); err != nil {
 		return err
 	}
-	suites, tests, err := loadSuites(patterns, f.run)
+	suites, tests, err := loadSuites(patterns, f.run, f.junit)
 	if err != nil {
 		return err
 	}
@@ -119,8 +119,8 @@ func (a *app) test(patterns []string, f *testFlags) (err error) {
 }
 
 // loadSuites returns a suite for each spec, with a blank result for each of its
-// tests that run selects, and all those tests in order.
-func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, tests []lang.Test, err error) {
+// tests that run selects, and all those tests in order. No spec may be the output.
+func loadSuites(patterns []string, run *regexp.Regexp, output string) (suites []*report.Suite, tests []lang.Test, err error) {
 	if len(patterns) == 0 {
 		patterns = []string{"./..."}
 	}
@@ -140,6 +140,9 @@ func loadSuites(patterns []string, run *regexp.Regexp) (suites []*report.Suite, 
 			spec, err := found.load()
 			suite := &report.Suite{Name: found.name, Err: err}
 			if err == nil {
+				if err := spare(spec, output); err != nil {
+					return nil, nil, err
+				}
 				for _, imported := range spec.Sources()[1:] {
 					fragments[filepath.Clean(imported.Name)] = !mayDeclareTest.MatchString(imported.Text)
 				}
