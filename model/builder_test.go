@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -371,5 +372,26 @@ func TestABoundCannotMakeLivenessVacuous(t *testing.T) {
 	count(t, must(m.System(t.Context())), 4, 3)
 	if report := check(t, m); report.Verdict != properties.Inconclusive || !report.WithinBounds {
 		t.Errorf("%+v", report)
+	}
+}
+
+func TestABatchEndsSoonAfterItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	expanding, steps := false, 0
+	m := model.New[struct{ on bool }]("slow")
+	m.Action("flip", nil, func(s *struct{ on bool }, _ *model.Turn) {
+		if s.on = !s.on; expanding {
+			steps++
+			cancel()
+		}
+	})
+	system := must(m.System(ctx))
+	program := must(system.Open(model.View{}))
+	defer program.Close()
+	expanding = true
+	_, err := must(program.Worker()).Expand(ctx, make([]uint64, 1000*system.Info().Words()))
+	if !errors.Is(err, context.Canceled) || steps > 16 {
+		t.Errorf("%v after %d steps", err, steps)
 	}
 }

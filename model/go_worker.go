@@ -55,6 +55,9 @@ type branch struct {
 // batchWords is the size of targets at which a batch ends.
 const batchWords = 1 << 16
 
+// statesPerPoll is how often a batch looks at its context, since actions may be slow.
+const statesPerPoll = 8
+
 func (s *goSystem[S]) worker(p *goProgram[S]) *goWorker[S] {
 	w := &goWorker[S]{
 		goProgram:   p,
@@ -198,6 +201,9 @@ func (w *goWorker[S]) expandUnwatched(ctx context.Context, states []uint64) (cau
 		sources, targets, failures, transitions = len(b.Ends), len(b.Targets), len(b.Failures), b.Transitions
 		if w.expand(ctx, states[:w.words]); !w.packing.same(w.source.bytes(), w.pristine.bytes()) {
 			return errors.New("a guard or condition changed the state")
+		}
+		if len(b.Ends)%statesPerPoll == 0 && w.err == nil {
+			w.err = ctx.Err()
 		}
 	}
 	return nil
