@@ -86,8 +86,7 @@ func (w *goWorker[S]) ruleOf(b *branch) *Rule[S] {
 func (w *goWorker[S]) target(b *branch) State { return w.targets[b.target:][:w.words] }
 
 func (w *goWorker[S]) clearBatch() {
-	b := &w.batch
-	*b = Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0], Failures: b.Failures[:0]}
+	w.batch.Reset()
 	w.err = nil
 }
 
