@@ -2,6 +2,7 @@ package properties
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -81,8 +82,11 @@ func selectClaims(info *model.Info, only []string) ([]int, error) {
 		}
 	}
 	for _, name := range only {
-		// A built-in may be named even where it does not apply.
-		if !slices.Contains(names, name) && !slices.Contains([]string{ErrorProperty, "deadlock", "unread"}, name) {
+		switch {
+		case slices.Contains(names, name) || name == ErrorProperty || name == "unread": // without mail, none is unread
+		case name == "deadlock":
+			return nil, errors.New("deadlock is not checked in a model that uses final, stabilizes or terminates")
+		default:
 			return nil, unknownProperty(name, names)
 		}
 	}

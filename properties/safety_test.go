@@ -68,7 +68,7 @@ func TestTheFirstViolationLeavesTheRestOpenUnlessToldToKeepGoing(t *testing.T) {
 func TestAPassHasFullCountsWhateverIsSelected(t *testing.T) {
 	e := switches(8, 1)
 	e.claims[0].Kind = model.Reachable // true at the start
-	for _, only := range []string{"safe", "deadlock", "error"} {
+	for _, only := range []string{"safe", "unread", "error"} {
 		report := check(t, e, properties.Options{Only: []string{only}})
 		if report.Verdict != properties.Holds || report.States != 1<<8 || report.Transitions != 8<<7 || report.Depth != 8 {
 			t.Errorf("only %s: %s", only, asJSON(t, report))
@@ -81,10 +81,13 @@ func TestUnusableInputIsAnError(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), `the closest is "all_on"`) {
 		t.Errorf("an unknown name gave %v", err)
 	}
+	if _, err := properties.Check(t.Context(), switches(2, 1), properties.Options{Only: []string{"deadlock"}}); err == nil {
+		t.Error("asking for a deadlock check that is off gave no error")
+	}
 	empty := ring(2, temporal("ends", apply(model.Terminates)))
 	empty.starts = nil
 	_, onGraph := properties.Check(t.Context(), empty, properties.Options{})
-	_, bySearch := properties.Check(t.Context(), empty, properties.Options{Only: []string{"deadlock"}})
+	_, bySearch := properties.Check(t.Context(), empty, properties.Options{Only: []string{"error"}})
 	_, simulated := properties.Simulate(t.Context(), empty, properties.SimulateOptions{Runs: 1})
 	for _, err := range []error{onGraph, bySearch, simulated} {
 		if !errors.Is(err, properties.ErrNoStart) {
