@@ -204,3 +204,15 @@ func TestStepsOfAnActionLeaveOutOtherMovesOfItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestAStateThatNeverSettlesIsExplained(t *testing.T) {
+	report, err := checkFirst(`
+		process P[2] { var x: 0..1 = self; action idle {} }
+		temporal settles: eventually always forall p in P: p.x == 0`, lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if why := report.Results[0].Trace.Reasons; len(why) != 1 || why[0].Text != "p.x == 0" {
+		t.Errorf("got %+v, want the false conjunct", why)
+	}
+}

@@ -97,7 +97,7 @@ func (w *Word) first(from int, test func(int) bool) int {
 }
 
 // Explain says which obligation of a violated formula stays open, and for whom.
-// It also returns the atoms that are awaited in vain.
+// It also returns the atoms to blame that are false in the run's last state.
 func (w *Word) Explain(f *model.Formula) (string, []model.AtomID) {
 	e := explainer{Word: w}
 	return e.blame(f, 0), e.awaited
@@ -162,13 +162,20 @@ func (e *explainer) fault(f *model.Formula, at int) string {
 	case model.Terminates:
 		return "the run never ends"
 	}
+	if at == e.Loop {
+		e.await(f)
+	}
 	return fmt.Sprintf("%s is false in state %d", e.quote(f), at)
 }
 
-func (e *explainer) never(f *model.Formula) string {
+func (e *explainer) await(f *model.Formula) {
 	if f.Op == model.Holds && !slices.Contains(e.awaited, f.Atom) {
 		e.awaited = append(e.awaited, f.Atom)
 	}
+}
+
+func (e *explainer) never(f *model.Formula) string {
+	e.await(f)
 	return e.quote(f) + " never holds"
 }
 
