@@ -39,7 +39,7 @@ func indexShape(firstShard int, buckets uint64) index {
 }
 
 // capacity is the number of states in a table at which probing starts to be slow.
-func (x *index) capacity() int { return int(x.buckets * bucketSlots * 27 / 32) }
+func (x *index) capacity() int { return int(x.buckets * bucketSlots * 24 / 32) }
 
 func (x *index) tableBytes() int { return int(x.buckets * x.bucketBytes) }
 

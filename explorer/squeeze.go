@@ -12,7 +12,7 @@ import (
 
 // Narrower states gain too little, and a smaller store is not worth the time.
 const (
-	leastSqueezedBytes = 20
+	leastSqueezedBytes = 33
 	leastSqueezedStore = 4 << 20
 )
 
