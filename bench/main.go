@@ -68,7 +68,7 @@ func main() {
 	}
 	pflag.StringSliceVar(&o.suites, "suites", names, "the suites to run")
 	pflag.StringSliceVar(&o.models, "models", nil, "run just the rows of these models (default: all)")
-	pflag.IntVar(&o.repeats, "repeats", 1, "run each program this often, and take the median time")
+	pflag.IntVar(&o.repeats, "repeats", 1, "run each program this often, or for 8 s, and take the median time")
 	pflag.StringVar(&o.cache, "cache", "", "keep the peers' compiled verifiers in this `folder`")
 	pflag.BoolVar(&o.quick, "quick", false, "run each row at a small size, to see that it works")
 	pflag.BoolVar(&o.alone, "no-peers", false, "time mc alone")
@@ -144,7 +144,7 @@ func (b *bench) prepare() (err error) {
 		}
 		b.about = append(b.about, version)
 	}
-	b.print("Measured on %s. Runs of each program: %d.\n", strings.Join(b.about, "; "), b.repeats)
+	b.print("Measured on %s. Medians of up to %d runs, fewer once they have taken %d s.\n", strings.Join(b.about, "; "), b.repeats, patienceSeconds)
 	if b.quick {
 		b.print("These are the quick sizes, with the peers unoptimised: the figures mean nothing.\n")
 	}

@@ -51,13 +51,14 @@ func (b *bench) execute(dir string, status int, argv ...string) (measure, error)
 // repeat returns the median time of several measures, with the greatest memory.
 func (b *bench) repeat(once func() (measure, error)) (measure, error) {
 	var runs []measure
-	peak := 0.0
-	for range b.repeats {
+	peak, spent := 0.0, 0.0
+	// Noise matters little to a long run, and repeating it costs much.
+	for len(runs) < b.repeats && spent < patienceSeconds {
 		m, err := once()
 		if err != nil {
 			return measure{}, err
 		}
-		runs, peak = append(runs, m), max(peak, m.peak)
+		runs, peak, spent = append(runs, m), max(peak, m.peak), spent+m.seconds
 	}
 	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
 	median := runs[len(runs)/2]
@@ -83,3 +84,6 @@ func machine() string {
 	}
 	return fmt.Sprintf("%d cores of %s, %.0f GiB", runtime.NumCPU(), processor, float64(memory.TotalMemory())/(1<<30))
 }
+
+// patienceSeconds is the time after which a program is not run again.
+const patienceSeconds = 8

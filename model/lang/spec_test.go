@@ -216,3 +216,25 @@ func TestAStateThatNeverSettlesIsExplained(t *testing.T) {
 		t.Errorf("got %+v, want the false conjunct", why)
 	}
 }
+
+func TestOrderReducesARingWhoseVariablesFall(t *testing.T) {
+	report, err := checkFirst(`
+		message Token(id: Node)
+		process Node[20] on ring {
+			const Own = (7 * self + 3) % 20
+			var least: Node = Own
+			var leader = false
+			init { send Token(Own) to next(self) }
+			on Token(other) {
+				if other == Own { leader = least == Own } else { least = min(least, other); send Token(other) to next(self) }
+			}
+		}
+		invariant one_leader: count(p in Node: p.leader) <= 1
+		final elected: exists p in Node: p.leader`, lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.States >= 100_000 || report.Results[0].Verdict != properties.Holds {
+		t.Errorf("got %+v, want it to hold in under 100,000 states", *report)
+	}
+}

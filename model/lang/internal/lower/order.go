@@ -1,10 +1,7 @@
 package lower
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
@@ -18,7 +15,7 @@ import (
 //   - one of them makes progress, so that the others are not put off for ever.
 //
 // The program notes the first three, as Private and Shared events on the edges of
-// settled processes. Progress is the last.
+// settled processes. A Ranking judges the last.
 
 // An emitted is a move, as the reduction needs to know it.
 type emitted struct {
@@ -244,47 +241,4 @@ func (o *orderer) seen(stable func(*core.Expr) bool) (parts []*core.Expr) {
 		visit(e)
 	}
 	return parts
-}
-
-// Progress is a fixed order on states, which no cycle can follow all the way.
-// Greater variables come later, and then less mail on the first link that differs.
-func (y *Layout) Progress(from, to model.State) bool {
-	split := y.variableBits
-	if order := compareField(to, from, field{0, split}); order != 0 {
-		return order > 0 && !carries(from[:core.WordsFor(split)], to)
-	}
-	for i, word := range from {
-		if differ := word ^ to[i]; differ != 0 {
-			bit := 64*i + bits.TrailingZeros64(differ)
-			k := sort.Search(len(y.links), func(k int) bool { return y.links[k].offset+y.links[k].width > bit })
-			return compareField(to, from, y.links[k].field) < 0
-		}
-	}
-	return false
-}
-
-// carries reports whether some number may just have passed a multiple of 256. That
-// is not taken as progress, or one that only counts up would put off the other
-// processes, and their violations, until time or memory ran out.
-func carries(from, to model.State) bool {
-	for i, word := range from {
-		cleared := word &^ to[i]
-		cleared &= cleared << 1
-		cleared &= cleared << 2
-		cleared &= cleared << 4
-		if cleared<<1&to[i]&^word != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func compareField(a, b model.State, f field) int {
-	for i := (f.offset + f.width - 1) / 64; i >= f.offset/64 && f.width > 0; i-- {
-		mask := uint64(core.Mask(min(f.offset+f.width-64*i, 64)) &^ core.Mask(max(f.offset-64*i, 0)))
-		if x, y := a[i]&mask, b[i]&mask; x != y {
-			return cmp.Compare(x, y)
-		}
-	}
-	return 0
 }

@@ -13,10 +13,11 @@ import (
 
 type program struct {
 	*system
-	detail lower.Detail
-	module *wasm.Module
-	events []*lower.Event
-	group  *symmetry.Group // nil without symmetry reduction
+	detail  lower.Detail
+	module  *wasm.Module
+	events  []*lower.Event
+	ranking *lower.Ranking  // nil without partial-order reduction
+	group   *symmetry.Group // nil without symmetry reduction
 	// brief is what the loop over every edge needs of each event.
 	brief []brief
 	clash int // the event for two movers assigning one location

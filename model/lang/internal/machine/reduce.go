@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/mc/mc/model"
@@ -37,7 +39,10 @@ func (w *worker) reorder(source model.State, first, end int) int {
 	words, targets, best := len(source), w.batch.Targets, candidate{first: first, end: end}
 	for _, c := range w.candidates {
 		for edge := c.first; edge < c.end && c.ordinary && !c.shared && c.end-c.first < best.end-best.first; edge++ {
-			if w.layout.Progress(source, targets[edge*words:][:words]) {
+			// Until there is a ranking, the trial only listens.
+			if target := targets[edge*words:][:words]; w.ranking == nil {
+				w.offered = append(append(w.offered, source...), target...)
+			} else if w.ranking.Rises(source, target) {
 				best = c
 			}
 		}
@@ -59,4 +64,50 @@ func (w *worker) Represent(state model.State) error {
 func (s *system) reductions(view model.View) model.Reductions {
 	safety := !view.Labels && !view.Loops && !slices.ContainsFunc(view.Claims, func(claim int) bool { return s.info.Claims[claim].Kind >= model.Temporal })
 	return model.Reductions{Symmetry: safety && view.Reduce.Symmetry, Order: safety && view.Reduce.Order && s.layout.MayReorder(view.Claims)}
+}
+
+// The trial of partial-order reduction is some seeded walks.
+const trialWalks, trialSteps, trialSamples = 8, 512, 2048
+
+// tryOrder ranks states to suit the steps that the reduction would like to follow
+// alone. It reports whether there are enough of those to pay for the notes.
+func (p *program) tryOrder() (pays bool, err error) {
+	w, err := p.worker()
+	if err != nil {
+		return false, err
+	}
+	defer w.engine.Close()
+	ctx, words, random := context.Background(), p.layout.Words, rand.New(rand.NewPCG(2, 2))
+	var starts, samples []uint64
+	// An error ends the trial. The search will meet it too, or does not need to.
+	failed := w.Start(ctx, func(b *model.Batch) bool {
+		starts = slices.Clone(b.Targets)
+		return false
+	}) != nil
+	start := func() []uint64 { return starts[random.IntN(len(starts)/words)*words:][:words] }
+	seen, offers := stateSet{}, 0
+	for walk := 0; walk < trialWalks && len(starts) > 0 && !failed; walk++ {
+		state := slices.Clone(start())
+		for range trialSteps {
+			w.offered = w.offered[:0]
+			b, err := w.Expand(ctx, state)
+			if failed = err != nil || len(b.Failures) > 0; failed {
+				break
+			}
+			if seen.add(state) && len(w.offered) > 0 {
+				offers++
+				samples = append(samples, w.offered[random.IntN(len(w.offered)/words/2)*2*words:][:2*words]...)
+			}
+			if b.Ends[0] == 0 {
+				break
+			}
+			copy(state, b.Targets[random.IntN(int(b.Ends[0]))*words:])
+		}
+		if offers >= trialSamples {
+			break
+		}
+	}
+	p.ranking = p.layout.Rank(samples)
+	// A small search is over before a second compilation would be.
+	return failed || len(seen) < probeStates || offers > len(seen)/100, nil
 }

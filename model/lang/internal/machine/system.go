@@ -79,7 +79,18 @@ func (s *system) Open(view model.View) (model.Program, error) {
 	if allowed.Symmetry {
 		p.group = s.layout.Symmetry()
 	}
-	return p, nil
+	if !p.Reductions().Order {
+		return p, nil
+	}
+	pays, err := p.tryOrder()
+	if pays {
+		return p, nil
+	}
+	if p.Close(); err != nil {
+		return nil, err
+	}
+	view.Reduce.Order = false
+	return s.Open(view)
 }
 
 // outgrown is model.Outgrown with the size at fault, for the probe.

@@ -26,6 +26,7 @@ type worker struct {
 
 	chooser    *symmetry.Chooser
 	candidates []candidate
+	offered    []uint64 // during the trial, their edges
 }
 
 func (p *program) worker() (*worker, error) {
