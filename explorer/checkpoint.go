@@ -88,15 +88,16 @@ func (c *Checkpoint) claim(facts map[string]string) error {
 		return errors.New("it is in use by another run; wait for that one, or choose another folder")
 	}
 	var saved map[string]string
-	if found, err := c.read(commandFile, &saved); err != nil {
+	switch found, err := c.read(commandFile, &saved); {
+	case err != nil:
 		return err
-	} else if found {
-		return compareFacts(saved, facts)
-	}
-	if len(c.files("", searchSuffix)) > 0 {
+	case len(c.files("", searchSuffix)) == 0:
+		// A command that saved nothing, such as a mistyped one, has no claim on the folder.
+		return c.write(commandFile, facts)
+	case !found:
 		return &damage{filepath.Join(c.dir, commandFile), "it is missing"}
 	}
-	return c.write(commandFile, facts)
+	return compareFacts(saved, facts)
 }
 
 func compareFacts(saved, facts map[string]string) error {

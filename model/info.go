@@ -17,6 +17,8 @@ type Info struct {
 
 	Claims []Claim
 	Atoms  []Atom
+	// Omitted names the properties that are declared only for other parameters.
+	Omitted []string
 
 	Processes []string // such as "Node[0]" and "Server"
 	Links     [][2]int // the topology: ordered pairs of neighbouring processes

@@ -84,6 +84,8 @@ func selectClaims(info *model.Info, only []string) ([]int, error) {
 	for _, name := range only {
 		switch {
 		case slices.Contains(names, name) || name == ErrorProperty || name == "unread": // without mail, none is unread
+		case slices.Contains(info.Omitted, name):
+			return nil, fmt.Errorf("the property %q is declared only for other parameters (see its \"when\"); change them, or leave it out", name)
 		case name == "deadlock":
 			return nil, errors.New("deadlock is not checked in a model that uses final, stabilizes or terminates")
 		default:

@@ -247,3 +247,12 @@ func TestAStoredCheckpointOfASpecStillResumes(t *testing.T) {
 		t.Error("nothing was resumed")
 	}
 }
+
+func TestAMistypedCommandLeavesTheCheckpointFolderFree(t *testing.T) {
+	t.Parallel()
+	spec, saved := specFile(t, lattice), []string{"--checkpoint", t.TempDir()}
+	wantRefused(t, checkCommand(t, spec, saved, []string{"--only", "shrot"}), "unknown property")
+	small := []string{"--only", "short", "-p", "Side=3"}
+	want, _ := find(t, checkCommand(t, spec, small))
+	wantFinding(t, checkCommand(t, spec, small, saved), want)
+}

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
 )
@@ -236,5 +240,65 @@ func TestOrderReducesARingWhoseVariablesFall(t *testing.T) {
 	}
 	if report.States >= 100_000 || report.Results[0].Verdict != properties.Holds {
 		t.Errorf("got %+v, want it to hold in under 100,000 states", *report)
+	}
+}
+
+func TestSelectingAPropertyThatTheParametersOmitSaysSo(t *testing.T) {
+	systems, err := compile("param N = 1\ninvariant large when N > 5: true", lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = properties.Check(t.Context(), systems[0], properties.Options{Only: []string{"large"}})
+	if err == nil || !strings.Contains(err.Error(), "only for other parameters") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
+	text, err := os.ReadFile("testdata/examples/ricart-agrawala.mc")
+	if err != nil {
+		t.Fatal(err)
+	}
+	systems, err := compile(string(text), lang.Setting{Params: []string{"N=2"}, Network: "unordered,lossy", Faults: "crash=1"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = model.Fit(systems[0], func(system model.System) error {
+		program, err := system.Open(model.View{Labels: true})
+		if err != nil {
+			return err
+		}
+		defer program.Close()
+		graph, err := explorer.BuildGraph(t.Context(), system.Info(), program, nil, explorer.Options{})
+		if err != nil {
+			return err
+		}
+		defer graph.Close()
+		stored := map[string]bool{}
+		for id := range graph.Len() {
+			stored[fmt.Sprint(graph.State(explorer.ID(id)))] = true
+		}
+		narrator, err := system.Narrator()
+		if err != nil {
+			return err
+		}
+		defer narrator.Close()
+		random, state := rand.New(rand.NewPCG(1, 1)), graph.State(0)
+		for range 2000 {
+			steps, _, err := narrator.Steps(t.Context(), state)
+			if err != nil {
+				return err
+			}
+			if state = graph.State(0); len(steps) > 0 {
+				state = steps[random.IntN(len(steps))].Target
+			}
+			if !stored[fmt.Sprint(state)] {
+				return fmt.Errorf("the search missed %v", narrator.Show(state))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }

@@ -77,6 +77,7 @@ func (l *lowering) listClaims() {
 	for _, p := range l.Spec.Properties {
 		mayEnd = mayEnd || p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
 		if p.When != nil && l.constantInt(p.When) == 0 {
+			l.omitted = append(l.omitted, p.Name)
 			continue
 		}
 		claim := add(model.Claim{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)

@@ -19,7 +19,7 @@ func (y *Layout) Info() *model.Info {
 	info := &model.Info{
 		Name: strings.TrimSuffix(path.Base(y.Spec.Sources[0].Name), ".mc"), Params: y.Params, Assumptions: y.assumed(),
 		StateBytes: y.Bytes, Sizes: y.Sizes(),
-		Claims: y.Claims, Atoms: y.Atoms, Actions: y.Actions, Sources: y.Spec.Sources,
+		Claims: y.Claims, Omitted: y.omitted, Atoms: y.Atoms, Actions: y.Actions, Sources: y.Spec.Sources,
 	}
 	for _, p := range y.processes {
 		info.Processes = append(info.Processes, p.name)

@@ -36,6 +36,7 @@ type Instance struct {
 	declared    []*typed.Action // for each of Actions; nil for a handler
 	actionIndex map[model.Position]int
 
+	omitted    []string
 	Claims     []model.Claim
 	Atoms      []model.Atom
 	properties []*typed.Property // for each claim; nil for those built in

@@ -120,18 +120,29 @@ func (y *Layout) Wider(index int, probing bool) (values []int, what string) {
 	if probing || grown.value >= 16 {
 		step = max(grown.value, roomyCapacity)
 	}
-	// Links that were alike so far are likely to grow alike.
-	for i, s := range y.sizes {
-		if s == grown || s.family != "" && s.family == grown.family && s.value == grown.value {
-			values[i] = min(s.value+step, CollectionLimit)
+	if probing && grown.value > 0 {
+		// What holds more than a few often holds one for each process.
+		step = max(step, min(len(y.processes), largeCapacity-1)-grown.value)
+	}
+	// Links that were alike so far are likely to grow alike, and long ones as long as any.
+	room := min(grown.value+step, CollectionLimit)
+	var growing []*size
+	for _, s := range y.sizes {
+		if s == grown || s.family != "" && s.family == grown.family && (s.value == grown.value || min(s.value, grown.value) >= roomyCapacity) {
+			growing, room = append(growing, s), max(room, s.value)
 		}
+	}
+	for _, s := range growing {
+		values[s.index] = room
 	}
 	return values, grown.what
 }
 
+const largeCapacity = 64
+
 // Large reports that a size has grown so far that probing further would not pay.
 func (y *Layout) Large() bool {
-	return slices.ContainsFunc(y.sizes, func(s *size) bool { return s.kind != magnitude && s.value >= 64 })
+	return slices.ContainsFunc(y.sizes, func(s *size) bool { return s.kind != magnitude && s.value >= largeCapacity })
 }
 
 // need ends a run, where when is true, if amount is more than a size allows.

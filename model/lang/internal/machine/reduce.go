@@ -67,7 +67,7 @@ func (s *system) reductions(view model.View) model.Reductions {
 }
 
 // The trial of partial-order reduction is some seeded walks.
-const trialWalks, trialSteps, trialSamples = 8, 512, 2048
+const trialWalks, trialSteps, trialSamples = 4, 512, 512
 
 // tryOrder ranks states to suit the steps that the reduction would like to follow
 // alone. It reports whether there are enough of those to pay for the notes.
