@@ -102,7 +102,7 @@ func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 
 func TestGraphThatDoesNotFitSaysWhatWouldDo(t *testing.T) {
 	toy := tangle(5, 200000, 1)
-	small := build(t, toy, Options{Memory: 5 << 20})
+	small := build(t, toy, Options{Memory: 6 << 20})
 	if small.End != OutOfMemory || !small.Counted {
 		t.Fatalf("ended as %v, counted: %v", small.End, small.Counted)
 	}

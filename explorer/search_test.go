@@ -147,7 +147,7 @@ func TestLargeTablesHoldLongerNumbers(t *testing.T) {
 	defer s.close()
 	s.scale = 0 // all in shard 0
 	store := newStore(s.packing, s.budget, s.pool, 0, 1)
-	if err := store.resizeIndex(narrowBuckets * 5 / 4); err != nil {
+	if err := store.resizeIndex(narrowBuckets * 3 / 2); err != nil {
 		t.Fatal(err)
 	}
 	// The log is made to look long, with one block standing for all the early ones.

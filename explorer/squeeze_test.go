@@ -6,7 +6,7 @@ import (
 )
 
 func TestSqueezedStatesAreFoundReadAndSavedAsTheyWere(t *testing.T) {
-	for _, bytes := range []int{20, 49, 64, 65, 150} {
+	for _, bytes := range []int{leastSqueezedBytes, 49, 64, 65, 150} {
 		t.Run(fmt.Sprint(bytes, " bytes"), func(t *testing.T) {
 			toy := tangle(bytes, 30000, 1)
 			toy.sparse = true
