@@ -102,9 +102,12 @@ func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 
 func TestGraphThatDoesNotFitSaysWhatWouldDo(t *testing.T) {
 	toy := tangle(5, 200000, 1)
-	small := build(t, toy, Options{Memory: 6 << 20})
-	if small.End != OutOfMemory || !small.Counted {
-		t.Fatalf("ended as %v, counted: %v", small.End, small.Counted)
+	// Which buffer is the first to find no room depends on the limit.
+	var small *Graph
+	for memory := int64(4 << 20); memory <= 8<<20; memory += 1 << 19 {
+		if small = build(t, toy, Options{Memory: memory}); small.End != OutOfMemory || !small.Counted {
+			t.Fatalf("in %d bytes it ended as %v, counted: %v", memory, small.End, small.Counted)
+		}
 	}
 	if g := build(t, toy, Options{Memory: small.Needed}); g.End != Complete {
 		t.Errorf("%d bytes were said to do, but it ended as %v", small.Needed, g.End)

@@ -88,6 +88,8 @@ func (s *store) growIndex() bool {
 	spare := float64(s.budget.left()) + float64(len(x.memory)+s.arena.total)
 	perBucket := float64(x.bucketBytes) + float64(x.capacity()*s.bytes)/float64(x.buckets)
 	wanted = uint64(min(float64(wanted), spare/perBucket/float64(len(s.own)), 1<<32/bucketSlots))
+	// What the logs have reserved but not filled is no use to the tables.
+	wanted = min(wanted, x.buckets+uint64(max(s.budget.left(), 0))*3/4/x.bucketBytes/uint64(len(s.own)))
 	return wanted > x.buckets+x.buckets/16 && s.resizeIndex(wanted) == nil
 }
 
