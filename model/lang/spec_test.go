@@ -69,6 +69,8 @@ func checkFirst(text string, setting lang.Setting) (*properties.Report, error) {
 func TestWhatDependsOnValuesIsRefusedAsASpecError(t *testing.T) {
 	for _, c := range []struct{ want, text, param string }{
 		{"requires N >= 2, which is false for N=1", "param N = 2; require N >= 2", "N=1..3"},
+		{"nothing to check", "", ""},
+		{"nothing to check", "// to do\nparam N = 2", ""},
 		{"must have from 1 to", "param N = 2", "N=3..1"},
 		{"N must lie in 1..4, but got 5", "param N: 1..4 = 2", "N=5"},
 		{"depends on itself", "param A = 1; param B = 2\ntest \"t\" { A = B }", "B=A"},
@@ -300,5 +302,25 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 	})
 	if err != nil {
 		t.Error(err)
+	}
+}
+
+// Worth running under -race too.
+func TestALivenessViolationIsFoundEveryTimeWithAnyWorkers(t *testing.T) {
+	systems, err := compile(`var x = false
+		action flip { x = !x }
+		temporal once: always (x -> (always x || (x until always !x)))`, lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for run := range 300 {
+		workers := []int{1, 2, 8}[run%3]
+		report, err := properties.Check(t.Context(), systems[0], properties.Options{Workers: workers})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report.Results[0].Verdict != properties.Violated {
+			t.Fatalf("run %d, with %d workers: %v", run, workers, report.Results[0].Verdict)
+		}
 	}
 }

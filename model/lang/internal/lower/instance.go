@@ -232,6 +232,9 @@ func (in *Instance) Prepare() (*Instance, error) {
 	ready.Params = in.Params
 	return ready, ready.run(func() {
 		l := ready.evaluator(nil, nil)
+		if spec := in.Spec; len(spec.Processes)+len(spec.Top.Vars)+len(spec.Top.Actions)+len(spec.Top.Inits)+len(spec.Properties) == 0 {
+			l.refuse(model.Position{File: spec.Sources[0].Name, Line: 1, Column: 1}, "there is nothing to check; declare a variable, process, action or property")
+		}
 		for _, e := range in.Spec.Requires {
 			if l.constantInt(e) == 0 {
 				l.refuseParams(e)
