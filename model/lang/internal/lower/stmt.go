@@ -103,12 +103,7 @@ func (l *lowering) noteBinding(kind EventKind, b typed.Binder, index *core.Expr,
 
 // require drops the run unless a condition, which may be nil, is true. Cheap
 // conjuncts share a branch, since branches on the state are hard to predict.
-func (l *lowering) require(e *typed.Expr) {
-	if e != nil {
-		cond := l.number(e)
-		l.When(l.Not(cond), core.Drop, 0)
-	}
-}
+func (l *lowering) require(e *typed.Expr) { l.When(l.Not(l.condition(e)), core.Drop, 0) }
 
 func conjuncts(e *typed.Expr) []*typed.Expr {
 	if e.Op == typed.And {

@@ -98,15 +98,6 @@ func (in *Instance) members(shape *typed.Topology, n int) ([]*topology.Graph, er
 	return []*topology.Graph{graph}, err
 }
 
-// Topologies names the graph of each kind of process, in source order.
-func (in *Instance) Topologies() []string {
-	var names []string
-	for _, kind := range in.spec.Processes {
-		names = append(names, in.graphs[kind].String())
-	}
-	return names
-}
-
 func (in *Instance) constant(e *typed.Expr, absent int64) int64 {
 	if e == nil {
 		return absent
