@@ -76,10 +76,16 @@ type Setting struct {
 
 // Instances returns the instances of the spec under a setting, at least one.
 func (s *Spec) Instances(setting Setting) ([]Instance, error) {
-	return s.instances(typed.Setting{}, setting)
+	return s.InstancesContext(context.Background(), setting)
 }
 
-func (s *Spec) instances(base typed.Setting, setting Setting) ([]Instance, error) {
+// InstancesContext is Instances within the time and [model.Memory] of a context.
+// Parameters and requirements are evaluated for each instance, which can take long.
+func (s *Spec) InstancesContext(ctx context.Context, setting Setting) ([]Instance, error) {
+	return s.instances(ctx, typed.Setting{}, setting)
+}
+
+func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Setting) ([]Instance, error) {
 	given, err := s.checked.Setting(setting.Params, setting.Network, setting.Faults, setting.Daemon, setting.Fairness, setting.Topology)
 	if err != nil {
 		return nil, err
@@ -136,7 +142,12 @@ func (s *Spec) Tests() (tests []Test) {
 // Instances returns the instances that the test runs on. The setting overrides
 // the test's own.
 func (t Test) Instances(setting Setting) ([]Instance, error) {
-	return t.spec.instances(t.setting, setting)
+	return t.InstancesContext(context.Background(), setting)
+}
+
+// InstancesContext is Instances within the time and [model.Memory] of a context.
+func (t Test) InstancesContext(ctx context.Context, setting Setting) ([]Instance, error) {
+	return t.spec.instances(ctx, t.setting, setting)
 }
 
 // Interpreted reports that specs cannot be compiled to machine code on this

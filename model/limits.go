@@ -1,0 +1,44 @@
+package model
+
+import (
+	"context"
+	"math"
+)
+
+// Within returns the same system, bound to a context. Its methods that take no
+// context then stop when that one ends, and keep to its [Memory]. So do those of its
+// narrators, and of the systems that Resize and [Outgrown] make from it. They return
+// the context's error or a [*MemoryError]; Judge returns a LimitReached problem.
+//
+// A system that has nothing slow to do in those methods is returned as it is.
+func Within(ctx context.Context, system System) System {
+	if slow, ok := system.(interface{ Within(context.Context) System }); ok {
+		return slow.Within(ctx)
+	}
+	return system
+}
+
+type memoryKey struct{}
+
+// WithMemory returns a context that limits the bytes which a system may take to
+// compile a spec, or to hold the successors of one state.
+func WithMemory(ctx context.Context, bytes int64) context.Context {
+	return context.WithValue(ctx, memoryKey{}, bytes)
+}
+
+// Memory returns the limit that WithMemory set, or math.MaxInt64 if there is none.
+func Memory(ctx context.Context) int64 {
+	if bytes, _ := ctx.Value(memoryKey{}).(int64); bytes > 0 {
+		return bytes
+	}
+	return math.MaxInt64
+}
+
+// A MemoryError says that a system needs more than the Memory of its context.
+type MemoryError struct {
+	What string // such as "compiling the spec"
+	// Enough is a limit under which that work is not stopped for memory.
+	Enough int64
+}
+
+func (e *MemoryError) Error() string { return e.What + " needs more memory" }
