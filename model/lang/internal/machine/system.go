@@ -57,6 +57,8 @@ func laidOut(checked *check.Checked, instance *lower.Instance, sizes []int) (*sy
 	return s, nil
 }
 
+func (s *system) tellingProgram(context.Context) (*program, error) { return s.telling() }
+
 func (s *system) Info() *model.Info { return s.info }
 
 func (s *system) Resize(sizes []int) (model.System, error) {

@@ -63,6 +63,8 @@ func (w *worker) successors(states []uint64) error {
 	return w.amend(false)
 }
 
+func (w *worker) successorsOf(_ context.Context, states []uint64) error { return w.successors(states) }
+
 // starts computes the edges into start states, some at a time, until more returns false.
 func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 	for cursor := (wasm.Cursor{}); !cursor.Done; {
