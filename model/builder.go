@@ -18,6 +18,7 @@ type Builder[S comparable] struct {
 	starts   []*Rule[S]
 	rules    []*Rule[S]
 	anywhere bool
+	messages []string
 	domains  []domain
 	claims[S]
 	mistakes []error
@@ -36,6 +37,10 @@ func New[S comparable](name string) *Builder[S] {
 func (b *Builder[S]) Param(name string, value int) {
 	b.info.Params = append(b.info.Params, Binding{name, IntValue(int64(value))})
 }
+
+// Messages declares kinds of message. In a model that declares any, to Send
+// another kind is a run-time error.
+func (b *Builder[S]) Messages(kinds ...string) { b.messages = append(b.messages, kinds...) }
 
 // A Daemon says which processes move in one step.
 type Daemon string

@@ -24,6 +24,7 @@ type goModel[S comparable] struct {
 	starts, rules []Rule[S]
 	anywhere      bool
 	stabilizes    bool
+	messages      []string // the declared kinds
 
 	shape      *shape
 	domains    []domain
@@ -47,7 +48,7 @@ func (b *Builder[S]) System(ctx context.Context) (System, error) {
 		return nil, errors.Join(append([]error{err}, b.mistakes...)...)
 	}
 	m := &goModel[S]{claims: b.claims, about: b.info, anywhere: b.anywhere, shape: shape, domains: slices.Clone(b.domains)}
-	m.steps = maps.Clone(b.steps)
+	m.steps, m.messages = maps.Clone(b.steps), slices.Clone(b.messages)
 	for _, start := range b.starts {
 		m.starts = append(m.starts, *start)
 	}

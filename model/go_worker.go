@@ -64,7 +64,7 @@ func (s *goSystem[S]) worker(p *goProgram[S]) *goWorker[S] {
 		words:       s.info.Words(),
 		fired:       make([]bool, len(s.info.Actions)),
 		central:     Daemon(s.info.Assumptions.Daemon) == Central,
-		turn:        Turn{processes: len(s.info.Processes)},
+		turn:        Turn{processes: len(s.info.Processes), messages: s.messages},
 		knownLabels: map[string]LabelID{},
 		results:     make([]cell[S], 16),
 		plainLabels: make([]LabelID, len(s.rules)),

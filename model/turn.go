@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Turn is what an effect can do beside changing the state. The effect runs
 // once for each combination of its choices.
@@ -11,6 +14,7 @@ type Turn struct {
 	dropped bool
 
 	processes int
+	messages  []string // the kinds that Send takes; any if there are none
 }
 
 // A fork is one call of Choose or Random.
@@ -66,6 +70,9 @@ func (t *Turn) Drop() {
 func (t *Turn) Send(kind string, to int) {
 	if to < 0 || to >= t.processes {
 		panic(fmt.Sprintf("Send(%q, %d): no process has that ID", kind, to))
+	}
+	if len(t.messages) > 0 && !slices.Contains(t.messages, kind) {
+		panic(fmt.Sprintf("Send(%q, %d): the model's Messages are %q", kind, to, t.messages))
 	}
 	t.sends = append(t.sends, send{kind, to})
 }
