@@ -186,14 +186,20 @@ func (n naive) shortestStem(formula *model.Formula, states []uint64) int {
 	return best
 }
 
-// stranded reports whether some reachable state has no fair run.
-func (n naive) stranded() bool {
+// hidesRuns reports whether a reachable state has a cut step that leaves a formula open.
+func (n naive) hidesRuns(formula *model.Formula) bool {
+	var ends func(*model.Formula) bool
+	ends = func(f *model.Formula) bool { return f.Op == model.Terminates || slices.ContainsFunc(f.Args, ends) }
 	reach := n.closure(n.links())
 	for _, start := range n.system.starts {
 		for state := range n.size {
-			reached := state == int(start) || reach[start].Bit(state) == 1
-			if reached && n.shortestStem(apply(model.Or), []uint64{uint64(state)}) < 0 {
-				return true
+			if state != int(start) && reach[start].Bit(state) == 0 {
+				continue
+			}
+			for _, a := range n.stateOf(state).arcs {
+				if label := n.system.labels[a.label]; label.Cut && (!label.Movers[0].Optional || ends(formula)) {
+					return true
+				}
 			}
 		}
 	}

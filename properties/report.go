@@ -145,6 +145,10 @@ type Result struct {
 	// Reason says in a phrase what went wrong, or why there is no answer. It is
 	// empty where the verdict, or the verdict and the trace, say it all.
 	Reason string `json:"reason,omitempty"`
+	// Vacuous says that the property holds only because none of its premises, the
+	// left sides of its implications and leadsto, is ever true. Reason names them.
+	// If only some are never true, Reason names those, and Vacuous is false.
+	Vacuous bool `json:"vacuous,omitempty"`
 	// Trace is a counterexample, or a witness if Options.Witnesses asked for one.
 	// Some violations have none, such as a state that cannot be reached.
 	Trace *counterexamples.Trace `json:"trace,omitempty"`

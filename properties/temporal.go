@@ -76,7 +76,7 @@ func (c *checker) means() explorer.Options {
 
 func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label) error {
 	logic := sync.OnceValue(func() *ltl.Checker { return ltl.NewChecker(g, labels, c.means()) })
-	stranded := sync.OnceValues(func() (bool, error) { return logic().Stranded(c.ctx) })
+	cutSteps := sync.OnceValues(func() (cuts, error) { return findCuts(c.ctx, g, labels) })
 	for _, claim := range claims {
 		err := c.decide(claim, func() (Result, error) {
 			if c.info.Claims[claim].Kind != model.Temporal {
@@ -89,8 +89,12 @@ func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label)
 			if err != nil || result.Verdict != Holds || !c.report.WithinBounds {
 				return result, err
 			}
-			if vacuous, err := stranded(); err != nil || vacuous {
-				return Result{Reason: "no violation within the bounds, but from some state every fair run leaves them"}, err
+			cut, err := cutSteps()
+			if err != nil {
+				return Result{}, err
+			}
+			if doubt := cut.doubt(c.info.Claims[claim].Formula); doubt != "" {
+				return Result{Reason: doubt}, nil
 			}
 			return result, nil
 		})

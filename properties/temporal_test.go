@@ -140,7 +140,7 @@ func TestTemporalVerdictsAgreeWithANaiveChecker(t *testing.T) {
 				for j, result := range report.Results {
 					want, shortest := properties.Violated, n.shortestStem(n.system.claims[j].Formula, n.system.starts)
 					if shortest < 0 {
-						if want = properties.Holds; report.WithinBounds && n.stranded() {
+						if want = properties.Holds; n.hidesRuns(n.system.claims[j].Formula) {
 							want = properties.Inconclusive
 						}
 					}

@@ -38,36 +38,6 @@ func (g *Graph) Spread(ctx context.Context, set, within Set) error {
 	return nil
 }
 
-// SpreadBack adds to set the states that lead to it.
-func (g *Graph) SpreadBack(ctx context.Context, set Set) error {
-	rest := slices.Clone(set)
-	rest.Invert(g.Len())
-	split, err := g.newSplitter(ctx, rest.Len())
-	if err != nil {
-		return err
-	}
-	defer split.close()
-	leadsIn := func(state explorer.ID) bool { return g.hasStepInto(state, set) }
-	return split.split(rest.All(), nil, func(states []explorer.ID) bool {
-		if slices.ContainsFunc(states, leadsIn) {
-			for _, state := range states {
-				set.Add(state)
-			}
-		}
-		return true
-	})
-}
-
-func (g *Graph) hasStepInto(state explorer.ID, set Set) bool {
-	first, end := g.Edges(state)
-	for edge := first; edge < end; edge++ {
-		if set.Has(g.Target(edge)) {
-			return true
-		}
-	}
-	return false
-}
-
 // A Place is a state with one bit of memory about the way there.
 type Place struct {
 	State explorer.ID

@@ -93,23 +93,6 @@ func search(ctx context.Context, g *fair.Graph, pattern fair.Pattern) (*fair.Las
 	return match.Lasso(context.WithoutCancel(ctx))
 }
 
-// Stranded reports whether some state has no fair run within the graph. Bounds
-// can cause that, and a formula would then hold for want of runs.
-func (c *Checker) Stranded(ctx context.Context) (bool, error) {
-	live := fair.NewSet(c.graph.Len())
-	live.Union(c.finals)
-	err := c.graph.Components(ctx, fair.FullSet(c.graph.Len()), func(component fair.Component) bool {
-		for _, state := range component.States {
-			live.Add(state)
-		}
-		return true
-	})
-	if err == nil {
-		err = c.graph.SpreadBack(ctx, live)
-	}
-	return live.Len() < c.graph.Len(), err
-}
-
 func (c *Checker) pattern(s *shape) fair.Pattern {
 	p := fair.Pattern{Trigger: c.whereAll(s.trigger), AtStart: !s.later, Stay: c.whereAll(s.stay), Ends: fair.NewSet(c.graph.Len())}
 	if p.Cyclic = c.cyclic; !s.endless {

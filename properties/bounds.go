@@ -1,0 +1,74 @@
+package properties
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// cuts says which steps of a graph lead outside the bounds.
+type cuts struct {
+	// Each names the first such step in the order of the search, or is empty.
+	optional, ordinary string
+}
+
+// findCuts takes a step for optional if one of its movers is: the same step without
+// that mover, or with an ordinary move in its place, is an edge of its own.
+func findCuts(ctx context.Context, g *explorer.Graph, labels []model.Label) (cuts, error) {
+	var found cuts
+	for state := range explorer.ID(g.Len()) {
+		if state%(1<<16) == 0 && ctx.Err() != nil {
+			return found, ctx.Err()
+		}
+		if g.StatusOf(state)&model.Cut == 0 {
+			continue
+		}
+		first, end := g.Edges(state)
+		for edge := first; edge < end; edge++ {
+			label := &labels[g.Label(edge)]
+			if !label.Cut {
+				continue
+			}
+			if !slices.ContainsFunc(label.Movers, func(m model.Mover) bool { return m.Optional }) {
+				found.ordinary = stepName(label.Movers)
+				return found, nil
+			}
+			if found.optional == "" {
+				found.optional = stepName(label.Movers)
+			}
+		}
+	}
+	return found, nil
+}
+
+func stepName(movers []model.Mover) string {
+	switch {
+	case len(movers) != 1:
+		return "a step of several processes"
+	case movers[0].Kind == model.Receives:
+		return "the receipt of " + movers[0].Action
+	case movers[0].Kind == model.Crashes || movers[0].Kind == model.Restarts:
+		return "a " + string(movers[0].Kind)
+	}
+	return "the action " + movers[0].Action
+}
+
+// doubt says why a formula that no run within the bounds violates may yet be false,
+// or returns "". A bound on optional moves only limits what is asked of the system.
+// One on other moves hides how the system goes on. Either may be what ends a run.
+func (c cuts) doubt(formula *model.Formula) string {
+	const lead = "no violation within the bounds, but they cut "
+	switch {
+	case c.ordinary != "":
+		return lead + c.ordinary + ", which is not optional"
+	case c.optional != "" && asksForTermination(formula):
+		return lead + c.optional + ", after which a run may go on for ever"
+	}
+	return ""
+}
+
+func asksForTermination(f *model.Formula) bool {
+	return f.Op == model.Terminates || slices.ContainsFunc(f.Args, asksForTermination)
+}
