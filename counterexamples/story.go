@@ -228,7 +228,7 @@ func (t *Trace) heading() string {
 func (t *Trace) instance() string {
 	parts := []string{t.Spec, bindingWords(t.Params, " = ")}
 	a := t.Assumptions
-	for _, line := range [][2]string{{"topology", a.Topology}, {"network", a.Network}, {"faults", a.Faults}, {"daemon", a.Daemon}, {"fairness", a.Fairness}} {
+	for _, line := range [][2]string{{"topology", a.Topology}, {"network", a.Network}, {"faults", a.Faults}, {"daemon", a.Daemon}, {"fairness", a.Fairness}, {"timeouts", a.Timeouts}} {
 		if line[1] != "" {
 			parts = append(parts, line[0]+" "+line[1])
 		}

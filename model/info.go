@@ -14,6 +14,10 @@ type Info struct {
 	// its layout. Where both are equal, so are the states and their order.
 	Digest string
 	Sizes  []int
+	// Revised lists, in plain words, the rules of the language that give this
+	// instance another meaning than the first release gave it. Stored results
+	// are valid only under an equal list.
+	Revised []string
 
 	Claims []Claim
 	Atoms  []Atom
@@ -33,14 +37,15 @@ func (i *Info) Words() int { return (i.StateBytes + 7) / 8 }
 func (i *Info) AtomWords() int { return (len(i.Atoms) + 63) / 64 }
 
 // Assumptions are what a verdict rests on, spelled as the flags take them.
-// Network and Topology are empty for a model that has none. Topology names the
-// member of a family, such as "graph(0-1, 1-2)".
+// Network, Topology and Timeouts are empty for a model that has none. Topology
+// names the member of a family, such as "graph(0-1, 1-2)".
 type Assumptions struct {
 	Network  string `json:"network,omitempty"`
 	Faults   string `json:"faults,omitempty"`
 	Daemon   string `json:"daemon,omitempty"`
 	Fairness string `json:"fairness,omitempty"`
 	Topology string `json:"topology,omitempty"`
+	Timeouts string `json:"timeouts,omitempty"`
 }
 
 // An Action is a declared action or handler, whichever process runs it.

@@ -52,6 +52,10 @@ const (
 	Crashes  MoveKind = "crash" // between moves
 	Restarts MoveKind = "restart"
 	Starts   MoveKind = "init"
+	// Misses is the loss of a message that arrives while its receiver waits to restart.
+	Misses MoveKind = "miss"
+	// Tampers is a byzantine process setting a variable that others read.
+	Tampers MoveKind = "tamper"
 )
 
 // A Class is something that fairness does not let wait for ever: a process, an

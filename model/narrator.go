@@ -28,7 +28,8 @@ type Narrator interface {
 type Step struct {
 	// Moves has one entry for each mover. A guard that fails is a move too.
 	Moves []Move
-	// Target is nil if the step ends in a RunTimeError or LimitReached.
+	// Target is nil if the step ends in a RunTimeError or LimitReached, or if an
+	// assertion failed in a move that then turned out to be impossible.
 	Target State
 	Label  Label // with mail and picks
 	// Shift is what was subtracted from every epoch after the step. Epochs in

@@ -147,6 +147,8 @@ func (f *settingFlags) declare(command *cobra.Command) {
 			[]string{"weak", "none", "strong"}},
 		{&f.Topology, "topology", "the `SHAPE`, such as ring, graph(0-1, 1-2) or trees",
 			[]string{"ring", "biring", "line", "star", "complete", "trees", "graphs"}},
+		{&f.Timeouts, "timeouts", "`WHEN` timeout actions fire: accurate, early",
+			[]string{"accurate", "early"}},
 	} {
 		flags.Var(text(flag.value), flag.name, flag.usage)
 		offer(command, flag.name, flag.common...)
@@ -227,6 +229,7 @@ func over(setting, base lang.Setting) lang.Setting {
 	setting.Daemon = cmp.Or(setting.Daemon, base.Daemon)
 	setting.Fairness = cmp.Or(setting.Fairness, base.Fairness)
 	setting.Topology = cmp.Or(setting.Topology, base.Topology)
+	setting.Timeouts = cmp.Or(setting.Timeouts, base.Timeouts)
 	return setting
 }
 

@@ -102,6 +102,7 @@ func (f *settingFlags) systemOf(ctx context.Context, spec *lang.Spec, trace *cou
 	assumed := trace.Assumptions
 	recorded := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness, Topology: assumed.Topology,
+		Timeouts: assumed.Timeouts,
 	}
 	for _, param := range trace.Params {
 		if slices.Contains(spec.Params(), param.Name) {

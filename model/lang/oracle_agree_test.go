@@ -20,7 +20,10 @@ func interpret(name string, read func(string) ([]byte, error), setting lang.Sett
 	if err != nil {
 		return nil, err
 	}
-	given, err := checked.Setting(setting.Params, setting.Network, setting.Faults, setting.Daemon, setting.Fairness, setting.Topology)
+	given, err := checked.Setting(setting.Params, model.Assumptions{
+		Network: setting.Network, Faults: setting.Faults, Daemon: setting.Daemon, Fairness: setting.Fairness,
+		Topology: setting.Topology, Timeouts: setting.Timeouts,
+	})
 	if err != nil {
 		return nil, err
 	}

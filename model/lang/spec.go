@@ -71,7 +71,14 @@ func (s *Spec) Params() (names []string) {
 type Setting struct {
 	Params []string // such as "N=5" or "N=2..6"
 
-	Network, Faults, Daemon, Fairness, Topology string
+	Network, Faults, Daemon, Fairness, Topology, Timeouts string
+}
+
+func (s Setting) assumptions() model.Assumptions {
+	return model.Assumptions{
+		Network: s.Network, Faults: s.Faults, Daemon: s.Daemon, Fairness: s.Fairness, Topology: s.Topology,
+		Timeouts: s.Timeouts,
+	}
 }
 
 // Instances returns the instances of the spec under a setting, at least one.
@@ -86,7 +93,7 @@ func (s *Spec) InstancesContext(ctx context.Context, setting Setting) ([]Instanc
 }
 
 func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Setting) ([]Instance, error) {
-	given, err := s.checked.Setting(setting.Params, setting.Network, setting.Faults, setting.Daemon, setting.Fairness, setting.Topology)
+	given, err := s.checked.Setting(setting.Params, setting.assumptions())
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ func CheckFile(t testing.TB, path string, options ...Option) []*properties.Repor
 	a := p.assumptions
 	instances, err := load(t, path).Instances(lang.Setting{
 		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness, Topology: a.Topology,
+		Timeouts: a.Timeouts,
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -131,7 +131,7 @@ func titleOf(report *properties.Report) string {
 	}
 	a := report.Assumptions
 	assumed := slices.DeleteFunc(
-		[]string{"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness, "topology " + a.Topology},
+		[]string{"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness, "topology " + a.Topology, "timeouts " + a.Timeouts},
 		func(assumption string) bool { return strings.HasSuffix(assumption, " ") })
 	return fmt.Sprintf("%s (%s)", strings.Join(words, " "), strings.Join(assumed, "; "))
 }

@@ -89,7 +89,14 @@ func price(label model.Label, cost *model.Cost) (price uint32) {
 	return price
 }
 
-func moves(mover model.Mover) bool { return mover.Kind != model.Crashes && mover.Kind != model.Starts }
+// moves reports whether a process ran its own code in a step.
+func moves(mover model.Mover) bool {
+	switch mover.Kind {
+	case model.Crashes, model.Misses, model.Tampers, model.Starts:
+		return false
+	}
+	return true
+}
 
 func (c *course) survey(ctx context.Context, waiting fair.Set) error {
 	before := slices.Clone(c.goals)

@@ -136,10 +136,10 @@ func (s Style) hanging(column int, text string) string {
 	return strings.ReplaceAll(wordwrap.WrapString(text, uint(room)), "\n", "\n"+strings.Repeat(" ", column))
 }
 
-var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology"}
+var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts"}
 
 func assumptionValues(a model.Assumptions) []string {
-	return []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology}
+	return []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology, a.Timeouts}
 }
 
 func assumptionWords(a model.Assumptions) string {

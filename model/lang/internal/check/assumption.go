@@ -13,6 +13,7 @@ var (
 	faultKinds = []string{"none", "dead", "crash", "recover", "byzantine"}
 	daemons    = typed.Daemons
 	fairnesses = []string{"weak", "none", "strong"}
+	timeouts   = []string{"accurate", "early"}
 	topologies = []string{"ring", "biring", "line", "star", "complete", "graph", "trees", "graphs"}
 )
 
@@ -20,13 +21,15 @@ var (
 func (c *checker) assume(into *typed.Assumptions, a *syntax.Assumption) {
 	switch a.Keyword {
 	case "network":
-		into.Network = c.network(a)
+		into.Network = c.network(a).Over(into.Network)
 	case "faults":
 		into.Faults = c.faults(a)
 	case "daemon":
 		into.Daemon = c.single(a, daemons)
 	case "fairness":
 		into.Fairness = c.single(a, fairnesses)
+	case "timeouts":
+		into.Timeouts = c.single(a, timeouts)
 	default:
 		into.Topology = c.topology(a)
 		// It replaces the topologies that are written, or else gives one to every kind.
@@ -66,7 +69,10 @@ func (c *checker) network(a *syntax.Assumption) *typed.Network {
 	if given["fifo"] && given["unordered"] {
 		c.errorf(a.At, "a network is fifo or unordered, not both")
 	}
-	return &typed.Network{Unordered: given["unordered"], Lossy: given["lossy"], Duplicating: given["duplicating"]}
+	return &typed.Network{
+		Unordered: given["unordered"], Lossy: given["lossy"], Duplicating: given["duplicating"],
+		Adds: !given["fifo"] && !given["unordered"],
+	}
 }
 
 func (c *checker) faults(a *syntax.Assumption) *typed.Faults {

@@ -122,7 +122,7 @@ func TestFlagsReadBackPrintedValues(t *testing.T) {
 		{"from1", model.Value{Kind: model.Array, Keys: list(one, two), Items: list(yes, model.BoolValue(false))}, "(array 1 0)"},
 	} {
 		text := test.param + "=" + test.value.String()
-		if setting, err := checked.Setting([]string{text}, "", "", "", "", ""); err != nil {
+		if setting, err := checked.Setting([]string{text}, model.Assumptions{}); err != nil {
 			t.Errorf("%s: %v", text, err)
 		} else if got := printed(setting.Params[0].Values[0]); got != test.want {
 			t.Errorf("%s: got %s, want %s", text, got, test.want)
@@ -135,7 +135,9 @@ func TestFlags(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			s, err := checked.Setting([]string{"N=2..4,6", "K=N-1, bug=None,NoAck"}, "fifo,lossy", "dead=1,crash=2 of Node", "distributed", "none", "graph(0-1: 4, 1-2)")
+			s, err := checked.Setting([]string{"N=2..4,6", "K=N-1, bug=None,NoAck"}, model.Assumptions{
+				Network: "fifo,lossy", Faults: "dead=1,crash=2 of Node", Daemon: "distributed", Fairness: "none", Topology: "graph(0-1: 4, 1-2)",
+			})
 			if err != nil {
 				t.Error(err)
 				return
@@ -152,10 +154,12 @@ func TestFlags(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if s, err := checked.Setting(nil, "", "none", "", "", "graph()"); err != nil || *s.Assumptions.Faults != (typed.Faults{}) || s.Assumptions.Network != nil {
+	if s, err := checked.Setting(nil, model.Assumptions{Faults: "none", Topology: "graph()"}); err != nil || *s.Assumptions.Faults != (typed.Faults{}) || s.Assumptions.Network != nil {
 		t.Errorf("got %+v, %v", s, err)
 	}
-	_, err := checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, "losy", "crash", "x", "weak extra", "rign")
+	_, err := checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, model.Assumptions{
+		Network: "losy", Faults: "crash", Daemon: "x", Fairness: "weak extra", Topology: "rign",
+	})
 	for _, want := range []string{
 		`-p n=2: unknown parameter "n"; did you mean "N"?`, `-p bug=NoAk: unknown name "NoAk"; did you mean "NoAck"?`,
 		`-p flag: expected "="`, "-p S=1: expected set[int], found int", "-p N=K: with this setting, N depends on itself",

@@ -104,7 +104,7 @@ func (c *checker) overrideValue(source *syntax.Expr, t *typed.Type) *typed.Expr 
 // Setting checks the texts of the flags that override parameters and assumptions.
 // An empty text leaves an assumption as it is. The error is a diagnostic.List
 // whose messages name the flags.
-func (c *Checked) Setting(params []string, network, faults, daemon, fairness, topology string) (typed.Setting, error) {
+func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Setting, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	session := c.checker.aside(model.Source{})
@@ -114,7 +114,11 @@ func (c *Checked) Setting(params []string, network, faults, daemon, fairness, to
 		overrides = append(overrides, parseFlag(session, "-p", text, syntax.ParseOverrides)...)
 	}
 	setting.Params = session.overrides(overrides)
-	for _, flag := range [][2]string{{"network", network}, {"faults", faults}, {"daemon", daemon}, {"fairness", fairness}, {"topology", topology}} {
+	flags := [][2]string{
+		{"network", assumed.Network}, {"faults", assumed.Faults}, {"daemon", assumed.Daemon},
+		{"fairness", assumed.Fairness}, {"topology", assumed.Topology}, {"timeouts", assumed.Timeouts},
+	}
+	for _, flag := range flags {
 		if flag[1] == "" {
 			continue
 		}

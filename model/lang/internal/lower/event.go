@@ -74,6 +74,7 @@ const (
 	Clashed    // two movers assigned one location; the words are the bits that both claimed
 	Outgrew
 	Cut
+	Abandoned  // an assertion failed, and then a require or choose ruled the move out
 	Impossible // the movers of a step together pass a fault budget
 )
 

@@ -34,12 +34,22 @@ func (y *Layout) Info() *model.Info {
 			info.Links = append(info.Links, [2]int{k.from.index, k.to.index})
 		}
 	}
-	identity := fmt.Sprintf("%d %v %q", encoding, info.Params, info.Assumptions)
+	info.Digest = digest(info)
+	return info
+}
+
+// digest is stored in checkpoints, so what it hashes must stay as it is.
+func digest(info *model.Info) string {
+	a := info.Assumptions
+	identity := fmt.Sprintf("%d %v {%q %q %q %q %q}", encoding, info.Params,
+		a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology)
+	if a.Timeouts == "early" {
+		identity += " early"
+	}
 	for _, source := range info.Sources {
 		identity += fmt.Sprintf(" %q", source.Text)
 	}
-	info.Digest = fmt.Sprintf("%016x", xxhash.Sum64String(identity))
-	return info
+	return fmt.Sprintf("%016x", xxhash.Sum64String(identity))
 }
 
 // assumed spells the assumptions as flags take them.
@@ -56,6 +66,9 @@ func (in *Instance) assumed() model.Assumptions {
 		if network.Duplicating {
 			assumed.Network += ",duplicating"
 		}
+	}
+	if in.hasTimeouts() {
+		assumed.Timeouts = in.Assumptions.Timeouts
 	}
 	var faults []string
 	for f, name := range [faultKinds]string{"dead", "crash", "recover", "byzantine"} {

@@ -62,6 +62,16 @@ type process struct {
 // Simultaneous reports whether several processes may move in one step.
 func (in *Instance) Simultaneous() bool { return in.Assumptions.Daemon != "central" }
 
+// hasTimeouts reports whether the spec declares a timeout action.
+func (in *Instance) hasTimeouts() bool {
+	return slices.ContainsFunc(in.declared, func(action *typed.Action) bool { return action != nil && action.Timeout })
+}
+
+// timesOutEarly reports whether a timeout action may fire while other moves are enabled.
+func (in *Instance) timesOutEarly() bool {
+	return in.Assumptions.Timeouts == "early" && in.hasTimeouts()
+}
+
 // Member names the instance's member of a family of topologies, if there is one.
 func (in *Instance) Member() string {
 	if in.member == nil {
@@ -73,14 +83,16 @@ func (in *Instance) Member() string {
 // Instances returns what a spec stands for under some settings, of which later
 // ones prevail: one instance for each value of a sweep and each member of a family.
 func Instances(spec *typed.Spec, settings ...typed.Setting) (instances []*Instance, err error) {
-	assumed := typed.Assumptions{Network: &typed.Network{}, Faults: &typed.Faults{}, Daemon: "central", Fairness: "weak"}
+	assumed := typed.Assumptions{
+		Network: &typed.Network{}, Faults: &typed.Faults{}, Daemon: "central", Fairness: "weak", Timeouts: "accurate",
+	}
 	var overrides []typed.Override
 	for _, s := range append([]typed.Setting{{Assumptions: spec.Assumptions}}, settings...) {
 		given := s.Assumptions
 		assumed = typed.Assumptions{
-			Network: cmp.Or(given.Network, assumed.Network), Faults: cmp.Or(given.Faults, assumed.Faults),
+			Network: given.Network.Over(assumed.Network), Faults: cmp.Or(given.Faults, assumed.Faults),
 			Daemon: cmp.Or(given.Daemon, assumed.Daemon), Fairness: cmp.Or(given.Fairness, assumed.Fairness),
-			Topology: cmp.Or(given.Topology, assumed.Topology),
+			Topology: cmp.Or(given.Topology, assumed.Topology), Timeouts: cmp.Or(given.Timeouts, assumed.Timeouts),
 		}
 		for _, override := range s.Params {
 			overrides = append(slices.DeleteFunc(overrides, func(o typed.Override) bool { return o.Param == override.Param }), override)

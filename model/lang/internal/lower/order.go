@@ -54,6 +54,7 @@ func (s bitSet) meets(other bitSet) bool {
 // MayReorder reports whether partial-order reduction keeps the verdicts of some safety claims.
 func (y *Layout) MayReorder(claims []int) bool {
 	return !y.Simultaneous() && len(y.Spec.Bounds) == 0 && y.healthCode(faultKinds-1) == 0 && len(y.processes) > 0 &&
+		!y.timesOutEarly() &&
 		!slices.ContainsFunc(claims, func(claim int) bool { return y.Claims[claim].Kind == model.StepInvariant })
 }
 

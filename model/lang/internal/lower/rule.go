@@ -151,14 +151,25 @@ func (l *lowering) actions(p *process, timeouts bool) {
 		l.at = action.At
 		l.instances(action, nil, 1, func(fixed []value) {
 			l.unit(l.And(l.Not(l.faulty(p)), l.phase(action)), func() {
-				quiet := core.True
 				if timeouts {
-					quiet = l.Not(l.learnt(l.layout.Facts.ordinary))
+					l.timeout(action, fixed)
+				} else {
+					l.action(action, fixed, action.Optional)
 				}
-				l.If(quiet, func() { l.action(action, fixed) })
 			})
 		})
 	}
+}
+
+// timeout emits a timeout action, which is due once nothing ordinary can happen.
+// If it may fire early, it is optional until then. So early timeouts only add runs.
+func (l *lowering) timeout(action *typed.Action, fixed []value) {
+	busy := l.learnt(l.layout.Facts.ordinary)
+	l.IfElse(l.Not(busy), func() { l.action(action, fixed, action.Optional) }, func() {
+		if l.timesOutEarly() {
+			l.action(action, fixed, true)
+		}
+	})
 }
 
 // phase returns the test with which an action's guard begins, if that compares a
@@ -190,8 +201,8 @@ func (l *lowering) instances(action *typed.Action, fixed []value, count int64, e
 	}
 }
 
-func (l *lowering) action(action *typed.Action, fixed []value) {
-	mover := model.Mover{Action: action.Name, Kind: model.Acts, Optional: action.Optional}
+func (l *lowering) action(action *typed.Action, fixed []value, optional bool) {
+	mover := model.Mover{Action: action.Name, Kind: model.Acts, Optional: optional}
 	if action.Timeout {
 		mover.Kind = model.TimesOut
 	}

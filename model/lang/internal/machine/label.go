@@ -102,11 +102,12 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 		}
 	}
 	switch got := move.Received; {
-	case move.Kind == model.Crashes:
+	case move.Kind == model.Crashes, move.Kind == model.Misses, move.Kind == model.Tampers:
 	case move.Kind == model.Restarts:
 		take(model.Class{Name: "the restart of " + who})
 	case got == nil:
-		if fair(model.Class{Name: who}); !move.Optional {
+		// A timeout that fires early is optional, yet it is the action that would be due later.
+		if fair(model.Class{Name: who}); !move.Optional || move.Kind == model.TimesOut {
 			dated := slices.ContainsFunc(move.Args, func(arg model.Binding) bool { return arg.Value.Dated() })
 			fair(model.Class{Name: instanceName(who, move), Strong: strong, Dated: dated})
 		}

@@ -12,7 +12,8 @@ type kinds uint32
 
 const (
 	// An edge with one of these has no target.
-	aborted    kinds = 1<<lower.Erred | 1<<lower.Overflowed | 1<<lower.Clashed | 1<<lower.Outgrew | impossible
+	aborted kinds = 1<<lower.Erred | 1<<lower.Overflowed | 1<<lower.Clashed | 1<<lower.Outgrew |
+		1<<lower.Abandoned | impossible
 	impossible kinds = 1 << lower.Impossible
 	failed     kinds = 1 << lower.Failed
 	cut        kinds = 1 << lower.Cut

@@ -45,7 +45,7 @@ func (p *program) story(notes []uint64) *story {
 		case lower.Clashed:
 			at, name := p.layout.Clash(args)
 			s.Problems = append(s.Problems, model.Problem{Claim: model.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
-		case lower.Outgrew, lower.Impossible:
+		case lower.Outgrew, lower.Abandoned, lower.Impossible:
 		default:
 			s.during(&s.Moves[len(s.Moves)-1], event, values)
 		}

@@ -20,6 +20,7 @@ type Instance struct {
 	network   typed.Network
 	faults    typed.Faults
 	daemon    string
+	early     bool // timeouts may fire at any time
 	graphs    map[*typed.Process]*topology.Graph
 	processes []process
 }
@@ -40,6 +41,12 @@ func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
 		network:   *cmp.Or(given.Network, written.Network, &typed.Network{}),
 		faults:    *cmp.Or(given.Faults, written.Faults, &typed.Faults{}),
 		daemon:    cmp.Or(given.Daemon, written.Daemon, "central"),
+		early:     cmp.Or(given.Timeouts, written.Timeouts) == "early",
+	}
+	if base.network.Adds && written.Network != nil {
+		base.network.Unordered = written.Network.Unordered
+		base.network.Lossy = base.network.Lossy || written.Network.Lossy
+		base.network.Duplicating = base.network.Duplicating || written.Network.Duplicating
 	}
 	for _, override := range setting.Params {
 		base.overrides[override.Param] = override.Values[0]

@@ -23,9 +23,13 @@ func (in *Instance) steps(from *state) ([][]move, model.Status) {
 			alone = append(alone, in.restarts(from, p)...)
 		}
 	}
-	if !slices.ContainsFunc(ordinary, move.forced) {
+	due := !slices.ContainsFunc(ordinary, move.forced)
+	if due || in.early {
 		for _, p := range live {
-			ordinary = append(ordinary, in.actions(from, p, true)...)
+			for _, timeout := range in.actions(from, p, true) {
+				timeout.optional = timeout.optional || !due
+				ordinary = append(ordinary, timeout)
+			}
 		}
 	}
 

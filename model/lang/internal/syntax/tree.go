@@ -105,7 +105,7 @@ type Cost struct {
 	Claimed                  *Expr
 }
 
-// An Assumption is a network, faults, daemon, fairness or topology line.
+// An Assumption is a network, faults, daemon, fairness, topology or timeouts line.
 type Assumption struct {
 	Span
 	Keyword string

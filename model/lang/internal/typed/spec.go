@@ -171,13 +171,32 @@ type Assumptions struct {
 	Daemon   string
 	Fairness string
 	Topology *Topology
+	Timeouts string
 }
 
 // Daemons lists the daemons. Each name is also a constant that says whether it is assumed.
 var Daemons = []string{"central", "distributed", "synchronous"}
 
 // A Network says how links behave.
-type Network struct{ Unordered, Lossy, Duplicating bool }
+type Network struct {
+	Unordered, Lossy, Duplicating bool
+	// Adds says that the line names no order, and so adds to the line that it overrides.
+	Adds bool
+}
+
+// Over returns what holds when n overrides base. Either may be nil.
+func (n *Network) Over(base *Network) *Network {
+	switch {
+	case n == nil:
+		return base
+	case base == nil || !n.Adds:
+		return n
+	}
+	return &Network{
+		Unordered: base.Unordered, Lossy: n.Lossy || base.Lossy, Duplicating: n.Duplicating || base.Duplicating,
+		Adds: base.Adds,
+	}
+}
 
 // Faults holds the budgets, which are constant, or nil where there is none.
 type Faults struct {
