@@ -97,7 +97,7 @@ func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Settin
 	if err != nil {
 		return nil, err
 	}
-	lowered, err := lower.Instances(s.checked.Spec, base, given)
+	lowered, err := lower.Instances(ctx, s.checked.Spec, base, given)
 	if err != nil {
 		return nil, err
 	}

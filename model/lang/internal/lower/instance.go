@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,6 +26,7 @@ type Instance struct {
 	Assumptions typed.Assumptions
 	Params      []model.Binding
 
+	limits    *limits
 	overrides map[*typed.Const]*typed.Expr
 	member    *topology.Graph // of the family, if there is one
 	kinds     map[*typed.Process]*kind
@@ -82,7 +84,7 @@ func (in *Instance) Member() string {
 
 // Instances returns what a spec stands for under some settings, of which later
 // ones prevail: one instance for each value of a sweep and each member of a family.
-func Instances(spec *typed.Spec, settings ...typed.Setting) (instances []*Instance, err error) {
+func Instances(ctx context.Context, spec *typed.Spec, settings ...typed.Setting) (instances []*Instance, err error) {
 	assumed := typed.Assumptions{
 		Network: &typed.Network{}, Faults: &typed.Faults{}, Daemon: "central", Fairness: "weak", Timeouts: "accurate",
 	}
@@ -100,7 +102,7 @@ func Instances(spec *typed.Spec, settings ...typed.Setting) (instances []*Instan
 	}
 	// A sweep may depend on the parameters that have one value.
 	slices.SortStableFunc(overrides, func(a, b typed.Override) int { return cmp.Compare(sweeps(a), sweeps(b)) })
-	base := (&Instance{Spec: spec, Assumptions: assumed}).with(map[*typed.Const]*typed.Expr{}, nil)
+	base := (&Instance{Spec: spec, Assumptions: assumed, limits: limitsOf(ctx)}).with(map[*typed.Const]*typed.Expr{}, nil)
 	err = base.run(func() {
 		base.sweep(overrides, func(in *Instance) {
 			if instances = append(instances, in); len(instances) > sweepLimit {
@@ -126,7 +128,7 @@ func (in *Instance) with(overrides map[*typed.Const]*typed.Expr, member *topolog
 	top := &kind{decl: in.Spec.Top}
 	top.members = []*process{{kind: top, index: model.TopLevel, name: "the top level"}}
 	return &Instance{
-		Spec: in.Spec, Assumptions: in.Assumptions, overrides: overrides, member: member,
+		Spec: in.Spec, Assumptions: in.Assumptions, limits: in.limits, overrides: overrides, member: member,
 		kinds: map[*typed.Process]*kind{in.Spec.Top: top}, top: top.members[0],
 	}
 }
