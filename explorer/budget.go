@@ -1,9 +1,9 @@
 package explorer
 
 import (
-	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -13,6 +13,20 @@ type Budget struct {
 	mutex             sync.Mutex
 	limit, used, peak int64
 	regions           map[unsafe.Pointer][]byte
+	// cramped says that the address space, and not the limit asked for, bounds the budget.
+	cramped bool
+}
+
+var mapped atomic.Int64
+
+// Mapped returns the bytes that all budgets of the process hold outside the Go heap.
+func Mapped() int64 { return mapped.Load() }
+
+func mappedBytes(region []byte) int64 {
+	if len(region) < leastMapping {
+		return 0
+	}
+	return int64(len(region))
 }
 
 const (
@@ -24,12 +38,14 @@ const (
 	smallUse = 16 << 20
 )
 
-// NewBudget returns a budget of limit bytes, or without limit for 0.
+// NewBudget returns a budget of limit bytes, or without limit for 0. It is less
+// if the AddressSpace is.
 func NewBudget(limit int64) *Budget {
 	if limit <= 0 {
 		limit = math.MaxInt64
 	}
-	return &Budget{limit: limit, regions: map[unsafe.Pointer][]byte{}}
+	space := AddressSpace()
+	return &Budget{limit: min(limit, space), cramped: space < limit, regions: map[unsafe.Pointer][]byte{}}
 }
 
 // Used returns the bytes handed out and not yet freed.
@@ -39,7 +55,15 @@ func (b *Budget) Used() int64 {
 	return b.used
 }
 
-func (b *Budget) left() int64 { return b.limit - b.Used() }
+// Left returns the bytes that may still be handed out.
+func (b *Budget) Left() int64 { return b.limit - b.Used() }
+
+// shortage is the error for a budget that is spent.
+func (b *Budget) shortage() *MemoryError {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return &MemoryError{Needed: b.used, AddressSpace: b.cramped}
+}
 
 // charge accounts for memory that was taken, or given back, elsewhere.
 func (b *Budget) charge(bytes int64) {
@@ -62,6 +86,7 @@ func (b *Budget) release(start unsafe.Pointer) {
 	region := b.regions[start]
 	delete(b.regions, start)
 	b.used -= int64(len(region))
+	mapped.Add(-mappedBytes(region))
 	if len(region) >= leastMapping {
 		unmapPages(region)
 	}
@@ -75,7 +100,7 @@ func (b *Budget) resize(start unsafe.Pointer, size int) (unsafe.Pointer, error) 
 	old := b.regions[start]
 	needed := b.used + int64(size-len(old))
 	if needed > b.limit {
-		return nil, &MemoryError{Needed: needed}
+		return nil, &MemoryError{Needed: needed, AddressSpace: b.cramped}
 	}
 	var region []byte
 	var err error
@@ -90,8 +115,10 @@ func (b *Budget) resize(start unsafe.Pointer, size int) (unsafe.Pointer, error) 
 		region, err = remapPages(old, size)
 	}
 	if err != nil {
-		return nil, &MemoryError{Needed: needed}
+		b.cramped = true
+		return nil, &MemoryError{Needed: needed, AddressSpace: true}
 	}
+	mapped.Add(mappedBytes(region) - mappedBytes(old))
 	if size >= hugePage && needed > smallUse {
 		preferHugePages(region)
 	}
@@ -100,15 +127,6 @@ func (b *Budget) resize(start unsafe.Pointer, size int) (unsafe.Pointer, error) 
 	b.regions[start] = region
 	b.used, b.peak = needed, max(b.peak, needed)
 	return start, nil
-}
-
-// A MemoryError says that a budget, or the machine, had too little left.
-type MemoryError struct {
-	Needed int64 // bytes in all, with what was in use
-}
-
-func (e *MemoryError) Error() string {
-	return fmt.Sprintf("out of memory: at least %d bytes are needed", e.Needed)
 }
 
 // Number is what can live outside the Go heap.
@@ -142,7 +160,7 @@ func reserve[T Number](b *Budget, s []T, length, capacity int) ([]T, error) {
 	}
 	size := (capacity*each + 7) &^ 7
 	// The system aligns a mapping to huge pages only if it is made of whole ones.
-	if whole := (size + hugePage - 1) &^ (hugePage - 1); size > hugePage && int64(whole) <= b.left() {
+	if whole := (size + hugePage - 1) &^ (hugePage - 1); size > hugePage && int64(whole) <= b.Left() {
 		size = whole
 	}
 	start, err := b.resize(unsafe.Pointer(unsafe.SliceData(s)), size)

@@ -34,8 +34,9 @@ type Checkpoint struct {
 // The files of a checkpoint. Records are replaced atomically; states are appended.
 const (
 	lockFile     = "mc.lock"
-	commandFile  = "mc.command" // a record of the facts
-	searchSuffix = ".search"    // a record of a manifest
+	commandFile  = "mc.command"  // a record of the facts
+	meaningsFile = "mc.meanings" // a record of meanings
+	searchSuffix = ".search"     // a record of a manifest
 	statesSuffix = ".states"
 
 	formatName    = "mc checkpoint"
@@ -93,7 +94,7 @@ func (c *Checkpoint) claim(facts map[string]string) error {
 		return err
 	case len(c.files("", searchSuffix)) == 0:
 		// A command that saved nothing, such as a mistyped one, has no claim on the folder.
-		return c.write(commandFile, facts)
+		return cmp.Or(c.write(meaningsFile, meanings{}), c.write(commandFile, facts))
 	case !found:
 		return &damage{filepath.Join(c.dir, commandFile), "it is missing"}
 	}

@@ -84,6 +84,9 @@ func (c *Cluster) interruption() error {
 	if c == nil {
 		return nil
 	}
+	if shortage := Shortage(context.Cause(c.own)); shortage != nil {
+		return shortage
+	}
 	return c.own.Err()
 }
 
@@ -106,6 +109,8 @@ type ballot struct {
 	End     End       `json:",omitempty"`
 	Burst   bool      `json:",omitempty"`
 	Culprit *sighting `json:",omitempty"`
+	// Shortage goes with the End OutOfMemory.
+	Shortage *MemoryError `json:",omitempty"`
 
 	Left      bool             `json:",omitempty"`
 	Key       string           `json:",omitempty"`
@@ -153,6 +158,7 @@ func (c *Cluster) merge(b *ballot) error {
 			return fmt.Errorf("rank %d checks something else than rank 0: give all ranks the same spec and flags", rank+1)
 		}
 		b.End, b.Burst, b.Culprit = max(b.End, other.End), b.Burst || other.Burst, earlier(b.Culprit, other.Culprit)
+		b.Shortage = cmp.Or(b.Shortage, other.Shortage)
 		b.RankWords, b.Save = min(b.RankWords, other.RankWords), b.Save || other.Save
 		b.Words, b.States = b.Words+other.Words, b.States+other.States
 		b.Tally.add(other.Tally)
@@ -205,7 +211,7 @@ func (s *search) vote(b *ballot, err error) error {
 func (s *search) voteInCluster(b *ballot, own error) error {
 	// A copy, so that only a cluster's ballots live on the heap.
 	merged := *b
-	merged.States = s.store.settledStates()
+	merged.States, merged.Shortage = s.store.settledStates(), Shortage(own)
 	if merged.End = endFor(own); own == errBurst {
 		merged.Burst = true
 	} else if own != nil && merged.End == Unfinished && merged.Culprit == nil {
@@ -216,6 +222,8 @@ func (s *search) voteInCluster(b *ballot, own error) error {
 	}
 	*b, s.clusterStates = merged, merged.States
 	switch {
+	case b.End == OutOfMemory:
+		return b.Shortage
 	case b.End == TimedOut || b.End == Interrupted:
 		s.cluster.common.end(b.End.asError())
 		fallthrough

@@ -67,7 +67,7 @@ func (g *Graph) flush(d *disk) error {
 func (s *search) loadGraph(m *manifest) error {
 	g, d := s.graph, s.store.disk
 	if s.store.spilled {
-		return OutOfMemory.asError()
+		return s.budget.shortage()
 	}
 	for i, c := range g.columns() {
 		if g.extents[i] = m.Columns[i]; !c.lengthen(extentsEnd(g.extents[i])) {
@@ -75,6 +75,9 @@ func (s *search) loadGraph(m *manifest) error {
 			return nil
 		}
 		for _, e := range g.extents[i] {
+			if err := s.interruption(); err != nil {
+				return err
+			}
 			data := c.bytes()[e.First:][:e.Count]
 			if err := d.open(e.File); err != nil {
 				return err

@@ -15,7 +15,7 @@ func (s *search) run() (*Result, error) {
 		end, err = s.explore()
 		end, err = s.conclude(end, err)
 	} else if err != nil {
-		end = endFor(err)
+		end, s.shortage = endFor(err), Shortage(err)
 	}
 	if end != Unfinished {
 		s.noteFired()
@@ -80,6 +80,7 @@ func (s *search) explore() (End, error) {
 // conclude saves what a later run can use, and turns errors that are ends into those.
 func (s *search) conclude(end End, err error) (End, error) {
 	if err != nil {
+		s.shortage = Shortage(err)
 		if end = endFor(err); end != Unfinished {
 			err = nil
 		}

@@ -73,9 +73,7 @@ func (d *disk) close() {
 // prepare makes sure that writing bytes more leaves others some room.
 func (d *disk) prepare(bytes int64) error {
 	if d.output == nil {
-		if err := d.create(); err != nil && d.temporary {
-			return OutOfMemory.asError() // there is nowhere to spill to
-		} else if err != nil {
+		if err := d.create(); err != nil {
 			return err
 		}
 	}
@@ -107,6 +105,10 @@ func (s *store) flush() error {
 	var spare []byte
 	written := make([]extent, len(s.own))
 	for i := range s.own {
+		// A checkpoint's states are written whatever happens, since they are its save.
+		if err := s.giveUp(); err != nil && d.temporary {
+			return err
+		}
 		shard := &s.own[i]
 		e := extent{File: filepath.Base(d.output.Name()), Offset: d.length, First: shard.saved, Count: shard.settled() - shard.saved}
 		for id, end := int(shard.saved-shard.evicted), int(shard.settled()-shard.evicted); id < end; {

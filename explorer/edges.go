@@ -175,11 +175,14 @@ func (g *Graph) number(s *search) error {
 	Free(g.budget, g.starts)
 	const share = 1 << 18
 	defer s.pool.rest()
-	s.pool.run((len(g.targets)+share-1)/share, func(_, task int) {
+	return s.pool.try((len(g.targets)+share-1)/share, func(_, task int) error {
+		if err := s.interruption(); err != nil {
+			return err
+		}
 		targets := g.targets[task*share : min((task+1)*share, len(g.targets))]
 		for i, at := range targets {
 			targets[i] = ids[at]
 		}
+		return nil
 	})
-	return nil
 }

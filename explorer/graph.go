@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -66,11 +67,16 @@ func BuildGraph(ctx context.Context, info *model.Info, program model.Program, wa
 		return nil, err
 	}
 	if g.End == Complete && !g.abandoned {
-		g.abandoned = g.number(s) != nil
+		if end := endFor(g.number(s)); end == OutOfMemory {
+			g.abandoned = true
+		} else if end != Unfinished {
+			g.End = end
+		}
 		g.Memory = s.budget.peak
 	}
 	if g.End == OutOfMemory || g.abandoned && g.End != Stopped {
 		g.Counted, g.End, g.Needed = g.End == Complete, OutOfMemory, g.estimate(s)
+		g.Shortage = cmp.Or(g.Shortage, s.budget.shortage())
 	}
 	return g, nil
 }

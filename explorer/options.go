@@ -15,7 +15,7 @@ type Options struct {
 	// Memory limits the bytes spent on states and edges; 0 means no limit.
 	Memory int64
 	// MaxStates, unless 0, ends the search as Capped rather than expand a level
-	// while more states than this are stored.
+	// while more states than this are stored, or list more start states than this.
 	MaxStates int64
 	// Progress, if set, is called about ten times a second, by one goroutine at
 	// a time.
@@ -111,11 +111,10 @@ func endFor(err error) End {
 		return Unfinished
 	}
 	var end endError
-	var memory *MemoryError
 	switch {
 	case errors.As(err, &end):
 		return End(end)
-	case errors.As(err, &memory):
+	case Shortage(err) != nil:
 		return OutOfMemory
 	case isDiskFull(err):
 		return OutOfDisk

@@ -34,11 +34,16 @@ type manifest struct {
 // key names a search by all that decides its course.
 func (s *search) key() string {
 	view, reductions := s.options.View, s.program.Reductions()
-	identity, _ := json.Marshal([]any{
+	parts := []any{
 		s.info.Digest, s.info.StateBytes, append([]int{}, s.info.Sizes...),
 		append([]int{}, view.Claims...), view.Loops, view.Labels, view.Mail, view.Picks, reductions.Symmetry, reductions.Order,
 		append([]Watch{}, s.watches...), s.options.MaxStates, s.graph != nil,
-	})
+	}
+	// The keys of the first release must stay as they are.
+	if len(s.info.Revised) > 0 {
+		parts = append(parts, s.info.Revised)
+	}
+	identity, _ := json.Marshal(parts)
 	return fmt.Sprintf("%.12x", sha256.Sum256(identity))
 }
 
@@ -48,7 +53,9 @@ func (s *search) resume() (found bool, end End, err error) {
 	s.store.disk.prefix = s.key()
 	var saved ballot
 	if s.cluster.Rank() == 0 {
-		_, err = c.read(s.key()+searchSuffix, &saved.Manifest)
+		if err = c.admit(s.info); err == nil {
+			_, err = c.read(s.key()+searchSuffix, &saved.Manifest)
+		}
 		if saved.Manifest != nil && saved.Manifest.Key != s.key() {
 			err = &damage{filepath.Join(c.dir, s.key()+searchSuffix), "it belongs to another search"}
 		}
@@ -64,7 +71,7 @@ func (s *search) resume() (found bool, end End, err error) {
 	if m.Culprit != nil {
 		return true, Unfinished, s.failAgain(m.Culprit)
 	}
-	err = s.store.load(m.Extents, m.End == Unfinished || s.graph != nil)
+	err = s.store.load(m.Extents, m.End == Unfinished || s.graph != nil, s.interruption)
 	if err == nil && s.graph != nil {
 		err = s.loadGraph(m)
 	}
@@ -94,7 +101,7 @@ func (s *search) failAgain(culprit *sighting) error {
 
 // load checks the saved states. If they are wanted in memory, and fit, it brings
 // them there. Otherwise they count as evicted.
-func (s *store) load(extents map[int][]extent, wanted bool) error {
+func (s *store) load(extents map[int][]extent, wanted bool, interruption func() error) error {
 	var total, longest int64
 	for i := range s.own {
 		shard := &s.own[i]
@@ -109,7 +116,7 @@ func (s *store) load(extents map[int][]extent, wanted bool) error {
 		s.grown.add(uint8(s.firstOwn + i))
 	}
 	buckets := uint64(longest)*3/2/bucketSlots + leastBuckets
-	fits := wanted && total*int64(s.bytes)+int64(buckets)*5*bucketSlots*int64(len(s.own)) < s.budget.left()/4*3 &&
+	fits := wanted && total*int64(s.bytes)+int64(buckets)*5*bucketSlots*int64(len(s.own)) < s.budget.Left()/4*3 &&
 		s.resizeIndex(buckets) == nil
 	defer func() {
 		for i := range s.own {
@@ -125,11 +132,11 @@ func (s *store) load(extents map[int][]extent, wanted bool) error {
 				packed = packed[copy(s.plain(shard, shard.count, n), packed):]
 				shard.count += n
 			}
-			return nil
+			return interruption()
 		})
-		if keep {
+		if keep && err == nil {
 			s.reindex(s.firstOwn+i, &s.rooms[thread].probe)
-		} else {
+		} else if !keep {
 			shard.evicted, shard.sifted = shard.saved, shard.saved
 		}
 		return err

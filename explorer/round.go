@@ -48,6 +48,9 @@ func (s *search) start() error {
 				stop = flush()
 				s.report()
 			}
+			if most := s.options.MaxStates; stop == nil && most > 0 && s.store.settledStates() > most {
+				stop = Capped.asError()
+			}
 			stop = cmp.Or(stop, s.interruption())
 			return stop == nil
 		})
@@ -225,7 +228,7 @@ func (s *search) noteHits(hits []*sighting) {
 
 func (s *search) insert(boxes []*outbox) error {
 	err := s.store.insert(boxes)
-	if err != nil && s.recording() {
+	if Shortage(err) != nil && s.recording() {
 		s.abandonEdges()
 		err = s.store.insert(boxes)
 	}
@@ -235,7 +238,7 @@ func (s *search) insert(boxes []*outbox) error {
 // account charges the budget for what lives on the heap, and makes room for it.
 // It is called between rounds.
 func (s *search) account() error {
-	if !s.chargeHeap() || s.budget.left() >= 0 {
+	if !s.chargeHeap() || s.budget.Left() >= 0 {
 		return nil
 	}
 	// Buffers that one round of many successors swelled may never be needed again.
@@ -243,10 +246,10 @@ func (s *search) account() error {
 		p.release()
 	}
 	s.chargeHeap()
-	if s.budget.left() < 0 && s.recording() {
+	if s.budget.Left() < 0 && s.recording() {
 		s.abandonEdges()
 	}
-	if s.budget.left() < 0 {
+	if s.budget.Left() < 0 {
 		return s.store.evict()
 	}
 	return nil

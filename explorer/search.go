@@ -13,6 +13,8 @@ import (
 // A Result is what a search found. It holds the states until it is closed.
 type Result struct {
 	End End
+	// Shortage says, if End is OutOfMemory, why.
+	Shortage *MemoryError
 	// Hits has, for each watch, its first hit or nil.
 	Hits []*Hit
 	// States counts the states stored, Starts the start states among them, and
@@ -89,6 +91,7 @@ type search struct {
 	began              time.Time
 	reported, nextSave time.Duration
 	resumed            int64
+	shortage           *MemoryError // that ended the search
 }
 
 // A standing is how far a search has come: with the states, all that it takes to go on.
@@ -131,12 +134,21 @@ func newSearch(ctx context.Context, info *model.Info, program model.Program, wat
 	s.store = newStore(s.packing, s.budget, s.pool, first, end)
 	switch {
 	case options.Checkpoint != nil:
-		// A save needs settled states, so settling must not give up.
-		s.store.disk, s.store.giveUp = newDisk(options.Checkpoint.dir, false), func() error { return nil }
+		s.store.disk = newDisk(options.Checkpoint.dir, false)
 	case options.Scratch != "":
-		s.store.disk, s.store.giveUp = newDisk(options.Scratch, true), s.interruption
+		s.store.disk = newDisk(options.Scratch, true)
 	}
+	s.store.giveUp = s.giveUp
 	return s
+}
+
+// giveUp returns why the store should drop a long task, if it should. A save needs
+// settled states, and a cluster's needs a whole round, so those go on.
+func (s *search) giveUp() error {
+	if s.options.Checkpoint != nil && (s.store.spilled || s.cluster != nil) {
+		return nil
+	}
+	return s.interruption()
 }
 
 // states counts the states known to be distinct.
@@ -179,7 +191,7 @@ func (s *search) result(end End) *Result {
 	r := &Result{
 		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.states(), Starts: s.Starts,
 		Transitions: s.Tally.Transitions, Depth: max(s.Depth-1, -1), Status: s.Tally.Status, Fired: s.Fired,
-		Resumed: s.resumed, Memory: s.budget.peak, search: s,
+		Resumed: s.resumed, Shortage: s.shortage, Memory: s.budget.peak, search: s,
 	}
 	for i, hit := range s.Hits {
 		if hit != nil {

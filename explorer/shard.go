@@ -126,7 +126,7 @@ func (a *arena) take(size int) unsafe.Pointer {
 		if wanted > hugePage/2 {
 			wanted = max(hugePage, a.total/32&^(hugePage-1))
 		}
-		slab, err := Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.left()/2))))
+		slab, err := Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.Left()/2))))
 		if err != nil {
 			return nil
 		}

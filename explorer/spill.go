@@ -12,13 +12,22 @@ import (
 
 // evict moves every state to disk.
 func (s *store) evict() error {
-	if s.disk == nil || s.pinned || s.arena.total == 0 {
-		return OutOfMemory.asError()
+	shortage := s.budget.shortage()
+	if s.pinned || s.arena.total == 0 {
+		return shortage
 	}
-	if err := s.settle(); err != nil {
-		return err
+	if s.disk == nil {
+		shortage.NoScratch = true
+		return shortage
 	}
-	if err := s.flush(); err != nil {
+	err := s.settle()
+	if err == nil {
+		err = s.flush()
+	}
+	if err != nil && s.disk.temporary && endFor(err) == Unfinished {
+		shortage.SpillFailure = err.Error()
+		return shortage
+	} else if err != nil {
 		return err
 	}
 	s.spilled = true
@@ -29,13 +38,13 @@ func (s *store) evict() error {
 	}
 	s.arena.free()
 	buckets := s.index.buckets
-	if s.budget.left() < int64(len(s.index.memory))/4 {
+	if s.budget.Left() < int64(len(s.index.memory))/4 {
 		s.dropIndex()
 		buckets = leastBuckets
 	}
 	// With next to no memory for states, it would do nothing but read the disk.
-	if s.budget.left()+int64(len(s.index.memory)) < s.budget.limit/8 {
-		return OutOfMemory.asError()
+	if s.budget.Left()+int64(len(s.index.memory)) < s.budget.limit/8 {
+		return shortage
 	}
 	return s.resizeIndex(buckets)
 }

@@ -23,7 +23,7 @@ type store struct {
 	pinned      bool  // states must stay in memory
 	spilled     bool
 	windowBytes int
-	giveUp      func() error // ends a long read of the disk
+	giveUp      func() error // ends a long task
 
 	// The insertion under way.
 	boxes    []*outbox
@@ -57,7 +57,8 @@ func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
 
 func (s *store) owns(shard int) bool { return uint(shard-s.firstOwn) < uint(len(s.own)) }
 
-// resizeIndex gives each table at least as many buckets as it had.
+// resizeIndex gives each table at least as many buckets as it had. If it gives up,
+// the index is of no more use.
 func (s *store) resizeIndex(buckets uint64) (err error) {
 	x := indexShape(s.firstOwn, buckets)
 	size := x.tableBytes() * len(s.own)
@@ -66,16 +67,21 @@ func (s *store) resizeIndex(buckets uint64) (err error) {
 	}
 	s.index = x
 	tasks := min(len(s.own), 1+size/(2*leastMapping))
-	s.pool.run(tasks, func(thread, task int) {
+	return s.pool.try(tasks, func(thread, task int) error {
 		for i := task * len(s.own) / tasks; i < (task+1)*len(s.own)/tasks; i++ {
+			if s.own[i].count > 0 {
+				if err := s.giveUp(); err != nil {
+					return err
+				}
+			}
 			s.reindex(s.firstOwn+i, &s.rooms[thread].probe)
 		}
+		return nil
 	})
-	return nil
 }
 
-// growIndex reports whether the tables could be made usefully larger.
-func (s *store) growIndex() bool {
+// growIndex returns a *MemoryError if the tables cannot be made usefully larger.
+func (s *store) growIndex() error {
 	x := &s.index
 	wanted := x.buckets * 3 / 2
 	switch size := len(x.memory); {
@@ -85,12 +91,15 @@ func (s *store) growIndex() bool {
 		wanted = x.buckets * 2
 	}
 	// Near the limit, logs and tables should run out together.
-	spare := float64(s.budget.left()) + float64(len(x.memory)+s.arena.total)
+	spare := float64(s.budget.Left()) + float64(len(x.memory)+s.arena.total)
 	perBucket := float64(x.bucketBytes) + float64(x.capacity()*s.bytes)/float64(x.buckets)
 	wanted = uint64(min(float64(wanted), spare/perBucket/float64(len(s.own)), 1<<32/bucketSlots))
 	// What the logs have reserved but not filled is no use to the tables.
-	wanted = min(wanted, x.buckets+uint64(max(s.budget.left(), 0))*3/4/x.bucketBytes/uint64(len(s.own)))
-	return wanted > x.buckets+x.buckets/16 && s.resizeIndex(wanted) == nil
+	wanted = min(wanted, x.buckets+uint64(max(s.budget.Left(), 0))*3/4/x.bucketBytes/uint64(len(s.own)))
+	if wanted <= x.buckets+x.buckets/16 {
+		return s.budget.shortage()
+	}
+	return s.resizeIndex(wanted)
 }
 
 // dropIndex ends insertion. The states can still be read.
@@ -122,12 +131,20 @@ func (s *store) insert(boxes []*outbox) error {
 			return nil
 		}
 		s.starved.Store(false)
-		if !s.indexFull() || !s.growIndex() {
-			if err := s.evict(); err != nil {
-				return err
-			}
+		if err := s.relieve(); err != nil {
+			return err
 		}
 	}
+}
+
+// relieve makes room for more states: in the index if it can, and else on disk.
+func (s *store) relieve() error {
+	if s.indexFull() {
+		if err := s.growIndex(); Shortage(err) == nil {
+			return err
+		}
+	}
+	return s.evict()
 }
 
 func (s *store) indexFull() bool {

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/properties/internal/ltl"
 )
@@ -29,7 +28,7 @@ func Check(ctx context.Context, system model.System, options Options) (*Report, 
 // A checker is one attempt at a system, under one layout of its states.
 type checker struct {
 	ctx context.Context
-	// lasting outlives ctx, so that what was found in time still gets its trace.
+	// lasting outlives ctx by a grace, so that what was found in time still gets its trace.
 	lasting  context.Context
 	system   model.System
 	info     *model.Info
@@ -39,6 +38,10 @@ type checker struct {
 	narrator model.Narrator
 	report   *Report
 	results  map[int]Result // by claim, model.RunTimeError or model.LimitReached
+	// refuted has the violations that stand if a limit ends the check. All attempts share it.
+	refuted map[int]Result
+	// stopReason explains report.Stopped.
+	stopReason string
 }
 
 // attempt calls work with a new checker for each layout, until one is wide enough.
@@ -51,16 +54,23 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 	if options.Memory <= 0 {
 		options.Memory = DefaultMemory()
 	}
+	ctx = model.WithMemory(ctx, options.Memory)
+	lasting, cancel := outlast(ctx)
+	defer cancel()
+	if options.Cluster != nil {
+		// The ranks' clocks differ, and one that gave up alone would strand the others.
+		lasting = context.WithoutCancel(ctx)
+	}
 	var c *checker
 	refuted := map[int]Result{}
-	_, err = model.Fit(system, func(system model.System) error {
+	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
 		info := system.Info()
 		c = &checker{
-			ctx: ctx, lasting: context.WithoutCancel(ctx), system: system, info: info, options: options, selected: selected,
+			ctx: ctx, lasting: lasting, system: system, info: info, options: options, selected: selected,
 			report:  &Report{Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Depth: -1},
-			results: map[int]Result{},
+			results: map[int]Result{}, refuted: refuted,
 		}
-		narrator, err := system.Narrator()
+		narrator, err := model.Within(lasting, system).Narrator()
 		if err != nil {
 			return err
 		}
@@ -74,10 +84,13 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 		}
 		return err
 	})
+	if err != nil && lasting.Err() != nil {
+		err = ctx.Err() // a narrator that was stopped seems to disagree
+	}
 	if err != nil && c.stopFor(err) == Finished {
 		return nil, err
 	}
-	// A wider attempt may have had no time, or no room, to find a violation again.
+	// There may have been no time, or no room, to tell a violation or to find it again.
 	if stop := c.report.Stopped; stop != Finished && stop != AtViolation {
 		maps.Copy(c.results, refuted)
 	}
@@ -124,7 +137,7 @@ func (c *checker) check() error {
 
 // open compiles a view, unless time runs out first.
 func (c *checker) open(view model.View) (model.Program, error) {
-	return model.Await(c.ctx, func() (model.Program, error) { return c.system.Open(view) })
+	return c.system.Open(view)
 }
 
 // isSafety reports whether a claim is decided by single states and steps.
@@ -149,33 +162,12 @@ func (c *checker) decide(claim int, analyse func() (Result, error)) error {
 	case errors.Is(err, ltl.ErrTooLarge):
 		result = Result{Reason: err.Error()}
 	case stop != Finished:
-		result = Result{Reason: stopReason(stop, err)}
+		result = Result{Reason: c.stopReason}
 	case err != nil:
 		return err
 	}
 	c.results[claim] = result
 	return nil
-}
-
-// stopFor notes and returns the stop that an error stands for, if any.
-func (c *checker) stopFor(err error) Stop {
-	var memory *explorer.MemoryError
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return c.stop(OutOfTime)
-	case errors.Is(err, context.Canceled):
-		return c.stop(Interrupted)
-	case errors.As(err, &memory):
-		return c.stop(OutOfMemory)
-	}
-	return Finished
-}
-
-func (c *checker) stop(stop Stop) Stop {
-	if stop != Finished {
-		c.report.Stopped = stop
-	}
-	return stop
 }
 
 func (c *checker) tell(progress Progress) {
@@ -213,7 +205,7 @@ func (c *checker) finish() *Report {
 	report := c.report
 	report.Results = []Result{}
 	if _, full := c.results[model.LimitReached]; full && report.Stopped == Finished {
-		report.Stopped = AtLimit
+		c.stop(AtLimit)
 	}
 	if report.Stopped == Finished {
 		report.Verdict = Holds
@@ -226,7 +218,7 @@ func (c *checker) finish() *Report {
 		case mishap != "" && (!decided || result.Verdict == Holds && c.info.Claims[claim].Kind != model.Reachable):
 			result = Result{Reason: mishap}
 		case !decided:
-			result.Reason = report.Stopped.Reason()
+			result.Reason = c.stopReason
 		}
 		property := c.property(claim)
 		result.Name, result.Kind = property.Name, property.Kind

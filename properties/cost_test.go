@@ -30,6 +30,7 @@ func randomSquares(random *rand.Rand, percent int) func(*board) bool {
 // randomBoard returns a model of two processes. Half of them mostly move forward.
 func randomBoard(random *rand.Rand) *model.Builder[board] {
 	m := model.New[board]("board")
+	m.Messages("Ping", "Pong")
 	m.Fairness([]model.Fairness{model.WeakFairness, model.StrongFairness, model.NoFairness}[random.IntN(3)])
 	m.Daemon([]model.Daemon{model.Central, model.Central, model.Distributed, model.Synchronous}[random.IntN(4)])
 	backwards := []int{0, 10, 30, 100}[random.IntN(4)]

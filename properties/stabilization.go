@@ -43,7 +43,7 @@ func (c *checker) sweepInstead(stabilizing, safety, graphed []int) (bool, error)
 		if last, err = c.sweep(space, sharing, riders); err != nil {
 			if stop := c.stopFor(err); stop != Finished {
 				for _, claim := range sharing {
-					c.results[claim] = Result{Reason: stopReason(stop, err)}
+					c.results[claim] = Result{Reason: c.stopReason}
 				}
 			}
 			return true, err
@@ -98,7 +98,7 @@ func (c *checker) stabilize(claim int) error {
 		_, err = c.sweep(space, []int{claim}, nil)
 	}
 	if stop := c.stopFor(err); stop != Finished {
-		c.results[claim], err = Result{Reason: stopReason(stop, err)}, nil
+		c.results[claim], err = Result{Reason: c.stopReason}, nil
 	}
 	return err
 }
@@ -214,7 +214,7 @@ func (c *checker) judgeStabilization(claim int, pass *stabilize.Result, inputs [
 		switch stop := c.stopFor(err); {
 		case stop != Finished:
 			if result.Trace == nil {
-				result.Reason = stopReason(stop, err)
+				result.Reason = c.stopReason
 			}
 		case err != nil:
 			return Result{}, err

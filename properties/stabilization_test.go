@@ -206,7 +206,7 @@ func TestStabilizationThatWasNotFullyExploredDoesNotHold(t *testing.T) {
 				t.Errorf("after %s: %+v", name, result)
 			}
 		}
-		if reason := starved.Result("stable").Reason; !strings.Contains(reason, "KiB") {
+		if reason := starved.Result("stable").Reason; !strings.Contains(reason, "configurations, which take a byte") {
 			t.Errorf("%q does not say how much memory it takes", reason)
 		}
 		trace := failed.Result(properties.ErrorProperty).Trace
@@ -231,9 +231,9 @@ func TestSafetySharesThePassOnlyWhereItHolds(t *testing.T) {
 	}
 }
 
-func TestStabilizationPastMemorySaysHowMuchItNeeds(t *testing.T) {
+func TestStabilizationPastMemoryCountsTheConfigurations(t *testing.T) {
 	// A configuration takes a byte, and the last size has too many to number.
-	for size, want := range map[string]string{"N=8": "4.0 GiB", "N=30": "128 PiB"} {
+	for size, want := range map[string]string{"N=8": "4,294,967,296", "N=30": "over 144,115,188,075,855,872"} {
 		system := compile(t, `param N = 2
 			process Node[N] {
 				var x: 0..15 = 0
@@ -241,7 +241,7 @@ func TestStabilizationPastMemorySaysHowMuchItNeeds(t *testing.T) {
 			}
 			stabilizes calm: forall p in Node: p.x == 0`, lang.Setting{Params: []string{size}})
 		result := check(t, system, properties.Options{Memory: 1 << 24}).Result("calm")
-		if result.Verdict != properties.Inconclusive || !strings.HasSuffix(result.Reason, "needs at least "+want) {
+		if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, want+" configurations") {
 			t.Errorf("%s: %v: %s", size, result.Verdict, result.Reason)
 		}
 	}

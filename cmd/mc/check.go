@@ -73,16 +73,18 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		return err
 	}
 	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
+	options.Cluster = a.ranks.share(&f.means.Budget)
 	ctx, cancel := f.means.context()
 	defer cancel()
-	options.Cluster = a.ranks.share(&f.means.Budget)
 	ctx = options.Cluster.Context(ctx)
 	spec, err := loadSpec(name, append([]string{f.plot}, f.traces...)...)
 	if err != nil {
 		return err
 	}
-	instances, test, err := f.setting.instances(spec)
-	if err != nil {
+	instances, test, err := f.setting.instances(ctx, spec)
+	if stopped := properties.Unchecked(ctx, err); stopped != nil {
+		return a.conclude(single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+	} else if err != nil {
 		return err
 	}
 	if named := slices.Concat(test.Fails, test.Holds); options.Only == nil && len(named) > 0 {
@@ -113,6 +115,11 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		err = errors.Join(err, writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) }))
 	}
 	return err
+}
+
+// single is the check of one instance.
+func single(name string, outcome sweep.Outcome, began time.Time) *report.Check {
+	return &report.Check{Name: specName(name), Instances: []report.Instance{{Outcome: outcome}}, Elapsed: time.Since(began)}
 }
 
 func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg), ".mc") }

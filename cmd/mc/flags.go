@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/signal"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -19,7 +15,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/properties/sweep"
 )
 
 // A choice is a flag with a few values, of which the first is the default.
@@ -158,35 +153,6 @@ func (f *settingFlags) declare(command *cobra.Command) {
 func (f *settingFlags) declareTest(command *cobra.Command) {
 	command.Flags().Var(text(&f.test), "test", "use the setting of the spec's test with this `NAME`")
 	offerFromSpec(command, "test", testNames)
-}
-
-// maxWorkers is far above any machine, and keeps a slip from exhausting memory.
-const maxWorkers = 4096
-
-// meansFlags say what a run may spend.
-type meansFlags struct {
-	sweep.Budget
-	timeout time.Duration
-}
-
-func (f *meansFlags) declare(command *cobra.Command) {
-	command.Flags().Var(count(&f.Workers, maxWorkers), "workers", "use `N` threads (default: one a core)")
-	command.Flags().Var(parsed[time.Duration]{&f.timeout, parseDuration}, "timeout", "stop after this `TIME`, such as 30s or 10m")
-}
-
-func (f *meansFlags) declareMemory(command *cobra.Command) {
-	command.Flags().Var(parsed[int64]{&f.Memory, parseSize}, "memory", "keep states in this `SIZE`, such as 4GiB (default: 80% of memory)")
-}
-
-// context ends at the timeout or at a signal to stop. A second signal kills.
-func (f *meansFlags) context() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	if f.timeout == 0 {
-		return ctx, stop
-	}
-	ctx, cancel := context.WithTimeout(ctx, f.timeout)
-	return ctx, func() { cancel(); stop() }
 }
 
 // reduceFlags choose among the reductions.

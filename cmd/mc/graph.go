@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/mc/mc/counterexamples/stategraph"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
 )
 
 // Graphviz takes minutes over a few thousand states, and nobody can read the result.
@@ -18,6 +20,7 @@ const (
 
 func (a *app) graphCommand() *cobra.Command {
 	var setting settingFlags
+	var means meansFlags
 	limit := drawableStates
 	command := &cobra.Command{
 		Use:   "graph SPEC",
@@ -27,27 +30,42 @@ the start, final and bad states marked. It gives no verdict.`,
 		Example:           "  mc graph chang-roberts -p N=2 | dot -Tsvg > states.svg",
 		Args:              arguments("spec"),
 		ValidArgsFunction: completeSpec,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.graph(args[0], &setting, limit) },
+		RunE:              func(_ *cobra.Command, args []string) error { return a.graph(args[0], &setting, &means, limit) },
 	}
 	setting.declare(command)
 	setting.declareTest(command)
 	command.Flags().Var(count(&limit, mostStates), "max-states", "refuse an instance with more than `N` states")
+	means.declareLimits(command)
 	return command
 }
 
-func (a *app) graph(name string, setting *settingFlags, limit int) error {
+func (a *app) graph(name string, setting *settingFlags, means *meansFlags, limit int) error {
+	ctx, cancel := means.context()
+	defer cancel()
+	err := a.draw(ctx, name, setting, limit)
+	if _, ok := errors.AsType[*stategraph.TooLarge](err); ok {
+		return fmt.Errorf("%w; pick smaller parameters with -p, or raise --max-states", err)
+	}
+	stop := a.stopped(ctx, err)
+	if stop == properties.Finished {
+		return err
+	}
+	// A part of the graph would pass for the whole, so none of it is drawn.
+	fmt.Fprintf(a.stdout, "digraph {\n  stopped [shape=plain, label=\"inconclusive: %s\"]\n}\n", stop.Reason())
+	return nil
+}
+
+func (a *app) draw(ctx context.Context, name string, setting *settingFlags, limit int) error {
 	spec, err := loadSpec(name)
 	if err != nil {
 		return err
 	}
 	a.warnIfInterpreted()
-	ctx, cancel := new(meansFlags).context()
-	defer cancel()
 	system, err := setting.system(ctx, spec)
 	if err != nil {
-		return a.unlessInterrupted(ctx, err)
+		return err
 	}
-	_, err = model.Fit(system, func(system model.System) error {
+	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
 		narrator, err := system.Narrator()
 		if err != nil {
 			return err
@@ -55,8 +73,5 @@ func (a *app) graph(name string, setting *settingFlags, limit int) error {
 		defer narrator.Close()
 		return stategraph.Write(ctx, a.stdout, system.Info(), narrator, limit)
 	})
-	if _, ok := errors.AsType[*stategraph.TooLarge](err); ok {
-		return fmt.Errorf("%w; pick smaller parameters with -p, or raise --max-states", err)
-	}
-	return a.unlessInterrupted(ctx, err)
+	return err
 }

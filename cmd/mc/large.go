@@ -83,6 +83,7 @@ func checkpointFacts(spec *lang.Spec, instances []lang.Instance, f settingFlags)
 	facts := map[string]string{
 		"spec": fmt.Sprintf("checksum %.6x", texts.Sum(nil)), "test": f.test,
 		"network": f.Network, "fault assumption": f.Faults, "daemon": f.Daemon, "fairness": f.Fairness, "topology": f.Topology,
+		"timeouts assumption": f.Timeouts,
 	}
 	for i, param := range instances[0].Params {
 		var values []string

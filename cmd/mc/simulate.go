@@ -55,6 +55,7 @@ Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs", "stop after `N` runs")
 	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "end a run after `N` steps (default: a mix of lengths)")
 	f.means.declare(command)
+	f.means.declareMemory(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json")
 	declareView(command, &f.style)
 	f.traces.declare(command)
@@ -71,29 +72,29 @@ func parseSeed(text string) (uint64, error) {
 
 func (a *app) simulate(name string, f *simulateFlags) error {
 	began := time.Now()
+	if f.means.timeout == 0 && f.options.Runs == 0 {
+		f.means.timeout = simulationTime
+	}
+	ctx, cancel := f.means.context()
+	defer cancel()
 	spec, err := loadSpec(name, f.traces...)
 	if err != nil {
 		return err
 	}
-	if f.means.timeout == 0 && f.options.Runs == 0 {
-		f.means.timeout = simulationTime
-	}
 	a.warnIfInterpreted()
-	ctx, cancel := f.means.context()
-	defer cancel()
 	system, err := f.setting.system(ctx, spec)
-	if err != nil {
-		return a.unlessInterrupted(ctx, err)
+	if stopped := properties.Unchecked(ctx, err); stopped != nil {
+		return a.conclude(single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+	} else if err != nil {
+		return err
 	}
 	meter := a.meter(1)
-	f.options.Workers = f.means.Workers
+	f.options.Workers, f.options.Memory = f.means.Workers, f.means.Memory
 	f.options.Progress = func(p properties.Progress) { meter.Update("", p) }
 	found, err := properties.Simulate(ctx, system, f.options)
 	meter.Stop()
 	if err != nil {
-		return a.unlessInterrupted(ctx, err)
+		return err
 	}
-	instance := report.Instance{Outcome: sweep.Outcome{Info: system.Info(), Report: found}}
-	check := &report.Check{Name: specName(name), Instances: []report.Instance{instance}, Elapsed: time.Since(began)}
-	return a.conclude(check, f.format, f.style, f.traces)
+	return a.conclude(single(name, sweep.Outcome{Info: system.Info(), Report: found}, began), f.format, f.style, f.traces)
 }

@@ -74,9 +74,9 @@ func loadSpec(name string, outputs ...string) (*lang.Spec, error) {
 }
 
 // instances returns what the flags select, and the test that they name, if any.
-func (f *settingFlags) instances(spec *lang.Spec) ([]lang.Instance, lang.Test, error) {
+func (f *settingFlags) instances(ctx context.Context, spec *lang.Spec) ([]lang.Instance, lang.Test, error) {
 	if f.test == "" {
-		instances, err := spec.Instances(f.Setting)
+		instances, err := spec.InstancesContext(ctx, f.Setting)
 		return instances, lang.Test{}, err
 	}
 	names := testNames(spec)
@@ -88,13 +88,13 @@ func (f *settingFlags) instances(spec *lang.Spec) ([]lang.Instance, lang.Test, e
 			suggest(f.test, names, `; the spec has "`+strings.Join(names, `", "`)+`"`))
 	}
 	test := spec.Tests()[i]
-	instances, err := test.Instances(f.Setting)
+	instances, err := test.InstancesContext(ctx, f.Setting)
 	return instances, test, err
 }
 
 // system builds the one instance that the flags select.
 func (f *settingFlags) system(ctx context.Context, spec *lang.Spec) (model.System, error) {
-	instances, _, err := f.instances(spec)
+	instances, _, err := f.instances(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

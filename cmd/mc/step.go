@@ -18,12 +18,14 @@ import (
 	"github.com/mc/mc/cmd/mc/internal/stepper"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
 )
 
 const prompt = "step> "
 
 type stepFlags struct {
 	setting settingFlags
+	means   meansFlags
 	from    string
 	style   report.Style
 }
@@ -47,12 +49,22 @@ from the terminal or from a pipe; there, the first bad one ends it with status 2
 	f.setting.declare(command)
 	f.setting.declareTest(command)
 	command.MarkFlagsMutuallyExclusive("from", "test")
+	f.means.declareLimits(command)
 	declareView(command, &f.style)
 	return command
 }
 
 func (a *app) step(name string, f *stepFlags) error {
-	ctx := context.Background()
+	ctx, cancel := f.means.context()
+	defer cancel()
+	if err := a.walk(ctx, name, f); a.stopped(ctx, err) == properties.Finished {
+		return err
+	}
+	return nil
+}
+
+// walk obeys commands until the input or ctx ends.
+func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 	spec, err := loadSpec(name)
 	if err != nil {
 		return err
@@ -78,10 +90,10 @@ func (a *app) step(name string, f *stepFlags) error {
 	}
 	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: save}
 	defer session.Close()
-	if err := session.Begin(ctx, system, from); err != nil {
+	if err := session.Begin(ctx, model.Within(ctx, system), from); err != nil {
 		return err
 	}
-	read, interactive := a.lineReader()
+	read, interactive := a.lineReader(ctx)
 	for number := 1; ; number++ {
 		if err := a.stdout.Flush(); err != nil {
 			return err
@@ -89,7 +101,7 @@ func (a *app) step(name string, f *stepFlags) error {
 		line, err := read()
 		if err == nil {
 			err = session.Do(ctx, line)
-			if err != nil && err != io.EOF && interactive {
+			if err != nil && err != io.EOF && interactive && ctx.Err() == nil {
 				fmt.Fprintln(a.stdout, err)
 				continue
 			}
@@ -125,7 +137,7 @@ func readPrefix(from string) (*counterexamples.Trace, error) {
 
 // lineReader edits lines on a terminal. From a pipe it echoes them, so that the
 // output reads as a session. The end of the input is io.EOF.
-func (a *app) lineReader() (read func() (string, error), interactive bool) {
+func (a *app) lineReader(ctx context.Context) (read func() (string, error), interactive bool) {
 	if keyboard, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(keyboard.Fd())) && columns(a.console) > 0 {
 		editor := term.NewTerminal(struct {
 			io.Reader
@@ -139,23 +151,46 @@ func (a *app) lineReader() (read func() (string, error), interactive bool) {
 			if width, height, err := term.GetSize(int(keyboard.Fd())); err == nil {
 				_ = editor.SetSize(width, height) // a failed write shows in ReadLine
 			}
-			line, err := editor.ReadLine()
+			line, err := awaitLine(ctx, editor.ReadLine)
 			if failed := term.Restore(int(keyboard.Fd()), cooked); failed != nil {
 				return "", errors.Join(err, failed)
 			}
-			if err == io.EOF {
+			if err != nil {
 				fmt.Fprintln(a.stdout)
 			}
 			return line, err
 		}, true
 	}
 	lines := bufio.NewScanner(a.stdin)
-	return func() (string, error) {
+	scan := func() (string, error) {
 		if !lines.Scan() {
 			return "", cmp.Or(lines.Err(), io.EOF)
 		}
-		line := strings.TrimPrefix(lines.Text(), "\uFEFF")
-		fmt.Fprintln(a.stdout, prompt+line)
-		return line, nil
+		return strings.TrimPrefix(lines.Text(), "\uFEFF"), nil
+	}
+	return func() (string, error) {
+		line, err := awaitLine(ctx, scan)
+		if err == nil {
+			fmt.Fprintln(a.stdout, prompt+line)
+		}
+		return line, err
 	}, false
+}
+
+// awaitLine returns what read does, unless ctx ends first. Reading cannot be
+// interrupted, so it is then left behind.
+func awaitLine(ctx context.Context, read func() (string, error)) (string, error) {
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/properties"
 )
@@ -34,8 +35,8 @@ type Budget struct {
 	Memory  int64
 }
 
-// An Outcome is what became of a job: a report, or else an error. A job that the
-// context's end kept from starting has an empty, inconclusive report and no Info.
+// An Outcome is what became of a job: a report, or else an error. A job that a limit
+// or a signal kept from starting has an inconclusive report and no Info.
 type Outcome struct {
 	Info    *model.Info
 	Report  *properties.Report
@@ -54,6 +55,7 @@ const (
 func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcome] {
 	return func(yield func(int, Outcome) bool) {
 		budget := Budget{Workers: cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), Memory: budget.Memory}
+		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
 		lanes := min(budget.Workers, len(jobs))
 		// A trial that is cut short would be saved, or would part the ranks.
 		if lanes == 1 || slices.ContainsFunc(jobs, func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }) {
@@ -64,7 +66,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 			}
 			return
 		}
-		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
+		share := Budget{Workers: 1, Memory: max(min(budget.Memory, explorer.AddressSpace())/int64(lanes), 1)}
 
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
@@ -72,7 +74,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 		defer cancel()
 		p := newPool(jobs)
 		for range lanes {
-			running.Go(func() { p.work(ctx, Budget{Workers: 1, Memory: max(budget.Memory/int64(lanes), 1)}) })
+			running.Go(func() { p.work(ctx, share) })
 		}
 		for i, job := range jobs {
 			t := <-p.trials[i]
@@ -158,8 +160,8 @@ func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
 func (j Job) run(ctx context.Context, budget Budget) Outcome {
 	began := time.Now()
 	outcome := j.check(ctx, budget)
-	if outcome.Err != nil && errors.Is(outcome.Err, ctx.Err()) {
-		outcome = Outcome{Report: &properties.Report{Depth: -1, Stopped: stop(ctx)}}
+	if report := properties.Unchecked(ctx, outcome.Err); report != nil {
+		outcome = Outcome{Report: report}
 	}
 	outcome.Elapsed = time.Since(began)
 	return outcome
@@ -169,7 +171,7 @@ func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	if err := ctx.Err(); err != nil {
 		return Outcome{Err: err}
 	}
-	system, err := j.System(ctx)
+	system, err := j.System(model.WithMemory(ctx, budget.Memory))
 	if err != nil {
 		return Outcome{Err: err}
 	}
@@ -188,11 +190,4 @@ func (o Outcome) Claim(name string) model.Claim {
 		}
 	}
 	return model.Claim{}
-}
-
-func stop(ctx context.Context) properties.Stop {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return properties.OutOfTime
-	}
-	return properties.Interrupted
 }

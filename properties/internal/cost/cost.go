@@ -37,6 +37,12 @@ func Widen(view *model.View, cost *model.Cost) {
 	view.Picks = view.Picks || isMean(cost)
 }
 
+// IsDirect reports whether a cost is measured on the subject's own graph, with a
+// few bytes for each state.
+func IsDirect(cost *model.Cost) bool {
+	return !isMean(cost) && cost.Counter != model.Rounds && cost.Counter != model.Time
+}
+
 func isMean(cost *model.Cost) bool {
 	return cost.Aggregate == model.Mean || cost.Aggregate == model.MaxMean
 }

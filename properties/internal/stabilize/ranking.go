@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 )
@@ -58,7 +60,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 			r.digitAt[d.Offset+bit] = &r.digits[i]
 		}
 		if d.Count == 0 || d.Count > room/r.perBase {
-			return nil, &explorer.MemoryError{Needed: misfit}
+			return nil, &explorer.MemoryError{Needed: misfit, Work: tabulating("over " + humanize.Comma(misfit))}
 		}
 		if r.perBase *= d.Count; r.perBase <= maxBlock {
 			r.block = r.perBase

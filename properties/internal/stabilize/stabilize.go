@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 )
@@ -62,9 +64,17 @@ func Search(ctx context.Context, info *model.Info, space *model.Space, program m
 	}
 	if err := r.search(ctx, program); err != nil {
 		r.Close()
+		if shortage, ok := errors.AsType[*explorer.MemoryError](err); ok {
+			shortage.Work = tabulating(humanize.Comma(r.Configurations))
+		}
 		return nil, err
 	}
 	return r, nil
+}
+
+// tabulating is the Work of a pass that ran out of memory.
+func tabulating(configurations string) string {
+	return "judging " + configurations + " configurations, which take a byte or more each"
 }
 
 // Close releases the table. The exported fields stay valid.

@@ -1,0 +1,78 @@
+// Package heap holds the whole process to a memory limit. Searches keep their own
+// accounts, but labels, traces and compiled code live on Go's heap, which has none.
+package heap
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+const (
+	period = 20 * time.Millisecond
+	// garbageRoom spares a small heap from being collected all the time.
+	garbageRoom = 16 << 20
+	// programRoom, and an eighth of the limit, is for the program and the compiled
+	// spec, beside a search that uses its whole limit.
+	programRoom = 48 << 20
+)
+
+// own is the limit that the user gave the runtime, as GOMEMLIMIT. It stays in force.
+var own = debug.SetMemoryLimit(-1)
+
+// Watch has garbage collected as the process nears a limit, for as long as ctx lasts.
+// The context that it returns is cancelled, with a *model.MemoryError as the cause,
+// if live data outgrows the limit all the same.
+func Watch(ctx context.Context, limit int64) context.Context {
+	watched, cancel := context.WithCancelCause(ctx)
+	limit = min(limit, math.MaxInt64/2)
+	go func() {
+		defer debug.SetMemoryLimit(own)
+		ticker := time.NewTicker(period)
+		defer ticker.Stop()
+		for target := own; ; {
+			// Changing the target stops the world, so it moves in whole steps.
+			if next := min(own, targetFor(limit)/garbageRoom*garbageRoom); next != target {
+				target = next
+				debug.SetMemoryLimit(target)
+			}
+			if watched.Err() == nil && outgrown(limit) {
+				cancel(&model.MemoryError{})
+			}
+			select {
+			case <-ctx.Done():
+				cancel(nil)
+				return
+			case <-ticker.C:
+			}
+		}
+	}()
+	return watched
+}
+
+// targetFor returns the size to keep the heap under: what the searches leave of the
+// limit, but never so little that the collector would run without a pause.
+func targetFor(limit int64) int64 {
+	return max(limit-explorer.Mapped(), live()*5/4+garbageRoom) + garbageRoom
+}
+
+func outgrown(limit int64) bool {
+	over := func() bool { return live()+explorer.Mapped() > limit+limit/8+programRoom }
+	if !over() {
+		return false
+	}
+	runtime.GC() // the figure is that of the last collection, which may be long ago
+	return over()
+}
+
+func live() int64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}

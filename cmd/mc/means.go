@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mc/mc/cmd/mc/internal/heap"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties"
+	"github.com/mc/mc/properties/sweep"
+)
+
+// maxWorkers is far above any machine, and keeps a slip from exhausting memory.
+const maxWorkers = 4096
+
+// meansFlags say what a run may spend.
+type meansFlags struct {
+	sweep.Budget
+	timeout time.Duration
+}
+
+func (f *meansFlags) declare(command *cobra.Command) {
+	command.Flags().Var(count(&f.Workers, maxWorkers), "workers", "use `N` threads (default: one a core)")
+	f.declareTimeout(command)
+}
+
+// declareLimits is for a command that works on one thread.
+func (f *meansFlags) declareLimits(command *cobra.Command) {
+	f.declareTimeout(command)
+	f.declareMemory(command)
+}
+
+func (f *meansFlags) declareTimeout(command *cobra.Command) {
+	command.Flags().Var(parsed[time.Duration]{&f.timeout, parseDuration}, "timeout", "stop after this `TIME`, such as 30s or 10m")
+}
+
+func (f *meansFlags) declareMemory(command *cobra.Command) {
+	command.Flags().Var(parsed[int64]{&f.Memory, parseSize}, "memory", "keep within this `SIZE`, such as 4GiB (default: 80% of memory)")
+}
+
+// context ends at the timeout, at a signal to stop, or when the process has outgrown
+// its memory, which it also carries as model.Memory. A second signal kills.
+func (f *meansFlags) context() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	memory := cmp.Or(f.Memory, properties.DefaultMemory())
+	ctx = heap.Watch(model.WithMemory(ctx, memory), memory)
+	if f.timeout == 0 {
+		return ctx, stop
+	}
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
+	return ctx, func() { cancel(); stop() }
+}
+
+// stopped returns the limit or signal that an error stands for, if any. It then says
+// so on standard error, and makes the exit status inconclusive.
+func (a *app) stopped(ctx context.Context, err error) properties.Stop {
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err() // work that is cut short may fail in any way
+	}
+	stop, reason := properties.StopOf(ctx, err)
+	if stop != properties.Finished {
+		a.status = exitInconclusive
+		fmt.Fprintln(a.stderr, "inconclusive:", reason)
+	}
+	return stop
+}
