@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// MaxWeight is the greatest weight of an edge. It keeps the length of every path
-// exact in the floating-point sums of the shortest-path search.
+// MaxWeight is the greatest weight of an edge. It keeps the length of a path far from overflow.
 const MaxWeight = 1_000_000_000_000
 
 // An Edge joins two nodes, both ways.
@@ -25,7 +25,20 @@ type Graph struct {
 	size  int
 	shape string // empty for a list of edges
 	edges []Edge // From < To, sorted by byEnds
-	paths paths
+
+	paths               paths
+	diameter, edgeCount figure
+}
+
+// A figure takes a look at every pair of nodes, so it is worked out once.
+type figure struct {
+	once  sync.Once
+	value int
+}
+
+func (f *figure) get(compute func() int) int {
+	f.once.Do(func() { f.value = compute() })
+	return f.value
 }
 
 // shapes says for each shape of n nodes whether there is an edge from p to another node q.
@@ -149,7 +162,9 @@ func (g *Graph) nodes(keep func(int) bool) []int {
 }
 
 // EdgeCount returns the number of edges. One that serves both directions counts once.
-func (g *Graph) EdgeCount() int {
+func (g *Graph) EdgeCount() int { return g.edgeCount.get(g.countEdges) }
+
+func (g *Graph) countEdges() int {
 	ends := 0
 	for p := range g.size {
 		ends += len(g.Neighbors(p))

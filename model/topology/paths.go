@@ -3,19 +3,17 @@ package topology
 import (
 	"slices"
 	"sync"
-
-	"github.com/dominikbraun/graph"
 )
 
 const unreachable = -1
 
-// paths remembers searches. Most specs ask for none, so nothing is built before
-// the first question.
+// paths remembers one search from each node. Most specs ask for none, so nothing is
+// built before the first question.
 type paths struct {
 	sync.Mutex
-	searchable graph.Graph[int, int]
-	hopsFrom   map[int][]int
-	lengths    map[[2]int]int64
+	edgesFrom   [][]Edge
+	hopsFrom    [][]int
+	lengthsFrom [][]int64
 }
 
 // Distance returns the least weight of a path from p to q, if there is a path.
@@ -24,33 +22,51 @@ func (g *Graph) Distance(p, q int) (int64, bool) {
 	if hops == unreachable {
 		return 0, false
 	}
-	if !slices.ContainsFunc(g.edges, func(e Edge) bool { return e.Weight != 1 }) {
+	if g.shape != "" {
 		return int64(hops), true
 	}
 	g.paths.Lock()
 	defer g.paths.Unlock()
 	g.prepare()
-	if _, known := g.paths.lengths[[2]int{p, q}]; !known {
-		// It cannot fail, since q is reachable. Each prefix is a shortest path too.
-		path, _ := graph.ShortestPath(g.paths.searchable, p, q)
-		var length int64
-		for i := 1; i < len(path); i++ {
-			weight, _ := g.Weight(path[i-1], path[i])
-			length += weight
-			g.paths.lengths[[2]int{p, path[i]}] = length
+	if g.paths.lengthsFrom[p] == nil {
+		g.paths.lengthsFrom[p] = g.dijkstra(p)
+	}
+	return g.paths.lengthsFrom[p][q], true
+}
+
+// dijkstra returns the least weight of a path from p to each node, or unreachable.
+func (g *Graph) dijkstra(p int) []int64 {
+	lengths := slices.Repeat([]int64{unreachable}, g.size)
+	lengths[p] = 0
+	for frontier := []int{p}; len(frontier) > 0; {
+		nearest := 0
+		for i, q := range frontier {
+			if lengths[q] < lengths[frontier[nearest]] {
+				nearest = i
+			}
+		}
+		near := frontier[nearest]
+		frontier = slices.Delete(frontier, nearest, nearest+1)
+		for _, e := range g.paths.edgesFrom[near] {
+			length := lengths[near] + e.Weight
+			if lengths[e.To] == unreachable {
+				frontier = append(frontier, e.To)
+			} else if length >= lengths[e.To] {
+				continue
+			}
+			lengths[e.To] = length
 		}
 	}
-	return g.paths.lengths[[2]int{p, q}], true
+	return lengths
 }
 
 // Parent returns the least neighbour of p that is one hop nearer to node 0. Node 0
 // has none, and nor has a node that cannot reach it.
 func (g *Graph) Parent(p int) (int, bool) {
-	if depth := g.hops(p, 0); depth > 0 {
-		for _, q := range g.Neighbors(p) {
-			if g.hops(q, 0) == depth-1 {
-				return q, true
-			}
+	depth := g.hops(p, 0)
+	for q := 0; depth > 0 && q < g.size; q++ {
+		if g.adjacent(p, q) && g.hops(q, 0) == depth-1 {
+			return q, true
 		}
 	}
 	return 0, false
@@ -58,8 +74,9 @@ func (g *Graph) Parent(p int) (int, bool) {
 
 // Children returns, ascending, the nodes whose Parent is p.
 func (g *Graph) Children(p int) []int {
+	depth := g.hops(p, 0)
 	return g.nodes(func(q int) bool {
-		if !g.adjacent(q, p) {
+		if !g.adjacent(q, p) || g.hops(q, 0) != depth+1 {
 			return false
 		}
 		parent, ok := g.Parent(q)
@@ -68,7 +85,9 @@ func (g *Graph) Children(p int) []int {
 }
 
 // Diameter returns the most hops that a node needs to get to one that it can reach.
-func (g *Graph) Diameter() int {
+func (g *Graph) Diameter() int { return g.diameter.get(g.longestPath) }
+
+func (g *Graph) longestPath() int {
 	most := 0
 	for p := range g.size {
 		for q := range g.size {
@@ -90,39 +109,38 @@ func (g *Graph) hops(p, q int) int {
 	defer g.paths.Unlock()
 	g.prepare()
 	if g.paths.hopsFrom[p] == nil {
-		hops := slices.Repeat([]int{unreachable}, g.size)
-		hops[p] = 0
-		// It cannot fail, since p is a vertex.
-		_ = graph.BFS(g.paths.searchable, p, func(near int) bool {
-			for _, far := range g.Neighbors(near) {
-				if hops[far] == unreachable {
-					hops[far] = hops[near] + 1
-				}
-			}
-			return false
-		})
-		g.paths.hopsFrom[p] = hops
+		g.paths.hopsFrom[p] = g.breadthFirst(p)
 	}
 	return g.paths.hopsFrom[p][q]
 }
 
-// prepare builds the searchable graph once. The caller holds the lock.
+// breadthFirst returns the fewest edges on a path from p to each node, or unreachable.
+func (g *Graph) breadthFirst(p int) []int {
+	hops := slices.Repeat([]int{unreachable}, g.size)
+	hops[p] = 0
+	queue := []int{p}
+	for next := 0; next < len(queue) && len(queue) < g.size; next++ {
+		for _, e := range g.paths.edgesFrom[queue[next]] {
+			if hops[e.To] == unreachable {
+				hops[e.To] = hops[e.From] + 1
+				queue = append(queue, e.To)
+			}
+		}
+	}
+	return hops
+}
+
+// prepare lists the edges of each node, once. The caller holds the lock.
 func (g *Graph) prepare() {
-	if g.paths.searchable != nil {
+	if g.paths.edgesFrom != nil {
 		return
 	}
-	// Each vertex and edge is added once, so adding cannot fail.
-	searchable := graph.New(graph.IntHash, graph.Directed(), graph.Weighted())
-	for p := range g.size {
-		_ = searchable.AddVertex(p)
-	}
+	g.paths.edgesFrom = make([][]Edge, g.size)
 	for p := range g.size {
 		for _, q := range g.Neighbors(p) {
 			weight, _ := g.Weight(p, q)
-			_ = searchable.AddEdge(p, q, graph.EdgeWeight(int(weight)))
+			g.paths.edgesFrom[p] = append(g.paths.edgesFrom[p], Edge{p, q, weight})
 		}
 	}
-	g.paths.searchable = searchable
-	g.paths.hopsFrom = map[int][]int{}
-	g.paths.lengths = map[[2]int]int64{}
+	g.paths.hopsFrom, g.paths.lengthsFrom = make([][]int, g.size), make([][]int64, g.size)
 }
