@@ -37,8 +37,6 @@ func Memory(ctx context.Context) int64 {
 // A MemoryError says that a system needs more than the Memory of its context.
 type MemoryError struct {
 	What string // such as "compiling the spec"
-	// Enough is a limit under which that work is not stopped for memory.
-	Enough int64
 }
 
 func (e *MemoryError) Error() string { return e.What + " needs more memory" }

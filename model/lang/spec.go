@@ -118,9 +118,14 @@ type Instance struct {
 	lowered *lower.Instance
 }
 
-// System works out how large the instance's states must be, and returns it.
+// System works out how large the instance's states must be, and returns it. That may
+// end with the context's error, or with a [*model.MemoryError]. The context bounds only
+// this call; see [model.Within] for later ones.
 func (i Instance) System(ctx context.Context) (model.System, error) {
-	prepared, err := i.lowered.Prepare()
+	if err := model.CheckPlatform(); err != nil {
+		return nil, err
+	}
+	prepared, err := i.lowered.Within(ctx).Prepare()
 	if err != nil {
 		return nil, err
 	}

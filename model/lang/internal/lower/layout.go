@@ -93,9 +93,14 @@ func (in *Instance) Layout(sizes []int) (*Layout, error) {
 	return y, err
 }
 
+// reserveWork is how many operations it takes, roughly, to name and lay out one field.
+const reserveWork = 16
+
 func (l *lowering) reserve(width int) field {
 	f := field{l.layout.bits, width}
 	l.layout.bits += width
+	l.Work += reserveWork
+	l.poll()
 	l.sized(&shape{width: l.layout.bits})
 	return f
 }
@@ -132,7 +137,11 @@ func (l *lowering) layFaults() {
 }
 
 func (in *Instance) maySend(from, to *process) bool {
-	return from.kind != to.kind || from == to || slices.Contains(from.graph.Neighbors(from.id), to.id)
+	if from.kind != to.kind || from == to {
+		return true
+	}
+	_, adjacent := from.graph.Weight(from.id, to.id)
+	return adjacent
 }
 
 func (l *lowering) layLinks() {

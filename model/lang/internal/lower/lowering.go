@@ -13,9 +13,6 @@ import (
 	"github.com/mc/mc/model/lang/internal/typed"
 )
 
-// workLimit bounds the operations of one lowering, and so its time and memory.
-const workLimit = 20_000_000
-
 // A lowering is one pass over parts of a spec, by one goroutine.
 type lowering struct {
 	core.Builder
@@ -43,6 +40,7 @@ type lowering struct {
 	at        model.Position // of the innermost expression or statement
 	copies    int64          // how many times enclosing unrolled loops repeat this code
 	limit     int            // of Work
+	polled    int            // Work at the last poll
 	closures  map[*typed.Expr]*closure
 
 	attempt
@@ -93,9 +91,13 @@ func try(work func()) (problem *model.Problem) {
 	return nil
 }
 
-// run is try with the problem as a spec error.
+// run is try with the problem as a spec error, or else the limit that stopped the work.
 func (in *Instance) run(work func()) error {
-	if problem := try(work); problem != nil {
+	problem := try(work)
+	if reached := in.limits.reached.Load(); reached != nil {
+		return *reached
+	}
+	if problem != nil {
 		return diagnostic.At(in.Spec.Sources, problem.At, "%s", problem.Message)
 	}
 	return nil
@@ -104,11 +106,15 @@ func (in *Instance) run(work func()) error {
 // enter makes at the place that errors name, until the result is called.
 func (l *lowering) enter(at model.Position) (leave func()) {
 	if l.Work > l.limit {
-		l.refuse(l.at, "this is too large to compile (over %d million operations); use smaller sets or fewer processes", workLimit/1_000_000)
+		l.tooLarge()
 	}
 	outer := l.at
 	if at.Line > 0 {
 		l.at = at
+	}
+	// Only decoding a stored value has no position. That is quick, and has no try around it.
+	if l.at.Line > 0 {
+		l.poll()
 	}
 	return func() { l.at = outer }
 }

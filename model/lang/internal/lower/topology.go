@@ -23,6 +23,7 @@ func (l *lowering) topological(e *typed.Expr) value {
 		from, to := l.id(k, l.number(e.Args[0])), l.id(k, l.number(e.Args[1]))
 		length := l.forID(k, from, func(p *process) value {
 			return l.forID(k, to, func(q *process) value {
+				l.poll()
 				length, ok := measure(p.id, q.id)
 				return l.maybe(length, ok)
 			})
@@ -31,6 +32,7 @@ func (l *lowering) topological(e *typed.Expr) value {
 		return length.part(0)
 	}
 	return l.forProcess(e.Process, e.Args[0], func(p *process) value {
+		l.poll()
 		switch e.Op {
 		case typed.Next:
 			return scalar(l.Int(g.Next(p.id)))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
 // A probe is a few milliseconds of seeded search, so it gives the same sizes
@@ -27,8 +28,8 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 		earlier, marks, err := s.measure(ctx)
 		var tooSmall outgrown
 		switch {
-		case err == nil || ctx.Err() != nil && marks != nil:
-			// A check that is out of time says so itself.
+		case err == nil || marks != nil && (ctx.Err() != nil || errors.Is(err, wasm.ErrStepMemory)):
+			// A check that is out of time or memory says so itself.
 			return s.layout.Fitted(earlier, marks), nil
 		case !errors.As(err, &tooSmall):
 			return nil, err
@@ -36,7 +37,7 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 			return s.layout.Fitted(earlier, marks), nil
 		}
 		sizes, _ := s.layout.Wider(tooSmall.size, true)
-		if s, err = laidOut(s.checked, s.layout.Instance, sizes); err != nil {
+		if s, err = laidOut(ctx, s.checked, s.layout.Instance, sizes); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +46,7 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 // measure returns the high-water marks, also those up to an error, and what they
 // were before the last round of walks.
 func (s *system) measure(ctx context.Context) (earlier, marks []int64, err error) {
-	p, err := s.compileInTime(ctx, lower.Detail{Probe: true, Moves: true})
+	p, err := s.compile(ctx, lower.Detail{Probe: true, Moves: true})
 	if err != nil {
 		return nil, nil, err
 	}

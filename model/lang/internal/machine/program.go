@@ -32,8 +32,8 @@ type brief struct {
 	kind  lower.EventKind
 }
 
-func (s *system) compile(detail lower.Detail) (*program, error) {
-	code, events, err := s.layout.Program(detail)
+func (s *system) compile(ctx context.Context, detail lower.Detail) (*program, error) {
+	code, events, err := s.layout.Within(ctx).Program(detail)
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +42,10 @@ func (s *system) compile(detail lower.Detail) (*program, error) {
 	for _, event := range p.events {
 		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
 	}
-	if p.module, err = wasm.Compile(code); err != nil {
+	if p.module, err = wasm.Compile(ctx, code); err != nil {
 		return nil, err
 	}
 	return p, nil
-}
-
-func (s *system) compileInTime(ctx context.Context, detail lower.Detail) (*program, error) {
-	return model.Await(ctx, func() (*program, error) { return s.compile(detail) })
 }
 
 func (p *program) Worker() (model.Worker, error) {

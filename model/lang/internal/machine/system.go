@@ -15,54 +15,81 @@ import (
 )
 
 type system struct {
+	// ctx bounds the methods that are given no context. See model.Within.
+	ctx     context.Context
 	checked *check.Checked
 	layout  *lower.Layout
 	info    *model.Info
-	// telling is shared by the narrators, and released when the system is collected.
-	telling func() (*program, error)
+	shared  *sharedProgram
+}
+
+// A sharedProgram serves all narrators of a layout, and is released when it is collected.
+type sharedProgram struct {
+	mutex   sync.Mutex
+	program *program
 }
 
 // New returns the system of a prepared instance, with a state that just holds
-// what some runs of it need.
+// what some runs of it need. The context bounds only this call.
 func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) (model.System, error) {
-	s, err := laidOut(checked, instance, nil)
+	s, err := laidOut(ctx, checked, instance, nil)
 	if err != nil {
 		return nil, err
 	}
-	if s.layout.Fixed() {
-		return s, nil
-	}
-	sizes, err := s.probe(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return s.Resize(sizes)
-}
-
-func laidOut(checked *check.Checked, instance *lower.Instance, sizes []int) (*system, error) {
-	layout, err := instance.Layout(sizes)
-	if err != nil {
-		return nil, err
-	}
-	s := &system{checked: checked, layout: layout, info: layout.Info()}
-	s.telling = sync.OnceValues(func() (*program, error) {
-		detail := lower.Detail{Loops: true, Moves: true, Mail: true, Picks: true, Story: true}
-		for i, claim := range layout.Claims {
-			if claim.Kind == model.Assertion || claim.Kind == model.StepInvariant {
-				detail.Claims = append(detail.Claims, i)
-			}
+	if !s.layout.Fixed() {
+		sizes, err := s.probe(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return s.compile(detail)
-	})
-	return s, nil
+		if s, err = laidOut(ctx, checked, instance, sizes); err != nil {
+			return nil, err
+		}
+	}
+	return s.Within(context.Background()), nil
 }
 
-func (s *system) tellingProgram(context.Context) (*program, error) { return s.telling() }
+func laidOut(ctx context.Context, checked *check.Checked, instance *lower.Instance, sizes []int) (*system, error) {
+	layout, err := instance.Within(ctx).Layout(sizes)
+	if err != nil {
+		return nil, err
+	}
+	return &system{ctx: ctx, checked: checked, layout: layout, info: layout.Info(), shared: &sharedProgram{}}, nil
+}
+
+// Within is what model.Within calls.
+func (s *system) Within(ctx context.Context) model.System { return s.within(ctx) }
+
+func (s *system) within(ctx context.Context) *system {
+	bound := *s
+	bound.ctx, bound.layout = ctx, s.layout.Within(ctx)
+	return &bound
+}
+
+// tellingProgram returns the narrators' program, which it compiles on first use.
+func (s *system) tellingProgram(ctx context.Context) (*program, error) {
+	s.shared.mutex.Lock()
+	defer s.shared.mutex.Unlock()
+	if s.shared.program != nil {
+		return s.shared.program, nil
+	}
+	detail := lower.Detail{Loops: true, Moves: true, Mail: true, Picks: true, Story: true}
+	for i, claim := range s.layout.Claims {
+		if claim.Kind == model.Assertion || claim.Kind == model.StepInvariant {
+			detail.Claims = append(detail.Claims, i)
+		}
+	}
+	// The program outlives this narrator, so it must not keep the narrator's context.
+	var err error
+	s.shared.program, err = s.within(context.Background()).compile(ctx, detail)
+	return s.shared.program, err
+}
+
+func (s *system) telling() (*program, error) { return s.tellingProgram(s.ctx) }
 
 func (s *system) Info() *model.Info { return s.info }
 
 func (s *system) Resize(sizes []int) (model.System, error) {
-	resized, err := laidOut(s.checked, s.layout.Instance, sizes)
+	resized, err := laidOut(s.ctx, s.checked, s.layout.Instance, sizes)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +98,7 @@ func (s *system) Resize(sizes []int) (model.System, error) {
 
 func (s *system) Open(view model.View) (model.Program, error) {
 	allowed := s.reductions(view)
-	p, err := s.compile(lower.Detail{
+	p, err := s.compile(s.ctx, lower.Detail{
 		Claims: view.Claims, Loops: view.Loops || view.Labels, Order: allowed.Order,
 		Moves: view.Labels, Mail: view.Labels && view.Mail, Picks: view.Labels && view.Picks,
 	})
@@ -109,14 +136,14 @@ func (s *system) outgrown(size int) error {
 }
 
 func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
-	space, size, err := s.layout.Space()
+	space, size, err := s.layout.Within(ctx).Space()
 	switch {
 	case err != nil:
 		return nil, err
 	case space == nil:
 		return nil, s.outgrown(size)
 	}
-	p, err := s.compileInTime(ctx, lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true})
+	p, err := s.compile(ctx, lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true})
 	if err != nil {
 		return nil, err
 	}

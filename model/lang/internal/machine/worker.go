@@ -11,6 +11,9 @@ import (
 	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
+// pollEdges is how many edges are labelled or reduced between looks at the context.
+const pollEdges = 256
+
 type worker struct {
 	*program
 	engine *wasm.Engine
@@ -44,15 +47,15 @@ func (p *program) worker() (*worker, error) {
 func (w *worker) Fired() []bool { return w.layout.Facts.Fired(w.fired) }
 
 // amend finishes the edges, and readies their notes.
-func (w *worker) amend(start bool) error {
-	after, err := w.engine.Amend(start, &w.edges)
+func (w *worker) amend(ctx context.Context, start bool) error {
+	after, err := w.engine.Amend(ctx, start, &w.edges)
 	w.notes.step, w.notes.after = reader{w.edges.Log, w.brief}, reader{after, w.brief}
 	return err
 }
 
-// successors computes the edges of some states.
-func (w *worker) successors(states []uint64) error {
-	if err := w.engine.Expand(states, &w.edges); err != nil {
+// successorsOf computes the edges of some states.
+func (w *worker) successorsOf(ctx context.Context, states []uint64) error {
+	if err := w.engine.Expand(ctx, states, &w.edges); err != nil {
 		return err
 	}
 	if w.layout.Simultaneous() {
@@ -60,20 +63,20 @@ func (w *worker) successors(states []uint64) error {
 			return err
 		}
 	}
-	return w.amend(false)
+	return w.amend(ctx, false)
 }
 
-func (w *worker) successorsOf(_ context.Context, states []uint64) error { return w.successors(states) }
+func (w *worker) successors(states []uint64) error { return w.successorsOf(w.ctx, states) }
 
 // starts computes the edges into start states, some at a time, until more returns false.
 func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 	for cursor := (wasm.Cursor{}); !cursor.Done; {
 		err := ctx.Err()
 		if err == nil {
-			err = w.engine.Start(&cursor, &w.edges)
+			err = w.engine.Start(ctx, &cursor, &w.edges)
 		}
 		if err == nil {
-			err = w.amend(true)
+			err = w.amend(ctx, true)
 		}
 		if err != nil {
 			return err
@@ -87,7 +90,7 @@ func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 
 func (w *worker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
 	err := w.starts(ctx, func() (bool, error) {
-		if err := w.sift(nil); err != nil {
+		if err := w.sift(ctx, nil); err != nil {
 			return false, err
 		}
 		w.batch.Status[0] &= model.Cut
@@ -108,10 +111,10 @@ func (w *worker) Expand(ctx context.Context, states []uint64) (*model.Batch, err
 		}
 		count := min(len(states)/w.layout.Words, w.reach)
 		states = states[:count*w.layout.Words]
-		switch err := w.successors(states); {
+		switch err := w.successorsOf(ctx, states); {
 		case err == nil:
 			w.reach = min(w.reach+w.reach/64+1, w.engine.Capacity)
-			return &w.batch, w.sift(states)
+			return &w.batch, w.sift(ctx, states)
 		case !errors.Is(err, wasm.ErrTooMuch):
 			return nil, err
 		case count == 1:
@@ -130,7 +133,7 @@ func (w *worker) givenUp() *model.Batch {
 }
 
 // sift makes the batch from the edges of some sources, or from those of the start.
-func (w *worker) sift(sources []uint64) error {
+func (w *worker) sift(ctx context.Context, sources []uint64) error {
 	b := &w.batch
 	w.candidates = w.candidates[:0]
 	b.Ends, b.Targets, b.Labels, b.Failures = w.edges.Ends, w.edges.Targets, b.Labels[:0], b.Failures[:0]
@@ -148,6 +151,9 @@ func (w *worker) sift(sources []uint64) error {
 			source = sources[i*words:][:words]
 		}
 		for ; edge < int(end); edge++ {
+			if edge%pollEdges == pollEdges-1 && ctx.Err() != nil {
+				return ctx.Err()
+			}
 			target := b.Targets[edge*stride:][:words]
 			notes, found := w.notes.take(edge)
 			if found&(aborted|failed) != 0 && found&impossible == 0 {

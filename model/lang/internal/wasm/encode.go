@@ -3,6 +3,9 @@ package wasm
 import "encoding/binary"
 
 // The instructions and types in use, from the WebAssembly core specification.
+//
+// Remainders are missing on purpose: wazero 1.12 can compute them wrongly on arm64.
+// The core form has x - x/y*y in their place.
 const (
 	opBlock, opLoop, opIf, opElse, opEnd = 0x02, 0x03, 0x04, 0x05, 0x0b
 	opBr, opBrIf, opReturn, opCall       = 0x0c, 0x0d, 0x0f, 0x10
@@ -13,7 +16,7 @@ const (
 	i32Const, i64Const                   = 0x41, 0x42
 
 	i32Eqz, i32Eq, i32LtU, i32GtU, i32GeU = 0x45, 0x46, 0x49, 0x4b, 0x4f
-	i32Add                                = 0x6a
+	i32Add, i32And, i32Or                 = 0x6a, 0x71, 0x72
 
 	i64Eqz, i64Eq, i64Ne, i64LtS, i64LtU, i64LeS = 0x50, 0x51, 0x52, 0x53, 0x54, 0x57
 	i64GtS, i64GeS                               = 0x55, 0x59
@@ -33,6 +36,11 @@ type assembler struct {
 	params int
 	locals []byte // the type of each
 	depth  int    // of open blocks
+
+	// gauges are the places in code where the fuel is looked at; see fuel.go.
+	gauges []int
+	// longestLoop is the most bytes of code in the body of a loop.
+	longestLoop int
 }
 
 // A local is a parameter or local variable, and a label an open block.
@@ -111,60 +119,13 @@ func (a *assembler) storeAt(op byte, address int, value func()) {
 func (a *assembler) nest(op, result byte, body func(label)) {
 	a.op(op, result)
 	a.depth++
+	start := len(a.code)
 	body(label(a.depth))
+	if op == opLoop {
+		a.longestLoop = max(a.longestLoop, len(a.code)-start)
+	}
 	a.depth--
 	a.op(opEnd)
 }
 
 func (a *assembler) branch(op byte, to label) { a.indexed(op, a.depth-int(to)) }
-
-func (a *assembler) body() []byte {
-	body := binary.AppendUvarint(nil, uint64(len(a.locals)))
-	for _, typ := range a.locals {
-		body = append(body, 1, typ)
-	}
-	return append(append(body, a.code...), opEnd)
-}
-
-// A module is functions with one memory. Every function takes four i32s and
-// returns one.
-type module struct {
-	bodies  [][]byte
-	exports [][]byte
-}
-
-const functionParams = 4
-
-func (m *module) add(a *assembler) int {
-	m.bodies = append(m.bodies, sized(a.body()))
-	return len(m.bodies) - 1
-}
-
-func (m *module) export(name string, function int) {
-	m.exports = append(m.exports, binary.AppendUvarint(append(sized([]byte(name)), 0), uint64(function)))
-}
-
-func (m *module) encode() []byte {
-	signatures := make([][]byte, len(m.bodies))
-	for i := range signatures {
-		signatures[i] = []byte{0}
-	}
-	out := []byte("\x00asm\x01\x00\x00\x00")
-	section := func(id byte, items ...[]byte) {
-		content := binary.AppendUvarint(nil, uint64(len(items)))
-		for _, item := range items {
-			content = append(content, item...)
-		}
-		out = append(append(out, id), sized(content)...)
-	}
-	section(1, []byte{typeFunc, functionParams, typeI32, typeI32, typeI32, typeI32, 1, typeI32})
-	section(3, signatures...)
-	section(5, []byte{0, 1}) // one page, with no maximum
-	section(7, m.exports...)
-	section(10, m.bodies...)
-	return out
-}
-
-func sized(content []byte) []byte {
-	return append(binary.AppendUvarint(nil, uint64(len(content))), content...)
-}

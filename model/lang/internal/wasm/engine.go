@@ -11,12 +11,21 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
+	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 )
 
 // ErrTooMuch says that the sources of one call need more time or room than a call
 // may take. Fewer of them may not.
 var ErrTooMuch = errors.New("too much work for one step")
+
+// ErrStepMemory says that the successors of one state need more than StepBytes.
+var ErrStepMemory error = &model.MemoryError{What: "holding the successors of one state"}
+
+// StepBytes returns how much of a context's memory may hold the successors of single
+// states. It is a small part, since they are copied as buffers grow, as they are amended
+// and as they are stored.
+func StepBytes(ctx context.Context) int64 { return max(model.Memory(ctx)/8, sharedLimit) }
 
 const (
 	pageBytes = 1 << 16
@@ -46,14 +55,16 @@ type Log struct {
 // Header returns the high half of the headers of an edge's notes.
 func (l Log) Header(edge int) uint32 { return l.First + l.Step*uint32(edge) }
 
-// An Engine runs a module for one goroutine.
+// An Engine runs a module for one goroutine. Its methods stop soon after their context
+// ends, and return a *model.MemoryError if the edges need too much of its model.Memory.
 type Engine struct {
-	program       *core.Program
-	instance      api.Module
-	memory        api.Memory
-	start, expand api.Function
-	amend         [len(amenders)]api.Function
-	stack         [functionParams]uint64
+	module   *Module
+	program  *core.Program
+	instance api.Module
+	polls    bool // whether instance is of the polling form
+	memory   api.Memory
+	drivers  [driverCount]api.Function
+	stack    [functionParams]uint64
 
 	// Capacity is the most sources that one call takes.
 	Capacity int
@@ -61,35 +72,56 @@ type Engine struct {
 	bytes                              []byte
 	sources, facts, ends, targets, log int // addresses
 	targetBytes, logBytes              int
-	spare                              demand
+	largeBytes                         int64 // its part of the module's
 	saved                              Edges
 }
 
 // Engine returns a new instance of the module.
 func (m *Module) Engine() (*Engine, error) {
-	instance, err := m.runtime.InstantiateModule(context.Background(), m.compiled, wazero.NewModuleConfig().WithName(""))
-	if err != nil {
-		return nil, fmt.Errorf("loading the compiled spec: %w", err)
-	}
 	p := &m.program
 	e := &Engine{
-		program: p, instance: instance, memory: instance.Memory(),
-		start: instance.ExportedFunction("start"), expand: instance.ExportedFunction("expand"),
-		Capacity: min(max(sourceBytes/(8*p.Words), 1), maxSources),
-		spare:    m.spare, targetBytes: 1<<14 + m.spare.targets, logBytes: 1<<12 + m.spare.log,
-	}
-	for i, name := range amenders {
-		e.amend[i] = instance.ExportedFunction(name)
+		module: m, program: p,
+		Capacity:    max(min(sourceBytes/(8*p.Words), maxSources, sliceBytes()/m.code.bytes), 1),
+		targetBytes: 1<<14 + m.spare.targets, logBytes: 1<<12 + m.spare.log,
 	}
 	e.sources = marksAddress + 8*p.Marks
 	e.facts = e.sources + 8*p.Words*e.Capacity
 	e.ends = e.facts + 8*p.FactWords*e.Capacity
 	e.targets = (e.ends + 4*e.Capacity + 63) &^ 63
-	return e, e.reserve()
+	return e, e.load(m.plain)
+}
+
+// load moves the engine to a new instance of one form of its module. The marks, sources
+// and facts move with it.
+func (e *Engine) load(form wazero.CompiledModule) error {
+	ctx := context.Background()
+	instance, err := e.module.runtime.InstantiateModule(ctx, form, wazero.NewModuleConfig().WithName(""))
+	if err != nil {
+		return fmt.Errorf("loading the compiled spec: %w", err)
+	}
+	if e.instance != nil {
+		_ = e.instance.Close(ctx)
+	}
+	e.instance, e.memory = instance, instance.Memory()
+	for i, name := range driverNames {
+		e.drivers[i] = instance.ExportedFunction(name)
+	}
+	old := e.bytes
+	if err := e.reserve(); err != nil {
+		return err
+	}
+	if old != nil {
+		copy(e.bytes[marksAddress:], old[marksAddress:e.targets])
+	}
+	return nil
 }
 
 // Close releases the engine.
-func (e *Engine) Close() { _ = e.instance.Close(context.Background()) }
+func (e *Engine) Close() {
+	e.module.largeBytes.Add(-e.largeBytes)
+	e.largeBytes = 0
+	_ = e.instance.Close(context.Background())
+}
 
 // reserve makes memory hold the buffers. Targets keep their place, and the log moves.
 func (e *Engine) reserve() error {
@@ -101,15 +133,22 @@ func (e *Engine) reserve() error {
 	}
 	e.bytes, _ = e.memory.Read(0, e.memory.Size())
 	e.put(factsAddress, e.facts)
-	e.put(outLimitAddress, e.log-e.spare.targets)
-	e.put(logLimitAddress, e.log+e.logBytes-e.spare.log)
+	e.put(outLimitAddress, e.log-e.module.spare.targets)
+	e.put(logLimitAddress, e.log+e.logBytes-e.module.spare.log)
 	return nil
 }
 
 // grow doubles a buffer.
-func (e *Engine) grow(size *int, sources int) error {
+func (e *Engine) grow(ctx context.Context, size *int, sources int) error {
 	if *size >= bufferLimit || sources > 1 && *size >= sharedLimit {
 		return ErrTooMuch
+	}
+	if more := int64(*size); more >= sharedLimit {
+		if e.module.largeBytes.Add(more) > StepBytes(ctx) {
+			e.module.largeBytes.Add(-more)
+			return ErrStepMemory
+		}
+		e.largeBytes += more
 	}
 	*size *= 2
 	return e.reserve()
@@ -121,8 +160,8 @@ func (e *Engine) put(address, value int) {
 
 func (e *Engine) at(address int) int { return int(binary.LittleEndian.Uint32(e.bytes[address:])) }
 
-// view returns part of memory as numbers, which are little-endian on every
-// platform that we build for.
+// view returns part of memory as numbers. They are little-endian, which
+// model.CheckPlatform requires of the processor too.
 func view[T uint32 | uint64 | int64](e *Engine, address, count int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&e.bytes[address])), count)
 }
@@ -132,35 +171,49 @@ func (e *Engine) Marks() []int64 { return view[int64](e, marksAddress, e.program
 
 // call runs a driver on count sources, with larger buffers until its output fits.
 // Before each try it calls prepare.
-func (e *Engine) call(driver api.Function, count int, prepare func()) (Log, error) {
+func (e *Engine) call(ctx context.Context, driver driverID, count int, prepare func()) (Log, error) {
 	for {
 		prepare()
 		e.put(fuelAddress, fullTank)
 		e.put(logAddress, e.log)
 		e.stack = [...]uint64{uint64(e.sources), uint64(e.sources + 8*e.program.Words*count), uint64(e.targets), uint64(e.ends)}
-		if err := driver.CallWithStack(context.Background(), e.stack[:]); err != nil {
+		if err := e.drivers[driver].CallWithStack(ctx, e.stack[:]); err != nil {
 			return Log{}, fmt.Errorf("running the compiled spec: %w", err)
 		}
 		if uint32(e.stack[0]) != 0 {
 			words := view[uint64](e, e.log, (e.at(logAddress)-e.log)/8)
 			return Log{words, uint32(e.targets), uint32(8 * e.program.TargetWords)}, nil
 		}
-		err := ErrTooMuch
-		switch outcome(e.at(outcomeAddress)) {
-		case targetsFull:
-			err = e.grow(&e.targetBytes, count)
-		case logFull:
-			err = e.grow(&e.logBytes, count)
-		}
-		if err != nil {
+		if err := e.prepareRetry(ctx, count); err != nil {
 			return Log{}, err
 		}
 	}
 }
 
-func (e *Engine) edges(driver api.Function, count int, out *Edges, prepare func()) (err error) {
+// prepareRetry removes what made a call on count sources give up, if it can.
+func (e *Engine) prepareRetry(ctx context.Context, count int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	switch why := outcome(e.at(outcomeAddress)); {
+	case why == targetsFull:
+		return e.grow(ctx, &e.targetBytes, count)
+	case why == logFull:
+		return e.grow(ctx, &e.logBytes, count)
+	case e.polls || count > 1:
+		return ErrTooMuch
+	}
+	form, err := e.module.pollingForm(ctx)
+	if err != nil {
+		return err
+	}
+	e.polls = true
+	return e.load(form)
+}
+
+func (e *Engine) edges(ctx context.Context, driver driverID, count int, out *Edges, prepare func()) (err error) {
 	p := e.program
-	out.Log, err = e.call(driver, count, func() {
+	out.Log, err = e.call(ctx, driver, count, func() {
 		clear(view[uint64](e, e.facts, count*p.FactWords))
 		prepare()
 	})
@@ -176,9 +229,9 @@ func (e *Engine) edges(driver api.Function, count int, out *Edges, prepare func(
 }
 
 // Expand computes the edges of at most Capacity states.
-func (e *Engine) Expand(states []uint64, out *Edges) error {
+func (e *Engine) Expand(ctx context.Context, states []uint64, out *Edges) error {
 	copy(view[uint64](e, e.sources, len(states)), states)
-	return e.edges(e.expand, len(states)/e.program.Words, out, func() {})
+	return e.edges(ctx, expandDriver, len(states)/e.program.Words, out, func() {})
 }
 
 // A Cursor is a place among the start states. The zero Cursor is the beginning.
@@ -188,9 +241,9 @@ type Cursor struct {
 }
 
 // Start computes some start states, as the edges of one source, and moves the cursor on.
-func (e *Engine) Start(cursor *Cursor, out *Edges) error {
+func (e *Engine) Start(ctx context.Context, cursor *Cursor, out *Edges) error {
 	clear(view[uint64](e, e.sources, e.program.Words))
-	err := e.edges(e.start, 1, out, func() {
+	err := e.edges(ctx, startDriver, 1, out, func() {
 		e.put(digitsAddress, copy(e.bytes[odometerAddress:], cursor.odometer))
 	})
 	cursor.odometer = slices.Clone(e.bytes[odometerAddress:][:e.at(digitsAddress)])
@@ -200,16 +253,16 @@ func (e *Engine) Start(cursor *Cursor, out *Edges) error {
 
 // Amend runs AfterStart or AfterExpand on edges from the sources of the last call,
 // and returns its notes. The edges may have been changed or replaced since.
-func (e *Engine) Amend(start bool, edges *Edges) (Log, error) {
-	driver, count := e.amend[1], len(edges.Ends)
+func (e *Engine) Amend(ctx context.Context, start bool, edges *Edges) (Log, error) {
+	driver, count := afterExpandDriver, len(edges.Ends)
 	if start {
-		driver = e.amend[0]
+		driver = afterStartDriver
 	}
-	if driver == nil {
+	if e.drivers[driver] == nil {
 		return Log{}, nil
 	}
 	for 8*(len(edges.Targets)+e.program.TargetWords) > e.targetBytes {
-		if err := e.grow(&e.targetBytes, count); err != nil {
+		if err := e.grow(ctx, &e.targetBytes, count); err != nil {
 			return Log{}, err
 		}
 	}
@@ -219,7 +272,7 @@ func (e *Engine) Amend(start bool, edges *Edges) (Log, error) {
 		Targets: append(e.saved.Targets[:0], edges.Targets...),
 		Log:     Log{append(e.saved.Log.Words[:0], edges.Log.Words...), edges.Log.First, edges.Log.Step},
 	}
-	log, err := e.call(driver, count, func() {
+	log, err := e.call(ctx, driver, count, func() {
 		copy(view[uint64](e, e.targets, len(e.saved.Targets)), e.saved.Targets)
 		ends := view[uint32](e, e.ends, count)
 		for i, end := range e.saved.Ends {

@@ -1,12 +1,16 @@
 package wasm
 
-import "github.com/mc/mc/model/lang/internal/core"
+import (
+	"math"
+
+	"github.com/mc/mc/model/lang/internal/core"
+)
 
 var opcodes = [...]byte{
 	core.Add: i64Add, core.Sub: i64Sub, core.Mul: i64Mul, core.Quo: i64DivU,
 	core.And: i64And, core.Or: i64Or, core.Xor: i64Xor, core.Shl: i64Shl, core.Shr: i64ShrU,
 	core.Eq: i64Eq, core.Ne: i64Ne, core.Lt: i64LtS, core.Le: i64LeS, core.Below: i64LtU,
-	core.Ones: i64Popcnt, core.LeadingZeros: i64Clz, core.TrailingZeros: i64Ctz,
+	core.Ones: i64Popcnt,
 }
 
 func isComparison(e *core.Expr) bool { return e.Op >= core.Eq && e.Op <= core.Below }
@@ -70,6 +74,10 @@ func (f *function) value(e *core.Expr) {
 		f.value(e.C)
 		f.condition(e.A)
 		f.op(opSelect)
+	case e.Op == core.LeadingZeros:
+		f.zeros(e, i64Clz, 1)
+	case e.Op == core.TrailingZeros:
+		f.zeros(e, i64Ctz, math.MinInt64)
 	default:
 		f.value(e.A)
 		if e.B != nil {
@@ -81,6 +89,20 @@ func (f *function) value(e *core.Expr) {
 		f.held[e] = f.newLocal(typeI64)
 		f.computed = append(f.computed, e)
 		f.tee(f.held[e])
+	}
+}
+
+// zeros counts leading or trailing zeros. On x86 without BMI, wazero 1.12 gets that
+// wrong for 0. So the bit that is counted last is set, and 1 is added for a 0.
+func (f *function) zeros(e *core.Expr, count byte, last int64) {
+	x := f.newLocal(typeI64)
+	f.value(e.A)
+	f.tee(x)
+	f.with(i64Or, last)
+	f.op(count)
+	if e.Hi == 64 {
+		f.get(x)
+		f.op(i64Eqz, i64FromU32, i64Add)
 	}
 }
 
@@ -111,13 +133,22 @@ func (f *function) comparison(e *core.Expr) {
 	}
 	for _, x := range [...]*core.Expr{e.A, e.B} {
 		f.value(x)
-		// wazero may know that a temporary is 0, but does not see through an or.
-		mayBeZero := x == core.False || x.Op == core.Temp && !e.A.Known() && !e.B.Known()
-		if ordering && mayBeZero && (x == e.A || e.Op == core.Below) {
+		// wazero does not see through an or. Against a constant there is no and to fuse.
+		exposed := x == core.False || mayFoldToZero(x) && !e.A.Known() && !e.B.Known()
+		if ordering && exposed && (x == e.A || e.Op == core.Below) {
 			f.with(i64Or, 0)
 		}
 	}
 	f.op(opcodes[e.Op])
+}
+
+// mayFoldToZero reports whether wazero could find e to be the constant 0. It follows
+// values through locals, and drops a shift whose count it finds to be a multiple of 64.
+func mayFoldToZero(e *core.Expr) bool {
+	if e.Op == core.Shl || e.Op == core.Shr {
+		return mayFoldToZero(e.A)
+	}
+	return e == core.False || e.Op == core.Temp
 }
 
 var mirrored = map[core.Op]byte{core.Lt: i64GtS, core.Le: i64GeS}

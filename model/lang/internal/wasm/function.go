@@ -14,6 +14,7 @@ const (
 	facts
 	out
 	outLimit
+	fuel // the first local
 )
 
 // hoistLimit is the most source words that are loaded on entry, not on each use.
@@ -37,7 +38,6 @@ type function struct {
 
 	loops  []label // where Break goes
 	fueled bool
-	fuel   local
 	run    *run
 	exit   [exhausted + 1]label
 }
@@ -57,6 +57,7 @@ func translate(program *core.Program, role role, block []*core.Stmt) *assembler 
 		uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{}, readLater: map[int64]bool{},
 		reads: map[int]bool{}, hoisted: map[int]local{}, words: [3]map[int]local{{}, {}, {}},
 	}
+	f.newLocal(typeI32) // fuel
 	f.survey(block)
 	// The highest word goes first, so that one bounds check covers the rest.
 	for i := program.Words - 1; i >= 0; i-- {
@@ -72,15 +73,14 @@ func translate(program *core.Program, role role, block []*core.Stmt) *assembler 
 		f.set(f.words[core.Facts][i])
 	}
 	if f.fueled {
-		f.fuel = f.newLocal(typeI32)
 		f.loadAt(i32Load, fuelAddress)
-		f.set(f.fuel)
+		f.set(fuel)
 	}
 	f.exits(targetsFull, func() {
 		f.checkRoom(block)
 		f.block(block)
 		if f.fueled {
-			f.storeAt(i32Store, fuelAddress, func() { f.get(f.fuel) })
+			f.storeAt(i32Store, fuelAddress, func() { f.get(fuel) })
 		}
 		for _, i := range learnt {
 			f.get(facts)
@@ -334,14 +334,6 @@ func (f *function) mark(s *core.Stmt) {
 		f.get(old)
 		f.op(i64LtS, opSelect)
 	})
-}
-
-// burn spends fuel. Compiled code cannot be interrupted, so every loop must.
-func (f *function) burn() {
-	f.advance(f.fuel, -1)
-	f.get(f.fuel)
-	f.op(i32Eqz)
-	f.giveUp(exhausted)
 }
 
 // giveUp ends the whole call if the condition on the stack is true.

@@ -1,0 +1,104 @@
+package wasm
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// code is the functions of a module with one memory. Each takes four i32s and returns
+// one, except pollFunction, which takes nothing and is not listed.
+type code struct {
+	functions []*assembler
+	exports   [][]byte
+
+	bytes           int // of all functions
+	longestFunction int
+	longestLoop     int
+}
+
+const functionParams = 4
+
+// The functions that others call by number.
+const (
+	pollFunction = iota
+	copyFunction
+)
+
+// add returns the number of the new function.
+func (c *code) add(a *assembler) int {
+	c.functions = append(c.functions, a)
+	c.bytes += len(a.code)
+	c.longestFunction = max(c.longestFunction, len(a.code))
+	c.longestLoop = max(c.longestLoop, a.longestLoop)
+	return len(c.functions)
+}
+
+func (c *code) export(driver driverID, function int) {
+	entry := append(sized([]byte(driverNames[driver])), kindFunc)
+	c.exports = append(c.exports, binary.AppendUvarint(entry, uint64(function)))
+}
+
+// The sections of a module, and the kind of import or export that is a function.
+const (
+	typeSection, importSection, functionSection = 1, 2, 3
+	memorySection, exportSection, codeSection   = 5, 7, 10
+
+	kindFunc = 0
+)
+
+// encode returns the module with a gauge at each place where fuel is looked at. The
+// polling form imports pollFunction. The plain form has a stub, which it never calls.
+func (c *code) encode(gauge []byte, polling bool) []byte {
+	const ordinaryType, pollType = 0, 1
+	var imports, signatures, bodies [][]byte
+	if polling {
+		imports = append(imports, append(append(sized([]byte(hostName)), sized([]byte(pollName))...), kindFunc, pollType))
+	} else {
+		stub := &assembler{}
+		stub.i32(0)
+		signatures, bodies = append(signatures, []byte{pollType}), append(bodies, sized(stub.body(nil)))
+	}
+	for _, f := range c.functions {
+		signatures, bodies = append(signatures, []byte{ordinaryType}), append(bodies, sized(f.body(gauge)))
+	}
+
+	out := []byte("\x00asm\x01\x00\x00\x00")
+	section := func(id byte, items ...[]byte) {
+		count := binary.AppendUvarint(nil, uint64(len(items)))
+		size := len(count)
+		for _, item := range items {
+			size += len(item)
+		}
+		out = binary.AppendUvarint(append(out, id), uint64(size))
+		out = append(slices.Grow(out, size), count...)
+		for _, item := range items {
+			out = append(out, item...)
+		}
+	}
+	section(typeSection,
+		[]byte{typeFunc, functionParams, typeI32, typeI32, typeI32, typeI32, 1, typeI32},
+		[]byte{typeFunc, 0, 1, typeI32})
+	section(importSection, imports...)
+	section(functionSection, signatures...)
+	section(memorySection, []byte{0, 1}) // one page, with no maximum
+	section(exportSection, c.exports...)
+	section(codeSection, bodies...)
+	return out
+}
+
+func (a *assembler) body(gauge []byte) []byte {
+	body := binary.AppendUvarint(nil, uint64(len(a.locals)))
+	for _, typ := range a.locals {
+		body = append(body, 1, typ)
+	}
+	done := 0
+	for _, at := range a.gauges {
+		body = append(append(body, a.code[done:at]...), gauge...)
+		done = at
+	}
+	return append(append(body, a.code[done:]...), opEnd)
+}
+
+func sized(content []byte) []byte {
+	return append(binary.AppendUvarint(nil, uint64(len(content))), content...)
+}
