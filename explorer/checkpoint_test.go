@@ -180,7 +180,8 @@ func TestADamagedFileIsRefused(t *testing.T) {
 			flipped[at] ^= 1
 			harms[fmt.Sprint("flipped at ", at)] = flipped
 		}
-		if !strings.HasSuffix(name, searchSuffix) {
+		// Without its meanings a folder is one of the first release.
+		if !strings.HasSuffix(name, searchSuffix) && name != meaningsFile {
 			harms["removed"] = nil
 		}
 		for harm, harmed := range harms {
