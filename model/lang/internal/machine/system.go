@@ -135,6 +135,9 @@ func (s *system) outgrown(size int) error {
 	return outgrown{&model.Outgrown{What: what, Wider: func() (model.System, error) { return s.Resize(sizes) }}, size}
 }
 
+// leastMemory is what the inputs may take however low the limit is, in bytes.
+const leastMemory = 16 << 20
+
 func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 	space, size, err := s.layout.Within(ctx).Space()
 	switch {
@@ -158,6 +161,8 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 			digits[bit/64] |= 1 << (bit % 64)
 		}
 	}
+	// A base is kept in the space and in the set, and as much again is garbage.
+	mostBases := max(model.Memory(ctx), leastMemory) / int64(4*(8*len(digits)+48))
 	seen, failed := stateSet{}, false
 	err = w.Start(ctx, func(b *model.Batch) bool {
 		failed = slices.ContainsFunc(b.Failures, func(f model.Failure) bool { return f.Claim < 0 })
@@ -169,13 +174,15 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 				space.Bases = append(space.Bases, slices.Clone(base))
 			}
 		}
-		return !failed
+		return !failed && int64(len(seen)) <= mostBases
 	})
 	switch {
 	case err != nil:
 		return nil, err
 	case failed:
 		return nil, errors.New("the start fails with a run-time error, so the inputs are unknown; check the spec with --only unread to see it")
+	case int64(len(seen)) > mostBases:
+		return nil, &model.MemoryError{What: "listing the start values of the inputs"}
 	case len(space.Bases) == 0:
 		return nil, errors.New("the spec has no start state")
 	}

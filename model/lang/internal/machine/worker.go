@@ -59,11 +59,21 @@ func (w *worker) successorsOf(ctx context.Context, states []uint64) error {
 		return err
 	}
 	if w.layout.Simultaneous() {
-		if err := w.combiner.combine(w.program, states, &w.edges); err != nil {
+		if err := w.combine(ctx, states); err != nil {
 			return err
 		}
 	}
 	return w.amend(ctx, false)
+}
+
+// combine turns the moves of some states into steps, within the context's memory.
+func (w *worker) combine(ctx context.Context, states []uint64) error {
+	words := int(min(wasm.StepBytes(ctx)/8, stepWordsLimit))
+	err := w.combiner.combine(w.program, states, &w.edges)
+	if err != nil && len(states) == w.layout.Words && words < stepWordsLimit {
+		return wasm.ErrStepMemory
+	}
+	return err
 }
 
 func (w *worker) successors(states []uint64) error { return w.successorsOf(w.ctx, states) }

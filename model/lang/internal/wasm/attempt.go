@@ -347,6 +347,8 @@ func (f *function) turn(s *core.Stmt, again label) {
 			f.get(fuel)
 			f.i32(fullTank - f.startRuns(s))
 			f.op(i32GtU)
+			f.loadAt(i32Load, onceAddress)
+			f.op(i32Eqz, i32And)
 			f.branch(opBrIf, again)
 		})
 	})

@@ -22,6 +22,7 @@ const (
 	digitsAddress   = 24 // how much of the odometer a paused start is using
 	outLimitAddress = 28
 	factsAddress    = 32
+	onceAddress     = 36 // not 0 if the start is to pause after one run
 	odometerAddress = 64
 	digitBytes      = 16 // a value and its limit
 	odometerBytes   = 2048 * digitBytes
