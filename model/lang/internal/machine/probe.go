@@ -8,7 +8,6 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
-	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
 // A probe is a few milliseconds of seeded search, so it gives the same sizes
@@ -28,7 +27,7 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 		earlier, marks, err := s.measure(ctx)
 		var tooSmall outgrown
 		switch {
-		case err == nil || marks != nil && (ctx.Err() != nil || errors.Is(err, wasm.ErrStepMemory)):
+		case err == nil || marks != nil && interrupted(err):
 			// A check that is out of time or memory says so itself.
 			return s.layout.Fitted(earlier, marks), nil
 		case !errors.As(err, &tooSmall):

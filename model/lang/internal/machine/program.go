@@ -2,8 +2,10 @@ package machine
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
@@ -68,3 +70,23 @@ func (p *program) Labels() []model.Label {
 }
 
 func (p *program) Close() { p.module.Close() }
+
+// trialPatience is how long the trial of a reduction may outlast its context. That is
+// enough for a small spec, and a check that is out of time still has a use for it.
+const trialPatience = 100 * time.Millisecond
+
+// trialContext returns the context for the runs that Open makes.
+func (p *program) trialContext() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(p.ctx))
+	stop := context.AfterFunc(p.ctx, func() { time.AfterFunc(trialPatience, cancel) })
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+// interrupted reports whether an error is for want of time or memory, not from the spec.
+func interrupted(err error) bool {
+	_, memory := errors.AsType[*model.MemoryError](err)
+	return memory || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}

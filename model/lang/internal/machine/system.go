@@ -3,6 +3,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -116,7 +117,8 @@ func (s *system) Open(view model.View) (model.Program, error) {
 		return p, nil
 	}
 	if p.Close(); err != nil {
-		return nil, err
+		// The trial is cancelled when s.ctx ends, but only s.ctx says why.
+		return nil, cmp.Or(s.ctx.Err(), err)
 	}
 	view.Reduce.Order = false
 	return s.Open(view)
