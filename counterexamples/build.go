@@ -17,6 +17,10 @@ type Run struct {
 	// is an arbitrary configuration, which Anywhere says.
 	Init     *model.Step
 	Anywhere bool
+	// Omitted says that First lies further on in the run. Init then has no moves.
+	Omitted Omission
+	// Forks, if known, lead a [model.StartTeller] to Init without a search.
+	Forks []int64
 	// Only the last of Steps may lack a Target.
 	Steps []model.Step
 	// Loop is set by Replay for a trace that Loops. It is later than the trace's if
@@ -47,7 +51,8 @@ func (r Run) Shift(i int) int64 {
 
 // Build turns a run into a Trace. The finding's Reasons are as the narrator gave
 // them, for the last state or, if the run Fails, in a Problem of the last step.
-// A run whose last step did not finish always Fails.
+// A run whose last step did not finish always Fails. If the trace would take more
+// than the [model.Memory] of ctx, the error is a [*model.MemoryError].
 func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run Run, finding Finding) (*Trace, error) {
 	if run.Init == nil && !run.Anywhere {
 		err := narrator.Starts(ctx, run.First, func(step model.Step) bool {
@@ -69,17 +74,23 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 	}
 	t := &Trace{
 		Spec: info.Name, Sources: info.Sources, Params: info.Params, Assumptions: info.Assumptions,
-		Processes: info.Processes, Links: info.Links, Finding: finding, Anywhere: run.Anywhere,
-		Steps: make([]Step, len(run.Steps)),
+		Processes: info.Processes, Links: info.Links, Finding: finding.after(run.Omitted.Steps),
+		Anywhere: run.Anywhere, Omitted: run.Omitted, StartForks: run.Forks, Steps: make([]Step, len(run.Steps)),
 	}
 	var before model.Snapshot
-	var shift, shiftBefore int64
-	for i, told := range append([]model.Step{first}, run.Steps...) {
+	var shift, shiftBefore, bytes int64
+	for i, step := range t.all() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if bytes > model.Memory(ctx) {
+			return nil, &model.MemoryError{What: "holding the trace"}
+		}
+		told := first
+		if i > 0 {
+			told = run.Steps[i-1]
+		}
 		shiftBefore = shift
-		step := t.step(i)
 		step.Moves = shiftedMoves(told.Moves, shift)
 		if told.Target == nil {
 			if i < len(run.Steps) {
@@ -94,6 +105,10 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 		step.Mail = changedLinks(before.Mail, after.Mail)
 		step.Faulty = after.Faulty
 		before = after
+		bytes += step.changesSize()
+		if shiftBefore != 0 {
+			bytes += movesSize(step.Moves)
+		}
 	}
 	if t.Ending == Fails {
 		shift = shiftBefore
@@ -102,7 +117,11 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
 		return r
 	})
-	return t, t.validate()
+	if err := t.validate(); err != nil {
+		return nil, err
+	}
+	t.markBystanders(ctx, info, narrator, run)
+	return t, nil
 }
 
 func changedVariables(before, after []model.Variable) []model.Variable {
@@ -143,6 +162,9 @@ func equal(a, b model.Value) bool {
 }
 
 func shiftedSnapshot(s model.Snapshot, by int64) model.Snapshot {
+	if by == 0 {
+		return s
+	}
 	s.Variables = mapped(s.Variables, func(v model.Variable) model.Variable {
 		v.Value = v.Value.Shifted(by)
 		return v
@@ -152,6 +174,9 @@ func shiftedSnapshot(s model.Snapshot, by int64) model.Snapshot {
 }
 
 func shiftedMoves(moves []model.Move, by int64) []model.Move {
+	if by == 0 {
+		return moves
+	}
 	return mapped(moves, func(m model.Move) model.Move {
 		m.Args, m.Sent = shiftedBindings(m.Args, by), shiftedMail(m.Sent, by)
 		if m.Received != nil {
@@ -206,6 +231,9 @@ func (t *Trace) validate() error {
 		if len(step.Moves) == 0 {
 			return fmt.Errorf("nobody moves in step %d", i+1)
 		}
+	}
+	if t.Omitted.Steps < 0 || t.Omitted.Steps > 0 && t.Omitted.Why == "" {
+		return errors.New("it omits steps, but does not say how many and why")
 	}
 	if t.CountsFrom < 0 || t.CountsFrom > len(t.Steps) {
 		return fmt.Errorf("the cost counts from state %d, but the states are 0 to %d", t.CountsFrom, len(t.Steps))

@@ -1,95 +1,89 @@
 package counterexamples
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/mc/mc/model"
 )
 
-// never is the step of something that the run does not contain.
-const never = -1
-
-// A flight is one message, from its send to its end. A message that is received
-// several times has a flight for each.
-type flight struct {
-	model.Envelope     // Fate is that of the end
-	sent, ended    int // steps, or never
-}
-
-// flights pairs each receipt with the earliest send of an equal message that is
-// still on the link.
-func (t *Trace) flights() []flight {
-	var flights []flight
-	pending := map[[2]int][]int{} // for each link, indices into flights
-	for i, step := range t.all() {
-		for _, m := range step.Moves {
-			if m.Received == nil {
-				continue
-			}
-			e, link := *m.Received, [2]int{m.Received.From, m.Received.To}
-			at := slices.IndexFunc(pending[link], func(f int) bool { return equal(flights[f].Message, e.Message) })
-			switch {
-			case at < 0 || e.Fate == model.Forged:
-				flights = append(flights, flight{e, never, i})
-			case e.Fate == model.Kept:
-				flights = append(flights, flight{e, flights[pending[link][at]].sent, i})
-			default:
-				flights[pending[link][at]].ended = i
-				pending[link] = slices.Delete(pending[link], at, at+1)
-			}
-		}
-		for _, m := range step.Moves {
-			for _, e := range m.Sent {
-				f := flight{e, i, i}
-				if link := [2]int{e.From, e.To}; e.Fate == model.Normal {
-					f.ended = never
-					pending[link] = append(pending[link], len(flights))
-				}
-				flights = append(flights, f)
-			}
-		}
-		// What left a link unreceived was discarded in a crash, or had merged with
-		// the equal message that was received.
-		for _, changed := range step.Mail {
-			link := [2]int{changed.From, changed.To}
-			if len(pending[link]) == len(changed.Messages) {
-				continue
-			}
-			pending[link] = slices.DeleteFunc(pending[link], func(f int) bool {
-				if slices.ContainsFunc(changed.Messages, func(v model.Value) bool { return equal(v, flights[f].Message) }) {
-					return false
-				}
-				flights[f].ended = i
-				if slices.Contains(step.Faulty, changed.To) {
-					flights[f].Fate = model.Discarded
-				}
-				return true
-			})
-		}
+// markBystanders marks the steps that the finding does not depend on. The analysis
+// only proposes them: none is marked unless the run without them shows the same.
+func (t *Trace) markBystanders(ctx context.Context, info *model.Info, narrator model.Narrator, run Run) {
+	idle := t.likelyBystanders()
+	if !slices.Contains(idle, true) {
+		return
 	}
-	return flights
+	last, runs := t.takeWithout(ctx, narrator, run, idle)
+	if !runs || !t.shownBy(info, narrator, last) {
+		return
+	}
+	for i, step := range t.all() {
+		step.Bystander = idle[i]
+	}
 }
 
-// hasMail is false for models that report their sends, but keep messages in variables.
-func (t *Trace) hasMail() bool {
-	return len(t.Start.Mail) > 0 || slices.ContainsFunc(t.Steps, func(s Step) bool { return len(s.Mail) > 0 })
+// takeWithout takes the steps that are not idle, and returns the last. A shorter run
+// that cannot be followed, for whatever reason, confirms nothing.
+func (t *Trace) takeWithout(ctx context.Context, narrator model.Narrator, run Run, idle []bool) (model.Step, bool) {
+	last, shift := model.Step{Target: run.First}, run.Shift(0)
+	for i, kept := range t.Steps {
+		if idle[i+1] {
+			continue
+		}
+		if last.Target == nil || last.Label.Cut {
+			return last, false
+		}
+		steps, _, err := narrator.Steps(ctx, last.Target)
+		if err != nil {
+			return last, false
+		}
+		words := Describe(t.Processes, kept.Moves)
+		same := slices.IndexFunc(steps, func(step model.Step) bool {
+			return samePlaces(step.Moves, kept.Moves) && Describe(t.Processes, shiftedMoves(step.Moves, shift)) == words
+		})
+		if same < 0 {
+			return last, false
+		}
+		last = steps[same]
+		shift += last.Shift
+	}
+	return last, true
 }
 
-// received reports whether the flight ends at its receiver.
-func (f flight) received() bool {
-	return f.ended != never && (f.Fate == model.Normal || f.Fate == model.Kept || f.Fate == model.Forged)
+// samePlaces tells overlapping handlers apart, which may differ in nothing else.
+func samePlaces(a, b []model.Move) bool {
+	return slices.EqualFunc(a, b, func(a, b model.Move) bool { return a.At == b.At })
 }
 
-// bystanders marks the steps that the finding does not depend on: the run without
-// them is still a run, and shows the same. In doubt a step counts as a cause.
-func (t *Trace) bystanders(flights []flight) []bool {
+// shownBy reports whether a run that ends in a step shows the trace's finding.
+func (t *Trace) shownBy(info *model.Info, narrator model.Narrator, last model.Step) bool {
+	claim := slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Name == t.Property.Name })
+	if t.Ending == Fails {
+		if claim < 0 {
+			claim = model.RunTimeError
+		}
+		return slices.ContainsFunc(last.Problems, func(p model.Problem) bool {
+			return p.Claim == claim && p.At == t.At && p.Message == t.Headline
+		})
+	}
+	if claim < 0 || info.Claims[claim].Kind != model.Invariant || last.Target == nil || last.Label.Cut {
+		return false
+	}
+	holds, _, problem := narrator.Judge(last.Target, info.Claims[claim].Atom)
+	return !holds && problem == nil
+}
+
+// likelyBystanders follows variables and messages backwards from the finding, and
+// marks the steps that it does not meet. In doubt a step counts as a cause.
+func (t *Trace) likelyBystanders() []bool {
 	last := len(t.Steps)
 	idle := make([]bool, last+1)
 	// An end, a loop, a cost or a limit is about every step, or about the lack of one.
 	wholeRun := []string{limitKind, model.CostClaim.String(), model.Temporal.String(), model.AlmostSurely.String(), model.Stabilizes.String()}
 	aboutPart := t.Ending == Fails || t.Ending == Reaches && len(t.Reasons) > 0
-	if !aboutPart || slices.Contains(wholeRun, t.Property.Kind) {
+	if !aboutPart || t.Omitted.Why != "" || slices.Contains(wholeRun, t.Property.Kind) {
 		return idle
 	}
 	c := cone{slots: t.slots(), variables: map[string]bool{}, links: map[[2]int]bool{}}
@@ -101,9 +95,9 @@ func (t *Trace) bystanders(flights []flight) []bool {
 	}
 	needed := make([]bool, last+1)
 	needed[last] = t.Ending == Fails
-	sentFor := make([][]int, last+1)
-	for _, f := range flights {
-		if f.received() && f.sent != never {
+	sentFor := map[int][]int{}
+	for _, f := range t.flights() {
+		if f.ended != never && f.sent != never {
 			sentFor[f.ended] = append(sentFor[f.ended], f.sent)
 		}
 	}
@@ -153,7 +147,7 @@ func (c *cone) read(paths []string) {
 }
 
 func (c *cone) touches(m model.Move) bool {
-	return m.Crashed || m.Kind == model.Crashes || m.Kind == model.Restarts ||
+	return m.Crashed || m.Kind == model.Crashes || m.Kind == model.Restarts || m.Kind == model.Misses ||
 		c.mail && (m.Received != nil || len(m.Sent) > 0) ||
 		m.Received != nil && c.links[[2]int{m.Received.From, m.Received.To}]
 }

@@ -27,8 +27,7 @@ const captionCells = 56
 // lanes a caption for each step.
 type diagram struct {
 	*story
-	left, pitch   int // of the lanes
-	captions      [][]effect
+	left, pitch   int        // of the lanes
 	values        [][]string // to write on the lanes, if any
 	tops          []int      // of each scene, and then of the closing words
 	bottoms       []int      // of each scene; a marker may follow
@@ -36,7 +35,7 @@ type diagram struct {
 }
 
 func layOut(s *story) *diagram {
-	d := &diagram{story: s, left: margin + svg.Width(len(strconv.Itoa(len(s.Steps)))) + 22}
+	d := &diagram{story: s, left: margin + svg.Width(len(strconv.Itoa(s.number(len(s.Steps))))) + 22}
 	_, d.values = s.configurations()
 	longest := widest(mapped(s.lanes, s.label))
 	for _, f := range s.flights {
@@ -44,9 +43,9 @@ func layOut(s *story) *diagram {
 	}
 	d.pitch = max(72, svg.Width(longest)+16)
 	y, cells := 0, width(s.closing().text)
-	for i := range s.scenes {
-		caption := d.caption(i)
-		d.captions, d.tops = append(d.captions, caption), append(d.tops, y)
+	for i := range s.all() {
+		caption := d.caption(i, s.parts(i))
+		d.tops = append(d.tops, y)
 		y += max(38, len(caption)*lineHeight+rowPadding)
 		d.bottoms = append(d.bottoms, y)
 		if s.marker(i) != "" {
@@ -62,7 +61,7 @@ func layOut(s *story) *diagram {
 	return d
 }
 
-func (d *diagram) caption(i int) []effect {
+func (d *diagram) caption(i int, parts []part) []effect {
 	var lines []effect
 	add := func(text string, tone tone) {
 		for _, line := range wrap(text, captionCells) {
@@ -72,7 +71,7 @@ func (d *diagram) caption(i int) []effect {
 	if i == 0 {
 		add(d.startWords(), strong)
 	}
-	for _, p := range d.scenes[i].parts {
+	for _, p := range parts {
 		head := d.label(p.process) + "  " + p.deed
 		if p.process == model.TopLevel && p.deed != "" {
 			head = p.deed
@@ -87,7 +86,7 @@ func (d *diagram) caption(i int) []effect {
 
 func (d *diagram) x(process int) int { return d.left + d.lane(process)*d.pitch + d.pitch/2 }
 func (d *diagram) y(step int) int    { return d.tops[step] + 16 }
-func (d *diagram) end() int          { return d.tops[len(d.scenes)] }
+func (d *diagram) end() int          { return d.tops[len(d.Steps)+1] }
 func (d *diagram) captionLeft() int  { return d.left + len(d.lanes)*d.pitch + 8 }
 
 func writeSVG(w io.Writer, t *Trace) error {
@@ -112,15 +111,24 @@ func writeSVG(w io.Writer, t *Trace) error {
 	c.Add(`<g transform="translate(0 %d)">`, y)
 	d.drawHeads(&c)
 	c.Add(`</g><g transform="translate(0 %d)">`, y+headsHeight)
-	for _, layer := range d.layers() {
-		c.WriteString(layer.Markup)
-	}
+	above := c.String()
+	c.Reset()
 	c.Add(`</g>`)
 	y += headsHeight + d.height - lineHeight
 	for _, note := range d.notes("that are faded") {
 		paragraph(effect{note, faint})
 	}
-	return c.WriteFile(w, t.heading(), full, y+margin)
+	return svg.WriteFile(w, t.heading(), full, y+margin, func(yield func(string) bool) {
+		if !yield(above) {
+			return
+		}
+		for layer := range d.layers {
+			if !yield(layer.Markup) {
+				return
+			}
+		}
+		yield(c.String())
+	})
 }
 
 func (d *diagram) drawHeads(c *svg.Canvas) {
@@ -141,15 +149,16 @@ type layer struct {
 const layerSize = 32
 
 // layers draws the run, from back to front.
-func (d *diagram) layers() []layer {
+func (d *diagram) layers(yield func(layer) bool) {
 	var c svg.Canvas
-	var layers []layer
-	finish := func(top, bottom int) {
-		layers = append(layers, layer{top, bottom, c.String()})
-		c.Reset()
+	finish := func(top, bottom int) bool {
+		defer c.Reset()
+		return yield(layer{top, bottom, c.String()})
 	}
 	d.drawBackground(&c)
-	finish(0, d.height)
+	if !finish(0, d.height) {
+		return
+	}
 	hasMail := d.hasMail()
 	for flights := range slices.Chunk(d.flights, layerSize) {
 		top, bottom := d.height, 0
@@ -158,16 +167,19 @@ func (d *diagram) layers() []layer {
 			top, bottom = min(top, from), max(bottom, to)
 			d.drawFlight(&c, f, hasMail)
 		}
-		finish(top, bottom)
+		if !finish(top, bottom) {
+			return
+		}
 	}
-	for first := 0; first < len(d.scenes); first += layerSize {
-		end := min(first+layerSize, len(d.scenes))
+	for first := 0; first <= len(d.Steps); first += layerSize {
+		end := min(first+layerSize, len(d.Steps)+1)
 		for i := first; i < end; i++ {
 			d.drawScene(&c, i)
 		}
-		finish(d.tops[first], d.tops[end])
+		if !finish(d.tops[first], d.tops[end]) {
+			return
+		}
 	}
-	return layers
 }
 
 func (d *diagram) drawBackground(c *svg.Canvas) {
@@ -253,7 +265,7 @@ func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 	case f.ended == never && hasMail:
 		class = "send dashed bystander"
 	}
-	if f.received() && d.scenes[f.ended].bystander {
+	if f.received() && d.step(f.ended).Bystander {
 		class += " bystander"
 	}
 	c.Add(`<g class="%s"><title>%s</title>`, class, svg.Escape(f.Message.String()+" from "+d.name(f.From)+" to "+d.name(f.To)))
@@ -283,7 +295,7 @@ func (d *diagram) sag(x1, y1, x2, y2 int) int {
 			y := y1 + int(t*float64(y2-y1)+2*t*(1-t)*float64(sag))
 			after, _ := slices.BinarySearch(d.tops, y+clearance/2)
 			i := min(max(after-1, 0), len(d.Steps))
-			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.scenes[i].parts, func(p part) bool { return d.x(p.process) == x }) {
+			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.step(i).Moves, func(m model.Move) bool { return d.x(m.Process) == x }) {
 				return true
 			}
 		}
@@ -308,19 +320,19 @@ func cross(c *svg.Canvas, class string, x, y, arm int) {
 }
 
 func (d *diagram) drawScene(c *svg.Canvas, i int) {
-	y := d.y(i)
-	if d.scenes[i].bystander {
+	y, parts := d.y(i), d.parts(i)
+	if d.step(i).Bystander {
 		c.Add(`<g class="bystander">`)
 	} else {
 		c.Add(`<g>`)
 	}
-	c.Text(d.left-10, y+4, "faint end", strconv.Itoa(i))
+	c.Text(d.left-10, y+4, "faint end", strconv.Itoa(d.number(i)))
 	if i == 0 {
 		for _, process := range d.lanes {
 			c.Dot(d.x(process), y, dotRadius, "hollow faint")
 		}
 	}
-	for _, p := range d.scenes[i].parts {
+	for _, p := range parts {
 		if i > 0 {
 			d.drawMove(c, p, y)
 		}
@@ -334,7 +346,7 @@ func (d *diagram) drawScene(c *svg.Canvas, i int) {
 			c.Text(d.x(process)+10, y+4, class, value)
 		}
 	}
-	for n, line := range d.captions[i] {
+	for n, line := range d.caption(i, parts) {
 		c.Text(d.captionLeft(), y+4+n*lineHeight, string(line.tone), line.text)
 	}
 	c.Add(`</g>`)
@@ -347,9 +359,11 @@ func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
 	x := d.x(p.process)
 	label, class := p.move.Action, ""
 	switch {
+	case p.move.Kind == model.Misses:
+		label, class = p.move.Received.Message.String(), string(harms)
 	case p.move.Received != nil:
 		label, class = p.move.Received.Message.String(), "send"
-	case p.move.Kind == model.Crashes || p.move.Kind == model.Restarts:
+	case p.move.Kind == model.Crashes || p.move.Kind == model.Restarts || p.move.Kind == model.Tampers:
 		label, class = p.deed, string(p.tone())
 	}
 	// A receipt's label keeps clear of the arrowhead.
@@ -368,6 +382,7 @@ func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
 	switch {
 	case p.crashes():
 		cross(c, "harm", x, y, 6)
+	case p.move.Kind == model.Misses: // the message's arrow ends in a cross
 	case p.move.Kind == model.Restarts:
 		c.Dot(x, y, dotRadius+1, "hollow")
 	default:

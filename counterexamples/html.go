@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,15 +21,14 @@ var (
 	viewerScript string
 )
 
-// viewerData is what the viewer's script reads. Values are already spelled, and a
+// viewerData is what the viewer's script reads, beside the steps and layers. Values are already spelled, and a
 // process is an index, or -1 for the top level.
 type viewerData struct {
 	Processes []string         `json:"processes"`
 	Links     [][2]int         `json:"links"`
 	Variables []viewerVariable `json:"variables"`
 	Sources   []model.Source   `json:"sources"`
-	Steps     []viewerStep     `json:"steps"` // the start first
-	Layers    []layer          `json:"layers"`
+	Omitted   int              `json:"omitted"` // steps before the first state
 	Loop      *int             `json:"loop"`
 	Blamed    []model.Position `json:"blamed"` // marked in the last state
 }
@@ -73,6 +73,8 @@ func writeHTML(w io.Writer, t *Trace) error {
 		Style                      template.CSS
 		Script                     template.JS
 		Data                       viewerData
+		Steps                      iter.Seq2[int, viewerStep] // the start first
+		Layers                     iter.Seq[layer]
 	}{
 		t.heading(), t.instance(),
 		mapped(t.explanation(), func(e effect) line { return line{e.text, string(e.tone)} }),
@@ -80,14 +82,13 @@ func writeHTML(w io.Writer, t *Trace) error {
 		d.width, d.height, headsHeight,
 		template.HTML(heads.String()),
 		template.CSS(svg.Style + viewerStyle), template.JS(viewerScript),
-		d.viewerData(),
+		d.viewerData(), d.viewerSteps, d.layers,
 	})
 }
 
 func (d *diagram) viewerData() viewerData {
-	spelled := func(v model.Value) string { return plain(v.String()) }
 	data := viewerData{
-		Layers:    d.layers(),
+		Omitted:   d.Omitted.Steps,
 		Processes: list(d.Processes, plain),
 		Links:     append([][2]int{}, d.Links...),
 		Sources:   append([]model.Source{}, d.Sources...),
@@ -99,6 +100,11 @@ func (d *diagram) viewerData() viewerData {
 	if d.repeats() {
 		data.Loop = &d.Loop
 	}
+	return data
+}
+
+func (d *diagram) viewerSteps(yield func(int, viewerStep) bool) {
+	spelled := func(v model.Value) string { return plain(v.String()) }
 	slots := d.slots()
 	for i, step := range d.all() {
 		shown := viewerStep{
@@ -115,7 +121,8 @@ func (d *diagram) viewerData() viewerData {
 		for _, v := range step.Changed {
 			shown.Changed[slots[d.path(v)]] = spelled(v.Value)
 		}
-		data.Steps = append(data.Steps, shown)
+		if !yield(i, shown) {
+			return
+		}
 	}
-	return data
 }

@@ -28,24 +28,30 @@ func writeITF(w io.Writer, t *Trace) error {
 		meta = append(meta, member{"last-step", Describe(t.Processes, t.step(last).Moves)})
 		last--
 	}
+	if t.Omitted.Why != "" {
+		meta = append(meta, member{"omitted", "the first " + count(t.Omitted.Steps, "step") + ": " + t.Omitted.Why})
+	}
 	if t.repeats() {
 		meta = append(meta, member{"loop-description", t.closing().text})
 	}
-	var rows [][]model.Binding
-	for i, state := range t.States() {
-		if i <= last {
-			rows = append(rows, t.itfVariables(state, t.step(i)))
+	rows := func(yield func(int, []model.Binding) bool) {
+		for i, state := range t.States() {
+			if i > last || !yield(i, t.itfVariables(state, t.step(i))) {
+				return
+			}
 		}
 	}
 	names, types, shapes := []string{}, object{}, []*shape{}
-	if len(rows) > 0 {
-		for column, v := range rows[0] {
-			s := new(shape)
-			for _, row := range rows {
-				s.learn(row[column].Value)
+	for i, row := range rows {
+		for column, v := range row {
+			if i == 0 {
+				names, shapes = append(names, v.Name), append(shapes, new(shape))
 			}
-			names, types, shapes = append(names, v.Name), append(types, member{v.Name, s.String()}), append(shapes, s)
+			shapes[column].learn(v.Value)
 		}
+	}
+	for column, name := range names {
+		types = append(types, member{name, shapes[column].String()})
 	}
 	var constants object
 	for _, p := range t.Params {
@@ -53,21 +59,25 @@ func writeITF(w io.Writer, t *Trace) error {
 		s.learn(p.Value)
 		constants = append(constants, member{itfName(p.Name), s.encode(p.Value)})
 	}
-	states := make([]object, len(rows))
-	for i, row := range rows {
-		states[i] = object{{"#meta", object{{"index", i}, {"action", Describe(t.Processes, t.step(i).Moves)}}}}
-		if i == 0 {
-			states[i] = append(states[i], constants...)
-		}
-		for column, v := range row {
-			states[i] = append(states[i], member{v.Name, shapes[column].encode(v.Value)})
+	states := func(yield func(object) bool) {
+		for i, row := range rows {
+			state := object{{"#meta", object{{"index", i}, {"action", Describe(t.Processes, t.step(i).Moves)}}}}
+			if i == 0 {
+				state = append(state, constants...)
+			}
+			for column, v := range row {
+				state = append(state, member{v.Name, shapes[column].encode(v.Value)})
+			}
+			if !yield(state) {
+				return
+			}
 		}
 	}
 	trace := object{
 		{"#meta", append(meta, member{"varTypes", types})},
 		{"params", list(constants, func(m member) string { return m.name })},
 		{"vars", names},
-		{"states", states},
+		{"states", []object{}},
 	}
 	switch t.Ending {
 	case Loops:
@@ -75,7 +85,7 @@ func writeITF(w io.Writer, t *Trace) error {
 	case Final, Stuck:
 		trace = append(trace, member{"loop", last})
 	}
-	return writeIndented(w, trace)
+	return writeWithList(w, trace, "states", states)
 }
 
 // itfVariables returns a state's variables, and after them its mail, its faulty

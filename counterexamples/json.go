@@ -1,8 +1,12 @@
 package counterexamples
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"io"
+	"iter"
+	"strings"
 
 	"github.com/mc/mc/model"
 )
@@ -31,6 +35,8 @@ type storedTrace struct {
 	Reasons          []storedReason    `json:"reasons,omitempty"`
 	Processes        []string          `json:"processes"`
 	Links            [][2]int          `json:"links,omitempty"`
+	Omitted          Omission          `json:"omitted,omitzero"`
+	StartForks       []int64           `json:"start_forks,omitempty"`
 	Start            *storedStart      `json:"start"`
 	Steps            []storedStep      `json:"steps"`
 	Loop             *int              `json:"loop"`
@@ -59,8 +65,9 @@ type storedStart struct {
 // A storedStep has its first move inline, since most steps have no other.
 type storedStep struct {
 	storedMove
-	Also    []storedMove   `json:"also,omitempty"`
-	Changed storedBindings `json:"changed"`
+	Also      []storedMove   `json:"also,omitempty"`
+	Changed   storedBindings `json:"changed"`
+	Bystander bool           `json:"bystander,omitempty"`
 	storedEffects
 }
 
@@ -110,31 +117,42 @@ type storedLink struct {
 
 // MarshalJSON returns the stored form, which Read and UnmarshalJSON take.
 func (t *Trace) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	err := writeJSON(&text, t)
+	return text.Bytes(), err
+}
+
+func writeJSON(w io.Writer, t *Trace) error {
 	links := map[[2]int][]model.Value{}
 	stored := storedTrace{
 		storedHeader: storedHeader{formatName, formatVersion},
 		Spec:         t.Spec, Params: t.Params, Assumptions: t.Assumptions, Sources: t.Sources,
 		Processes: append([]string{}, t.Processes...), Links: t.Links,
 		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At,
-		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest,
+		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest, Omitted: t.Omitted,
+		StartForks: t.StartForks,
 		Reasons: mapped(t.Reasons, func(r model.Reason) storedReason {
 			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}
 		}),
 		Start: &storedStart{
 			t.Anywhere, mapped(t.Start.Moves, t.storeMove), t.storeChanges(t.Start), t.storeEffects(t.Start, links),
 		},
-		Steps: list(t.Steps, func(s Step) storedStep {
-			step := storedStep{Changed: t.storeChanges(s), storedEffects: t.storeEffects(s, links)}
-			if moves := mapped(s.Moves, t.storeMove); len(moves) > 0 {
-				step.storedMove, step.Also = moves[0], moves[1:]
-			}
-			return step
-		}),
+		Steps: []storedStep{},
 	}
 	if t.Ending == Loops {
 		stored.Loop = &t.Loop
 	}
-	return json.Marshal(stored)
+	return writeWithList(w, stored, "steps", func(yield func(storedStep) bool) {
+		for _, s := range t.Steps {
+			step := storedStep{Changed: t.storeChanges(s), Bystander: s.Bystander, storedEffects: t.storeEffects(s, links)}
+			if moves := mapped(s.Moves, t.storeMove); len(moves) > 0 {
+				step.storedMove, step.Also = moves[0], moves[1:]
+			}
+			if !yield(step) {
+				return
+			}
+		}
+	})
 }
 
 func (t *Trace) storeChanges(s Step) storedBindings {
@@ -190,10 +208,30 @@ func (t *Trace) storeEnvelope(e model.Envelope) storedEnvelope {
 	return storedEnvelope{t.name(e.From), t.name(e.To), storedValue(e.Message), e.Fate}
 }
 
-func writeJSON(w io.Writer, t *Trace) error { return writeIndented(w, t) }
-
-func writeIndented(w io.Writer, value json.Marshaler) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+// writeWithList writes a JSON object that has an empty list under name, and fills
+// that list an item at a time, so that a long one is never in memory.
+func writeWithList[Object, Item any](w io.Writer, document Object, name string, items iter.Seq[Item]) error {
+	text, err := json.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
+	}
+	// Strings hold no line ends, so only the member itself can match.
+	opening := "\n  \"" + name + "\": ["
+	head, tail, _ := strings.Cut(string(text), opening)
+	out := bufio.NewWriter(w) // keeps the first error
+	_, _ = out.WriteString(head + opening)
+	separator, closing := "\n    ", ""
+	for item := range items {
+		text, err := json.MarshalIndent(item, "    ", "  ")
+		if err != nil {
+			return err
+		}
+		_, _ = out.WriteString(separator)
+		if _, err := out.Write(text); err != nil {
+			return err
+		}
+		separator, closing = ",\n    ", "\n  "
+	}
+	_, _ = out.WriteString(closing + tail + "\n")
+	return out.Flush()
 }

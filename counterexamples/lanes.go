@@ -38,7 +38,7 @@ func (v *laneView) scene(i int) {
 		v.heads()
 	}
 	v.down = v.step(i).Faulty
-	for _, part := range v.scenes[i].parts {
+	for _, part := range v.parts(i) {
 		lines := slices.Concat([]effect{{part.deed, part.tone()}}, part.effects)
 		if part.deed == "" {
 			lines = lines[1:]

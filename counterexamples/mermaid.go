@@ -9,51 +9,96 @@ import (
 	"github.com/mc/mc/model"
 )
 
+// mermaidLimit is the most characters that Mermaid draws. Counting bytes errs on
+// the safe side.
+const mermaidLimit = 50_000
+
+// A brevity says how much of a run a sequence diagram holds.
+type brevity struct {
+	// A run of more than whole steps is told by kept steps at each end and mark.
+	whole, kept int
+	// A note has so many lines at most, and a line so many cells.
+	lines, cells int
+}
+
+// brevities are tried in turn, until the diagram is small enough.
+var brevities = []brevity{
+	{longRun, keptSteps, mermaidLimit, mermaidLimit},
+	{longRun, keptSteps, 8, 120},
+	{0, keptSteps, 8, 120},
+	{0, 15, 8, 120},
+	{0, 5, 4, 80},
+	{0, 1, 4, 40},
+}
+
 // writeMermaid writes a sequence diagram. Its arrows are level, so each is drawn
-// where the message is received. Sites refuse large diagrams, so the middle of a
-// very long run is left out.
+// where the message is received.
 func writeMermaid(w io.Writer, t *Trace) error {
-	m := sequence{story: tell(t)}
+	s := tell(t)
+	for _, b := range brevities {
+		m := sequence{story: s, brevity: b}
+		m.draw()
+		if m.text.Len() < mermaidLimit {
+			_, err := io.WriteString(w, m.text.String())
+			return err
+		}
+	}
+	return fmt.Errorf("the run has too many processes for Mermaid's %d characters; use .svg or .html", mermaidLimit)
+}
+
+type sequence struct {
+	*story
+	brevity
+	text strings.Builder
+}
+
+func (m *sequence) draw() {
 	m.text.WriteString("sequenceDiagram\n")
 	for lane, process := range m.lanes {
-		m.line("participant P%d as %s", lane, mermaidText(m.label(process)))
+		m.line("participant P%d as %s", lane, m.brief(m.label(process)))
 	}
-	m.banner(append([]string{t.heading(), t.instance()}, mapped(t.explanation(), func(e effect) string { return e.text })...)...)
-	for i := 0; i < len(m.scenes); i++ {
-		if gap := t.gap(i); gap > 0 {
-			m.banner(count(gap, "step") + " left out")
-			i += gap
+	explanation := mapped(m.explanation(), func(e effect) string { return e.text })
+	m.banner(append([]string{m.heading(), m.instance()}, explanation...)...)
+	for i, gap := range m.shown(m.whole, m.kept) {
+		if m.text.Len() >= mermaidLimit {
+			return
 		}
-		for _, p := range m.scenes[i].parts {
+		if gap > 0 {
+			m.banner(count(gap, "step") + " left out")
+		}
+		for _, p := range m.parts(i) {
 			m.part(i, p)
 		}
-		if i > 0 && i == t.CountsFrom {
-			m.banner(t.marker(i))
+		if i > 0 && i == m.CountsFrom {
+			m.banner(m.marker(i))
 		}
-		if t.repeats() && i == t.Loop {
+		if m.repeats() && i == m.Loop {
 			m.line("loop for ever")
 		}
 	}
-	if t.repeats() {
+	if m.repeats() {
 		m.line("end")
 	}
-	if closing := t.closing(); closing.text != "" {
+	if closing := m.closing(); closing.text != "" {
 		m.banner(closing.text)
 	}
 	if notes := m.notes("in parentheses"); notes != nil {
 		m.banner(notes...)
 	}
-	_, err := io.WriteString(w, m.text.String())
-	return err
-}
-
-type sequence struct {
-	*story
-	text strings.Builder
 }
 
 func (m *sequence) line(format string, args ...any) {
 	fmt.Fprintf(&m.text, "    "+format+"\n", args...)
+}
+
+func (m *sequence) brief(text string) string { return mermaidText(clip(text, m.cells)) }
+
+func (m *sequence) note(over string, lines []string, cells int) {
+	if len(lines) > m.lines {
+		lines = append(lines[:m.lines:m.lines], "…")
+	}
+	lines = mapped(lines, func(line string) string { return clip(line, m.cells) })
+	m.line("Note over %s: %s", over, mermaidLines(lines, cells))
 }
 
 func (m *sequence) banner(lines ...string) {
@@ -61,31 +106,33 @@ func (m *sequence) banner(lines ...string) {
 	if len(m.lanes) > 1 {
 		over = fmt.Sprintf("P0,P%d", len(m.lanes)-1)
 	}
-	m.line("Note over %s: %s", over, mermaidLines(lines, max(40, 24*len(m.lanes))))
+	m.note(over, lines, max(40, 24*len(m.lanes)))
 }
 
 func (m *sequence) part(step int, p part) {
-	number := fmt.Sprintf("%d. ", step)
-	if m.scenes[step].bystander {
-		number = fmt.Sprintf("(%d) ", step)
+	number := fmt.Sprintf("%d. ", m.number(step))
+	if m.step(step).Bystander {
+		number = fmt.Sprintf("(%d) ", m.number(step))
 	}
 	lane, lines := m.lane(p.process), mapped(p.effects, func(e effect) string { return e.text })
 	if e := p.move.Received; e != nil {
 		arrow := "->>"
-		if e.Fate != model.Normal {
+		if e.Fate == model.Discarded {
+			arrow = "--x"
+		} else if e.Fate != model.Normal {
 			arrow = "-->>"
 		}
-		m.line("P%d%sP%d: %s", m.lane(e.From), arrow, lane, mermaidText(number+plain(e.Message.String()+receiptWords[e.Fate])))
+		m.line("P%d%sP%d: %s", m.lane(e.From), arrow, lane, m.brief(number+plain(e.Message.String()+receiptWords[e.Fate])))
 	} else {
 		lines = append([]string{number + p.deed}, lines...)
 	}
 	if len(lines) > 0 {
-		m.line("Note over P%d: %s", lane, mermaidLines(lines, 40))
+		m.note(fmt.Sprint("P", lane), lines, 40)
 	}
 	for _, move := range m.step(step).Moves {
 		for _, e := range move.Sent {
 			if move.Process == p.process && (e.Fate == model.Lost || e.Fate == model.Discarded) {
-				m.line("P%d--xP%d: %s", lane, m.lane(e.To), mermaidText(plain(e.Message.String()+" "+string(e.Fate))))
+				m.line("P%d--xP%d: %s", lane, m.lane(e.To), m.brief(plain(e.Message.String()+" "+string(e.Fate))))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
@@ -25,13 +26,19 @@ const (
 // Read reads a trace in the project's JSON form. It takes UTF-8 and, with a byte
 // order mark, UTF-16.
 func Read(r io.Reader) (*Trace, error) {
+	if file, ok := r.(fs.File); ok {
+		// A pipe has no size, and meets the limit as it is read.
+		if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+			return nil, errTooLarge
+		}
+	}
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	switch {
 	case err != nil:
 		return nil, err
 	case len(text) > maxFileBytes:
-		return nil, errors.New("the trace is larger than 1 GiB")
+		return nil, errTooLarge
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("the file is empty; " + howToSave)
 	}
@@ -41,6 +48,8 @@ func Read(r io.Reader) (*Trace, error) {
 	}
 	return t, nil
 }
+
+var errTooLarge = errors.New("the file is larger than 1 GiB, the most that a trace may be; save a shorter run")
 
 const howToSave = "save a trace with --trace FILE.json"
 
@@ -112,7 +121,7 @@ func load(s storedTrace) (*Trace, error) {
 	}
 	t := &Trace{
 		Spec: s.Spec, Sources: s.Sources, Params: s.Params, Assumptions: s.Assumptions,
-		Processes: s.Processes, Links: s.Links, Anywhere: s.Start.Anywhere,
+		Processes: s.Processes, Links: s.Links, Anywhere: s.Start.Anywhere, Omitted: s.Omitted, StartForks: s.StartForks,
 		Finding: Finding{
 			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
 			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest,
@@ -154,6 +163,7 @@ func load(s storedTrace) (*Trace, error) {
 		}
 		moves := append([]storedMove{step.storedMove}, step.Also...)
 		t.Steps = append(t.Steps, l.step(moves, step.Changed, step.storedEffects))
+		t.Steps[i].Bystander = step.Bystander
 	}
 	if t.step(len(t.Steps)).Aborted && t.Ending != Fails {
 		l.fail(`it did not finish, but "ending" is not %q`, Fails)
@@ -230,7 +240,9 @@ func (l *loader) move(s storedMove) model.Move {
 			return model.Choice{Binding: model.Binding{Name: c.Name, Value: model.Value(c.Value)}, Random: c.Random}
 		}),
 	}
-	kinds := []model.MoveKind{model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts}
+	kinds := []model.MoveKind{
+		model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts, model.Misses, model.Tampers,
+	}
 	if !slices.Contains(kinds, s.Kind) {
 		l.fail("%q is no kind of move", s.Kind)
 	}

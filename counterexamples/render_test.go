@@ -164,14 +164,23 @@ func TestOneShortVariableAProcessIsShownAsAConfiguration(t *testing.T) {
 }
 
 func TestNothingIsDimmedOnTheWayToALimit(t *testing.T) {
-	system := compile(t, "message M\nprocess P { action flood { send M to self } }", lang.Setting{})
-	trace := walk(t, system, along(t, "", "flood", "flood"))
-	trace.Ending = counterexamples.Fails
+	system := compile(t, "var n: 0..1 = 0\nvar m: 0..1 = 0\naction idle { m = 1 }\naction up { n += 2 }", lang.Setting{})
+	trace := walk(t, system, along(t, "", "idle", "up"))
 	for kind, dimmed := range map[string]bool{"error": true, "limit": false} {
-		trace.Property = counterexamples.Property{Name: kind, Kind: kind}
-		if got := render(t, trace, ".txt"); strings.Contains(got, "(1)") != dimmed {
-			t.Errorf("%s:\n%s", kind, got)
-		}
+		narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
+			if err != nil {
+				return err
+			}
+			problem := run.Steps[1].Problems[0]
+			property := counterexamples.Property{Name: kind, Kind: kind}
+			finding := counterexamples.Finding{Property: property, Headline: problem.Message, At: problem.At}
+			got := render(t, must(counterexamples.Build(t.Context(), info, narrator, run, finding)), ".txt")
+			if strings.Contains(got, "(1)") != dimmed {
+				t.Errorf("%s:\n%s", kind, got)
+			}
+			return nil
+		})
 	}
 }
 

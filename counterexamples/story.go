@@ -2,6 +2,7 @@ package counterexamples
 
 import (
 	"fmt"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,18 +14,14 @@ import (
 // way. All its strings are plain.
 type story struct {
 	*Trace
-	scenes  []scene // one for each state
 	flights []flight
 	lanes   []int // the processes, after model.TopLevel if that takes part
+	// discarded has, for each step with a crash, the mail that was thrown away.
+	discarded map[int][]flight
+	before    *cursor
 }
 
-// A scene is a step, or the start.
-type scene struct {
-	parts     []part
-	bystander bool
-}
-
-// A part is what one process does in a scene.
+// A part is what one process does in a step, or has in the start.
 type part struct {
 	process int
 	move    model.Move // zero in the start
@@ -51,39 +48,16 @@ const (
 )
 
 func tell(t *Trace) *story {
-	s := &story{Trace: t, flights: t.flights(), scenes: make([]scene, len(t.Steps)+1)}
-	slots, values := t.slots(), slices.Clone(t.Start.Changed)
-	s.scenes[0].parts = s.opening()
-	for i, step := range t.Steps {
-		parts := mapped(step.Moves, func(m model.Move) part {
-			return part{process: m.Process, move: m, deed: plain(deed(t.Processes, m)), effects: choiceEffects(m)}
-		})
-		for _, v := range step.Changed {
-			p, name := &parts[s.author(step.Moves, v)], t.path(v)
-			old := &values[slots[name]]
-			if v.Process == p.process {
-				name = v.Name
-			}
-			for _, difference := range differences(name, old.Value, v.Value) {
-				p.effects = append(p.effects, effect{plain(difference), changes})
-			}
-			*old = v
-		}
-		for j, m := range step.Moves {
-			parts[j].effects = append(parts[j].effects, s.sendEffects(m)...)
-		}
-		s.scenes[i+1].parts = parts
-	}
+	s := &story{Trace: t, flights: t.flights(), discarded: map[int][]flight{}, before: t.cursor()}
+	hasTop := len(t.Processes) == 0
 	for _, f := range s.flights {
-		if f.Fate == model.Discarded && f.ended != f.sent && f.ended > 0 {
-			p := &s.scenes[f.ended].parts[0]
-			p.effects = append(p.effects, effect{plain(f.Message.String() + " from " + t.name(f.From) + " is discarded"), harms})
+		hasTop = hasTop || min(f.From, f.To) == model.TopLevel
+		if f.Fate == model.Discarded && f.ended != f.sent && f.ended > 0 && t.step(f.ended).Moves[0].Kind != model.Misses {
+			s.discarded[f.ended] = append(s.discarded[f.ended], f)
 		}
 	}
-	hasTop := len(t.Processes) == 0 || slices.ContainsFunc(s.flights, func(f flight) bool { return min(f.From, f.To) == model.TopLevel })
-	for i, idle := range t.bystanders(s.flights) {
-		s.scenes[i].bystander = idle
-		hasTop = hasTop || i > 0 && slices.ContainsFunc(s.scenes[i].parts, func(p part) bool { return p.process == model.TopLevel })
+	for _, step := range t.Steps {
+		hasTop = hasTop || slices.ContainsFunc(step.Moves, func(m model.Move) bool { return m.Process == model.TopLevel })
 	}
 	for p := model.TopLevel; p < len(t.Processes); p++ {
 		if p != model.TopLevel || hasTop {
@@ -91,6 +65,36 @@ func tell(t *Trace) *story {
 		}
 	}
 	return s
+}
+
+// parts words step i. Nothing is kept, so that a long run costs no memory, and
+// asking in order is fastest.
+func (s *story) parts(i int) []part {
+	if i == 0 {
+		return s.opening()
+	}
+	step := s.step(i)
+	parts := mapped(step.Moves, func(m model.Move) part {
+		return part{process: m.Process, move: m, deed: plain(deed(s.Processes, m)), effects: choiceEffects(m)}
+	})
+	s.before.moveTo(i - 1)
+	for _, v := range step.Changed {
+		p, name := &parts[s.author(step.Moves, v)], s.path(v)
+		if v.Process == p.process {
+			name = v.Name
+		}
+		for _, difference := range differences(name, s.before.valueOf(v), v.Value) {
+			p.effects = append(p.effects, effect{plain(difference), changes})
+		}
+	}
+	for j, m := range step.Moves {
+		parts[j].effects = append(parts[j].effects, s.sendEffects(m)...)
+	}
+	for _, f := range s.discarded[i] {
+		words := f.Message.String() + " from " + s.name(f.From) + " is discarded"
+		parts[0].effects = append(parts[0].effects, effect{plain(words), harms})
+	}
+	return parts
 }
 
 // lane returns a process's place among the lanes. Globals without a lane of their
@@ -112,8 +116,14 @@ func (s *story) opening() []part {
 	for i, values := range valuesByProcess(s.Processes, s.Start.Changed) {
 		parts[i] = part{process: i - 1, deed: values}
 	}
+	faulty := effect{"is faulty from the start", harms}
+	if s.Omitted.Steps > 0 {
+		faulty.text = "is faulty"
+	}
 	for _, process := range s.Start.Faulty {
-		parts[process+1].effects = append(parts[process+1].effects, effect{"is faulty from the start", harms})
+		if !slices.ContainsFunc(s.Start.Moves, func(m model.Move) bool { return m.Process == process && m.Crashed }) {
+			parts[process+1].effects = append(parts[process+1].effects, faulty)
+		}
 	}
 	for _, m := range s.Start.Moves {
 		p := &parts[m.Process+1]
@@ -184,7 +194,7 @@ func (s *story) sendEffects(m model.Move) []effect {
 func (p part) crashes() bool { return p.move.Crashed || p.move.Kind == model.Crashes }
 
 func (p part) tone() tone {
-	if p.move.Kind == model.Crashes {
+	if kind := p.move.Kind; kind == model.Crashes || kind == model.Misses || kind == model.Tampers {
 		return harms
 	}
 	return normal
@@ -195,7 +205,7 @@ func (s *story) label(process int) string { return plain(s.name(process)) }
 
 // heading says what the run shows: "invariant safe is violated after 3 steps".
 func (t *Trace) heading() string {
-	length := count(len(t.Steps), "step")
+	length := count(t.number(len(t.Steps)), "step")
 	if t.Property.Name == "" {
 		return "a run of " + length
 	}
@@ -208,7 +218,7 @@ func (t *Trace) heading() string {
 		return plain(subject + " is witnessed by a run of " + length)
 	case t.Ending == Loops:
 		return plain(subject + " is violated by a run that loops for ever")
-	case len(t.Steps) == 0:
+	case t.number(len(t.Steps)) == 0:
 		length = "at the start"
 	default:
 		length = "after " + length
@@ -279,7 +289,10 @@ func (t *Trace) verdictTone() tone {
 
 // startWords names state 0.
 func (t *Trace) startWords() string {
-	if t.Anywhere {
+	switch {
+	case t.Omitted.Steps > 0:
+		return "from this state"
+	case t.Anywhere:
 		return "from this configuration"
 	}
 	return "start"
@@ -302,11 +315,11 @@ func (t *Trace) marker(i int) string {
 
 // closing says how the run ends, unless it simply stops.
 func (t *Trace) closing() effect {
-	last := len(t.Steps)
+	last, loop := t.number(len(t.Steps)), t.number(t.Loop)
 	switch {
 	case t.repeats():
-		back, steps := fmt.Sprint("back in state ", t.Loop), fmt.Sprintf("steps %d to %d repeat", t.Loop+1, last)
-		if t.Loop+1 == last {
+		back, steps := fmt.Sprint("back in state ", loop), fmt.Sprintf("steps %d to %d repeat", loop+1, last)
+		if loop+1 == last {
 			steps = fmt.Sprintf("step %d repeats", last)
 		}
 		if rise := t.epochRise(); rise > 0 {
@@ -332,8 +345,11 @@ func (t *Trace) closing() effect {
 // notes qualify the run. How says how bystanders are drawn.
 func (s *story) notes(how string) []string {
 	var notes []string
-	if slices.ContainsFunc(s.scenes, func(sc scene) bool { return sc.bystander }) {
+	if slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Bystander }) {
 		notes = append(notes, "The outcome does not depend on the steps "+how+".")
+	}
+	if s.Omitted.Why != "" {
+		notes = append(notes, plain("Only the end of the run is shown: "+s.Omitted.Why+"."))
 	}
 	if s.MaybeNotShortest {
 		notes = append(notes, "A shorter run may exist.")
@@ -347,15 +363,29 @@ const (
 	keptSteps = 40
 )
 
-// gap returns how many scenes to leave out of a long run, from scene i on.
-func (t *Trace) gap(i int) int {
-	last := len(t.Steps)
-	if last <= longRun || i <= keptSteps {
-		return 0
+// shown yields the steps to show, the start first, each with the number of steps left
+// out before it. Of a run of more than whole steps, it keeps some at each end and mark.
+func (t *Trace) shown(whole, kept int) iter.Seq2[int, int] {
+	return func(yield func(step, gap int) bool) {
+		last := len(t.Steps)
+		for i := 0; i <= last; i++ {
+			gap := 0
+			if last > whole && i > kept {
+				gap = t.gap(i, kept)
+			}
+			i += gap
+			if !yield(i, gap) {
+				return
+			}
+		}
 	}
-	resume := last - keptSteps + 1
+}
+
+// gap returns how many steps to leave out, from step i on.
+func (t *Trace) gap(i, kept int) int {
+	resume := len(t.Steps) - kept + 1
 	for _, marked := range []int{t.CountsFrom, t.Loop} {
-		if marked > 0 && i <= marked+keptSteps {
+		if marked > 0 && i <= marked+kept {
 			resume = min(resume, marked)
 		}
 	}

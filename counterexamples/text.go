@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,7 +37,7 @@ type Column struct {
 // with who moved, where in the spec, and what changed.
 func WriteText(w io.Writer, t *Trace, options TextOptions) error {
 	p := printer{story: tell(t), TextOptions: options, out: bufio.NewWriter(w)}
-	p.digits = len(strconv.Itoa(len(t.Steps)))
+	p.digits = len(strconv.Itoa(t.number(len(t.Steps))))
 	if !p.NoHeading {
 		p.line(p.paint(strong, t.heading()))
 	}
@@ -48,12 +49,11 @@ func WriteText(w io.Writer, t *Trace, options TextOptions) error {
 	if p.Lanes {
 		writeScene = p.columns()
 	}
-	for i := 0; i < len(p.scenes); i++ {
-		if gap := p.gap(i); gap > 0 && !p.All {
+	for i, gap := range p.steps() {
+		if gap > 0 {
 			p.aside(faint, "… "+count(gap, "step")+" left out …")
-			i += gap
 		}
-		p.dim = p.scenes[i].bystander
+		p.dim = p.step(i).Bystander
 		writeScene(i)
 		p.dim = false
 		if marker := t.marker(i); marker != "" {
@@ -120,6 +120,13 @@ type printer struct {
 	dim    bool
 }
 
+func (p *printer) steps() iter.Seq2[int, int] {
+	if p.All {
+		return p.shown(len(p.Steps), 0)
+	}
+	return p.shown(longRun, keptSteps)
+}
+
 func (p *printer) line(text string) { _, _ = p.out.WriteString(strings.TrimRight(text, " ") + "\n") }
 
 func (p *printer) aside(tone tone, text string) { p.line(p.gutter(never) + p.paint(tone, text)) }
@@ -140,6 +147,7 @@ func (p *printer) paint(tone tone, text string) string {
 func (p *printer) gutter(step int) string {
 	number := ""
 	if step != never {
+		step = p.number(step)
 		number = strconv.Itoa(step) + " "
 		if p.dim {
 			number = "(" + strconv.Itoa(step) + ")"
@@ -160,18 +168,20 @@ func (p *printer) list() func(int) {
 		})
 		p.Columns = append([]Column{{name, rows}}, p.Columns...)
 	}
-	var deeds, places []string
-	for _, sc := range p.scenes[1:] {
-		for _, part := range sc.parts {
-			deeds, places = append(deeds, part.deed), append(places, place(part.move.At))
-		}
-	}
 	nameWidth := 0
 	if len(p.Processes) > 0 {
 		nameWidth = widest(mapped(p.lanes, p.label)) + 2
 	}
-	deedWidth := max(widest(deeds), width(p.startWords())-nameWidth)
-	placeWidth := widest(places)
+	deedWidth, placeWidth := max(0, width(p.startWords())-nameWidth), 0
+	for i := range p.steps() {
+		if i == 0 {
+			continue
+		}
+		for _, m := range p.step(i).Moves {
+			deedWidth = max(deedWidth, widest([]string{plain(deed(p.Processes, m))}))
+			placeWidth = max(placeWidth, widest([]string{place(m.At)}))
+		}
+	}
 	name := func(process int) string {
 		if nameWidth == 0 {
 			return ""
@@ -198,7 +208,7 @@ func (p *printer) list() func(int) {
 				p.line(p.gutter(never) + pad("", headWidth) + cells(func(c Column) string { return c.Name }))
 			}
 			p.line(p.gutter(0) + pad(p.startWords(), headWidth) + values)
-			for _, part := range p.scenes[0].parts {
+			for _, part := range p.parts(0) {
 				if part.deed == "" {
 					part.deed, part.effects = p.paint(part.effects[0].tone, part.effects[0].text), part.effects[1:]
 				}
@@ -213,7 +223,7 @@ func (p *printer) list() func(int) {
 			return
 		}
 		gutter := p.gutter(i)
-		for _, part := range p.scenes[i].parts {
+		for _, part := range p.parts(i) {
 			at := place(part.move.At)
 			p.line(gutter + name(part.process) + p.paint(part.tone(), part.deed) + pad("", deedWidth-width(part.deed)) +
 				"  " + p.paint(faint, at) + pad("", placeWidth-width(at)) + values)

@@ -26,6 +26,10 @@ type Trace struct {
 
 	// Anywhere says that state 0 is an arbitrary configuration, not a start state.
 	Anywhere bool
+	// Omitted says that state 0 lies further on in the run, whose beginning is not told.
+	Omitted Omission
+	// StartForks are the Forks of the run: a hint at which of very many starts it has.
+	StartForks []int64
 	// Start has the moves of init, and every variable among its changes.
 	Start Step
 	Steps []Step
@@ -89,6 +93,9 @@ type Step struct {
 	Faulty  []int            // all processes that are faulty afterwards
 	// Aborted says that the step did not finish, and so changed nothing.
 	Aborted bool
+	// Bystander says that the run was taken again without all such steps, and
+	// showed the same.
+	Bystander bool
 }
 
 // A Link is the mail on its way from one process to another, from the head.
@@ -101,16 +108,14 @@ type Link struct {
 // may keep them.
 func (t *Trace) States() iter.Seq2[int, model.Snapshot] {
 	return func(yield func(int, model.Snapshot) bool) {
-		slots := t.slots()
-		state := model.Snapshot{Variables: t.Start.Changed}
+		values := t.cursor()
+		var state model.Snapshot
 		for i, step := range t.all() {
+			values.moveTo(i)
 			state = model.Snapshot{
-				Variables: slices.Clone(state.Variables),
+				Variables: slices.Clone(values.variables),
 				Mail:      deliver(state.Mail, step.Mail),
 				Faulty:    step.Faulty,
-			}
-			for _, v := range step.Changed {
-				state.Variables[slots[t.path(v)]] = v
 			}
 			if !yield(i, state) {
 				return

@@ -27,7 +27,9 @@ func Describe(processes []string, moves []model.Move) string {
 
 const crashWords = "crashes during this move"
 
-var receiptWords = map[model.Fate]string{model.Kept: " (a copy stays)", model.Forged: " (forged)"}
+var receiptWords = map[model.Fate]string{
+	model.Kept: " (a copy stays)", model.Forged: " (forged)", model.Discarded: " (missed: receiver down)",
+}
 
 // deed says what a move is, without its process or its effects.
 func deed(processes []string, m model.Move) string {
@@ -38,6 +40,10 @@ func deed(processes []string, m model.Move) string {
 		return "restarts"
 	case m.Kind == model.Starts:
 		return "init"
+	case m.Kind == model.Tampers:
+		return "tampers"
+	case m.Kind == model.Misses:
+		return "is down, and misses " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
 	case m.Received != nil:
 		words := "receives " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
 		return words + receiptWords[m.Received.Fate]

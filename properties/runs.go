@@ -2,6 +2,9 @@ package properties
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"math"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -14,39 +17,76 @@ type sighting struct {
 	finding counterexamples.Finding
 }
 
-// trace tells a run in full.
+// traceMemory is what the steps of a run may take, and the trace made of them too.
+// The search may still hold its states meanwhile. The floor keeps ordinary runs whole
+// under any limit.
+func (c *checker) traceMemory() int64 { return max(c.options.Memory/4, 16<<20) }
+
+var errLongRun = &model.MemoryError{What: "telling a long run"}
+
+// trace tells a run in full or, if time or memory runs out, its end.
 func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
-	return counterexamples.Build(c.lasting, c.info, c.narrator, run, finding)
+	trace, err := counterexamples.Build(model.WithMemory(c.lasting, c.traceMemory()), c.info, c.narrator, run, finding)
+	stop, reason := StopOf(c.ctx, err)
+	if stop == Finished {
+		return trace, err
+	}
+	unlimited := model.WithMemory(context.WithoutCancel(c.ctx), math.MaxInt64)
+	return counterexamples.Build(unlimited, c.info, c.narrator, run.End(reason), finding)
 }
 
 func asItIs(model.State) error { return nil }
 
-// retrace returns a run through the given states, or through states that
-// represent maps to them.
-func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
-	run := counterexamples.Run{First: path[0]}
-	for i, want := range path[1:] {
-		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
+// recordRun returns a run of some length, whose every step pick chooses among the steps
+// of the state before it.
+func (c *checker) recordRun(
+	first model.State, length int, pick func(i int, steps []model.Step) (int, error),
+) (counterexamples.Run, error) {
+	recorder, fits := counterexamples.NewRecorder(first, length, c.traceMemory())
+	for i := 0; fits && i < length; i++ {
+		steps, _, err := c.narrator.Steps(c.lasting, recorder.State(i))
 		if err != nil {
-			return run, err
+			return recorder.Run, err
 		}
-		at := slices.IndexFunc(steps, func(step model.Step) bool {
-			if err != nil || step.Target == nil || step.Label.Cut {
-				return false
+		at, err := pick(i, steps)
+		if err != nil {
+			return recorder.Run, err
+		}
+		if at < 0 || at >= len(steps) || steps[at].Target == nil || steps[at].Label.Cut {
+			return recorder.Run, disagreement("step %d is missing", i+1)
+		}
+		fits = recorder.Add(steps[at])
+	}
+	if !fits {
+		return recorder.Run, errLongRun
+	}
+	return recorder.Run, nil
+}
+
+// retrace returns a run through the given states, or through states that
+// represent maps to them. Of one that does not fit in memory, it returns the end.
+func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
+	run, err := c.recordRun(path[0], len(path)-1, func(i int, steps []model.Step) (int, error) {
+		for at, step := range steps {
+			if step.Target == nil || step.Label.Cut {
+				continue
 			}
 			target := slices.Clone(step.Target)
-			err = represent(target)
-			return slices.Equal(target, want)
-		})
-		if err != nil {
-			return run, err
+			if err := represent(target); err != nil || slices.Equal(target, path[i+1]) {
+				return at, err
+			}
 		}
-		if at < 0 {
-			return run, disagreement("step %d is missing", i+1)
-		}
-		run.Steps = append(run.Steps, steps[at])
+		return -1, nil
+	})
+	// The end leaves room for a step that fails.
+	omitted := len(path) - counterexamples.EndSteps
+	if !errors.Is(err, errLongRun) || omitted <= 0 {
+		return run, err
 	}
-	return run, nil
+	_, reason := StopOf(c.ctx, err)
+	run, err = c.retrace(path[omitted:], represent)
+	run.Init, run.Omitted = &model.Step{Target: run.First}, counterexamples.Omission{Steps: omitted, Why: reason}
+	return run, err
 }
 
 // realStart returns a start state that represent maps to the given one. Init need
@@ -73,18 +113,7 @@ func (c *checker) realStart(want model.State, represent func(model.State) error)
 
 // followOffsets returns the run that takes, in each state, the edge in the given place.
 func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
-	run := counterexamples.Run{First: first}
-	for i, offset := range offsets {
-		steps, _, err := c.narrator.Steps(c.lasting, run.State(i))
-		if err != nil {
-			return run, err
-		}
-		if offset < 0 || offset >= len(steps) || steps[offset].Target == nil || steps[offset].Label.Cut {
-			return run, disagreement("step %d is missing", i+1)
-		}
-		run.Steps = append(run.Steps, steps[offset])
-	}
-	return run, nil
+	return c.recordRun(first, len(offsets), func(i int, _ []model.Step) (int, error) { return offsets[i], nil })
 }
 
 // sight returns the run along a path if its last state, or a step from there, shows

@@ -1,7 +1,9 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,18 +21,36 @@ import (
 
 // writeFile replaces a file by what write produces, or leaves it as it was.
 func writeFile(name string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
+	err := tryOutput(name)
+	if err == nil {
+		err = replaceFile(name, write)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, err)
 	}
+	return nil
+}
+
+// replaceFile streams to a temporary file, since a trace may be larger than memory.
+// An atomicwriter would commit the part written before a failure.
+func replaceFile(name string, write func(io.Writer) error) error {
 	mode := fs.FileMode(0o644)
 	if old, err := os.Stat(name); err == nil {
 		mode = old.Mode().Perm() // a trace holds the spec's text, so a private one stays private
 	}
-	if err := atomicwriter.WriteFile(name, content.Bytes(), mode); err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, err)
+	file, err := os.CreateTemp(filepath.Dir(name), ".tmp-"+filepath.Base(name))
+	if err != nil {
+		return err
 	}
-	return nil
+	defer func() { _ = os.Remove(file.Name()) }() // nothing is left to remove after the rename
+	out := bufio.NewWriter(file)
+	if err := write(out); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	if err := cmp.Or(out.Flush(), file.Chmod(mode), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), name)
 }
 
 // parseOutput tries a file out, so that a long run does not end in a bad path.
@@ -38,15 +58,20 @@ func parseOutput(name string) (string, error) {
 	if strings.HasSuffix(name, ".mc") {
 		return "", errors.New("that is the name of a spec; give a file to write")
 	}
+	return name, tryOutput(name)
+}
+
+// tryOutput refuses a name that cannot be replaced atomically, such as a device's.
+func tryOutput(name string) error {
 	file, err := atomicwriter.New(name, 0o644)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("the folder %s does not exist; create it first", filepath.Dir(name))
+		return fmt.Errorf("the folder %s does not exist; create it first", filepath.Dir(name))
 	} else if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(name), cause.Err)
+		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(name), cause.Err)
 	} else if err != nil {
-		return "", err
+		return err
 	}
-	return name, file.Close() // without a write, this leaves nothing behind
+	return file.Close() // without a write, this leaves nothing behind
 }
 
 // spare refuses outputs that would replace a file of the spec, whatever its name.
@@ -62,19 +87,30 @@ func spare(spec *lang.Spec, outputs ...string) error {
 }
 
 func saveTrace(name string, trace *counterexamples.Trace) error {
+	return saveTraceWithin(context.Background(), name, trace)
+}
+
+// saveTraceWithin gives up on a long run when ctx ends. A short one takes no time.
+func saveTraceWithin(ctx context.Context, name string, trace *counterexamples.Trace) error {
 	render, err := counterexamples.RendererFor(name)
 	if err != nil {
 		return err
 	}
-	return writeFile(name, func(w io.Writer) error { return render(w, trace) })
+	if !isLong(trace) {
+		ctx = context.WithoutCancel(ctx)
+	}
+	return writeFile(name, func(w io.Writer) error {
+		return copyWithin(ctx, w, func(w io.Writer) error { return render(w, trace) })
+	})
 }
 
 func readTrace(name string) (*counterexamples.Trace, error) {
-	text, err := os.ReadFile(name)
+	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	trace, err := counterexamples.Read(bytes.NewReader(text))
+	defer func() { _ = file.Close() }() // it was only read
+	trace, err := counterexamples.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -98,23 +134,36 @@ func (files *traceFiles) declare(command *cobra.Command) {
 	})
 }
 
-// export writes the first run to each file, or every run where its name asks so.
+// export writes the runs after a report.
 func (a *app) export(files traceFiles, traces []*counterexamples.Trace) error {
-	_ = a.stdout.Flush() // the report comes first; run sees the error again
+	_ = a.stdout.Flush()
+	return files.write(context.Background(), traces, a.stderr)
+}
+
+// write saves the first run to each file, or every run where its name asks so, and
+// says what it did in notes. Being stopped is no error: the verdict stands.
+func (files traceFiles) write(ctx context.Context, traces []*counterexamples.Trace, notes io.Writer) error {
 	var failures []error
 	for _, file := range files {
 		if len(traces) == 0 {
-			fmt.Fprintf(a.stderr, "%s was not written: there is no run to show\n", file)
+			fmt.Fprintf(notes, "%s was not written: there is no run to show\n", file)
 		}
 		for i, trace := range traces {
 			if i > 0 && !strings.Contains(file, eachProperty) {
 				break
 			}
 			name := strings.ReplaceAll(file, eachProperty, trace.Property.Name)
-			if err := saveTrace(name, trace); err != nil {
+			err := saveTraceWithin(ctx, name, trace)
+			stopped, wasStopped := errors.AsType[stoppedError](err)
+			switch {
+			case wasStopped:
+				fmt.Fprintf(notes, "%s was not written: %s\n", name, stopped)
+			case err != nil:
 				failures = append(failures, err)
-			} else {
-				fmt.Fprintf(a.stderr, "wrote %s: %s\n", name, traceWords(trace))
+			case trace.Omitted.Why != "":
+				fmt.Fprintf(notes, "wrote %s: only the end of %s (%s)\n", name, traceWords(trace), trace.Omitted.Why)
+			default:
+				fmt.Fprintf(notes, "wrote %s: %s\n", name, traceWords(trace))
 			}
 		}
 	}

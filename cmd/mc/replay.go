@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -74,16 +74,21 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 	if replayed.Violates {
 		a.status = exitViolated
 	}
-	if f.format.value == "json" {
-		err = report.WriteJSON(a.stdout, replayed)
-	} else {
-		a.styled(f.style).WriteReplay(a.stdout, specName(name), system.Info(), replayed, f.show)
-	}
 	var traces []*counterexamples.Trace
 	if replayed.Trace != nil {
 		traces = append(traces, replayed.Trace)
 	}
-	return errors.Join(err, a.export(f.traces, traces))
+	return a.present(ctx, presentation{
+		files: f.traces, traces: traces, everyStep: f.format.value == "json" || f.style.All,
+		print: func(w io.Writer, abridge report.Abridger) error {
+			shown := report.AbridgedReplay(replayed, abridge)
+			if f.format.value == "json" {
+				return report.WriteJSON(w, shown)
+			}
+			a.styled(f.style).WriteReplay(w, specName(name), system.Info(), shown, f.show)
+			return nil
+		},
+	})
 }
 
 // unlessInterrupted makes an error that the end of ctx caused an inconclusive exit.

@@ -63,7 +63,7 @@ func Write(w io.Writer, p Plot) error {
 	if height < panelHeight {
 		return errors.New("there are no figures to plot")
 	}
-	return c.WriteFile(w, p.Title, full, height)
+	return svg.WriteFile(w, p.Title, full, height, slices.Values([]string{c.String()}))
 }
 
 func textWidth(text string) int { return svg.Width(utf8.RuneCountInString(text)) }

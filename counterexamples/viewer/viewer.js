@@ -3,7 +3,8 @@
 // Text from the trace reaches the page only through textContent and append,
 // and in the diagram's layers, which are already escaped.
 const byId = (id) => document.getElementById(id);
-const trace = JSON.parse(byId("data").textContent);
+const data = JSON.parse(byId("data").textContent);
+const trace = { ...data.trace, steps: data.steps, layers: data.layers };
 const lastStep = trace.steps.length - 1;
 const TOP_LEVEL = -1;
 const nameOf = (process) => trace.processes[process] ?? "top-level";
@@ -209,7 +210,7 @@ function go(index) {
   current = Math.max(0, Math.min(lastStep, index));
   const state = stateAt(current);
   byId("slider").value = current;
-  byId("position").textContent = `${current} / ${lastStep}`;
+  byId("position").textContent = `${trace.omitted + current} / ${trace.omitted + lastStep}`;
   byId("summary").textContent = state.step.summary;
   byId("first").disabled = byId("back").disabled = current === 0;
   byId("last").disabled = current === lastStep;

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/mc/mc/counterexamples/internal/safe"
@@ -43,15 +44,23 @@ func (c *Canvas) Dot(x, y, radius int, class string) {
 	c.Add(`<circle cx="%d" cy="%d" r="%d" class="%s"/>`, x, y, radius, class)
 }
 
-// WriteFile writes the canvas as a document.
-func (c *Canvas) WriteFile(w io.Writer, title string, width, height int) error {
+// WriteFile writes a document whose content is pieces of markup from canvases.
+func WriteFile(w io.Writer, title string, width, height int, content iter.Seq[string]) error {
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">
 <title>%s</title>
 <style>
 %s</style>
 <rect class="paper" width="100%%" height="100%%"/>
-%s</svg>
-`, width, height, Escape(title), Style, c.String())
+`, width, height, Escape(title), Style)
+	if err != nil {
+		return err
+	}
+	for markup := range content {
+		if _, err := io.WriteString(w, markup); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(w, "</svg>\n")
 	return err
 }
 

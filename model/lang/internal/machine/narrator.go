@@ -26,11 +26,11 @@ func (n *narrator) Close() {
 	}
 }
 
-func (n *narrator) ready() error {
+func (n *narrator) ready(ctx context.Context) error {
 	if n.worker != nil {
 		return nil
 	}
-	p, err := n.telling()
+	p, err := n.tellingProgram(ctx)
 	if err == nil {
 		n.worker, err = p.worker()
 	}
@@ -45,9 +45,12 @@ var tooMuch = model.Step{
 
 // tell yields the worker's edges as steps. If into is not nil, it leaves out those
 // with another target.
-func (n *narrator) tell(source, into model.State, yield func(model.Step) bool) (bool, error) {
+func (n *narrator) tell(ctx context.Context, source, into model.State, yield func(model.Step) bool) (bool, error) {
 	w := n.worker
 	for edge := range int(w.edges.Ends[0]) {
+		if edge%1024 == 1023 && ctx.Err() != nil {
+			return false, ctx.Err()
+		}
 		target := w.edges.Targets[edge*n.layout.TargetWords:][:n.layout.Words]
 		notes, found := w.notes.take(edge)
 		for event := range w.each(notes) {
@@ -81,10 +84,10 @@ func (n *narrator) tell(source, into model.State, yield func(model.Step) bool) (
 }
 
 func (n *narrator) Starts(ctx context.Context, into model.State, yield func(model.Step) bool) error {
-	if err := n.ready(); err != nil {
+	if err := n.ready(ctx); err != nil {
 		return err
 	}
-	err := n.worker.starts(ctx, func() (bool, error) { return n.tell(nil, into, yield) })
+	err := n.worker.starts(ctx, func() (bool, error) { return n.tell(ctx, nil, into, yield) })
 	if !errors.Is(err, wasm.ErrTooMuch) {
 		return err
 	}
@@ -94,10 +97,14 @@ func (n *narrator) Starts(ctx context.Context, into model.State, yield func(mode
 	return nil
 }
 
+// A step that is told takes about stepBytes. Those of one state may always take
+// leastStepMemory, so that a small limit on states does not stop an ordinary trace.
+const stepBytes, leastStepMemory = 1 << 10, 32 << 20
+
 func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, model.Status, error) {
-	err := errors.Join(ctx.Err(), n.ready())
+	err := errors.Join(ctx.Err(), n.ready(ctx))
 	if err == nil {
-		err = n.worker.successors(state)
+		err = n.worker.successorsOf(ctx, state)
 	}
 	if errors.Is(err, wasm.ErrTooMuch) {
 		return []model.Step{tooMuch}, 0, nil
@@ -108,7 +115,7 @@ func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, 
 	n.worker.readFacts()
 	status := n.worker.batch.Status[0]
 	var edges, failures []model.Step
-	_, err = n.tell(state, nil, func(step model.Step) bool {
+	fits, err := n.tell(ctx, state, nil, func(step model.Step) bool {
 		if step.Label.Cut {
 			status |= model.Cut
 		}
@@ -117,8 +124,11 @@ func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, 
 		} else {
 			edges = append(edges, step)
 		}
-		return true
+		return int64(len(edges)+len(failures))*stepBytes <= max(model.Memory(ctx), leastStepMemory)
 	})
+	if !fits && err == nil {
+		return nil, 0, &model.MemoryError{What: "listing the steps of one state"}
+	}
 	return append(edges, failures...), status, err
 }
 
