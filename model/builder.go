@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 )
 
 // A Builder collects a model whose state is the Go struct S. Mistakes in the
@@ -35,6 +36,9 @@ func New[S comparable](name string) *Builder[S] {
 
 // Param records a value that the model was built for, to be shown in reports.
 func (b *Builder[S]) Param(name string, value int) {
+	if slices.ContainsFunc(b.info.Params, func(other Binding) bool { return other.Name == name }) {
+		b.refuse(caller(), "there is already a parameter %s", name)
+	}
 	b.info.Params = append(b.info.Params, Binding{name, IntValue(int64(value))})
 }
 
@@ -46,7 +50,8 @@ func (b *Builder[S]) Messages(kinds ...string) { b.messages = append(b.messages,
 type Daemon string
 
 // The daemons. Where several processes move, each sees the old state and its own
-// changes. Two that change the same field, Queue or BitSet are a run-time error.
+// changes. It is a run-time error if one changes a field, Queue or BitSet and
+// another changes it too, or would overwrite that change.
 const (
 	Central     Daemon = "central"     // one process; the default
 	Distributed Daemon = "distributed" // any non-empty set
@@ -112,6 +117,9 @@ func (b *Builder[S]) Process(name string) Process[S] { return b.process(name, na
 // name, traces show its elements as the processes' variables.
 func (b *Builder[S]) Processes(name string, n int) []Process[S] {
 	at := caller()
+	if n < 0 {
+		b.refuse(at, "there cannot be %d processes %s", n, name)
+	}
 	var all []Process[S]
 	for i := range n {
 		all = append(all, b.process(name, fmt.Sprintf("%s[%d]", name, i), at))

@@ -1,9 +1,6 @@
 package model
 
-import (
-	"math/big"
-	"slices"
-)
+import "slices"
 
 // claims is the code behind Info.Claims and Info.Atoms.
 type claims[S comparable] struct {
@@ -12,6 +9,7 @@ type claims[S comparable] struct {
 	bounds     []func(*S) bool
 	boundAtoms []AtomID
 	conditions map[*Formula]bool
+	initial    []*Formula // the results of Initially
 }
 
 // Invariant claims that holds is true in every reachable state.
@@ -66,16 +64,6 @@ func (b *Builder[S]) Condition(text string, holds func(*S) bool) *Formula {
 	return condition
 }
 
-// Temporal claims that every fair run satisfies a formula over Conditions.
-func (b *Builder[S]) Temporal(name string, formula *Formula) {
-	at := caller()
-	if formula.contains(func(f *Formula) bool { return f == nil || !f.wellFormed() || f.Op == Holds && !b.conditions[f] }) {
-		b.refuse(at, "%s must be made of this model's Conditions", name)
-		return
-	}
-	b.claim(Claim{Name: name, Kind: Temporal, Text: formula.Text, At: at, Atom: NoAtom, Formula: formula})
-}
-
 // AlmostSurely claims that a Condition is reached with probability 1 under every
 // fair scheduler.
 func (b *Builder[S]) AlmostSurely(name string, goal *Formula) {
@@ -94,78 +82,6 @@ func (b *Builder[S]) Stabilizes(name string, legitimate *Formula) {
 	if atom := b.atomOf(legitimate, at); atom != NoAtom {
 		b.claim(Claim{Name: name, Kind: Stabilizes, Text: legitimate.Text, At: at, Atom: atom})
 	}
-}
-
-// A Figure is a cost being declared. Its methods refine it, and return it.
-type Figure[S comparable] struct {
-	builder *Builder[S]
-	cost    *Cost
-}
-
-// Cost asks for a figure over whole runs. Sent counts the calls of Turn.Send.
-// Time is refused, since the checker cannot see a Go model's messages in flight.
-func (b *Builder[S]) Cost(name string, aggregate Aggregate, counter Counter) Figure[S] {
-	at := caller()
-	cost := &Cost{Aggregate: aggregate, Counter: counter, From: NoAtom, Until: NoAtom}
-	if aggregate > MaxMean || counter >= Time {
-		b.refuse(at, "%s: a Go model has the Max, Min, Mean or MaxMean of Sent, Steps, Moves or Rounds", name)
-	} else {
-		b.claim(Claim{Name: name, Kind: CostClaim, At: at, Atom: NoAtom, Cost: cost})
-	}
-	return Figure[S]{b, cost}
-}
-
-// Only counts just the messages of one kind, or the steps of one action.
-func (f Figure[S]) Only(name string) Figure[S] {
-	if f.cost.Counter != Sent && f.cost.Counter != Steps {
-		f.builder.refuse(caller(), "Only goes with Sent or Steps")
-	}
-	f.cost.Only = name
-	return f
-}
-
-// From counts from every state where a Condition holds.
-func (f Figure[S]) From(condition *Formula) Figure[S] {
-	f.cost.From = f.builder.atomOf(condition, caller())
-	return f
-}
-
-// Until counts up to the first state where a Condition holds.
-func (f Figure[S]) Until(condition *Formula) Figure[S] {
-	f.cost.Until = f.builder.atomOf(condition, caller())
-	return f
-}
-
-// Compare claims that the figure is "==", "!=", "<", "<=", ">" or ">=" a value.
-// A nil value stands for unbounded.
-func (f Figure[S]) Compare(operator string, value *big.Rat) Figure[S] {
-	if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, operator) {
-		f.builder.refuse(caller(), "unknown comparison %q; use ==, !=, <, <=, > or >=", operator)
-	}
-	f.cost.Compare, f.cost.Claimed, f.cost.ClaimedText = operator, nil, "unbounded"
-	if value != nil {
-		f.cost.Claimed, f.cost.ClaimedText = new(big.Rat).Set(value), value.RatString()
-	}
-	return f
-}
-
-// spell writes a cost as a spec would.
-func (c *Cost) spell(atoms []Atom) string {
-	text := [...]string{"max", "min", "mean", "max_mean"}[c.Aggregate] + "(" +
-		[...]string{"sent", "steps", "moves", "rounds"}[c.Counter]
-	if c.Only != "" {
-		text += "(" + c.Only + ")"
-	}
-	if c.From != NoAtom {
-		text += " from " + atoms[c.From].Text
-	}
-	if c.Until != NoAtom {
-		text += " until " + atoms[c.Until].Text
-	}
-	if c.Compare == "" {
-		return text + ")"
-	}
-	return text + ") " + c.Compare + " " + c.ClaimedText
 }
 
 func (b *Builder[S]) claimOf(kind ClaimKind, name string, holds func(*S) bool, at Position) {

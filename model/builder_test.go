@@ -79,6 +79,8 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 		"must be made of":          func(m *model.Builder[pair]) { m.Temporal("c", m.Condition("yes", yes).Until(nil)) },
 		"c must be made":           func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: model.Always}) },
 		"not a longer formula":     func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
+		"already a parameter N":    func(m *model.Builder[pair]) { m.Param("N", 1); m.Param("N", 2) },
+		"cannot be -1 processes":   func(m *model.Builder[pair]) { m.Processes("P", -1) },
 		"needs a Domain":           func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes)) },
 		"has one already":          func(m *model.Builder[pair]) { model.Domain(m, x, 0, 1); model.Domain(m, x, 0, 2) },
 		"which 2 to 1 has not":     func(m *model.Builder[pair]) { model.Domain(m, x, 2, 1) },
@@ -341,7 +343,7 @@ func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
 		m.Reachable("reachable "+name, is)
 		m.Final("final "+name, is)
 		m.Temporal("leadsto "+name, zero.LeadsTo(goal.Always()).And(model.Termination()))
-		m.Temporal("until "+name, zero.Not().Or(goal.Not().Until(goal)))
+		m.Temporal("until "+name, m.Initially(zero.Not()).Or(goal.Not().Until(goal)))
 		m.AlmostSurely("surely "+name, goal)
 		m.Cost("cost "+name, model.Max, model.Steps).Only("up").From(zero).Until(goal).Compare("<=", big.NewRat(3, 1))
 	}

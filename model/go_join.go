@@ -1,62 +1,120 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 )
 
 // A joiner is the working space in which branches become edges.
-type joiner struct {
+type joiner[S comparable] struct {
 	movers   []int // indices into branches
 	joint    State
 	problems []Problem
+
+	// Under a daemon that moves several processes.
+	offers     []offer
+	overwrites []overwrite
+	changed    cell[S] // the target of the branch whose changes are tried on the others
+	rerun      Turn
 }
 
-// joinSingly makes an edge of each branch.
+// An offer is the branches of one process.
+type offer struct {
+	first, end int
+	obliged    bool // the process may not sit out
+}
+
+// joinSingly makes an edge of each start branch.
 func (w *goWorker[S]) joinSingly() {
-	for i := range w.branches {
-		w.movers = append(w.movers[:0], i)
-		if b := &w.branches[i]; b.problem != nil {
-			w.fail(b.problem)
-		} else {
-			w.edge(w.target(b))
+	w.err = isolate(func() error {
+		for i := range w.branches {
+			w.joinAlone(i)
 		}
+		return w.err
+	})
+}
+
+// branchesPerPoll is how often the joining of single branches looks at its context.
+const branchesPerPoll = 64
+
+// joinCentrally makes an edge of each branch.
+func (w *goWorker[S]) joinCentrally(ctx context.Context) {
+	for i := range w.branches {
+		if (i+1)%branchesPerPoll == 0 && w.interrupted(ctx) {
+			return
+		}
+		w.joinAlone(i)
+	}
+}
+
+func (w *goWorker[S]) joinAlone(index int) {
+	w.movers = append(w.movers[:0], index)
+	if b := &w.branches[index]; b.problem != nil {
+		w.fail(b.problem)
+	} else {
+		w.edge(w.target(b))
 	}
 }
 
 // joinUnderDaemon makes an edge of each set of branches that the daemon allows.
 func (w *goWorker[S]) joinUnderDaemon(ctx context.Context) {
 	w.movers = w.movers[:0]
-	w.joinFrom(ctx, 0)
+	switch sets := w.listOffers(); {
+	case sets > maxBranches+1: // one may be the empty set, which is no step
+		w.err = cmp.Or(w.err, errTooManySuccessors)
+	case sets > 0:
+		w.findOverwrites(ctx)
+		w.joinFrom(ctx, w.offers)
+	}
 	for i := range w.branches {
-		if problem := w.branches[i].problem; problem != nil {
-			w.movers = append(w.movers[:0], i)
-			w.fail(problem)
+		if w.branches[i].problem != nil {
+			w.joinAlone(i)
 		}
 	}
 }
 
-// joinFrom tries each part for the process whose branches begin at first.
-func (w *goWorker[S]) joinFrom(ctx context.Context, first int) {
-	if first == len(w.branches) {
+// listOffers groups the branches by process, and returns how many sets of them
+// the daemon allows. The count stops growing once it is far too large.
+func (w *goWorker[S]) listOffers() (sets int64) {
+	w.offers, sets = w.offers[:0], 1
+	synchronous := Daemon(w.info.Assumptions.Daemon) == Synchronous
+	for first := 0; first < len(w.branches); {
+		o, parts := offer{first: first, end: first}, int64(0)
+		process := w.ruleOf(&w.branches[first]).mover.Process
+		for ; o.end < len(w.branches) && w.ruleOf(&w.branches[o.end]).mover.Process == process; o.end++ {
+			b := &w.branches[o.end]
+			o.obliged = o.obliged || synchronous && !w.ruleOf(b).mover.Optional
+			if b.problem == nil {
+				parts++
+			}
+		}
+		if !o.obliged {
+			parts++
+		}
+		sets = min(sets*parts, 2*maxBranches)
+		w.offers, first = append(w.offers, o), o.end
+	}
+	return sets
+}
+
+// joinFrom tries each part for each of the processes that are not yet decided.
+func (w *goWorker[S]) joinFrom(ctx context.Context, undecided []offer) {
+	if len(undecided) == 0 {
 		if len(w.movers) > 0 && !w.interrupted(ctx) {
 			w.joinMovers()
 		}
 		return
 	}
-	process := w.ruleOf(&w.branches[first]).mover.Process
-	end, obliged := first, false
-	for ; end < len(w.branches) && w.ruleOf(&w.branches[end]).mover.Process == process; end++ {
-		obliged = obliged || !w.ruleOf(&w.branches[end]).mover.Optional
+	o := undecided[0]
+	if !o.obliged {
+		w.joinFrom(ctx, undecided[1:])
 	}
-	if !obliged || Daemon(w.info.Assumptions.Daemon) == Distributed {
-		w.joinFrom(ctx, end)
-	}
-	for i := first; i < end && w.err == nil; i++ {
+	for i := o.first; i < o.end && w.err == nil; i++ {
 		if w.branches[i].problem == nil {
 			w.movers = append(w.movers, i)
-			w.joinFrom(ctx, end)
+			w.joinFrom(ctx, undecided[1:])
 			w.movers = w.movers[:len(w.movers)-1]
 		}
 	}
@@ -64,6 +122,10 @@ func (w *goWorker[S]) joinFrom(ctx context.Context, first int) {
 
 // joinMovers merges the movers' changes, unless two of them meet in one place.
 func (w *goWorker[S]) joinMovers() {
+	if problem := w.overwriteAmongMovers(); problem != nil {
+		w.fail(problem)
+		return
+	}
 	w.joint = append(w.joint[:0], w.packed...)
 	for _, index := range w.movers {
 		b := &w.branches[index]

@@ -9,58 +9,73 @@ import (
 // The sample is small beside any search whose memory matters.
 const sampleEdges = 1 << 14
 
+// observed is what a sample shows of a model.
+type observed struct {
+	bits []byte          // seen in each byte
+	sent map[string]bool // the kinds of message
+}
+
 // A sampler dives through some states of a model, laid out so that all fit.
 type sampler[S comparable] struct {
 	*goWorker[S]
 	random *rand.Rand
-	bits   []byte // seen in each byte
-	known  map[string]bool
-	open   []State
-	edges  int
+	observed
+	known map[string]bool
+	open  []State
+	edges int
 }
 
-// sample returns the bits seen in each byte. It takes every step twice, which
-// catches most code that is not deterministic before it can spoil a verdict.
-func (m *goModel[S]) sample(ctx context.Context) ([]byte, error) {
+// sample takes every step twice, which catches most code that is not
+// deterministic before it can spoil a verdict.
+func (m *goModel[S]) sample(ctx context.Context) (observed, error) {
 	system := m.laidOut(m.shape.fullWidths())
 	s := &sampler[S]{
 		goWorker: system.worker(&goProgram[S]{goSystem: system}),
 		random:   rand.New(rand.NewPCG(1, 1)),
-		bits:     slices.Clone(m.domainBits),
+		observed: observed{bits: slices.Clone(m.domainBits), sent: map[string]bool{}},
 		known:    map[string]bool{},
 	}
 	s.careful, s.central = true, true // a joint step writes nothing that its moves do not
-	if err := s.start(ctx, func() bool { s.meet(func(*branch) float64 { return 0 }); return false }); err != nil {
-		return nil, err
+	err := isolate(func() error { return s.dive(ctx) })
+	return s.observed, err
+}
+
+func (s *sampler[S]) dive(ctx context.Context) error {
+	if err := s.start(ctx, func() bool { s.meet(ctx, func(*branch) float64 { return 0 }); return false }); err != nil {
+		return err
 	}
 	for len(s.open) > 0 && s.edges < sampleEdges {
 		// Each dive favours some processes, so that the others' queues fill.
-		favour, noise := make([]float64, len(m.about.Processes)+1), s.random.Float64()/2
+		favour, noise := make([]float64, len(s.about.Processes)+1), s.random.Float64()/2
 		for i := range favour {
 			favour[i] = s.random.Float64()
 		}
 		rank := func(b *branch) float64 { return favour[s.ruleOf(b).mover.Process+1] + noise*s.random.Float64() }
-		for next := s.random.IntN(1 + s.random.IntN(min(len(s.open), 64))); next >= 0 && s.edges < sampleEdges; next = s.meet(rank) {
+		first := s.random.IntN(1 + s.random.IntN(min(len(s.open), 64)))
+		for next := first; next >= 0 && s.edges < sampleEdges; next = s.meet(ctx, rank) {
 			if err := ctx.Err(); err != nil {
-				return nil, err
+				return err
 			}
 			state, last := s.open[next], len(s.open)-1
 			s.open[next], s.open = s.open[last], s.open[:last]
 			if err := s.expandAgreeing(ctx, state, 2); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return s.bits, nil
+	return s.err
 }
 
 // meet notes the current branches' targets. It returns the index in open of the
 // new one that ranks highest, or -1.
-func (s *sampler[S]) meet(rank func(*branch) float64) int {
+func (s *sampler[S]) meet(ctx context.Context, rank func(*branch) float64) int {
 	best, bestRank := -1, -1.0
 	s.edges += len(s.branches) + 1
-	for i := range s.branches {
+	for i := 0; i < len(s.branches) && !s.interrupted(ctx); i++ {
 		b := &s.branches[i]
+		for _, message := range b.sends {
+			s.sent[message.kind] = true
+		}
 		if b.problem != nil {
 			continue
 		}

@@ -66,7 +66,10 @@ func (b *Builder[S]) System(ctx context.Context) (System, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.laidOut(shape.widthsFor(seen)), nil
+	if err := m.checkOnly(seen.sent); err != nil {
+		return nil, err
+	}
+	return m.laidOut(shape.widthsFor(seen.bits)), nil
 }
 
 // bindRules names the rules and gives them their fairness classes.
@@ -128,10 +131,6 @@ func (m *goModel[S]) bindClaims() error {
 		case CostClaim:
 			cost := *claim.Cost
 			claim.Cost, claim.Text = &cost, cost.spell(m.about.Atoms)
-			if cost.Counter == Steps && cost.Only != "" &&
-				!slices.ContainsFunc(m.rules, func(r Rule[S]) bool { return r.mover.Action == cost.Only }) {
-				mistakes = append(mistakes, mistake(claim.At, "%s counts steps of %q, which is no action", claim.Name, cost.Only))
-			}
 		case Stabilizes:
 			m.stabilizes, mayEnd, claim.Within = true, true, m.boundAtoms
 			if len(m.domains) == 0 {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -25,16 +26,58 @@ func attempt(code func()) (problem *Problem) {
 	return nil
 }
 
-// panicSite returns the innermost call outside this package and the runtime.
-func panicSite() Position {
+// isolate runs work that calls the model's code on a goroutine of its own. Nothing
+// can stop runtime.Goexit, and a search would wait for ever for a goroutine so ended.
+func isolate(work func() error) error {
+	done := make(chan error, 1)
+	go func() {
+		returned := false
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+			} else if !returned {
+				done <- mistake(panicSite(), "the model ended its goroutine, as t.Fatal, t.Skip and runtime.Goexit do; "+
+					"panic instead, which is reported with the run that leads there")
+			}
+		}()
+		err := work()
+		returned = true
+		done <- err
+	}()
+	return <-done
+}
+
+// callers yields the innermost calls of the running goroutine, innermost first.
+func callers(yield func(runtime.Frame) bool) {
 	calls := make([]uintptr, 32)
 	frames := runtime.CallersFrames(calls[:runtime.Callers(1, calls)])
 	for {
 		frame, more := frames.Next()
-		if !more || !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, ownPackage+".") {
+		if !yield(frame) || !more {
+			return
+		}
+	}
+}
+
+// panicSite returns the innermost call outside this package, testing and the runtime.
+func panicSite() Position {
+	for frame := range callers {
+		within := func(pkg string) bool { return strings.HasPrefix(frame.Function, pkg+".") }
+		if !within("runtime") && !within("testing") && !within(ownPackage) {
 			return Position{File: filepath.Base(frame.File), Line: frame.Line}
 		}
 	}
+	return Position{}
+}
+
+// panicking reports whether it was called by deferred code during a panic.
+func panicking() bool {
+	for frame := range callers {
+		if frame.Function == "runtime.gopanic" {
+			return true
+		}
+	}
+	return false
 }
 
 // test calls a guard or condition.
@@ -64,6 +107,10 @@ func (w *goWorker[S]) testCarefully(holds func(*S) bool, state *S) (result bool,
 // expandAgreeing expands a state several times, and fails if an action does not
 // do the same each time. Only the last time is told.
 func (w *goWorker[S]) expandAgreeing(ctx context.Context, state State, times int) error {
+	return isolate(func() error { return w.compareExpansions(ctx, state, times) })
+}
+
+func (w *goWorker[S]) compareExpansions(ctx context.Context, state State, times int) error {
 	tell := w.tell
 	defer func() { w.tell = tell }()
 	w.tell = nil

@@ -33,7 +33,7 @@ type goWorker[S comparable] struct {
 	targets  []uint64
 	forks    []fork
 	sends    []send
-	joiner
+	joiner[S]
 
 	key         []byte
 	knownLabels map[string]LabelID
@@ -55,6 +55,9 @@ type branch struct {
 // batchWords is the size of targets at which a batch ends.
 const batchWords = 1 << 16
 
+// startsPerBatch is how many runs of a start function make one batch.
+const startsPerBatch = 256
+
 // statesPerPoll is how often a batch looks at its context, since actions may be slow.
 const statesPerPoll = 8
 
@@ -69,6 +72,7 @@ func (s *goSystem[S]) worker(p *goProgram[S]) *goWorker[S] {
 		results:     make([]cell[S], 16),
 		plainLabels: make([]LabelID, len(s.rules)),
 	}
+	w.rerun = Turn{processes: len(s.info.Processes), lenient: true}
 	w.direct = w.central && !p.view.Labels && len(s.bounds) == 0 && len(p.stepClaims) == 0
 	return w
 }
@@ -109,7 +113,7 @@ func (w *goWorker[S]) Start(ctx context.Context, yield func(*Batch) bool) error 
 	return w.start(ctx, func() bool {
 		w.joinSingly()
 		w.endSource()
-		return yield(&w.batch)
+		return w.err == nil && yield(&w.batch)
 	})
 }
 
@@ -123,14 +127,15 @@ func (w *goWorker[S]) start(ctx context.Context, flush func() bool) error {
 			w.clearBatch()
 			w.clearBranches()
 			w.status = 0
-			for runs := 0; more && runs < 256 && w.err == nil; runs++ {
-				w.startOnce(i)
-				more = w.turn.advance()
-			}
-			if w.err == nil {
-				w.err = ctx.Err()
-			}
-			if w.err != nil || len(w.branches) > 0 && !flush() {
+			w.err = isolate(func() error {
+				for runs := 0; !w.interrupted(ctx) && more && runs < startsPerBatch; runs++ {
+					w.startOnce(i)
+					more = w.turn.advance()
+				}
+				return w.err
+			})
+			stopped := w.err == nil && len(w.branches) > 0 && !flush()
+			if stopped || w.err != nil {
 				return w.err
 			}
 		}
@@ -141,7 +146,7 @@ func (w *goWorker[S]) start(ctx context.Context, flush func() bool) error {
 func (w *goWorker[S]) startOnce(i int) {
 	w.next = cell[S]{}
 	w.turn.rewind()
-	problem := attempt(func() {
+	problem := w.turn.attempt(func() {
 		if w.starts[i].effect(&w.next.state, &w.turn); w.anywhere {
 			w.scatter(w.next.bytes(), &w.turn, w.only)
 		}
@@ -161,6 +166,13 @@ func (w *goWorker[S]) Expand(ctx context.Context, states []uint64) (*Batch, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if err := isolate(func() error { return w.fillBatch(ctx, states) }); err != nil {
+		return nil, err
+	}
+	return &w.batch, nil
+}
+
+func (w *goWorker[S]) fillBatch(ctx context.Context, states []uint64) error {
 	w.clearBatch()
 	for w.err == nil {
 		cause := w.expandUnwatched(ctx, states)
@@ -175,10 +187,7 @@ func (w *goWorker[S]) Expand(ctx context.Context, states []uint64) (*Batch, erro
 			w.err = fmt.Errorf("the model is not deterministic: run again in the same state, it did not repeat this: %w", cause)
 		}
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	return &w.batch, nil
+	return w.err
 }
 
 // expandUnwatched fills the batch. If a state panics, it takes back that state's
@@ -224,7 +233,7 @@ func (w *goWorker[S]) expand(ctx context.Context, state State) {
 		w.clearBranches()
 		w.moveIntoBranches(ctx)
 		if w.central {
-			w.joinSingly()
+			w.joinCentrally(ctx)
 		} else {
 			w.joinUnderDaemon(ctx)
 		}
@@ -262,7 +271,7 @@ func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 			w.next = w.pristine
 			w.turn.rewind()
 			if w.careful {
-				problem = attempt(func() { rule.effect(&w.next.state, &w.turn) })
+				problem = w.turn.attempt(func() { rule.effect(&w.next.state, &w.turn) })
 			} else {
 				rule.effect(&w.next.state, &w.turn)
 			}
@@ -283,17 +292,6 @@ func (w *goWorker[S]) moveIntoBranches(ctx context.Context) {
 // more moves on to an effect's next choices, unless the call must end.
 func (w *goWorker[S]) more(ctx context.Context) bool {
 	return w.turn.advance() && !w.interrupted(ctx)
-}
-
-// interrupted also ends a state whose edges would take all memory.
-func (w *goWorker[S]) interrupted(ctx context.Context) bool {
-	if w.err == nil {
-		w.err = ctx.Err()
-	}
-	if w.err == nil && max(len(w.branches), (len(w.batch.Targets)-batchWords)/w.words) > maxBranches {
-		w.err = fmt.Errorf("a state has more than %d successors; spread the choices over several steps", maxBranches)
-	}
-	return w.err != nil
 }
 
 func (w *goWorker[S]) enabled(rule *Rule[S]) {

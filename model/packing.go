@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -24,6 +25,8 @@ type packing struct {
 type place struct {
 	name       string
 	first, end int
+	// Its bytes in the Go state, those without a width included.
+	firstByte, endByte int
 }
 
 func (p place) differs(a, b State) bool {
@@ -54,16 +57,18 @@ func newPacking(s *shape, widths []int) *packing {
 		p.slots = append(p.slots, slot{index: uint32(i), offset: uint32(p.bits), mask: mask, span: mask})
 		if width > 0 {
 			p.stored = append(p.stored, p.slots[i])
-			if name := s.leaves[s.leafAt[i]].place; len(p.places) == 0 || p.places[len(p.places)-1].name != name {
-				p.places = append(p.places, place{name: name, first: p.bits})
-			}
-			p.places[len(p.places)-1].end = p.bits + width
 		}
 		if s.leafAt[i] >= 0 {
 			p.masks[i/8] |= 0xff << (i % 8 * 8)
+			if name := s.leaves[s.leafAt[i]].place; len(p.places) == 0 || p.places[len(p.places)-1].name != name {
+				p.places = append(p.places, place{name: name, first: p.bits, firstByte: i})
+			}
+			last := &p.places[len(p.places)-1]
+			last.end, last.endByte = p.bits+width, i+1
 		}
 		p.bits += width
 	}
+	p.places = slices.DeleteFunc(p.places, func(p place) bool { return p.first == p.end })
 	return p
 }
 

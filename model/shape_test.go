@@ -75,7 +75,7 @@ func TestCollectionsWithEqualContentsAreEqual(t *testing.T) {
 	}
 }
 
-func TestExpandingDoesNotAllocate(t *testing.T) {
+func TestExpandingDoesNotAllocateForEachState(t *testing.T) {
 	for _, daemon := range []model.Daemon{model.Central, model.Distributed} {
 		for _, labels := range []bool{false, true} {
 			m := model.New[pair]("lean")
@@ -87,8 +87,9 @@ func TestExpandingDoesNotAllocate(t *testing.T) {
 			for _, claims := range [][]int{{1}, {0, 1}} {
 				c := walk(t, must(m.System(t.Context())), false)
 				worker := must(must(c.system.Open(model.View{Claims: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
-				states := slices.Concat(c.states...)
-				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > 0 {
+				states := slices.Repeat(slices.Concat(c.states...), 100)
+				const perBatch = 8 // room for a goroutine and its channel
+				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > perBatch {
 					t.Errorf("%s, labels %v, claims %v: %v allocations", daemon, labels, claims, n)
 				}
 			}

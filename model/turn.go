@@ -12,6 +12,9 @@ type Turn struct {
 	reached int    // how many of them this run has met
 	sends   []send
 	dropped bool
+	// watched: a panic is being looked for. lenient: the state is not the one in which
+	// the forks were met, so they may differ.
+	watched, lenient bool
 
 	processes int
 	messages  []string // the kinds that Send takes; any if there are none
@@ -43,14 +46,15 @@ type limit string
 func (t *Turn) Choose(name string, n int) int {
 	t.decide("Choose")
 	if n <= 0 {
-		t.dropped = true
+		t.drop()
 		return 0
 	}
 	return t.fork(name, 0, n-1, false)
 }
 
-// Random is like Choose, but each of the numbers is equally likely. The
-// scheduler cannot foresee a draw, so Choose and Drop may not follow it.
+// Random is like Choose, but each of the numbers is equally likely, so an outcome
+// that two of them lead to counts twice. The scheduler cannot foresee a draw, so
+// Choose and Drop may not follow it.
 func (t *Turn) Random(name string, n int) int {
 	if n <= 0 {
 		panic(fmt.Sprintf("Random(%q, %d) has nothing to draw from", name, n))
@@ -59,10 +63,22 @@ func (t *Turn) Random(name string, n int) int {
 }
 
 // Drop abandons this branch, with all that the effect does before and after.
-// An action whose branches are all dropped is not enabled.
+// An action whose branches are all dropped is not enabled. A panic before the
+// Drop is still an error.
 func (t *Turn) Drop() {
 	t.decide("Drop")
-	t.dropped = true
+	t.drop()
+}
+
+// drop does not let deferred code take back a panic that came first. That takes a
+// slow look at the stack, which can wait: an effect that panics is run again, watched.
+func (t *Turn) drop() { t.dropped = t.dropped || !t.watched || !panicking() }
+
+// attempt runs an effect, and turns a panic into a Problem.
+func (t *Turn) attempt(effect func()) *Problem {
+	t.watched = true
+	defer func() { t.watched = false }()
+	return attempt(effect)
 }
 
 // Send counts a message to the process with that ID, for costs and traces. It
@@ -96,7 +112,10 @@ func (t *Turn) fork(name string, first, last int, random bool) int {
 		}
 		t.forks = append(t.forks, fork{name, first, last, random})
 	} else if t.forks[t.reached].last != last {
-		panic("the effect is not deterministic: run again, it offered other choices")
+		if !t.lenient {
+			panic("the effect is not deterministic: run again, it offered other choices")
+		}
+		t.forks[t.reached].taken = min(t.forks[t.reached].taken, last)
 	}
 	t.reached++
 	return t.forks[t.reached-1].taken
@@ -104,6 +123,12 @@ func (t *Turn) fork(name string, first, last int, random bool) int {
 
 // rewind prepares for one run of an effect.
 func (t *Turn) rewind() { t.reached, t.sends, t.dropped = 0, t.sends[:0], false }
+
+// repeat prepares for a run that makes the choices of an earlier one.
+func (t *Turn) repeat(forks []fork) {
+	t.rewind()
+	t.forks = append(t.forks[:0], forks...)
+}
 
 // advance moves to the next combination of choices. After the last it returns
 // false, and the Turn is ready for another effect.
