@@ -58,7 +58,7 @@ func (s *sampler[S]) dive(ctx context.Context) error {
 			}
 			state, last := s.open[next], len(s.open)-1
 			s.open[next], s.open = s.open[last], s.open[:last]
-			if err := s.expandAgreeing(ctx, state, 2); err != nil {
+			if err := s.compareExpansions(ctx, state, 2); err != nil {
 				return err
 			}
 		}
