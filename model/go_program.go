@@ -19,6 +19,7 @@ type goProgram[S comparable] struct {
 	mutex    sync.Mutex
 	labels   []Label
 	labelIDs map[string]LabelID
+	runners  []*runner
 }
 
 func (s *goSystem[S]) Open(view View) (Program, error) { return s.open(view) }
@@ -61,9 +62,23 @@ func (s *goSystem[S]) open(view View) (*goProgram[S], error) {
 	return p, nil
 }
 
-func (p *goProgram[S]) Worker() (Worker, error) { return p.worker(p), nil }
-func (p *goProgram[S]) Reductions() Reductions  { return Reductions{} }
-func (p *goProgram[S]) Close()                  {}
+func (p *goProgram[S]) Worker() (Worker, error) {
+	w := p.worker(p)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.runners = append(p.runners, &w.runner)
+	return w, nil
+}
+
+func (p *goProgram[S]) Reductions() Reductions { return Reductions{} }
+
+func (p *goProgram[S]) Close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, r := range p.runners {
+		r.close()
+	}
+}
 
 func (p *goProgram[S]) Labels() []Label {
 	p.mutex.Lock()

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -24,27 +23,6 @@ func attempt(code func()) (problem *Problem) {
 	}()
 	code()
 	return nil
-}
-
-// isolate runs work that calls the model's code on a goroutine of its own. Nothing
-// can stop runtime.Goexit, and a search would wait for ever for a goroutine so ended.
-func isolate(work func() error) error {
-	done := make(chan error, 1)
-	go func() {
-		returned := false
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
-			} else if !returned {
-				done <- mistake(panicSite(), "the model ended its goroutine, as t.Fatal, t.Skip and runtime.Goexit do; "+
-					"panic instead, which is reported with the run that leads there")
-			}
-		}()
-		err := work()
-		returned = true
-		done <- err
-	}()
-	return <-done
 }
 
 // callers yields the innermost calls of the running goroutine, innermost first.

@@ -17,6 +17,8 @@ type goWorker[S comparable] struct {
 	fired []bool
 	err   error // ends the call
 
+	runner runner // for Expand; the program closes it
+
 	// direct: no labels, daemon, bounds or step invariants. careful: each call of
 	// the model's code is watched. A state is expanded that way once it has panicked.
 	direct, careful, central bool
@@ -166,7 +168,7 @@ func (w *goWorker[S]) Expand(ctx context.Context, states []uint64) (*Batch, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := isolate(func() error { return w.fillBatch(ctx, states) }); err != nil {
+	if err := w.runner.run(func() error { return w.fillBatch(ctx, states) }); err != nil {
 		return nil, err
 	}
 	return &w.batch, nil

@@ -88,7 +88,7 @@ func TestExpandingDoesNotAllocateForEachState(t *testing.T) {
 				c := walk(t, must(m.System(t.Context())), false)
 				worker := must(must(c.system.Open(model.View{Claims: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
 				states := slices.Repeat(slices.Concat(c.states...), 100)
-				const perBatch = 8 // room for a goroutine and its channel
+				const perBatch = 1 // the work that is handed to the runner
 				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > perBatch {
 					t.Errorf("%s, labels %v, claims %v: %v allocations", daemon, labels, claims, n)
 				}
