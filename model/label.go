@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A LabelID is an index into Program.Labels.
 type LabelID uint32
 
@@ -15,9 +17,9 @@ type Label struct {
 	// the fairness assumption leaves free are not listed.
 	Enables, Takes, Owes []Class
 
-	// Shifts marks an edge after which the epochs were shifted. A Dated class then
-	// stands for something else, so the edge counts as taking them all.
-	Shifts bool
+	// Shift is what was subtracted from every epoch after the step. Along a run, a
+	// Dated class stands for itself Shifted by the sum of the earlier shifts.
+	Shift int64 `json:",omitempty"`
 
 	// Cut marks an edge that leaves the bounds. It is no step, and its target is
 	// a copy of its source.
@@ -26,6 +28,12 @@ type Label struct {
 	Sent     []string // under View.Mail: the type of each message sent, lost ones too
 	Received []string // under View.Mail: the Envelope.Key of each message taken
 	Picks    []Pick   // under View.Picks
+}
+
+// Dated reports whether the label has a Dated class.
+func (l Label) Dated() bool {
+	dated := func(c Class) bool { return c.Dated }
+	return slices.ContainsFunc(l.Enables, dated) || slices.ContainsFunc(l.Takes, dated) || slices.ContainsFunc(l.Owes, dated)
 }
 
 // A Mover is one process's part in an edge.
@@ -57,14 +65,6 @@ const (
 	// Tampers is a byzantine process setting a variable that others read.
 	Tampers MoveKind = "tamper"
 )
-
-// A Class is something that fairness does not let wait for ever: a process, an
-// action instance or a message. The name is its identity, and reads as a noun.
-type Class struct {
-	Name   string
-	Strong bool
-	Dated  bool // the name has an epoch in it
-}
 
 // A Pick is one fork on the way from a state to an edge. The Picks of a state's
 // edges are the paths of a tree: first the moves, then their choices. At a Random

@@ -53,7 +53,7 @@ func (c *checker) refuteWithin(ctx context.Context, claims []int, h *horizon, li
 	logic := ltl.NewChecker(g, g.Labels(), c.means())
 	for _, claim := range claims {
 		result, err := c.judgeTemporal(ctx, claim, g, logic)
-		if err != nil && !errors.Is(err, ltl.ErrTooLarge) {
+		if err != nil && !errors.Is(err, ltl.ErrTooLarge) && !errors.Is(err, model.ErrEpochRange) {
 			return err
 		}
 		if result.Verdict == Violated {

@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/mc/mc/explorer"
@@ -178,10 +179,14 @@ func (c *checker) recordSightings(sightings map[int]*sighting) error {
 		}
 		if seen != nil {
 			var err error
-			if result.Trace, err = c.trace(seen.run, seen.finding); err != nil {
+			result.Trace, err = c.trace(seen.run, seen.finding)
+			result.Reason = seen.finding.Headline
+			if errors.Is(err, model.ErrEpochRange) {
+				// With int in the place of epoch, the run would have stopped at that limit.
+				result = Result{Reason: model.ErrEpochRange.Error()}
+			} else if err != nil {
 				return err
 			}
-			result.Reason = seen.finding.Headline
 		}
 		c.results[claim] = result
 	}

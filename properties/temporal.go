@@ -3,8 +3,7 @@ package properties
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"slices"
 	"sync"
 
@@ -48,7 +47,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	}
 	graphed = slices.DeleteFunc(graphed, func(claim int) bool { return s.seen[claim] != nil })
 	if g.End == explorer.Complete && c.mishap() == "" {
-		return c.analyse(graphed, g, g.Labels())
+		return c.analyse(graphed, g)
 	}
 	if c.report.Stopped == AtViolation || s.seen[model.RunTimeError] != nil && !c.options.KeepGoing {
 		return nil
@@ -74,35 +73,69 @@ func (c *checker) means() explorer.Options {
 	return explorer.Options{Workers: c.options.Workers, Memory: c.options.Memory}
 }
 
-func (c *checker) analyse(claims []int, g *explorer.Graph, labels []model.Label) error {
-	logic := sync.OnceValue(func() *ltl.Checker { return ltl.NewChecker(g, labels, c.means()) })
-	cutSteps := sync.OnceValues(func() (cuts, error) { return findCuts(c.ctx, g, labels) })
+// An analysis judges claims on a complete graph.
+type analysis struct {
+	*checker
+	graph  *explorer.Graph
+	labels []model.Label
+	// These are made when the first claim needs them.
+	logic func() *ltl.Checker
+	cuts  func() (cuts, error)
+}
+
+func (c *checker) analyse(claims []int, g *explorer.Graph) error {
+	labels, err := c.labelsOf(g)
+	if err != nil {
+		return err
+	}
+	a := analysis{
+		checker: c, graph: g, labels: labels,
+		logic: sync.OnceValue(func() *ltl.Checker { return ltl.NewChecker(g, labels, c.means()) }),
+		cuts:  sync.OnceValues(func() (cuts, error) { return findCuts(c.ctx, g, labels) }),
+	}
 	for _, claim := range claims {
+		judge := a.quantity
+		if c.info.Claims[claim].Kind == model.Temporal {
+			judge = a.formula
+		}
 		err := c.decide(claim, func() (Result, error) {
-			if c.info.Claims[claim].Kind != model.Temporal {
-				if c.report.WithinBounds {
-					return Result{Reason: "a bound cut some runs short"}, nil
-				}
-				return c.judgeQuantity(claim, g, labels)
+			result, err := judge(claim)
+			if errors.Is(err, model.ErrEpochRange) {
+				return Result{Reason: model.ErrEpochRange.Error()}, nil
 			}
-			result, err := c.judgeTemporal(c.ctx, claim, g, logic())
-			if err != nil || result.Verdict != Holds || !c.report.WithinBounds {
-				return result, err
-			}
-			cut, err := cutSteps()
-			if err != nil {
-				return Result{}, err
-			}
-			if doubt := cut.doubt(c.info.Claims[claim].Formula); doubt != "" {
-				return Result{Reason: doubt}, nil
-			}
-			return result, nil
+			return result, err
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (a analysis) quantity(claim int) (Result, error) {
+	if a.report.WithinBounds {
+		return Result{Reason: "a bound cut some runs short"}, nil
+	}
+	result, err := a.judgeQuantity(claim, a.graph, a.labels)
+	if a.info.Claims[claim].Kind == model.AlmostSurely && driftMayBeUndone(result.Trace, a.labels) {
+		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
+	}
+	return result, err
+}
+
+func (a analysis) formula(claim int) (Result, error) {
+	result, err := a.judgeTemporal(a.ctx, claim, a.graph, a.logic())
+	if err != nil || result.Verdict != Holds || !a.report.WithinBounds {
+		return result, err
+	}
+	cuts, err := a.cuts()
+	if err != nil {
+		return Result{}, err
+	}
+	if doubt := cuts.doubt(a.info.Claims[claim].Formula); doubt != "" {
+		return Result{Reason: doubt}, nil
+	}
+	return result, nil
 }
 
 func (c *checker) judgeTemporal(ctx context.Context, claim int, g *explorer.Graph, logic *ltl.Checker) (Result, error) {
@@ -162,58 +195,4 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 		violates = true
 	}
 	return finding, violates, nil
-}
-
-// unfairTo says why a run may not repeat the steps after state loop for ever, or
-// may not end there if it has no more. For a fair run it returns "".
-func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
-	last := len(run.Steps)
-	if loop == last {
-		_, status, err := c.narrator.Steps(c.lasting, run.State(last))
-		if err != nil || status&model.Final != 0 {
-			return "", err
-		}
-		return "the run cannot end here: a step that is not optional is enabled", nil
-	}
-	if !slices.Equal(run.State(loop), run.State(last)) {
-		return fmt.Sprintf("the run does not return to state %d", loop), nil
-	}
-	neglect, taken := map[string]string{}, map[string]bool{}
-	streak := map[string]int{} // in how many states a class was enabled, from the first on
-	shifts := slices.ContainsFunc(run.Steps[loop:], func(step model.Step) bool { return step.Shift != 0 })
-	note := func(class model.Class, how string) {
-		if !shifts || !class.Dated {
-			neglect[class.Name] = how
-		}
-	}
-	for i, step := range run.Steps[loop:] {
-		steps, _, err := c.narrator.Steps(c.lasting, run.State(loop+i))
-		if err != nil {
-			return "", err
-		}
-		for _, other := range steps {
-			for _, class := range other.Label.Enables {
-				if streak[class.Name] == i {
-					streak[class.Name]++
-				}
-				if streak[class.Name] == last-loop {
-					note(class, "stays enabled and is never taken")
-				} else if class.Strong {
-					note(class, "is enabled again and again and never taken")
-				}
-			}
-		}
-		for _, class := range step.Label.Owes {
-			note(class, "is due again and again and never happens")
-		}
-		for _, class := range step.Label.Takes {
-			taken[class.Name] = true
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(neglect)) {
-		if !taken[name] {
-			return "the loop is not fair: " + name + " " + neglect[name], nil
-		}
-	}
-	return "", nil
 }

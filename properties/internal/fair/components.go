@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,47 +13,65 @@ import (
 type Component struct {
 	States []explorer.ID
 	banned []class // a fair run here takes no edge that owes one of these
+
+	// aligner has the labels that the component was judged by.
+	aligner *aligner
+	// drifts says that a loop here is sure to be fair only if it shifts the epochs.
+	// aligned says that no loop does, and that the labels have their dated classes.
+	drifts, aligned bool
 }
 
 // Visits reports whether the component has a state in the set.
 func (c Component) Visits(set Set) bool { return slices.ContainsFunc(c.States, set.Has) }
 
 // Components yields the fair components among the states of within, until yield
-// returns false. Every fair cycle in within lies in exactly one of them. Their
-// States are borrowed. Edges that leave within still count as enabled.
+// returns false. Every fair cycle in within lies in exactly one of them. They are
+// valid only during the call of yield. Edges that leave within still count as enabled.
 func (g *Graph) Components(ctx context.Context, within Set, yield func(Component) bool) error {
 	within, err := g.Peel(ctx, within)
 	size := within.Len()
 	if err != nil || size == 0 {
 		return err
 	}
-	split, err := g.newSplitter(ctx, size)
+	own := *g
+	split, err := own.newSplitter(ctx, size)
 	if err != nil {
 		return err
 	}
 	defer split.close()
-	r := refiner{splitter: split, labelSeen: make([]marks, len(g.labels)), classSeen: make([]marks, len(g.strong))}
-	members, banned, more := within.All(), []class(nil), true
+	r := refiner{splitter: split, aligner: &aligner{Graph: &own, pulse: &split.pulse, lease: g.Lease()}}
+	defer r.close()
+	members, part := within.All(), Component{aligner: r.aligner}
 	for {
-		err := split.split(members, banned, func(states []explorer.ID) bool {
-			if c := (Component{states, banned}); r.refine(c) {
+		var failed error
+		more := true
+		err := split.split(members, part.banned, func(states []explorer.ID) bool {
+			c := part
+			c.States = states
+			var fair bool
+			if fair, failed = r.judge(&c); fair {
 				more = yield(c)
 			}
-			return more
+			return more && failed == nil
 		})
-		if err != nil || !more || len(r.todo) == 0 {
+		if err = cmp.Or(err, failed); err != nil || !more || len(r.todo) == 0 {
 			return err
 		}
-		next := r.todo[len(r.todo)-1]
-		r.todo = r.todo[:len(r.todo)-1]
-		members, banned = slices.Values(next.States), next.banned
+		explorer.Free(g.Budget(), r.current)
+		part, r.todo = r.todo[len(r.todo)-1], r.todo[:len(r.todo)-1]
+		r.current = part.States
+		members = slices.Values(part.States)
 	}
 }
 
 // A refiner judges strongly connected components by Streett's condition.
 type refiner struct {
 	*splitter
-	todo []Component // parts of unfair components, to be split again
+	aligner *aligner
+	// todo has parts of unfair components, to be split again, and current the states
+	// of the part that is being split. All are taken from the budget.
+	todo    []Component
+	current []explorer.ID
 
 	// A mark counts only if it equals stamp, so that none need be cleared.
 	stamp                int
@@ -62,34 +81,82 @@ type refiner struct {
 
 type marks struct{ enabled, taken, owed int }
 
-// refine reports whether a run through all of a strongly connected component is
-// fair. If it is not, what may still hold a fair cycle is left in todo.
-func (r *refiner) refine(c Component) bool {
+func (r *refiner) close() {
+	for _, part := range r.todo {
+		explorer.Free(r.Budget(), part.States)
+	}
+	explorer.Free(r.Budget(), r.current)
+	r.aligner.close()
+}
+
+// judge reports whether some run through all of a strongly connected component is
+// fair. If none is, what may still hold a fair cycle is left in todo.
+func (r *refiner) judge(c *Component) (bool, error) {
 	if len(c.States) == 1 && !r.loopsAt(c.States[0], c.banned) {
-		return false
+		return false, nil
 	}
-	r.survey(c)
+	fair, err := r.refine(*c)
+	if !fair || r.described == nil || c.aligned {
+		return fair, err
+	}
+	edge, err := r.aligner.measure(c.States, c.States[0], func(edge int) bool { return r.inside(edge, c.banned) })
+	if err != nil {
+		return false, err
+	}
+	if edge != noEdge {
+		c.drifts = true
+		return true, nil
+	}
+	if err := r.aligner.align(c.States); err != nil {
+		return false, err
+	}
+	c.aligned = true
+	return r.refine(*c)
+}
+
+// refine is judge for the classes that the labels have at present.
+func (r *refiner) refine(c Component) (bool, error) {
+	if err := r.survey(c); err != nil {
+		return false, err
+	}
 	missed := func(k class) bool { return r.classSeen[k].taken != r.stamp }
-	if r.starves(c.States, missed) {
-		return false
+	if starved, err := r.starves(c.States, missed); starved || err != nil {
+		return false, err
 	}
-	banned, avoid := slices.Clip(c.banned), false
+	if !slices.ContainsFunc(r.due, missed) {
+		return true, nil
+	}
+	c.banned = slices.Clip(c.banned)
 	for _, k := range r.due {
-		if missed(k) {
-			if r.classSeen[k].owed == r.stamp {
-				banned = append(banned, k)
-			}
-			avoid = true
+		if missed(k) && r.classSeen[k].owed == r.stamp {
+			c.banned = append(c.banned, k)
 		}
 	}
-	if !avoid {
-		return true
+	return false, r.putOff(c, func(k class) bool { return r.strong[k] && missed(k) })
+}
+
+// putOff adds to todo the states of a component that enable no class to be avoided.
+func (r *refiner) putOff(c Component, avoided func(class) bool) error {
+	rest, err := explorer.Make[explorer.ID](r.Budget(), len(c.States))
+	if err != nil {
+		return err
 	}
-	rest := slices.DeleteFunc(slices.Clone(c.States), func(state explorer.ID) bool {
-		return r.enables(state, func(k class) bool { return r.strong[k] && missed(k) })
-	})
-	r.todo = append(r.todo, Component{rest, banned})
-	return false
+	rest = rest[:0]
+	for _, state := range c.States {
+		if err = r.pulse.beat(); err != nil {
+			break
+		}
+		if !r.enables(state, avoided) {
+			rest = append(rest, state)
+		}
+	}
+	if err != nil || len(rest) == 0 {
+		explorer.Free(r.Budget(), rest)
+		return err
+	}
+	c.States = rest
+	r.todo = append(r.todo, c)
+	return nil
 }
 
 func (r *refiner) loopsAt(state explorer.ID, banned []class) bool {
@@ -104,13 +171,18 @@ func (r *refiner) loopsAt(state explorer.ID, banned []class) bool {
 
 // survey marks the classes that a component takes and owes, and lists as due
 // those that it owes or that are strong and enabled in it.
-func (r *refiner) survey(c Component) {
+func (r *refiner) survey(c Component) error {
 	r.stamp++
 	r.due = r.due[:0]
+	r.labelSeen = append(r.labelSeen, make([]marks, len(r.labels)-len(r.labelSeen))...)
+	r.classSeen = append(r.classSeen, make([]marks, len(r.strong)-len(r.classSeen))...)
 	for _, state := range c.States {
+		if err := r.pulse.beat(); err != nil {
+			return err
+		}
 		first, end := r.Edges(state)
 		for edge := first; edge < end; edge++ {
-			seen := &r.labelSeen[r.Label(edge)]
+			seen := &r.labelSeen[r.labelID(edge)]
 			if seen.enabled != r.stamp {
 				seen.enabled = r.stamp
 				for _, k := range r.label(edge).enables {
@@ -130,6 +202,7 @@ func (r *refiner) survey(c Component) {
 			}
 		}
 	}
+	return nil
 }
 
 func (r *refiner) fallDue(k class, mark *int) {
@@ -140,10 +213,14 @@ func (r *refiner) fallDue(k class, mark *int) {
 }
 
 // starves reports whether some missed class is enabled in all of the states.
-func (g *Graph) starves(states []explorer.ID, missed func(class) bool) bool {
-	return g.enables(states[0], func(k class) bool {
-		return missed(k) && !slices.ContainsFunc(states[1:], func(state explorer.ID) bool { return !g.enablesClass(state, k) })
+func (r *refiner) starves(states []explorer.ID, missed func(class) bool) (starved bool, err error) {
+	starved = r.enables(states[0], func(k class) bool {
+		return missed(k) && !slices.ContainsFunc(states[1:], func(state explorer.ID) bool {
+			err = r.pulse.beat()
+			return err != nil || !r.enablesClass(state, k)
+		}) || err != nil
 	})
+	return starved, err
 }
 
 // enables reports whether a state enables a class that passes the test.

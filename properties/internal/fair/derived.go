@@ -30,12 +30,16 @@ func Build(ctx context.Context, info *model.Info, program model.Program, options
 // Without returns the graph in which components and loops take no barred edge.
 // Such an edge still counts as enabled.
 func (g *Graph) Without(barred func(edge int) bool) *Graph {
-	return &Graph{Graph: g.Graph, labels: g.labels, strong: g.strong, barred: barred}
+	without := g.On(g.Graph)
+	without.barred = barred
+	return without
 }
 
 // Takes reports whether a fair run that stays in a component may take an edge
 // between two of its states.
-func (g *Graph) Takes(c Component, edge int) bool { return !g.IsCut(edge) && !g.shuns(edge, c.banned) }
+func (g *Graph) Takes(c Component, edge int) bool {
+	return !g.IsCut(edge) && !c.aligner.shuns(edge, c.banned)
+}
 
 // Split yields the strongly connected components among the states of within, fair
 // or not, each after those that it leads to. The slice is borrowed.

@@ -4,6 +4,7 @@ package fair
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
@@ -15,6 +16,11 @@ type Graph struct {
 	labels []label
 	strong []bool // for each class
 	barred func(edge int) bool
+
+	// described is set if there are both shifts and dated classes. The labels then
+	// lack those classes, until an aligner gives an edge a label in aligned.
+	described []model.Label
+	aligned   []uint32
 }
 
 // A class is a model.Class, numbered. The numbers follow the order of the labels,
@@ -23,48 +29,55 @@ type class = int32
 
 type label struct {
 	enables, takes, owes []class
-	cut                  bool
+	shift                int64
+	cut, dated           bool
 }
 
 // New reads the fairness of a graph from its labels.
 func New(graph *explorer.Graph, labels []model.Label) *Graph {
 	g := &Graph{Graph: graph, labels: make([]label, len(labels))}
+	shifts := slices.ContainsFunc(labels, func(l model.Label) bool { return l.Shift != 0 })
+	if shifts && slices.ContainsFunc(labels, model.Label.Dated) {
+		g.described = labels
+	}
 	ids := map[string]class{}
-	var dated []class
 	number := func(classes []model.Class) []class {
-		numbers := make([]class, len(classes))
-		for i, c := range classes {
+		numbers := make([]class, 0, len(classes))
+		for _, c := range classes {
+			if c.Dated && shifts {
+				continue
+			}
 			id, known := ids[c.Name]
 			if !known {
 				id = class(len(ids))
 				ids[c.Name] = id
 				g.strong = append(g.strong, false)
-				if c.Dated {
-					dated = append(dated, id)
-				}
 			}
 			g.strong[id] = g.strong[id] || c.Strong
-			numbers[i] = id
+			numbers = append(numbers, id)
 		}
 		return numbers
 	}
 	for i, l := range labels {
-		g.labels[i] = label{number(l.Enables), number(l.Takes), number(l.Owes), l.Cut}
-	}
-	for i, l := range labels {
-		if l.Shifts {
-			g.labels[i].takes = append(g.labels[i].takes, dated...)
-		}
+		g.labels[i] = label{number(l.Enables), number(l.Takes), number(l.Owes), l.Shift, l.Cut, l.Dated()}
 	}
 	return g
 }
 
 // On returns another graph whose edges carry the same labels.
 func (g *Graph) On(other *explorer.Graph) *Graph {
-	return &Graph{Graph: other, labels: g.labels, strong: g.strong}
+	return &Graph{Graph: other, labels: g.labels, strong: g.strong, described: g.described}
 }
 
-func (g *Graph) label(edge int) *label { return &g.labels[g.Label(edge)] }
+// labelID is an index into labels. No aligned label is the first, so 0 stands for none.
+func (g *Graph) labelID(edge int) uint32 {
+	if g.aligned != nil && g.aligned[edge] != 0 {
+		return g.aligned[edge]
+	}
+	return uint32(g.Label(edge))
+}
+
+func (g *Graph) label(edge int) *label { return &g.labels[g.labelID(edge)] }
 
 // IsCut reports whether an edge leaves the bounds, and so is no step.
 func (g *Graph) IsCut(edge int) bool { return g.label(edge).cut }
@@ -93,11 +106,14 @@ func (g *Graph) Finals() Set {
 // A pulse looks at a context once in many beats, to keep it out of inner loops.
 type pulse struct {
 	ctx   context.Context
-	beats uint16
+	beats uint32
 }
 
+// pulseBeats is few enough for states that have a great many edges.
+const pulseBeats = 1 << 8
+
 func (p *pulse) beat() error {
-	if p.beats++; p.beats != 1 {
+	if p.beats++; p.beats%pulseBeats != 1 {
 		return nil
 	}
 	return p.ctx.Err()

@@ -8,22 +8,57 @@ import (
 	"github.com/mc/mc/explorer"
 )
 
+var errNoCycle = errors.New("internal error: a fair component has no fair cycle")
+
 // Loop returns the edges of a short fair cycle from entry, inside its component,
 // that passes through each of the sets in visits. The component must visit them.
 func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits []Set) ([]int, error) {
-	inside := NewSet(g.Len())
+	members := NewSet(g.Len())
 	for _, state := range c.States {
-		inside.Add(state)
+		members.Add(state)
 	}
+	inside := func(edge int) bool { return members.Has(g.Target(edge)) && g.Takes(c, edge) }
+	loop, err := c.aligner.closeFairly(ctx, Path{First: entry}, inside, visits)
+	if err != nil || !c.drifts {
+		return loop, err
+	}
+	if shift, err := g.shiftOf(loop); shift != 0 || err != nil {
+		return loop, err
+	}
+	drift, err := c.aligner.driftingCycle(ctx, c, entry, inside)
+	if err != nil {
+		return nil, err
+	}
+	if loop, err = c.aligner.closeFairly(ctx, Path{entry, drift}, inside, visits); err != nil {
+		return nil, err
+	}
+	if shift, err := g.shiftOf(loop); shift != 0 || err != nil {
+		return loop, err
+	}
+	// The rest undid the drift. A second turn of it takes no new edge, and so is fair too.
+	return slices.Concat(drift, loop), nil
+}
+
+// closeFairly lengthens a path to a cycle that is fair to the classes of its labels.
+func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge int) bool, visits []Set) ([]int, error) {
+	entry := begun.First
 	d := debts{Graph: g, visits: slices.Clone(visits), taken: map[class]bool{}, due: map[class]bool{}}
 	g.enables(entry, func(k class) bool {
 		d.waiting = append(d.waiting, k)
 		return false
 	})
 	d.enter(entry)
-	loop := Path{First: entry}
+	loop, leg := Path{First: entry}, &begun
+	pulse := pulse{ctx: ctx}
 	// Each round settles a debt for good, or closes the cycle, which may run up more.
 	for {
+		for _, edge := range leg.Edges {
+			if err := pulse.beat(); err != nil {
+				return nil, err
+			}
+			d.take(edge)
+		}
+		loop.Edges = append(loop.Edges, leg.Edges...)
 		wanted := d.settledBy
 		if len(d.visits)+len(d.waiting)+len(d.due) == 0 {
 			if len(loop.Edges) > 0 && g.End(loop) == entry {
@@ -31,20 +66,17 @@ func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits
 			}
 			wanted = func(edge int) bool { return g.Target(edge) == entry }
 		}
-		leg, _, err := g.Shortest(ctx, []Place{{State: g.End(loop)}}, func(_ bool, edge int) (bool, bool) {
-			allowed := inside.Has(g.Target(edge)) && !g.shuns(edge, c.banned)
+		var err error
+		leg, _, err = g.Shortest(ctx, []Place{{State: g.End(loop)}}, func(_ bool, edge int) (bool, bool) {
+			allowed := inside(edge)
 			return allowed && wanted(edge), allowed
 		}, func(p Place) bool { return p.Flag })
 		if err != nil {
 			return nil, err
 		}
 		if leg == nil {
-			return nil, errors.New("internal error: a fair component has no fair cycle")
+			return nil, errNoCycle
 		}
-		for _, edge := range leg.Edges {
-			d.take(edge)
-		}
-		loop.Edges = append(loop.Edges, leg.Edges...)
 	}
 }
 

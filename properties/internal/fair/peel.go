@@ -23,7 +23,11 @@ func (g *Graph) Peel(ctx context.Context, within Set) (Set, error) {
 		return nil, err
 	}
 	defer explorer.Free(g.Budget(), incoming)
+	pulse := pulse{ctx: ctx}
 	for state := range within.All() {
+		if err := pulse.beat(); err != nil {
+			return nil, err
+		}
 		for _, target := range g.Targets(state) {
 			if target != state && incoming[target] != many {
 				incoming[target]++
@@ -38,11 +42,11 @@ func (g *Graph) Peel(ctx context.Context, within Set) (Set, error) {
 	}
 	// An edge to a lower id takes another sweep, which must be worth reading the set.
 	for placed := len(ready); placed > len(ready)/64; {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		placed = 0
 		for state := range ready.All() {
+			if err := pulse.beat(); err != nil {
+				return nil, err
+			}
 			placed++
 			ready.Remove(state)
 			rest.Remove(state)

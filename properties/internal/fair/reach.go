@@ -16,22 +16,27 @@ func (g *Graph) Spread(ctx context.Context, set, within Set) error {
 		missing[i] &^= word
 	}
 	pulse := pulse{ctx: ctx}
-	var stack []explorer.ID
+	stack := list[explorer.ID]{budget: g.Budget()}
+	defer stack.free()
 	for sweep := range set.All() {
-		for stack = append(stack, sweep); len(stack) > 0; {
+		for state := sweep; ; state = stack.pop() {
 			if err := pulse.beat(); err != nil {
 				return err
 			}
-			targets := g.Targets(stack[len(stack)-1])
-			stack = stack[:len(stack)-1]
-			for _, target := range targets {
-				if missing.Has(target) {
-					missing.Remove(target)
-					set.Add(target)
-					if target < sweep {
-						stack = append(stack, target)
+			for _, target := range g.Targets(state) {
+				if !missing.Has(target) {
+					continue
+				}
+				missing.Remove(target)
+				set.Add(target)
+				if target < sweep {
+					if err := stack.push(target); err != nil {
+						return err
 					}
 				}
+			}
+			if len(stack.items) == 0 {
+				break
 			}
 		}
 	}
@@ -64,51 +69,86 @@ func (g *Graph) End(path Path) explorer.ID {
 func (g *Graph) Shortest(ctx context.Context, sources []Place,
 	follow func(flag bool, edge int) (next, allowed bool), goal func(Place) bool,
 ) (*Path, Place, error) {
-	type visit struct {
-		Place
-		parent, edge uint32 // an index into the queue, and among its state's edges
-	}
-	var queue []visit
-	plain, flagged := NewSet(g.Len()), NewSet(g.Len())
-	arrive := func(v visit) (found bool) {
-		seen := plain
-		if v.Flag {
-			seen = flagged
-		}
-		if seen.Has(v.State) {
-			return false
-		}
-		seen.Add(v.State)
-		queue = append(queue, v)
-		return goal(v.Place)
-	}
+	q := g.newPlaceQueue()
+	defer q.words.free()
 	for _, source := range sources {
-		if arrive(visit{Place: source}) {
+		added, err := q.add(source, 0, 0)
+		if err != nil {
+			return nil, Place{}, err
+		}
+		if added && goal(source) {
 			return &Path{First: source.State}, source, nil
 		}
 	}
-	roots := len(queue)
+	roots := q.len()
 	pulse := pulse{ctx: ctx}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < q.len(); i++ {
 		if err := pulse.beat(); err != nil {
 			return nil, Place{}, err
 		}
-		first, end := g.Edges(queue[i].State)
+		from := q.place(i)
+		first, end := g.Edges(from.State)
 		for edge := first; edge < end; edge++ {
-			flag, allowed := follow(queue[i].Flag, edge)
-			place := Place{g.Target(edge), flag}
-			if !allowed || g.IsCut(edge) || !arrive(visit{place, uint32(i), uint32(edge - first)}) {
+			flag, allowed := follow(from.Flag, edge)
+			if !allowed || g.IsCut(edge) {
 				continue
 			}
-			var edges []int
-			at := len(queue) - 1
-			for ; at >= roots; at = int(queue[at].parent) {
-				first, _ := g.Edges(queue[queue[at].parent].State)
-				edges = append(edges, first+int(queue[at].edge))
+			place := Place{g.Target(edge), flag}
+			added, err := q.add(place, i, edge-first)
+			if err != nil {
+				return nil, Place{}, err
 			}
-			slices.Reverse(edges)
-			return &Path{queue[at].State, edges}, place, nil
+			if added && goal(place) {
+				return g.pathToLast(q, roots), place, nil
+			}
 		}
 	}
 	return nil, Place{}, nil
+}
+
+// pathToLast follows the parents from the last place in a queue to one of its first roots.
+func (g *Graph) pathToLast(q *placeQueue, roots int) *Path {
+	var edges []int
+	at := q.len() - 1
+	for at >= roots {
+		parent, offset := q.origin(at)
+		first, _ := g.Edges(q.place(parent).State)
+		edges = append(edges, first+offset)
+		at = parent
+	}
+	slices.Reverse(edges)
+	return &Path{q.place(at).State, edges}
+}
+
+// A placeQueue has each place at most once. An entry is three words: the state, the
+// index of its parent, and which of the parent's edges led to it, above the flag.
+type placeQueue struct {
+	words          list[uint32]
+	plain, flagged Set
+}
+
+func (g *Graph) newPlaceQueue() *placeQueue {
+	return &placeQueue{list[uint32]{budget: g.Budget()}, NewSet(g.Len()), NewSet(g.Len())}
+}
+
+func (q *placeQueue) len() int { return len(q.words.items) / 3 }
+
+func (q *placeQueue) place(i int) Place {
+	return Place{q.words.items[3*i], q.words.items[3*i+2]&1 != 0}
+}
+
+func (q *placeQueue) origin(i int) (parent, offset int) {
+	return int(q.words.items[3*i+1]), int(q.words.items[3*i+2] >> 1)
+}
+
+func (q *placeQueue) add(place Place, parent, offset int) (added bool, err error) {
+	seen, flag := q.plain, 0
+	if place.Flag {
+		seen, flag = q.flagged, 1
+	}
+	if seen.Has(place.State) {
+		return false, nil
+	}
+	seen.Add(place.State)
+	return true, q.words.push(place.State, uint32(parent), uint32(offset<<1|flag))
 }

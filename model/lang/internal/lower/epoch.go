@@ -10,28 +10,40 @@ func (s *shape) hasEpochs() bool {
 	return s.epoch || s.elem != nil && s.elem.hasEpochs() || slices.ContainsFunc(s.parts, (*shape).hasEpochs)
 }
 
-// earliest returns the least epoch in a value, as an optional.
-func (l *lowering) earliest(v value, s *shape) value {
-	m := l.extremeOf(true)
-	least := m.zero
+// extremeEpoch returns the least or the greatest epoch in a value, as an optional.
+func (l *lowering) extremeEpoch(v value, s *shape, m monoid) value {
+	extreme := m.zero
 	switch {
 	case !s.hasEpochs() || v.form == noForm:
 	case s.form == scalarForm:
 		return optional(core.True, v)
 	case s.form == optionalForm:
-		return l.only(v.x, l.earliest(v.part(0), s.elem))
+		return l.only(v.x, l.extremeEpoch(v.part(0), s.elem, m))
 	case s.form == recordForm:
 		for i, part := range s.parts {
-			least = m.add(least, l.earliest(v.part(i), part))
+			extreme = m.add(extreme, l.extremeEpoch(v.part(i), part, m))
 		}
 	default:
-		return l.fold(v, m, func(item value) value { return l.earliest(item, s.elem) })
+		return l.fold(v, m, func(item value) value { return l.extremeEpoch(item, s.elem, m) })
 	}
-	return least
+	return extreme
+}
+
+// extremeEpochOfState is that of all variables and messages, or 0 if they have none.
+func (l *lowering) extremeEpochOfState(least bool) *core.Expr {
+	m := l.extremeOf(least)
+	extreme := m.zero
+	for _, v := range l.layout.ordered {
+		extreme = m.add(extreme, l.extremeEpoch(l.read(v.place()), v.shape, m))
+	}
+	l.eachEpochMessage(func(k *link, _ field, which int, holds *core.Expr, message value) {
+		extreme = m.add(extreme, l.only(holds, l.extremeEpoch(message, k.slot.shapes[which], m)))
+	})
+	return l.Select(extreme.x, extreme.part(0).scalar(), core.False)
 }
 
 // shifted subtracts from every epoch in a value. That keeps sets, and the codes
-// on unordered links, in order.
+// on unordered links, in order. The caller must know that nothing overflows.
 func (l *lowering) shifted(v value, s *shape, by *core.Expr) value {
 	if !s.hasEpochs() || v.form == noForm {
 		return v
@@ -69,16 +81,10 @@ func (l *lowering) eachEpochMessage(visit func(k *link, slot field, which int, h
 
 // normalizeEpochs shifts all epochs so that the least is 0.
 func (l *lowering) normalizeEpochs() {
-	m := l.extremeOf(true)
-	least := m.zero
-	for _, v := range l.layout.ordered {
-		least = m.add(least, l.earliest(l.read(v.place()), v.shape))
-	}
-	l.eachEpochMessage(func(k *link, _ field, which int, holds *core.Expr, message value) {
-		least = m.add(least, l.only(holds, l.earliest(message, k.slot.shapes[which])))
-	})
-	by := l.Select(least.x, least.part(0).scalar(), core.False)
+	by := l.extremeEpochOfState(true)
 	l.If(by, func() {
+		// Subtracting a negative epoch raises the others, and the greatest must still fit.
+		l.If(l.negative(by), func() { l.subtract(l.extremeEpochOfState(false), by) })
 		if l.detail.Moves {
 			l.note(&Event{Kind: Shifted}, number(by))
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mc/mc/model"
 )
@@ -48,7 +47,7 @@ func (p *program) intern(notes []uint64) model.LabelID {
 }
 
 func (p *program) labelOf(s *story) model.Label {
-	label := model.Label{Cut: s.Label.Cut, Shifts: s.Shift != 0}
+	label := model.Label{Cut: s.Label.Cut, Shift: s.Shift}
 	for i, move := range s.Moves {
 		if move.Kind != model.Starts {
 			label.Movers = append(label.Movers, move.Mover)
@@ -94,8 +93,9 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 		}
 	}
 	// A link that misbehaves with a message infinitely often also behaves with it.
-	behaves := func(name string, dated, does bool) {
-		if class := (model.Class{Name: name, Strong: true, Dated: dated}); does {
+	behaves := func(class model.Class, does bool) {
+		class.Strong = true
+		if does {
 			label.Takes = append(label.Takes, class)
 		} else {
 			label.Owes = append(label.Owes, class)
@@ -108,45 +108,50 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 	case got == nil:
 		// A timeout that fires early is optional, yet it is the action that would be due later.
 		if fair(model.Class{Name: who}); !move.Optional || move.Kind == model.TimesOut {
-			dated := slices.ContainsFunc(move.Args, func(arg model.Binding) bool { return arg.Value.Dated() })
-			fair(model.Class{Name: instanceName(who, move), Strong: strong, Dated: dated})
+			instance := instanceClass(who, move)
+			instance.Strong = strong
+			fair(instance)
 		}
 	case got.Fate == model.Forged:
 		fair(model.Class{Name: who})
 	default:
-		// On a FIFO link the head stands for its message: if never taken, it stays the head.
-		message := model.Class{Name: "the next message"}
-		if assumed.Network.Unordered {
-			message = model.Class{Name: got.Message.String(), Dated: got.Message.Dated()}
-		}
-		message.Name += p.link(*got)
 		fair(model.Class{Name: who})
-		if fair(message); assumed.Network.Duplicating {
-			behaves("the removal of "+message.Name, message.Dated, got.Fate != model.Kept)
+		fair(p.receiptClass("", *got))
+		if assumed.Network.Duplicating {
+			behaves(p.receiptClass("the removal of ", *got), got.Fate != model.Kept)
 		}
 	}
 	for _, sent := range move.Sent {
 		if assumed.Network.Lossy && (sent.Fate == model.Normal || sent.Fate == model.Lost) {
-			behaves("the delivery of "+sent.Message.String()+p.link(sent), sent.Message.Dated(), sent.Fate == model.Normal)
+			behaves(model.ClassOf("the delivery of ", []model.Value{sent.Message}, p.link(sent)), sent.Fate == model.Normal)
 		}
 	}
+}
+
+// receiptClass names a message that can be received. On a FIFO link the head stands
+// for its message: if never taken, it stays the head.
+func (p *program) receiptClass(prefix string, e model.Envelope) model.Class {
+	if !p.layout.Assumptions.Network.Unordered {
+		return model.Class{Name: prefix + "the next message" + p.link(e)}
+	}
+	return model.ClassOf(prefix, []model.Value{e.Message}, p.link(e))
 }
 
 func (p *program) link(e model.Envelope) string {
 	return fmt.Sprintf(" from %s to %s", p.info.Processes[e.From], p.info.Processes[e.To])
 }
 
-func instanceName(who string, move model.Move) string {
+func instanceClass(who string, move model.Move) model.Class {
 	name := "the action " + move.Action // a process may have the same name
 	if move.Process != model.TopLevel {
 		name = who + "." + move.Action
 	}
 	if len(move.Args) == 0 {
-		return name
+		return model.Class{Name: name}
 	}
-	args := make([]string, len(move.Args))
+	args := make([]model.Value, len(move.Args))
 	for i, arg := range move.Args {
-		args[i] = arg.Value.String()
+		args[i] = arg.Value
 	}
-	return name + "(" + strings.Join(args, ", ") + ")"
+	return model.ClassOf(name+"(", args, ")")
 }

@@ -1,0 +1,75 @@
+package properties
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+)
+
+// labelsOf returns the labels of a complete graph. Those from a checkpoint may lack
+// their shifts and the patterns of their dated classes, so the narrator tells one
+// edge of each again.
+func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
+	labels := g.Labels()
+	if g.Resumed == 0 || !slices.ContainsFunc(labels, model.Label.Dated) {
+		return labels, nil
+	}
+	renewed := make([]bool, len(labels))
+	for state := range explorer.ID(g.Len()) {
+		if state%(1<<16) == 0 && c.ctx.Err() != nil {
+			return nil, c.ctx.Err()
+		}
+		first, end := g.Edges(state)
+		var steps []model.Step
+		for edge := first; edge < end; edge++ {
+			id := g.Label(edge)
+			if renewed[id] {
+				continue
+			}
+			if steps == nil {
+				var err error
+				if steps, _, err = c.narrator.Steps(c.ctx, g.State(state)); err != nil {
+					return nil, err
+				}
+			}
+			if len(steps) < end-first {
+				return nil, disagreement("a saved state has lost a step")
+			}
+			label, told := &labels[id], steps[edge-first].Label
+			label.Enables, label.Takes, label.Owes, label.Shift = told.Enables, told.Takes, told.Owes, told.Shift
+			renewed[id] = true
+		}
+	}
+	return labels, nil
+}
+
+// driftMayBeUndone reports whether a loop is fair only if the epochs go on rising or
+// falling, while draws could bring them back. A scheduler that cannot steer the draws
+// may then meet each epoch again and again, and have to be fair to it.
+func driftMayBeUndone(trace *counterexamples.Trace, labels []model.Label) bool {
+	some := func(test func(model.Label) bool) bool { return slices.ContainsFunc(labels, test) }
+	draws := func(l model.Label) bool {
+		return slices.ContainsFunc(l.Picks, func(pick model.Pick) bool { return pick.Random })
+	}
+	rises := func(l model.Label) bool { return l.Shift > 0 && len(l.Movers) > 0 }
+	falls := func(l model.Label) bool { return l.Shift < 0 && len(l.Movers) > 0 }
+	return some(model.Label.Dated) && some(draws) && some(rises) && some(falls) && drifts(trace)
+}
+
+// drifts reports whether a trace ends in a loop that shifts the epochs.
+func drifts(trace *counterexamples.Trace) bool {
+	if trace == nil || trace.Ending != counterexamples.Loops {
+		return false
+	}
+	var entry, last model.Snapshot
+	for i, state := range trace.States() {
+		last = state
+		if i == trace.Loop {
+			entry = last
+		}
+	}
+	return !reflect.DeepEqual(entry, last)
+}

@@ -1,0 +1,286 @@
+package properties_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+// clockSpec returns a random spec over a type Time, in which two clocks rise and fall
+// while they stay close. If it is anchored, they cannot leave a window.
+func clockSpec(random *rand.Rand, anchored bool) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	stamp := func() string { return pick("a", "b", "a - 1", "b - 1", "a + 1", "min(a, b)") }
+	phase := func() string { return pick("true", "true", "odd", "!odd") }
+	var b strings.Builder
+	fmt.Fprintf(&b, "network %s\nfairness %s\n", pick("fifo, lossy", "unordered", "unordered, lossy", "unordered, duplicating"),
+		pick("weak", "weak", "strong"))
+	b.WriteString("message M(at: Time)\nprocess P {\n")
+	b.WriteString("var a: Time = 0\nvar b: Time = 0\nvar height = 0\nvar odd = false\nvar done = false\n")
+	for i := range 2 + random.IntN(2) {
+		da, db := random.IntN(3)-1, random.IntN(3)-1
+		if i == 0 {
+			da, db = 1, 1
+		}
+		guard := fmt.Sprintf("!done && %s && abs(a - b + %d) <= 1", phase(), da-db)
+		effect := fmt.Sprintf("a += %d; b += %d; odd = %s", da, db, pick("!odd", "odd"))
+		if anchored {
+			guard += fmt.Sprintf(" && abs(height + %d) <= 1", da)
+			effect += fmt.Sprintf("; height += %d", da)
+		}
+		fmt.Fprintf(&b, "%saction move%d when %s { %s }\n", pick("", "", "optional "), i, guard, effect)
+	}
+	fmt.Fprintf(&b, "action flip when !done { odd = !odd }\n")
+	if random.IntN(2) == 0 {
+		fmt.Fprintf(&b, "%saction finish(e in {%s, %s}) when !done && %s { done = true }\n",
+			pick("", "strong "), stamp(), stamp(), phase())
+		return b.String() + "}\ntemporal ends: eventually P.done\n"
+	}
+	// A message that waits holds the clocks back, so that there are finitely many states.
+	fmt.Fprintf(&b, "action post when !done && len(network) == 0 && %s { send M(%s) to self }\n", phase(), stamp())
+	fmt.Fprintf(&b, "on M(at) when %s { done = done || at != %s }\n}\n", phase(), stamp())
+	text := strings.ReplaceAll(b.String(), "&& abs(a - b", "&& (forall M(at) in network: abs(at - a) <= 1) && abs(a - b")
+	return text + pick("temporal ends: eventually P.done\n", "temporal ends: eventually (!P.odd until P.done)\n")
+}
+
+func TestEpochsGiveTheVerdictsOfIntegers(t *testing.T) {
+	t.Parallel()
+	tally := map[string]int{}
+	for seed := range uint64(100) {
+		anchored := seed%2 == 0
+		spec := clockSpec(rand.New(rand.NewPCG(seed, 1)), anchored)
+		options := properties.Options{Only: []string{"ends"}, Workers: 1}
+		got := check(t, compile(t, spec+"type Time = epoch", lang.Setting{}), options).Result("ends")
+		plain := check(t, compile(t, spec+"type Time = int\nbound near: abs(P.a) <= 4", lang.Setting{}), options)
+		want := plain.Result("ends").Verdict
+		// Where the bound cut something, only a violation is certain.
+		if certain := !plain.WithinBounds || want == properties.Violated; certain && got.Verdict != want || got.Verdict == properties.Inconclusive {
+			t.Fatalf("seed %d: %v (%s) with epoch, %v with int:\n%s", seed, got.Verdict, got.Reason, want, spec)
+		}
+		kind := got.Verdict.String()
+		if got.Verdict == properties.Violated && got.Trace.Ending == counterexamples.Loops {
+			if riseOf(got.Trace) != 0 {
+				kind = "drifts"
+			}
+			if class := neglectedWithIntegers(t, compile(t, spec+"type Time = int", lang.Setting{}), got.Trace); class != "" {
+				t.Fatalf("seed %d: the loop neglects %s:\n%s", seed, class, spec)
+			}
+		}
+		tally[kind]++
+	}
+	if tally["holds"] < 10 || tally["violated"] < 10 || tally["drifts"] < 10 {
+		t.Errorf("the cases are one-sided: %v", tally)
+	}
+}
+
+// riseOf returns how much the first variable, an epoch, grows in one turn of a loop.
+func riseOf(trace *counterexamples.Trace) int64 {
+	var values []int64
+	for _, state := range trace.States() {
+		values = append(values, state.Variables[0].Value.Int)
+	}
+	return values[len(values)-1] - values[trace.Loop]
+}
+
+// spellMoves words a step, with its epochs raised, so that int and epoch read alike.
+func spellMoves(moves []model.Move, by int64) string {
+	var words []any
+	for _, move := range moves {
+		words = append(words, move.Action)
+		for _, arg := range move.Args {
+			words = append(words, arg.Value.Shifted(by))
+		}
+		if got := move.Received; got != nil {
+			words = append(words, got.Message.Shifted(by), got.Fate)
+		}
+		for _, sent := range move.Sent {
+			words = append(words, sent.Message.Shifted(by), sent.Fate)
+		}
+	}
+	return fmt.Sprintln(words...)
+}
+
+// neglectedWithIntegers takes many turns of a loop in a system without epochs, and
+// returns a class that each of them is unfair to, or "".
+func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexamples.Trace) (class string) {
+	t.Helper()
+	const turns = 8 // more than a message or an instance can outlast while the clocks drift
+	_, err := model.Fit(system, func(system model.System) error {
+		narrator, err := system.Narrator()
+		if err != nil {
+			return err
+		}
+		defer narrator.Close()
+		var state model.State
+		err = narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+			state = step.Target
+			return false
+		})
+		unfairTurns := map[string]int{}
+		// walk returns the classes that some steps, if repeated, would be unfair to.
+		walk := func(told []counterexamples.Step, by int64) (unfair []string) {
+			enabledIn, due, taken := map[string]int{}, map[string]bool{}, map[string]bool{}
+			for _, want := range told {
+				var steps []model.Step
+				if err == nil {
+					steps, _, err = narrator.Steps(t.Context(), state)
+				}
+				if err != nil {
+					return nil
+				}
+				enabled := map[string]bool{}
+				for _, step := range steps {
+					for _, c := range step.Label.Enables {
+						enabled[c.Name], due[c.Name] = true, due[c.Name] || c.Strong
+					}
+				}
+				for name := range enabled {
+					enabledIn[name]++
+				}
+				at := slices.IndexFunc(steps, func(s model.Step) bool { return spellMoves(s.Moves, 0) == spellMoves(want.Moves, by) })
+				if at < 0 {
+					t.Fatalf("with int there is no step %s", spellMoves(want.Moves, by))
+				}
+				for _, c := range steps[at].Label.Owes {
+					due[c.Name] = true
+				}
+				for _, c := range steps[at].Label.Takes {
+					taken[c.Name] = true
+				}
+				state = steps[at].Target
+			}
+			for name, isDue := range due {
+				if !taken[name] && (isDue || enabledIn[name] == len(told)) {
+					unfair = append(unfair, name)
+				}
+			}
+			return unfair
+		}
+		walk(trace.Steps[:trace.Loop], 0)
+		for turn := range int64(turns) {
+			for _, name := range walk(trace.Steps[trace.Loop:], turn*riseOf(trace)) {
+				if unfairTurns[name]++; unfairTurns[name] == turns {
+					class = name
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return class
+}
+
+const stopAndWait = `network fifo, lossy
+	message Data(n: epoch)
+	message Ack(n: epoch)
+	process Sender {
+		var current: epoch = 0
+		var done = false
+		action transmit when !done && len(link(Sender, Receiver)) == 0 { send Data(current) to Receiver }
+		on Ack(n) { if n == current { done = true } }
+	}
+	process Receiver {
+		var expected: epoch = 0
+		on Data(n) { if n == expected { expected += 1 } }
+		action confirm when len(link(Receiver, Sender)) == 0 { send Ack(expected - 1) to Sender }
+	}
+	temporal yes_delivered: eventually Sender.done
+	almost_surely yes_likely: eventually Sender.done
+	`
+
+func TestFairnessFollowsTheTrueEpochs(t *testing.T) {
+	const clock = `var now: epoch = 0
+		var done = false
+		strong action finish(at in {now}) when !done { done = true }
+		`
+	for name, spec := range map[string]string{
+		"an old acknowledgement lowers the least epoch": stopAndWait,
+		"a clock that swings": clock + `var high = false
+			action swing when !done { now += if high then -1 else 1; high = !high }
+			temporal yes_done: eventually done
+			cost yes_least: min(steps(finish)) == 1`,
+		"a clock that only rises": clock + `action tick when !done { now += 1 }
+			temporal no_done: eventually done
+			almost_surely no_likely: eventually done`,
+		"a clock whose shortest fair loop swings": clock + `action up when !done { now += 1 }
+			action down when !done { now -= 1 }
+			temporal no_done: eventually done`,
+		"a clock whose fair loops undo its first drift": clock + `var phase: 0..2 = 0
+			strong action up when !done && phase == 0 { now += 1 }
+			strong action down when !done && phase == 0 { now -= 1 }
+			strong action rest when !done { phase = (phase + 1) % 3 }
+			temporal no_done: eventually done`,
+		"a clock that walks at random": clock + `action walk when !done { random by in {-1, 1}; now += by }
+			almost_surely open_likely: eventually done`,
+		"shifts that add up to 2^64": clock + `var phase: 0..3 = 0
+			action leap when !done { now += pow(2, 62); phase = (phase + 1) % 4 }
+			temporal open_done: eventually done`,
+		"epochs too far apart": `var last: epoch = -1
+			var deadline: epoch = 9223372036854775807
+			invariant open_due: deadline <= last`,
+		"epochs that move too far apart, in a set": `var low: epoch = 0
+			var marks: set[epoch] = {low + 9223372036854775807}
+			action back when forall mark in marks: mark > low { low -= 1 }
+			invariant open_later: forall mark in marks: mark > low`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantVerdictsByName(t, check(t, compile(t, spec, lang.Setting{}), properties.Options{KeepGoing: true}))
+		})
+	}
+}
+
+// undated is a system whose labels are as the first checkpoints stored them.
+type undated struct{ model.System }
+
+type undatedProgram struct{ model.Program }
+
+func (u undated) Open(view model.View) (model.Program, error) {
+	program, err := u.System.Open(view)
+	return undatedProgram{program}, err
+}
+
+func (p undatedProgram) Labels() []model.Label {
+	strip := func(classes []model.Class) (stripped []model.Class) {
+		for _, c := range classes {
+			stripped = append(stripped, model.Class{Name: c.Name, Strong: c.Strong, Dated: c.Dated})
+		}
+		return stripped
+	}
+	labels := slices.Clone(p.Program.Labels())
+	for i, l := range labels {
+		labels[i] = model.Label{Movers: l.Movers, Enables: strip(l.Enables), Takes: strip(l.Takes), Owes: strip(l.Owes)}
+	}
+	return labels
+}
+
+func TestACheckpointWithoutShiftsGetsThemBack(t *testing.T) {
+	const spec = `var now: epoch = 0
+		var done = false
+		strong action finish(at in {now}) when !done { done = true }
+		action tick when !done { now += 1 }
+		temporal no_done: eventually done`
+	checkpoint, err := explorer.OpenCheckpoint(t.TempDir(), nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer checkpoint.Close()
+	system, options := compile(t, spec, lang.Setting{}), properties.Options{Checkpoint: checkpoint}
+	if lost := check(t, undated{system}, options); lost.Result("no_done").Verdict != properties.Holds {
+		t.Fatalf("the shifts do not matter: %s", asJSON(t, lost))
+	}
+	resumed := check(t, system, options)
+	if resumed.ResumedStates == 0 {
+		t.Error("nothing was resumed")
+	}
+	wantVerdictsByName(t, resumed)
+}

@@ -1,0 +1,83 @@
+package properties
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+)
+
+// unfairTo says why a run may not repeat the steps after state loop for ever, or
+// may not end there if it has no more. For a fair run it returns "".
+func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
+	last := len(run.Steps)
+	if loop == last {
+		_, status, err := c.narrator.Steps(c.lasting, run.State(last))
+		if err != nil || status&model.Final != 0 {
+			return "", err
+		}
+		return "the run cannot end here: a step that is not optional is enabled", nil
+	}
+	if !slices.Equal(run.State(loop), run.State(last)) {
+		return fmt.Sprintf("the run does not return to state %d", loop), nil
+	}
+	ledger := loopLedger{length: last - loop, streak: map[string]int{}, taken: map[string]bool{}, neglect: map[string]neglect{}}
+	first := run.Shift(loop)
+	shift := first
+	for i, step := range run.Steps[loop:] {
+		steps, _, err := c.narrator.Steps(c.lasting, run.State(loop+i))
+		if err != nil {
+			return "", err
+		}
+		ledger.enter(i, steps, step, shift)
+		if shift, err = model.AddEpochs(shift, step.Shift); err != nil {
+			return "", err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(ledger.neglect)) {
+		// If each turn ends with other epochs than it began with, no dated class recurs for ever.
+		if n := ledger.neglect[name]; !ledger.taken[name] && (!n.dated || shift == first) {
+			return "the loop is not fair: " + name + " " + n.how, nil
+		}
+	}
+	return "", nil
+}
+
+// A loopLedger notes what one turn of a loop does for each class, by its true name.
+type loopLedger struct {
+	length  int
+	streak  map[string]int // in how many states it was enabled, from the first on
+	taken   map[string]bool
+	neglect map[string]neglect // what would be unfair if it were not taken
+}
+
+type neglect struct {
+	how   string
+	dated bool
+}
+
+// enter notes state i of the loop, in which one of some steps is taken, and whose
+// epochs are shift less than the true ones.
+func (l *loopLedger) enter(i int, steps []model.Step, taken model.Step, shift int64) {
+	for _, step := range steps {
+		for _, class := range step.Label.Enables {
+			class = class.Shifted(shift)
+			if l.streak[class.Name] == i {
+				l.streak[class.Name]++
+			}
+			if l.streak[class.Name] == l.length {
+				l.neglect[class.Name] = neglect{"stays enabled and is never taken", class.Dated}
+			} else if class.Strong {
+				l.neglect[class.Name] = neglect{"is enabled again and again and never taken", class.Dated}
+			}
+		}
+	}
+	for _, class := range taken.Label.Owes {
+		l.neglect[class.Shifted(shift).Name] = neglect{"is due again and again and never happens", class.Dated}
+	}
+	for _, class := range taken.Label.Takes {
+		l.taken[class.Shifted(shift).Name] = true
+	}
+}
