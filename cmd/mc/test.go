@@ -4,22 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mc/mc/cmd/mc/internal/report"
-	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
-	"github.com/mc/mc/specs"
 )
 
 type testFlags struct {
@@ -37,7 +31,8 @@ func (a *app) testCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "test [PATH ...]",
 		Short: "Run the tests that specs declare",
-		Long: `Test runs each test of each spec, on every instance of its setting.
+		Long: `Test runs each test of each spec, on every instance of its setting. A spec
+without tests is checked at its defaults, unless another spec of the run imports it.
 
 A PATH is a spec, a folder, FOLDER/... for a folder and all below it, a topic of
 the catalogue, or "catalogue" for all of it. The default is ./...
@@ -71,17 +66,25 @@ func (a *app) test(patterns []string, f *testFlags) (err error) {
 	if options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden(); err != nil {
 		return err
 	}
-	suites, tests, err := loadSuites(patterns, f.run, f.junit)
-	if err != nil {
-		return err
-	}
-	a.warnIfInterpreted()
 	ctx, cancel := f.means.context()
 	defer cancel()
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	loaded, wrong := loadAll(ctx, patterns)
+	if err := spareAll(loaded, f.junit); err != nil {
+		return err
+	}
+	if wrong != nil {
+		// The report of an earlier run must not stay behind and speak for this one.
+		return errors.Join(wrong, f.writeJUnit([]*report.Suite{{Name: "mc", Err: wrong}}))
+	}
+	suites, tests := suitesOf(ctx, withoutImports(loaded), f.run)
+	a.warnIfInterpreted()
 	meter := a.meter(len(tests))
 	defer meter.Stop()
 	options.Progress = func(test int, p properties.Progress) {
-		meter.Update(fmt.Sprintf("%s %q", specName(tests[test].At.File), tests[test].Name), p)
+		meter.Update(report.Defuse(fmt.Sprintf("%s %q", specName(tests[test].At.File), tests[test].Name)), p)
 	}
 
 	style := a.styled(f.style)
@@ -107,110 +110,31 @@ func (a *app) test(patterns []string, f *testFlags) (err error) {
 	switch {
 	case tally.Broken > 0:
 		a.status = exitBadInput
-	case tally.Failed > 0 || len(tests) == 0:
+	case tally.Failed > 0 || tally == report.Tally{}:
 		a.status = exitViolated
 	case tally.Inconclusive > 0:
 		a.status = exitInconclusive
 	}
-	if f.junit != "" {
-		err = errors.Join(err, writeFile(f.junit, func(w io.Writer) error { return report.WriteJUnit(w, suites) }))
-	}
-	return err
+	return errors.Join(err, f.writeJUnit(suites))
 }
 
-// loadSuites returns a suite for each spec, with a blank result for each of its
-// tests that run selects, and all those tests in order. No spec may be the output.
-func loadSuites(patterns []string, run *regexp.Regexp, output string) (suites []*report.Suite, tests []lang.Test, err error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
-	seen := map[source]bool{}
-	fragments := map[string]bool{}
-	mayDeclareTest := regexp.MustCompile(`\btest\s*"`)
-	for _, pattern := range patterns {
-		sources, err := expand(pattern)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, found := range sources {
-			if seen[found] {
-				continue
-			}
-			seen[found] = true
-			spec, err := found.load()
-			suite := &report.Suite{Name: found.name, Err: err}
-			if err == nil {
-				if err := spare(spec, output); err != nil {
-					return nil, nil, err
-				}
-				for _, imported := range spec.Sources()[1:] {
-					fragments[filepath.Clean(imported.Name)] = !mayDeclareTest.MatchString(imported.Text)
-				}
-				selected := slices.DeleteFunc(slices.Clone(spec.Tests()), func(t lang.Test) bool { return run != nil && !run.MatchString(t.Name) })
-				suite.Results, tests = make([]spectest.Result, len(selected)), append(tests, selected...)
-				if run != nil && len(selected) == 0 {
-					continue
-				}
-			}
-			suites = append(suites, suite)
-		}
-	}
-	// A file that only serves as an import may use its importer's names, and so need
-	// not make sense alone.
-	return slices.DeleteFunc(suites, func(u *report.Suite) bool { return fragments[u.Name] && len(u.Results) == 0 }), tests, nil
-}
-
-// expand returns the specs that one argument of mc test names.
-func expand(pattern string) ([]source, error) {
-	folder, deep := strings.CutSuffix(pattern, "...")
-	folder = filepath.Clean(folder)
-	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		sources, err := specsIn(folder, deep)
-		if err == nil && len(sources) == 0 && pattern != "./..." {
-			err = fmt.Errorf("%s holds no .mc file", pattern)
-			if !deep {
-				err = fmt.Errorf("%w; %s/... looks in the folders below it too", err, filepath.ToSlash(folder))
-			}
-		}
-		return sources, err
-	} else if deep {
-		return nil, fmt.Errorf("%s: there is no folder %s", pattern, folder)
-	}
-	found, err := findSpec(pattern)
-	if err == nil {
-		if found.embedded == "" {
-			found.name = folder
-		}
-		return []source{found}, nil
-	}
-	var sources []source
-	for _, entry := range specs.All() {
-		if pattern == entry.Topic || pattern == "catalogue" {
-			sources = append(sources, source{name: entry.Name, embedded: entry.Path})
-		}
-	}
-	if sources == nil {
-		return nil, err
-	}
-	return sources, nil
-}
-
-// specsIn finds the .mc files of a folder. Like the go command, it passes over
-// names that start with a dot or an underscore, and folders named testdata.
-func specsIn(folder string, deep bool) (sources []source, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == "." {
-			return err
-		}
-		name := entry.Name()
-		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
-		if entry.IsDir() && (hidden || !deep || name == "testdata") {
-			return fs.SkipDir
-		}
-		if !entry.IsDir() && !hidden && strings.HasSuffix(name, ".mc") {
-			sources = append(sources, source{name: filepath.Join(folder, path)})
-		}
+func (f *testFlags) writeJUnit(suites []*report.Suite) error {
+	if f.junit == "" {
 		return nil
-	})
-	return sources, err
+	}
+	return writeFile(f.junit, func(w io.Writer) error { return report.WriteJUnit(w, suites) })
+}
+
+// spareAll refuses an output that would replace a spec, even one that did not load.
+func spareAll(all []loadedSpec, output string) error {
+	for _, loaded := range all {
+		if loaded.err == nil {
+			if err := spare(loaded.spec, output); err != nil {
+				return err
+			}
+		} else if output != "" && sameFile(output, loaded.name) {
+			return fmt.Errorf("writing %s would replace the spec; pick another name", output)
+		}
+	}
+	return nil
 }

@@ -14,15 +14,13 @@ func CheckFile(t testing.TB, path string, options ...Option) []*properties.Repor
 	t.Helper()
 	p := planOf(t, options)
 	a := p.assumptions
-	instances, err := load(t, path).Instances(lang.Setting{
+	ctx, cancel := p.context(t)
+	defer cancel()
+	instances, err := load(t, path).InstancesContext(ctx, lang.Setting{
 		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness, Topology: a.Topology,
 		Timeouts: a.Timeouts,
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := contextOf(t)
-	defer cancel()
+	endOn(ctx, t, err)
 	var reports []*properties.Report
 	for _, instance := range instances {
 		reports = append(reports, p.check(ctx, t, instance))
@@ -31,11 +29,12 @@ func CheckFile(t testing.TB, path string, options ...Option) []*properties.Repor
 }
 
 // RunTests runs each test that a .mc file declares as a subtest, as mc test would.
+// A spec without tests is checked at its defaults.
 func RunTests(t *testing.T, path string) {
 	t.Helper()
-	tests := load(t, path).Tests()
+	tests := spectest.Tests(load(t, path))
 	if len(tests) == 0 {
-		t.Fatalf("%s declares no tests; CheckFile checks its properties", path)
+		t.Fatalf("%s has no test, process, action or property", path)
 	}
 	for _, test := range tests {
 		t.Run(test.Name, func(t *testing.T) {
@@ -52,6 +51,11 @@ func runTest(t testing.TB, test lang.Test) {
 	for _, result := range spectest.Run(ctx, []lang.Test{test}, spectest.Options{}) {
 		if result.Err != nil {
 			t.Fatal(result.Err)
+		}
+		for _, c := range result.Cases {
+			if c.WithinBounds || c.Vacuous {
+				t.Logf("%s: %s", titleOf(c.Report), c.Message)
+			}
 		}
 		if result.Verdict == properties.Holds {
 			continue
@@ -71,6 +75,9 @@ func load(t testing.TB, path string) *lang.Spec {
 	spec, err := lang.Load(path)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, source := range spec.Sources() {
+		dependOn(source.Name)
 	}
 	return spec
 }

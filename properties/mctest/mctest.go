@@ -4,8 +4,8 @@
 package mctest
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,11 +26,12 @@ type Model interface {
 type Option func(*plan)
 
 type plan struct {
-	options     properties.Options
-	fails       string
-	expected    []string // as given to Fails
-	params      []string
-	assumptions model.Assumptions
+	options           properties.Options
+	fails             string
+	expected          []string // as given to Fails
+	params            []string
+	usings, assumings int // how often each was given
+	assumptions       model.Assumptions
 }
 
 // Fails expects the named property to be violated, and judges no other. A
@@ -40,7 +41,9 @@ func Fails(property string) Option {
 }
 
 // Using sets the options of the check, such as Only, Workers and Memory.
-func Using(options properties.Options) Option { return func(p *plan) { p.options = options } }
+func Using(options properties.Options) Option {
+	return func(p *plan) { p.options, p.usings = options, p.usings+1 }
+}
 
 // Params sets parameters of a .mc file, as in "N=5" or "N=2..6".
 func Params(params ...string) Option {
@@ -49,7 +52,7 @@ func Params(params ...string) Option {
 
 // Assuming overrides those assumptions of a .mc file that are not empty.
 func Assuming(assumptions model.Assumptions) Option {
-	return func(p *plan) { p.assumptions = assumptions }
+	return func(p *plan) { p.assumptions, p.assumings = assumptions, p.assumings+1 }
 }
 
 // Check fails the test unless every property of the model holds. It returns the
@@ -60,7 +63,7 @@ func Check(t testing.TB, m Model, options ...Option) *properties.Report {
 	if p.params != nil || p.assumptions != (model.Assumptions{}) {
 		t.Fatal("mctest: Params and Assuming are for a .mc file; a Go model is built for its setting")
 	}
-	ctx, cancel := contextOf(t)
+	ctx, cancel := p.context(t)
 	defer cancel()
 	return p.check(ctx, t, m)
 }
@@ -71,11 +74,19 @@ func planOf(t testing.TB, options []Option) plan {
 	for _, option := range options {
 		option(&p)
 	}
-	if p.expected != nil {
-		if p.fails, p.options.Only = p.expected[0], p.expected; len(p.expected) > 1 || p.fails == "" {
-			t.Fatal("mctest: Fails must name one property; check the model once for each that should fail")
-		}
+	if p.usings > 1 || p.assumings > 1 {
+		t.Fatal("mctest: a check takes one Using and one Assuming; put all the fields in one")
 	}
+	if p.expected == nil {
+		return p
+	}
+	if len(p.expected) > 1 || p.expected[0] == "" {
+		t.Fatal("mctest: Fails must name one property; check the model once for each that should fail")
+	}
+	if len(p.options.Only) > 0 && !slices.Equal(p.options.Only, p.expected) {
+		t.Fatal("mctest: Fails judges no other property, so Only would be ignored; check those in a call of their own")
+	}
+	p.fails, p.options.Only = p.expected[0], p.expected
 	return p
 }
 
@@ -89,18 +100,28 @@ func contextOf(t testing.TB) (context.Context, context.CancelFunc) {
 	return context.WithCancel(t.Context())
 }
 
-func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Report {
+// context adds the limit on memory, for the work that comes before the search.
+func (p plan) context(t testing.TB) (context.Context, context.CancelFunc) {
+	ctx, cancel := contextOf(t)
+	return model.WithMemory(ctx, cmp.Or(p.options.Memory, properties.DefaultMemory())), cancel
+}
+
+// endOn ends the test if there is an error.
+func endOn(ctx context.Context, t testing.TB, err error) {
 	t.Helper()
-	system, err := m.System(ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
-		t.Fatal("inconclusive: time ran out before the search began")
+	if stop, reason := properties.StopOf(ctx, err); stop != properties.Finished {
+		t.Fatal("inconclusive before the search began: " + reason)
 	} else if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Report {
+	t.Helper()
+	system, err := m.System(ctx)
+	endOn(ctx, t, err)
 	report, err := properties.Check(ctx, system, p.options)
-	if err != nil {
-		t.Fatal(err)
-	}
+	endOn(ctx, t, err)
 	title := titleOf(report)
 	for _, name := range p.options.Only {
 		if report.Result(name) == nil && name != properties.ErrorProperty {
@@ -116,7 +137,7 @@ func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Repo
 	case report.Verdict == properties.Holds && p.fails != "":
 		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, report.States)
 	case report.Verdict == properties.Holds:
-		t.Logf("%s: holds%s", title, extentOf(report))
+		t.Logf("%s: holds%s%s", title, extentOf(report), vacuityOf(report))
 	default:
 		t.Errorf("%s: %v%s%s", title, report.Verdict, extentOf(report), explain(report))
 	}
@@ -131,7 +152,10 @@ func titleOf(report *properties.Report) string {
 	}
 	a := report.Assumptions
 	assumed := slices.DeleteFunc(
-		[]string{"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness, "topology " + a.Topology, "timeouts " + a.Timeouts},
+		[]string{
+			"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness,
+			"topology " + a.Topology, "timeouts " + a.Timeouts,
+		},
 		func(assumption string) bool { return strings.HasSuffix(assumption, " ") })
 	return fmt.Sprintf("%s (%s)", strings.Join(words, " "), strings.Join(assumed, "; "))
 }
@@ -146,6 +170,16 @@ func extentOf(report *properties.Report) string {
 	}
 	if len(report.NeverFired) > 0 {
 		text += "; never fired: " + strings.Join(report.NeverFired, ", ")
+	}
+	return text
+}
+
+// vacuityOf has a line for each property that holds vacuously.
+func vacuityOf(report *properties.Report) (text string) {
+	for _, result := range report.Results {
+		if result.Vacuous {
+			text += fmt.Sprintf("\n%s holds vacuously: %s", result.Name, result.Reason)
+		}
 	}
 	return text
 }

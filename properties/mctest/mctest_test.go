@@ -20,7 +20,10 @@ type spy struct {
 	testing.TB
 	deadline   time.Time
 	complaints strings.Builder
+	log        strings.Builder
 }
+
+func (s *spy) Logf(format string, args ...any) { fmt.Fprintf(&s.log, format+"\n", args...) }
 
 func (s *spy) Deadline() (time.Time, bool)       { return s.deadline, !s.deadline.IsZero() }
 func (s *spy) Errorf(format string, args ...any) { fmt.Fprintf(&s.complaints, format, args...) }
@@ -75,6 +78,7 @@ func TestAViolationCanBeExpected(t *testing.T) {
 	s.expect(checking(counting(2), Fails("unread")), "does not apply")
 	s.expect(checking(counting(2), Fails("lwo")), "fatal:", `the closest is "low"`)
 	s.expect(checking(counting(2), Fails("deadlock"), Fails("low")), "fatal:", "one property")
+	s.expect(checking(counting(2), Fails("low"), Using(properties.Options{Only: []string{"deadlock"}})), "fatal:", "ignored")
 	s.expect(checking(counting(4), Fails("")), "fatal:", "one property")
 }
 
@@ -114,6 +118,14 @@ func TestMistakesEndTheTest(t *testing.T) {
 	s := &spy{TB: t}
 	s.expect(checking(model.New[struct{ Name string }]("named")), "fatal:", "Name has type string")
 	s.expect(checking(counting(4), Params("N=3")), "fatal:", ".mc file")
+	s.expect(checking(counting(4), Using(properties.Options{}), Using(properties.Options{})), "fatal:", "one Using")
+}
+
+func TestFatalInAnActionEndsTheTest(t *testing.T) {
+	s := &spy{TB: t}
+	m := counting(4)
+	m.Action("quit", nil, func(*counter, *model.Turn) { s.Fatal("gave up") })
+	s.expect(checking(m), "gave up", "ended its goroutine")
 }
 
 func TestTheManualShowsTheModelThatIsTested(t *testing.T) {

@@ -42,6 +42,16 @@ type Result struct {
 	Elapsed   time.Duration
 }
 
+// WithinBounds reports whether some property of the test holds only within bounds.
+func (r Result) WithinBounds() bool {
+	return slices.ContainsFunc(r.Cases, func(c Case) bool { return c.WithinBounds })
+}
+
+// Vacuous reports whether some property of the test holds vacuously on some instance.
+func (r Result) Vacuous() bool {
+	return slices.ContainsFunc(r.Cases, func(c Case) bool { return c.Vacuous })
+}
+
 // A Case is the judgement of one property on one instance.
 type Case struct {
 	Instance lang.Instance
@@ -50,12 +60,24 @@ type Case struct {
 	At model.Position
 	// Verdict is Holds if the property did as the test expects, and Violated if not.
 	Verdict properties.Verdict
+	// WithinBounds and Vacuous qualify a property that holds, as they do in a
+	// properties.Report and a properties.Result.
+	WithinBounds, Vacuous bool
 	// Message says what happened, with the property's name.
 	Message string
 	// Trace is the property's counterexample, expected or not, if it has one.
 	Trace *counterexamples.Trace
 	// Report is that of the check behind the case.
 	Report *properties.Report
+}
+
+// Tests returns the tests that gate a spec: those that it declares, or else its
+// default test. A file that only defines things has none.
+func Tests(spec *lang.Spec) []lang.Test {
+	if tests := spec.Tests(); len(tests) > 0 || spec.OnlyDefines() {
+		return tests
+	}
+	return []lang.Test{spec.DefaultTest()}
 }
 
 // Run yields the result of each test with its index, in order. Tests, and their
@@ -66,9 +88,8 @@ func Run(ctx context.Context, tests []lang.Test, options Options) iter.Seq2[int,
 		results := make([]Result, len(tests))
 		checks := make([][]check, len(tests))
 		for i, test := range tests {
-			instances, err := test.Instances(lang.Setting{})
-			results[i] = Result{Test: test, Err: err, Instances: len(instances)}
-			checks[i] = plan(test, instances)
+			results[i].Test = test
+			checks[i] = plan(test, results[i].listInstances(ctx, options))
 			for _, c := range checks[i] {
 				jobs = append(jobs, c.job(i, options))
 			}
@@ -86,6 +107,22 @@ func Run(ctx context.Context, tests []lang.Test, options Options) iter.Seq2[int,
 			}
 		}
 	}
+}
+
+// listInstances returns none if the test cannot run or is stopped, and notes why.
+func (r *Result) listInstances(ctx context.Context, options Options) []lang.Instance {
+	var instances []lang.Instance
+	err := ctx.Err()
+	if err == nil {
+		ctx = model.WithMemory(ctx, cmp.Or(options.Memory, properties.DefaultMemory()))
+		instances, err = r.Test.InstancesContext(ctx, lang.Setting{})
+	}
+	if stopped := properties.Unchecked(ctx, err); stopped != nil {
+		r.add(check{}, sweep.Outcome{Report: stopped})
+	} else {
+		r.Err, r.Instances = err, len(instances)
+	}
+	return instances
 }
 
 // A check is one search that a test needs.
@@ -129,7 +166,7 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 		return
 	}
 	r.States += outcome.Report.States
-	for _, judged := range c.judge(outcome.Report) {
+	for _, judged := range c.judge(outcome) {
 		judged.Instance, judged.Report = c.instance, outcome.Report
 		judged.At = cmp.Or(judged.At, outcome.Claim(judged.Property).At, r.Test.At)
 		r.Cases = append(r.Cases, judged)
@@ -146,17 +183,18 @@ func (r *Result) conclude() {
 }
 
 // judge returns at least one case.
-func (c check) judge(report *properties.Report) []Case {
+func (c check) judge(outcome sweep.Outcome) []Case {
+	report := outcome.Report
 	var cases []Case
 	for _, result := range report.Results {
-		cases = append(cases, c.judgeResult(result))
+		cases = append(cases, c.judgeResult(result, outcome))
 	}
 	passed := !slices.ContainsFunc(cases, func(c Case) bool { return c.Verdict != properties.Holds })
 	if passed && report.Verdict == properties.Inconclusive {
 		return append(cases, Case{Property: "search", Message: "there is no verdict: " + report.Stopped.Reason()})
 	}
 	for _, name := range c.only {
-		if report.Result(name) == nil {
+		if report.Result(name) == nil && outcome.Info != nil {
 			cases = append(cases, Case{
 				Property: name, Verdict: properties.Violated, Message: name + " does not apply to this spec, and was not checked",
 			})
@@ -168,7 +206,8 @@ func (c check) judge(report *properties.Report) []Case {
 	return cases
 }
 
-func (c check) judgeResult(result properties.Result) Case {
+func (c check) judgeResult(result properties.Result, outcome sweep.Outcome) Case {
+	cost := outcome.Claim(result.Name).Cost
 	judged := Case{Property: result.Name, Verdict: result.Verdict, Trace: result.Trace}
 	switch {
 	case result.Kind == properties.ErrorProperty:
@@ -176,6 +215,10 @@ func (c check) judgeResult(result properties.Result) Case {
 		if result.Trace != nil {
 			judged.At = result.Trace.At
 		}
+	case len(c.only) > 0 && cost != nil && cost.Compare == "":
+		judged.Verdict = properties.Violated
+		judged.Message = result.Name + " only reports a figure, so a test cannot judge it; compare it with a value"
+		return judged
 	case result.Verdict == properties.Inconclusive:
 		judged.Message = result.Name + " is inconclusive"
 	case c.fails && result.Verdict == properties.Holds:
@@ -183,7 +226,14 @@ func (c check) judgeResult(result properties.Result) Case {
 	case c.fails:
 		judged.Verdict, judged.Message = properties.Holds, result.Name+" fails, as expected"
 	case result.Verdict == properties.Holds:
+		judged.WithinBounds, judged.Vacuous = outcome.Report.WithinBounds, result.Vacuous
 		judged.Message = result.Name + " holds"
+		if judged.Vacuous {
+			judged.Message += " vacuously"
+		}
+		if judged.WithinBounds {
+			judged.Message += " within bounds"
+		}
 	default:
 		judged.Message = result.Name + " is violated"
 	}

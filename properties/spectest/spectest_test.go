@@ -21,6 +21,7 @@ invariant below_two: n < 2
 invariant below_four: n < 4
 invariant signed: n >= 0
 final done: n == Top
+cost length: max(steps)
 `
 
 func ExampleRun() {
@@ -62,6 +63,7 @@ func TestJudging(t *testing.T) {
 		{"another's violation does not satisfy fails", "fails signed", properties.Violated, "expects it to fail"},
 		{"fails speaks of every instance", "Top = 3..5; fails below_four", properties.Violated, "expects it to fail"},
 		{"an error does not satisfy fails", "Trap = 1; fails below_four", properties.Violated, "meets an error"},
+		{"a bare figure is no expectation", "holds length", properties.Violated, "only reports a figure"},
 		{"an error does not satisfy holds", "Trap = 1; holds signed", properties.Violated, "meets an error"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -86,6 +88,28 @@ func TestWhatIsInconclusivePassesNoTest(t *testing.T) {
 			if result := runOne(ctx, t, doubling+`test "it" { `+expectation+` }`); result.Verdict != properties.Inconclusive || result.Err != nil {
 				t.Errorf("%q, context %v: %v (%v)", expectation, ctx.Err(), result.Verdict, result.Err)
 			}
+		}
+	}
+}
+
+func TestASpecWithoutTestsIsGatedAtItsDefaults(t *testing.T) {
+	for text, want := range map[string]string{
+		counter:                            "[defaults violated]",
+		counter + `test "own" { Top = 1 }`: "[own holds]",
+		"var n = 0\naction up when n < 1 { n += 1 }": "[defaults violated]", // by deadlock
+		"var n = 0\ninit { assert n > 0 }":           "[defaults violated]",
+		"var n = 0\ndef twice() = 2 * n":             "[]",
+	} {
+		spec, err := lang.Parse("spec.mc", text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, result := range spectest.Run(t.Context(), spectest.Tests(spec), spectest.Options{}) {
+			got = append(got, result.Test.Name, result.Verdict.String())
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("%v, want %s, for:\n%s", got, want, text)
 		}
 	}
 }

@@ -6,15 +6,32 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 )
 
+// GitHub obeys a line whose first visible characters are "::", and "##[" anywhere.
+// A carriage return ends a line too.
+var (
+	leadingColon = regexp.MustCompile(`((?:^|[\r\n])[\pZ\pC\pM]*):`)
+	hashBracket  = regexp.MustCompile(`(#[\pC\pM]*)\[`)
+)
+
+// Defuse puts a backslash into all that GitHub Actions would take for a workflow
+// command. Names and lines from a repository can then be printed in its log.
+func Defuse(text string) string {
+	return hashBracket.ReplaceAllString(leadingColon.ReplaceAllString(text, `$1\:`), `$1\[`)
+}
+
 // WriteAnnotations writes a GitHub workflow command for each thing that went wrong.
 func (u *Suite) WriteAnnotations(w io.Writer) {
 	annotateError(w, model.Position{File: u.Name}, "bad spec", u.Err)
+	if u.NotLoaded != "" {
+		annotate(w, model.Position{File: u.Name}, "not loaded", u.NotLoaded)
+	}
 	for _, result := range u.Results {
 		title := fmt.Sprintf("test %q", result.Test.Name)
 		annotateError(w, result.Test.At, title, result.Err)

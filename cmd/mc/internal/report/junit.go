@@ -38,6 +38,9 @@ type junitCase struct {
 	Line    int           `xml:"line,attr,omitempty"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	// Output says that a pass is within bounds or vacuous. The name stays as it is,
+	// since other systems follow a case by its name.
+	Output string `xml:"system-out,omitempty"`
 }
 
 type junitProblem struct {
@@ -55,16 +58,19 @@ func WriteJUnit(w io.Writer, suites []*Suite) error {
 		if u.Err != nil {
 			suite.Cases = append(suite.Cases, u.brokenCase("load", model.Position{File: u.Name}, u.Err))
 		}
+		if u.NotLoaded != "" {
+			c := u.newCase("load", model.Position{File: u.Name})
+			c.Error = &junitProblem{Message: u.NotLoaded, Type: properties.Inconclusive.String()}
+			suite.Cases = append(suite.Cases, c)
+		}
 		for _, result := range u.Results {
 			suite.Cases = append(suite.Cases, u.junitCases(result)...)
 		}
-		for _, c := range suite.Cases {
-			suite.count(c)
-			all.count(c)
-		}
-		if len(suite.Cases) > 0 {
-			all.Suites = append(all.Suites, suite)
-		}
+		all.add(suite)
+	}
+	if all.Tests == 0 { // an empty report would look like a pass
+		none := &junitCase{Name: "find tests", Class: "mc", Failure: &junitProblem{Message: noTest, Type: "no test"}}
+		all.add(junitSuite{junitTotals{Name: "mc"}, []*junitCase{none}})
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
@@ -72,6 +78,16 @@ func WriteJUnit(w io.Writer, suites []*Suite) error {
 	}
 	_, err = io.WriteString(w, xml.Header+string(text)+"\n")
 	return err
+}
+
+func (all *junitSuites) add(suite junitSuite) {
+	for _, c := range suite.Cases {
+		suite.count(c)
+		all.count(c)
+	}
+	if len(suite.Cases) > 0 {
+		all.Suites = append(all.Suites, suite)
+	}
 }
 
 func (t *junitTotals) count(c *junitCase) {
@@ -110,6 +126,9 @@ func (u *Suite) junitCases(result spectest.Result) []*junitCase {
 		if c == nil {
 			c = u.newCase(name, judged.At)
 			byName[name], cases = c, append(cases, c)
+		}
+		if judged.WithinBounds || judged.Vacuous {
+			c.Output += complaint([]spectest.Case{judged}) + "\n"
 		}
 		if judged.Verdict == properties.Holds || c.Failure != nil {
 			continue

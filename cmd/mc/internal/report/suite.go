@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
@@ -13,9 +15,13 @@ import (
 
 // A Suite is the outcome of the tests of one spec.
 type Suite struct {
-	Name    string // as the user named it: a path, or a name in the catalogue
-	Err     error  // why the spec could not be loaded
-	Results []spectest.Result
+	Name string // as the user named it: a path, or a name in the catalogue
+	Err  error  // why the spec could not be loaded
+	// NotLoaded is the reason, such as a timeout, why loading was not even tried.
+	NotLoaded string
+	// Expectations names what the tests should judge between them, if all of them run.
+	Expectations []string
+	Results      []spectest.Result
 }
 
 // An outcome is how a test, or several together, ended. The later outranks.
@@ -47,44 +53,80 @@ func (u *Suite) elapsed() (total time.Duration) {
 	return total
 }
 
-// WriteText writes the tests that did not pass, or with verbose all of them, and
-// then a line for the spec.
+// WriteText writes the tests that did not pass or did so vacuously, or with verbose
+// all of them, and then a line for the spec.
 func (u *Suite) WriteText(w io.Writer, s Style, verbose bool) {
-	if u.Err != nil {
-		fmt.Fprintf(w, "%v\n%s  %s  [bad spec]\n", u.Err, s.paint(red, "FAIL"), u.Name)
-		return
+	var text strings.Builder
+	name := oneLine(u.Name)
+	switch {
+	case u.Err != nil:
+		fmt.Fprintf(&text, "%v\n%s  %s  [bad spec]\n", u.Err, s.paint(red, "FAIL"), name)
+	case u.NotLoaded != "":
+		fmt.Fprintf(&text, "%s  %s  [not loaded: %s]\n", s.paint(red, "FAIL"), name, u.NotLoaded)
+	case len(u.Results) == 0:
+		fmt.Fprintln(&text, s.paint(faint, "?     "+name+"  [nothing to check]"))
+	default:
+		u.writeResults(&text, s, verbose)
 	}
-	if len(u.Results) == 0 {
-		fmt.Fprintln(w, s.paint(faint, "?     "+u.Name+"  [no tests]"))
-		return
+	fmt.Fprint(w, Defuse(text.String()))
+}
+
+// oneLine quotes a name that has a line end or another control character.
+func oneLine(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
 	}
-	word, unstarted := s.paint(green, "ok  "), 0
+	return name
+}
+
+func (u *Suite) writeResults(w io.Writer, s Style, verbose bool) {
+	unstarted := 0
 	for _, result := range u.Results {
-		if outcomeOf(result) != passed {
-			word = s.paint(red, "FAIL")
-		}
 		if !started(result) && !verbose {
 			unstarted++
-		} else if outcomeOf(result) != passed || verbose {
+		} else if outcomeOf(result) != passed || result.Vacuous() || verbose {
 			s.writeTest(w, result)
 		}
 	}
-	facts := Count(len(u.Results), "test")
-	if unstarted > 0 {
-		facts += fmt.Sprintf(", %d not started", unstarted)
+	var tally Tally
+	tally.Add(u)
+	allPassed := tally.Passed == len(u.Results)
+	word := s.paint(red, "FAIL")
+	if allPassed {
+		word = s.paint(green, "ok  ")
 	}
-	fmt.Fprintf(w, "%s  %s  %s\n", word, u.Name, s.paint(faint, "("+facts+", "+seconds(u.elapsed())+")"))
+	facts := join(", ", Count(len(u.Results), "test"), tally.caveats(), some(unstarted, "not started"), seconds(u.elapsed()))
+	fmt.Fprintf(w, "%s  %s  %s\n", word, oneLine(u.Name), s.paint(faint, "("+facts+")"))
+	if unjudged := u.unjudged(); allPassed && len(unjudged) > 0 {
+		fmt.Fprintln(w, "     ", s.paint(yellow, "no test judges:"), strings.Join(unjudged, ", "))
+	}
+}
+
+// unjudged returns the expectations that no case is about.
+func (u *Suite) unjudged() []string {
+	judged := map[string]bool{}
+	for _, result := range u.Results {
+		for _, c := range result.Cases {
+			judged[c.Property] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(u.Expectations), func(name string) bool { return judged[name] })
 }
 
 // started is false for a test that an interrupt or the timeout came before.
 func started(result spectest.Result) bool {
-	return result.Err != nil || slices.ContainsFunc(result.Cases, func(c spectest.Case) bool { return c.Report.Name != "" })
+	return result.Err != nil || slices.ContainsFunc(result.Cases, func(c spectest.Case) bool {
+		return c.Report.Name != "" || c.Report.Stopped == properties.OutOfMemory
+	})
 }
 
 func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	word := map[outcome]string{
 		passed: s.paint(green, "PASS"), undecided: s.paint(yellow, "INCONCLUSIVE"), failed: s.paint(red, "FAIL"), broken: s.paint(red, "FAIL"),
 	}[outcomeOf(result)]
+	if outcomeOf(result) == passed && result.WithinBounds() {
+		word += " within bounds"
+	}
 	fmt.Fprintf(w, "--- %s: %q %s\n", word, result.Test.Name, s.paint(faint,
 		"("+Count(result.Instances, "instance")+", "+Count(result.States, "state")+", "+seconds(result.Elapsed)+")"))
 	if result.Err != nil {
@@ -95,12 +137,16 @@ func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	for _, group := range complaints(result) {
 		fmt.Fprintf(w, "%s%s: %s\n%s", indent, group[0].At, complaint(group), indented(indent+indent, s.evidence(group[0])))
 	}
+	vacuous := slices.DeleteFunc(slices.Clone(result.Cases), func(c spectest.Case) bool { return !c.Vacuous })
+	for _, group := range grouped(vacuous) {
+		fmt.Fprintf(w, "%s%s: %s\n", indent, group[0].At, complaint(group))
+	}
 }
 
-// complaints groups the cases that did not pass by property and verdict. Of the
-// properties that an early stop left open, one speaks for all, or a violation does.
+// complaints groups the cases that did not pass. Of the properties that an early
+// stop left open, one speaks for all, or a violation does.
 func complaints(result spectest.Result) [][]spectest.Case {
-	var groups [][]spectest.Case
+	var cases []spectest.Case
 	spoken := map[*properties.Report]bool{}
 	for _, c := range result.Cases {
 		spoken[c.Report] = spoken[c.Report] || c.Verdict == properties.Violated
@@ -111,6 +157,14 @@ func complaints(result spectest.Result) [][]spectest.Case {
 			continue
 		}
 		spoken[c.Report] = spoken[c.Report] || leftOpen
+		cases = append(cases, c)
+	}
+	return grouped(cases)
+}
+
+// grouped groups cases by property and verdict.
+func grouped(cases []spectest.Case) (groups [][]spectest.Case) {
+	for _, c := range cases {
 		i := slices.IndexFunc(groups, func(g []spectest.Case) bool { return g[0].Property == c.Property && g[0].Verdict == c.Verdict })
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
@@ -138,39 +192,4 @@ func (s Style) evidence(c spectest.Case) string {
 		b.WriteString(s.traceText(c.Trace))
 	}
 	return b.String()
-}
-
-// A Tally counts tests by how they ended. A spec that cannot be loaded is one Broken.
-type Tally struct {
-	Passed, Inconclusive, Failed, Broken int
-}
-
-// Add counts the tests of a suite.
-func (t *Tally) Add(u *Suite) {
-	if u.Err != nil {
-		t.Broken++
-	}
-	for _, result := range u.Results {
-		*[]*int{passed: &t.Passed, undecided: &t.Inconclusive, failed: &t.Failed, broken: &t.Broken}[outcomeOf(result)]++
-	}
-}
-
-// WriteText writes the last line of a test run.
-func (t Tally) WriteText(w io.Writer, s Style, elapsed time.Duration) {
-	parts := []string{Count(t.Passed, "test") + " passed"}
-	for _, part := range []struct {
-		count int
-		words string
-	}{{t.Failed, "failed"}, {t.Inconclusive, "inconclusive"}, {t.Broken, "could not run"}} {
-		if part.count > 0 {
-			parts = append(parts, fmt.Sprint(part.count, " ", part.words))
-		}
-	}
-	word := s.paint(red, "FAIL:")
-	if t == (Tally{}) {
-		parts = []string{"no test was found"}
-	} else if len(parts) == 1 {
-		word = s.paint(green, "PASS:")
-	}
-	fmt.Fprintln(w, word, strings.Join(parts, ", "), s.paint(faint, "("+seconds(elapsed)+")"))
 }

@@ -2,11 +2,9 @@ package report
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -53,9 +51,11 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	var fixed properties.Params
 	var swept []int
 	var head []cell
+	names, own := c.names(), []string{"topology", "states", "verdict"}
 	for i, param := range first.Report.Params {
 		if c.varies(i) {
-			swept, head = append(swept, i), append(head, cell{text: param.Name, ink: bold, right: true})
+			name := columnName("param", param.Name, slices.Concat(names, own))
+			swept, head = append(swept, i), append(head, cell{text: name, ink: bold, right: true})
 		} else {
 			fixed = append(fixed, param)
 		}
@@ -66,9 +66,9 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 		head = append(head, cell{text: "topology", ink: bold})
 	}
 	s.Heading(w, c.Name, fixed, assumptions)
-	names, before := c.names(), len(head)
+	before := len(head)
 	for _, name := range names {
-		head = append(head, cell{text: name, ink: bold})
+		head = append(head, cell{text: columnName("property", name, own), ink: bold})
 	}
 	rows := [][]cell{append(head, cell{text: "states", ink: bold, right: true}, cell{text: "verdict", ink: bold})}
 	for _, group := range c.rows() {
@@ -86,7 +86,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 			if result.text == properties.Inconclusive.String() {
 				result.text = open
 			}
-			row = append(row, result)
+			row = append(row, markVacuous(result, group, name))
 		}
 		var states int64
 		for _, instance := range group {
@@ -114,6 +114,37 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	if len(folded) > 0 {
 		fmt.Fprintf(w, "\n  %s %s\n", s.paint(green, "holds in every row:"), strings.Join(folded, ", "))
 	}
+}
+
+// columnName puts the kind before a name that another column has. No name in a spec
+// has a dot, so the result is unique.
+func columnName(kind, name string, taken []string) string {
+	if slices.Contains(taken, name) {
+		return kind + "." + name
+	}
+	return name
+}
+
+func (i Instance) isVacuous(name string) bool {
+	result := i.Report.Result(name)
+	return result != nil && result.Vacuous
+}
+
+// markVacuous adds to a cell that says "holds" on how much of its row that is vacuous.
+func markVacuous(result cell, group []Instance, name string) cell {
+	var vacuous int64
+	for _, instance := range group {
+		if instance.isVacuous(name) {
+			vacuous++
+		}
+	}
+	switch {
+	case vacuous == 0 || result.text != properties.Holds.String():
+		return result
+	case vacuous < int64(len(group)):
+		return cell{text: "holds, vacuously on " + humanize.Comma(vacuous), ink: yellow}
+	}
+	return cell{text: "holds vacuously", ink: yellow}
 }
 
 // resultCell gives a property's verdict, or the range of its figures, over a row.
@@ -152,41 +183,4 @@ func resultCell(group []Instance, name string, spell func(properties.Figure) str
 		return cell{text: span}
 	}
 	return cell{text: span + " (" + words + ")", ink: verdictInks[verdict]}
-}
-
-// WriteCSV writes a row for each instance, with all that its verdict rests on.
-func (c *Check) WriteCSV(w io.Writer) error {
-	var head []string
-	for _, param := range c.Instances[0].Report.Params {
-		head = append(head, param.Name)
-	}
-	names := c.names()
-	rows := [][]string{slices.Concat(head, names, []string{"states", "transitions", "verdict"},
-		assumptionNames, []string{"within_bounds", "reductions", "never_fired", "stopped", "depth"})}
-	for _, instance := range c.Instances {
-		r := instance.Report
-		var row []string
-		for _, param := range r.Params {
-			row = append(row, param.Value.String())
-		}
-		for _, name := range names {
-			row = append(row, strings.TrimSuffix(resultCell([]Instance{instance}, name, decimal).text, "-"))
-		}
-		rows = append(rows, slices.Concat(row,
-			[]string{strconv.FormatInt(r.States, 10), strconv.FormatInt(r.Transitions, 10), r.Verdict.String()},
-			assumptionValues(r.Assumptions),
-			[]string{
-				strconv.FormatBool(r.WithinBounds), strings.Join(r.Reductions, "; "), strings.Join(r.NeverFired, "; "),
-				string(r.Stopped), strconv.Itoa(r.Depth),
-			}))
-	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// decimal spells no fractions, which a spreadsheet would take for dates.
-func decimal(figure properties.Figure) string {
-	if figure.Fraction != nil && !figure.Fraction.IsInt() {
-		figure.Fraction = nil
-	}
-	return figure.String()
 }
