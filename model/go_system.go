@@ -43,6 +43,9 @@ type goSystem[S comparable] struct {
 // the model on a sample of its states, to see how much room the fields need, and
 // returns the context's error if that ends meanwhile.
 func (b *Builder[S]) System(ctx context.Context) (System, error) {
+	if err := CheckPlatform(); err != nil {
+		return nil, err
+	}
 	shape, err := shapeOf(reflect.TypeFor[S]())
 	if err != nil {
 		return nil, errors.Join(append([]error{err}, b.mistakes...)...)

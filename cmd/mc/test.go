@@ -6,7 +6,9 @@ import (
 	"io"
 	"iter"
 	"os"
+	"os/signal"
 	"regexp"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,6 +70,9 @@ func (a *app) test(patterns []string, f *testFlags) (err error) {
 	}
 	ctx, cancel := f.means.context()
 	defer cancel()
+	if f.junit != "" {
+		signal.Ignore(syscall.SIGPIPE) // the file is owed even if standard output closes
+	}
 	if len(patterns) == 0 {
 		patterns = []string{"./..."}
 	}

@@ -1,6 +1,9 @@
 package mctest
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mc/mc/model"
@@ -36,4 +39,26 @@ func TestTheTestsOfAFileRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	(&spy{TB: t}).expect(func(t testing.TB) { runTest(t, spec.Tests()[0]) }, "wrong.mc:4", "dark is violated", "flip")
+}
+
+func TestTheLogSaysWhatAPassLeavesOpen(t *testing.T) {
+	const counter = "var n = 0\naction up { n = (n + 1) % 4 }\n"
+	for want, text := range map[string]string{
+		"within bounds": counter + "bound small: n <= 2\ninvariant low: n < 3\n",
+	} {
+		path := filepath.Join(t.TempDir(), "spec.mc")
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		for _, check := range []func(testing.TB){
+			checkingFile(path),
+			func(t testing.TB) { runTest(t, load(t, path).DefaultTest()) },
+		} {
+			s := &spy{TB: t}
+			s.expect(check)
+			if !strings.Contains(s.log.String(), want) {
+				t.Errorf("no %q in: %s", want, &s.log)
+			}
+		}
+	}
 }
