@@ -23,7 +23,8 @@ func TestACostCountsOnlyWhatTheModelHas(t *testing.T) {
 	for want, declare := range map[string]func(builder){
 		`"Pign", and the known kinds are ["Ping"]`: func(m builder) { sent(m).Only("Pign") },
 		`the known kinds are ["Ping" "Pong"]`:      func(m builder) { m.Messages("Ping", "Pong"); sent(m).Only("Pang") },
-		`no action; the model has ["ping"]`:        func(m builder) { m.Cost("c", model.Max, model.Steps).Only("P.ping") },
+
+		`no action; the model has ["ping"]`: func(m builder) { m.Cost("c", model.Max, model.Steps).Only("P.ping") },
 
 		"Only needs a name": func(m builder) { sent(m).Only("") },
 		"takes one Only":    func(m builder) { sent(m).Only("Ping").Only("Ping") },

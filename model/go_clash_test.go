@@ -19,6 +19,7 @@ func TestMoversClashAsInASpec(t *testing.T) {
 		done  [2]bool
 	}
 	const globals = "var x = false\nvar y = false\nvar n = 0\nvar queue: seq[bool] = []\nfinal ends: true\n"
+	const process = "process P%d { var done = false\n action go when !P0.done && !P1.done { done = true; %s } }\n"
 	type statement struct {
 		text string
 		run  func(*state, *model.Turn)
@@ -47,7 +48,7 @@ func TestMoversClashAsInASpec(t *testing.T) {
 			m.Final("ends", func(*state) bool { return true })
 			// Only start states are expanded: a process is done once either has moved.
 			for p, own := range []statement{a, b} {
-				text += fmt.Sprintf("process P%d { var done = false\n action go when !P0.done && !P1.done { done = true; %s } }\n", p, own.text)
+				text += fmt.Sprintf(process, p, own.text)
 				m.Process(fmt.Sprint("P", p)).Action("go",
 					func(s *state) bool { return s.done == [2]bool{} },
 					func(s *state, turn *model.Turn) { s.done[p] = true; own.run(s, turn) })

@@ -78,7 +78,8 @@ func TestAViolationCanBeExpected(t *testing.T) {
 	s.expect(checking(counting(2), Fails("unread")), "does not apply")
 	s.expect(checking(counting(2), Fails("lwo")), "fatal:", `the closest is "low"`)
 	s.expect(checking(counting(2), Fails("deadlock"), Fails("low")), "fatal:", "one property")
-	s.expect(checking(counting(2), Fails("low"), Using(properties.Options{Only: []string{"deadlock"}})), "fatal:", "ignored")
+	another := Using(properties.Options{Only: []string{"deadlock"}})
+	s.expect(checking(counting(2), Fails("low"), another), "fatal:", "ignored")
 	s.expect(checking(counting(4), Fails("")), "fatal:", "one property")
 }
 

@@ -24,7 +24,9 @@ func commands(log string) (found []string) {
 }
 
 func TestNoTextForgesAnAnnotation(t *testing.T) {
-	pieces := []string{"\n", "\r", " ", "\t", "\u00a0", ":", "::", "::error::", "#", "##[error]", "%", "%0A", ",", "line=9", "x"}
+	pieces := []string{
+		"\n", "\r", " ", "\t", "\u00a0", ":", "::", "::error::", "#", "##[error]", "%", "%0A", ",", "line=9", "x",
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 500 {
 		text := ""
@@ -32,7 +34,9 @@ func TestNoTextForgesAnAnnotation(t *testing.T) {
 			text += pieces[random.IntN(len(pieces))]
 		}
 		at := model.Position{File: text, Line: 1}
-		failure := spectest.Case{At: at, Verdict: properties.Violated, Message: text, Report: &properties.Report{Name: text}}
+		failure := spectest.Case{
+			At: at, Verdict: properties.Violated, Message: text, Report: &properties.Report{Name: text},
+		}
 		for _, suite := range []*Suite{
 			{Name: text, Err: errors.New(text)},
 			{Name: text, NotLoaded: "time ran out"},

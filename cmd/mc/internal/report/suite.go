@@ -95,7 +95,8 @@ func (u *Suite) writeResults(w io.Writer, s Style, verbose bool) {
 	if allPassed {
 		word = s.paint(green, "ok  ")
 	}
-	facts := join(", ", Count(len(u.Results), "test"), tally.caveats(), some(unstarted, "not started"), seconds(u.elapsed()))
+	facts := join(", ", Count(len(u.Results), "test"), tally.caveats(), some(unstarted, "not started"),
+		seconds(u.elapsed()))
 	fmt.Fprintf(w, "%s  %s  %s\n", word, oneLine(u.Name), s.paint(faint, "("+facts+")"))
 	if unjudged := u.unjudged(); allPassed && len(unjudged) > 0 {
 		fmt.Fprintln(w, "     ", s.paint(yellow, "no test judges:"), strings.Join(unjudged, ", "))
