@@ -7,6 +7,16 @@ import (
 )
 
 func (w *goWorker[S]) ChooseStart(ctx context.Context, choose func(ways int64) int64) (*Batch, error) {
+	if err := isolate(func() error { return w.chooseStart(ctx, choose) }); err != nil {
+		return nil, err
+	}
+	w.joinSingly()
+	w.endSource()
+	return &w.batch, w.err
+}
+
+// chooseStart leaves the branch, if any, of one run of a start function.
+func (w *goWorker[S]) chooseStart(ctx context.Context, choose func(ways int64) int64) error {
 	defer func(careful bool) { w.careful = careful }(w.careful)
 	w.careful = true
 	rule := 0
@@ -34,12 +44,7 @@ func (w *goWorker[S]) ChooseStart(ctx context.Context, choose func(ways int64) i
 			err = run()
 		}
 	}
-	if err := cmp.Or(err, w.err); err != nil {
-		return nil, err
-	}
-	w.joinSingly()
-	w.endSource()
-	return &w.batch, w.err
+	return cmp.Or(err, w.err)
 }
 
 func (n *goNarrator[S]) TellStart(ctx context.Context, forks []int64) (*Step, error) {

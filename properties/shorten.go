@@ -3,6 +3,7 @@ package properties
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -46,26 +47,45 @@ func (c *checker) shortenOrShrink(claims []int, s *survey) (*survey, error) {
 	options := c.searchOptions("shortening")
 	options.MaxStates = max(leastEffort, 2*s.States)
 	again, err := c.search(claims, watches, model.Reductions{Symmetry: !c.options.NoSymmetry}, options)
-	if err != nil && c.ctx.Err() == nil {
+	if stop, _ := StopOf(c.ctx, err); err != nil && stop == Finished && c.ctx.Err() == nil {
 		return nil, err
 	}
 	if err == nil && halted && (again.End == explorer.Stopped || again.End == explorer.Complete) {
 		return again, nil
 	}
-	for _, claim := range slices.Concat(claims, mishaps) {
-		switch seen := s.seen[claim]; {
-		case seen == nil:
-		case again != nil && again.seen[claim] != nil:
+	long := map[int]*sighting{}
+	for claim, seen := range s.seen {
+		if seen != nil && again != nil && again.seen[claim] != nil {
 			s.seen[claim] = again.seen[claim]
-		case len(seen.run.Steps) > 0:
-			shrunk, err := c.shrink(claim, seen)
-			if err != nil {
-				return nil, err
-			}
-			s.seen[claim] = shrunk
+		} else {
+			long[claim] = seen
 		}
 	}
-	return s, nil
+	err = c.shrinkAll(long)
+	maps.Copy(s.seen, long)
+	return s, err
+}
+
+// shrinkAll replaces each run by one that shows the same, and is no longer.
+func (c *checker) shrinkAll(sightings map[int]*sighting) error {
+	for _, claim := range slices.Sorted(maps.Keys(sightings)) {
+		seen := sightings[claim]
+		if seen == nil || len(seen.run.Steps) == 0 {
+			continue
+		}
+		seen.finding.MaybeNotShortest = true
+		if seen.run.Omitted.Steps > 0 {
+			continue // only its end is known
+		}
+		shrunk, err := c.shrink(claim, seen)
+		if stop, _ := StopOf(c.ctx, err); stop != Finished {
+			continue
+		} else if err != nil {
+			return err
+		}
+		sightings[claim] = shrunk
+	}
+	return nil
 }
 
 // The effort of shrinking, in steps tried. Telling a step costs many tries.
@@ -106,12 +126,15 @@ func (c *checker) shrink(claim int, seen *sighting) (*sighting, error) {
 	first := s.place(seen.run.First)
 	var hops []hop
 	for _, step := range steps {
+		if s.spent() {
+			return seen, nil
+		}
 		hops = append(hops, hop{s.move(step), s.place(step.Target)})
 	}
 	hops = withoutCycles(first, hops)
-	for size := max(1, len(hops)/2); size > 0 && s.effort < shrinkEffort; {
+	for size := max(1, len(hops)/2); size > 0 && !s.spent(); {
 		before := len(hops)
-		for at := 0; at < len(hops) && s.effort < shrinkEffort; {
+		for at := 0; at < len(hops) && !s.spent(); {
 			shorter, shows, err := s.try(first, hops[:at], hops[min(at+size, len(hops)):])
 			if err != nil {
 				return nil, err
@@ -137,8 +160,18 @@ func (c *checker) shrink(claim int, seen *sighting) (*sighting, error) {
 	if shrunk == nil {
 		return nil, disagreement("once shrunk, it does not show %s", c.property(claim).Name)
 	}
+	if shrunk.run.Omitted.Steps == 0 {
+		shrunk.run.Init, shrunk.run.Forks = seen.run.Init, seen.run.Forks
+	}
 	shrunk.finding.MaybeNotShortest = true
 	return shrunk, nil
+}
+
+// spent reports whether the effort, the time or the memory for shrinking is used up.
+func (s *shrinker) spent() bool {
+	const placeBytes, leastBytes = 256, 16 << 20
+	bytes := int64(len(s.places)) * (placeBytes + 2*int64(s.info.StateBytes))
+	return s.effort >= shrinkEffort || bytes > max(s.options.Memory/2, leastBytes) || s.ctx.Err() != nil
 }
 
 // try goes on from the kept hops with those moves of the rest that are possible,
@@ -155,7 +188,7 @@ func (s *shrinker) try(first *place, kept, rest []hop) (hops []hop, shows bool, 
 		if at.shows {
 			return slices.Concat(kept, hops), true, nil
 		}
-		if i == len(rest) || s.effort >= shrinkEffort {
+		if i == len(rest) || s.spent() {
 			return nil, false, nil
 		}
 		s.effort++

@@ -53,19 +53,13 @@ func Simulate(ctx context.Context, system model.System, options SimulateOptions)
 // with the least number that finds something decides, whichever finishes first.
 const flockSize = 64
 
-// Runs begin in a sample of maxStarts among the first maxStartsRead start states.
-const (
-	maxStarts     = 1 << 16
-	maxStartsRead = 1 << 22
-)
-
 type simulator struct {
 	*checker
 	plan    SimulateOptions
 	claims  []int
 	sought  []int // the claims and the mishaps
 	watches []explorer.Watch
-	starts  []model.State
+	starts  startList
 
 	lock    sync.Mutex
 	next    int64             // the first flock that no worker has taken
@@ -78,18 +72,19 @@ type simulator struct {
 // An outcome is what a flock did.
 type outcome struct {
 	flock, runs, steps int64
-	// If hit is set, run lane of the flock showed something in its last state.
-	hit  bool
-	lane int
-	err  error
+	// If hit is set, run lane of the flock showed claim in its last state, or in its start.
+	hit         bool
+	lane, claim int
+	start       start
+	err         error
 }
 
 func (s *simulator) simulate() error {
 	for _, claim := range s.selected {
-		s.results[claim] = Result{Reason: "simulation cannot judge this kind of property"}
 		if isWatchable(s.info.Claims[claim]) && s.refutable(claim) {
 			s.claims = append(s.claims, claim)
-			s.results[claim] = Result{Reason: "no run that was tried violates it"}
+		} else {
+			s.results[claim] = Result{Reason: "simulation cannot judge this kind of property"}
 		}
 	}
 	s.sought, s.watches = slices.Concat(s.claims, mishaps), s.checker.watches(s.claims)
@@ -104,87 +99,56 @@ func (s *simulator) simulate() error {
 			return err
 		}
 	}
-	failed, err := s.sampleStarts(workers[0])
-	if err != nil {
+	if s.starts, err = listStarts(s.ctx, workers[0], s.info.Words()); err != nil {
 		return err
 	}
-	if failed {
-		return s.conclude(nil)
+	if s.starts.fails {
+		return s.conclude(start{}, nil)
 	}
 	var group sync.WaitGroup
 	for _, worker := range workers {
 		group.Go(func() {
 			for flock, ok := s.take(); ok; flock, ok = s.take() {
-				s.hand(s.fly(worker, flock, nil))
+				s.hand(s.fly(s.ctx, worker, flock, nil))
 			}
 		})
 	}
 	group.Wait()
 	if s.found == nil {
-		return s.ctx.Err()
+		return s.giveUp(s.ctx.Err())
 	}
 	if s.found.err != nil {
-		return s.found.err
+		return s.giveUp(s.found.err)
+	}
+	if s.found.claim != model.LimitReached {
+		s.foundViolation(s.found.claim)
 	}
 	// Flying the flock again costs less than recording every run.
-	var path []model.State
-	again := s.fly(workers[0], s.found.flock, func(lane int, state model.State) {
+	var path []uint64
+	again := s.fly(s.lasting, workers[0], s.found.flock, func(lane int, state model.State) {
 		if lane == s.found.lane {
-			path = append(path, slices.Clone(state))
+			path = append(path, state...)
 		}
 	})
 	if again.err != nil {
 		return again.err
 	}
-	return s.conclude(path)
+	return s.conclude(again.start, slices.Collect(slices.Chunk(path, s.info.Words())))
 }
 
-// conclude reports all that the end of a path shows, by runs as short as can be had.
-func (s *simulator) conclude(path []model.State) error {
-	found := &survey{Result: &explorer.Result{}, seen: map[int]*sighting{}}
-	for _, claim := range s.sought {
-		seen, err := s.sight(claim, path, asItIs)
-		if err != nil {
-			return err
-		}
-		if seen != nil {
-			found.seen[claim] = seen
-		}
+// giveUp leaves the claims open. Want of memory is a reason of its own, as is a stop
+// before any run was tried.
+func (s *simulator) giveUp(err error) error {
+	if stop, _ := StopOf(s.ctx, err); stop != OutOfMemory && s.report.Simulation.Runs > 0 {
+		s.leaveOpen()
 	}
-	if len(found.seen) == 0 {
-		return disagreement("it shows nothing")
-	}
-	// The seed must give the same trace, however little time was left.
-	s.ctx = s.lasting
-	found, err := s.shorten(s.claims, found)
-	if err != nil {
-		return err
-	}
-	if err := s.recordSightings(found.seen); err != nil {
-		return err
-	}
-	s.stopAtSighting()
-	return nil
+	return err
 }
 
-func (s *simulator) sampleStarts(worker model.Worker) (failed bool, err error) {
-	random := rand.New(rand.NewPCG(s.plan.Seed, 0))
-	read := 0
-	err = worker.Start(s.ctx, func(batch *model.Batch) bool {
-		for state := range slices.Chunk(batch.Targets, s.info.Words()) {
-			if read++; read <= maxStarts {
-				s.starts = append(s.starts, slices.Clone(state))
-			} else if slot := random.IntN(read); slot < maxStarts {
-				copy(s.starts[slot], state)
-			}
-		}
-		failed = len(batch.Failures) > 0
-		return !failed && read < maxStartsRead
-	})
-	if err == nil && !failed && read == 0 {
-		err = ErrNoStart
+func (s *simulator) leaveOpen() {
+	for _, claim := range s.claims {
+		s.results[claim] = Result{Reason: "no run that was tried violates it"}
 	}
-	return failed, err
 }
 
 func (s *simulator) take() (flock int64, ok bool) {
@@ -201,17 +165,15 @@ func (s *simulator) take() (flock int64, ok bool) {
 func (s *simulator) abandoned(flock int64) bool {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.found != nil {
-		return flock > s.found.flock
-	}
-	return s.ctx.Err() != nil
+	return s.found != nil && flock > s.found.flock
 }
 
 // hand takes in an outcome. Flocks are counted in order, up to the one that decides.
 func (s *simulator) hand(o outcome) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if (o.hit || o.err != nil) && (s.found == nil || o.flock < s.found.flock) {
+	// The end of the context decides nothing: a later flock may have found something in time.
+	if (o.hit || o.err != nil && s.ctx.Err() == nil) && (s.found == nil || o.flock < s.found.flock) {
 		s.found = &o
 	}
 	s.early[o.flock] = o
@@ -240,21 +202,30 @@ func (s *simulator) length(flock int64) int {
 }
 
 // fly takes a flock's runs in step with each other, so that one call expands them all.
-func (s *simulator) fly(worker model.Worker, flock int64, visit func(lane int, state model.State)) outcome {
-	o := outcome{flock: flock, runs: flockSize}
+func (s *simulator) fly(ctx context.Context, worker model.Worker, flock int64, visit func(lane int, state model.State)) outcome {
+	runs := int64(flockSize)
 	if s.plan.Runs > 0 {
-		o.runs = min(flockSize, s.plan.Runs-flock*flockSize)
+		runs = min(flockSize, s.plan.Runs-flock*flockSize)
 	}
 	random := rand.New(rand.NewPCG(s.plan.Seed, uint64(flock)+1))
+	starts, err := s.starts.pick(ctx, worker, random, int(runs))
+	if err != nil {
+		return outcome{flock: flock, err: err}
+	}
+	o := outcome{flock: flock, runs: int64(len(starts)), start: starts[0]}
+	if o.start.state == nil {
+		o.hit, o.claim = true, o.start.failure
+		return o
+	}
 	words := s.info.Words()
 	var states, nextStates []uint64
 	var lanes, nextLanes []int
-	for lane := range int(o.runs) {
-		states, lanes = append(states, s.starts[random.IntN(len(s.starts))]...), append(lanes, lane)
+	for lane, start := range starts {
+		states, lanes = append(states, start.state...), append(lanes, lane)
 	}
 	for left := s.length(flock); len(lanes) > 0 && (left%64 != 0 || !s.abandoned(flock)); left-- {
 		for done := 0; done < len(lanes); {
-			batch, err := worker.Expand(s.lasting, states[done*words:])
+			batch, err := worker.Expand(ctx, states[done*words:])
 			if err != nil {
 				o.err = err
 				return o
@@ -263,7 +234,8 @@ func (s *simulator) fly(worker model.Worker, flock int64, visit func(lane int, s
 				if o.lane = lanes[done+source]; visit != nil {
 					visit(o.lane, states[(done+source)*words:][:words])
 				}
-				if o.hit = s.hits(batch, source); o.hit {
+				if o.claim, o.hit = s.hits(batch, source); o.hit {
+					o.start = starts[o.lane]
 					return o
 				}
 				if first, end := batch.Edges(source); first < end && left > 0 {
@@ -279,16 +251,17 @@ func (s *simulator) fly(worker model.Worker, flock int64, visit func(lane int, s
 	return o
 }
 
-func (s *simulator) hits(batch *model.Batch, source int) bool {
+// hits returns a claim or a mishap that a source shows, if it shows any.
+func (s *simulator) hits(batch *model.Batch, source int) (claim int, hit bool) {
 	if len(batch.Failures) > 0 && batch.Failures[0].Source == source {
-		return true
+		return batch.Failures[0].Claim, true
 	}
 	atoms := batch.Atoms[source*s.info.AtomWords():]
 	for i := range s.watches {
 		w := &s.watches[i]
 		if !w.Failure && batch.Status[source]&w.Status == w.Status && (w.Atom == model.NoAtom || w.Atom.In(atoms) == w.Want) {
-			return true
+			return s.sought[i], true
 		}
 	}
-	return false
+	return 0, false
 }
