@@ -45,13 +45,22 @@ func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []model.Lab
 	}
 	path, err := outcome.Run(c.ctx)
 	if err != nil {
-		return Result{}, err
+		return c.withoutTrace(result, err)
 	}
 	run, finding, err := c.followCost(claim, g, path)
 	if err != nil {
-		return Result{}, err
+		return c.withoutTrace(result, err)
 	}
 	return c.withCostTrace(claim, result, run, finding)
+}
+
+// withoutTrace keeps a figure that is known, if it is a limit that keeps its run from
+// being told.
+func (c *checker) withoutTrace(result Result, err error) (Result, error) {
+	if c.stopFor(err) == Finished {
+		return Result{}, err
+	}
+	return result, nil
 }
 
 // judgeCost compares a figure that lies between low and high with the claim.
@@ -94,8 +103,10 @@ func (c *checker) withCostTrace(claim int, result Result, run counterexamples.Ru
 	if result.Reason == "" && result.Value.Unbounded() {
 		result.Reason = finding.Headline
 	}
-	result.Trace, err = c.trace(run, finding)
-	return result, err
+	if result.Trace, err = c.trace(run, finding); err != nil {
+		return c.withoutTrace(result, err)
+	}
+	return result, nil
 }
 
 const costlyLoop = "each turn of the loop adds to the cost"
@@ -108,6 +119,7 @@ func (c *checker) judgeAlmostSurely(claim int, subject cost.Subject) (Result, er
 	if path == nil {
 		return Result{Verdict: Holds}, nil
 	}
+	c.foundViolation(claim)
 	run, finding, err := c.followCost(claim, subject.Graph, path)
 	if err != nil {
 		return Result{}, err

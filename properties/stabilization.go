@@ -172,11 +172,11 @@ func (c *checker) judgeWorstCase(claim int, pass *stabilize.Result) (Result, err
 	}
 	path, err := pass.Worst(c.ctx)
 	if err != nil {
-		return Result{}, err
+		return c.withoutTrace(result, err)
 	}
 	run, finding, err := c.followConfigurations(claim, path)
 	if err != nil {
-		return Result{}, err
+		return c.withoutTrace(result, err)
 	}
 	if finding.Ending == counterexamples.Loops {
 		finding.Headline = costlyLoop
@@ -221,6 +221,7 @@ func (c *checker) judgeStabilization(claim int, pass *stabilize.Result, inputs [
 		case path == nil:
 			*half.verdict = Holds
 		default:
+			c.foundViolation(claim)
 			if *half.verdict = Violated; result.Trace == nil {
 				if result.Trace, err = c.traceInstability(claim, path); err != nil {
 					return Result{}, err

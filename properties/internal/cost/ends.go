@@ -88,6 +88,9 @@ func (p *pruner) prune(ctx context.Context, component fair.Component) bool {
 	for before := 0; len(states) != before && ctx.Err() == nil; slices.Reverse(states) {
 		before = len(states)
 		states = slices.DeleteFunc(states, func(state explorer.ID) bool {
+			if ctx.Err() != nil {
+				return false
+			}
 			first, _ := p.graph.Edges(state)
 			root := branch{fork: p.trees.tree(state)}
 			stays := func(edge int) bool { return p.stays(first + edge) }

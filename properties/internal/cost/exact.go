@@ -10,10 +10,19 @@ import (
 
 // Iteration crawls where a component is left only rarely, as in a long random
 // walk. Such components tend to be sparse, and then fractions solve them quickly.
-// Effort counts the words of the fractions computed, and so bounds memory too.
+// Effort counts the words of the fractions computed.
 const (
 	minEffort = 1 << 12
 	maxEffort = 1 << 22
+)
+
+// What the heap holds for a state, for a share in an equation, and for a unit of effort:
+// a word of a numerator and one of its denominator. A little is allowed under any limit.
+const (
+	stateBytes  = 512
+	shareBytes  = 160
+	effortBytes = 16
+	leastBytes  = 4 << 20
 )
 
 // An exactSolver solves one component by policy iteration: it fixes what the
@@ -27,6 +36,17 @@ type exactSolver struct {
 	effort int // left
 	side   int // 0 to solve for the lower bounds of the states outside, 1 for the upper
 	x      []*big.Rat
+
+	// room is the bytes that the equations may take. Of those being solved, shares is
+	// how many were made, and began the effort that was left before.
+	room          int64
+	shares, began int
+}
+
+// spent reports whether the effort, the memory or the time is used up.
+func (e *exactSolver) spent() bool {
+	bytes := int64(e.shares)*shareBytes + int64(e.began-e.effort)*effortBytes
+	return e.effort < 0 || bytes > e.room || e.ctx.Err() != nil
 }
 
 type decision struct {
@@ -40,12 +60,17 @@ type equation struct {
 	shares   map[int]*big.Rat
 }
 
-// eliminate reports whether it solved a component within the effort.
+// eliminate reports whether it solved a component within the effort, and within what
+// is left of the memory.
 func (s *solver) eliminate(ctx context.Context, states []explorer.ID, effort int) bool {
-	if 16*len(states) > effort {
+	room := max(s.Budget().Left(), leastBytes) - int64(len(states))*stateBytes
+	if 16*len(states) > effort || room < 0 {
 		return false
 	}
-	e := exactSolver{solver: s, ctx: ctx, states: states, index: map[explorer.ID]int{}, policy: map[decision]int{}, effort: effort}
+	e := exactSolver{
+		solver: s, ctx: ctx, states: states, index: map[explorer.ID]int{}, policy: map[decision]int{},
+		effort: effort, room: room,
+	}
 	for i, state := range states {
 		e.index[state] = i
 		e.x = append(e.x, new(big.Rat).SetFloat64(s.at(state).low))
@@ -126,6 +151,9 @@ func (e *exactSolver) improve() (improved bool) {
 		return worths[best]
 	}
 	for _, state := range e.states {
+		if e.ctx.Err() != nil {
+			return true // the policy may not be the best, and evaluate gives up
+		}
 		worth(state, branch{fork: e.trees.tree(state)})
 	}
 	return improved
@@ -149,14 +177,16 @@ func (e *exactSolver) expand(q *equation, state explorer.ID, b branch, chance *b
 }
 
 // evaluate solves the equations of the policy by Gaussian elimination, and
-// reports whether the effort sufficed.
+// reports whether its means sufficed.
 func (e *exactSolver) evaluate() bool {
+	e.shares, e.began = 0, e.effort
 	equations, users := make([]equation, len(e.states)), make([][]int, len(e.states))
 	for i, state := range e.states {
 		equations[i].shares = map[int]*big.Rat{}
-		if e.expand(&equations[i], state, branch{fork: e.trees.tree(state)}, big.NewRat(1, 1)); e.effort < 0 {
+		if e.expand(&equations[i], state, branch{fork: e.trees.tree(state)}, big.NewRat(1, 1)); e.spent() {
 			return false
 		}
+		e.shares += len(equations[i].shares)
 		for j := range equations[i].shares {
 			users[j] = append(users[j], i)
 		}
@@ -175,15 +205,22 @@ func (e *exactSolver) evaluate() bool {
 			for j, part := range q.shares {
 				if user.shares[j] == nil {
 					users[j] = append(users[j], i)
+					e.shares++
 				}
 				user.shares[j] = e.addProduct(user.shares[j], share, part)
 			}
+			if e.spent() {
+				return false
+			}
 		}
-		if e.effort < 0 || e.ctx.Err() != nil {
+		if e.spent() {
 			return false
 		}
 	}
 	for k := len(equations) - 1; k >= 0; k-- {
+		if e.ctx.Err() != nil {
+			return false
+		}
 		e.x[k] = equations[k].constant
 		for j, share := range equations[k].shares {
 			e.x[k] = e.addProduct(e.x[k], share, e.x[j])

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -25,7 +26,10 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 	cyclic, costly := fair.NewSet(c.Len()), math.MaxInt
 	err = c.Split(ctx, c.open, func(states []explorer.ID) bool {
 		most := int64(1)
-		for _, state := range states {
+		for i, state := range states {
+			if i > 0 && stopped(ctx, i) != nil {
+				return false
+			}
 			first, end := c.Edges(state)
 			for edge := first; edge < end; edge++ {
 				if next := ahead[c.Target(edge)]; next != 0 {
@@ -40,7 +44,7 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 		}
 		return true
 	})
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	if costly != math.MaxInt {

@@ -121,7 +121,7 @@ func (r *mailReader) describeAll(ctx context.Context, first int, descriptions []
 	var jobs sync.WaitGroup
 	for n, narrator := range r.narrators {
 		jobs.Go(func() {
-			for i := n * stretch; i < min((n+1)*stretch, len(descriptions)) && errs[n] == nil; i++ {
+			for i := n * stretch; i < min((n+1)*stretch, len(descriptions)) && cmp.Or(errs[n], ctx.Err()) == nil; i++ {
 				descriptions[i], errs[n] = r.describe(ctx, narrator, r.course.State(explorer.ID(first+i)))
 			}
 		})

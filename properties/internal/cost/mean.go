@@ -22,6 +22,9 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 		return nil, err
 	}
 	for state := range e.members.All() {
+		if err := stopped(ctx, state); err != nil {
+			return nil, err
+		}
 		first, end := c.Edges(state)
 		for edge := first; edge < end; edge++ {
 			if !e.isBarred(edge) && c.price(edge) > 0 {

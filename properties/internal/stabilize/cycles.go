@@ -26,6 +26,9 @@ func (r *Result) FairCycle(ctx context.Context, program model.Program) (*Run, er
 func (r *Result) cycleFrom(ctx context.Context, program model.Program, seeds int64) (*Run, error) {
 	part := &remainder{Program: program, result: r, seeds: seeds}
 	for rank := range r.size {
+		if rank%(1<<24) == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		if r.table.get(rank) != r.table.endless {
 			part.sink = r.state(rank)
 			break

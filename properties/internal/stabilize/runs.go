@@ -102,7 +102,14 @@ func (r *Result) Worst(ctx context.Context) (*Run, error) {
 	if r.Unbounded > 0 {
 		cell = r.table.endless
 	}
-	rank := r.table.find(cell, 0, r.size)
+	rank := uint64(0)
+	for end := uint64(0); rank == end && end < r.size; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		end = min(end+1<<24, r.size)
+		rank = r.table.find(cell, rank, end)
+	}
 	first := rank
 	var edges []int
 	for place := map[uint64]int{}; cell != legitimate; {
