@@ -83,7 +83,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	}
 	instances, test, err := f.setting.instances(ctx, spec)
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
 	} else if err != nil {
 		return err
 	}
@@ -110,11 +110,11 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		return failure
 	}
 	check := &report.Check{Name: specName(name), Instances: checked, Elapsed: time.Since(began)}
-	err = errors.Join(failure, a.conclude(check, f.format, f.style, f.traces))
+	// Files come first, so that none is lost if standard output is closed.
 	if f.plot != "" {
-		err = errors.Join(err, writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) }))
+		err = writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) })
 	}
-	return err
+	return errors.Join(failure, err, a.conclude(ctx, check, f.format, f.style, f.traces))
 }
 
 // single is the check of one instance.
@@ -157,17 +157,21 @@ func (a *app) checkAll(ctx context.Context, instances []lang.Instance, options p
 }
 
 // conclude prints a check, exports its runs and sets the exit status.
-func (a *app) conclude(check *report.Check, format choice, style report.Style, files traceFiles) (err error) {
+func (a *app) conclude(ctx context.Context, check *report.Check, format choice, style report.Style, files traceFiles) error {
 	a.status = statusOf(check.Verdict())
-	switch format.value {
-	case "json":
-		err = check.WriteJSON(a.stdout)
-	case "csv":
-		err = check.WriteCSV(a.stdout)
-	default:
-		check.WriteText(a.stdout, a.styled(style))
+	write := func(w io.Writer, abridge report.Abridger) error {
+		shown := check.Abridged(abridge)
+		switch format.value {
+		case "json":
+			return shown.WriteJSON(w)
+		case "csv":
+			return shown.WriteCSV(w)
+		}
+		shown.WriteText(w, a.styled(style))
+		return nil
 	}
-	return errors.Join(err, a.export(files, check.Traces()))
+	everyStep := format.value == "json" || style.All
+	return a.present(ctx, presentation{files: files, traces: check.Traces(), everyStep: everyStep, print: write})
 }
 
 func parsePlot(name string) (string, error) {

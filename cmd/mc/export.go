@@ -134,12 +134,6 @@ func (files *traceFiles) declare(command *cobra.Command) {
 	})
 }
 
-// export writes the runs after a report.
-func (a *app) export(files traceFiles, traces []*counterexamples.Trace) error {
-	_ = a.stdout.Flush()
-	return files.write(context.Background(), traces, a.stderr)
-}
-
 // write saves the first run to each file, or every run where its name asks so, and
 // says what it did in notes. Being stopped is no error: the verdict stands.
 func (files traceFiles) write(ctx context.Context, traces []*counterexamples.Trace, notes io.Writer) error {

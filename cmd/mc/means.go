@@ -20,6 +20,10 @@ import (
 // maxWorkers is far above any machine, and keeps a slip from exhausting memory.
 const maxWorkers = 4096
 
+// signalEcho is how long further signals count as the first. timeout(1), for one, signals
+// both its child and the child's group.
+const signalEcho = 250 * time.Millisecond
+
 // meansFlags say what a run may spend.
 type meansFlags struct {
 	sweep.Budget
@@ -49,7 +53,7 @@ func (f *meansFlags) declareMemory(command *cobra.Command) {
 // its memory, which it also carries as model.Memory. A second signal kills.
 func (f *meansFlags) context() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	memory := cmp.Or(f.Memory, properties.DefaultMemory())
 	ctx = heap.Watch(model.WithMemory(ctx, memory), memory)
 	if f.timeout == 0 {

@@ -84,7 +84,7 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	a.warnIfInterpreted()
 	system, err := f.setting.system(ctx, spec)
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
 	} else if err != nil {
 		return err
 	}
@@ -96,5 +96,5 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.conclude(single(name, sweep.Outcome{Info: system.Info(), Report: found}, began), f.format, f.style, f.traces)
+	return a.conclude(ctx, single(name, sweep.Outcome{Info: system.Info(), Report: found}, began), f.format, f.style, f.traces)
 }
