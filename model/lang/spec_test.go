@@ -309,7 +309,7 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 func TestALivenessViolationIsFoundEveryTimeWithAnyWorkers(t *testing.T) {
 	systems, err := compile(`var x = false
 		action flip { x = !x }
-		temporal once: always (x -> (always x || (x until always !x)))`, lang.Setting{})
+		temporal once: always (x -> ((always x) || (x until always !x)))`, lang.Setting{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -76,17 +76,6 @@ func (c *checker) subsets(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	return node(source, typed.Subsets, container(typed.Set, loose(set.Type)), set)
 }
 
-func (c *checker) old(source *syntax.Expr, hint *typed.Type) *typed.Expr {
-	e := c.settle(c.expr(source.Args[1], hint))
-	switch {
-	case !c.allowOld:
-		return c.fail(source.At, "old stands only in an invariant itself, not in a def or another property")
-	case c.factsOf(e).old:
-		return c.fail(source.At, "old cannot stand inside old: an invariant sees one step")
-	}
-	return node(source, typed.Old, e.Type, e)
-}
-
 // defaultProcess is the kind that a bare number or figure refers to: the enclosing
 // one with several members, or else the only one. Failing that it reports an
 // error, with a repair made from the format.

@@ -30,7 +30,7 @@ type checker struct {
 	verdicts  map[string]syntax.Span   // the names that a test can judge
 	actions   map[string]bool          // of all processes
 	asserts   []syntax.Span
-	// terminates says that some property uses the word.
+	// terminates says that the property being checked uses the word.
 	terminates bool
 
 	memo

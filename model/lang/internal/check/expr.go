@@ -54,6 +54,7 @@ func (c *checker) form(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		value, t := c.initial(source.Word, source.Type, source.Args[0])
 		l := c.bind(source.Word, t)
 		l.Declared = source.Type != nil
+		l.current = c.allowOld && c.readsNow(value)
 		return placed(source, let(l.Local, value, c.expr(source.Args[1], hint)))
 	case syntax.Select:
 		return c.selection(source)

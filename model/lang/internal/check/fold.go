@@ -27,6 +27,7 @@ func (c *checker) binders(sources []syntax.Binder, elem *typed.Type) (binders []
 			continue
 		}
 		in := c.domain(source.In, elem)
+		c.refuseIndexAndValue(source, in)
 		t := loose(elemHint(in.Type))
 		if in.Op == typed.Universe {
 			t = in.Type.Elem
@@ -45,6 +46,22 @@ func (c *checker) binders(sources []syntax.Binder, elem *typed.Type) (binders []
 		}
 	}
 	return binders
+}
+
+// refuseIndexAndValue refuses "for i, v in sequence". It would give every pair of
+// elements, where other languages give each index with its element.
+func (c *checker) refuseIndexAndValue(source syntax.Binder, in *typed.Expr) {
+	if !source.AfterFor || len(source.Patterns) != 2 || in.Type.Kind != typed.Seq && in.Type.Kind != typed.Array {
+		return
+	}
+	first, second, list := source.Patterns[0].Name, source.Patterns[1].Name, source.In.Text
+	indices := "0..len(" + list + ")-1"
+	if in.Type.Kind == typed.Array && in.Type.Index.Name != "" {
+		indices = in.Type.Index.Name
+	}
+	c.errorf(first.At, `two names here would not be an index and its element; for that write "for %s in %s" `+
+		`and use %s[%[1]s], and for every pair of elements "for %[1]s in %[3]s, %[4]s in %[3]s"`,
+		first.Text, indices, list, second.Text)
 }
 
 func (c *checker) isMail(source *syntax.Expr) bool {

@@ -10,6 +10,7 @@ var (
 	logical = map[string]typed.Op{
 		"!": typed.Not, "&&": typed.And, "||": typed.Or, "->": typed.Implies,
 		"always": typed.Always, "eventually": typed.Eventually, "until": typed.Until, "leadsto": typed.LeadsTo,
+		"initially": typed.Initially,
 	}
 	comparisons = map[string]typed.Op{
 		"==": typed.Equal, "!=": typed.NotEqual,
@@ -39,7 +40,29 @@ func (c *checker) logic(source *syntax.Expr) *typed.Expr {
 	if e.Op >= typed.Always && !c.allowTemporal {
 		return c.fail(source.Word.At, "%s stands only in a temporal property", source.Word.Text)
 	}
+	if shadow := c.declared("initially"); e.Op == typed.Initially && shadow != nil && shadow.Keyword == "def" {
+		return c.fail(source.Word.At, "this could be the operator initially or the def; rename the def")
+	}
+	c.refuseShortAlways(source, e)
 	return e
+}
+
+// refuseShortAlways refuses "always P -> eventually Q" without parentheses. The always
+// would cover P alone, which makes the formula far weaker than it reads.
+func (c *checker) refuseShortAlways(source *syntax.Expr, e *typed.Expr) {
+	isAlways := func(operand *syntax.Expr) bool { return operand.Kind == syntax.Unary && operand.Word.Text == "always" }
+	if source.Kind != syntax.Binary || e.Op == typed.And || !isAlways(source.Args[0]) || failed(e.Args...) {
+		return
+	}
+	left, operator, right := source.Args[0], source.Word.Text, source.Args[1]
+	switch {
+	case c.factsOf(e.Args[0].Args[0]).temporal: // as in "always eventually P -> ...", which reads rightly
+	case e.Op == typed.Or && isAlways(right):
+	case e.Op < typed.Always && !c.factsOf(e.Args[1]).temporal: // a condition without an operator has its own error
+	default:
+		c.errorf(left.At, `this always could cover one side of %s or both; write "always (%s %[1]s %[3]s)" or "(%s) %[1]s %[3]s"`,
+			operator, left.Args[0].Text, right.Text, left.Text)
+	}
 }
 
 func (c *checker) binary(source *syntax.Expr, hint *typed.Type) *typed.Expr {

@@ -44,10 +44,12 @@ func (c *checker) claims(decls []syntax.Decl) {
 			} else {
 				c.verdicts[d.Text], c.spec.Properties = d.Span, append(c.spec.Properties, c.property(d))
 			}
-			mayStop = mayStop || d.Keyword == "final" || d.Keyword == "stabilizes"
+			// One with a when may be left out, and then deadlock is on.
+			ends := d.Keyword == "final" || d.Keyword == "stabilizes" || c.terminates
+			mayStop, c.terminates = mayStop || ends && d.When == nil, false
 		}
 	}
-	if !mayStop && !c.terminates {
+	if !mayStop {
 		c.verdicts["deadlock"] = syntax.Span{}
 	}
 	if len(c.spec.Messages) > 0 {
@@ -81,7 +83,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 		}
 	}
 	if p.Body = c.condition(body); c.factsOf(p.Body).old {
-		p.Kind = model.StepInvariant
+		p.Kind, p.AtStart = model.StepInvariant, c.atStart(p.Body)
 	}
 	c.formula(p.Body)
 	return p
@@ -107,7 +109,22 @@ func (c *checker) formula(e *typed.Expr) {
 	}
 	for _, arg := range e.Args {
 		c.formula(arg)
+		if e.Op >= typed.Always {
+			c.refuseInitially(arg)
+		}
 	}
+}
+
+// refuseInitially checks the operand of a temporal operator. It stops at the next
+// such operator, whose own operands are checked in turn.
+func (c *checker) refuseInitially(operand *typed.Expr) {
+	operand.Walk(func(e *typed.Expr) bool {
+		if e.Op == typed.Initially {
+			c.errorf(e.At, "initially cannot stand under another temporal operator; "+
+				"move it out, as in initially P -> always Q")
+		}
+		return e.Op < typed.Always && c.factsOf(e).temporal
+	})
 }
 
 // choice returns the index of word among choices, or reports it and returns 0.

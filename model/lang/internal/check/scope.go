@@ -52,7 +52,9 @@ type scope struct {
 type local struct {
 	*typed.Local
 	assignable bool
-	hidden     *local
+	// current marks a let in an invariant whose value comes from the state after the step.
+	current bool
+	hidden  *local
 }
 
 func (c *checker) enter(s *scope) (leave func()) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -154,6 +156,9 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 	if source.Keyword == "random" {
 		s.Op = typed.Random
 		c.effects.draw, c.effects.drawn = s, true
+		for _, b := range binders {
+			c.refuseRepeatedOutcome(b.In)
+		}
 	} else {
 		c.noteChoice(s)
 	}
@@ -175,6 +180,30 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 		last.Binder = typed.Binder{Local: c.bind(source.Binders[0].Patterns[0].Name, b.Local.Type).Local, In: passing}
 	}
 	return list
+}
+
+// refuseRepeatedOutcome refuses a draw from a set such as {1, 1, 8}, which looks
+// weighted and is not.
+func (c *checker) refuseRepeatedOutcome(set *typed.Expr) {
+	for set != nil && set.Op == typed.ConstRef {
+		set = set.Const.Value
+	}
+	if set == nil || set.Op != typed.MakeSet {
+		return
+	}
+	seen := map[string]bool{}
+	for _, member := range set.Args {
+		spelling := strings.Join(strings.Fields(member.Text), "")
+		if member.Op == typed.Literal {
+			spelling = strconv.FormatInt(member.Int, 10)
+		}
+		if seen[spelling] && !failed(member) {
+			c.errorf(member.At, "a set holds %s only once, so repeating it would not make it likelier; "+
+				"draw from a sequence, written in [ ]", member.Text)
+			return
+		}
+		seen[spelling] = true
+	}
 }
 
 func (c *checker) noteChoice(s *typed.Stmt) {

@@ -100,7 +100,7 @@ func operands(e *typed.Expr) func(i int) *typed.Type {
 		return func(i int) *typed.Type { return types[min(i, len(types)-1)] }
 	}
 	switch e.Op {
-	case typed.Not, typed.And, typed.Or, typed.Implies, typed.Forall, typed.Exists, typed.Always, typed.Eventually, typed.Until, typed.LeadsTo:
+	case typed.Not, typed.And, typed.Or, typed.Implies, typed.Forall, typed.Exists, typed.Always, typed.Initially, typed.Eventually, typed.Until, typed.LeadsTo:
 		return only(boolType)
 	case typed.Negate, typed.Multiply, typed.Divide, typed.Modulo, typed.BitAnd, typed.Abs, typed.Pow, typed.Range, typed.Sum, typed.ToID:
 		return only(intType)

@@ -153,7 +153,9 @@ func (p *parser) property() *Property {
 	if d.Keyword == "cost" {
 		d.Cost = p.cost()
 	} else {
+		p.temporal = d.Keyword == "temporal"
 		d.Body = p.expr()
+		p.temporal = false
 	}
 	return d
 }

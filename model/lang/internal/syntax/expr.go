@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Binding levels, loosest first. "always" and "eventually" take a comparison.
+// Binding levels, loosest first. "always", "eventually" and "initially" take a comparison.
 const (
 	levelLeadsTo = iota + 1
 	levelImplies
@@ -79,7 +79,7 @@ func (p *parser) binary(loosest int) *Expr {
 	return left
 }
 
-// unary = ("!" | "-") unary | ("always" | "eventually") comparison | postfix
+// unary = ("!" | "-") unary | ("always" | "eventually" | "initially") comparison | postfix
 func (p *parser) unary() *Expr {
 	defer p.restore(p.deepen())
 	first := p.next
@@ -90,11 +90,25 @@ func (p *parser) unary() *Expr {
 	case p.at("!", "-"):
 		operator := p.take()
 		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.unary()}})
-	case p.at("always", "eventually"):
+	case p.at("always", "eventually"), p.atInitially():
 		operator := p.take()
 		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.binary(levelCompare)}})
 	}
 	return p.postfix()
+}
+
+// atInitially tells the operator from a name, since the word is not reserved: only
+// the operator has an operand after it.
+func (p *parser) atInitially() bool {
+	next := p.peek(1)
+	if !p.temporal || !p.at("initially") || next.startsLine || next.text == "where" {
+		return false
+	}
+	return next.kind == nameToken || next.kind == numberToken || slices.Contains(operandStarts, next.text)
+}
+
+var operandStarts = []string{
+	"(", "{", "!", "true", "false", "none", "forall", "exists", "if", "let", "always", "eventually",
 }
 
 func (p *parser) number(sign string) *Expr {
@@ -278,7 +292,10 @@ func (p *parser) items(e *Expr, literal, comprehension ExprKind) {
 // generators = "for" binders { "for" binders } filter
 func (p *parser) generators(e *Expr) {
 	for p.accept("for") {
-		e.Binders = append(e.Binders, p.binders()...)
+		for _, binder := range p.binders() {
+			binder.AfterFor = true
+			e.Binders = append(e.Binders, binder)
+		}
 	}
 	e.Where = p.filter()
 }

@@ -35,6 +35,8 @@ type parser struct {
 	tokens []token
 	next   int
 	depth  int
+	// temporal says that a temporal property is being read, where "initially" is an operator.
+	temporal bool
 	mode
 }
 

@@ -30,6 +30,9 @@ func (p *parser) statement() *Stmt {
 		s.Value = p.expr()
 	case "for", "choose", "random":
 		s.Binders, s.Value = p.binders(), p.filter()
+		for i := range s.Binders {
+			s.Binders[i].AfterFor = s.Keyword == "for"
+		}
 	case "send":
 		s.Value = p.expr()
 		p.expect("to")

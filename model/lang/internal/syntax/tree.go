@@ -148,6 +148,7 @@ type Pattern struct {
 type Binder struct {
 	Patterns []Pattern
 	In       *Expr // nil in a Lambda that names no set
+	AfterFor bool  // it belongs to a for loop or a comprehension
 }
 
 // An Expr is an expression or a type.

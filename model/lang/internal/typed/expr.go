@@ -140,6 +140,7 @@ const (
 	Eventually
 	Until
 	LeadsTo
+	Initially // a, at the start of the run; it stands under no other temporal operator
 	Terminates
 )
 

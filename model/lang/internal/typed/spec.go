@@ -151,6 +151,9 @@ type Property struct {
 	When *Expr // a constant; an instance in which it is false lacks the property. May be nil.
 	Body *Expr // nil for a cost
 	Cost *Cost
+	// AtStart is what a StepInvariant asks of a start state: its conjuncts without
+	// old. It is nil if there are none.
+	AtStart *Expr
 }
 
 // A Cost is the body of a cost property, as in model.Cost.
@@ -182,6 +185,8 @@ type Network struct {
 	Unordered, Lossy, Duplicating bool
 	// Adds says that the line names no order, and so adds to the line that it overrides.
 	Adds bool
+	// Widened says that it has taken something over from such a line.
+	Widened bool
 }
 
 // Over returns what holds when n overrides base. Either may be nil.
@@ -192,10 +197,10 @@ func (n *Network) Over(base *Network) *Network {
 	case base == nil || !n.Adds:
 		return n
 	}
-	return &Network{
-		Unordered: base.Unordered, Lossy: n.Lossy || base.Lossy, Duplicating: n.Duplicating || base.Duplicating,
-		Adds: base.Adds,
-	}
+	sum := *base
+	sum.Lossy, sum.Duplicating = n.Lossy || base.Lossy, n.Duplicating || base.Duplicating
+	sum.Widened = n.Widened || sum.Unordered || sum.Lossy != n.Lossy || sum.Duplicating != n.Duplicating
+	return &sum
 }
 
 // Faults holds the budgets, which are constant, or nil where there is none.
