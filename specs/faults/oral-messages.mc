@@ -56,7 +56,7 @@ process Lieutenant[N - 1] {
 invariant agreement: forall p, q in loyal: p.decided && q.decided -> p.decision == q.decision
 invariant validity: forall p in loyal: p.decided && !faulty(Commander) -> p.decision == Commander.wish
 final all_decide: forall p in loyal: p.decided
-temporal ends: terminates
+temporal ends: eventually forall p in loyal: p.decided
 reachable two_faced: exists p, q in loyal: p.decided && q.decided && p.told != q.told
 
 cost messages: max(sent) == (N - 1) * (N - 1)

@@ -62,9 +62,8 @@ reachable cut_out when Crashes > 0: quiet && len(live) == N - 1
 reachable rejoined when Crashes > 0: exists p, q in live: p != q && p.view[q] == 2
 
 // A detection takes N - 2 messages, and a restart 2 * (N - 1). When crashes overlap, a
-// site can be found down more than once. Nothing sent to a site that is down reaches it
-// after its restart; if it could, three crashes among three sites would take 18, not 17.
-const Overlaps = if N == 3 && Crashes > 1 then Crashes - 1 else 0
+// site can be found down more than once, and old news can reach it after its restart.
+const Overlaps = if N != 3 || Crashes <= 1 then 0 else if Crashes == 2 then 1 else 3
 cost messages when Crashes <= 1 || N == 2 || (N == 3 && Crashes <= 3):
     max(sent) == Crashes * (3 * N - 4) + Overlaps
 

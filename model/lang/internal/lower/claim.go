@@ -75,15 +75,16 @@ func (l *lowering) listClaims() {
 	}
 	mayEnd := false
 	for _, p := range l.Spec.Properties {
-		mayEnd = mayEnd || p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
 		if p.When != nil && l.constantInt(p.When) == 0 {
 			l.omitted = append(l.omitted, p.Name)
 			continue
 		}
+		mayEnd = mayEnd || expectsAnEnd(p)
 		claim := add(model.Claim{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)
 		switch p.Kind {
 		case model.StepInvariant:
 		case model.Temporal:
+			l.refuseBareConditions(p.Body)
 			claim.Formula = l.formula(p.Body, nil)
 		case model.CostClaim:
 			claim.Cost = l.cost(p.Cost)
@@ -103,6 +104,11 @@ func (l *lowering) listClaims() {
 		add(model.Claim{Name: "deadlock", Kind: model.NoDeadlock}, nil)
 	}
 	add(model.Claim{Name: "unread", Kind: model.NoUnread}, nil)
+}
+
+// expectsAnEnd reports whether a property switches the built-in deadlock off.
+func expectsAnEnd(p *typed.Property) bool {
+	return p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
 }
 
 func (in *Instance) firstAssert(name string) (at model.Position) {
@@ -136,6 +142,10 @@ func (l *lowering) formula(e *typed.Expr, bound []frozen) *model.Formula {
 	defer l.enter(e.At)()
 	if !mentions(e, typed.Always, typed.Terminates) {
 		return &model.Formula{Op: model.Holds, Text: e.Text, Atom: l.atom(atom{body: e, bound: bound})}
+	}
+	if e.Op == typed.Initially {
+		// A formula is judged at the start of a run anyway.
+		return l.formula(e.Args[0], bound)
 	}
 	op, temporal := formulaOps[e.Op]
 	if !temporal {
@@ -185,21 +195,7 @@ func (l *lowering) instantiate(f *model.Formula, e *typed.Expr, binders []typed.
 		})
 		return
 	}
-	constant := true
-	if e.Where != nil {
-		var kept bool
-		if kept, constant = l.decided(e.Where); constant && !kept {
-			return
-		}
-	}
 	instance := l.formula(e.Args[0], bound)
-	if !constant {
-		filter, op := l.formula(e.Where, bound), model.And
-		if e.Op == typed.Forall {
-			filter, op = negation(filter), model.Or
-		}
-		instance = &model.Formula{Op: op, Text: instance.Text, Atom: model.NoAtom, Args: []*model.Formula{filter, instance}}
-	}
 	var names []string
 	for _, name := range bound[outer:] {
 		names = append(names, name.text)

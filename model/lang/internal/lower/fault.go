@@ -30,9 +30,31 @@ func (in *Instance) healthCode(f fault) (code int) {
 	return code
 }
 
-func (in *Instance) canFail(p *process) bool {
+func (in *Instance) canFail(p *process) bool { return in.kindCanFail(p.decl) }
+
+func (in *Instance) kindCanFail(decl *typed.Process) bool {
 	of := in.Assumptions.Faults.Of
-	return p != in.top && (of == nil || of == p.decl) && in.healthCode(faultKinds-1) > 0
+	return decl != in.Spec.Top && (of == nil || of == decl) && in.healthCode(faultKinds-1) > 0
+}
+
+// readBudgets evaluates the faults line. It refuses one under which nothing could
+// fail, since a pass would then claim more than was checked.
+func (l *lowering) readBudgets() {
+	faults := l.Assumptions.Faults
+	for f, e := range [faultKinds]*typed.Expr{faults.Dead, faults.Crash, faults.Recover, faults.Byzantine} {
+		if e == nil {
+			continue
+		}
+		budget := l.constantInt(e)
+		if budget < 0 || budget > processLimit {
+			l.refuse(e.At, "the number of faults must be from 0 to %d, but is %d", processLimit, budget)
+		}
+		l.budgets[f] = int(budget)
+		if budget > 0 && !slices.ContainsFunc(l.processes, l.canFail) {
+			l.refuse(e.At, "only a process can fail, and there is none for these faults to strike; "+
+				`put the variables and actions in a process, or assume "faults none"`)
+		}
+	}
 }
 
 func (l *lowering) faulty(p *process) *core.Expr {
@@ -51,6 +73,14 @@ func (l *lowering) suffers(p *process, f fault) *core.Expr {
 		return core.False
 	}
 	return l.Is(l.load(l.layout.health[p.index]).Word(0), l.healthCode(f))
+}
+
+// gone reports whether a process will never receive again.
+func (l *lowering) gone(p *process) *core.Expr {
+	if l.healthCode(faultKinds-1) == 1 && l.budgets[recovering] > 0 {
+		return core.False
+	}
+	return l.And(l.faulty(p), l.Not(l.suffers(p, recovering)))
 }
 
 func (l *lowering) setHealth(p *process, code *core.Expr) {
@@ -84,9 +114,7 @@ func (l *lowering) affordable(first, second fault) (count *core.Expr, code func(
 // mayCrash runs a body, and also runs that crash during it, each of which leaves
 // some of its sends unsent.
 func (l *lowering) mayCrash(body []*typed.Stmt) {
-	sends := false
-	eachStmt(body, map[*typed.Proc]bool{}, func(s *typed.Stmt) { sends = sends || s.Op == typed.Send })
-	if !sends || !l.canFail(l.self) || l.budgets[crashed]+l.budgets[recovering] == 0 {
+	if !l.crashesDuring(l.self.decl, body) {
 		l.stmts(body)
 		return
 	}
@@ -94,11 +122,17 @@ func (l *lowering) mayCrash(body []*typed.Stmt) {
 	l.mishap = &mishap
 	l.write(mishap, scalar(core.False))
 	l.stmts(body)
+	l.mishap = nil
 	health := l.read(mishap).x
 	l.If(l.Lt(core.False, health), func() { l.crash(health) })
 }
 
-// fate forks the run for what may befall a message to a process that is up. The
+// crashesDuring reports whether a crash can interrupt a body that a kind of process runs.
+func (in *Instance) crashesDuring(decl *typed.Process, body []*typed.Stmt) bool {
+	return in.kindCanFail(decl) && in.budgets[crashed]+in.budgets[recovering] > 0 && hasStmt(body, typed.Send)
+}
+
+// fate forks the run for what may befall a message to a process that is not gone. The
 // first message to go astray decides whether the run crashes or only loses mail.
 func (l *lowering) fate(up *core.Expr) *core.Expr {
 	lossy := core.Bool(l.Assumptions.Network.Lossy)
@@ -133,13 +167,16 @@ func (l *lowering) crash(health *core.Expr) {
 	}
 }
 
-// fall does what follows from a crash, beyond the process itself.
+// fall does what follows from a crash, beyond the process itself. Mail to a process
+// that will restart stays in flight.
 func (l *lowering) fall(p *process) {
-	for _, k := range l.layout.links {
-		if k.to == p {
-			l.store(k.field, core.Bits{}.Resized(k.width))
+	l.If(l.gone(p), func() {
+		for _, k := range l.layout.links {
+			if k.to == p {
+				l.store(k.field, core.Bits{}.Resized(k.width))
+			}
 		}
-	}
+	})
 	restarts := l.layout.restarts
 	l.store(restarts, core.Narrow(l.Add(l.spent(recovering), l.suffers(p, recovering)), restarts.width))
 }
@@ -175,12 +212,51 @@ func (l *lowering) faultRules(p *process) {
 		restart.At = p.decl.At
 	}
 	l.unit(l.suffers(p, recovering), func() {
-		l.move(rule{event: restart, sets: []int{l.layout.Facts.restart}, body: func() {
+		l.move(rule{event: restart, code: p.decl.Recover, sets: []int{l.layout.Facts.restart}, body: func() {
 			l.setHealth(p, core.False)
 			l.startVariables(p)
 			l.mayCrash(p.decl.Recover)
 		}})
 	})
+}
+
+// missedMail lets a message arrive, and be lost, while its receiver waits to restart.
+func (l *lowering) missedMail(p *process) {
+	for _, k := range l.layout.links {
+		if k.to != p || k.width == 0 {
+			continue
+		}
+		l.unit(l.suffers(p, recovering), func() {
+			l.receivable(k, func(index *core.Expr, slot core.Bits) {
+				for which := range k.messages {
+					l.If(l.holds(k.slot, which, slot), func() { l.miss(k, which, index, slot) })
+				}
+			})
+		})
+	}
+}
+
+func (l *lowering) miss(k *link, which int, index *core.Expr, slot core.Bits) {
+	decl := k.messages[which]
+	mover := model.Mover{Action: decl.Name, Kind: model.Misses, Optional: true}
+	l.move(rule{
+		event:   &Event{Mover: mover, At: k.to.decl.At, Solo: true},
+		changes: true,
+		tell:    func() { l.noteReceived(k.from, k.to, discarded, decl, l.content(k.slot, which, slot)) },
+		body:    func() { l.store(k.field, l.without(k.slot, l.load(k.field), index)) },
+	})
+}
+
+// mailAwaitsRestart reports whether a message is on its way to a process that is
+// down. An accurate timeout waits for it to arrive, like any other.
+func (l *lowering) mailAwaitsRestart() *core.Expr {
+	awaits := core.False
+	for _, k := range l.layout.links {
+		if down := l.suffers(k.to, recovering); down != core.False {
+			awaits = l.Or(awaits, l.And(down, l.Any(l.load(k.field))))
+		}
+	}
+	return awaits
 }
 
 // resets reports whether a restart resets a variable. It refuses to set an epoch
@@ -195,36 +271,4 @@ func (l *lowering) resets(decl *typed.Var) bool {
 		}
 	})
 	return true
-}
-
-// forgedRules lets a process receive anything from those that may be byzantine.
-func (l *lowering) forgedRules(p *process) {
-	for _, liar := range l.processes {
-		if l.budgets[byzantine] == 0 || liar == p || !l.canFail(liar) || !l.maySend(liar, p) {
-			continue
-		}
-		l.checkSenders(p, liar)
-		for _, decl := range l.Spec.Messages {
-			l.unit(l.And(l.suffers(liar, byzantine), l.Not(l.faulty(p))), func() {
-				l.handle(liar, p, decl, nil, func() value {
-					s := l.layout.messages[decl.Index]
-					if !s.finite {
-						l.refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; give them ranges", decl.Name)
-					}
-					return l.pickAny(s)
-				})
-			})
-		}
-	}
-}
-
-// checkSenders refuses a handler that was typed only for the kinds whose code sends
-// its message, since a liar of another kind could reach it too.
-func (l *lowering) checkSenders(p, liar *process) {
-	for _, h := range p.decl.Handlers {
-		covers := func(other *typed.Handler) bool { return other.At == h.At && other.Senders == liar.decl }
-		if h.Inferred && !slices.ContainsFunc(p.decl.Handlers, covers) {
-			l.refuse(h.At, `a byzantine %s could send this too; say which kind it is taken from, as in "from %s in %[1]s" or "from %[2]s in %s"`, liar.decl.Name, h.Sender.Name, h.Senders.Name)
-		}
-	}
 }

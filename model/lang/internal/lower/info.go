@@ -18,7 +18,7 @@ const encoding = 1
 func (y *Layout) Info() *model.Info {
 	info := &model.Info{
 		Name: strings.TrimSuffix(path.Base(y.Spec.Sources[0].Name), ".mc"), Params: y.Params, Assumptions: y.assumed(),
-		StateBytes: y.Bytes, Sizes: y.Sizes(),
+		StateBytes: y.Bytes, Sizes: y.Sizes(), Revised: y.revised(),
 		Claims: y.Claims, Omitted: y.omitted, Atoms: y.Atoms, Actions: y.Actions, Sources: y.Spec.Sources,
 	}
 	for _, p := range y.processes {

@@ -33,6 +33,7 @@ type Instance struct {
 	top       *process
 	processes []*process
 	budgets   [faultKinds]int
+	exposed   map[*typed.Process][]exposure
 
 	Actions     []model.Action
 	declared    []*typed.Action // for each of Actions; nil for a handler
@@ -261,16 +262,8 @@ func (in *Instance) Prepare() (*Instance, error) {
 				l.graphOf(k)
 			}
 		}
-		faults := in.Assumptions.Faults
-		for f, e := range [faultKinds]*typed.Expr{faults.Dead, faults.Crash, faults.Recover, faults.Byzantine} {
-			if e != nil {
-				budget := l.constantInt(e)
-				if budget < 0 || budget > processLimit {
-					l.refuse(e.At, "the number of faults must be from 0 to %d, but is %d", processLimit, budget)
-				}
-				ready.budgets[f] = int(budget)
-			}
-		}
+		l.readBudgets()
+		ready.findExposures()
 		ready.listActions()
 		l.listClaims()
 	})

@@ -115,7 +115,7 @@ func (l *lowering) send(s *typed.Stmt) {
 		addressed := l.contains(target, scalar(l.Int(q.id)))
 		if k := l.layout.linkBetween[[2]*process{l.self, q}]; k != nil {
 			l.If(addressed, func() { l.transmit(k, s.Message, message) })
-		} else {
+		} else if addressed != core.False {
 			l.fail(addressed, fmt.Sprintf("%s sends to %s, which is not its neighbour", l.self.name, q.name))
 		}
 	}
@@ -124,8 +124,8 @@ func (l *lowering) send(s *typed.Stmt) {
 // transmit sends one message, whose fate the faults and the network may fork.
 func (l *lowering) transmit(k *link, decl *typed.Message, message value) {
 	l.sends = true
-	down, lossy := l.faulty(k.to), l.Assumptions.Network.Lossy
-	fate := l.Select(down, l.Int(discarded), l.fate(l.Not(down)))
+	gone, lossy := l.gone(k.to), l.Assumptions.Network.Lossy
+	fate := l.Select(gone, l.Int(discarded), l.fate(l.Not(gone)))
 	if l.detail.Mail || l.detail.Moves && lossy {
 		l.note(&Event{Kind: Sent, From: k.from.index, To: k.to.index}, number(fate), datum{message, decl.Type})
 	}
@@ -205,7 +205,7 @@ func (l *lowering) noteReceived(from, to *process, fate int, decl *typed.Message
 // settle moves what arrived during a step onto the links.
 func (l *lowering) settle() {
 	for _, k := range l.layout.links {
-		arrived := l.only(l.Not(l.faulty(k.to)), l.slots(k, l.load(k.arrivals)))
+		arrived := l.only(l.Not(l.gone(k.to)), l.slots(k, l.load(k.arrivals)))
 		l.each(arrived, func(slot value) { l.push(k, k.field, slot.code) })
 	}
 }

@@ -57,8 +57,16 @@ func (l *lowering) start() {
 		}
 	}
 	slices.SortFunc(blocks, func(a, b block) int { return cmp.Compare(a.Order, b.Order) })
+	var statements []*typed.Stmt
+	for _, b := range blocks {
+		statements = append(statements, b.Body...)
+	}
+	// A block runs once for each process, so it may follow itself.
+	if l.mayLoseFailures(slices.Concat(statements, statements)) {
+		l.keepFailures()
+	}
 	// The scheduler picks the faults and start values before it sees any draw.
-	if l.detail.Picks && slices.ContainsFunc(blocks, func(b block) bool { return draws(b.Body) }) {
+	if l.detail.Picks && hasStmt(statements, typed.Random) {
 		state := l.load(field{0, 64 * l.layout.Words}).Words
 		l.Emit(&core.Stmt{Op: core.Note, N: l.event(&Event{Kind: Began, Words: len(state)}), Args: state})
 	} else if l.detail.Picks && !l.detail.Story {
@@ -73,16 +81,11 @@ func (l *lowering) start() {
 					if l.detail.Moves {
 						l.note(&Event{Mover: model.Mover{Process: p.index, Action: "init", Kind: model.Starts}, At: b.At})
 					}
-					l.stmts(b.Body)
+					l.mayCrash(b.Body)
 				})
 			})
 		}
 	}
-}
-
-func draws(stmts []*typed.Stmt) (found bool) {
-	eachStmt(stmts, map[*typed.Proc]bool{}, func(s *typed.Stmt) { found = found || s.Op == typed.Random })
-	return found
 }
 
 // startVariables gives variables their start values, each after those that it
@@ -105,6 +108,9 @@ func (l *lowering) startVariables(restarted *process) {
 			if restarted == nil || v.owner == restarted && l.resets(decl) {
 				l.as(v.owner, func() { l.write(v.place(), l.startValue(v, restarted != nil)) })
 			}
+		}
+		if restarted == nil {
+			l.tamperAtStart(decl)
 		}
 	}
 	for _, v := range l.layout.ordered {
@@ -183,9 +189,14 @@ func (l *lowering) amend(step bool) {
 		}
 	}
 	for _, claim := range l.detail.Claims {
-		if step && l.Claims[claim].Kind == model.StepInvariant {
-			l.If(l.Not(l.number(l.properties[claim].Body)), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
+		if l.Claims[claim].Kind != model.StepInvariant {
+			continue
 		}
+		demanded := l.properties[claim].AtStart
+		if step {
+			demanded = l.properties[claim].Body
+		}
+		l.If(l.Not(l.condition(demanded)), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
 	}
 	if l.layout.epochs {
 		l.normalizeEpochs()

@@ -26,6 +26,8 @@ type attempt struct {
 	// mishap, in a move that may crash, holds the health code that it ends with, or
 	// -1 once it has lost a message.
 	mishap *place
+	// failed, if it is there, holds whether an assertion has failed in the run.
+	failed *place
 
 	reads, writes names
 	readsAnything bool
@@ -72,9 +74,18 @@ type rule struct {
 	choose, tell func()
 	guard        func() *core.Expr
 	body         func()
+	// code is the statements that body runs.
+	code []*typed.Stmt
 }
 
 func (l *lowering) move(r rule) {
+	l.emitMove(r)
+	if l.mayLoseFailures(r.code) {
+		l.abandonedMove(r)
+	}
+}
+
+func (l *lowering) emitMove(r rule) {
 	r.event.Mover.Process = l.self.index
 	s := &core.Stmt{Sets: r.sets, SkipLoop: l.layout.SkipsLoops(l.detail) && !r.changes}
 	enabled := core.True
@@ -135,6 +146,8 @@ func (l *lowering) rules() {
 				l.receives(p)
 				l.forgedRules(p)
 				l.faultRules(p)
+				l.missedMail(p)
+				l.tamperRules(p)
 			}
 		})
 	}
@@ -164,7 +177,7 @@ func (l *lowering) actions(p *process, timeouts bool) {
 // timeout emits a timeout action, which is due once nothing ordinary can happen.
 // If it may fire early, it is optional until then. So early timeouts only add runs.
 func (l *lowering) timeout(action *typed.Action, fixed []value) {
-	busy := l.learnt(l.layout.Facts.ordinary)
+	busy := l.Or(l.learnt(l.layout.Facts.ordinary), l.mailAwaitsRestart())
 	l.IfElse(l.Not(busy), func() { l.action(action, fixed, action.Optional) }, func() {
 		if l.timesOutEarly() {
 			l.action(action, fixed, true)
@@ -216,6 +229,7 @@ func (l *lowering) action(action *typed.Action, fixed []value, optional bool) {
 		},
 		guard: func() *core.Expr { return l.condition(action.When) },
 		body:  func() { l.mayCrash(action.Body) },
+		code:  action.Body,
 	}
 	if rest := action.Params[len(fixed):]; len(rest) > 0 {
 		r.choose = func() {
@@ -232,8 +246,8 @@ func (l *lowering) receives(p *process) {
 		if k.to != p || k.width == 0 {
 			continue
 		}
-		// A process that is down has no mail.
-		l.unit(core.True, func() {
+		// A process that is down for good has no mail.
+		l.unit(l.Not(l.suffers(p, recovering)), func() {
 			l.receivable(k, func(index *core.Expr, slot core.Bits) {
 				for which, decl := range k.messages {
 					l.If(l.Or(core.Bool(len(k.messages) == 1), l.holds(k.slot, which, slot)), func() {
@@ -285,6 +299,7 @@ func (l *lowering) handle(from, to *process, decl *typed.Message, take func(), o
 				}
 				l.mayCrash(h.Body)
 			},
+			code: h.Body,
 		}
 		if take == nil {
 			r.choose = func() {

@@ -93,6 +93,7 @@ func (l *lowering) aligned(a, b value) (x, y value, ok bool) {
 
 // listed returns a collection in list form.
 func (l *lowering) listed(v value) value {
+	l.requireCountable(v)
 	switch v.form {
 	case noForm:
 		return emptySeq
@@ -121,6 +122,8 @@ func (l *lowering) nthBit(bits, n *core.Expr, width int64) *core.Expr {
 func (l *lowering) contains(collection, item value) *core.Expr {
 	x := item.scalar()
 	switch {
+	case collection.has != nil:
+		return collection.has(item)
 	case collection.bounds != nil:
 		return l.And(l.Le(collection.bounds[0], x), l.Le(x, collection.bounds[1]))
 	case collection.form == maskForm && collection.most > 0:
@@ -132,6 +135,15 @@ func (l *lowering) contains(collection, item value) *core.Expr {
 	}
 	item = l.fitted(item, collection)
 	return l.fold(collection, l.anyOf(), func(other value) value { return scalar(l.equal(item, other)) }).scalar()
+}
+
+// within reports whether every item of a collection is in a set or an array.
+func (l *lowering) within(collection, set value) *core.Expr {
+	if collection.form == maskForm && set.form == maskForm {
+		return l.Not(l.sift(collection, set, false).x)
+	}
+	stray := l.fold(collection, l.anyOf(), func(item value) value { return scalar(l.Not(l.contains(set, item))) })
+	return l.Not(stray.scalar())
 }
 
 func (l *lowering) union(a, b value) value {

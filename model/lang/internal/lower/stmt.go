@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
 )
@@ -103,36 +102,13 @@ func (l *lowering) noteBinding(kind EventKind, b typed.Binder, index *core.Expr,
 
 // require drops the run unless a condition, which may be nil, is true. Cheap
 // conjuncts share a branch, since branches on the state are hard to predict.
-func (l *lowering) require(e *typed.Expr) { l.When(l.Not(l.condition(e)), core.Drop, 0) }
+func (l *lowering) require(e *typed.Expr) { l.drop(l.Not(l.condition(e))) }
 
 func conjuncts(e *typed.Expr) []*typed.Expr {
 	if e.Op == typed.And {
 		return append(conjuncts(e.Args[0]), conjuncts(e.Args[1])...)
 	}
 	return []*typed.Expr{e}
-}
-
-func (l *lowering) assert(s *typed.Stmt) {
-	claim := slices.IndexFunc(l.Claims, func(c model.Claim) bool { return c.Kind == model.Assertion && c.Name == s.Name })
-	soFar := core.True
-	for _, conjunct := range conjuncts(s.Value) {
-		holds := l.under(soFar, conjunct).scalar()
-		if slices.Contains(l.detail.Claims, claim) {
-			l.If(l.And(soFar, l.Not(holds)), func() { l.noteFailure(claim, conjunct) })
-		}
-		soFar = l.And(soFar, holds)
-	}
-}
-
-func (l *lowering) noteFailure(claim int, conjunct *typed.Expr) {
-	event := &Event{Kind: Failed, Claim: claim, At: conjunct.At, Name: conjunct.Text}
-	var data []datum
-	if l.detail.Story {
-		for _, operand := range telling(conjunct) {
-			event.Names, data = append(event.Names, operand.Text), append(data, datum{l.expr(operand), operand.Type})
-		}
-	}
-	l.note(event, data...)
 }
 
 // while emits a loop that, by Brent's method, fails if all that it writes comes
@@ -167,52 +143,4 @@ func (l *lowering) while(s *typed.Stmt) {
 		l.Store(core.Cells, laps, core.Narrow(l.Plus(lap, 1), 64))
 	})
 	l.Emit(&core.Stmt{Op: core.Loop, Body: append(body, watch...)})
-}
-
-// code returns all the top-level statements of a kind of process.
-func code(decl *typed.Process) (body []*typed.Stmt) {
-	for _, init := range decl.Inits {
-		body = append(body, init.Body...)
-	}
-	for _, action := range decl.Actions {
-		body = append(body, action.Body...)
-	}
-	for _, handler := range decl.Handlers {
-		body = append(body, handler.Body...)
-	}
-	return append(body, decl.Recover...)
-}
-
-// eachStmt visits the statements of a block, and of the procs that it runs.
-func eachStmt(block []*typed.Stmt, seen map[*typed.Proc]bool, visit func(*typed.Stmt)) {
-	for _, s := range block {
-		visit(s)
-		eachStmt(s.Body, seen, visit)
-		eachStmt(s.Else, seen, visit)
-		if s.Op == typed.Run && !seen[s.Proc] {
-			seen[s.Proc] = true
-			eachStmt(s.Proc.Body, seen, visit)
-		}
-	}
-}
-
-// eachExpr visits an expression, and the defs and constants that it uses.
-func eachExpr(e *typed.Expr, visit func(*typed.Expr)) {
-	seen := map[*typed.Expr]bool{}
-	var walk func(*typed.Expr) bool
-	walk = func(e *typed.Expr) bool {
-		if seen[e] {
-			return false
-		}
-		seen[e] = true
-		visit(e)
-		switch e.Op {
-		case typed.Call:
-			e.Def.Body.Walk(walk)
-		case typed.ConstRef:
-			e.Const.Value.Walk(walk)
-		}
-		return true
-	}
-	e.Walk(walk)
 }

@@ -48,7 +48,7 @@ func (y *Layout) Symmetry() *symmetry.Group {
 		}
 	}
 	p.group.Root = recordNode(parts)
-	if p.impossible || len(p.group.Domains) == 0 || !y.treatsAlike() {
+	if p.impossible || len(p.group.Domains) == 0 || !y.invariantUnderRenaming() {
 		return nil
 	}
 	return &p.group

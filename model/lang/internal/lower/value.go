@@ -26,6 +26,10 @@ type value struct {
 	keys []int64 // of an array
 	// bounds is set for a range.
 	bounds *[2]*core.Expr
+	// has, where it is set, tests for a member without going through the set.
+	has func(item value) *core.Expr
+	// uncountable marks a set that is too large for anything but has.
+	uncountable bool
 
 	// A value that was read from bits remembers them, to be copied and compared whole.
 	shape *shape
@@ -172,7 +176,8 @@ func remembered(item func(*core.Expr) value) func(*core.Expr) value {
 // only returns v where cond is true, and elsewhere 0, none or an empty collection.
 func (l *lowering) only(cond *core.Expr, v value) value {
 	if cond != core.True && v.form != noForm {
-		v.x, v.shape, v.bounds = l.Select(cond, v.x, core.False), nil, nil
+		l.requireCountable(v)
+		v.x, v.shape, v.bounds, v.has = l.Select(cond, v.x, core.False), nil, nil, nil
 	}
 	return v
 }

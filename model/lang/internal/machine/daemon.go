@@ -35,15 +35,16 @@ type move struct {
 	notes  []uint64 // nil where nobody reads them
 }
 
-func (c *combiner) combine(p *program, sources []uint64, edges *wasm.Edges) error {
+func (c *combiner) combine(p *program, sources []uint64, edges *wasm.Edges, stepWords int) error {
 	words, stride := p.layout.Words, p.layout.TargetWords
 	if c.program == nil {
 		c.program, c.movers = p, make([]mover, len(p.info.Processes)+1)
 		c.partial, c.clashes = make([]uint64, stride*(len(c.movers)+1)), slices.Max(p.layout.Claimed) != 0
 	}
 	c.out = wasm.Edges{Ends: c.out.Ends[:0], Facts: edges.Facts, Targets: c.out.Targets[:0], Log: wasm.Log{Words: c.out.Log.Words[:0], Step: uint32(stride)}}
-	if c.limit = stepWordsLimit; len(edges.Ends) > 1 {
-		c.limit = sharedWordsLimit
+	c.limit = stepWords
+	if len(edges.Ends) > 1 {
+		c.limit = min(stepWords, sharedWordsLimit)
 	}
 	log, edge, synchronous := reader{edges.Log, p.brief}, 0, p.layout.Assumptions.Daemon == "synchronous"
 	for i, end := range edges.Ends {

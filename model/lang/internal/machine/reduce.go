@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -77,13 +76,16 @@ func (p *program) tryOrder() (pays bool, err error) {
 		return false, err
 	}
 	defer w.engine.Close()
-	ctx, words, random := context.Background(), p.layout.Words, rand.New(rand.NewPCG(2, 2))
+	ctx, cancel := p.trialContext()
+	defer cancel()
+	words, random := p.layout.Words, rand.New(rand.NewPCG(2, 2))
 	var starts, samples []uint64
 	// An error ends the trial. The search will meet it too, or does not need to.
-	failed := w.Start(ctx, func(b *model.Batch) bool {
+	stopped := w.Start(ctx, func(b *model.Batch) bool {
 		starts = slices.Clone(b.Targets)
 		return false
-	}) != nil
+	})
+	failed := stopped != nil
 	start := func() []uint64 { return starts[random.IntN(len(starts)/words)*words:][:words] }
 	seen, offers := stateSet{}, 0
 	for walk := 0; walk < trialWalks && len(starts) > 0 && !failed; walk++ {
@@ -91,7 +93,8 @@ func (p *program) tryOrder() (pays bool, err error) {
 		for range trialSteps {
 			w.offered = w.offered[:0]
 			b, err := w.Expand(ctx, state)
-			if failed = err != nil || len(b.Failures) > 0; failed {
+			stopped, failed = err, err != nil || len(b.Failures) > 0
+			if failed {
 				break
 			}
 			if seen.add(state) && len(w.offered) > 0 {
@@ -106,6 +109,10 @@ func (p *program) tryOrder() (pays bool, err error) {
 		if offers >= trialSamples {
 			break
 		}
+	}
+	if interrupted(stopped) {
+		// Half a trial would give another ranking, and a checkpoint would then mix two orders.
+		return false, stopped
 	}
 	p.ranking = p.layout.Rank(samples)
 	// A small search is over before a second compilation would be.

@@ -69,7 +69,7 @@ func (w *worker) successorsOf(ctx context.Context, states []uint64) error {
 // combine turns the moves of some states into steps, within the context's memory.
 func (w *worker) combine(ctx context.Context, states []uint64) error {
 	words := int(min(wasm.StepBytes(ctx)/8, stepWordsLimit))
-	err := w.combiner.combine(w.program, states, &w.edges)
+	err := w.combiner.combine(w.program, states, &w.edges, words)
 	if err != nil && len(states) == w.layout.Words && words < stepWordsLimit {
 		return wasm.ErrStepMemory
 	}

@@ -106,6 +106,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 func (x *search) expand(node *Node) {
 	var steps [][]move
 	steps, node.Status = x.steps(node.state)
+	x.fail(node, node.Depth+1, node.state.abandoned...)
 	for _, step := range steps {
 		x.follow(node, step, func() *state { return x.take(node.state, step) })
 	}
@@ -144,7 +145,11 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 			return
 		}
 		for _, p := range x.properties {
-			if p.Kind == model.StepInvariant && from.state != nil && !s.holds(p.Body) {
+			demanded := p.Body
+			if from.state == nil {
+				demanded = p.AtStart
+			}
+			if p.Kind == model.StepInvariant && !s.holds(demanded) {
 				x.fail(from, from.Depth+1, p.Name)
 			}
 		}
@@ -157,7 +162,7 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 		from.Targets = append(from.Targets, x.known[key])
 	})
 	for _, m := range step {
-		if end != dropped {
+		if end != dropped || m.starts {
 			x.fail(from, from.Depth+1, m.failed...)
 		}
 	}

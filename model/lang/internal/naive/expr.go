@@ -76,8 +76,11 @@ func (s scope) read(c cell) value {
 			v = own.claim(own.eval(c.variable.Start), c.variable.Type)
 		}
 		s.now.vars[c] = v
+		if s.move.starts {
+			s.tamperAtStart(c)
+		}
 	}
-	return v
+	return s.now.vars[c]
 }
 
 func (s scope) eval(e *typed.Expr) value {

@@ -21,6 +21,8 @@ type move struct {
 	sent    []letter // those that arrive
 	dropped bool     // some send was lost or not made
 	becomes health
+	// keepsHealth marks what befalls a process that is faulty already.
+	keepsHealth bool
 }
 
 type write struct {
@@ -46,8 +48,11 @@ func (in *Instance) branches(from *state, like move, body func(scope)) []move {
 		m.tape = t
 		s := in.scope(from.clone(), m.by)
 		s.move = &m
-		if m.end = attempt(func() { body(s) }); m.end != dropped {
+		m.end = attempt(func() { body(s) })
+		if m.end != dropped {
 			moves = append(moves, m)
+		} else {
+			from.abandoned = append(from.abandoned, m.failed...)
 		}
 	})
 	return moves
@@ -91,16 +96,25 @@ func (in *Instance) actions(from *state, p process, timeouts bool) []move {
 	return moves
 }
 
-func (in *Instance) receives(from *state, p process) []move {
-	var moves []move
+// arriving returns the letters that may reach p next.
+func (in *Instance) arriving(from *state, p process) []letter {
+	var letters []letter
 	for i, l := range from.mail {
 		hidden := slices.ContainsFunc(from.mail[:i], l.sameLink)
 		if in.network.Unordered {
 			hidden = slices.ContainsFunc(from.mail[:i], l.same)
 		}
 		if l.to == p && !hidden {
-			moves = append(moves, in.handle(from, l, false)...)
+			letters = append(letters, l)
 		}
+	}
+	return letters
+}
+
+func (in *Instance) receives(from *state, p process) []move {
+	var moves []move
+	for _, l := range in.arriving(from, p) {
+		moves = append(moves, in.handle(from, l, false)...)
 	}
 	for _, liar := range in.processes {
 		if from.health[liar] != byzantine || !in.maySend(liar, p) || len(p.kind.Handlers) == 0 {
@@ -185,13 +199,20 @@ func (s scope) start() {
 	var turns []turn
 	for _, p := range s.everyone() {
 		for _, block := range p.kind.Inits {
-			if s.now.health[p] == up {
-				turns = append(turns, turn{p, block})
-			}
+			turns = append(turns, turn{p, block})
 		}
 	}
 	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.block.Order, b.block.Order) })
 	for _, t := range turns {
-		s.as(t.by).run(t.block.Body)
+		if s.now.health[t.by] != up {
+			continue
+		}
+		s.move.by, s.move.dropped = t.by, false
+		s.as(t.by).perform(t.block.Body)
+		s.now.health[t.by] = s.move.becomes
+		if s.move.becomes == recovering {
+			s.now.recoveries++
+		}
+		s.post(s.now, nil)
 	}
 }

@@ -16,6 +16,10 @@ type state struct {
 	mail       []letter // by link; on each, oldest first, or ascending if it is unordered
 	health     map[process]health
 	recoveries int64 // crashes charged to the recover budget
+
+	// abandoned is no part of the state. It collects the assertions that fail in
+	// branches from here that are then dropped.
+	abandoned []string
 }
 
 // A cell is one variable of one process.
@@ -49,7 +53,7 @@ const (
 )
 
 func (s *state) clone() *state {
-	return &state{maps.Clone(s.vars), slices.Clone(s.mail), maps.Clone(s.health), s.recoveries}
+	return &state{vars: maps.Clone(s.vars), mail: slices.Clone(s.mail), health: maps.Clone(s.health), recoveries: s.recoveries}
 }
 
 func (s *state) howMany(h health) (n int64) {
@@ -79,9 +83,12 @@ func (in *Instance) cells() []cell {
 // index is model.TopLevel for the top level.
 func (in *Instance) index(p process) int { return slices.Index(in.processes, p) }
 
-// post adds letters to the links, and drops all mail for processes that are not up.
+// gone reports whether a process will never receive again.
+func (s *state) gone(p process) bool { return s.health[p] != up && s.health[p] != recovering }
+
+// post adds letters to the links, and drops all mail for processes that are gone.
 func (in *Instance) post(s *state, letters []letter) {
-	s.mail = slices.DeleteFunc(append(s.mail, letters...), func(l letter) bool { return s.health[l.to] != up })
+	s.mail = slices.DeleteFunc(append(s.mail, letters...), func(l letter) bool { return s.gone(l.to) })
 	slices.SortStableFunc(s.mail, func(a, b letter) int {
 		link := cmp.Or(cmp.Compare(in.index(a.from), in.index(b.from)), cmp.Compare(in.index(a.to), in.index(b.to)))
 		if !in.network.Unordered {

@@ -11,6 +11,7 @@ import (
 func (in *Instance) steps(from *state) ([][]move, model.Status) {
 	var live []process
 	var ordinary, alone []move
+	inFlight := false // to a process that waits to restart
 	for _, p := range in.everyone() {
 		switch from.health[p] {
 		case up:
@@ -21,9 +22,14 @@ func (in *Instance) steps(from *state) ([][]move, model.Status) {
 			}
 		case recovering:
 			alone = append(alone, in.restarts(from, p)...)
+			for _, l := range in.arriving(from, p) {
+				alone, inFlight = append(alone, move{by: p, fault: true, keepsHealth: true, taken: []letter{l}}), true
+			}
+		case byzantine:
+			alone = append(alone, in.tamperings(from, p)...)
 		}
 	}
-	due := !slices.ContainsFunc(ordinary, move.forced)
+	due := !slices.ContainsFunc(ordinary, move.forced) && !inFlight
 	if due || in.early {
 		for _, p := range live {
 			for _, timeout := range in.actions(from, p, true) {
@@ -82,6 +88,9 @@ func (in *Instance) combine(live []process, moves []move) [][]move {
 func (in *Instance) take(from *state, step []move) *state {
 	to := from.clone()
 	for _, m := range step {
+		if m.keepsHealth {
+			continue
+		}
 		if m.becomes != up {
 			require(slices.Contains(in.crashes(to, m.by), m.becomes))
 		}
