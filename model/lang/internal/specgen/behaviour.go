@@ -18,7 +18,7 @@ func (g *generator) behaviour(p *process) string {
 		g.own(p).procs = append(g.own(p).procs, proc)
 	}
 	if g.percent(20) {
-		parts = append(parts, "init "+s.spending().block(g.between(0, 2)))
+		parts = append(parts, "init "+s.spending().block(g.between(0, 2), s.maybe(50, s.send())))
 	}
 	for i := range g.between(1, 3) {
 		parts = append(parts, g.scope(p).action(i == 0))

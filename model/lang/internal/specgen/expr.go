@@ -130,7 +130,8 @@ func (s scope) general(t *typ) []way {
 			return ""
 		}),
 		when(s.stepping, func() string {
-			s.stepping = false
+			// A local name would keep its new value, so old refuses most of them.
+			s.stepping, s.known = false, s.top.vars
 			return form("old(%s)", s.typed(t))
 		}),
 	}
@@ -181,6 +182,15 @@ func (s scope) conditions() []way {
 		s.withType(func(t *typ) bool { return t.kind >= array }, func(t *typ) string {
 			return form("(%s in %s)", s.typed(t.elem), s.typed(t))
 		}),
+		s.withType(func(t *typ) bool { return t.kind == set && t.size <= 16 }, func(t *typ) string {
+			return form("(%s in subsets(%s))", s.typed(t), s.typed(t))
+		}),
+		when(s.percent(30), s.withType(func(t *typ) bool { return t.kind > epoch && t.small() }, func(t *typ) string {
+			if t.kind == array && t.index == t.elem && s.percent(50) {
+				return form("(%s in permutations(%s))", s.typed(t), t.elem.name)
+			}
+			return form("(%s in %s)", s.typed(t), t.name)
+		})),
 		func() string {
 			binders, inner := s.ranging()
 			return form("(%s %s: %s)", s.word("forall", "exists"), binders, inner.expr(s.bool))

@@ -157,6 +157,9 @@ func (g *generator) declareAssumptions() {
 		g.line("daemon %s", g.word("distributed", "synchronous"))
 	}
 	if g.percent(30) {
+		g.line("timeouts early")
+	}
+	if g.percent(35) {
 		faults := []string{"dead=1", "crash=1", "recover=1", "recover=1", "crash=2", "recover=2", "crash=1, recover=1", "dead=1, crash=1"}
 		if !slices.ContainsFunc(g.messages, func(m *message) bool { return compose(structure, m.fields...).size > 8 }) {
 			faults = append(faults, "byzantine=1", "byzantine=1", "byzantine=1", "dead=1, byzantine=1", "recover=1, byzantine=1")
@@ -197,6 +200,9 @@ func (g *generator) variables(p *process, n int) string {
 	open := 0
 	for range n {
 		s, t := g.scope(p), g.someType(anyType)
+		if strings.Contains(g.faults, "byzantine") {
+			t = g.someType((*typ).small) // a byzantine process may set it to any value
+		}
 		s.starting, s.depth = true, 1
 		start := g.oneOf(
 			func() string { return s.constant(t) },
@@ -251,7 +257,8 @@ func (g *generator) declareProperties() {
 	}
 	for range g.between(1, 2) {
 		body := g.oneOf(sharp, func() string { return condition(s) })
-		g.line("%s %s: %s", g.word("invariant", "invariant", "reachable", "final"), g.fresh("claim"), body)
+		name := g.fresh("claim") + g.maybe(15, " when K > 1")
+		g.line("%s %s: %s", g.word("invariant", "invariant", "reachable", "final"), name, body)
 	}
 	if g.Private {
 		return
@@ -262,7 +269,8 @@ func (g *generator) declareProperties() {
 	if g.percent(25) {
 		t := g.someType(anyType)
 		same := form("old(%s) == %[1]s", s.typed(t))
+		always := g.maybe(50, s.likely()+" && ")
 		s.stepping = true
-		g.line("invariant %s: %s", g.fresh("step"), form("%s || ", same)+s.expr(g.bool))
+		g.line("invariant %s: %s(%s)", g.fresh("step"), always, form("%s || ", same)+s.expr(g.bool))
 	}
 }

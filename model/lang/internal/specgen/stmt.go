@@ -62,6 +62,10 @@ func (s *scope) statement(nesting int) string {
 		})),
 		when(!s.drawn && s.percent(20), func() string { return form("require %s", s.likely()) }),
 		when(s.percent(25), func() string { return "assert " + s.maybe(50, s.fresh("check")+": ") + s.likely() }),
+		when(!s.drawn && s.percent(15), func() string {
+			// The assertion fails exactly where the move is then ruled out.
+			return form("assert %s: %s\nrequire %[2]s", s.fresh("check"), s.likely())
+		}),
 		when(len(s.procs(s.self)) > 0 && s.paid, func() string { return s.call(draw(s.generator, s.procs(s.self))) }),
 	)
 }

@@ -44,6 +44,14 @@ func (g *Group) Chooser() *Chooser {
 	return c
 }
 
+// Rename returns a state under one renaming. For each thing, to gives its new place
+// within its domain.
+func (g *Group) Rename(state []uint64, to []int) []uint64 {
+	renamed := make([]uint64, g.Words)
+	(&renamer{to}).rename(g.Root, state, 0, renamed, 0, make([]uint64, 2*g.Root.depth()))
+	return renamed
+}
+
 // Represent replaces a state by the one that stands for its orbit.
 func (c *Chooser) Represent(state []uint64) {
 	c.state, c.found = state, false
