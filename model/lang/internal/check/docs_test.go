@@ -14,8 +14,8 @@ const docs = "../../../../docs/"
 
 func vocabulary() []string {
 	return slices.Concat(syntax.Reserved, syntax.DeclarationWords, syntax.StatementWords, builtinNames(),
-		networks, faultKinds, daemons, fairnesses, topologies, aggregates,
-		strings.Fields("enum struct set seq symmetric from to when where of fails holds"))
+		networks, faultKinds, daemons, fairnesses, topologies, timeouts, aggregates,
+		strings.Fields("enum struct set seq symmetric from to when where of fails holds initially"))
 }
 
 func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
