@@ -17,7 +17,7 @@ import (
 const (
 	period = 20 * time.Millisecond
 	// garbageRoom spares a small heap from being collected all the time.
-	garbageRoom = 16 << 20
+	garbageRoom = 8 << 20
 	// programRoom, and an eighth of the limit, is for the program and the compiled
 	// spec, beside a search that uses its whole limit.
 	programRoom = 48 << 20
