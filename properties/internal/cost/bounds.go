@@ -47,19 +47,23 @@ func (b *branch) value(edges []bounds) bounds {
 }
 
 func (f *fork) value(edges []bounds) (value bounds) {
-	n := len(f.branches)
 	if !f.random {
 		for i := range f.branches {
 			value = value.max(f.branches[i].value(edges))
 		}
 		return value
 	}
-	if value = weigh(f.branches, edges); value.high == 0 {
-		return value
+	return weigh(f.branches, edges).widened(len(f.branches))
+}
+
+// widened allows for the rounding in a weighed sum of n terms.
+func (b bounds) widened(n int) bounds {
+	if b.high == 0 {
+		return b
 	}
 	// A term is divided once, and then passes through this many additions at most.
 	slack := ulp * float64(2+min(n, block)+bits.Len(uint(n/block)))
-	return bounds{max(0, value.low*(1-slack)-tiny), value.high*(1+slack) + tiny}
+	return bounds{max(0, b.low*(1-slack)-tiny), b.high*(1+slack) + tiny}
 }
 
 func weigh(branches []branch, edges []bounds) (sum bounds) {

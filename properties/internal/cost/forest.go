@@ -56,7 +56,9 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 		return nil, err
 	}
 	f := &forest{treeOf: treeOf, labels: c.labels}
-	f.numberPicks()
+	if err := f.numberPicks(ctx); err != nil {
+		return nil, err
+	}
 	var leaves []leaf
 	var shape []byte
 	known, mean := map[string]uint32{}, c.cost.Aggregate == model.Mean
@@ -94,11 +96,14 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 
 // numberPicks orders the labels by their picks, since the order of their ids
 // depends on timing, and sums depend on the order of their terms.
-func (f *forest) numberPicks() {
+func (f *forest) numberPicks(ctx context.Context) error {
 	numbers := map[model.Pick]uint32{}
 	sorted := make([]int, len(f.labels))
 	f.paths, f.odds, f.order = make([][]uint32, len(f.labels)), make([][]float64, len(f.labels)), make([]int, len(f.labels))
 	for i, label := range f.labels {
+		if err := stopped(ctx, i); err != nil {
+			return err
+		}
 		sorted[i] = i
 		for _, pick := range label.Picks {
 			if pick.Among != 0 {
@@ -112,6 +117,9 @@ func (f *forest) numberPicks() {
 		}
 	}
 	slices.SortFunc(sorted, func(a, b int) int {
+		if ctx.Err() != nil {
+			return 0 // which ends the sort soon
+		}
 		return slices.CompareFunc(f.labels[a].Picks[:len(f.paths[a])], f.labels[b].Picks[:len(f.paths[b])], func(p, q model.Pick) int {
 			if order := strings.Compare(p.Branch, q.Branch); order != 0 || p.Random == q.Random {
 				return order
@@ -126,6 +134,7 @@ func (f *forest) numberPicks() {
 			f.order[sorted[i]] = f.order[sorted[i-1]]
 		}
 	}
+	return ctx.Err()
 }
 
 // maxOdds keeps whole numbers exact in a float64.
@@ -215,29 +224,4 @@ func (f *fork) graft(below *fork, odds float64) {
 		b.odds *= odds
 		f.branches = append(f.branches, b)
 	}
-}
-
-// startTree returns the tree whose edges are the entries. A mean gives each start
-// the same chance, however many ways lead to it; the draws of init come after that.
-func (c *course) startTree(f *forest) *fork {
-	mean := c.cost.Aggregate == model.Mean
-	root := grow(f.leaves(nil, len(c.entries), func(i int) model.LabelID { return c.entries[i].Label }), false, mean)
-	if !mean || root.random {
-		return root
-	}
-	seen := map[[2]uint32]bool{}
-	root.branches = slices.DeleteFunc(root.branches, func(b branch) bool {
-		if b.fork != nil {
-			return false
-		}
-		start := [2]uint32{c.entries[b.edge].Target, c.prices[c.entries[b.edge].Label]}
-		repeated := seen[start]
-		seen[start] = true
-		return repeated
-	})
-	root.random = len(root.branches) > 1
-	for i := range root.branches {
-		root.branches[i].odds = float64(len(root.branches))
-	}
-	return root
 }

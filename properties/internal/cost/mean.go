@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -45,7 +46,7 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 	if s.values, err = array[float64](c, 2*c.Len()); err != nil {
 		return nil, err
 	}
-	if err := s.collapse(e); err != nil {
+	if err := s.collapse(ctx, e); err != nil {
 		return nil, err
 	}
 	// The second try takes fractions wherever it can, and so rounds far less.
@@ -101,7 +102,7 @@ type group struct {
 	exits  [][]branch // for each state
 }
 
-func (s *solver) collapse(e *ends) (err error) {
+func (s *solver) collapse(ctx context.Context, e *ends) (err error) {
 	if len(e.components) > 0 {
 		if s.groupOf, err = array[uint32](s.course, s.Len()); err != nil {
 			return err
@@ -110,6 +111,9 @@ func (s *solver) collapse(e *ends) (err error) {
 	for i, states := range e.components {
 		g := group{states: states}
 		for _, state := range states {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			first, _ := s.Edges(state)
 			s.groupOf[state] = uint32(i + 1)
 			g.exits = append(g.exits, exits(nil, s.trees.tree(state), func(edge int) bool { return !e.isBarred(first + edge) }))
@@ -149,14 +153,10 @@ func (s *solver) solve(ctx context.Context, patience int) (value bounds, err err
 		}
 		return err == nil
 	})
-	if splitErr != nil {
-		return bounds{}, splitErr
+	if err := cmp.Or(splitErr, err); err != nil {
+		return bounds{}, err
 	}
-	starts := make([]bounds, len(s.entries))
-	for i, entry := range s.entries {
-		starts[i] = s.at(entry.Target).plus(float64(s.prices[entry.Label]))
-	}
-	return s.startTree(s.trees).value(starts), err
+	return s.startValue(ctx)
 }
 
 func (s *solver) loopsAt(state explorer.ID) bool {

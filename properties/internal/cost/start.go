@@ -1,0 +1,117 @@
+package cost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/properties/internal/fair"
+)
+
+// entryBytes is what the heap holds for each entry of a start tree.
+const entryBytes = 200
+
+// startValue returns what the start is worth, once every state has its value. There may
+// be millions of entries, so their tree is built only if they have picks.
+func (s *solver) startValue(ctx context.Context) (bounds, error) {
+	if !slices.ContainsFunc(s.entries, func(e explorer.StartEdge) bool { return len(s.labels[e.Label].Picks) > 0 }) {
+		if s.cost.Aggregate == model.Mean {
+			return s.meanEntry(ctx)
+		}
+		return s.worstEntry(), nil
+	}
+	if bytes := entryBytes * int64(len(s.entries)); bytes > max(s.Budget().Left(), leastBytes) {
+		return bounds{}, &explorer.MemoryError{Needed: s.Budget().Used() + bytes}
+	}
+	worths := make([]bounds, len(s.entries))
+	for i, entry := range s.entries {
+		worths[i] = s.worth(entry)
+	}
+	return s.startTree(s.trees).value(worths), nil
+}
+
+func (s *solver) worth(entry explorer.StartEdge) bounds {
+	return s.at(entry.Target).plus(float64(s.prices[entry.Label]))
+}
+
+func (s *solver) worstEntry() (worst bounds) {
+	for _, entry := range s.entries {
+		worst = worst.max(s.worth(entry))
+	}
+	return worst
+}
+
+// meanEntry gives each start the same chance, however many entries lead to it.
+func (s *solver) meanEntry(ctx context.Context) (bounds, error) {
+	distinct, err := explorer.Make[uint32](s.Budget(), len(s.entries))
+	if err != nil {
+		return bounds{}, err
+	}
+	defer explorer.Free(s.Budget(), distinct)
+	distinct, seen := distinct[:0], s.newStartSet()
+	for i, entry := range s.entries {
+		if err := stopped(ctx, i); err != nil {
+			return bounds{}, err
+		}
+		if seen.add(entry) {
+			distinct = append(distinct, uint32(i))
+		}
+	}
+	if len(distinct) == 1 {
+		return s.worth(s.entries[0]), nil
+	}
+	return s.weighEntries(distinct, float64(len(distinct))).widened(len(distinct)), nil
+}
+
+// weighEntries is weigh for some entries, which all have the same odds.
+func (s *solver) weighEntries(indices []uint32, odds float64) (sum bounds) {
+	if half := len(indices) / 2; len(indices) > block {
+		left, right := s.weighEntries(indices[:half], odds), s.weighEntries(indices[half:], odds)
+		return bounds{left.low + right.low, left.high + right.high}
+	}
+	for _, i := range indices {
+		term := s.worth(s.entries[i])
+		sum.low += term.low / odds
+		sum.high += term.high / odds
+	}
+	return sum
+}
+
+// A startSet tells starts apart: by their state, and by what it costs to enter it.
+type startSet struct {
+	*course
+	states map[uint32]fair.Set // for each price
+}
+
+func (c *course) newStartSet() startSet { return startSet{c, map[uint32]fair.Set{}} }
+
+// add reports whether the start of an entry is new.
+func (s startSet) add(entry explorer.StartEdge) bool {
+	price := s.prices[entry.Label]
+	if s.states[price] == nil {
+		s.states[price] = fair.NewSet(s.Len())
+	}
+	known := s.states[price].Has(entry.Target)
+	s.states[price].Add(entry.Target)
+	return !known
+}
+
+// startTree returns the tree whose edges are the entries. A mean gives each start
+// the same chance, however many ways lead to it; the draws of init come after that.
+func (c *course) startTree(f *forest) *fork {
+	mean := c.cost.Aggregate == model.Mean
+	root := grow(f.leaves(nil, len(c.entries), func(i int) model.LabelID { return c.entries[i].Label }), false, mean)
+	if !mean || root.random {
+		return root
+	}
+	seen := c.newStartSet()
+	root.branches = slices.DeleteFunc(root.branches, func(b branch) bool {
+		return b.fork == nil && !seen.add(c.entries[b.edge])
+	})
+	root.random = len(root.branches) > 1
+	for i := range root.branches {
+		root.branches[i].odds = float64(len(root.branches))
+	}
+	return root
+}
