@@ -46,6 +46,13 @@ func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
 	return labels, nil
 }
 
+// pastEpochRange is the result for a claim whose run gave model.ErrEpochRange. With int
+// in the place of epoch that run would have met a limit, so it refutes nothing.
+func (c *checker) pastEpochRange(claim int) Result {
+	delete(c.refuted, claim)
+	return Result{Reason: model.ErrEpochRange.Error()}
+}
+
 // driftMayBeUndone reports whether a loop is fair only if the epochs go on rising or
 // falling, while draws could bring them back. A scheduler that cannot steer the draws
 // may then meet each epoch again and again, and have to be fair to it.

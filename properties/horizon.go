@@ -17,7 +17,7 @@ import (
 // start that are looked at, and the time that this may take after a timeout.
 const (
 	horizonStates = 1 << 16
-	horizonGrace  = time.Second
+	horizonGrace  = 400 * time.Millisecond
 )
 
 // refuteNearby looks for violations of temporal claims among the states nearest the
@@ -34,8 +34,10 @@ func (c *checker) refuteNearby(claims []int, program model.Program, limit int64)
 		ctx, cancel = context.WithTimeout(c.lasting, horizonGrace)
 		defer cancel()
 	}
-	err := c.refuteWithin(ctx, claims, &horizon{Program: program, info: c.info, near: map[string]bool{}}, int(min(limit, horizonStates)))
-	if _, full := errors.AsType[*explorer.MemoryError](err); full || ctx.Err() != nil {
+	// A near state lies on the heap twice, and as much again is garbage.
+	limit = min(limit, horizonStates, c.options.Memory/int64(4*8*c.info.Words()+128))
+	err := c.refuteWithin(ctx, claims, &horizon{Program: program, info: c.info, near: map[string]bool{}}, int(limit))
+	if explorer.Shortage(err) != nil || ctx.Err() != nil {
 		return nil
 	}
 	return err
@@ -53,7 +55,9 @@ func (c *checker) refuteWithin(ctx context.Context, claims []int, h *horizon, li
 	logic := ltl.NewChecker(g, g.Labels(), c.means())
 	for _, claim := range claims {
 		result, err := c.judgeTemporal(ctx, claim, g, logic)
-		if err != nil && !errors.Is(err, ltl.ErrTooLarge) && !errors.Is(err, model.ErrEpochRange) {
+		if errors.Is(err, model.ErrEpochRange) {
+			c.results[claim] = c.pastEpochRange(claim)
+		} else if err != nil && !errors.Is(err, ltl.ErrTooLarge) {
 			return err
 		}
 		if result.Verdict == Violated {

@@ -76,5 +76,3 @@ func roundedUp(bytes int64) string {
 	}
 	return fmt.Sprintf("%d MiB", (bytes+humanize.MiByte-1)/humanize.MiByte)
 }
-
-func graphMemoryReason(*explorer.Graph) string { return memoryReason(&explorer.MemoryError{}) }

@@ -108,6 +108,7 @@ func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Re
 
 // survey turns the hits of a search into runs of the unreduced system.
 func (c *checker) survey(claims []int, program model.Program, result *explorer.Result) (*survey, error) {
+	c.foundHits(claims, result)
 	s := &survey{result, program.Reductions(), map[int]*sighting{}}
 	represent := asItIs
 	if s.reductions.Symmetry && slices.ContainsFunc(result.Hits, func(hit *explorer.Hit) bool { return hit != nil }) {
@@ -182,8 +183,7 @@ func (c *checker) recordSightings(sightings map[int]*sighting) error {
 			result.Trace, err = c.trace(seen.run, seen.finding)
 			result.Reason = seen.finding.Headline
 			if errors.Is(err, model.ErrEpochRange) {
-				// With int in the place of epoch, the run would have stopped at that limit.
-				result = Result{Reason: model.ErrEpochRange.Error()}
+				result = c.pastEpochRange(claim)
 			} else if err != nil {
 				return err
 			}
@@ -230,7 +230,7 @@ func (c *checker) count(s *survey, whole bool) {
 	case explorer.TimedOut:
 		c.stop(OutOfTime)
 	case explorer.OutOfMemory:
-		c.stop(OutOfMemory)
+		c.stopFor(s.Shortage)
 	case explorer.OutOfDisk:
 		c.stop(OutOfDisk)
 	default:

@@ -55,7 +55,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	closeGraph()
 	if g.End == explorer.OutOfMemory {
 		for _, claim := range graphed {
-			c.results[claim] = Result{Reason: graphMemoryReason(g)}
+			c.results[claim] = Result{Reason: c.graphReason(claim, g)}
 		}
 	}
 	if err := c.refuteNearby(graphed, program, g.States); err != nil {
@@ -101,7 +101,7 @@ func (c *checker) analyse(claims []int, g *explorer.Graph) error {
 		err := c.decide(claim, func() (Result, error) {
 			result, err := judge(claim)
 			if errors.Is(err, model.ErrEpochRange) {
-				return Result{Reason: model.ErrEpochRange.Error()}, nil
+				return c.pastEpochRange(claim), nil
 			}
 			return result, err
 		})
@@ -139,7 +139,10 @@ func (a analysis) formula(claim int) (Result, error) {
 }
 
 func (c *checker) judgeTemporal(ctx context.Context, claim int, g *explorer.Graph, logic *ltl.Checker) (Result, error) {
-	lasso, err := logic.Counterexample(ctx, c.info.Claims[claim].Formula)
+	lasso, err := logic.Counterexample(ctx, c.lasting, c.info.Claims[claim].Formula)
+	if lasso != nil || errors.Is(err, ltl.ErrUntraced) {
+		c.foundViolation(claim)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -168,6 +171,9 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 	finding = counterexamples.Finding{Property: c.property(claim), Ending: counterexamples.Loops, Loop: loop}
 	var problem *model.Problem
 	word := ltl.Word{Len: len(run.Steps), Loop: loop, Atoms: c.info.Atoms, Holds: func(state int, atom model.AtomID) bool {
+		if c.lasting.Err() != nil {
+			return false
+		}
 		holds, _, failure := c.narrator.Judge(run.State(state), atom)
 		problem = cmp.Or(problem, failure)
 		return holds
@@ -181,6 +187,8 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 	}
 	formula := c.info.Claims[claim].Formula
 	switch satisfied := word.Satisfies(formula); {
+	case c.lasting.Err() != nil:
+		return finding, false, c.lasting.Err()
 	case problem != nil:
 		finding.Headline = "the property cannot be evaluated: " + problem.Message
 	case satisfied:

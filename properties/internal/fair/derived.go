@@ -24,7 +24,9 @@ func Build(ctx context.Context, info *model.Info, program model.Program, options
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return nil, &explorer.MemoryError{Needed: held + graph.Needed}
+	shortage := *graph.Shortage
+	shortage.Needed = held + graph.Needed
+	return nil, &shortage
 }
 
 // Without returns the graph in which components and loops take no barred edge.

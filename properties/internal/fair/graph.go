@@ -95,7 +95,15 @@ func (g *Graph) Where(test func(explorer.ID) bool) Set {
 
 // WhereAtom returns the states in which an atom is true.
 func (g *Graph) WhereAtom(atom model.AtomID) Set {
-	return g.Where(func(state explorer.ID) bool { return g.Holds(state, atom) })
+	set := NewSet(g.Len())
+	for state := range explorer.ID(g.Len()) {
+		var bit uint64
+		if g.Holds(state, atom) {
+			bit = 1
+		}
+		set[state/64] |= bit << (state % 64) // without a branch, which would often be mispredicted
+	}
+	return set
 }
 
 // Finals returns the states in which a run may end.

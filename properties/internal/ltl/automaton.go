@@ -1,6 +1,7 @@
 package ltl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,7 @@ type duties = fair.Set
 
 type tableau struct {
 	ctx      context.Context
+	lease    *fair.Lease
 	temporal []*node
 	index    map[*node]uint32
 	holds    func(plain *node, letter int) bool
@@ -64,8 +66,10 @@ func walk(n *node, seen map[*node]bool, visit func(*node)) {
 	}
 }
 
-func newAutomaton(ctx context.Context, root *node, letters int, holds func(*node, int) bool) (*automaton, error) {
-	t := tableau{ctx: ctx, index: map[*node]uint32{}, holds: holds, known: map[reading][]duties{}}
+func newAutomaton(ctx context.Context, lease *fair.Lease, root *node, letters int,
+	holds func(*node, int) bool,
+) (*automaton, error) {
+	t := tableau{ctx: ctx, lease: lease, index: map[*node]uint32{}, holds: holds, known: map[reading][]duties{}}
 	var eventualities []uint32
 	walk(root, map[*node]bool{}, func(n *node) {
 		if n == root || n.op >= until {
@@ -80,6 +84,10 @@ func newAutomaton(ctx context.Context, root *node, letters int, holds func(*node
 	states := t.carry(root, false)
 	ids := map[string]uint32{fmt.Sprint(states[0]): 0}
 	for i, size := 0, 0; i < len(states); i++ {
+		t.spend(letters*sliceBytes + len(eventualities))
+		if t.err != nil {
+			return nil, t.err
+		}
 		moves, rests, postponed := make([][]uint32, letters), make([]bool, letters), make([]bool, len(eventualities))
 		for j, eventuality := range eventualities {
 			postponed[j] = states[i].Has(2*eventuality + 1)
@@ -96,6 +104,7 @@ func newAutomaton(ctx context.Context, root *node, letters int, holds func(*node
 			if size += 1 + len(branches); size > maxMoves {
 				return nil, ErrTooLarge
 			}
+			t.spend(8 * len(branches))
 			if t.err != nil {
 				return nil, t.err
 			}
@@ -104,13 +113,22 @@ func newAutomaton(ctx context.Context, root *node, letters int, holds func(*node
 				if _, known := ids[key]; !known {
 					ids[key] = uint32(len(states))
 					states = append(states, next)
+					t.spend(entryBytes + len(key) + 8*len(next))
 				}
 				moves[letter] = append(moves[letter], ids[key])
 			}
 		}
 		a.moves, a.rests, a.postponed = append(a.moves, moves), append(a.rests, rests), append(a.postponed, postponed)
 	}
-	return a, nil
+	return a, t.err
+}
+
+// About what a slice and an entry of a map take, apart from their contents.
+const sliceBytes, entryBytes = 32, 128
+
+// spend charges memory that stays in use, and looks at the context.
+func (t *tableau) spend(bytes int) {
+	t.err = cmp.Or(t.err, t.ctx.Err(), t.lease.Add(bytes))
 }
 
 // done is the one branch that leaves nothing to do.
@@ -129,7 +147,7 @@ func (t *tableau) carry(n *node, postponed bool) []duties {
 // read returns the least sets of duties that satisfy n after a letter.
 func (t *tableau) read(n *node, letter int) []duties {
 	branches, known := t.known[reading{n, letter}]
-	if known {
+	if known || t.err != nil {
 		return branches
 	}
 	switch {
@@ -155,6 +173,7 @@ func (t *tableau) read(n *node, letter int) []duties {
 		branches = t.carry(n, n.op == ends)
 	}
 	t.known[reading{n, letter}] = branches
+	t.spend(entryBytes + len(branches)*(sliceBytes+len(t.temporal)/4))
 	return branches
 }
 
@@ -184,10 +203,10 @@ func (t *tableau) either(a, b []duties) []duties {
 func (t *tableau) both(a, b []duties) []duties {
 	var branches []duties
 	for _, x := range a {
-		if t.err == nil {
-			t.err = t.ctx.Err()
-		}
 		for _, y := range b {
+			if t.err != nil {
+				return nil
+			}
 			branch := slices.Clone(x)
 			branch.Union(y)
 			branches = t.offer(branches, branch)
@@ -199,8 +218,9 @@ func (t *tableau) both(a, b []duties) []duties {
 // offer adds a branch, and keeps only those that ask no more than another does.
 func (t *tableau) offer(branches []duties, branch duties) []duties {
 	if len(branches) > maxBranches {
-		t.err = ErrTooLarge
+		t.err = cmp.Or(t.err, ErrTooLarge)
 	}
+	t.err = cmp.Or(t.err, t.ctx.Err())
 	if t.err != nil || slices.ContainsFunc(branches, branch.Contains) {
 		return branches
 	}

@@ -6,8 +6,8 @@ package ltl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,7 +24,6 @@ type Checker struct {
 	finals  fair.Set
 	cyclic  fair.Set // nil until several searches are to share it
 
-	atoms sync.Map // from model.AtomID to fair.Set
 }
 
 // NewChecker prepares a complete graph. Options.Workers must be positive, and
@@ -34,9 +33,13 @@ func NewChecker(graph *explorer.Graph, labels []model.Label, options explorer.Op
 	return &Checker{graph: g, labels: labels, options: options, finals: g.Finals()}
 }
 
+// ErrUntraced is joined to the error that kept a violation from being traced.
+var ErrUntraced = errors.New("a violation was found, but not its run")
+
 // Counterexample returns a fair run that violates the formula, or nil if there is
-// none. A violation that was found outranks an error, even the context's.
-func (c *Checker) Counterexample(ctx context.Context, formula *model.Formula) (*fair.Lasso, error) {
+// none. It searches under ctx, and traces what it found under lasting, which must
+// not end sooner. A run that was traced outranks an error, even the context's.
+func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Formula) (*fair.Lasso, error) {
 	b := newBuilder()
 	ways := b.normal(formula, false).parts(or)
 	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
@@ -48,30 +51,37 @@ func (c *Checker) Counterexample(ctx context.Context, formula *model.Formula) (*
 	}
 	var group errgroup.Group
 	group.SetLimit(c.options.Workers)
-	var hard []int
+	shapes := make([]*shape, len(ways))
 	for i, way := range ways {
-		shape := b.shapeOf(way)
-		if shape == nil {
-			hard = append(hard, i)
-			continue
+		shapes[i] = b.shapeOf(way)
+		if shapes[i] != nil {
+			group.Go(func() error {
+				lassos[i], errs[i] = c.searchShape(ctx, lasting, shapes[i])
+				return nil
+			})
 		}
-		group.Go(func() error {
-			lassos[i], errs[i] = search(ctx, c.graph, c.pattern(shape))
-			return nil
-		})
 	}
 	_ = group.Wait() // errs has the errors, in a fixed order
-	for _, i := range hard {
-		lassos[i], errs[i] = c.searchProduct(ctx, ways[i])
+	for i, way := range ways {
+		switch {
+		case shapes[i] == nil:
+			lassos[i], errs[i] = c.searchProduct(ctx, lasting, way)
+		case explorer.Shortage(errs[i]) != nil && len(ways) > 1 && ctx.Err() == nil:
+			// What did not fit beside other searches may fit alone.
+			lassos[i], errs[i] = c.searchShape(ctx, lasting, shapes[i])
+		}
 	}
 	var best *fair.Lasso
-	for i, lasso := range lassos {
-		if errs[i] == nil && lasso != nil && (best == nil || shorter(lasso, best)) {
+	for _, lasso := range lassos {
+		if lasso != nil && (best == nil || shorter(lasso, best)) {
 			best = lasso
 		}
 	}
 	if best != nil {
 		return best, nil
+	}
+	if i := slices.IndexFunc(errs, func(err error) bool { return errors.Is(err, ErrUntraced) }); i >= 0 {
+		return nil, errs[i]
 	}
 	return nil, cmp.Or(errs...)
 }
@@ -85,53 +95,89 @@ func shorter(a, b *fair.Lasso) bool {
 	return cmp.Or(len(a.Stem.Edges)-len(b.Stem.Edges), len(a.Loop)-len(b.Loop)) < 0
 }
 
-func search(ctx context.Context, g *fair.Graph, pattern fair.Pattern) (*fair.Lasso, error) {
+// searchSets is how many sets of states a search needs at once, beside those to visit.
+const searchSets = 12
+
+// searchShape returns a fair run that has a shape, or nil.
+func (c *Checker) searchShape(ctx, lasting context.Context, s *shape) (*fair.Lasso, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	lease := c.graph.Lease()
+	defer lease.Close()
+	if err := lease.Add((searchSets + len(s.visits)) * c.graph.SetBytes()); err != nil {
+		return nil, err
+	}
+	pattern, err := c.pattern(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return search(ctx, lasting, c.graph, pattern)
+}
+
+func search(ctx, lasting context.Context, g *fair.Graph, pattern fair.Pattern) (*fair.Lasso, error) {
 	match, err := g.Find(ctx, pattern)
 	if match == nil {
 		return nil, err
 	}
-	return match.Lasso(context.WithoutCancel(ctx))
+	lasso, err := match.Lasso(lasting)
+	if err != nil {
+		return nil, errors.Join(ErrUntraced, err)
+	}
+	return lasso, nil
 }
 
-func (c *Checker) pattern(s *shape) fair.Pattern {
-	p := fair.Pattern{Trigger: c.whereAll(s.trigger), AtStart: !s.later, Stay: c.whereAll(s.stay), Ends: fair.NewSet(c.graph.Len())}
-	if p.Cyclic = c.cyclic; !s.endless {
+func (c *Checker) pattern(ctx context.Context, s *shape) (p fair.Pattern, err error) {
+	p = fair.Pattern{AtStart: !s.later, Ends: fair.NewSet(c.graph.Len()), Cyclic: c.cyclic}
+	if p.Trigger, err = c.whereAll(ctx, s.trigger); err != nil {
+		return p, err
+	}
+	if p.Stay, err = c.whereAll(ctx, s.stay); err != nil {
+		return p, err
+	}
+	if !s.endless {
 		p.Ends.Union(c.finals)
 	}
 	for _, visit := range s.visits {
-		set := c.where(visit)
+		set, err := c.where(ctx, visit)
+		if err != nil {
+			return p, err
+		}
 		p.Visits = append(p.Visits, set)
 		p.Ends.Intersect(set)
 	}
-	return p
+	return p, nil
 }
 
 // where returns a new set of the states that satisfy a plain formula.
-func (c *Checker) where(n *node) fair.Set {
-	if n.op == and {
-		return c.whereAll(n.args)
+func (c *Checker) where(ctx context.Context, n *node) (fair.Set, error) {
+	switch n.op {
+	case and:
+		return c.whereAll(ctx, n.args)
+	case or:
+		return c.combine(ctx, fair.NewSet(c.graph.Len()), n.args, fair.Set.Union)
 	}
-	set := fair.NewSet(c.graph.Len())
-	if n.op == or {
-		for _, arg := range n.args {
-			set.Union(c.where(arg))
-		}
-		return set
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	known, ok := c.atoms.Load(n.atom)
-	if !ok {
-		known, _ = c.atoms.LoadOrStore(n.atom, c.graph.WhereAtom(n.atom))
-	}
-	if set.Union(known.(fair.Set)); n.op == isNot {
+	set := c.graph.WhereAtom(n.atom)
+	if n.op == isNot {
 		set.Invert(c.graph.Len())
 	}
-	return set
+	return set, nil
 }
 
-func (c *Checker) whereAll(nodes []*node) fair.Set {
-	set := fair.FullSet(c.graph.Len())
+func (c *Checker) whereAll(ctx context.Context, nodes []*node) (fair.Set, error) {
+	return c.combine(ctx, fair.FullSet(c.graph.Len()), nodes, fair.Set.Intersect)
+}
+
+func (c *Checker) combine(ctx context.Context, set fair.Set, nodes []*node, add func(set, part fair.Set)) (fair.Set, error) {
 	for _, n := range nodes {
-		set.Intersect(c.where(n))
+		part, err := c.where(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		add(set, part)
 	}
-	return set
+	return set, nil
 }

@@ -27,16 +27,23 @@ type product struct {
 
 const deadEnd = 0
 
+// batchEdges ends a batch, since each edge of the graph may become thousands.
+const batchEdges = 1 << 16
+
 // searchProduct returns a fair run that satisfies n, or nil.
-func (c *Checker) searchProduct(ctx context.Context, n *node) (*fair.Lasso, error) {
-	budget := c.graph.Budget()
+func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.Lasso, error) {
+	budget, lease := c.graph.Budget(), c.graph.Lease()
+	defer lease.Close()
 	letters, err := explorer.Make[uint32](budget, c.graph.Len())
 	if err != nil {
 		return nil, err
 	}
 	defer explorer.Free(budget, letters)
-	count, holds := c.alphabet(n, letters)
-	a, err := newAutomaton(ctx, n, count, holds)
+	alphabet, err := c.spell(ctx, lease, n, letters)
+	if err != nil {
+		return nil, err
+	}
+	a, err := newAutomaton(ctx, lease, n, len(alphabet.examples), alphabet.holds)
 	if err != nil {
 		return nil, err
 	}
@@ -47,43 +54,73 @@ func (c *Checker) searchProduct(ctx context.Context, n *node) (*fair.Lasso, erro
 	}
 	defer built.Close()
 	g := c.graph.On(built)
+	// Closing the product ends this lease.
+	if err := g.Lease().Add((searchSets + a.eventualities) * g.SetBytes()); err != nil {
+		return nil, err
+	}
 	alive := g.WhereAtom(0)
 	pattern := fair.Pattern{Trigger: alive, AtStart: true, Stay: alive, Ends: g.Finals()}
 	for i := range a.eventualities {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		pattern.Visits = append(pattern.Visits, g.WhereAtom(model.AtomID(1+i)))
 	}
-	lasso, err := search(ctx, g, pattern)
-	if lasso == nil || err != nil {
+	lasso, err := search(ctx, lasting, g, pattern)
+	if lasso == nil {
 		return nil, err
 	}
 	return p.project(g, lasso), nil
 }
 
-// alphabet gives each state a letter, equal where the plain parts of n agree.
-func (c *Checker) alphabet(n *node, letters []uint32) (count int, holds func(*node, int) bool) {
-	sets := map[*node]fair.Set{}
-	examples := []explorer.ID{0}
+// An alphabet has a letter for each valuation of a formula's plain parts that occurs.
+type alphabet struct {
+	sets     map[*node]fair.Set // where each part is true
+	examples []explorer.ID      // a state for each letter
+}
+
+func (a *alphabet) holds(part *node, letter int) bool { return a.sets[part].Has(a.examples[letter]) }
+
+// spell gives each state a letter, equal where the plain parts of n agree.
+func (c *Checker) spell(ctx context.Context, lease *fair.Lease, n *node, letters []uint32) (*alphabet, error) {
+	var parts []*node
 	walk(n, map[*node]bool{}, func(part *node) {
-		if !part.plain {
-			return
-		}
-		set := c.where(part)
-		sets[part] = set
-		split := make([]uint32, 2*len(examples)) // each new letter, plus one
-		examples = examples[:0]
-		for state, letter := range letters {
-			half := 2 * letter
-			if set.Has(explorer.ID(state)) {
-				half++
-			}
-			if split[half] == 0 {
-				examples = append(examples, explorer.ID(state))
-				split[half] = uint32(len(examples))
-			}
-			letters[state] = split[half] - 1
+		if part.plain {
+			parts = append(parts, part)
 		}
 	})
-	return len(examples), func(part *node, letter int) bool { return sets[part].Has(examples[letter]) }
+	const letterBytes = 16 // its example, and the table that splits it
+	a := &alphabet{map[*node]fair.Set{}, []explorer.ID{0}}
+	for _, part := range parts {
+		set, err := c.where(ctx, part)
+		if err != nil {
+			return nil, err
+		}
+		before := len(a.examples)
+		a.split(part, set, letters)
+		if err := lease.Add(c.graph.SetBytes() + letterBytes*(len(a.examples)-before)); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// split tells apart the states of each letter in which a part is true and false.
+func (a *alphabet) split(part *node, set fair.Set, letters []uint32) {
+	a.sets[part] = set
+	halves := make([]uint32, 2*len(a.examples)) // each new letter, plus one
+	a.examples = a.examples[:0]
+	for state, letter := range letters {
+		half := 2 * letter
+		if set.Has(explorer.ID(state)) {
+			half++
+		}
+		if halves[half] == 0 {
+			a.examples = append(a.examples, explorer.ID(state))
+			halves[half] = uint32(len(a.examples))
+		}
+		letters[state] = halves[half] - 1
+	}
 }
 
 func newProduct(c *Checker, a *automaton, letters []uint32) *product {
@@ -171,7 +208,7 @@ func (w *productWorker) endSource(status model.Status, atoms []uint64) {
 }
 
 func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
-	for edges := range slices.Chunk(w.graph.StartEdges, 1024) {
+	for edges := range slices.Chunk(w.graph.StartEdges, 256) {
 		batch := w.clear()
 		for _, edge := range edges {
 			if !w.labels[edge.Label].Cut {
@@ -189,6 +226,9 @@ func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) 
 func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
 	batch := w.clear()
 	for _, word := range states {
+		if len(batch.Targets) > batchEdges {
+			break
+		}
 		if word == deadEnd {
 			w.endSource(0, make([]uint64, w.info.AtomWords()))
 			continue
