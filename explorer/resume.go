@@ -58,6 +58,8 @@ func (s *search) resume() (found bool, end End, err error) {
 		}
 		if saved.Manifest != nil && saved.Manifest.Key != s.key() {
 			err = &damage{filepath.Join(c.dir, s.key()+searchSuffix), "it belongs to another search"}
+		} else if saved.Manifest != nil && slices.ContainsFunc(saved.Manifest.Labels, lacksEpochs) {
+			err = meaningChanged("the fairness of a loop is judged by its true epochs")
 		}
 	}
 	if err = s.vote(&saved, c.refusal(err)); err != nil {
@@ -80,6 +82,9 @@ func (s *search) resume() (found bool, end End, err error) {
 	}
 	s.tidy(m.Extents, m.Columns)
 	s.standing, s.resumed = m.standing, m.States
+	// The first release kept fewer flags. It is unknown whether the others fired, and
+	// to say that they never did could be false.
+	s.Fired = append(s.Fired, slices.Repeat([]bool{true}, max(0, len(s.info.Actions)-len(s.Fired)))...)
 	if m.End == Unfinished {
 		past := newHistory(s.Marks)
 		for i, end := range past.ends {

@@ -96,7 +96,7 @@ func priceOf(moves []model.Move, cost *model.Cost) (price float64) {
 				price++
 			}
 		}
-		if cost.Counter != model.Sent && move.Kind != model.Crashes && move.Kind != model.Starts && (cost.Only == "" || cost.Only == move.Action) {
+		if cost.Counter != model.Sent && runsCode(move) && (cost.Only == "" || cost.Only == move.Action) {
 			price++
 		}
 	}
@@ -126,6 +126,10 @@ func (o *oracle) enabled(node int) (processes []int) {
 	return slices.Compact(processes)
 }
 
+func runsCode(move model.Move) bool {
+	return slices.Contains([]model.MoveKind{model.Acts, model.TimesOut, model.Receives, model.Restarts}, move.Kind)
+}
+
 func sameAs(e model.Envelope) func(model.Envelope) bool {
 	return func(other model.Envelope) bool { return other.Key() == e.Key() }
 }
@@ -153,7 +157,7 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *model.Cost) (next memo, pri
 		}
 		next.pending = slices.DeleteFunc(pending, func(p int) bool {
 			return !slices.Contains(o.enabled(edge.to), p) ||
-				slices.ContainsFunc(edge.Moves, func(move model.Move) bool { return move.Process == p && move.Kind != model.Crashes })
+				slices.ContainsFunc(edge.Moves, func(move model.Move) bool { return move.Process == p && runsCode(move) })
 		})
 	case model.Time:
 		old := slices.Clone(m.old)

@@ -26,7 +26,7 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // StopOf returns the limit or signal that an error from work under ctx stands for,
 // with the reason to show. For any other error it returns Finished. A context that is
-// cancelled with a *model.MemoryError as its cause has run out of memory.
+// cancelled with an explorer.Shortage as its cause has run out of memory.
 func StopOf(ctx context.Context, err error) (stop Stop, reason string) {
 	if ended := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded); ended && ctx.Err() != nil {
 		// The error may be that of a derived context, which does not know why it ended.

@@ -51,18 +51,20 @@ func (c *checker) graphReason(claim int, g *explorer.Graph) string {
 	if !g.Counted || !bounded || g.States > math.MaxInt32 {
 		return reason + "; raise --memory"
 	}
-	return reason + ", and needs about " + roundedUp(g.Needed+perState*g.States)
+	// Fairness over epochs takes more, for states and for edges.
+	perState += 12
+	return reason + ", and needs about " + roundedUp(g.Needed+perState*g.States+4*g.Transitions)
 }
 
 // analysisBytes bounds the memory that judging a claim takes for each state of the
 // graph. No bound is known for one that builds another graph, or works with fractions.
 func (c *checker) analysisBytes(claim model.Claim) (perState int64, bounded bool) {
-	// One search for components takes 17 bytes and some sets; a path takes a queue.
-	const search, path = 20, 40
+	// A search for components takes a stack and some sets, and a path takes a queue.
+	// Searches that do not fit side by side run one after another.
+	const search, path = 28, 40
 	switch claim.Kind {
 	case model.Temporal:
-		searches, direct := ltl.Searches(claim.Formula)
-		return search*int64(min(searches, c.options.Workers)) + path, direct
+		return search + path, ltl.IsDirect(claim.Formula)
 	case model.CostClaim:
 		return search + 8 + path, cost.IsDirect(claim.Cost)
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
 )
 
 const (
@@ -27,11 +26,13 @@ const (
 var own = debug.SetMemoryLimit(-1)
 
 // Watch has garbage collected as the process nears a limit, for as long as ctx lasts.
-// The context that it returns is cancelled, with a *model.MemoryError as the cause,
-// if live data outgrows the limit all the same.
+// The context that it returns is cancelled, with an *explorer.MemoryError as the cause,
+// if live data outgrows the limit, or the address space, all the same.
 func Watch(ctx context.Context, limit int64) context.Context {
 	watched, cancel := context.WithCancelCause(ctx)
-	limit = min(limit, math.MaxInt64/2)
+	space := explorer.AddressSpace()
+	shortage := &explorer.MemoryError{AddressSpace: space < limit}
+	limit = min(limit, space, math.MaxInt64/2)
 	go func() {
 		defer debug.SetMemoryLimit(own)
 		ticker := time.NewTicker(period)
@@ -42,8 +43,8 @@ func Watch(ctx context.Context, limit int64) context.Context {
 				target = next
 				debug.SetMemoryLimit(target)
 			}
-			if watched.Err() == nil && outgrown(limit) {
-				cancel(&model.MemoryError{})
+			if watched.Err() == nil && outgrown(limit, space) {
+				cancel(shortage)
 			}
 			select {
 			case <-ctx.Done():
@@ -62,8 +63,11 @@ func targetFor(limit int64) int64 {
 	return max(limit-explorer.Mapped(), live()*5/4+garbageRoom) + garbageRoom
 }
 
-func outgrown(limit int64) bool {
-	over := func() bool { return live()+explorer.Mapped() > limit+limit/8+programRoom }
+func outgrown(limit, addressSpace int64) bool {
+	over := func() bool {
+		// The heap never gives addresses back, so slices that grow take several times their size.
+		return live()+explorer.Mapped() > limit+limit/8+programRoom || live()-programRoom > addressSpace/4
+	}
 	if !over() {
 		return false
 	}

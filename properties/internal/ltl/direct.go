@@ -1,0 +1,15 @@
+package ltl
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// IsDirect reports whether Counterexample judges a formula in the graph itself, with
+// no automaton.
+func IsDirect(formula *model.Formula) bool {
+	b := newBuilder()
+	ways := b.normal(formula, false).parts(or)
+	return !slices.ContainsFunc(ways, func(way *node) bool { return b.shapeOf(way) == nil })
+}
