@@ -9,7 +9,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/model/lang/internal/naive"
+	"github.com/mc/mc/model/lang/internal/oracle/naive"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/specs"
 )

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/model/lang/internal/naive"
-	"github.com/mc/mc/model/lang/internal/specgen"
+	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/model/lang/internal/naive"
-	"github.com/mc/mc/model/lang/internal/specgen"
+	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 	"github.com/mc/mc/properties"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/lower"
-	"github.com/mc/mc/model/lang/internal/specgen"
+	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/model"
-	"github.com/mc/mc/model/lang/internal/naive"
+	"github.com/mc/mc/model/lang/internal/oracle/naive"
 )
 
 // A walker explores a compiled system through the seam, and builds the same kind

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/model/lang/internal/check"
-	"github.com/mc/mc/model/lang/internal/specgen"
+	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 	"github.com/mc/mc/model/lang/internal/typed"
 )
 
