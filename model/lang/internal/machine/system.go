@@ -85,8 +85,6 @@ func (s *system) tellingProgram(ctx context.Context) (*program, error) {
 	return s.shared.program, err
 }
 
-func (s *system) telling() (*program, error) { return s.tellingProgram(s.ctx) }
-
 func (s *system) Info() *model.Info { return s.info }
 
 func (s *system) Resize(sizes []int) (model.System, error) {
@@ -137,8 +135,8 @@ func (s *system) outgrown(size int) error {
 	return outgrown{&model.Outgrown{What: what, Wider: func() (model.System, error) { return s.Resize(sizes) }}, size}
 }
 
-// leastMemory is what the inputs may take however low the limit is, in bytes.
-const leastMemory = 16 << 20
+// leastMemory is what inputs, or labels, may take however low the limit is, in bytes.
+const leastMemory = 64 << 20
 
 func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 	space, size, err := s.layout.Within(ctx).Space()

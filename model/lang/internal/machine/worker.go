@@ -11,8 +11,12 @@ import (
 	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
-// pollEdges is how many edges are labelled or reduced between looks at the context.
-const pollEdges = 256
+const (
+	// pollEdges is how many edges are labelled or reduced between looks at the context.
+	pollEdges = 64
+	// A batch of more than manyEdges may bring as many new labels, of about labelBytes each.
+	manyEdges, labelBytes = 1 << 12, 1 << 10
+)
 
 type worker struct {
 	*program
@@ -75,8 +79,6 @@ func (w *worker) combine(ctx context.Context, states []uint64) error {
 	}
 	return err
 }
-
-func (w *worker) successors(states []uint64) error { return w.successorsOf(w.ctx, states) }
 
 // starts computes the edges into start states, some at a time, until more returns false.
 func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
@@ -161,8 +163,10 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 			source = sources[i*words:][:words]
 		}
 		for ; edge < int(end); edge++ {
-			if edge%pollEdges == pollEdges-1 && ctx.Err() != nil {
-				return ctx.Err()
+			if edge%pollEdges == pollEdges-1 {
+				if err := w.poll(ctx, edge); err != nil {
+					return err
+				}
 			}
 			target := b.Targets[edge*stride:][:words]
 			notes, found := w.notes.take(edge)
@@ -207,6 +211,14 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 	}
 	b.Targets = b.Targets[:kept*words]
 	return nil
+}
+
+// poll returns the limit that is reached after so many edges of a batch, if there is one.
+func (w *worker) poll(ctx context.Context, edges int) error {
+	if w.detail.Moves && edges > manyEdges && int64(len(w.Labels()))*labelBytes > max(model.Memory(ctx), leastMemory) {
+		return &model.MemoryError{What: "labelling the steps of one state"}
+	}
+	return ctx.Err()
 }
 
 func (w *worker) report(source int, notes []uint64) error {

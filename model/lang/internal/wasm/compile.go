@@ -18,7 +18,7 @@ const (
 	// smallCode compiles in milliseconds, and a check that is out of time has a use for it.
 	smallCode = 1 << 17
 	// A program is refused past codeLimit in all, or functionLimit in one function.
-	codeLimit, functionLimit = 1 << 28, 1 << 23
+	codeLimit, functionLimit = 1 << 28, 1 << 24
 )
 
 // Compiling takes about this many bytes of memory for each byte of the program, and for

@@ -111,7 +111,7 @@ func TestCompilingKeepsToItsLimits(t *testing.T) {
 	if _, ok := errors.AsType[*model.MemoryError](err); !ok {
 		t.Errorf("a large program, short of memory: got %v, want a MemoryError", err)
 	}
-	if _, err := wasm.Compile(t.Context(), stores(1, 200_000)); !errors.Is(err, wasm.ErrTooLarge) {
+	if _, err := wasm.Compile(t.Context(), stores(1, 400_000)); !errors.Is(err, wasm.ErrTooLarge) {
 		t.Errorf("a huge program: got %v, want ErrTooLarge", err)
 	}
 }
