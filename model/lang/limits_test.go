@@ -1,0 +1,138 @@
+package lang_test
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+)
+
+// firstStep takes a spec through every phase up to the successors of its first states.
+func firstStep(ctx context.Context, text string, params ...string) error {
+	spec, err := lang.Parse("limits.mc", text)
+	if err != nil {
+		return err
+	}
+	instances, err := spec.InstancesContext(ctx, lang.Setting{Params: params})
+	if err != nil {
+		return err
+	}
+	system, err := instances[0].System(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
+		view := model.View{Claims: []int{0}, Reduce: model.Reductions{Symmetry: true, Order: true}}
+		program, err := system.Open(view)
+		if err != nil {
+			return err
+		}
+		defer program.Close()
+		worker, err := program.Worker()
+		if err != nil {
+			return err
+		}
+		var starts []uint64
+		err = worker.Start(ctx, func(b *model.Batch) bool {
+			starts = append(starts, b.Targets...)
+			return false
+		})
+		if err == nil {
+			_, err = worker.Expand(ctx, starts)
+		}
+		return err
+	})
+	return err
+}
+
+const hugeLowering = `
+	message Token
+	process Node[200] {
+		var has = self == 0
+		action pass(q in neighbors(self)) when has { has = false; send Token to q }
+		on Token { has = true }
+	}
+	invariant one: count(p in Node: p.has) <= 1`
+
+// Left alone, each of these runs for seconds or far longer, and ends without the context's error.
+func TestEveryPhaseStopsWithItsContext(t *testing.T) {
+	const slowSum = "sum(j in 1..200: (i * 7 + x) % (j + 1000))"
+	for phase, c := range map[string]struct {
+		text   string
+		params []string
+	}{
+		"folding a constant": {text: "const C = sum(a, b, c in 0..999: a * b + c)\n var x = C\n invariant i: x > 0"},
+		"sweeping": {
+			text:   "param N = 1\n require sum(a, b in 0..40: a + b + N) > 0\n var x = N\n invariant i: x > 0",
+			params: []string{"N=1..90000"},
+		},
+		"lowering":      {text: hugeLowering},
+		"one start":     {text: "var x = 0\n init { for i in 0..99999999 { x = " + slowSum + " } }\n invariant ok: x >= 0"},
+		"one move":      {text: "var x = 0\n action a { for i in 0..99999999 { x = " + slowSum + " } }\n invariant ok: x >= 0"},
+		"one condition": {text: "var x: 0..1 = 0\n invariant ok: forall i in 0..99999999: " + slowSum + " >= 0"},
+	} {
+		t.Run(phase, func(t *testing.T) {
+			before := runtime.NumGoroutine()
+			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+			defer cancel()
+			if err := firstStep(ctx, c.text, c.params...); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("got %v, want the context's error", err)
+			}
+			for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatal("work goes on in the background")
+				}
+			}
+		})
+	}
+}
+
+func TestEveryPhaseKeepsToItsMemory(t *testing.T) {
+	for phase, text := range map[string]string{
+		"folding a constant": "const C = sum(a in 0..999999: a * a)\n var x = C\n invariant i: x > 0",
+		"lowering":           hugeLowering,
+		"one move":           "var x: 0..9999999 = 0\n action a { choose y in 0..9999999; x = y }\n invariant i: x >= 0",
+		"many movers":        "daemon distributed\n process P[22] { var x = false\n action a { x = !x } }\n invariant i: true",
+	} {
+		err := firstStep(model.WithMemory(t.Context(), 1<<20), text)
+		if _, ok := errors.AsType[*model.MemoryError](err); !ok {
+			t.Errorf("%s: got %v, want a MemoryError", phase, err)
+		}
+	}
+}
+
+func TestASystemOutlivesItsContextUnlessBoundToIt(t *testing.T) {
+	spec, err := lang.Parse("limits.mc", "var x: 0..1 = 0\n invariant i: forall a in 0..199999: a >= x")
+	if err != nil {
+		t.Fatal(err)
+	}
+	instances, err := spec.Instances(lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	system, err := instances[0].System(ctx)
+	cancel()
+	if err != nil {
+		t.Fatal(err)
+	}
+	judge := func(system model.System) (bool, *model.Problem) {
+		narrator, err := system.Narrator()
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer narrator.Close()
+		holds, _, problem := narrator.Judge(model.State{0}, system.Info().Claims[0].Atom)
+		return holds, problem
+	}
+	if holds, problem := judge(model.Within(ctx, system)); holds || problem == nil || problem.Claim != model.LimitReached {
+		t.Errorf("bound to an ended context: got %v and %+v, want a limit", holds, problem)
+	}
+	if holds, problem := judge(system); !holds || problem != nil {
+		t.Errorf("unbound: got %v and %+v, want it to hold", holds, problem)
+	}
+}
