@@ -17,9 +17,30 @@ type size struct {
 	index int
 	kind  sizeKind
 	what  string
+	// value is the most that fits. A magnitude too large for an int, as on 32-bit
+	// machines, has minus its number of bits instead.
 	value int
 	// family is shared by the links between two kinds of process.
 	family string
+}
+
+// most returns the greatest amount that fits.
+func (s *size) most() int64 {
+	if s.value < 0 {
+		return core.Mask(-s.value)
+	}
+	return int64(s.value)
+}
+
+// width returns the number of bits in a magnitude.
+func (s *size) width() int { return bits.Len64(uint64(s.most())) }
+
+// magnitudeOf returns the value of a magnitude with some number of bits.
+func magnitudeOf(width int) int {
+	if width >= bits.UintSize {
+		return -min(width, 63)
+	}
+	return int(core.Mask(width))
 }
 
 type sizeKind uint8
@@ -45,10 +66,10 @@ func (y *Layout) size(key, what string, kind sizeKind, roomy int) *size {
 	if s == nil {
 		s = &size{index: len(y.sizes), kind: kind, what: what, value: roomy}
 		if s.index < len(y.given) {
-			s.value = max(y.given[s.index], 0)
+			s.value = max(y.given[s.index], -63)
 		}
 		if kind != magnitude {
-			s.value = min(s.value, CollectionLimit)
+			s.value = min(max(s.value, 0), CollectionLimit)
 		}
 		y.sizes, y.sizeByKey[key] = append(y.sizes, s), s
 	}
@@ -78,7 +99,7 @@ func (y *Layout) Fitted(earlier, marks []int64) []int {
 			if marks[i] > earlier[i] && width >= counterBits {
 				width = y.counterWidth(width)
 			}
-			values[i] = int(core.Mask(width))
+			values[i] = magnitudeOf(width)
 		case capacity:
 			values[i] = int(marks[i])
 		}
@@ -106,12 +127,12 @@ func (y *Layout) counterWidth(width int) int {
 func (y *Layout) Wider(index int, probing bool) (values []int, what string) {
 	values, grown := y.Sizes(), y.sizes[index]
 	if grown.kind == magnitude {
-		width := bits.Len(uint(grown.value))
-		values[index] = int(core.Mask(width + max(width/2, 1)))
+		width := grown.width()
+		values[index] = magnitudeOf(width + max(width/2, 1))
 		// Counters tend to rise far, and together.
 		for i, s := range y.sizes {
-			if s.kind == magnitude && width >= counterBits && (s == grown || !probing && bits.Len(uint(s.value)) == width) {
-				values[i] = int(core.Mask(y.counterWidth(width)))
+			if s.kind == magnitude && width >= counterBits && (s == grown || !probing && s.width() == width) {
+				values[i] = magnitudeOf(y.counterWidth(width))
 			}
 		}
 		return values, grown.what
@@ -147,7 +168,7 @@ func (y *Layout) Large() bool {
 
 // need ends a run, where when is true, if amount is more than a size allows.
 func (l *lowering) need(s *size, amount, when *core.Expr) {
-	l.outgrow(s, l.And(when, l.Lt(l.Int(s.value), amount)))
+	l.outgrow(s, l.And(when, l.Lt(l.Const(s.most()), amount)))
 	l.mark(s, amount, when)
 }
 
