@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -10,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/agnivade/levenshtein"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/spelling"
 )
 
 // Options say what to check, and with what means. The zero value checks every
@@ -99,8 +98,6 @@ func unknownProperty(name string, names []string) error {
 	if len(names) == 0 {
 		return fmt.Errorf("unknown property %q: the spec has no properties", name)
 	}
-	closest := slices.MinFunc(names, func(a, b string) int {
-		return cmp.Compare(levenshtein.ComputeDistance(name, a), levenshtein.ComputeDistance(name, b))
-	})
+	closest := spelling.Closest(name, names)
 	return fmt.Errorf("unknown property %q; the closest is %q (the spec has %s)", name, closest, strings.Join(names, ", "))
 }

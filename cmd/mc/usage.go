@@ -8,9 +8,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/model/spelling"
 )
 
 // writeUsage is the part of a command's help that follows its description.
@@ -55,22 +56,7 @@ func writeUsage(command *cobra.Command) error {
 // suggest returns `; did you mean "x"?` for the candidate that name most likely
 // stands for, or else otherwise.
 func suggest(name string, candidates []string, otherwise string) string {
-	name = strings.ToLower(name)
-	letters := len(strings.TrimLeft(name, "-"))
-	best, least := "", min((letters+2)/3, letters-1, 3)+1
-	for _, candidate := range candidates {
-		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
-		if letters >= 3 && strings.Contains(strings.ToLower(candidate), name) {
-			distance = min(distance, (letters+2)/3, 2)
-		}
-		if distance < least {
-			best, least = candidate, distance
-		}
-	}
-	if best == "" {
-		return otherwise
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return cmp.Or(spelling.SuggestArgument(name, candidates), otherwise)
 }
 
 // flagError adds the repair to what the flag parser found.

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 // A builtin is a function that needs no declaration.
@@ -82,8 +82,8 @@ func (c *checker) builtinName(source *syntax.Expr, hint *typed.Type) *typed.Expr
 		return c.fail(source.At, "terminates stands only in a temporal property")
 	case misplaced[name] != "":
 		return c.fail(source.At, "%s", misplaced[name])
-	case hinted(hint, typed.Enum) != nil && diagnostic.Suggest(name, held(hint).Enum.Members) != "":
-		return c.fail(source.At, "unknown name %q%s", name, diagnostic.Suggest(name, held(hint).Enum.Members))
+	case hinted(hint, typed.Enum) != nil && spelling.Suggest(name, held(hint).Enum.Members) != "":
+		return c.fail(source.At, "unknown name %q%s", name, spelling.Suggest(name, held(hint).Enum.Members))
 	case function && !c.inSomeProcess(name):
 		return c.fail(source.At, "%s is a function; write %[1]s(...)", name)
 	}

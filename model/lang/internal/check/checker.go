@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 // maxErrors is how many errors are reported in one go.
@@ -96,7 +97,7 @@ func suggest[V any](c *checker, name string, known map[string]V) string {
 	if len(c.errors) > maxErrors {
 		return ""
 	}
-	return diagnostic.Suggest(name, slices.Collect(maps.Keys(known)))
+	return spelling.Suggest(name, slices.Collect(maps.Keys(known)))
 }
 
 func (c *checker) report() diagnostic.List {

@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 // expr checks an expression. The hint, which may be nil, is the type that the
@@ -236,7 +236,7 @@ func (c *checker) selection(source *syntax.Expr) *typed.Expr {
 			if i := slices.Index(t.Enum.Members, name.Text); i >= 0 {
 				return scalar(source, loose(t), int64(i))
 			}
-			return c.fail(name.At, "%s has no member %s%s", base.Text, name.Text, diagnostic.Choices(name.Text, t.Enum.Members))
+			return c.fail(name.At, "%s has no member %s%s", base.Text, name.Text, spelling.Choices(name.Text, t.Enum.Members))
 		}
 	}
 	value := c.selected(source)
@@ -290,6 +290,6 @@ func (c *checker) fieldNumber(t *typed.Type, name syntax.Span) int {
 			return i
 		}
 	}
-	c.errorf(name.At, "%s has no field %s%s", describe(t), name.Text, diagnostic.Choices(name.Text, names))
+	c.errorf(name.At, "%s has no field %s%s", describe(t), name.Text, spelling.Choices(name.Text, names))
 	return -1
 }

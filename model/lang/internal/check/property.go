@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model"
-	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 var (
@@ -131,7 +131,7 @@ func (c *checker) refuseInitially(operand *typed.Expr) {
 func (c *checker) choice(what string, word syntax.Span, choices []string) int {
 	i := slices.Index(choices, word.Text)
 	if i < 0 {
-		c.errorf(word.At, "unknown %s %q%s", what, word.Text, diagnostic.Choices(word.Text, choices))
+		c.errorf(word.At, "unknown %s %q%s", what, word.Text, spelling.Choices(word.Text, choices))
 	}
 	return max(i, 0)
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 // An entity is a declared name. It is resolved when first used, so that the order
@@ -144,7 +144,7 @@ func (c *checker) unknown(name syntax.Span) *typed.Expr {
 	known := slices.Concat(slices.Collect(maps.Keys(c.locals)), slices.Collect(maps.Keys(c.owner.names)),
 		slices.Collect(maps.Keys(c.top.names)), slices.Collect(maps.Keys(c.members)),
 		builtinNames(), []string{"true", "false", "none", "self"})
-	return c.fail(name.At, "unknown name %q%s", name.Text, diagnostic.Suggest(name.Text, known))
+	return c.fail(name.At, "unknown name %q%s", name.Text, spelling.Suggest(name.Text, known))
 }
 
 // example shows how to name one process of a kind.

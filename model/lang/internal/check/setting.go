@@ -9,6 +9,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/spelling"
 )
 
 // settings checks the assumption lines and the tests, after the properties.
@@ -76,7 +77,7 @@ func (c *checker) overrides(sources []syntax.Override) (overrides []typed.Overri
 		e := c.top.names[name.Text]
 		switch {
 		case e == nil:
-			c.errorf(name.At, "unknown parameter %q%s", name.Text, diagnostic.Choices(name.Text, slices.Sorted(maps.Keys(c.topLevel("param")))))
+			c.errorf(name.At, "unknown parameter %q%s", name.Text, spelling.Choices(name.Text, slices.Sorted(maps.Keys(c.topLevel("param")))))
 		case e.Keyword != "param":
 			c.errorf(name.At, "%s is a %s; only a param can be set", name.Text, e.Keyword)
 		case replaced[e] != nil:

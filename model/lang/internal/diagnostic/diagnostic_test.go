@@ -38,15 +38,3 @@ func TestErrorsWithoutALine(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-func TestSuggestsOnlyWhatIsNear(t *testing.T) {
-	known := []string{"inside", "Idle", "N", "ring"}
-	for name, want := range map[string]string{"insde": "inside", "idle": "Idle", "n": "N", "rnig": "ring", "x": "", "waiting": ""} {
-		if want != "" {
-			want = `; did you mean "` + want + `"?`
-		}
-		if got := Suggest(name, known); got != want {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}

@@ -3,7 +3,7 @@ package syntax
 import (
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/spelling"
 )
 
 var (
@@ -48,7 +48,7 @@ func (p *parser) declaration() Decl {
 	case p.accept("test"):
 		return p.test()
 	}
-	p.failAt(p.spanOf(p.peek(0)), "expected a declaration, found %s%s", p.found(), diagnostic.Suggest(p.peek(0).text, DeclarationWords))
+	p.failAt(p.spanOf(p.peek(0)), "expected a declaration, found %s%s", p.found(), spelling.Suggest(p.peek(0).text, DeclarationWords))
 	return nil
 }
 
@@ -229,7 +229,7 @@ func (p *parser) test() *Test {
 			p.commas(func() { *names = append(*names, p.name("a property's name")) })
 		default:
 			p.failAt(p.spanOf(p.peek(0)), `expected "Name = value", an assumption, "fails" or "holds", found %s%s`,
-				p.found(), diagnostic.Suggest(p.peek(0).text, append([]string{"fails", "holds"}, assumptionWords...)))
+				p.found(), spelling.Suggest(p.peek(0).text, append([]string{"fails", "holds"}, assumptionWords...)))
 		}
 	})
 	return d

@@ -3,7 +3,7 @@ package syntax
 import (
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/spelling"
 )
 
 // StatementWords start a statement, unless they are being assigned to.
@@ -82,7 +82,7 @@ func (p *parser) simpleStatement(s *Stmt) {
 	case slices.Contains(DeclarationWords, left.Text) && p.peek(0).kind == nameToken:
 		p.failAt(left.Span, `expected a statement, found %q; is a "}" missing above?`, left.Text)
 	case left.Kind == Name && p.peek(0).kind == nameToken:
-		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, diagnostic.Suggest(left.Text, append([]string{"let", "for", "while"}, StatementWords...)))
+		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, spelling.Suggest(left.Text, append([]string{"let", "for", "while"}, StatementWords...)))
 	default:
 		p.failAt(left.Span, `expected "=", "+=" or "-=" after this, or "()" to call a proc`)
 	}
