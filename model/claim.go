@@ -17,6 +17,9 @@ type Claim struct {
 	Within  []AtomID
 	Formula *Formula // of a Temporal claim
 	Cost    *Cost    // of a CostClaim
+
+	// Premises are those inside the conditions of a claim that can hold vacuously.
+	Premises []Premise
 }
 
 // ClaimKind says how a claim is judged.

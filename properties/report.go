@@ -110,13 +110,13 @@ type Report struct {
 
 // listUnfired takes, from a complete search, which of the actions some state enables.
 func (r *Report) listUnfired(actions []model.Action, fired []bool) {
-	for i, fired := range fired {
-		if fired {
+	for i, action := range actions {
+		if fired[i] {
 			continue
 		}
-		r.NeverFired = append(r.NeverFired, actions[i].Name)
-		if actions[i].SwitchedOff {
-			r.SwitchedOff = append(r.SwitchedOff, actions[i].Name)
+		r.NeverFired = append(r.NeverFired, action.Name)
+		if action.SwitchedOff {
+			r.SwitchedOff = append(r.SwitchedOff, action.Name)
 		}
 	}
 }

@@ -98,7 +98,8 @@ func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Re
 		return nil, err
 	}
 	defer program.Close()
-	result, err := explorer.Search(c.ctx, c.info, program, watches, options)
+	info, watching := c.withPremises(program)
+	result, err := explorer.Search(c.ctx, info, watching, watches, options)
 	if err != nil {
 		return nil, err
 	}
@@ -165,6 +166,7 @@ func (c *checker) record(claims []int, s *survey) error {
 	for _, claim := range claims {
 		if _, seen := s.seen[claim]; !seen && whole && isSafety(c.info.Claims[claim]) {
 			c.results[claim] = unseen(c.info.Claims[claim].Kind, s.Status)
+			c.noteVacuity(claim, s.Fired, nil)
 		}
 	}
 	return nil

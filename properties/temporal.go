@@ -32,7 +32,8 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	defer program.Close()
 	options := c.searchOptions("exploring")
 	options.View = view
-	g, err := explorer.BuildGraph(c.ctx, c.info, program, c.watches(watched), options)
+	info, watching := c.withPremises(program)
+	g, err := explorer.BuildGraph(c.ctx, info, watching, c.watches(watched), options)
 	if err != nil {
 		return err
 	}
@@ -109,7 +110,20 @@ func (c *checker) analyse(claims []int, g *explorer.Graph) error {
 			return err
 		}
 	}
+	// This comes last, so that it takes no time from a verdict.
+	for _, claim := range claims {
+		c.noteVacuity(claim, g.Fired, a.possible)
+	}
 	return nil
+}
+
+// possible is true also where a limit leaves it open.
+func (a analysis) possible(f *model.Formula, anywhere bool) bool {
+	if anywhere {
+		f = f.Eventually()
+	}
+	impossible, err := a.logic().Excludes(a.ctx, f)
+	return !impossible || err != nil
 }
 
 func (a analysis) quantity(claim int) (Result, error) {

@@ -37,8 +37,8 @@ func NewChecker(graph *explorer.Graph, labels []model.Label, options explorer.Op
 var ErrUntraced = errors.New("a violation was found, but not its run")
 
 // Counterexample returns a fair run that violates the formula, or nil if there is
-// none. It searches under ctx, and traces what it found under lasting, which must
-// not end sooner. A run that was traced outranks an error, even the context's.
+// none. It searches under ctx, and traces what it found under lasting. A run that
+// was traced outranks an error, even the context's.
 func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Formula) (*fair.Lasso, error) {
 	b := newBuilder()
 	ways := b.normal(formula, false).parts(or)
@@ -84,6 +84,45 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Fo
 		return nil, errs[i]
 	}
 	return nil, cmp.Or(errs...)
+}
+
+// Excludes reports whether no fair run satisfies a formula. For a condition at the
+// start, or eventually, it relies on some fair run passing through every state.
+func (c *Checker) Excludes(ctx context.Context, formula *model.Formula) (bool, error) {
+	b := newBuilder()
+	n, states := b.normal(formula, true), int(c.graph.Starts)
+	if body := b.bodyOf(n, until); body != nil {
+		n, states = body, c.graph.Len()
+	}
+	if n.plain {
+		for state := range explorer.ID(states) {
+			if state%(1<<12) == 0 && ctx.Err() != nil {
+				return false, ctx.Err()
+			}
+			if c.holdsIn(n, state) {
+				return false, nil
+			}
+		}
+		return true, nil
+	}
+	// Only the answer is wanted, so no run is traced.
+	never, cancel := context.WithCancel(ctx)
+	cancel()
+	lasso, err := c.Counterexample(ctx, never, formula.Not())
+	if errors.Is(err, ErrUntraced) {
+		return false, nil
+	}
+	return lasso == nil && err == nil, err
+}
+
+func (c *Checker) holdsIn(plain *node, state explorer.ID) bool {
+	switch plain.op {
+	case and:
+		return !slices.ContainsFunc(plain.args, func(arg *node) bool { return !c.holdsIn(arg, state) })
+	case or:
+		return slices.ContainsFunc(plain.args, func(arg *node) bool { return c.holdsIn(arg, state) })
+	}
+	return c.graph.Holds(state, plain.atom) == (plain.op == is)
 }
 
 // Offsets returns, for each step of a run, its place among the edges of its state.

@@ -39,7 +39,7 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 		rows = append(rows, []cell{
 			{text: kind, ink: faint},
 			{text: result.Name},
-			{text: verdictWords(result.Verdict, report.WithinBounds), ink: verdictInks[result.Verdict]},
+			verdictCell(result, report.WithinBounds),
 			{text: instance.remark(result), wraps: true},
 		})
 	}
@@ -53,6 +53,14 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 			s.writeStabilization(w, result.Name, result.Stabilization)
 		}
 	}
+}
+
+func verdictCell(result properties.Result, withinBounds bool) cell {
+	words := verdictWords(result.Verdict, withinBounds)
+	if result.Vacuous {
+		return cell{text: strings.Replace(words, "holds", "holds vacuously", 1), ink: yellow}
+	}
+	return cell{text: words, ink: verdictInks[result.Verdict]}
 }
 
 func verdictWords(verdict properties.Verdict, withinBounds bool) string {
@@ -188,9 +196,19 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
 	}
 	c.writeNeverFired(w, s)
+	s.wrapped(w, yellow, "vacuous", c.listByInstance(vacuousNames))
 	c.writeGaps(w, s)
 	verdict := c.Verdict()
 	s.wrapped(w, verdictInks[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
+}
+
+func vacuousNames(r *properties.Report) (names []string) {
+	for _, result := range r.Results {
+		if result.Vacuous {
+			names = append(names, result.Name)
+		}
+	}
+	return names
 }
 
 func withinBounds(instances []Instance) bool {
@@ -223,10 +241,10 @@ func (c *Check) summary() string {
 
 // writeNeverFired warns only of the actions that the parameters leave a chance.
 func (c *Check) writeNeverFired(w io.Writer, s Style) {
-	if off := c.listActions(func(r *properties.Report) []string { return r.SwitchedOff }); off != "" {
+	if off := c.listByInstance(func(r *properties.Report) []string { return r.SwitchedOff }); off != "" {
 		s.note(w, "switched off by the parameters", off)
 	}
-	s.wrapped(w, yellow, "never fired", c.listActions(func(r *properties.Report) []string {
+	s.wrapped(w, yellow, "never fired", c.listByInstance(func(r *properties.Report) []string {
 		rest := slices.Clone(r.NeverFired)
 		for _, action := range r.SwitchedOff { // once each, since handlers may share a name
 			i := slices.Index(rest, action)
@@ -236,13 +254,13 @@ func (c *Check) writeNeverFired(w io.Writer, s Style) {
 	}))
 }
 
-// listActions names the actions that of returns, each with its instances.
-func (c *Check) listActions(of func(*properties.Report) []string) string {
-	actions := collect(c.Instances, of)
-	for i, action := range actions {
-		actions[i] = join(" ", action, c.where(func(r *properties.Report) bool { return slices.Contains(of(r), action) }))
+// listByInstance lists the names that of returns, each with its instances.
+func (c *Check) listByInstance(of func(*properties.Report) []string) string {
+	names := collect(c.Instances, of)
+	for i, name := range names {
+		names[i] = join(" ", name, c.where(func(r *properties.Report) bool { return slices.Contains(of(r), name) }))
 	}
-	return strings.Join(actions, ", ")
+	return strings.Join(names, ", ")
 }
 
 // where names the instances that match, unless all do.

@@ -91,6 +91,7 @@ func (l *lowering) listClaims() {
 		default:
 			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == model.FinalStates})
 		}
+		claim.Premises = l.listPremises()
 		if p.Kind == model.Stabilizes {
 			for _, bound := range l.Spec.Bounds {
 				claim.Within = append(claim.Within, l.atom(atom{body: bound.Body}))

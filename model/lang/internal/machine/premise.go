@@ -1,0 +1,9 @@
+package machine
+
+// Met makes the worker a model.PremiseWorker.
+func (w *worker) Met() (met []bool) {
+	for _, mark := range w.engine.Marks() {
+		met = append(met, mark != 0)
+	}
+	return met
+}
