@@ -51,14 +51,18 @@ const (
 	idlePatience = 200 * time.Millisecond
 )
 
+// laneMemory is the least share of a job that runs beside others: room to compile its spec.
+const laneMemory = 32 << 20
+
 // Check yields the outcome of each job with its index, in order.
 func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcome] {
 	return func(yield func(int, Outcome) bool) {
 		budget := Budget{Workers: cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), Memory: budget.Memory}
 		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
-		lanes := min(budget.Workers, len(jobs))
+		memory := min(budget.Memory, explorer.AddressSpace())
+		lanes := int(min(int64(budget.Workers), int64(len(jobs)), max(memory/laneMemory, 1)))
 		// A trial that is cut short would be saved, or would part the ranks.
-		if lanes == 1 || slices.ContainsFunc(jobs, func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }) {
+		if lanes <= 1 || slices.ContainsFunc(jobs, func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }) {
 			for i, job := range jobs {
 				if !yield(i, job.run(ctx, budget)) {
 					return
@@ -66,7 +70,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 			}
 			return
 		}
-		share := Budget{Workers: 1, Memory: max(min(budget.Memory, explorer.AddressSpace())/int64(lanes), 1)}
+		share := Budget{Workers: 1, Memory: memory / int64(lanes)}
 
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
