@@ -1,0 +1,88 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestEveryCommandReportsATimeout(t *testing.T) {
+	spec := specFile(t, endless+"test \"for ever\" { }\n")
+	for command, report := range map[string]string{
+		"check --format json":        `"stopped": "timeout"`,
+		"simulate --format json":     `"stopped": "timeout"`,
+		"test":                       "time ran out",
+		"graph --max-states 1000000": `label="inconclusive: time ran out"]`,
+		"step":                       "inconclusive: time ran out",
+	} {
+		for _, timeout := range []string{"1ns", "150ms"} {
+			t.Run(command+" "+timeout, func(t *testing.T) {
+				t.Parallel()
+				args := append(strings.Fields(command), spec, "--timeout", timeout, "--memory", "1GiB")
+				run := exec.CommandContext(t.Context(), binary, args...)
+				if _, err := run.StdinPipe(); err != nil { // an input that never ends
+					t.Fatal(err)
+				}
+				output, _ := run.CombinedOutput()
+				if status := run.ProcessState.ExitCode(); status != int(exitInconclusive) || !strings.Contains(string(output), report) {
+					t.Errorf("exit %d with\n%s", status, output)
+				}
+			})
+		}
+	}
+}
+
+func TestAMemoryMessageGivesItsCause(t *testing.T) {
+	t.Parallel()
+	spec := specFile(t, lattice)
+	want := func(command *exec.Cmd, phrases ...string) {
+		t.Helper()
+		got, _ := find(t, command)
+		for _, phrase := range phrases {
+			if reason := fmt.Sprint(got.Instances[0].Properties[0]["reason"]); !strings.Contains(reason, phrase) {
+				t.Errorf("%v: %q lacks %q", command.Args, reason, phrase)
+			}
+		}
+	}
+	small := []string{"--memory", "700KiB"}
+	want(checkCommand(t, spec, safetyOfLattice, small, []string{"--scratch", "none"}), "no folder", "--scratch DIR")
+	homeless := checkCommand(t, spec, safetyOfLattice, small)
+	homeless.Env = []string{"HOME=" + spec}
+	want(homeless, "not a directory", "--scratch DIR")
+	if runtime.GOOS == "linux" {
+		// The table takes 64 GiB, and the process may have 16.
+		table := specFile(t, "process P[9] {\nvar x: 0..15 = any\naction fall { x = 0 }\n}\nstabilizes calm: P[0].x == 0\n")
+		check := checkCommand(t, table, []string{"--memory", "1TiB"})
+		want(exec.Command("sh", append([]string{"-c", `ulimit -v 16777216 && exec "$@"`, "sh"}, check.Args...)...), "ulimit -v")
+	}
+}
+
+func TestCheckpointsOfTheFirstRelease(t *testing.T) {
+	t.Parallel()
+	const spec = "testdata/checkpoints/relay.mc"
+	saved := func(name string) []string {
+		dir := t.TempDir()
+		if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata/checkpoints", name))); err != nil {
+			t.Fatal(err)
+		}
+		return []string{"--checkpoint", dir}
+	}
+	for name, flags := range map[string][]string{
+		"safety":     {"--only", "one,lazy", "--keep-going"},
+		"graph":      {"--only", "passes,idle,rests"},
+		"unfinished": {"-p", "N=9", "--only", "one", "--no-reduce"},
+	} {
+		want, _ := find(t, checkCommand(t, spec, flags))
+		if wantFinding(t, checkCommand(t, spec, flags, saved(name)), want) == 0 {
+			t.Errorf("%s: nothing was resumed", name)
+		}
+	}
+	restarts := checkCommand(t, spec, []string{"--only", "one", "--faults", "recover=1"}, saved("restarts"))
+	wantRefused(t, restarts, "a message may arrive after its receiver restarts")
+}
