@@ -44,7 +44,8 @@ func TestTheTestsOfAFileRun(t *testing.T) {
 func TestTheLogSaysWhatAPassLeavesOpen(t *testing.T) {
 	const counter = "var n = 0\naction up { n = (n + 1) % 4 }\n"
 	for want, text := range map[string]string{
-		"within bounds": counter + "bound small: n <= 2\ninvariant low: n < 3\n",
+		"within bounds":          counter + "bound small: n <= 2\ninvariant low: n < 3\n",
+		"served holds vacuously": counter + "temporal served: n == 9 leadsto n == 0\n",
 	} {
 		path := filepath.Join(t.TempDir(), "spec.mc")
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
