@@ -41,17 +41,6 @@ func (c *Checkpoint) admit(info *model.Info) error {
 	if changes == nil {
 		return nil
 	}
-	return meaningChanged(changes...)
-}
-
-func meaningChanged(rules ...string) error {
 	return fmt.Errorf("the meaning of the spec has changed since it was saved (%s); "+
-		"start afresh: remove the folder, or choose another", strings.Join(rules, "; "))
-}
-
-// lacksEpochs reports whether a label is one of the first release, which stored only that
-// a class has epochs in it, and not which.
-func lacksEpochs(label model.Label) bool {
-	classes := slices.Concat(label.Enables, label.Takes, label.Owes)
-	return slices.ContainsFunc(classes, func(c model.Class) bool { return c.Dated && c.Pattern == "" })
+		"start afresh: remove the folder, or choose another", strings.Join(changes, "; "))
 }

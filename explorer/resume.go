@@ -58,8 +58,6 @@ func (s *search) resume() (found bool, end End, err error) {
 		}
 		if saved.Manifest != nil && saved.Manifest.Key != s.key() {
 			err = &damage{filepath.Join(c.dir, s.key()+searchSuffix), "it belongs to another search"}
-		} else if saved.Manifest != nil && slices.ContainsFunc(saved.Manifest.Labels, lacksEpochs) {
-			err = meaningChanged("the fairness of a loop is judged by its true epochs")
 		}
 	}
 	if err = s.vote(&saved, c.refusal(err)); err != nil {

@@ -81,6 +81,7 @@ func (c *checker) concludeSweep(pass *stabilize.Result, safety, riders []int) er
 			open = append(open, claim)
 		} else {
 			c.results[claim] = Result{Verdict: Holds}
+			c.noteVacuity(claim, pass.Fired, nil)
 		}
 	}
 	if len(open) > 0 {
@@ -113,7 +114,8 @@ func (c *checker) sweep(space *model.Space, claims, riders []int) (*stabilize.Re
 	}
 	defer program.Close()
 	options := c.searchOptions("checking " + c.info.Claims[claims[0]].Name)
-	pass, err := stabilize.Search(c.ctx, c.info, space, program, c.goalOf(claims[0]), options)
+	info, watching := c.withPremises(program)
+	pass, err := stabilize.Search(c.ctx, info, space, watching, c.goalOf(claims[0]), options)
 	if err != nil {
 		return nil, err
 	}

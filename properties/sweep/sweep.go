@@ -52,7 +52,7 @@ const (
 )
 
 // laneMemory is the least share of a job that runs beside others: room to compile its spec.
-const laneMemory = 32 << 20
+var laneMemory int64 = 32 << 20
 
 // Check yields the outcome of each job with its index, in order.
 func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcome] {

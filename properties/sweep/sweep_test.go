@@ -67,6 +67,7 @@ func TestALargeJobStartsAgainAlone(t *testing.T) {
 }
 
 func TestSharingMemoryChangesNoVerdict(t *testing.T) {
+	sweep.AllowTinyShares(t)
 	jobs := make([]sweep.Job, 16)
 	for i := range jobs {
 		jobs[i] = dial(5000)
