@@ -22,7 +22,8 @@ func (r Run) checkEpochs(ctx context.Context, narrator model.Narrator) error {
 			return model.ErrEpochRange
 		}
 		var err error
-		if shift, err = model.AddEpochs(shift, step.Shift); err != nil {
+		shift, err = model.AddEpochs(shift, step.Shift)
+		if err != nil {
 			return err
 		}
 		if step.Target != nil && stateWraps(narrator.Show(step.Target), shift) {

@@ -33,7 +33,9 @@ type Label struct {
 // Dated reports whether the label has a Dated class.
 func (l Label) Dated() bool {
 	dated := func(c Class) bool { return c.Dated }
-	return slices.ContainsFunc(l.Enables, dated) || slices.ContainsFunc(l.Takes, dated) || slices.ContainsFunc(l.Owes, dated)
+	return slices.ContainsFunc(l.Enables, dated) ||
+		slices.ContainsFunc(l.Takes, dated) ||
+		slices.ContainsFunc(l.Owes, dated)
 }
 
 // A Mover is one process's part in an edge.

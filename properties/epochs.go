@@ -31,7 +31,8 @@ func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
 			}
 			if steps == nil {
 				var err error
-				if steps, _, err = c.narrator.Steps(c.ctx, g.State(state)); err != nil {
+				steps, _, err = c.narrator.Steps(c.ctx, g.State(state))
+				if err != nil {
 					return nil, err
 				}
 			}

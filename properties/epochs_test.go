@@ -21,8 +21,12 @@ func clockSpec(random *rand.Rand, anchored bool) string {
 	stamp := func() string { return pick("a", "b", "a - 1", "b - 1", "a + 1", "min(a, b)") }
 	phase := func() string { return pick("true", "true", "odd", "!odd") }
 	var b strings.Builder
-	fmt.Fprintf(&b, "network %s\nfairness %s\n", pick("fifo, lossy", "unordered", "unordered, lossy", "unordered, duplicating"),
-		pick("weak", "weak", "strong"))
+	fmt.Fprintf(
+		&b,
+		"network %s\nfairness %s\n",
+		pick("fifo, lossy", "unordered", "unordered, lossy", "unordered, duplicating"),
+		pick("weak", "weak", "strong"),
+	)
 	b.WriteString("message M(at: Time)\nprocess P {\n")
 	b.WriteString("var a: Time = 0\nvar b: Time = 0\nvar height = 0\nvar odd = false\nvar done = false\n")
 	for i := range 2 + random.IntN(2) {
@@ -47,7 +51,11 @@ func clockSpec(random *rand.Rand, anchored bool) string {
 	// A message that waits holds the clocks back, so that there are finitely many states.
 	fmt.Fprintf(&b, "action post when !done && len(network) == 0 && %s { send M(%s) to self }\n", phase(), stamp())
 	fmt.Fprintf(&b, "on M(at) when %s { done = done || at != %s }\n}\n", phase(), stamp())
-	text := strings.ReplaceAll(b.String(), "&& abs(a - b", "&& (forall M(at) in network: abs(at - a) <= 1) && abs(a - b")
+	text := strings.ReplaceAll(
+		b.String(),
+		"&& abs(a - b",
+		"&& (forall M(at) in network: abs(at - a) <= 1) && abs(a - b",
+	)
 	return text + pick("temporal ends: eventually P.done\n", "temporal ends: eventually (!P.odd until P.done)\n")
 }
 
@@ -62,7 +70,8 @@ func TestEpochsGiveTheVerdictsOfIntegers(t *testing.T) {
 		plain := check(t, compile(t, spec+"type Time = int\nbound near: abs(P.a) <= 4", lang.Setting{}), options)
 		want := plain.Result("ends").Verdict
 		// Where the bound cut something, only a violation is certain.
-		if certain := !plain.WithinBounds || want == properties.Violated; certain && got.Verdict != want || got.Verdict == properties.Inconclusive {
+		certain := !plain.WithinBounds || want == properties.Violated
+		if certain && got.Verdict != want || got.Verdict == properties.Inconclusive {
 			t.Fatalf("seed %d: %v (%s) with epoch, %v with int:\n%s", seed, got.Verdict, got.Reason, want, spec)
 		}
 		kind := got.Verdict.String()
@@ -145,7 +154,10 @@ func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexam
 				for name := range enabled {
 					enabledIn[name]++
 				}
-				at := slices.IndexFunc(steps, func(s model.Step) bool { return spellMoves(s.Moves, 0) == spellMoves(want.Moves, by) })
+				at := slices.IndexFunc(
+					steps,
+					func(s model.Step) bool { return spellMoves(s.Moves, 0) == spellMoves(want.Moves, by) },
+				)
 				if at < 0 {
 					t.Fatalf("with int there is no step %s", spellMoves(want.Moves, by))
 				}
@@ -167,7 +179,8 @@ func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexam
 		walk(trace.Steps[:trace.Loop], 0)
 		for turn := range int64(turns) {
 			for _, name := range walk(trace.Steps[trace.Loop:], turn*riseOf(trace)) {
-				if unfairTurns[name]++; unfairTurns[name] == turns {
+				unfairTurns[name]++
+				if unfairTurns[name] == turns {
 					class = name
 				}
 			}

@@ -23,7 +23,12 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	if !slices.Equal(run.State(loop), run.State(last)) {
 		return fmt.Sprintf("the run does not return to state %d", loop), nil
 	}
-	ledger := loopLedger{length: last - loop, streak: map[string]int{}, taken: map[string]bool{}, neglect: map[string]neglect{}}
+	ledger := loopLedger{
+		length:  last - loop,
+		streak:  map[string]int{},
+		taken:   map[string]bool{},
+		neglect: map[string]neglect{},
+	}
 	first := run.Shift(loop)
 	shift := first
 	for i, step := range run.Steps[loop:] {
@@ -32,7 +37,8 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 			return "", err
 		}
 		ledger.enter(i, steps, step, shift)
-		if shift, err = model.AddEpochs(shift, step.Shift); err != nil {
+		shift, err = model.AddEpochs(shift, step.Shift)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -196,7 +196,8 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 		word.Len, word.Ends = loop+1, true
 		finding.Ending, finding.Loop = counterexamples.Final, 0
 	}
-	if finding.Headline, err = c.unfairTo(run, loop); err != nil || finding.Headline != "" {
+	finding.Headline, err = c.unfairTo(run, loop)
+	if err != nil || finding.Headline != "" {
 		return finding, false, err
 	}
 	formula := c.info.Claims[claim].Formula

@@ -42,9 +42,13 @@ func TestAnAnalysisCanBeStoppedAtAnyLookAtItsContext(t *testing.T) {
 			ctx := &fuse{}
 			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
 			ctx.left.Store(looks)
-			report, err := properties.Check(ctx, system, properties.Options{Workers: 1, Progress: func(p properties.Progress) {
-				ctx.lit.Store(strings.HasPrefix(p.Phase, "checking"))
-			}})
+			report, err := properties.Check(
+				ctx,
+				system,
+				properties.Options{Workers: 1, Progress: func(p properties.Progress) {
+					ctx.lit.Store(strings.HasPrefix(p.Phase, "checking"))
+				}},
+			)
 			ctx.cancel()
 			if err != nil {
 				t.Fatalf("%s, look %d: %v", name, looks, err)
@@ -72,7 +76,8 @@ func TestAnAutomatonKeepsToTheMemoryLimit(t *testing.T) {
 		temporal small: forall p in P: always eventually p.x
 		temporal large: exists p, q in P: always (p.x -> (q.x until (p.x until !q.x)) || eventually always q.x)`, lang.Setting{})
 	report := check(t, system, properties.Options{Workers: 1, Memory: 16 << 20})
-	if report.Result("small").Verdict != properties.Holds || report.Result("large").Verdict != properties.Inconclusive ||
+	if report.Result("small").Verdict != properties.Holds ||
+		report.Result("large").Verdict != properties.Inconclusive ||
 		report.Stopped != properties.OutOfMemory {
 		t.Error(asJSON(t, report))
 	}

@@ -49,12 +49,14 @@ func (g *Graph) Components(ctx context.Context, within Set, yield func(Component
 			c := part
 			c.States = states
 			var fair bool
-			if fair, failed = r.judge(&c); fair {
+			fair, failed = r.judge(&c)
+			if fair {
 				more = yield(c)
 			}
 			return more && failed == nil
 		})
-		if err = cmp.Or(err, failed); err != nil || !more || len(r.todo) == 0 {
+		err = cmp.Or(err, failed)
+		if err != nil || !more || len(r.todo) == 0 {
 			return err
 		}
 		explorer.Free(g.Budget(), r.current)
@@ -143,7 +145,8 @@ func (r *refiner) putOff(c Component, avoided func(class) bool) error {
 	}
 	rest = rest[:0]
 	for _, state := range c.States {
-		if err = r.pulse.beat(); err != nil {
+		err = r.pulse.beat()
+		if err != nil {
 			break
 		}
 		if !r.enables(state, avoided) {

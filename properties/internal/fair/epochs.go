@@ -53,13 +53,16 @@ func (a *aligner) prepare() (err error) {
 	if a.met != nil {
 		return nil
 	}
-	if a.offsets, err = explorer.Make[int64](a.Budget(), a.Len()); err != nil {
+	a.offsets, err = explorer.Make[int64](a.Budget(), a.Len())
+	if err != nil {
 		return err
 	}
-	if a.queue, err = explorer.Make[explorer.ID](a.Budget(), a.Len()); err != nil {
+	a.queue, err = explorer.Make[explorer.ID](a.Budget(), a.Len())
+	if err != nil {
 		return err
 	}
-	if a.aligned, err = explorer.Make[uint32](a.Budget(), a.EdgeCount()); err != nil {
+	a.aligned, err = explorer.Make[uint32](a.Budget(), a.EdgeCount())
+	if err != nil {
 		return err
 	}
 	a.labels, a.strong = slices.Clip(a.labels), slices.Clip(a.strong)
@@ -174,7 +177,8 @@ func (a *aligner) addLabel(key labelAt) (err error) {
 // shiftOf returns the sum of the shifts of some edges.
 func (g *Graph) shiftOf(edges []int) (total int64, err error) {
 	for _, edge := range edges {
-		if total, err = model.AddEpochs(total, g.label(edge).shift); err != nil {
+		total, err = model.AddEpochs(total, g.label(edge).shift)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -182,7 +186,12 @@ func (g *Graph) shiftOf(edges []int) (total int64, err error) {
 }
 
 // driftingCycle returns a short cycle from entry that shifts by a total other than 0.
-func (a *aligner) driftingCycle(ctx context.Context, c Component, entry explorer.ID, inside func(int) bool) ([]int, error) {
+func (a *aligner) driftingCycle(
+	ctx context.Context,
+	c Component,
+	entry explorer.ID,
+	inside func(int) bool,
+) ([]int, error) {
 	edge, err := a.measure(c.States, entry, inside)
 	if err != nil {
 		return nil, err

@@ -121,7 +121,8 @@ type pulse struct {
 const pulseBeats = 1 << 8
 
 func (p *pulse) beat() error {
-	if p.beats++; p.beats%pulseBeats != 1 {
+	p.beats++
+	if p.beats%pulseBeats != 1 {
 		return nil
 	}
 	return p.ctx.Err()

@@ -29,7 +29,8 @@ func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits
 	if err != nil {
 		return nil, err
 	}
-	if loop, err = c.aligner.closeFairly(ctx, Path{entry, drift}, inside, visits); err != nil {
+	loop, err = c.aligner.closeFairly(ctx, Path{entry, drift}, inside, visits)
+	if err != nil {
 		return nil, err
 	}
 	if shift, err := g.shiftOf(loop); shift != 0 || err != nil {

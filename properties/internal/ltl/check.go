@@ -45,7 +45,8 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Fo
 	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
 	if len(ways) > 1 && c.cyclic == nil {
 		var err error
-		if c.cyclic, err = c.graph.Peel(ctx, fair.FullSet(c.graph.Len())); err != nil {
+		c.cyclic, err = c.graph.Peel(ctx, fair.FullSet(c.graph.Len()))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -168,10 +169,12 @@ func search(ctx, lasting context.Context, g *fair.Graph, pattern fair.Pattern) (
 
 func (c *Checker) pattern(ctx context.Context, s *shape) (p fair.Pattern, err error) {
 	p = fair.Pattern{AtStart: !s.later, Ends: fair.NewSet(c.graph.Len()), Cyclic: c.cyclic}
-	if p.Trigger, err = c.whereAll(ctx, s.trigger); err != nil {
+	p.Trigger, err = c.whereAll(ctx, s.trigger)
+	if err != nil {
 		return p, err
 	}
-	if p.Stay, err = c.whereAll(ctx, s.stay); err != nil {
+	p.Stay, err = c.whereAll(ctx, s.stay)
+	if err != nil {
 		return p, err
 	}
 	if !s.endless {
@@ -210,7 +213,12 @@ func (c *Checker) whereAll(ctx context.Context, nodes []*node) (fair.Set, error)
 	return c.combine(ctx, fair.FullSet(c.graph.Len()), nodes, fair.Set.Intersect)
 }
 
-func (c *Checker) combine(ctx context.Context, set fair.Set, nodes []*node, add func(set, part fair.Set)) (fair.Set, error) {
+func (c *Checker) combine(
+	ctx context.Context,
+	set fair.Set,
+	nodes []*node,
+	add func(set, part fair.Set),
+) (fair.Set, error) {
 	for _, n := range nodes {
 		part, err := c.where(ctx, n)
 		if err != nil {

@@ -83,12 +83,14 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 		who = p.info.Processes[move.Process]
 	}
 	take := func(class model.Class) {
-		if label.Takes = append(label.Takes, class); !move.Optional {
+		label.Takes = append(label.Takes, class)
+		if !move.Optional {
 			label.Enables = append(label.Enables, class)
 		}
 	}
 	fair := func(class model.Class) {
-		if class.Strong = class.Strong || assumed.Fairness == "strong"; class.Strong || assumed.Fairness != "none" {
+		class.Strong = class.Strong || assumed.Fairness == "strong"
+		if class.Strong || assumed.Fairness != "none" {
 			take(class)
 		}
 	}
@@ -107,7 +109,8 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 		take(model.Class{Name: "the restart of " + who})
 	case got == nil:
 		// A timeout that fires early is optional, yet it is the action that would be due later.
-		if fair(model.Class{Name: who}); !move.Optional || move.Kind == model.TimesOut {
+		fair(model.Class{Name: who})
+		if !move.Optional || move.Kind == model.TimesOut {
 			instance := instanceClass(who, move)
 			instance.Strong = strong
 			fair(instance)
@@ -123,7 +126,8 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 	}
 	for _, sent := range move.Sent {
 		if assumed.Network.Lossy && (sent.Fate == model.Normal || sent.Fate == model.Lost) {
-			behaves(model.ClassOf("the delivery of ", []model.Value{sent.Message}, p.link(sent)), sent.Fate == model.Normal)
+			delivery := model.ClassOf("the delivery of ", []model.Value{sent.Message}, p.link(sent))
+			behaves(delivery, sent.Fate == model.Normal)
 		}
 	}
 }
