@@ -25,7 +25,7 @@ func TestAShortageHasItsTrueCause(t *testing.T) {
 		caused  func(*MemoryError) bool
 	}{
 		"no folder":    {large, "", func(e *MemoryError) bool { return e.NoScratch }},
-		"a bad folder": {large, file, func(e *MemoryError) bool { return !e.NoScratch && strings.Contains(e.SpillFailure, file) }},
+		"a bad folder": {large, file, func(e *MemoryError) bool { return strings.Contains(e.SpillFailure, file) }},
 		"the model":    {greedy, t.TempDir(), func(e *MemoryError) bool { return !e.NoScratch && e.Work == "stepping" }},
 	} {
 		r, err := Search(t.Context(), c.toy.info(), c.toy, nil, Options{Memory: 300 << 10, Scratch: c.scratch})

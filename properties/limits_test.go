@@ -101,12 +101,13 @@ func TestFractionsAreNotTriedWithoutRoom(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var before, after runtime.MemStats
-	report, err := properties.Check(ctx, system, properties.Options{Memory: 4 << 20, Progress: func(p properties.Progress) {
+	progress := func(p properties.Progress) {
 		if p.Phase == "checking walk" {
 			runtime.ReadMemStats(&before)
 			time.AfterFunc(700*time.Millisecond, cancel)
 		}
-	}})
+	}
+	report, err := properties.Check(ctx, system, properties.Options{Memory: 4 << 20, Progress: progress})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -202,7 +202,9 @@ func (s *simulator) length(flock int64) int {
 }
 
 // fly takes a flock's runs in step with each other, so that one call expands them all.
-func (s *simulator) fly(ctx context.Context, worker model.Worker, flock int64, visit func(lane int, state model.State)) outcome {
+func (s *simulator) fly(
+	ctx context.Context, worker model.Worker, flock int64, visit func(lane int, state model.State),
+) outcome {
 	runs := int64(flockSize)
 	if s.plan.Runs > 0 {
 		runs = min(flockSize, s.plan.Runs-flock*flockSize)

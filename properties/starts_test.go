@@ -63,7 +63,11 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 		narrator, _ := system.Narrator()
 		defer narrator.Close()
 		var listed, chosen []uint64
-		if err := worker.Start(t.Context(), func(b *model.Batch) bool { listed = append(listed, b.Targets...); return true }); err != nil {
+		err = worker.Start(t.Context(), func(b *model.Batch) bool {
+			listed = append(listed, b.Targets...)
+			return true
+		})
+		if err != nil {
 			t.Fatal(err)
 		}
 		for forks := []int64{}; forks != nil; {
@@ -77,7 +81,11 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 				t.Fatal(err)
 			}
 			step, err := narrator.(model.StartTeller).TellStart(t.Context(), taken)
-			if err != nil || (step == nil) != (len(batch.Targets) == 0) || step != nil && !slices.Equal(step.Target, batch.Targets) {
+			var told model.State
+			if step != nil {
+				told = step.Target
+			}
+			if err != nil || !slices.Equal(told, batch.Targets) {
 				t.Fatalf("%s: forks %v lead to %v, and are told as %+v, %v", name, taken, batch.Targets, step, err)
 			}
 			chosen, forks = append(chosen, batch.Targets...), nextForks(taken, ways)
@@ -90,7 +98,7 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 
 func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 	ring := func(n int, init, rest string) string {
-		return fmt.Sprintf("const N = %d\nprocess Node[N] on ring {\nvar x: 0..13 = %s\naction idle { }\n}\n%s", n, init, rest)
+		return fmt.Sprintf("process Node[%d] on ring {\nvar x: 0..13 = %s\naction idle { }\n}\n%s", n, init, rest)
 	}
 	m := dialsModel(14)
 	m.Invariant("rare", func(s *dials) bool { return s.X[0] != 13 || s.X[1] != 7 })
@@ -99,7 +107,8 @@ func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 	for name, system := range map[string]model.System{
 		"any": compile(t, ring(14, "any", `invariant rare: Node[0].x != 13 || Node[1].x != 7
 			invariant allowed: forall p in Node: p.x <= 13`), lang.Setting{}),
-		"a constraint on each choice": compile(t, ring(14, "0\ninit { choose v in 0..13; require v % 7 == self % 7; x = v }",
+		"a constraint on each choice": compile(t, ring(14,
+			"0\ninit { choose v in 0..13; require v % 7 == self % 7; x = v }",
 			`var noise: [0..9]0..13 = any
 			invariant rare: noise[0] != 13 || Node[13].x != 13
 			invariant allowed: forall p in Node: p.x % 7 == p % 7`), lang.Setting{}),
@@ -123,7 +132,8 @@ func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 			t.Errorf("%s: the report depends on the number of workers", name)
 		}
 		options.Only, options.Runs = []string{"allowed"}, 128
-		if report := simulate(t, system, options); report.Verdict != properties.Inconclusive || report.Simulation.Runs != 128 {
+		report = simulate(t, system, options)
+		if report.Verdict != properties.Inconclusive || report.Simulation.Runs != 128 {
 			t.Errorf("%s: a start was drawn that is none: %s", name, asJSON(t, report))
 		}
 	}

@@ -119,7 +119,8 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 
 // single is the check of one instance.
 func single(name string, outcome sweep.Outcome, began time.Time) *report.Check {
-	return &report.Check{Name: specName(name), Instances: []report.Instance{{Outcome: outcome}}, Elapsed: time.Since(began)}
+	instances := []report.Instance{{Outcome: outcome}}
+	return &report.Check{Name: specName(name), Instances: instances, Elapsed: time.Since(began)}
 }
 
 func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg), ".mc") }
@@ -157,7 +158,9 @@ func (a *app) checkAll(ctx context.Context, instances []lang.Instance, options p
 }
 
 // conclude prints a check, exports its runs and sets the exit status.
-func (a *app) conclude(ctx context.Context, check *report.Check, format choice, style report.Style, files traceFiles) error {
+func (a *app) conclude(
+	ctx context.Context, check *report.Check, format choice, style report.Style, files traceFiles,
+) error {
 	a.status = statusOf(check.Verdict())
 	write := func(w io.Writer, abridge report.Abridger) error {
 		shown := check.Abridged(abridge)

@@ -30,7 +30,9 @@ the start, final and bad states marked. It gives no verdict.`,
 		Example:           "  mc graph chang-roberts -p N=2 | dot -Tsvg > states.svg",
 		Args:              arguments("spec"),
 		ValidArgsFunction: completeSpec,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.graph(args[0], &setting, &means, limit) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.graph(args[0], &setting, &means, limit)
+		},
 	}
 	setting.declare(command)
 	setting.declareTest(command)

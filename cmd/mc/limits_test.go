@@ -30,7 +30,8 @@ func TestEveryCommandReportsATimeout(t *testing.T) {
 					t.Fatal(err)
 				}
 				output, _ := run.CombinedOutput()
-				if status := run.ProcessState.ExitCode(); status != int(exitInconclusive) || !strings.Contains(string(output), report) {
+				status := run.ProcessState.ExitCode()
+				if status != int(exitInconclusive) || !strings.Contains(string(output), report) {
 					t.Errorf("exit %d with\n%s", status, output)
 				}
 			})
@@ -57,9 +58,14 @@ func TestAMemoryMessageGivesItsCause(t *testing.T) {
 	want(homeless, "not a directory", "--scratch DIR")
 	if runtime.GOOS == "linux" {
 		// The table takes 64 GiB, and the process may have 16.
-		table := specFile(t, "process P[9] {\nvar x: 0..15 = any\naction fall { x = 0 }\n}\nstabilizes calm: P[0].x == 0\n")
+		table := specFile(t, `process P[9] {
+				var x: 0..15 = any
+				action fall { x = 0 }
+			}
+			stabilizes calm: P[0].x == 0`)
 		check := checkCommand(t, table, []string{"--memory", "1TiB"})
-		want(exec.Command("sh", append([]string{"-c", `ulimit -v 16777216 && exec "$@"`, "sh"}, check.Args...)...), "ulimit -v")
+		limited := []string{"-c", `ulimit -v 16777216 && exec "$@"`, "sh"}
+		want(exec.Command("sh", append(limited, check.Args...)...), "ulimit -v")
 	}
 }
 

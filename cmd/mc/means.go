@@ -42,11 +42,13 @@ func (f *meansFlags) declareLimits(command *cobra.Command) {
 }
 
 func (f *meansFlags) declareTimeout(command *cobra.Command) {
-	command.Flags().Var(parsed[time.Duration]{&f.timeout, parseDuration}, "timeout", "stop after this `TIME`, such as 30s or 10m")
+	timeout := parsed[time.Duration]{&f.timeout, parseDuration}
+	command.Flags().Var(timeout, "timeout", "stop after this `TIME`, such as 30s or 10m")
 }
 
 func (f *meansFlags) declareMemory(command *cobra.Command) {
-	command.Flags().Var(parsed[int64]{&f.Memory, parseSize}, "memory", "keep within this `SIZE`, such as 4GiB (default: 80% of memory)")
+	memory := parsed[int64]{&f.Memory, parseSize}
+	command.Flags().Var(memory, "memory", "keep within this `SIZE`, such as 4GiB (default: 80% of memory)")
 }
 
 // context ends at the timeout, at a signal to stop, or when the process has outgrown

@@ -96,5 +96,6 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.conclude(ctx, single(name, sweep.Outcome{Info: system.Info(), Report: found}, began), f.format, f.style, f.traces)
+	check := single(name, sweep.Outcome{Info: system.Info(), Report: found}, began)
+	return a.conclude(ctx, check, f.format, f.style, f.traces)
 }

@@ -62,7 +62,8 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 		memory := min(budget.Memory, explorer.AddressSpace())
 		lanes := int(min(int64(budget.Workers), int64(len(jobs)), max(memory/laneMemory, 1)))
 		// A trial that is cut short would be saved, or would part the ranks.
-		if lanes <= 1 || slices.ContainsFunc(jobs, func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }) {
+		runsAlone := func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }
+		if lanes <= 1 || slices.ContainsFunc(jobs, runsAlone) {
 			for i, job := range jobs {
 				if !yield(i, job.run(ctx, budget)) {
 					return
