@@ -87,9 +87,6 @@ func (l *lowering) variable(decl *typed.Var, owner *process) value {
 	}
 	v := l.layout.variables[decl][owner.id]
 	l.reads.add(v.path)
-	if l.inOld && l.shift != 0 {
-		return l.shifted(l.read(v.place()), v.shape, l.Const(l.shift))
-	}
 	return l.read(v.place())
 }
 

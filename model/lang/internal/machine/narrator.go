@@ -14,15 +14,25 @@ type narrator struct {
 	*system
 	worker  *worker // made on first use, since that compiles
 	decoder *lower.Decoder
+
+	// The atoms that have proved too large to fold, and to explain.
+	large       map[model.AtomID]*largeAtom
+	unexplained map[model.AtomID]bool
 }
 
 func (s *system) Narrator() (model.Narrator, error) {
-	return &narrator{system: s, decoder: s.layout.Decoder()}, nil
+	return &narrator{
+		system: s, decoder: s.layout.Decoder(),
+		large: map[model.AtomID]*largeAtom{}, unexplained: map[model.AtomID]bool{},
+	}, nil
 }
 
 func (n *narrator) Close() {
 	if n.worker != nil {
 		n.worker.engine.Close()
+	}
+	for _, atom := range n.large {
+		atom.close()
 	}
 }
 
@@ -140,10 +150,6 @@ func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {
 		return nil, n.outgrown(size)
 	}
 	return state, err
-}
-
-func (n *narrator) Judge(state model.State, atom model.AtomID) (bool, []model.Reason, *model.Problem) {
-	return n.layout.Judge(state, atom)
 }
 
 func (n *narrator) Evaluate(state model.State, expression string) (model.Value, error) {

@@ -1,0 +1,92 @@
+package machine
+
+import (
+	"errors"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/wasm"
+)
+
+// A largeAtom is a condition that is too much work to fold, compiled on its own.
+type largeAtom struct {
+	program *program
+	engine  *wasm.Engine
+}
+
+func (a *largeAtom) close() {
+	a.engine.Close()
+	a.program.Close()
+}
+
+// Judge keeps the verdict apart from the reasons, which may be cut short.
+func (n *narrator) Judge(state model.State, atom model.AtomID) (bool, []model.Reason, *model.Problem) {
+	holds, problem := n.truth(state, atom)
+	if holds || problem != nil {
+		return holds, nil, problem
+	}
+	why, explained := n.layout.Explain(state, atom, n.unexplained[atom])
+	n.unexplained[atom] = !explained
+	return false, why, nil
+}
+
+func (n *narrator) truth(state model.State, atom model.AtomID) (bool, *model.Problem) {
+	if n.large[atom] == nil {
+		holds, problem := n.layout.Judge(state, atom)
+		if problem == nil || problem.Claim != model.LimitReached {
+			return holds, problem
+		}
+	}
+	holds, problem, err := n.compiledTruth(state, atom)
+	if errors.Is(err, wasm.ErrTooMuch) {
+		return false, &tooMuch.Problems[0]
+	} else if err != nil {
+		return false, &model.Problem{Claim: model.LimitReached, At: n.info.Atoms[atom].At, Message: err.Error()}
+	}
+	return holds, problem
+}
+
+func (n *narrator) compiledTruth(state model.State, atom model.AtomID) (bool, *model.Problem, error) {
+	if n.large[atom] == nil {
+		compiled, err := n.compileAtom(atom)
+		if err != nil {
+			return false, nil, err
+		}
+		n.large[atom] = compiled
+	}
+	large := n.large[atom]
+	var edges wasm.Edges
+	if err := large.engine.Expand(n.ctx, state, &edges); err != nil {
+		return false, nil, err
+	}
+	if edges.Ends[0] == 0 {
+		return edges.Facts[0]&1 != 0, nil, nil
+	}
+	notes, _ := (&reader{edges.Log, large.program.brief}).take(0)
+	for event := range large.program.each(notes) {
+		if event.Kind == lower.Outgrew {
+			return false, nil, n.outgrown(event.Size)
+		}
+	}
+	return false, &large.program.story(notes).Problems[0], nil
+}
+
+func (n *narrator) compileAtom(atom model.AtomID) (*largeAtom, error) {
+	code, events, err := n.layout.Within(n.ctx).AtomProgram(atom)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{system: n.system, events: events}
+	for _, event := range events {
+		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
+	}
+	if p.module, err = wasm.Compile(n.ctx, code); err != nil {
+		return nil, err
+	}
+	engine, err := p.module.Engine()
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return &largeAtom{p, engine}, nil
+}
