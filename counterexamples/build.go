@@ -68,6 +68,9 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 			return nil, errors.New("the run does not begin in a start state")
 		}
 	}
+	if err := run.checkEpochs(ctx, narrator); err != nil {
+		return nil, err
+	}
 	first := model.Step{Target: run.First}
 	if run.Init != nil {
 		first = *run.Init

@@ -1,7 +1,6 @@
 package counterexamples
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/mc/mc/model"
@@ -14,32 +13,41 @@ const (
 	unlike likeness = iota
 	otherChoices
 	otherFates
-	outOfBounds
+	retyped // it may be the same step, but a value now has another type
 	alike
 )
 
 // In this file, old is from the trace and now is from the system. They number
-// their processes independently.
+// their processes independently. What now has and old lacks may be anything.
 
-func (r *replayer) sameProcess(old, now int) bool {
-	return r.trace.name(old) == processName(r.info.Processes, now)
-}
+func (r *replayer) sameProcess(old, now int) bool { return r.processes[old] == now }
 
-func (r *replayer) sameMessage(old, now model.Envelope) bool {
-	return r.sameProcess(old.From, now.From) && r.sameProcess(old.To, now.To) && equal(old.Message, now.Message)
+// moveOf returns the move that a process of the trace makes in a step of the system.
+func (r *replayer) moveOf(old int, now []model.Move) (model.Move, bool) {
+	i := slices.IndexFunc(now, func(m model.Move) bool { return r.sameProcess(old, m.Process) })
+	if i < 0 {
+		return model.Move{}, false
+	}
+	return now[i], true
 }
 
 func (r *replayer) compare(old, now []model.Move) likeness {
-	if len(old) != len(now) {
+	movers := 0
+	for _, m := range now {
+		if r.recorded[m.Process] {
+			movers++
+		}
+	}
+	if movers != len(old) {
 		return unlike
 	}
 	fit := alike
 	for _, m := range old {
-		i := slices.IndexFunc(now, func(n model.Move) bool { return r.sameProcess(m.Process, n.Process) })
-		if i < 0 {
+		mine, moves := r.moveOf(m.Process, now)
+		if !moves {
 			return unlike
 		}
-		fit = min(fit, r.compareMoves(m, now[i]))
+		fit = min(fit, r.compareMoves(m, mine))
 	}
 	return fit
 }
@@ -48,116 +56,193 @@ func (r *replayer) compareMoves(old, now model.Move) likeness {
 	// An action stays the same one when it becomes a timeout.
 	acts := func(m model.Move) bool { return m.Kind == model.Acts || m.Kind == model.TimesOut }
 	sameKind := old.Kind == now.Kind || acts(old) && acts(now)
-	sameArgs := slices.EqualFunc(old.Args, now.Args, func(a, b model.Binding) bool { return equal(a.Value, b.Value) })
-	switch {
-	case !sameKind, old.Action != now.Action, (old.Received == nil) != (now.Received == nil):
+	if !sameKind || old.Action != now.Action || old.Kind == model.Tampers && !slices.Equal(old.Writes, now.Writes) {
 		return unlike
-	case old.Received == nil && !sameArgs, old.Received != nil && !r.sameMessage(*old.Received, *now.Received):
-		return unlike
-	case !sameChoices(old.Choices, now.Choices):
-		return otherChoices
-	case old.Crashed != now.Crashed, old.Received != nil && old.Received.Fate != now.Received.Fate, !r.sameFates(old, now):
-		return otherFates
 	}
-	return alike
-}
-
-// sameChoices pairs choices by name, in order. An edit may add or remove some.
-func sameChoices(old, now []model.Choice) bool {
-	old = slices.Clone(old)
-	for _, c := range now {
-		if i := slices.IndexFunc(old, func(o model.Choice) bool { return o.Name == c.Name }); i >= 0 {
-			if !equal(old[i].Value, c.Value) {
-				return false
-			}
-			old = slices.Delete(old, i, i+1)
+	fit := alike
+	for _, arg := range old.Args {
+		i := slices.IndexFunc(now.Args, func(b model.Binding) bool { return b.Name == arg.Name })
+		if i >= 0 {
+			fit = min(fit, compareValues(arg.Value, now.Args[i].Value))
 		}
 	}
-	return true
+	if old.Received != nil {
+		fit = min(fit, r.compareMessages(*old.Received, *now.Received))
+		if old.Received.Fate != now.Received.Fate {
+			fit = min(fit, otherFates)
+		}
+	}
+	return min(fit, r.compareForks(old, now))
+}
+
+// compareForks compares what was chosen during two moves, and what befell them. A
+// crash that now has no send to interrupt follows the move: see crashesDue.
+func (r *replayer) compareForks(old, now model.Move) likeness {
+	fit := compareChoices(old.Choices, now.Choices)
+	if now.Crashed && !old.Crashed || !r.sameFates(old, now) {
+		fit = min(fit, otherFates)
+	}
+	return fit
+}
+
+// crashesDue returns the recorded moves that crashed, and did not in the system's step.
+func (r *replayer) crashesDue(old, now []model.Move) (due []model.Move) {
+	for _, m := range old {
+		crashed := func(n model.Move) bool { return n.Crashed && r.sameProcess(m.Process, n.Process) }
+		if m.Crashed && !slices.ContainsFunc(now, crashed) {
+			due = append(due, m)
+		}
+	}
+	return due
+}
+
+func (r *replayer) compareMessages(old, now model.Envelope) likeness {
+	if !r.sameProcess(old.From, now.From) || !r.sameProcess(old.To, now.To) {
+		return unlike
+	}
+	return compareValues(old.Message, now.Message)
+}
+
+// compareValues pairs fields by name, and returns unlike, retyped or alike.
+func compareValues(old, now model.Value) likeness {
+	counts := func(v model.Value) bool { return v.Kind == model.Int || v.Kind == model.Epoch }
+	switch {
+	case old.Kind != now.Kind && (old.Kind == model.None || now.Kind == model.None):
+		return unlike
+	case old.Kind != now.Kind && (!counts(old) || !counts(now)):
+		return retyped
+	case old.Int != now.Int, old.Name != now.Name:
+		return unlike
+	case old.Kind == model.Record:
+		return compareFields(old, now)
+	case len(old.Items) != len(now.Items):
+		return unlike
+	}
+	fit := alike
+	for i, item := range old.Items {
+		best := compareValues(item, now.Items[i])
+		// A new field may change the order of a set's members.
+		for j := 0; best != alike && old.Kind == model.Set && item.Kind == model.Record && j < len(now.Items); j++ {
+			best = max(best, compareValues(item, now.Items[j]))
+		}
+		fit = min(fit, best)
+	}
+	return fit
+}
+
+func compareFields(old, now model.Value) likeness {
+	fit := alike
+	for i, key := range old.Keys {
+		j := slices.IndexFunc(now.Keys, func(k model.Value) bool { return k.Name == key.Name })
+		if j >= 0 {
+			fit = min(fit, compareValues(old.Items[i], now.Items[j]))
+		}
+	}
+	return fit
+}
+
+// compareChoices pairs choices by name, in order. Where one move makes more of a name
+// than the other, any of them may be the extra ones.
+func compareChoices(old, now []model.Choice) likeness {
+	fit := alike
+	for i, c := range old {
+		other := func(o model.Choice) bool { return o.Name != c.Name }
+		if slices.IndexFunc(old, func(o model.Choice) bool { return !other(o) }) < i {
+			continue
+		}
+		olds, nows := slices.DeleteFunc(slices.Clone(old), other), slices.DeleteFunc(slices.Clone(now), other)
+		for len(olds) > 0 && len(nows) > 0 {
+			pair := compareValues(olds[0].Value, nows[0].Value)
+			switch {
+			case pair == unlike && len(olds) > len(nows):
+				olds = olds[1:]
+			case pair == unlike && len(olds) < len(nows):
+				nows = nows[1:]
+			default:
+				fit, olds, nows = min(fit, max(pair, otherChoices)), olds[1:], nows[1:]
+			}
+		}
+	}
+	return fit
 }
 
 // sameFates pairs sends by receiver and type, in order: what they carry is the
-// spec's doing, but whether they leave and arrive is the run's. A send that an
-// edit added is not lost.
+// spec's doing, but whether they leave and arrive is the run's. If an edit changed
+// how many there are, each may share any of their fates. A new kind is not lost.
 func (r *replayer) sameFates(old, now model.Move) bool {
-	chosen := func(e model.Envelope) model.Fate {
-		if e.Fate == model.Discarded {
-			return model.Normal
-		}
-		return e.Fate
-	}
-	sent := slices.Clone(old.Sent)
-	for _, e := range now.Sent {
-		i := slices.IndexFunc(sent, func(o model.Envelope) bool {
-			return r.sameProcess(o.To, e.To) && o.Message.Name == e.Message.Name
-		})
-		if i < 0 {
-			if e.Fate == model.Lost {
-				return false
+	fates := func(sent []model.Envelope, to func(int) bool, name string) (fates []model.Fate) {
+		for _, e := range sent {
+			if e.Fate == model.Discarded {
+				e.Fate = model.Normal
 			}
+			if to(e.To) && e.Message.Name == name {
+				fates = append(fates, e.Fate)
+			}
+		}
+		return fates
+	}
+	for _, e := range now.Sent {
+		olds := fates(old.Sent, func(to int) bool { return r.sameProcess(to, e.To) }, e.Message.Name)
+		nows := fates(now.Sent, func(to int) bool { return to == e.To }, e.Message.Name)
+		// What is sent to a process that is down for good has no other fate.
+		if e.Fate == model.Discarded {
 			continue
 		}
-		if chosen(sent[i]) != chosen(e) {
+		if len(olds) == len(nows) && !slices.Equal(olds, nows) || e.Fate == model.Lost && !slices.Contains(olds, model.Lost) {
 			return false
 		}
-		sent = slices.Delete(sent, i, i+1)
 	}
 	return true
 }
 
-// sameInit is lenient about which processes have an init, since a run does not
-// choose that.
-func (r *replayer) sameInit(now model.Step) bool {
-	old := slices.Clone(r.trace.Start.Moves)
-	for _, m := range now.Moves {
-		var recorded model.Move
-		if i := slices.IndexFunc(old, func(o model.Move) bool { return r.sameProcess(o.Process, m.Process) }); i >= 0 {
-			recorded = old[i]
-			old = slices.Delete(old, i, i+1)
-		}
-		if !sameChoices(recorded.Choices, m.Choices) || !r.sameFates(recorded, m) {
-			return false
-		}
-	}
-	if now.Label.Cut {
-		return false
-	}
-	return now.Target == nil || r.trace.Start.Aborted ||
-		slices.EqualFunc(r.trace.Start.Faulty, r.narrator.Show(now.Target).Faulty, r.sameProcess)
-}
-
-// distance counts the ways in which a match differs from the recorded step and
-// the state after it. On an unchanged system, it is 0 for the step that was taken.
+// distance counts the ways in which a match differs from the recorded step and its
+// changes. On an unchanged system, it is 0 for the step that was taken.
 func (r *replayer) distance(m *match) int {
-	old, state := r.trace.step(m.index), r.recorded[m.index]
-	distance := 0
-	// Overlapping handlers may differ in nothing but an assertion, so the place
-	// breaks ties.
-	if !slices.EqualFunc(old.Moves, m.step.Moves, func(a, b model.Move) bool { return a.At == b.At }) {
+	old := r.trace.step(m.index)
+	distance := len(m.crashes)
+	if !samePlaces(old.Moves, m.step.Moves) {
 		distance++
 	}
 	if r.trace.Ending == Fails && m.index == len(r.trace.Steps) && len(m.step.Problems) == 0 {
 		distance += 2
 	}
-	if m.step.Target == nil || old.Aborted {
-		if old.Aborted != (m.step.Target == nil) {
-			distance += 2 * (len(state.Variables) + 2)
+	if m.step.Target == nil || old.Aborted || m.step.Label.Cut {
+		if old.Aborted != (m.step.Target == nil) || m.step.Label.Cut && r.trace.Ending != Fails {
+			distance += 2 * (len(r.trace.Start.Changed) + 2)
 		}
 		return distance
 	}
-	now := shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift)
-	for _, v := range now.Variables {
-		if slot, known := r.slots[v.Path(r.info)]; known && !equal(state.Variables[slot].Value, v.Value) {
-			distance += 2
-		}
+	var before model.Snapshot
+	if m.before != nil {
+		before = shiftedSnapshot(r.narrator.Show(m.before.step.Target), m.before.shift)
 	}
-	if len(changedLinks(state.Mail, now.Mail)) > 0 {
+	after := shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift)
+	distance += 2 * r.variablesApart(old.Changed, changedVariables(before.Variables, after.Variables))
+	sameLink := func(old, now Link) bool {
+		return r.sameProcess(old.From, now.From) && r.sameProcess(old.To, now.To) &&
+			slices.EqualFunc(old.Messages, now.Messages, equal)
+	}
+	if !slices.EqualFunc(old.Mail, changedLinks(before.Mail, after.Mail), sameLink) {
 		distance += 2
 	}
 	return distance
 }
 
-func outgrown(err error) bool {
-	_, is := errors.AsType[*model.Outgrown](err)
-	return is
+// variablesApart counts the variables that have other values in two lists, or are in
+// only one.
+func (r *replayer) variablesApart(old, now []model.Variable) int {
+	values := make(map[variableKey]model.Value, len(now))
+	for _, v := range now {
+		values[keyOf(v)] = v.Value
+	}
+	apart := len(now)
+	for _, v := range old {
+		value, shared := values[variableKey{r.processes[v.Process], v.Name}]
+		if !shared {
+			apart++
+		} else if equal(v.Value, value) {
+			apart--
+		}
+	}
+	return apart
 }

@@ -16,9 +16,11 @@ import (
 	"github.com/mc/mc/model"
 )
 
-// The limits of a trace file.
+// MaxFileBytes is the size of the largest trace that Read takes.
+const MaxFileBytes = 1 << 30
+
+// The other limits of a trace file.
 const (
-	maxFileBytes = 1 << 30
 	maxProcesses = 1 << 16
 	maxKept      = 1 << 23 // messages left on links, summed over the steps that change them
 )
@@ -28,16 +30,16 @@ const (
 func Read(r io.Reader) (*Trace, error) {
 	if file, ok := r.(fs.File); ok {
 		// A pipe has no size, and meets the limit as it is read.
-		if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
 			return nil, errTooLarge
 		}
 	}
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(decoded, MaxFileBytes+1))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(text) > maxFileBytes:
+	case len(text) > MaxFileBytes:
 		return nil, errTooLarge
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("the file is empty; " + howToSave)

@@ -1,6 +1,7 @@
 package counterexamples
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,196 +29,307 @@ func (r *Refusal) String() string {
 // It returns the longest run found, with a Refusal unless that is the whole trace
 // and, if the trace Loops, comes back to a state after going round once or more. A
 // step that now aborts the run early is the run's last, and is refused. Replay judges
-// no property, and passes the narrator's errors on, *model.Outgrown among them.
+// no property. Its error is a *Misfit or the narrator's, *model.Outgrown among them.
 func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *Trace) (Run, *Refusal, error) {
-	r := replayer{ctx: ctx, info: info, narrator: narrator, trace: t, slots: t.slots()}
-	for _, state := range t.States() {
-		r.recorded = append(r.recorded, state)
+	outcome, err := Search(ctx, info, narrator, t, nil)
+	return outcome.Run, outcome.Refusal, err
+}
+
+// An Outcome is what a Search made of a trace.
+type Outcome struct {
+	// Run ends in the step that was sought, if Found. Otherwise Run and Refusal are
+	// as Replay returns them.
+	Run     Run
+	Found   bool
+	Refusal *Refusal
+	// CountsFrom is the state of Run that stands for the trace's.
+	CountsFrom int
+
+	// Several says that more than one run may fit the trace.
+	Several bool
+	// OtherStart says that no start state has the values that the run picked.
+	OtherStart bool
+	// Untried, if not empty, says why runs that fit the trace could not be listed:
+	// its loop does not close, or its configuration is incomplete.
+	Untried string
+	// Open, if not empty, says which bound or limit ended a run that the system's
+	// guards and effects allow.
+	Open string
+}
+
+// Search is Replay, but goes through all runs that fit the trace, until sought is
+// true of a step. The step into state 0 is among those that it is asked about.
+func Search(
+	ctx context.Context, info *model.Info, narrator model.Narrator, t *Trace, sought func(model.Step) (bool, error),
+) (Outcome, error) {
+	r := replayer{
+		ctx: ctx, info: info, narrator: narrator, trace: t, sought: sought, slots: t.slots(), tried: map[string]bool{},
+		processes: map[int]int{model.TopLevel: model.TopLevel}, recorded: map[int]bool{model.TopLevel: true},
 	}
-	starts, err := r.starts()
-	if err != nil {
-		return Run{}, nil, err
+	numbers := map[string]int{}
+	for old, name := range t.Processes {
+		numbers[name] = old
 	}
-	// A depth-first search: the stack holds the matches that are still to try.
-	stack := starts
-	slices.Reverse(stack)
-	tried := map[string]bool{}
-	for len(stack) > 0 {
-		at := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if at.index == len(t.Steps) {
-			run := r.run(at)
-			if !t.repeats() || r.closes(&run) {
-				return run, nil, nil
-			}
-			r.refuse(at, at.index, fmt.Sprintf("the run no longer returns to state %d", t.Loop))
-			if at.step.Target != nil && at.laps+1 < maxLaps {
-				again := *at
-				again.index, again.laps, again.shift = t.Loop, at.laps+1, run.Shift(t.Loop)
-				stack = append(stack, &again)
-			}
-			continue
+	for now, name := range info.Processes {
+		if old, known := numbers[name]; known {
+			r.processes[old], r.recorded[now] = now, true
 		}
-		if at.step.Target == nil {
-			r.refuse(at, at.index, "the run now ends in an error"+problemWords(at.step))
-			continue
-		}
-		key := fmt.Sprint(at.index, at.laps, at.shift, at.step.Target)
-		if tried[key] {
-			continue
-		}
-		tried[key] = true
-		next, err := r.successors(at)
-		if err != nil {
-			return Run{}, nil, err
-		}
-		slices.Reverse(next)
-		stack = append(stack, next...)
 	}
-	return r.run(r.furthest), r.refusal, nil
+	if glosser, is := narrator.(model.Glosser); is {
+		r.glossary = new(glosser.Glossary())
+	}
+	if err := cmp.Or(t.checkWhole(), r.checkNames()); err != nil {
+		return Outcome{}, err
+	}
+	search := r.searchFromStarts
+	if t.Anywhere {
+		search = r.searchFromConfiguration
+	}
+	if err := search(); err != nil {
+		return Outcome{}, err
+	}
+	if r.outcome.Found {
+		r.outcome.Refusal = nil
+	}
+	r.spellRun()
+	return r.outcome, nil
 }
 
 type replayer struct {
 	ctx      context.Context
 	info     *model.Info
 	narrator model.Narrator
+	glossary *model.Glossary // may be nil
 	trace    *Trace
-	slots    map[string]int
-	recorded []model.Snapshot
+	sought   func(model.Step) (bool, error)
 
-	furthest *match
-	refusal  *Refusal
+	slots     map[string]int
+	processes map[int]int  // the system's number for each process of the trace
+	recorded  map[int]bool // the system's processes that the trace has
+	links     map[[2]int][]linkChange
+
+	tried   map[string]bool
+	outcome Outcome
+	// last is where the outcome's run ends. If whole, that is the end of the trace.
+	last  *match
+	whole bool
 }
 
-// A match is a step of the system that fits step index of the trace.
+// A match is a step of the system that leads to state index of the trace.
 type match struct {
-	before   *match
-	index    int
-	laps     int // of the loop, completed
-	step     model.Step
-	shift    int64 // turns the epochs of step.Target into the trace's
-	distance int   // from the recorded step and state
+	before  *match
+	index   int
+	depth   int // steps from the start, which may be more or fewer than index
+	step    model.Step
+	shift   int64        // turns the epochs of step.Target into the trace's
+	crashes []model.Move // the recorded moves whose crashes are still to come
+	forks   []int64      // of a start, if known
+	lap     *lap         // the turn of the loop under way, if any
 }
 
-// run returns the steps up to a match.
-func (r *replayer) run(m *match) Run {
-	if m == nil {
-		return Run{}
+// A lap is one turn of a trace's loop.
+type lap struct {
+	start  *match
+	before *lap
+	number int
+}
+
+// then returns the match for a further step, which is no step of the trace.
+func (m *match) then(step model.Step) *match {
+	return &match{before: m, index: m.index, depth: m.depth + 1, step: step, shift: m.shift + step.Shift, lap: m.lap}
+}
+
+// match returns the match for the trace's step after before, or for its start.
+func (r *replayer) match(before *match, step model.Step) *match {
+	m := &match{step: step, shift: step.Shift}
+	if before != nil {
+		m = before.then(step)
+		m.index++
 	}
-	run := Run{Anywhere: r.trace.Anywhere, Loop: r.trace.Loop}
-	for ; m.before != nil; m = m.before {
-		run.Steps = append(run.Steps, m.step)
+	m.crashes = r.crashesDue(r.trace.step(m.index).Moves, step.Moves)
+	return m
+}
+
+func (r *replayer) closestFirst(matches []*match) []*match {
+	if len(matches) < 2 {
+		return matches
 	}
-	slices.Reverse(run.Steps)
-	if run.First = m.step.Target; !run.Anywhere {
-		run.Init = &m.step
+	distances := make(map[*match]int, len(matches))
+	for _, m := range matches {
+		distances[m] = r.distance(m)
 	}
-	return run
+	slices.SortStableFunc(matches, func(a, b *match) int { return distances[a] - distances[b] })
+	return matches
+}
+
+func (r *replayer) done() bool { return r.outcome.Found || r.whole && r.sought == nil }
+
+// maxDetours is how many more states than the trace has may be tried.
+const maxDetours = 1 << 18
+
+// search is depth first: the stack holds the matches that are still to try.
+func (r *replayer) search(next []*match) error {
+	var stack []*match
+	for !r.done() {
+		r.outcome.Several = r.outcome.Several || len(next) > 1
+		slices.Reverse(next)
+		stack = append(stack, next...)
+		if len(stack) == 0 {
+			break
+		}
+		if len(r.tried) > len(r.trace.Steps)+maxDetours {
+			r.leaveOpen("too many runs fit the trace to try them all")
+			break
+		}
+		var err error
+		next, err = r.visit(stack[len(stack)-1])
+		if err = cmp.Or(r.ctx.Err(), err); err != nil {
+			return err
+		}
+		stack = stack[:len(stack)-1]
+	}
+	return nil
+}
+
+// visit looks at a match, and returns those that may follow it.
+func (r *replayer) visit(at *match) ([]*match, error) {
+	if r.sought != nil {
+		found, err := r.sought(at.step)
+		if found || err != nil {
+			r.last, r.outcome.Found = at, found
+			return nil, err
+		}
+	}
+	t := r.trace
+	ends := at.index == len(t.Steps) && !t.repeats()
+	switch {
+	case ends && (at.step.Target == nil || at.step.Label.Cut && len(at.step.Problems) > 0):
+		r.finish(at, at.depth)
+		return nil, nil
+	case at.step.Target == nil:
+		r.refuse(at, at.index, abortWords(at.step))
+		return nil, nil
+	case at.step.Label.Cut:
+		why := fmt.Sprintf("“%s” now leaves the bounds", Describe(r.info.Processes, at.step.Moves))
+		r.refuse(at.before, at.index, why)
+		r.leaveOpen(why)
+		return nil, nil
+	case !r.isNew(at):
+		return nil, nil
+	}
+	if faults, due, err := r.faultsAfter(at); due || err != nil {
+		return faults, err
+	}
+	switch {
+	case ends:
+		r.finish(at, at.depth)
+		return nil, nil
+	case at.index == len(t.Steps):
+		return r.endLap(at)
+	case t.repeats() && at.index == t.Loop:
+		at.lap = &lap{start: at}
+	}
+	return r.successors(at)
+}
+
+// isNew reports whether no other run has come to the same place. While there is only
+// one run, none need be remembered.
+func (r *replayer) isNew(at *match) bool {
+	if !r.outcome.Several {
+		return true
+	}
+	laps := 0
+	if at.lap != nil {
+		laps = at.lap.number
+	}
+	key := fmt.Sprint(at.index, laps, at.shift, len(at.crashes), at.step.Target)
+	tried := r.tried[key]
+	r.tried[key] = true
+	return !tried
 }
 
 // maxLaps is how often a loop is taken in the hope that a state repeats.
 const maxLaps = 64
 
-// closes reports whether the run ends where one of its laps began, and sets Loop.
-func (r *replayer) closes(run *Run) bool {
-	last, lap := len(run.Steps), len(r.trace.Steps)-r.trace.Loop
-	for loop := last - lap; loop >= r.trace.Loop; loop -= lap {
-		if slices.Equal(run.State(loop), run.State(last)) {
-			run.Loop = loop
-			return true
+// endLap finishes the run if it is back where one of its laps began, and otherwise
+// goes round again.
+func (r *replayer) endLap(at *match) ([]*match, error) {
+	for lap := at.lap; lap != nil; lap = lap.before {
+		if slices.Equal(lap.start.step.Target, at.step.Target) {
+			r.finish(at, lap.start.depth)
+			return nil, nil
 		}
 	}
-	return false
-}
-
-func (r *replayer) refuse(last *match, step int, why string) {
-	if r.refusal == nil || step > r.refusal.Step {
-		r.furthest, r.refusal = last, &Refusal{Step: step, Why: plain(why)}
-	}
-}
-
-func problemWords(step model.Step) string {
-	for _, p := range step.Problems {
-		if p.Claim < 0 {
-			return ": " + p.Message
-		}
-	}
-	return ""
-}
-
-// maxStarts is how many start states are tried when none is the recorded one.
-const maxStarts = 256
-
-func (r *replayer) starts() ([]*match, error) {
-	if r.trace.Anywhere {
-		return r.configuration()
-	}
-	var matches []*match
-	consider := func(step model.Step) bool {
-		if !r.sameInit(step) {
-			return true
-		}
-		m := r.match(nil, step)
-		if m.distance == 0 {
-			matches = []*match{m}
-			return false
-		}
-		matches = closestFirst(append(matches, m))
-		matches = matches[:min(len(matches), maxStarts)]
-		return true
-	}
-	// Asking for the recorded state spares a walk through all start states.
-	if first := r.recorded[0]; len(first.Mail) == 0 && !r.trace.Start.Aborted && slices.Equal(r.info.Processes, r.trace.Processes) {
-		if state, err := r.narrator.Restore(first); err == nil {
-			if err := r.narrator.Starts(r.ctx, state, consider); err != nil || len(matches) > 0 {
-				return matches, err
-			}
-		}
-	}
-	err := r.narrator.Starts(r.ctx, nil, consider)
-	if len(matches) == 0 {
-		r.refuse(nil, 0, "no start state has the recorded choices, losses and faulty processes")
-	}
-	return matches, err
-}
-
-// configuration restores state 0. Variables that are new keep a start value.
-func (r *replayer) configuration() ([]*match, error) {
-	var snapshot model.Snapshot
-	err := r.narrator.Starts(r.ctx, nil, func(step model.Step) bool {
-		if step.Target != nil {
-			snapshot.Variables = slices.Clone(r.narrator.Show(step.Target).Variables)
-		}
-		return step.Target == nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for i, v := range snapshot.Variables {
-		if slot, known := r.slots[v.Path(r.info)]; known {
-			snapshot.Variables[i].Value = r.recorded[0].Variables[slot].Value
-		}
-	}
-	for _, process := range r.recorded[0].Faulty {
-		if now := slices.Index(r.info.Processes, r.trace.name(process)); now >= 0 {
-			snapshot.Faulty = append(snapshot.Faulty, now)
-		}
-	}
-	state, err := r.narrator.Restore(snapshot)
-	if outgrown(err) {
-		return nil, err
-	}
-	if err != nil {
-		r.refuse(nil, 0, "the configuration is no longer one of the spec's: "+err.Error())
+	why := fmt.Sprintf("the run no longer returns to state %d", r.trace.Loop)
+	r.refuse(at, at.index, why)
+	if at.lap.number+1 == maxLaps {
+		r.outcome.Untried = why
 		return nil, nil
 	}
-	return []*match{{step: model.Step{Target: state}}}, nil
+	again := *at
+	again.index, again.shift = r.trace.Loop, at.lap.start.shift
+	again.lap = &lap{start: &again, before: at.lap, number: at.lap.number + 1}
+	return r.successors(&again)
 }
 
-func (r *replayer) successors(at *match) ([]*match, error) {
-	if err := r.ctx.Err(); err != nil {
-		return nil, err
+// finish keeps the first run that is the whole trace.
+func (r *replayer) finish(last *match, loop int) {
+	if !r.whole {
+		r.last, r.whole, r.outcome.Refusal, r.outcome.Run.Loop = last, true, nil, 0
+		if r.trace.Ending == Loops {
+			r.outcome.Run.Loop = loop
+		}
 	}
+}
+
+// refuse keeps the run that came furthest.
+func (r *replayer) refuse(last *match, step int, why string) {
+	if refusal := r.outcome.Refusal; !r.whole && (refusal == nil || step > refusal.Step) {
+		r.last, r.outcome.Refusal = last, &Refusal{Step: step, Why: plain(why)}
+	}
+}
+
+func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, plain(why)) }
+
+// noteLimit leaves the outcome open if a step stands for others that were given up.
+func (r *replayer) noteLimit(step model.Step) {
+	for _, p := range step.Problems {
+		if p.Claim == model.LimitReached {
+			r.leaveOpen(p.Message)
+		}
+	}
+}
+
+func abortWords(step model.Step) string {
+	for _, p := range step.Problems {
+		if p.Claim < 0 {
+			return "the run now ends in an error: " + p.Message
+		}
+	}
+	return "an assertion now fails, and then the move is ruled out"
+}
+
+// spellRun fills in the outcome's run, from the last match back.
+func (r *replayer) spellRun() {
+	m, run := r.last, &r.outcome.Run
+	if m == nil {
+		return
+	}
+	run.Anywhere, run.Steps = r.trace.Anywhere, make([]model.Step, m.depth)
+	for ; m.before != nil; m = m.before {
+		run.Steps[m.depth-1] = m.step
+		if m.index > 0 && m.index == r.trace.CountsFrom {
+			r.outcome.CountsFrom = m.depth
+		}
+	}
+	run.First, run.Forks = m.step.Target, m.forks
+	if !run.Anywhere {
+		run.Init = &m.step
+	}
+}
+
+// successors returns the matches for the trace's step after at.
+func (r *replayer) successors(at *match) ([]*match, error) {
 	steps, _, err := r.narrator.Steps(r.ctx, at.step.Target)
 	if err != nil {
 		return nil, err
@@ -227,25 +339,33 @@ func (r *replayer) successors(at *match) ([]*match, error) {
 	nearest := unlike
 	for _, step := range steps {
 		fit := r.compare(recorded, shiftedMoves(step.Moves, at.shift))
-		if fit == alike && step.Label.Cut {
-			fit = outOfBounds
-		}
 		if fit == alike {
 			matches = append(matches, r.match(at, step))
 		}
 		nearest = max(nearest, fit)
 	}
-	if len(matches) == 0 {
-		r.refuse(at, at.index+1, fmt.Sprintf("“%s” %s", Describe(r.trace.Processes, recorded), r.obstacle(at, nearest)))
+	if len(matches) > 0 {
+		return r.closestFirst(matches), nil
 	}
-	return closestFirst(matches), nil
+	for _, step := range steps {
+		r.noteLimit(step)
+	}
+	words := "“" + Describe(r.trace.Processes, recorded) + "” "
+	switch {
+	case nearest == retyped:
+		return nil, &Misfit{at.index + 1, words + "has a value whose type has changed"}
+	case isSpare(recorded):
+		without := *at
+		without.index++
+		return []*match{&without}, nil
+	}
+	r.refuse(at, at.index+1, words+r.obstacle(at, nearest))
+	return nil, nil
 }
 
 // obstacle says why the step after at has no match, given the best that was found.
 func (r *replayer) obstacle(at *match, nearest likeness) string {
 	switch nearest {
-	case outOfBounds:
-		return "now leaves the bounds"
 	case otherFates:
 		return "can no longer happen with these losses, copies or crashes"
 	case otherChoices:
@@ -254,11 +374,8 @@ func (r *replayer) obstacle(at *match, nearest likeness) string {
 	mail := shiftedMail(r.narrator.Show(at.step.Target).Mail, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
-		if name := r.trace.name(m.Process); name != topLevel && !slices.Contains(r.info.Processes, name) {
-			return "cannot happen: there is no process " + name
-		}
-		if m.Received != nil && m.Received.Fate != model.Forged &&
-			!slices.ContainsFunc(mail, func(e model.Envelope) bool { return r.sameMessage(*m.Received, e) }) {
+		isReceived := func(e model.Envelope) bool { return r.compareMessages(*m.Received, e) != unlike }
+		if m.Received != nil && m.Received.Fate != model.Forged && !slices.ContainsFunc(mail, isReceived) {
 			return "cannot happen: no such message is on its way"
 		}
 	}
@@ -266,18 +383,4 @@ func (r *replayer) obstacle(at *match, nearest likeness) string {
 		return "are no longer enabled together"
 	}
 	return "is no longer enabled"
-}
-
-func (r *replayer) match(before *match, step model.Step) *match {
-	m := &match{before: before, step: step, shift: step.Shift}
-	if before != nil {
-		m.index, m.laps, m.shift = before.index+1, before.laps, before.shift+step.Shift
-	}
-	m.distance = r.distance(m)
-	return m
-}
-
-func closestFirst(matches []*match) []*match {
-	slices.SortStableFunc(matches, func(a, b *match) int { return a.distance - b.distance })
-	return matches
 }

@@ -122,7 +122,15 @@ func (n *goNarrator[S]) Restore(snapshot Snapshot) (State, error) {
 
 func (n *goNarrator[S]) Judge(state State, atom AtomID) (bool, []Reason, *Problem) {
 	n.load(state)
-	holds, problem := n.test(n.atoms[atom], &n.source.state)
+	var holds bool
+	var problem *Problem
+	err := isolate(func() error {
+		holds, problem = n.test(n.atoms[atom], &n.source.state)
+		return nil
+	})
+	if err != nil {
+		problem = &Problem{Claim: RunTimeError, Message: err.Error()}
+	}
 	if holds || problem != nil {
 		return holds, nil, problem
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,6 +17,11 @@ type Replayed struct {
 	Runs bool `json:"runs"`
 	// Violates says that the run still violates its property, or meets a run-time error.
 	Violates bool `json:"violates"`
+	// Inconclusive says that a bound or a limit keeps that from being known. With
+	// neither flag, guards or effects rule the run out, or its property is true of it.
+	Inconclusive bool `json:"inconclusive,omitempty"`
+	// Stopped is the limit or signal that ended a replay before it had a run to show.
+	Stopped Stop `json:"stopped,omitempty"`
 	// Step is where the run is refused, goes wrong or ends; 0 is the start.
 	Step int `json:"step"`
 	// Reason says what happened there, in a phrase.
@@ -31,28 +35,26 @@ type Replayed struct {
 
 // Replay follows a stored trace on a system, which may have been edited since,
 // and judges the run afresh. It evaluates the expressions in show in each state.
+// A trace that is damaged, or uses a name that the system lacks, is an error.
 func Replay(ctx context.Context, system model.System, trace *counterexamples.Trace, show ...string) (*Replayed, error) {
 	var options Options
-	// Asserts without a name, like the built-ins, may come and go with an edit.
 	name := trace.Property.Name
-	claim := slices.IndexFunc(system.Info().Claims, func(claim model.Claim) bool { return claim.Name == name })
-	if claim >= 0 || !slices.Contains([]string{"", "assert", ErrorProperty, LimitProperty}, name) {
+	if !slices.Contains([]string{"", ErrorProperty, LimitProperty}, name) {
 		options.Only = []string{name}
 	}
+	claim := slices.IndexFunc(system.Info().Claims, func(claim model.Claim) bool { return claim.Name == name })
 	var replayed *Replayed
-	report, err := attempt(ctx, system, options, func(c *checker) error {
+	var failure error
+	_, err := attempt(ctx, system, options, func(c *checker) error {
 		r := replayer{checker: c, stored: trace, claim: claim}
-		var err error
-		if replayed, err = r.replay(); err != nil || replayed.Trace == nil {
-			return err
+		replayed, failure = r.replay()
+		if failure == nil && replayed.Trace != nil {
+			replayed.Shown, failure = r.show(show)
 		}
-		replayed.Shown, err = r.show(show)
-		return err
+		return failure
 	})
-	if err == nil && report.Stopped != Finished {
-		err = fmt.Errorf("the replay did not finish: %w", context.Cause(ctx))
-	}
-	if err != nil {
+	// For a check, being stopped is no error. Here it leaves nothing to report.
+	if err = cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
 	return replayed, nil
@@ -66,38 +68,41 @@ type replayer struct {
 }
 
 func (r *replayer) replay() (*Replayed, error) {
-	run, refusal, err := counterexamples.Replay(r.ctx, r.info, r.narrator, r.stored)
+	var sighted *counterexamples.Finding
+	sought := r.sought()
+	outcome, err := counterexamples.Search(r.ctx, r.info, r.narrator, r.stored, func(step model.Step) (found bool, err error) {
+		sighted, err = r.sightingAt(sought, step)
+		return sighted != nil, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	r.run = run
-	replayed := &Replayed{Runs: refusal == nil}
-	if refusal != nil {
-		replayed.Step, replayed.Reason = refusal.Step, refusal.Why
+	r.run = outcome.Run
+	replayed := &Replayed{Runs: outcome.Refusal == nil, Step: len(r.run.Steps)}
+	var finding counterexamples.Finding
+	if outcome.Found {
+		finding = *sighted
+		replayed.Inconclusive = finding.Property.Kind == LimitProperty
+		replayed.Violates = !finding.Witness && !replayed.Inconclusive
+		replayed.Reason = cmp.Or(finding.Headline, stillShows(finding))
+		replayed.Runs, err = r.runsWhole()
+	} else {
+		finding, err = r.judgeUnsighted(outcome, replayed)
 	}
-	if run.First == nil && run.Init == nil {
-		return replayed, nil
+	if err == nil && (r.run.First != nil || r.run.Init != nil) {
+		replayed.Trace, err = r.trace(r.run, finding)
 	}
-	finding, err := r.firstSighting()
-	switch {
-	case err != nil:
-		return nil, err
-	case finding != nil:
-		replayed.Violates = !finding.Witness && finding.Property.Kind != LimitProperty
-		replayed.Step, replayed.Reason = len(r.run.Steps), cmp.Or(finding.Headline, stillShows(*finding))
-	case refusal != nil:
-		finding = &counterexamples.Finding{}
-	default:
-		if finding, replayed.Violates, err = r.judgeWhole(); err != nil {
-			return nil, err
-		}
-		replayed.Step, replayed.Reason = len(r.run.Steps), finding.Headline
-		if !replayed.Violates && !finding.Witness {
-			finding = &counterexamples.Finding{Ending: finding.Ending, Loop: finding.Loop}
-		}
+	// A narrator that was stopped judges nothing, which must not pass for a verdict.
+	return replayed, cmp.Or(r.ctx.Err(), err)
+}
+
+// runsWhole reports whether the system allows the run beyond what was sighted.
+func (r *replayer) runsWhole() (bool, error) {
+	if len(r.run.Steps) >= len(r.stored.Steps) && r.stored.Ending != counterexamples.Loops {
+		return true, nil
 	}
-	replayed.Trace, err = r.trace(r.run, *finding)
-	return replayed, err
+	_, refusal, err := counterexamples.Replay(r.ctx, r.info, r.narrator, r.stored)
+	return refusal == nil, err
 }
 
 func stillShows(finding counterexamples.Finding) string {
@@ -107,71 +112,41 @@ func stillShows(finding counterexamples.Finding) string {
 	return "the run still violates " + finding.Property.Name
 }
 
-// firstSighting cuts the run at the first state or step that shows a mishap, or
-// the claim if that is watchable, and returns what it shows.
-func (r *replayer) firstSighting() (*counterexamples.Finding, error) {
-	sought := mishaps
+// sought lists what a single state or step of the run may show: its claim, if that is
+// watchable, and the mishaps. An edit may give an assertion another name.
+func (r *replayer) sought() []int {
+	var sought []int
 	if r.claim >= 0 && isWatchable(r.info.Claims[r.claim]) {
-		sought = append([]int{r.claim}, mishaps...)
+		sought = append(sought, r.claim)
 	}
-	into := r.run.Init
-	for i := 0; i <= len(r.run.Steps); i++ {
-		if i > 0 {
-			into = &r.run.Steps[i-1]
-		}
-		finding, err := r.sightingAt(sought, into, r.run.State(i))
-		if finding != nil || err != nil {
-			r.run.Steps = r.run.Steps[:i]
-			return finding, err
+	for i, claim := range r.info.Claims {
+		if claim.Kind == model.Assertion && r.stored.Property.Name == "assert" && i != r.claim {
+			sought = append(sought, i)
 		}
 	}
-	return nil, nil
+	return append(sought, mishaps...)
 }
 
-func (r *replayer) sightingAt(sought []int, into *model.Step, state model.State) (*counterexamples.Finding, error) {
+// sightingAt returns what a step, or the state after it, shows of the sought.
+func (r *replayer) sightingAt(sought []int, step model.Step) (*counterexamples.Finding, error) {
 	for _, claim := range sought {
-		if into != nil && r.onStep(claim, *into) != nil {
-			return r.onStep(claim, *into), nil
+		if finding := r.onStep(claim, step); finding != nil {
+			return finding, nil
 		}
 	}
-	if state == nil {
+	if step.Target == nil {
 		return nil, nil
 	}
-	_, status, err := r.narrator.Steps(r.ctx, state)
+	_, status, err := r.narrator.Steps(r.ctx, step.Target)
 	if err != nil {
 		return nil, err
 	}
 	for _, claim := range sought {
-		if finding := r.inState(claim, state, status); finding != nil {
+		if finding := r.inState(claim, step.Target, status); finding != nil {
 			return finding, nil
 		}
 	}
 	return nil, nil
-}
-
-// judgeWhole judges a run that was followed to its end without a sighting.
-func (r *replayer) judgeWhole() (*counterexamples.Finding, bool, error) {
-	stored := r.stored.Finding
-	stored.Loop = r.run.Loop
-	finding := counterexamples.Finding{Headline: "the run no longer violates " + stored.Property.Name}
-	violates, err := false, error(nil)
-	switch {
-	case stored.Property.Name == "":
-		finding.Headline = "the run is about no property"
-	case r.claim < 0 && stored.Property.Kind == ErrorProperty:
-		finding.Headline = "the run no longer meets an error"
-	case r.claim < 0 || isWatchable(r.info.Claims[r.claim]):
-		if stored.Witness {
-			finding.Headline = "the run no longer bears out " + stored.Property.Name
-		}
-	case r.info.Claims[r.claim].Kind != model.Temporal:
-		finding, violates, err = r.replayQuantity(r.claim, r.run, stored)
-	case stored.Ending == counterexamples.Loops:
-		finding, violates, err = r.judgeForever(r.claim, r.run, stored.Loop)
-	default:
-		finding, violates, err = r.judgeForever(r.claim, r.run, len(r.run.Steps))
-	}
-	return &finding, violates, err
 }
 
 // show evaluates expressions in each state of the run. One that fails in some
@@ -185,6 +160,9 @@ func (r *replayer) show(expressions []string) ([][]string, error) {
 		for i := range column {
 			if i > 0 {
 				shift += r.run.Steps[i-1].Shift
+			}
+			if err := r.ctx.Err(); err != nil {
+				return nil, err
 			}
 			if r.run.State(i) == nil {
 				continue

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 
 type replayFlags struct {
 	setting settingFlags
+	means   meansFlags
 	show    []string
 	format  choice
 	style   report.Style
@@ -31,8 +33,9 @@ func (a *app) replayCommand() *cobra.Command {
 		Long: `Replay follows a run that --trace saved as .json, on a spec that may have changed
 since. It uses the run's parameters and assumptions, except those given as flags.
 
-Exit status: 1 the run still violates its property; 0 the spec no longer allows the
-run, or it no longer violates; 2 bad spec, trace or usage; 3 interrupted.`,
+Exit status: 1 the run still violates its property; 0 the spec's guards or effects
+rule it out, or the property is now true of it; 2 bad spec or usage, a damaged trace,
+or a name that the spec lacks; 3 a bound, a limit or a signal leaves it open.`,
 		Example: `  mc replay lock.mc bug.json
   mc replay lock.mc bug.json --show 'count(p in Node: p.inside)'
   mc replay lock.mc bug.json --trace bug.html`,
@@ -42,6 +45,7 @@ run, or it no longer violates; 2 bad spec, trace or usage; 3 interrupted.`,
 	}
 	command.Flags().StringArrayVar(&f.show, "show", nil, "print an `EXPRESSION` in every state; repeatable")
 	f.setting.declare(command)
+	f.means.declareLimits(command)
 	f.format.declare(command, command.Flags(), "format", "the form of the report", "text", "json")
 	declareView(command, &f.style)
 	f.traces.declare(command)
@@ -49,11 +53,9 @@ run, or it no longer violates; 2 bad spec, trace or usage; 3 interrupted.`,
 }
 
 func (a *app) replay(name, file string, f *replayFlags) error {
+	ctx, cancel := f.means.context()
+	defer cancel()
 	spec, err := loadSpec(name, f.traces...)
-	if err != nil {
-		return err
-	}
-	trace, err := readTrace(file)
 	if err != nil {
 		return err
 	}
@@ -61,18 +63,19 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 		return fmt.Errorf("--trace %q: that would replace the run being replayed; pick another name", f.traces[i])
 	}
 	a.warnIfInterpreted()
-	ctx, cancel := new(meansFlags).context()
-	defer cancel()
-	system, err := f.setting.systemOf(ctx, spec, trace)
-	if err != nil {
-		return a.unlessInterrupted(ctx, err)
+	info, replayed, err := f.follow(ctx, spec, file)
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err() // work that is cut short may fail in any way
 	}
-	replayed, err := properties.Replay(ctx, system, trace, f.show...)
-	if err != nil {
-		return a.unlessInterrupted(ctx, err)
+	if stop, reason := properties.StopOf(ctx, err); stop != properties.Finished {
+		replayed = &properties.Replayed{Inconclusive: true, Stopped: stop, Reason: reason}
+	} else if err != nil {
+		return err
 	}
 	if replayed.Violates {
 		a.status = exitViolated
+	} else if replayed.Inconclusive {
+		a.status = exitInconclusive
 	}
 	var traces []*counterexamples.Trace
 	if replayed.Trace != nil {
@@ -85,38 +88,52 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 			if f.format.value == "json" {
 				return report.WriteJSON(w, shown)
 			}
-			a.styled(f.style).WriteReplay(w, specName(name), system.Info(), shown, f.show)
+			a.styled(f.style).WriteReplay(w, specName(name), info, shown, f.show)
 			return nil
 		},
 	})
 }
 
-// unlessInterrupted makes an error that the end of ctx caused an inconclusive exit.
-func (a *app) unlessInterrupted(ctx context.Context, err error) error {
-	if err == nil || ctx.Err() == nil {
-		return err
+// follow replays the trace in a file. It lets none pass that is damaged.
+func (f *replayFlags) follow(ctx context.Context, spec *lang.Spec, file string) (*model.Info, *properties.Replayed, error) {
+	trace, err := readTraceWithin(ctx, file)
+	if err != nil {
+		return nil, nil, err
 	}
-	a.status = exitInconclusive
-	fmt.Fprintln(a.stderr, "inconclusive:", context.Cause(ctx))
-	return nil
-}
-
-// systemOf builds the instance that a trace was made on, as far as the flags and
-// the spec's present parameters allow.
-func (f *settingFlags) systemOf(ctx context.Context, spec *lang.Spec, trace *counterexamples.Trace) (model.System, error) {
-	assumed := trace.Assumptions
-	recorded := lang.Setting{
-		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness, Topology: assumed.Topology,
-		Timeouts: assumed.Timeouts,
+	system, err := f.setting.systemOf(ctx, spec, trace)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, param := range trace.Params {
-		if slices.Contains(spec.Params(), param.Name) {
-			recorded.Params = append(recorded.Params, param.Name+"="+param.Value.String())
+	replayed, err := properties.Replay(ctx, system, trace, f.show...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !replayed.Violates && !replayed.Inconclusive {
+		if err := checkIntact(ctx, trace); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
-	system, err := (&settingFlags{Setting: over(f.Setting, recorded)}).system(ctx, spec)
-	if err != nil {
-		return nil, fmt.Errorf("with the run's parameters and assumptions, which flags can override:\n%w", err)
+	return system.Info(), replayed, nil
+}
+
+// readTraceWithin returns when ctx ends. Decoding cannot be interrupted, so it is then
+// left to the end of the process.
+func readTraceWithin(ctx context.Context, file string) (*counterexamples.Trace, error) {
+	// The text is held whole, and twice while it is read.
+	if info, err := os.Stat(file); err == nil && info.Size() <= counterexamples.MaxFileBytes && 2*info.Size() > model.Memory(ctx) {
+		return nil, &model.MemoryError{What: "reading the trace"}
 	}
-	return system, nil
+	var trace *counterexamples.Trace
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		trace, err = readTrace(file)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return trace, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }

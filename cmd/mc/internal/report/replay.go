@@ -10,8 +10,12 @@ import (
 )
 
 // WriteReplay writes as much of a run as the spec allows, and what became of it.
-// show holds the expressions behind replayed.Shown.
+// show holds the expressions behind replayed.Shown. Info may be nil if it was stopped.
 func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed *properties.Replayed, show []string) {
+	if replayed.Stopped != properties.Finished {
+		s.wrapped(w, yellow, "inconclusive", replayed.Reason)
+		return
+	}
 	s.Heading(w, name, info.Params, info.Assumptions)
 	if replayed.Trace != nil {
 		for i, values := range replayed.Shown {
@@ -20,9 +24,12 @@ func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed 
 		fmt.Fprint(w, "\n", s.traceText(replayed.Trace))
 	}
 	color, outcome := green, "refused"
-	if replayed.Violates {
+	switch {
+	case replayed.Violates:
 		color, outcome = red, "violated"
-	} else if replayed.Runs {
+	case replayed.Inconclusive:
+		color, outcome = yellow, "inconclusive"
+	case replayed.Runs:
 		outcome = "not violated"
 	}
 	where := "at the start"

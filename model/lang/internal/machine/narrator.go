@@ -142,6 +142,8 @@ func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, 
 	return append(edges, failures...), status, err
 }
 
+func (n *narrator) Glossary() model.Glossary { return n.layout.Glossary() }
+
 func (n *narrator) Show(state model.State) model.Snapshot { return n.decoder.Show(state) }
 
 func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {

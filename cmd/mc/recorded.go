@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+// systemOf builds the instance that a trace was made on, as far as the flags and
+// the spec's present parameters allow.
+func (f *settingFlags) systemOf(ctx context.Context, spec *lang.Spec, trace *counterexamples.Trace) (model.System, error) {
+	assumed := trace.Assumptions
+	recorded := lang.Setting{
+		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness,
+		Topology: assumed.Topology,
+		// A trace without this assumption was made with accurate timeouts, or with none.
+		Timeouts: cmp.Or(assumed.Timeouts, "accurate"),
+	}
+	var dropped string
+	for _, param := range trace.Params {
+		if slices.Contains(spec.Params(), param.Name) {
+			recorded.Params = append(recorded.Params, param.Name+"="+param.Value.String())
+		} else {
+			dropped = param.Name
+		}
+	}
+	setting := over(f.Setting, recorded)
+	setting.Network = networkOver(f.Network, recorded.Network)
+	// A parameter may go with the bug that it switched on. One that was renamed would
+	// silently take its default.
+	for _, name := range spec.Params() {
+		if dropped != "" && !slices.ContainsFunc(setting.Params, func(p string) bool { return paramName(p) == name }) {
+			return nil, fmt.Errorf("the run sets the parameter %s, which the spec lacks, and does not set %s; "+
+				"give its value, as -p %[2]s=VALUE", dropped, name)
+		}
+	}
+	system, err := (&settingFlags{Setting: setting}).system(ctx, spec)
+	if err != nil {
+		return nil, fmt.Errorf("with the run's parameters and assumptions, which flags can override:\n%w", err)
+	}
+	return system, nil
+}
+
+// networkOver lets a flag that names no order add to a trace's network, as it would to
+// a spec's.
+func networkOver(flag, recorded string) string {
+	words := func(line string) []string { return strings.Fields(strings.ReplaceAll(line, ",", " ")) }
+	given := words(flag)
+	if flag == "" || slices.Contains(given, "fifo") || slices.Contains(given, "unordered") {
+		return cmp.Or(flag, recorded)
+	}
+	kept := slices.DeleteFunc(words(recorded), func(word string) bool { return slices.Contains(given, word) })
+	return strings.Join(append(kept, flag), ",")
+}
+
+// checkIntact replays a trace on the spec that it holds. A damaged step is ruled out
+// there too, and must not pass for the work of a repair.
+func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
+	if len(trace.Sources) == 0 {
+		return nil
+	}
+	// A spec from an earlier release may no longer compile, which says nothing of the trace.
+	spec, err := lang.LoadFS(sourceFiles(trace.Sources), trace.Sources[0].Name)
+	if err != nil {
+		return nil
+	}
+	system, err := new(settingFlags).systemOf(ctx, spec, trace)
+	if err != nil {
+		return ctx.Err()
+	}
+	replayed, err := properties.Replay(ctx, system, trace)
+	if err != nil {
+		return fmt.Errorf("on the spec that it was saved from: %w", err)
+	}
+	claimsViolation := trace.Property.Name != "" && !trace.Witness
+	if replayed.Violates || replayed.Inconclusive || replayed.Runs && !claimsViolation {
+		return nil
+	}
+	return fmt.Errorf("the trace is damaged, or its spec no longer means what it did: on that spec too, %v; "+
+		"check the spec again, and save a new trace", &counterexamples.Refusal{Step: replayed.Step, Why: replayed.Reason})
+}
+
+// sourceFiles serves a trace's sources under their own names, which may be absolute.
+type sourceFiles []model.Source
+
+func (s sourceFiles) Open(string) (fs.File, error) { return nil, fs.ErrInvalid }
+
+func (s sourceFiles) ReadFile(name string) ([]byte, error) {
+	i := slices.IndexFunc(s, func(source model.Source) bool { return source.Name == name })
+	if i < 0 {
+		return nil, fs.ErrNotExist
+	}
+	return []byte(s[i].Text), nil
+}

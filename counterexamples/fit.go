@@ -1,0 +1,129 @@
+package counterexamples
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mc/mc/model"
+)
+
+// A Misfit is the error for a trace that says nothing about a system: it uses a name
+// that the system lacks, or it is damaged or incomplete.
+type Misfit struct {
+	Step int // from 1; 0 is the start
+	Why  string
+}
+
+func (m *Misfit) Error() string {
+	return fmt.Sprintf("the run cannot be replayed: %v; %s", &Refusal{m.Step, plain(m.Why)}, saveAgain)
+}
+
+const saveAgain = "check the spec again, and save a new trace"
+
+// checkWhole returns a Misfit if the trace is no run from its first step to its last.
+func (t *Trace) checkWhole() error {
+	if t.Omitted.Why != "" {
+		return &Misfit{0, "the trace holds only the end of its run (" + t.Omitted.Why + ")"}
+	}
+	if t.Property.Name == "" && (t.Property.Kind != "" || len(t.Reasons) > 0) {
+		return &Misfit{0, "the trace is damaged: its property has no name"}
+	}
+	links := map[[2]int][]model.Value{}
+	for i, step := range t.all() {
+		for _, m := range step.Moves {
+			if (m.Received != nil) != (m.Kind == model.Receives || m.Kind == model.Misses) {
+				return &Misfit{i, "the trace is damaged: a move's kind and message disagree"}
+			}
+			e := m.Received
+			if e == nil || e.Fate == model.Forged {
+				continue
+			}
+			isReceived := func(v model.Value) bool { return equal(v, e.Message) }
+			if e.To != m.Process || !slices.ContainsFunc(links[[2]int{e.From, e.To}], isReceived) {
+				return &Misfit{i, "the trace is damaged: by its own account, " + e.Message.String() + " is not on its way"}
+			}
+		}
+		for _, link := range step.Mail {
+			links[[2]int{link.From, link.To}] = link.Messages
+		}
+	}
+	return nil
+}
+
+// checkNames returns a Misfit for the first name in the trace that the system lacks.
+func (r *replayer) checkNames() error {
+	for i, name := range r.trace.Processes {
+		if _, known := r.processes[i]; !known {
+			return &Misfit{0, "the spec has no process " + name}
+		}
+	}
+	if r.glossary == nil {
+		return nil
+	}
+	for _, v := range r.trace.Start.Changed {
+		if _, known := r.glossary.Variables[r.trace.path(v)]; !known {
+			return &Misfit{0, "the spec has no variable " + r.trace.path(v)}
+		}
+	}
+	for i, step := range r.trace.all() {
+		for _, m := range step.Moves {
+			if lack := r.lackInMove(m); lack != "" {
+				return &Misfit{i, "the spec has no " + lack}
+			}
+		}
+	}
+	return nil
+}
+
+// lackInMove returns what the system lacks, such as "action ask in Client[0]", or "".
+func (r *replayer) lackInMove(m model.Move) (lack string) {
+	if m.Kind == model.Acts || m.Kind == model.TimesOut {
+		params, known := r.glossary.Actions[r.processes[m.Process]][m.Action]
+		if !known {
+			return "action " + m.Action + " in " + r.trace.name(m.Process)
+		}
+		for _, arg := range m.Args {
+			if !slices.Contains(params, arg.Name) {
+				return "parameter " + arg.Name + " of " + m.Action
+			}
+			lack = cmp.Or(lack, r.lackInValue(arg.Value))
+		}
+	}
+	for _, c := range m.Choices {
+		// Faults choose too: whether a process restarts, and the values of variables.
+		ofFault := c.Name == "restarts" || m.Kind == model.Restarts || m.Kind == model.Tampers
+		if r.glossary.Choices != nil && !r.glossary.Choices[c.Name] && !ofFault {
+			return "choice " + c.Name
+		}
+		lack = cmp.Or(lack, r.lackInValue(c.Value))
+	}
+	if m.Received != nil {
+		lack = cmp.Or(lack, r.lackInValue(m.Received.Message))
+	}
+	for _, e := range m.Sent {
+		lack = cmp.Or(lack, r.lackInValue(e.Message))
+	}
+	return lack
+}
+
+func (r *replayer) lackInValue(v model.Value) (lack string) {
+	if v.Kind == model.Symbol && !r.glossary.Members[v.Name] {
+		return "enum member " + v.Name
+	}
+	if v.Kind == model.Record && r.glossary.Fields != nil {
+		fields, known := r.glossary.Fields[v.Name]
+		if !known {
+			return "message or struct " + v.Name
+		}
+		for _, key := range v.Keys {
+			if !slices.Contains(fields, key.Name) {
+				return "field " + key.Name + " of " + cmp.Or(v.Name, "a struct")
+			}
+		}
+	}
+	for _, item := range v.Items {
+		lack = cmp.Or(lack, r.lackInValue(item))
+	}
+	return lack
+}

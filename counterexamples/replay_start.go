@@ -1,0 +1,211 @@
+package counterexamples
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+)
+
+// maxStarts is how many start states that fit the trace are kept for trying.
+const maxStarts = 1 << 16
+
+// searchFromStarts tries the recorded start first, which can often be had without a
+// walk through all start states, and then any others that fit the trace.
+func (r *replayer) searchFromStarts() error {
+	likely, err := r.likelyStart()
+	if err != nil {
+		return err
+	}
+	if likely != nil {
+		r.outcome.Several = !r.isOnlyStart(likely)
+		if err := r.search([]*match{likely}); err != nil || r.done() || r.isOnlyStart(likely) {
+			return err
+		}
+	}
+	starts, err := r.fittingStarts()
+	if err != nil {
+		return err
+	}
+	if len(starts) == 0 {
+		r.outcome.OtherStart = true
+		r.refuse(nil, 0, "no start state has the recorded choices, losses and faulty processes")
+	}
+	return r.search(starts)
+}
+
+// likelyStart returns the start that the trace's forks or first state lead to, if it
+// fits the trace and has the recorded inputs.
+func (r *replayer) likelyStart() (likely *match, err error) {
+	consider := func(step model.Step) bool {
+		if r.compareStarts(step) == alike && r.inputsApart(step) == 0 {
+			likely = r.match(nil, step)
+		}
+		return likely == nil
+	}
+	if teller, can := r.narrator.(model.StartTeller); can && len(r.trace.StartForks) > 0 {
+		step, err := teller.TellStart(r.ctx, r.trace.StartForks)
+		if err != nil {
+			return nil, err
+		}
+		if step != nil && !consider(*step) {
+			likely.forks = r.trace.StartForks
+			return likely, nil
+		}
+	}
+	start := r.trace.Start
+	if len(start.Mail) > 0 || start.Aborted || !slices.Equal(r.info.Processes, r.trace.Processes) {
+		return nil, nil
+	}
+	state, err := r.narrator.Restore(model.Snapshot{Variables: start.Changed, Faulty: start.Faulty})
+	if err != nil {
+		return nil, nil // the variables have changed, so the walk must find the start
+	}
+	err = r.narrator.Starts(r.ctx, state, consider)
+	return likely, err
+}
+
+// isOnlyStart reports that a start is the recorded one, and that the trace settles
+// every fork on the way to it. It does not say who is dead and who byzantine.
+func (r *replayer) isOnlyStart(m *match) bool {
+	faults, start := r.info.Assumptions.Faults, r.trace.Start
+	if len(start.Faulty) > 0 && strings.Contains(faults, "dead") && strings.Contains(faults, "byzantine") {
+		return false
+	}
+	sameForks := func(old, now model.Move) bool {
+		return len(old.Choices) == len(now.Choices) && len(old.Sent) == len(now.Sent) && old.Crashed == now.Crashed
+	}
+	if m.step.Target == nil || start.Aborted || !slices.EqualFunc(start.Moves, m.step.Moves, sameForks) {
+		return false
+	}
+	for _, v := range shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift).Variables {
+		path := v.Path(r.info)
+		slot, recorded := r.slots[path]
+		if recorded && !equal(start.Changed[slot].Value, v.Value) || !recorded && r.isPicked(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// isPicked reports whether a run may pick a variable's start value.
+func (r *replayer) isPicked(path string) bool { return r.glossary == nil || r.glossary.Variables[path] }
+
+// fittingStarts returns the starts that fit the trace, and of those only the ones
+// whose inputs are nearest to the recorded ones.
+func (r *replayer) fittingStarts() ([]*match, error) {
+	var starts []*match
+	nearest, best, overflows := math.MaxInt, unlike, false
+	err := r.narrator.Starts(r.ctx, nil, func(step model.Step) bool {
+		r.noteLimit(step)
+		fit := r.compareStarts(step)
+		best = max(best, fit)
+		if fit != alike {
+			return true
+		}
+		m, apart := r.match(nil, step), r.inputsApart(step)
+		if apart == 0 && r.isOnlyStart(m) {
+			starts, nearest, overflows = []*match{m}, 0, false
+			return false
+		}
+		if step.Target != nil && apart < nearest {
+			// A start that fails has no inputs to compare, so it stays.
+			starts = slices.DeleteFunc(starts, func(m *match) bool { return m.step.Target != nil })
+			nearest, overflows = apart, false
+		}
+		if step.Target == nil || apart == nearest {
+			overflows = overflows || len(starts) == maxStarts
+			starts = append(starts[:min(len(starts), maxStarts-1)], m)
+		}
+		return true
+	})
+	if err == nil && best == retyped {
+		err = &Misfit{0, "a choice in init now has another type"}
+	}
+	if overflows {
+		r.leaveOpen("too many start states fit the run to try them all")
+	}
+	r.outcome.OtherStart = nearest > 0
+	return r.closestFirst(starts), err
+}
+
+// compareStarts is lenient about which processes have an init, since a run does not
+// choose that.
+func (r *replayer) compareStarts(now model.Step) likeness {
+	fit, old := alike, slices.Clone(r.trace.Start.Moves)
+	for _, m := range now.Moves {
+		var recorded model.Move
+		i := slices.IndexFunc(old, func(o model.Move) bool { return r.sameProcess(o.Process, m.Process) })
+		if i >= 0 {
+			recorded = old[i]
+			old = slices.Delete(old, i, i+1)
+		}
+		fit = min(fit, r.compareForks(recorded, m))
+	}
+	if now.Label.Cut {
+		return unlike
+	}
+	if fit < retyped || now.Target == nil || r.trace.Start.Aborted {
+		return fit
+	}
+	faulty := mapped(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
+	for _, due := range r.crashesDue(r.trace.Start.Moves, now.Moves) {
+		faulty = slices.DeleteFunc(faulty, func(p int) bool { return r.sameProcess(due.Process, p) })
+	}
+	slices.Sort(faulty)
+	if !slices.Equal(faulty, r.narrator.Show(now.Target).Faulty) {
+		return otherFates
+	}
+	return fit
+}
+
+// inputsApart counts the variables whose start values the run picked, and which
+// have others after a step. The rest are the spec's doing.
+func (r *replayer) inputsApart(step model.Step) (apart int) {
+	if step.Target == nil {
+		return 0
+	}
+	for _, v := range shiftedSnapshot(r.narrator.Show(step.Target), step.Shift).Variables {
+		path := v.Path(r.info)
+		slot, recorded := r.slots[path]
+		if recorded && r.isPicked(path) && compareValues(r.trace.Start.Changed[slot].Value, v.Value) == unlike {
+			apart++
+		}
+	}
+	return apart
+}
+
+// searchFromConfiguration restores state 0. Variables that are new keep a start
+// value, which leaves their other values untried.
+func (r *replayer) searchFromConfiguration() error {
+	var snapshot model.Snapshot
+	err := r.narrator.Starts(r.ctx, nil, func(step model.Step) bool {
+		if step.Target != nil {
+			snapshot.Variables = slices.Clone(r.narrator.Show(step.Target).Variables)
+		}
+		return step.Target == nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, v := range snapshot.Variables {
+		if slot, known := r.slots[v.Path(r.info)]; known {
+			snapshot.Variables[i].Value = r.trace.Start.Changed[slot].Value
+		} else {
+			r.outcome.Untried = "the new variable " + v.Path(r.info) + " may have any value"
+		}
+	}
+	snapshot.Faulty = mapped(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
+	state, err := r.narrator.Restore(snapshot)
+	if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+		return err
+	}
+	if err != nil {
+		r.refuse(nil, 0, "the configuration is no longer one of the spec's: "+err.Error())
+		r.outcome.Untried = r.outcome.Refusal.Why
+		return nil
+	}
+	return r.search([]*match{{step: model.Step{Target: state}}})
+}

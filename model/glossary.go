@@ -1,0 +1,52 @@
+package model
+
+// A Glossary has the names by which traces speak of a system. It lets replay tell
+// a run that the system rules out from one that it has other words for.
+type Glossary struct {
+	// Actions has the parameters of each action, by process and name.
+	Actions map[int]map[string][]string
+	// Variables has the path of each variable, and whether it starts at a value that
+	// the run picks.
+	Variables map[string]bool
+	// Members are those of all enumerations that a move can mention.
+	Members map[string]bool
+	// Fields has those of each message and struct, by type. It is nil if not known.
+	Fields map[string][]string
+	// Choices has the names that choose and random bind. It is nil if not known.
+	Choices map[string]bool
+}
+
+// A Glosser is a Narrator that knows its system's Glossary. Those of specs and of
+// Go models are.
+type Glosser interface {
+	Glossary() Glossary
+}
+
+// Glossary counts every variable as picked, since a start may be any function.
+func (n *goNarrator[S]) Glossary() Glossary {
+	g := Glossary{Actions: map[int]map[string][]string{}, Variables: map[string]bool{}, Members: map[string]bool{}}
+	var addMembers func(Value)
+	addMembers = func(v Value) {
+		if v.Kind == Symbol {
+			g.Members[v.Name] = true
+		}
+		for _, item := range v.Items {
+			addMembers(item)
+		}
+	}
+	for _, rule := range n.rules {
+		if g.Actions[rule.mover.Process] == nil {
+			g.Actions[rule.mover.Process] = map[string][]string{}
+		}
+		params := g.Actions[rule.mover.Process][rule.mover.Action]
+		for _, arg := range rule.args {
+			params = append(params, arg.Name)
+			addMembers(arg.Value)
+		}
+		g.Actions[rule.mover.Process][rule.mover.Action] = params
+	}
+	for _, part := range n.parts() {
+		g.Variables[Variable{part.process, Binding{Name: part.name}}.Path(&n.info)] = true
+	}
+	return g
+}

@@ -1,0 +1,77 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// Glossary lists the names that the instance's traces can mention.
+func (y *Layout) Glossary() model.Glossary {
+	g := glossary{model.Glossary{
+		Actions: map[int]map[string][]string{}, Variables: map[string]bool{},
+		Members: map[string]bool{}, Fields: map[string][]string{}, Choices: map[string]bool{},
+	}}
+	for _, message := range y.Spec.Messages {
+		g.addType(message.Type)
+	}
+	for _, v := range y.ordered {
+		g.Variables[v.path] = v.decl.Start == nil
+		g.addType(v.decl.Type)
+	}
+	for _, k := range y.allKinds() {
+		actions := map[string][]string{}
+		for _, action := range k.decl.Actions {
+			params := actions[action.Name]
+			for _, param := range action.Params {
+				params = append(params, g.addBinder(param))
+			}
+			actions[action.Name] = params
+		}
+		for _, p := range k.members {
+			g.Actions[p.index] = actions
+		}
+		eachStmt(code(k.decl), map[*typed.Proc]bool{}, func(s *typed.Stmt) {
+			if s.Op == typed.Choose || s.Op == typed.Random {
+				g.Choices[g.addBinder(s.Binder)] = true
+			}
+		})
+	}
+	return g.Glossary
+}
+
+type glossary struct{ model.Glossary }
+
+// addBinder adds the type of what a binder binds, and returns the name that
+// noteBinding gives it.
+func (g glossary) addBinder(b typed.Binder) string {
+	if b.Mail != nil {
+		return "message"
+	}
+	g.addType(b.Local.Type)
+	return b.Local.Name
+}
+
+func (g glossary) addType(t *typed.Type) {
+	if t == nil {
+		return
+	}
+	g.addType(t.Index)
+	g.addType(t.Elem)
+	switch t.Kind {
+	case typed.Enum:
+		for _, member := range t.Enum.Members {
+			g.Members[member] = true
+		}
+	case typed.Struct:
+		fields := g.Fields[t.Name]
+		for _, field := range t.Fields {
+			if !slices.Contains(fields, field.Name) {
+				fields = append(fields, field.Name)
+			}
+			g.addType(field.Type)
+		}
+		g.Fields[t.Name] = fields
+	}
+}
