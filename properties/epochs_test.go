@@ -238,6 +238,22 @@ func TestFairnessFollowsTheTrueEpochs(t *testing.T) {
 		"shifts that add up to 2^64": clock + `var phase: 0..3 = 0
 			action leap when !done { now += pow(2, 62); phase = (phase + 1) % 4 }
 			temporal open_done: eventually done`,
+		"a run that rises past 64 bits": `var now: epoch = 9223372036854775806
+			var n = 0
+			action tick { now += 1; n = min(n + 1, 3) }
+			invariant no_first: n < 1
+			invariant open_second: n < 2
+			temporal open_stays: eventually always n == 0`,
+		"a run that falls past 64 bits": `var now: epoch = -9223372036854775807
+			var n = 0
+			action tick { now -= 1; n = min(n + 1, 3) }
+			invariant no_first: n < 1
+			invariant open_second: n < 2`,
+		"the later of two epochs passes 64 bits": `var early: epoch = 9223372036854775806
+			var late: epoch = 9223372036854775807
+			action tick when late - early < 2 { late += 1 }
+			invariant open_close: late - early < 2
+			final open_end: late == early`,
 		"epochs too far apart": `var last: epoch = -1
 			var deadline: epoch = 9223372036854775807
 			invariant open_due: deadline <= last`,
