@@ -47,28 +47,24 @@ func (c *checker) graphReason(claim int, g *explorer.Graph) string {
 		return memoryReason(g.Shortage)
 	}
 	reason := OutOfMemory.Reason() + ": this analysis cannot use the disk"
-	perState, bounded := c.analysisBytes(c.info.Claims[claim])
-	if !g.Counted || !bounded || g.States > math.MaxInt32 {
+	if !g.Counted || !isBounded(c.info.Claims[claim]) || g.States > math.MaxInt32 {
 		return reason + "; raise --memory"
 	}
-	// Fairness over epochs takes more, for states and for edges.
-	perState += 12
-	return reason + ", and needs about " + roundedUp(g.Needed+perState*g.States+4*g.Transitions)
+	return reason + ", and needs about " + roundedUp(g.Needed+analysisStateBytes*g.States+analysisEdgeBytes*g.Transitions)
 }
 
-// analysisBytes bounds the memory that judging a claim takes for each state of the
-// graph. No bound is known for one that builds another graph, or works with fractions.
-func (c *checker) analysisBytes(claim model.Claim) (perState int64, bounded bool) {
-	// A search for components takes a stack and some sets, and a path takes a queue.
-	// Searches that do not fit side by side run one after another.
-	const search, path = 28, 40
-	switch claim.Kind {
-	case model.Temporal:
-		return search + path, ltl.IsDirect(claim.Formula)
-	case model.CostClaim:
-		return search + 8 + path, cost.IsDirect(claim.Cost)
-	}
-	return 0, false
+// The most that a bounded analysis takes beside its graph. For a state, that is a search
+// for components (28), a cost (8), fairness over epochs (12) and the queue of a path (40).
+// Searches that do not fit side by side run one after another.
+const (
+	analysisStateBytes = 28 + 8 + 12 + 40
+	analysisEdgeBytes  = 4
+)
+
+// isBounded reports whether judging a claim builds no second graph, and needs no fractions.
+func isBounded(claim model.Claim) bool {
+	return claim.Kind == model.Temporal && ltl.IsDirect(claim.Formula) ||
+		claim.Kind == model.CostClaim && cost.IsDirect(claim.Cost)
 }
 
 // roundedUp spells a size, as --memory takes it, that is no less than bytes.

@@ -43,10 +43,18 @@ func Simulate(ctx context.Context, system model.System, options SimulateOptions)
 		s := &simulator{checker: c, plan: options, early: map[int64]outcome{}}
 		return s.simulate()
 	})
-	if err == nil && report.Verdict == Holds {
+	if err != nil {
+		return nil, err
+	}
+	if report.Verdict == Holds {
 		report.Verdict = Inconclusive
 	}
-	return report, err
+	for i, result := range report.Results {
+		if result.Verdict == Inconclusive && result.Reason == report.Stopped.Reason() {
+			report.Results[i].Reason += " before any run began"
+		}
+	}
+	return report, nil
 }
 
 // Runs are taken in numbered flocks, each with its own random numbers. The flock
