@@ -195,34 +195,3 @@ func (c *checker) judgeAvoidance(claim int, run counterexamples.Run, stored coun
 	}
 	return finding, true, nil
 }
-
-// replayQuantity judges a cost, almost_surely or stabilizes claim on a run that
-// was followed to its end. The finding's headline gives the reason either way.
-func (c *checker) replayQuantity(claim int, run counterexamples.Run, stored counterexamples.Finding) (finding counterexamples.Finding, violates bool, err error) {
-	finding = counterexamples.Finding{Property: c.property(claim), Ending: stored.Ending, Loop: stored.Loop, CountsFrom: stored.CountsFrom}
-	switch c.info.Claims[claim].Kind {
-	case model.Stabilizes:
-		return c.replayStabilization(claim, run, stored)
-	case model.AlmostSurely:
-		if finding, violates, err = c.judgeAvoidance(claim, run, stored); err != nil || !violates {
-			return finding, false, err
-		}
-	}
-	// A figure or a probability speaks of all runs, so one alone cannot settle it.
-	report, err := Check(c.ctx, c.system, Options{Only: []string{finding.Property.Name}})
-	if err != nil {
-		return finding, false, err
-	}
-	switch result := report.Result(finding.Property.Name); {
-	case result.Verdict == Inconclusive:
-		return finding, false, fmt.Errorf("cannot judge %s afresh: %s", result.Name, result.Reason)
-	case result.Verdict == Violated:
-		finding.Headline = result.Reason
-		return finding, true, nil
-	case result.Cost != nil:
-		finding.Headline = fmt.Sprintf("%s holds: it is %s", result.Name, result.Value)
-	default:
-		finding.Headline = "the run is possible, but has probability 0"
-	}
-	return finding, false, nil
-}

@@ -127,6 +127,10 @@ func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 			t.Errorf("%s: %s", name, asJSON(t, report))
 			continue
 		}
+		replayed, err := properties.Replay(t.Context(), system, report.Result("rare").Trace)
+		if err != nil || !replayed.Violates {
+			t.Errorf("%s: the replay gives %+v, %v", name, replayed, err)
+		}
 		options.Workers = 3
 		if asJSON(t, simulate(t, system, options)) != asJSON(t, report) {
 			t.Errorf("%s: the report depends on the number of workers", name)

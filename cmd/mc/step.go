@@ -74,7 +74,7 @@ func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 	var from *counterexamples.Trace
 	if f.from == "" {
 		system, err = f.setting.system(ctx, spec)
-	} else if from, err = readPrefix(f.from); err == nil {
+	} else if from, err = readPrefix(ctx, f.from); err == nil {
 		system, err = f.setting.systemOf(ctx, spec, from)
 	}
 	if err != nil {
@@ -115,14 +115,14 @@ func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 }
 
 // readPrefix reads the first N steps of the trace that TRACE:N names.
-func readPrefix(from string) (*counterexamples.Trace, error) {
+func readPrefix(ctx context.Context, from string) (*counterexamples.Trace, error) {
 	file, steps := from, -1
 	if i := strings.LastIndexByte(from, ':'); i >= 0 {
 		if n, err := strconv.ParseUint(from[i+1:], 10, 31); err == nil {
 			file, steps = from[:i], int(n)
 		}
 	}
-	trace, err := readTrace(file)
+	trace, err := readTraceWithin(ctx, file)
 	if err != nil {
 		return nil, err
 	}

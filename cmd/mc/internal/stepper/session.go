@@ -227,7 +227,11 @@ func (s *Session) assignments(variables []model.Variable) (words []string) {
 }
 
 func (s *Session) showOutlook(ctx context.Context) error {
-	for _, finding := range s.findings() {
+	findings := s.findings()
+	if err := ctx.Err(); err != nil {
+		return err // a condition that was stopped looks like one that failed
+	}
+	for _, finding := range findings {
 		words := finding.Property.Name + " is violated"
 		if finding.Property.At == (model.Position{}) && finding.Headline != "" {
 			words = finding.Property.Name + ": " + finding.Headline
