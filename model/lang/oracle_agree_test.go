@@ -15,7 +15,9 @@ import (
 )
 
 // interpret returns the naive graph of each instance of a spec.
-func interpret(name string, read func(string) ([]byte, error), setting lang.Setting, maxTransitions int) ([]*naive.Graph, error) {
+func interpret(
+	name string, read func(string) ([]byte, error), setting lang.Setting, maxTransitions int,
+) ([]*naive.Graph, error) {
 	checked, err := check.Load(name, read)
 	if err != nil {
 		return nil, err
@@ -33,7 +35,8 @@ func interpret(name string, read func(string) ([]byte, error), setting lang.Sett
 	}
 	graphs := make([]*naive.Graph, len(instances))
 	for i, instance := range instances {
-		if graphs[i], err = instance.Explore(maxTransitions / len(instances)); err != nil {
+		graphs[i], err = instance.Explore(maxTransitions / len(instances))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -52,7 +55,8 @@ func compile(text string, setting lang.Setting) ([]model.System, error) {
 	}
 	systems := make([]model.System, len(instances))
 	for i, instance := range instances {
-		if systems[i], err = instance.System(context.Background()); err != nil {
+		systems[i], err = instance.System(context.Background())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,9 +68,12 @@ type comparison func(system model.System, oracle *naive.Graph) error
 
 // agree returns the naive graphs of a spec, and the first way in which the
 // compiled systems differ from them. Without graphs, the error is the interpreter's.
-func agree(text string, setting lang.Setting, maxTransitions int, compare comparison) (graphs []*naive.Graph, err error) {
+func agree(
+	text string, setting lang.Setting, maxTransitions int, compare comparison,
+) (graphs []*naive.Graph, err error) {
 	read := func(string) ([]byte, error) { return []byte(text), nil }
-	if graphs, err = interpret("spec.mc", read, setting, maxTransitions); err != nil {
+	graphs, err = interpret("spec.mc", read, setting, maxTransitions)
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -106,7 +113,8 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 				sizes[i] /= 2
 			}
 			var err error
-			if start, err = system.Resize(sizes); err != nil {
+			start, err = system.Resize(sizes)
+			if err != nil {
 				return fmt.Errorf("resizing: %w", err)
 			}
 		}
@@ -116,7 +124,8 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 		}
 		for i, got := range describe(&w.Graph, assumed) {
 			if got != want[i] {
-				return fmt.Errorf("graphs differ: with labels %t, compiled\n%s\nbut interpreted\n%s", labels, got, want[i])
+				return fmt.Errorf("graphs differ: with labels %t, compiled\n%s\nbut interpreted\n%s",
+					labels, got, want[i])
 			}
 		}
 	}
@@ -124,7 +133,9 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 }
 
 func checkSafety(system model.System, reduce model.Reductions, keepGoing bool) (*properties.Report, error) {
-	options := properties.Options{KeepGoing: keepGoing, Workers: 1, Memory: 64 << 20, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order}
+	options := properties.Options{
+		KeepGoing: keepGoing, Workers: 1, Memory: 64 << 20, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order,
+	}
 	for _, claim := range system.Info().Claims {
 		if claim.Kind <= model.NoUnread {
 			options.Only = append(options.Only, claim.Name)
@@ -146,7 +157,9 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 		return fmt.Errorf("checking: %w", err)
 	}
 	if reduce == (model.Reductions{}) && report.Stopped == properties.Finished {
-		if got, want := fmt.Sprint(report.States, report.Transitions), fmt.Sprint(len(oracle.Nodes), oracle.Transitions); got != want {
+		got := fmt.Sprint(report.States, report.Transitions)
+		want := fmt.Sprint(len(oracle.Nodes), oracle.Transitions)
+		if got != want {
 			return fmt.Errorf("counts differ: got %s, want %s", got, want)
 		}
 	}
@@ -155,7 +168,9 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 	if erred && report.Result(properties.ErrorProperty) == nil {
 		return errors.New("verdicts differ: a run-time error is not reported")
 	}
-	cut := slices.ContainsFunc(append(oracle.Nodes, &oracle.Start), func(node *naive.Node) bool { return node.Status&model.Cut != 0 })
+	cut := slices.ContainsFunc(append(oracle.Nodes, &oracle.Start), func(node *naive.Node) bool {
+		return node.Status&model.Cut != 0
+	})
 	for _, result := range report.Results {
 		depth, violated := oracle.Violated[result.Name]
 		if (erred || limited) && result.Kind == model.Assertion.String() && report.Assumptions.Daemon != "central" {
@@ -174,10 +189,13 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 			want = properties.Inconclusive
 		}
 		if result.Verdict != want {
-			return fmt.Errorf("verdicts differ: %s is %v (%s), want %v", result.Name, result.Verdict, result.Reason, want)
+			return fmt.Errorf("verdicts differ: %s is %v (%s), want %v",
+				result.Name, result.Verdict, result.Reason, want)
 		}
-		if want == properties.Violated && depth != naive.NoRun && len(result.Trace.Steps) != depth && !result.Trace.MaybeNotShortest {
-			return fmt.Errorf("traces differ: %s is violated in %d steps, want %d", result.Name, len(result.Trace.Steps), depth)
+		if want == properties.Violated && depth != naive.NoRun &&
+			len(result.Trace.Steps) != depth && !result.Trace.MaybeNotShortest {
+			return fmt.Errorf("traces differ: %s is violated in %d steps, want %d",
+				result.Name, len(result.Trace.Steps), depth)
 		}
 	}
 	return nil

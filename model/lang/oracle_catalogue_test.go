@@ -14,7 +14,8 @@ import (
 	"github.com/mc/mc/specs"
 )
 
-var wholeCatalogue = flag.Bool("whole-catalogue", false, "compare an instance of every test in the catalogue, also those too large to interpret")
+var wholeCatalogue = flag.Bool("whole-catalogue", false,
+	"compare an instance of every test in the catalogue, also those too large to interpret")
 
 // The first instance of a test is its smallest. If the interpreter can afford it,
 // that is the judge; otherwise the unreduced search is.
@@ -57,7 +58,9 @@ func TestCatalogueIsTheSameInterpretedAndReduced(t *testing.T) {
 
 func settingOf(info *model.Info) lang.Setting {
 	assumed := info.Assumptions
-	setting := lang.Setting{Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Topology: assumed.Topology}
+	setting := lang.Setting{
+		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Topology: assumed.Topology,
+	}
 	for _, param := range info.Params {
 		setting.Params = append(setting.Params, fmt.Sprint(param.Name, "=", param.Value))
 	}
@@ -76,7 +79,8 @@ func sameVerdictsWhenReduced(system model.System) error {
 	}
 	for _, want := range full.Results {
 		if got := reduced.Result(want.Name); got == nil || got.Verdict != want.Verdict {
-			return fmt.Errorf("%s is %v, but under %v the result is %+v", want.Name, want.Verdict, reduced.Reductions, got)
+			return fmt.Errorf("%s is %v, but under %v the result is %+v",
+				want.Name, want.Verdict, reduced.Reductions, got)
 		}
 	}
 	return nil

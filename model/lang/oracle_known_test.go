@@ -40,11 +40,13 @@ func TestExamplesHaveTheKnownCounts(t *testing.T) {
 			}
 			var states, transitions int64
 			for _, system := range systems {
-				report, err := properties.Check(t.Context(), system, properties.Options{Only: []string{"unread"}, NoSymmetry: true, NoOrder: true})
+				options := properties.Options{Only: []string{"unread"}, NoSymmetry: true, NoOrder: true}
+				report, err := properties.Check(t.Context(), system, options)
 				if err != nil {
 					t.Fatal(err)
 				}
-				states, transitions = states+report.States, transitions+report.Transitions
+				states = states + report.States
+				transitions = transitions + report.Transitions
 			}
 			if got, want := fmt.Sprint(states, transitions), row[2]+" "+row[3]; got != want {
 				t.Errorf("states and transitions: got %s, want %s", got, want)

@@ -57,7 +57,8 @@ func shrink(text string, failure error, compare comparison) (string, error) {
 			for _, smaller := range cuts(text, at) {
 				graphs, err := agree(smaller, lang.Setting{}, randomTransitions, compare)
 				if graphs != nil && err != nil && strings.HasPrefix(err.Error(), kind) {
-					text, failure, at = smaller, err, at-1
+					text, failure = smaller, err
+					at-- // try the same byte again
 					break
 				}
 			}
@@ -71,7 +72,8 @@ func shrink(text string, failure error, compare comparison) (string, error) {
 func cuts(text string, at int) (smaller []string) {
 	closer, fillers := byte('\n'), []string{""}
 	if text[at] == '(' {
-		closer, fillers = ')', []string{"(true)", "(false)", "(0)", "(1)"}
+		closer = ')'
+		fillers = []string{"(true)", "(false)", "(0)", "(1)"}
 	} else if at > 0 && text[at-1] != '\n' {
 		return nil
 	}

@@ -59,8 +59,10 @@ func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.R
 		if err != nil {
 			return nil, fmt.Errorf("exploring reduced: %w", err)
 		}
-		applied = model.Reductions{Symmetry: applied.Symmetry || w.applied.Symmetry, Order: applied.Order || w.applied.Order}
-		got, want := observe(&w.Graph, w.info, reduce == byOrder), observe(oracle, w.info, reduce == byOrder)
+		applied.Symmetry = applied.Symmetry || w.applied.Symmetry
+		applied.Order = applied.Order || w.applied.Order
+		got := observe(&w.Graph, w.info, reduce == byOrder)
+		want := observe(oracle, w.info, reduce == byOrder)
 		if !slices.Equal(got, want) {
 			return nil, fmt.Errorf("reduction differs: %+v sees\n%q\nbut there is\n%q", reduce, got, want)
 		}
@@ -88,7 +90,8 @@ func TestReductionsKeepWhatRandomSpecsShow(t *testing.T) {
 		}
 		return err
 	})
-	t.Logf("instances that shrank: %d by symmetry, %d by order, %d under both", saved[bySymmetry], saved[byOrder], saved[byBoth])
+	t.Logf("instances that shrank: %d by symmetry, %d by order, %d under both",
+		saved[bySymmetry], saved[byOrder], saved[byBoth])
 	if least := *seeds / 20; saved[bySymmetry] < least || saved[byOrder] < least {
 		t.Error("too few specs shrank for this to test the reductions")
 	}
@@ -130,7 +133,8 @@ func TestOrbitsAreExact(t *testing.T) {
 		{"process P[6] symmetric { var to_whom: P = self; action point(q in P) { to_whom = q } }", 130},
 		{"process P[4] symmetric { var likes: set[P] = {}; action like(q in P) { likes += {q} } }", 3044},
 		{"type V = symmetric 4\nvar r: [V][V]bool = any\naction stay { }", 3044},
-		{"network unordered, duplicating\nmessage M\nprocess P[3] symmetric { action tell(q in P) { send M to q } }", 104},
+		{"network unordered, duplicating\nmessage M\n" +
+			"process P[3] symmetric { action tell(q in P) { send M to q } }", 104},
 	} {
 		if got := reducedStates(t, c.body, bySymmetry); got != c.orbits {
 			t.Errorf("%d orbits, want %d, in\n%s", got, c.orbits, c.body)
@@ -160,7 +164,8 @@ process P[3] symmetric {
 		"total += 1; hits[q] = total % 4":        false,
 		"hits[q] = max(p in P: hits[p]) % 2 + 1": false,
 	} {
-		_, err := agree(fmt.Sprintf(spec, body), lang.Setting{}, affordable, func(system model.System, oracle *naive.Graph) error {
+		text := fmt.Sprintf(spec, body)
+		_, err := agree(text, lang.Setting{}, affordable, func(system model.System, oracle *naive.Graph) error {
 			saving, err := sameWhenReduced(system, oracle)
 			if err == nil && slices.Contains(saving, bySymmetry) != commutes {
 				return fmt.Errorf("reduced by %+v, but whether the loop commutes is %t", saving, commutes)

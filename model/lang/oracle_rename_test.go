@@ -22,7 +22,8 @@ func TestRenamingCommutesWithStepping(t *testing.T) {
 		"loops": specgen.GenerateLoops,
 		"mixed": func(seed uint64) string { return specgen.Generate(seed+1<<32, specgen.Options{Symmetric: true}) },
 	} {
-		count, accepted := map[string]uint64{"loops": 3 * *seeds, "mixed": *seeds / 4}[name], uint64(0)
+		count := map[string]uint64{"loops": 3 * *seeds, "mixed": *seeds / 4}[name]
+		accepted := uint64(0)
 		for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 			text := generate(seed)
 			symmetric, err := renamingCommutes(t.Context(), text, seed)
@@ -130,7 +131,8 @@ func sampleRenamings(ctx context.Context, system model.System, group *symmetry.G
 			return fmt.Errorf("renaming %x by %v gives %s and %d targets, but should give %s and %d others",
 				state, to, renamedFacts, len(got), facts, len(want))
 		}
-		if choices = targets; len(choices) == 0 {
+		choices = targets
+		if len(choices) == 0 {
 			choices = starts
 		}
 	}

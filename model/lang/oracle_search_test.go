@@ -24,7 +24,7 @@ type walker struct {
 	known    map[string]*naive.Node
 }
 
-// walk explores a view with every safety claim, and stops once past so many
+// walk explores a view with every safety property, and stops once past so many
 // transitions. With labels it also holds the narrator to the worker's edges.
 func walk(system model.System, view model.View, maxTransitions int) (*walker, error) {
 	var w *walker
@@ -41,10 +41,12 @@ func walk(system model.System, view model.View, maxTransitions int) (*walker, er
 		}
 		defer program.Close()
 		w.applied = program.Reductions()
-		if w.worker, err = program.Worker(); err != nil {
+		w.worker, err = program.Worker()
+		if err != nil {
 			return err
 		}
-		if w.narrator, err = system.Narrator(); err != nil {
+		w.narrator, err = system.Narrator()
+		if err != nil {
 			return err
 		}
 		defer w.narrator.Close()
@@ -54,7 +56,9 @@ func walk(system model.System, view model.View, maxTransitions int) (*walker, er
 }
 
 func (w *walker) search(program model.Program, maxTransitions int) error {
-	ctx, words, labels := context.Background(), w.info.Words(), w.view.Labels
+	ctx := context.Background()
+	words := w.info.Words()
+	labels := w.view.Labels
 	edges := func(batch *model.Batch, source int, from *naive.Node) (targets []model.State) {
 		first, end := batch.Edges(source)
 		for edge := first; edge < end; edge++ {
@@ -109,14 +113,16 @@ func (w *walker) reach(state model.State, depth int) *naive.Node {
 	key := fmt.Sprint(state)
 	if w.known[key] == nil {
 		w.known[key] = &naive.Node{Snapshot: w.narrator.Show(state), Depth: depth}
-		w.Nodes, w.states = append(w.Nodes, w.known[key]), append(w.states, slices.Clone(state))
+		w.Nodes = append(w.Nodes, w.known[key])
+		w.states = append(w.states, slices.Clone(state))
 	}
 	return w.known[key]
 }
 
 func (w *walker) judge(node *naive.Node, atoms []uint64) {
 	for _, claim := range w.info.Claims {
-		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || claim.Kind == model.FinalStates && node.Status&model.Final != 0 {
+		final := claim.Kind == model.FinalStates && node.Status&model.Final != 0
+		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || final {
 			if claim.Atom.In(atoms) {
 				node.True = append(node.True, claim.Name)
 			} else {
@@ -163,7 +169,8 @@ func (w *walker) checkNarrator(state model.State, node *naive.Node, targets []mo
 			}
 		}
 	}
-	got, want := fmt.Sprint(status, sortedOnce(failures), told), fmt.Sprint(node.Status, node.Failures, targets)
+	got := fmt.Sprint(status, sortedOnce(failures), told)
+	want := fmt.Sprint(node.Status, node.Failures, targets)
 	if got != want {
 		return fmt.Errorf("status, failures and targets are %s, but the worker's are %s", got, want)
 	}
@@ -215,13 +222,15 @@ func describe(g *naive.Graph, assumed model.Assumptions) []string {
 			// What else a step of several movers did before it went wrong is left open.
 			failures = nil
 		}
-		text := fmt.Sprintf("depth %4d: %s\n  status %04b, broken %t, failures %v", node.Depth, names[node], node.Status, broken(node), failures)
+		text := fmt.Sprintf("depth %4d: %s\n  status %04b, broken %t, failures %v",
+			node.Depth, names[node], node.Status, broken(node), failures)
 		if !broken(node) {
 			text += fmt.Sprintf(", true %v, false %v", sortedOnce(node.True), sortedOnce(node.False))
 		}
 		states = append(states, text+strings.Join(targets(node), ""))
 	}
 	slices.Sort(states)
-	start := fmt.Sprintf("start: cut %t, failures %v%s", g.Start.Status&model.Cut != 0, g.Start.Failures, strings.Join(slices.Compact(targets(&g.Start)), ""))
+	start := fmt.Sprintf("start: cut %t, failures %v%s",
+		g.Start.Status&model.Cut != 0, g.Start.Failures, strings.Join(slices.Compact(targets(&g.Start)), ""))
 	return slices.Concat([]string{start}, states, []string{fmt.Sprint(g.Transitions, " transitions")})
 }

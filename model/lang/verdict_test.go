@@ -109,8 +109,10 @@ func TestFaultsThatCannotBeCheckedAreRefused(t *testing.T) {
 }
 
 func TestAPropertyThatIsLeftOutLeavesDeadlockOn(t *testing.T) {
-	for _, property := range []string{"final f when On: true", "temporal f when On: terminates", "stabilizes f when On: x"} {
-		text := "param On = false; var x = false; action a when !x { x = true }\n" + property + "\ntest \"t\" { fails deadlock }"
+	declared := []string{"final f when On: true", "temporal f when On: terminates", "stabilizes f when On: x"}
+	for _, property := range declared {
+		text := "param On = false; var x = false; action a when !x { x = true }\n" +
+			property + "\ntest \"t\" { fails deadlock }"
 		if got := outcome(t, text, lang.Setting{}, "deadlock"); got != "violated" {
 			t.Errorf("%s, left out: deadlock is %q", property, got)
 		}
@@ -168,7 +170,8 @@ test "ordered" { network fifo }`)
 }
 
 func TestAnInstanceNamesTheRevisedRulesThatTouchIt(t *testing.T) {
-	const frame = "message M\nprocess P[2] symmetric { var x = false; on M { x = true }; action a when len(network) == 0 { send M to self }\n"
+	const frame = "message M\nprocess P[2] symmetric { var x = false; on M { x = true }; " +
+		"action a when len(network) == 0 { send M to self }\n"
 	for rest, want := range map[string]string{
 		"}; faults crash=1; network lossy; invariant i: forall p in P: old(p.x) -> p.x; final f: true": "",
 		"action b { require x; assert x } }":                         "",

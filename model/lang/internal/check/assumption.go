@@ -47,7 +47,8 @@ func (c *checker) single(a *syntax.Assumption, choices []string) string {
 		c.errorf(a.Options[1].Name.At, "%s takes one value", a.Keyword)
 	}
 	name := a.Options[0].Name
-	if c.choice(a.Keyword, name, choices); !slices.Contains(choices, name.Text) {
+	c.choice(a.Keyword, name, choices)
+	if !slices.Contains(choices, name.Text) {
 		return ""
 	}
 	return name.Text
@@ -77,10 +78,13 @@ func (c *checker) network(a *syntax.Assumption) *typed.Network {
 
 func (c *checker) faults(a *syntax.Assumption) *typed.Faults {
 	faults := &typed.Faults{}
-	if c.several(a, "fault", faultKinds)["none"] && a.Text != "none" {
+	given := c.several(a, "fault", faultKinds)
+	if given["none"] && a.Text != "none" {
 		c.errorf(a.At, "faults none stands alone")
 	}
-	budgets := map[string]**typed.Expr{"dead": &faults.Dead, "crash": &faults.Crash, "recover": &faults.Recover, "byzantine": &faults.Byzantine}
+	budgets := map[string]**typed.Expr{
+		"dead": &faults.Dead, "crash": &faults.Crash, "recover": &faults.Recover, "byzantine": &faults.Byzantine,
+	}
 	for _, option := range a.Options {
 		if budget := budgets[option.Name.Text]; budget != nil && option.Budget != nil {
 			*budget = c.constant(option.Budget, intType, "a number of faults")

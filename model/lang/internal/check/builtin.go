@@ -12,13 +12,13 @@ import (
 type callCheck = func(c *checker, source *syntax.Expr, hint *typed.Type) *typed.Expr
 
 func (c *checker) length(source *syntax.Expr, _ *typed.Type) *typed.Expr {
-	if !c.isMail(source.Args[1]) {
+	if !c.isInFlight(source.Args[1]) {
 		return node(source, typed.Len, intType, c.domain(source.Args[1], nil))
 	}
-	mail := &typed.Mail{}
-	mail.From, mail.To = c.link(source.Args[1])
+	inFlight := &typed.Mail{}
+	inFlight.From, inFlight.To = c.link(source.Args[1])
 	e := node(source, typed.Count, intType)
-	e.Binders = []typed.Binder{{Mail: mail}}
+	e.Binders = []typed.Binder{{Mail: inFlight}}
 	return e
 }
 
@@ -34,7 +34,8 @@ func (c *checker) tail(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 
 func onNumbers(op typed.Op) callCheck {
 	return func(c *checker, source *syntax.Expr, _ *typed.Type) *typed.Expr {
-		return node(source, op, intType, mapped(source.Args[1:], func(arg *syntax.Expr) *typed.Expr { return c.exprAs(arg, intType) })...)
+		args := mapped(source.Args[1:], func(arg *syntax.Expr) *typed.Expr { return c.exprAs(arg, intType) })
+		return node(source, op, intType, args...)
 	}
 }
 
@@ -50,9 +51,9 @@ func extreme(ofTwo, ofAll typed.Op) callCheck {
 		}
 		values := c.together(source.Args[1:], held(hint))
 		t := completed(c.unifyOrdered(source.At, values))
-		e := c.settle(values[0])
+		e := c.withFullType(values[0])
 		for _, value := range values[1:] {
-			e = node(source, ofTwo, t, e, c.settle(value))
+			e = node(source, ofTwo, t, e, c.withFullType(value))
 		}
 		return e
 	}
@@ -65,7 +66,8 @@ func (c *checker) permutations(source *syntax.Expr, _ *typed.Type) *typed.Expr {
 		return bad()
 	}
 	if !c.canIndex(set, mark) {
-		return c.fail(set.At, "permutations needs a constant set of numbers, ids or enum members, which index its arrays")
+		return c.fail(set.At,
+			"permutations needs a constant set of numbers, ids or enum members, which index its arrays")
 	}
 	index := within(set)
 	return node(source, typed.Permutations, container(typed.Set, arrayOf(index, index)), set)
@@ -110,7 +112,8 @@ func (c *checker) numbered(e *typed.Expr) *typed.Type {
 			t = held(t.Elem)
 		}
 		if t != nil && t.Kind == typed.ID && t.Process != p {
-			c.errorf(e.At, "this is a number, which could mean a %s or a %s; say which, as in %[2]s[i]", p.Name, t.Process.Name)
+			c.errorf(e.At, "this is a number, which could mean a %s or a %s; say which, as in %[2]s[i]",
+				p.Name, t.Process.Name)
 		}
 		return part.Op != typed.VarRef
 	})
@@ -135,7 +138,8 @@ func onTopology(op typed.Op) callCheck {
 	return func(c *checker, source *syntax.Expr, _ *typed.Type) *typed.Expr {
 		ids := mapped(source.Args[1:], func(arg *syntax.Expr) *typed.Expr { return c.value(arg, intType) })
 		lead := max(slices.IndexFunc(ids, func(e *typed.Expr) bool { return e.Type.Kind == typed.ID }), 0)
-		if ids[lead] = c.id(ids[lead]); failed(ids...) {
+		ids[lead] = c.id(ids[lead])
+		if failed(ids...) {
 			return bad()
 		}
 		p := ids[lead].Type.Process
@@ -155,7 +159,8 @@ func onTopology(op typed.Op) callCheck {
 		if name := source.Args[0].Text; p.Count == nil {
 			return c.fail(source.At, "%s is a single process, so it has no %s", p.Name, name)
 		} else if p.Symmetric && op != typed.Neighbors {
-			return c.fail(source.At, "%s would tell the symmetric %s processes apart; only neighbors applies to them", name, p.Name)
+			return c.fail(source.At,
+				"%s would tell the symmetric %s processes apart; only neighbors applies to them", name, p.Name)
 		}
 		return e
 	}

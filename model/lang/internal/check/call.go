@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/syntax"
@@ -59,8 +58,8 @@ var misplaced = map[string]string{
 
 // builtinNames lists the names that a spec can use without declaring them.
 func builtinNames() []string {
-	return slices.Concat(slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(measures)),
-		slices.Collect(maps.Keys(misplaced)), slices.Collect(maps.Keys(basicTypes)), []string{"terminates"}, typed.Daemons)
+	return slices.Concat(keysOf(builtins), keysOf(measures), keysOf(misplaced), keysOf(basicTypes),
+		[]string{"terminates"}, typed.Daemons)
 }
 
 func (c *checker) builtinName(source *syntax.Expr, hint *typed.Type) *typed.Expr {
@@ -91,14 +90,16 @@ func (c *checker) builtinName(source *syntax.Expr, hint *typed.Type) *typed.Expr
 }
 
 func (c *checker) inSomeProcess(name string) bool {
-	return slices.ContainsFunc(c.spec.Processes, func(p *typed.Process) bool { return c.processes[p].names[name] != nil })
+	declares := func(p *typed.Process) bool { return c.processes[p].names[name] != nil }
+	return slices.ContainsFunc(c.spec.Processes, declares)
 }
 
 // callsBuiltin reports whether the call is to the given built-in. A variable of
 // that name cannot be called, so it hides nothing.
 func (c *checker) callsBuiltin(call *syntax.Expr, name string) bool {
 	e := c.declared(name)
-	return call.Args[0].Kind == syntax.Name && call.Args[0].Text == name && (e == nil || e.variable != nil || e.constant != nil)
+	hidden := e != nil && e.variable == nil && e.constant == nil
+	return call.Args[0].Kind == syntax.Name && call.Args[0].Text == name && !hidden
 }
 
 func (c *checker) call(source *syntax.Expr, hint *typed.Type) *typed.Expr {
@@ -140,15 +141,20 @@ func (c *checker) callee(source *syntax.Expr) (e *entity, id *typed.Expr) {
 		}
 		e = c.inProcess(id, source.Word)
 	case syntax.Name:
-		if e = c.declared(source.Text); e != nil && e.owner != c.top {
+		e = c.declared(source.Text)
+		if e != nil && e.owner != c.top {
 			id = c.self(source)
-		} else if e == nil && !failed(c.name(source, nil)) {
-			c.errorf(source.At, "%s is a value, which cannot be called", source.Text)
+		} else if e == nil {
+			value := c.name(source, nil)
+			if !failed(value) {
+				c.errorf(source.At, "%s is a value, which cannot be called", source.Text)
+			}
 		}
 	default:
 		c.errorf(source.At, "only a name can be called")
 	}
-	if e == nil || !c.use(e, source.At) {
+	usable := e != nil && c.use(e, source.At)
+	if !usable {
 		return nil, nil
 	}
 	return e, id
@@ -162,11 +168,14 @@ func (c *checker) callDef(source *syntax.Expr, e *entity, id *typed.Expr, args [
 	if id != nil {
 		call.Args = []*typed.Expr{id}
 	}
-	call.Def, call.Args = e.def, append(call.Args, c.arguments(source, e.Text, e.def.Params, args)...)
+	call.Def = e.def
+	call.Args = append(call.Args, c.arguments(source, e.Text, e.def.Params, args)...)
 	return call
 }
 
-func (c *checker) arguments(source *syntax.Expr, name string, params []*typed.Local, args []*syntax.Expr) (values []*typed.Expr) {
+func (c *checker) arguments(
+	source *syntax.Expr, name string, params []*typed.Local, args []*syntax.Expr,
+) (values []*typed.Expr) {
 	if !c.positional(source, name, len(params), args) {
 		return nil
 	}

@@ -67,11 +67,13 @@ func newChecker(sources []model.Source) *checker {
 	}
 }
 
-// aside returns a checker for text from outside the finished spec.
-func (c *checker) aside(source model.Source) *checker {
-	session := *c
-	session.scope, session.sources, session.memo = &scope{owner: c.top}, []model.Source{source}, newMemo()
-	return &session
+// forText returns a checker for text from outside the finished spec, such as a flag's.
+func (c *checker) forText(source model.Source) *checker {
+	child := *c
+	child.scope = &scope{owner: c.top}
+	child.sources = []model.Source{source}
+	child.memo = newMemo()
+	return &child
 }
 
 // errorf notes an error once, though a handler is checked for each kind of sender.
@@ -92,13 +94,15 @@ func (c *checker) fail(at model.Position, format string, args ...any) *typed.Exp
 	return bad()
 }
 
-// suggest names the key nearest to name, unless no one will read it.
+// suggest names the key nearest to name. Past maxErrors it saves the search, as the error is not shown.
 func suggest[V any](c *checker, name string, known map[string]V) string {
 	if len(c.errors) > maxErrors {
 		return ""
 	}
-	return spelling.Suggest(name, slices.Collect(maps.Keys(known)))
+	return spelling.Suggest(name, keysOf(known))
 }
+
+func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
 
 func (c *checker) report() diagnostic.List {
 	slices.SortStableFunc(c.errors, func(a, b *diagnostic.Error) int { return c.compare(a.At, b.At) })

@@ -10,7 +10,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/typed"
 )
 
-// collection checks a set, sequence or array, whose elements would best be elem.
+// collection checks a set, sequence or array, with elem as the hint for its elements.
 func (c *checker) collection(source *syntax.Expr, elem *typed.Type) *typed.Expr {
 	e := c.value(source, container(typed.Set, elem))
 	switch {
@@ -31,14 +31,15 @@ func (c *checker) domain(source *syntax.Expr, elem *typed.Type) *typed.Expr {
 		}
 		e = c.convert(e, container(e.Type.Kind, loose(elem)))
 	}
-	return c.settle(e)
+	return c.withFullType(e)
 }
 
 // ofKind checks a set or a sequence.
 func (c *checker) ofKind(kind typed.Kind, source *syntax.Expr, elem *typed.Type) *typed.Expr {
 	e := c.domain(source, elem)
 	if !failed(e) && e.Type.Kind != kind {
-		return c.fail(source.At, "expected a %s, found %s", map[typed.Kind]string{typed.Set: "set", typed.Seq: "sequence"}[kind], describe(e.Type))
+		noun := map[typed.Kind]string{typed.Set: "set", typed.Seq: "sequence"}[kind]
+		return c.fail(source.At, "expected a %s, found %s", noun, describe(e.Type))
 	}
 	return e
 }
@@ -53,14 +54,15 @@ func (c *checker) collectionLiteral(source *syntax.Expr, hint *typed.Type) *type
 	case array == nil:
 		return node(source, typed.MakeSeq, container(typed.Seq, elem), items...)
 	case symmetric(array.Index):
-		return c.fail(source.At, "symmetric indices have no order to list items in; write [value for i in %s]", describe(array.Index))
+		return c.fail(source.At, "symmetric indices have no order to list items in; write [value for i in %s]",
+			describe(array.Index))
 	case !c.covers(source, array.Index, len(items)):
 		return bad()
 	}
 	return node(source, typed.MakeArray, arrayOf(array.Index, cmp.Or(elem, loose(array.Elem))), items...)
 }
 
-// covers checks an array literal's length, where no parameter has a say in it.
+// covers checks an array literal's length, where that does not depend on a parameter.
 func (c *checker) covers(source *syntax.Expr, index *typed.Type, length int) bool {
 	want := length
 	if index.Within == nil && index.Kind == typed.Enum {
@@ -69,7 +71,8 @@ func (c *checker) covers(source *syntax.Expr, index *typed.Type, length int) boo
 		want = 2
 	}
 	if want != length {
-		c.errorf(source.At, "expected %s, one for each value of %s, found %d", plural(want, "item"), describe(index), length)
+		c.errorf(source.At, "expected %s, one for each value of %s, found %d",
+			plural(want, "item"), describe(index), length)
 	}
 	return want == length
 }
@@ -87,13 +90,18 @@ func (c *checker) table(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	}
 	keys, values := c.together(keySources, wanted), c.together(valueSources, elemHint(hint))
 	index, elem := c.unify(keys), c.unify(values)
-	if index == invalid || wanted != nil && !c.covers(source, wanted, len(keys)) {
+	if index == invalid {
+		return bad()
+	}
+	complete := wanted == nil || c.covers(source, wanted, len(keys))
+	if !complete {
 		return bad()
 	}
 	valueAt := map[int64]*typed.Expr{}
 	for i, key := range keys {
 		if key.Op != typed.Literal {
-			return c.fail(key.At, "a key is a number, an enum member, true or false; otherwise write [value for i in S]")
+			return c.fail(key.At,
+				"a key is a number, an enum member, true or false; otherwise write [value for i in S]")
 		} else if valueAt[key.Int] != nil {
 			return c.fail(key.At, "key %s is given twice", key.Text)
 		}
@@ -122,11 +130,11 @@ func (c *checker) index(source *syntax.Expr) *typed.Expr {
 		}
 		id := c.exprAs(source.Args[1], e.typ)
 		if id.Op == typed.ToID {
-			return placed(source, id)
+			return positioned(source, id)
 		}
 		return id
 	}
-	base := c.settle(c.value(source.Args[0], nil))
+	base := c.withFullType(c.value(source.Args[0], nil))
 	switch t := base.Type; {
 	case t.Kind == typed.Array:
 		return node(source, typed.Index, t.Elem, base, c.exprAs(source.Args[1], t.Index))
@@ -174,15 +182,17 @@ func (c *checker) construct(source *syntax.Expr, t *typed.Type, labels []syntax.
 	values := make([]*typed.Expr, len(t.Fields))
 	if labels == nil && len(args) != len(values) {
 		c.skip(args)
-		return c.fail(source.At, "%s has %s, found %s", describe(t), plural(len(values), "field"), plural(len(args), "value"))
+		return c.fail(source.At, "%s has %s, found %s",
+			describe(t), plural(len(values), "field"), plural(len(args), "value"))
 	}
 	seen, misnamed := map[string]syntax.Span{}, false
 	for i, arg := range args {
-		number := i
+		number, valid := i, true
 		if labels != nil {
 			number = c.fieldNumber(t, labels[i])
+			valid = number >= 0 && c.unique(seen, "field", labels[i])
 		}
-		if number < 0 || labels != nil && !c.unique(seen, "field", labels[i]) {
+		if !valid {
 			misnamed = true
 		} else {
 			values[number] = c.exprAs(arg, t.Fields[number].Type)
@@ -197,7 +207,7 @@ func (c *checker) construct(source *syntax.Expr, t *typed.Type, labels []syntax.
 	return node(source, typed.MakeStruct, t, values...)
 }
 
-// skip finds the errors inside arguments that have no place to go.
+// skip reports the errors inside the arguments of a call that has already failed.
 func (c *checker) skip(args []*syntax.Expr) {
 	for _, arg := range args {
 		if arg.Kind != syntax.Lambda {

@@ -81,8 +81,8 @@ func (c *checker) convert(e *typed.Expr, want *typed.Type) *typed.Expr {
 	return c.fail(e.At, "expected %s, found %s%s", describe(want), describe(e.Type), advice(held(e.Type), held(want)))
 }
 
-// settle gives a full type to a value that no context will.
-func (c *checker) settle(e *typed.Expr) *typed.Expr { return c.convert(e, completed(e.Type)) }
+// withFullType completes the type of a value such as {} or none, where no context will.
+func (c *checker) withFullType(e *typed.Expr) *typed.Expr { return c.convert(e, completed(e.Type)) }
 
 // advice gives the reason or the repair for the mismatches that surprise.
 func advice(have, want *typed.Type) string {
@@ -107,12 +107,12 @@ func advice(have, want *typed.Type) string {
 	return ""
 }
 
-// coerce returns e as a want, with every conversion spelled out, or nil if it is none.
+// coerce converts e to the type want, with every conversion spelled out. It returns nil if it cannot.
 func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 	have := e.Type
 	makesID := held(have) != nil && held(have).Kind == typed.Int && hinted(want, typed.ID) != nil
 	switch {
-	case have == invalid || want == invalid || alike(have, want) && !makesID:
+	case have == invalid || want == invalid || compatible(have, want) && !makesID:
 		return e
 	case c.widened[e] != nil:
 		return c.coerce(c.widened[e], want)
@@ -122,7 +122,8 @@ func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 			return nil
 		}
 		converted := *e
-		converted.Type, converted.Args = body.Type, []*typed.Expr{e.Args[0], body}
+		converted.Type = body.Type
+		converted.Args = []*typed.Expr{e.Args[0], body}
 		return &converted
 	case e.Op == typed.If:
 		return c.rebuild(e, want, e.Args[:1], e.Args[1:], func(int) *typed.Type { return want })
@@ -141,7 +142,7 @@ func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 			return literal(e, epochType, e.Int)
 		}
 		return derive(e, typed.Add, epochType, literal(e, epochType, 0), e)
-	case !sameShape(have, want):
+	case !sameForm(have, want):
 		return nil
 	case makesID:
 		return derive(e, typed.ToID, want.Process.ID, e)
@@ -151,14 +152,18 @@ func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 	return c.coerceCollection(e, want)
 }
 
-// rebuild copies e with the arguments kept and then converted, each to its type.
-func (c *checker) rebuild(e *typed.Expr, want *typed.Type, kept, converted []*typed.Expr, typeOf func(int) *typed.Type) *typed.Expr {
+// rebuild copies e with new arguments: those in kept as they are, and then those in
+// converted, each coerced to typeOf its index. It returns nil if one cannot be.
+func (c *checker) rebuild(
+	e *typed.Expr, want *typed.Type, kept, converted []*typed.Expr, typeOf func(int) *typed.Type,
+) *typed.Expr {
 	rebuilt := derive(e, e.Op, loose(want), slices.Clone(kept)...)
 	if want.Kind == typed.Array && e.Type.Kind == typed.Array {
 		rebuilt.Type = arrayOf(e.Type.Index, loose(want.Elem))
 	}
 	for i, arg := range converted {
-		if arg = c.coerce(arg, typeOf(i)); arg == nil {
+		arg = c.coerce(arg, typeOf(i))
+		if arg == nil {
 			return nil
 		}
 		rebuilt.Args = append(rebuilt.Args, arg)
@@ -211,11 +216,12 @@ func (c *checker) coerceCollection(e *typed.Expr, want *typed.Type) *typed.Expr 
 		return e
 	case e.Op == typed.MakeSet || e.Op == typed.MakeSeq || e.Op == typed.MakeArray:
 		return c.rebuild(e, want, nil, e.Args, func(int) *typed.Type { return want.Elem })
-	case e.Op == typed.Union || e.Op == typed.Concat || incomplete(e.Type) && (e.Op == typed.Difference || e.Op == typed.Intersection):
+	case e.Op == typed.Union || e.Op == typed.Concat,
+		incomplete(e.Type) && (e.Op == typed.Difference || e.Op == typed.Intersection):
 		return c.rebuild(e, want, nil, e.Args, func(int) *typed.Type { return want })
 	}
 	mapped := c.mapElements(e, want.Elem)
-	if joined, ok := join(e.Type, want); mapped != nil && ok && alike(joined, want) {
+	if joined, ok := join(e.Type, want); mapped != nil && ok && compatible(joined, want) {
 		c.widened[mapped] = e
 	}
 	return mapped
@@ -225,7 +231,8 @@ func (c *checker) coerceCollection(e *typed.Expr, want *typed.Type) *typed.Expr 
 func (c *checker) mapElements(e *typed.Expr, want *typed.Type) *typed.Expr {
 	if e.Type.Kind != typed.Array {
 		l, item := c.temporary(e, e.Type.Elem)
-		if item = c.coerce(item, want); item == nil {
+		item = c.coerce(item, want)
+		if item == nil {
 			return nil
 		}
 		mapped := derive(e, typed.SeqOf, container(e.Type.Kind, loose(want)), item)

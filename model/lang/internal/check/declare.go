@@ -32,7 +32,7 @@ func (c *checker) checkSpec(l *loader) {
 	})
 	order := 0
 	c.behaviour(c.top, l.decls, &order)
-	c.claims(l.decls)
+	c.properties(l.decls)
 	c.settings(l.decls)
 }
 
@@ -73,7 +73,8 @@ func (c *checker) declareEntity(owner *process, d *syntax.Definition) *entity {
 		return nil
 	}
 	e := &entity{Definition: d, owner: owner, typ: invalid}
-	owner.names[d.Text], c.entities = e, append(c.entities, e)
+	owner.names[d.Text] = e
+	c.entities = append(c.entities, e)
 	var inside *typed.Process
 	if owner != c.top {
 		inside = owner.Process
@@ -90,7 +91,8 @@ func (c *checker) declareEntity(owner *process, d *syntax.Definition) *entity {
 	case "def":
 		e.def = &typed.Def{Name: d.Text, Owner: inside}
 	case "proc":
-		e.proc, e.effects = &typed.Proc{Name: d.Text, Owner: inside}, &effects{}
+		e.proc = &typed.Proc{Name: d.Text, Owner: inside}
+		e.effects = &effects{}
 	case "message":
 		e.message = &typed.Message{Name: d.Text, At: d.At, Index: len(c.spec.Messages)}
 		c.spec.Messages = append(c.spec.Messages, e.message)
@@ -116,8 +118,10 @@ func (c *checker) declareProcess(owner *process, d *syntax.Process) *process {
 	if d.Count != nil {
 		p.Count = bad() // until resolved, it only tells an array from a single process
 	}
-	e.typ, e.process = p.ID, &process{Process: p, decl: d, entity: e, names: map[string]*entity{}}
-	c.processes[p], c.spec.Processes = e.process, append(c.spec.Processes, p)
+	e.typ = p.ID
+	e.process = &process{Process: p, decl: d, entity: e, names: map[string]*entity{}}
+	c.processes[p] = e.process
+	c.spec.Processes = append(c.spec.Processes, p)
 	return e.process
 }
 
@@ -149,7 +153,8 @@ func (c *checker) declareEnum(enum *syntax.Expr) {
 func (c *checker) use(e *entity, at model.Position) bool {
 	if e.resolving {
 		if e.Keyword == "def" || e.Keyword == "proc" {
-			c.errorf(at, "%s %s calls itself here, and there is no recursion; use a loop, a quantifier or reaches", e.Keyword, e.Text)
+			c.errorf(at, "%s %s calls itself here, and there is no recursion; use a loop, a quantifier or reaches",
+				e.Keyword, e.Text)
 		} else {
 			c.errorf(at, "%s %s is defined in terms of itself", e.Keyword, e.Text)
 		}
@@ -181,7 +186,8 @@ func (c *checker) resolve(e *entity) {
 	case "var":
 		c.resolveVar(e)
 	case "type":
-		if e.typ = c.typ(e.Type); e.typ != invalid && e.typ.Name == "" {
+		e.typ = c.typ(e.Type)
+		if e.typ != invalid && e.typ.Name == "" {
 			named := *e.typ
 			named.Name = e.Text
 			e.typ = &named
@@ -189,7 +195,7 @@ func (c *checker) resolve(e *entity) {
 	case "def":
 		e.def.Params = c.parameters(e.Params)
 		e.def.Body, e.typ = c.initial(e.Span, e.Type, e.Value)
-		if e.Type != nil { // a declared local makes the ranges of the result claims
+		if e.Type != nil { // passing the result through a declared local gives it a range check
 			result := c.newLocal(e.Span, e.typ)
 			result.Declared = true
 			e.def.Body = let(result, e.def.Body, reference(result, e.def.Body))
@@ -214,7 +220,8 @@ func (c *checker) initial(name syntax.Span, annotation, value *syntax.Expr) (*ty
 	}
 	e := c.expr(value, nil)
 	if incomplete(e.Type) {
-		c.errorf(value.At, "the type of %s does not follow from this value; write it, as in %[1]s: %s", name.Text, spell(completed(e.Type)))
+		c.errorf(value.At, "the type of %s does not follow from this value; write it, as in %[1]s: %s",
+			name.Text, spell(completed(e.Type)))
 		return bad(), invalid
 	}
 	return e, loose(e.Type)
@@ -228,9 +235,12 @@ func (c *checker) resolveConst(e *entity) {
 	if e.constant.Param && anyPart(t, func(t *typed.Type) bool { return symmetric(t) || t.Kind == typed.Epoch }) {
 		c.errorf(e.At, "a param cannot hold symmetric values or epochs, for they have no literals")
 	}
-	e.typ, e.constant.Type, e.constant.Value = t, t, value
+	e.typ = t
+	e.constant.Type = t
+	e.constant.Value = value
 	if owner := e.constant.Owner; owner != nil {
-		e.def = &typed.Def{Name: e.Text, Owner: owner, Body: &typed.Expr{Op: typed.ConstRef, Type: t, Const: e.constant, At: e.At, Text: e.Text}}
+		body := &typed.Expr{Op: typed.ConstRef, Type: t, Const: e.constant, At: e.At, Text: e.Text}
+		e.def = &typed.Def{Name: e.Text, Owner: owner, Body: body}
 	}
 }
 
@@ -253,7 +263,8 @@ func (c *checker) startValue(e *entity) {
 	if e.Value != nil {
 		e.variable.Start = c.exprAs(e.Value, e.typ)
 	} else if !finite(e.typ) {
-		c.errorf(e.Type.At, "any needs a finite type, and %s is not; use ranges and sets, not int, seq or epoch", describe(e.typ))
+		c.errorf(e.Type.At, "any needs a finite type, and %s is not; use ranges and sets, not int, seq or epoch",
+			describe(e.typ))
 	}
 }
 

@@ -70,7 +70,9 @@ func TestErrorsAreReportedOnceOnTheirLine(t *testing.T) {
 			_, wants, _ := strings.Cut(line, "// want ")
 			for _, quoted := range regexp.MustCompile("`([^`]*)`").FindAllStringSubmatch(wants, -1) {
 				pattern := regexp.MustCompile(quoted[1])
-				found := slices.IndexFunc(list, func(e *diagnostic.Error) bool { return e.At.Line == i+1 && pattern.MatchString(e.Message) })
+				found := slices.IndexFunc(list, func(e *diagnostic.Error) bool {
+					return e.At.Line == i+1 && pattern.MatchString(e.Message)
+				})
 				if found < 0 {
 					t.Errorf("%s:%d: no error matches %s", name, i+1, pattern)
 				} else {

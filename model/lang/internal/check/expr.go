@@ -55,7 +55,7 @@ func (c *checker) form(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		l := c.bind(source.Word, t)
 		l.Declared = source.Type != nil
 		l.current = c.allowOld && c.readsNow(value)
-		return placed(source, let(l.Local, value, c.expr(source.Args[1], hint)))
+		return positioned(source, let(l.Local, value, c.expr(source.Args[1], hint)))
 	case syntax.Select:
 		return c.selection(source)
 	case syntax.Index:
@@ -78,8 +78,8 @@ func (c *checker) form(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	return c.fail(source.At, "a relation (x, y) => ... stands only as the last argument of reaches")
 }
 
-// placed gives a new node the place and text of source.
-func placed(source *syntax.Expr, e *typed.Expr) *typed.Expr {
+// positioned gives a new node the position and text of source.
+func positioned(source *syntax.Expr, e *typed.Expr) *typed.Expr {
 	e.At, e.Text = source.At, source.Text
 	return e
 }
@@ -91,7 +91,7 @@ func scalar(source *syntax.Expr, t *typed.Type, value int64) *typed.Expr {
 }
 
 // together checks expressions that should have one type. Those that can stand on
-// their own go first, to settle the rest.
+// their own go first, and give the hint for the rest.
 func (c *checker) together(sources []*syntax.Expr, hint *typed.Type) []*typed.Expr {
 	list := make([]*typed.Expr, len(sources))
 	for _, last := range []bool{false, true} {
@@ -99,7 +99,8 @@ func (c *checker) together(sources []*syntax.Expr, hint *typed.Type) []*typed.Ex
 			if list[i] != nil || !last && c.needsHint(source) {
 				continue
 			}
-			if list[i] = c.expr(source, hint); hint == nil || incomplete(hint) {
+			list[i] = c.expr(source, hint)
+			if hint == nil || incomplete(hint) {
 				hint, _ = join(hint, list[i].Type)
 			}
 		}
@@ -182,7 +183,8 @@ func (c *checker) member(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	} else if hint == invalid {
 		return bad()
 	} else if len(enums) > 1 && wanted == nil {
-		return c.fail(source.At, "%s is a member of both %s and %s; name the type and write Type.%[1]s", source.Text, describe(t), describe(enums[1]))
+		return c.fail(source.At, "%s is a member of both %s and %s; name the type and write Type.%[1]s",
+			source.Text, describe(t), describe(enums[1]))
 	}
 	return scalar(source, t, int64(slices.Index(t.Enum.Members, source.Text)))
 }
@@ -198,7 +200,8 @@ func (c *checker) entityValue(source *syntax.Expr, e *entity, id *typed.Expr, hi
 		value = node(source, typed.ConstRef, e.typ)
 		value.Const = e.constant
 	case e.variable != nil:
-		if value = node(source, typed.VarRef, e.typ); id != nil {
+		value = node(source, typed.VarRef, e.typ)
+		if id != nil {
 			value.Args = []*typed.Expr{id}
 		}
 		value.Var = e.variable
@@ -209,7 +212,8 @@ func (c *checker) entityValue(source *syntax.Expr, e *entity, id *typed.Expr, hi
 	case e.message != nil:
 		value = c.construct(source, e.typ, nil, nil)
 	case e.process != nil && e.process.Count == nil && hinted(hint, typed.Set) == nil:
-		if value = scalar(source, e.typ, 0); e.process == c.owner {
+		value = scalar(source, e.typ, 0)
+		if e.process == c.owner {
 			value.Op = typed.Self
 		}
 	default:
@@ -220,7 +224,8 @@ func (c *checker) entityValue(source *syntax.Expr, e *entity, id *typed.Expr, hi
 
 func (c *checker) universe(source *syntax.Expr, t *typed.Type) *typed.Expr {
 	if !finite(t) {
-		return c.fail(source.At, "%s has endlessly many values, so it cannot be used as a set; use a range such as 0..N", source.Text)
+		return c.fail(source.At,
+			"%s has endlessly many values, so it cannot be used as a set; use a range such as 0..N", source.Text)
 	}
 	return node(source, typed.Universe, container(typed.Set, t))
 }
@@ -236,13 +241,14 @@ func (c *checker) selection(source *syntax.Expr) *typed.Expr {
 			if i := slices.Index(t.Enum.Members, name.Text); i >= 0 {
 				return scalar(source, loose(t), int64(i))
 			}
-			return c.fail(name.At, "%s has no member %s%s", base.Text, name.Text, spelling.Choices(name.Text, t.Enum.Members))
+			return c.fail(name.At, "%s has no member %s%s",
+				base.Text, name.Text, spelling.Choices(name.Text, t.Enum.Members))
 		}
 	}
 	value := c.selected(source)
 	if value.Type.Kind == typed.Struct {
 		if i := c.fieldNumber(value.Type, name); i >= 0 {
-			return placed(source, fieldOf(value, i))
+			return positioned(source, fieldOf(value, i))
 		}
 	} else if e := c.inProcess(value, name); e != nil && e.Keyword == "type" {
 		return c.fail(source.At, "a type is named through its process, as %s.%s", e.owner.Name, e.Text)
@@ -257,7 +263,7 @@ func (c *checker) selected(source *syntax.Expr) *typed.Expr {
 	base := source.Args[0]
 	e := c.named(base)
 	if e == nil || e.process == nil {
-		return c.settle(c.value(base, nil))
+		return c.withFullType(c.value(base, nil))
 	}
 	if e.process.Count != nil {
 		return c.fail(base.At, "there are several %s processes; say which, as in %[1]s[i].%s", e.Text, source.Word.Text)
@@ -276,7 +282,8 @@ func (c *checker) inProcess(id *typed.Expr, name syntax.Span) *entity {
 		}
 		c.errorf(name.At, "process %s has no %s%s", p.Name, name.Text, suggest(c, name.Text, p.names))
 	case typed.Int:
-		c.errorf(id.At, "expected a struct or a process before the dot, found int; a number becomes a process as in Node[%s].%s", id.Text, name.Text)
+		c.errorf(id.At, "expected a struct or a process before the dot, found int; "+
+			"a number becomes a process as in Node[%s].%s", id.Text, name.Text)
 	default:
 		c.errorf(id.At, "expected a struct or a process before the dot, found %s", describe(id.Type))
 	}
@@ -286,7 +293,8 @@ func (c *checker) inProcess(id *typed.Expr, name syntax.Span) *entity {
 func (c *checker) fieldNumber(t *typed.Type, name syntax.Span) int {
 	names := make([]string, len(t.Fields))
 	for i, field := range t.Fields {
-		if names[i] = field.Name; field.Name == name.Text {
+		names[i] = field.Name
+		if field.Name == name.Text {
 			return i
 		}
 	}

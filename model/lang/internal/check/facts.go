@@ -24,14 +24,18 @@ const (
 type facts struct {
 	size, depth                   int
 	state                         *typed.Expr // a part that reads the state
-	oldest                        int         // the least serial of a local that it mentions
+	oldest                        int         // the least serial number of a local that it mentions
 	self, old, temporal, topology bool
 }
 
 func (f *facts) add(part facts) {
-	f.size, f.depth, f.oldest = f.size+part.size, max(f.depth, part.depth+1), min(f.oldest, part.oldest)
+	f.size = f.size + part.size
+	f.depth = max(f.depth, part.depth+1)
+	f.oldest = min(f.oldest, part.oldest)
 	f.state = cmp.Or(f.state, part.state)
-	f.self, f.old, f.temporal = f.self || part.self, f.old || part.old, f.temporal || part.temporal
+	f.self = f.self || part.self
+	f.old = f.old || part.old
+	f.temporal = f.temporal || part.temporal
 	f.topology = f.topology || part.topology
 }
 
@@ -40,7 +44,8 @@ func (c *checker) factsOf(e *typed.Expr) facts {
 	if known {
 		return f
 	}
-	f = facts{size: 1, oldest: math.MaxInt, self: e.Op == typed.Self, old: e.Op == typed.Old, temporal: e.Op >= typed.Always}
+	f = facts{size: 1, oldest: math.MaxInt, self: e.Op == typed.Self, old: e.Op == typed.Old}
+	f.temporal = e.Op >= typed.Always
 	f.topology = e.Op >= typed.Next && e.Op <= typed.EdgeCount
 	e.Walk(func(part *typed.Expr) bool {
 		if part != e {
@@ -57,7 +62,9 @@ func (c *checker) factsOf(e *typed.Expr) facts {
 		f.self = c.factsOfType(e.Type).self
 	case typed.ConstRef:
 		value := c.factsOf(e.Const.Value)
-		f.depth, f.self, f.topology = value.depth+1, value.self, value.topology
+		f.depth = value.depth + 1
+		f.self = value.self
+		f.topology = value.topology
 	case typed.Call:
 		body := c.factsOf(e.Def.Body)
 		f.add(facts{size: body.size, depth: body.depth, oldest: math.MaxInt, topology: body.topology})
@@ -86,7 +93,8 @@ func (c *checker) factsOfType(t *typed.Type) facts {
 }
 
 func (c *checker) descend(at model.Position) bool {
-	if c.depth++; c.depth > maxDepth {
+	c.depth++
+	if c.depth > maxDepth {
 		c.tooDeep(at)
 	}
 	return c.depth <= maxDepth
@@ -127,8 +135,8 @@ func (c *checker) stateless(e *typed.Expr, what string) bool {
 	return state == nil
 }
 
-// fixed reports whether e reads neither the state nor a local that was made before
-// there were mark of them.
+// fixed reports whether e reads neither the state nor an outer local. Mark is what
+// len(c.serials) was before e was checked, so the locals from there on are e's own.
 func (c *checker) fixed(e *typed.Expr, mark int) bool {
 	f := c.factsOf(e)
 	return f.state == nil && f.oldest >= mark

@@ -9,20 +9,21 @@ import (
 )
 
 var folds = map[string]typed.Op{
-	"forall": typed.Forall, "exists": typed.Exists, "count": typed.Count, "sum": typed.Sum, "min": typed.Min, "max": typed.Max,
+	"forall": typed.Forall, "exists": typed.Exists, "count": typed.Count, "sum": typed.Sum,
+	"min": typed.Min, "max": typed.Max,
 }
 
-// binders brings the names of a binder list into scope. The elements of the sets
-// would best be of type elem.
+// binders brings the names of a binder list into scope. Elem is the hint for the
+// elements of the sets.
 func (c *checker) binders(sources []syntax.Binder, elem *typed.Type) (binders []typed.Binder) {
 	seen := map[string]syntax.Span{}
 	for _, source := range sources {
-		if c.isMail(source.In) {
+		if c.isInFlight(source.In) {
 			from, to := c.link(source.In)
 			for _, pattern := range source.Patterns {
-				mail := &typed.Mail{From: from, To: to}
-				mail.Message, mail.Fields = c.pattern(pattern)
-				binders = append(binders, typed.Binder{Mail: mail})
+				inFlight := &typed.Mail{From: from, To: to}
+				inFlight.Message, inFlight.Fields = c.pattern(pattern)
+				binders = append(binders, typed.Binder{Mail: inFlight})
 			}
 			continue
 		}
@@ -54,7 +55,9 @@ func (c *checker) refuseIndexAndValue(source syntax.Binder, in *typed.Expr) {
 	if !source.AfterFor || len(source.Patterns) != 2 || in.Type.Kind != typed.Seq && in.Type.Kind != typed.Array {
 		return
 	}
-	first, second, list := source.Patterns[0].Name, source.Patterns[1].Name, source.In.Text
+	first := source.Patterns[0].Name
+	second := source.Patterns[1].Name
+	list := source.In.Text
 	indices := "0..len(" + list + ")-1"
 	if in.Type.Kind == typed.Array && in.Type.Index.Name != "" {
 		indices = in.Type.Index.Name
@@ -64,13 +67,16 @@ func (c *checker) refuseIndexAndValue(source syntax.Binder, in *typed.Expr) {
 		first.Text, indices, list, second.Text)
 }
 
-func (c *checker) isMail(source *syntax.Expr) bool {
+func (c *checker) isInFlight(source *syntax.Expr) bool {
 	return c.isBuiltin(source, "network") || source.Kind == syntax.Call && c.callsBuiltin(source, "link")
 }
 
 // link returns the ends of link(p, q), and nils for the whole network.
 func (c *checker) link(source *syntax.Expr) (from, to *typed.Expr) {
-	if source.Kind != syntax.Call || !c.takes(source, 2) {
+	if source.Kind != syntax.Call {
+		return nil, nil
+	}
+	if !c.takes(source, 2) {
 		return nil, nil
 	}
 	return c.id(c.value(source.Args[1], intType)), c.id(c.value(source.Args[2], intType))
@@ -82,10 +88,13 @@ func (c *checker) pattern(source syntax.Pattern) (message *typed.Message, fields
 		return nil, nil
 	}
 	var types []typed.Field
-	if e := c.lookup("message", source.Name); e != nil && c.use(e, source.Name.At) && e.typ != invalid {
+	e := c.lookup("message", source.Name)
+	usable := e != nil && c.use(e, source.Name.At)
+	if usable && e.typ != invalid {
 		message, types = e.message, e.typ.Fields
 		if source.Fields != nil && len(source.Fields) != len(types) {
-			c.errorf(source.Name.At, "%s has %s, found %s; _ ignores one", e.Text, plural(len(types), "field"), plural(len(source.Fields), "name"))
+			c.errorf(source.Name.At, "%s has %s, found %s; _ ignores one",
+				e.Text, plural(len(types), "field"), plural(len(source.Fields), "name"))
 		}
 	}
 	for i, name := range source.Fields {
@@ -122,7 +131,8 @@ func (c *checker) fold(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	defer c.unbind(len(c.bound))
 	word := source.Word.Text
 	e := node(source, folds[word], intType)
-	e.Binders, e.Where = c.binders(source.Binders, nil), c.condition(source.Where)
+	e.Binders = c.binders(source.Binders, nil)
+	e.Where = c.condition(source.Where)
 	if len(source.Args) == 0 {
 		return c.bareFold(source, e)
 	}
@@ -131,7 +141,8 @@ func (c *checker) fold(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		body := c.condition(source.Args[0])
 		if e.Where != nil { // a temporal quantifier cannot filter by the state, but its body can
 			connective := map[typed.Op]typed.Op{typed.Forall: typed.Implies, typed.Exists: typed.And}[e.Op]
-			body, e.Where = derive(body, connective, boolType, e.Where, body), nil
+			body = derive(body, connective, boolType, e.Where, body)
+			e.Where = nil
 		}
 		e.Type, e.Args = boolType, []*typed.Expr{body}
 	case typed.Count:
@@ -143,7 +154,7 @@ func (c *checker) fold(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	case typed.Sum:
 		e.Args = []*typed.Expr{c.exprAs(source.Args[0], intType)}
 	default:
-		e.Args = []*typed.Expr{c.settle(c.expr(source.Args[0], hint))}
+		e.Args = []*typed.Expr{c.withFullType(c.expr(source.Args[0], hint))}
 		e.Type = c.unifyOrdered(source.At, e.Args)
 	}
 	return e
@@ -154,11 +165,18 @@ func (c *checker) bareFold(source *syntax.Expr, e *typed.Expr) *typed.Expr {
 	word := source.Word.Text
 	switch shadow := c.declared(word); {
 	case shadow != nil && shadow.Keyword == "def":
-		return c.fail(source.At, "this could be the built-in %s or the def; add parentheses around the argument to call the def", word)
+		return c.fail(source.At,
+			"this could be the built-in %s or the def; add parentheses around the argument to call the def", word)
 	case e.Op == typed.Exists:
-		e.Type, e.Args, e.Where = boolType, []*typed.Expr{cmp.Or(e.Where, scalar(source, boolType, 1))}, nil
+		e.Type = boolType
+		e.Args = []*typed.Expr{cmp.Or(e.Where, scalar(source, boolType, 1))}
+		e.Where = nil
 	case e.Op != typed.Count:
-		return c.fail(source.At, `expected ":" and a body, as in %s`, map[bool]string{true: "forall x in S: P", false: word + "(x in S: e)"}[e.Op == typed.Forall])
+		example := word + "(x in S: e)"
+		if e.Op == typed.Forall {
+			example = "forall x in S: P"
+		}
+		return c.fail(source.At, `expected ":" and a body, as in %s`, example)
 	}
 	return e
 }
@@ -190,7 +208,8 @@ func (c *checker) comprehension(source *syntax.Expr, hint *typed.Type) *typed.Ex
 		over = array.Index
 	}
 	e := node(source, typed.SetOf, invalid)
-	e.Binders, e.Where = c.binders(source.Binders, over), c.condition(source.Where)
+	e.Binders = c.binders(source.Binders, over)
+	e.Where = c.condition(source.Where)
 	first := e.Binders[0]
 	var item *typed.Expr
 	if source.Kind != syntax.Filter {
@@ -198,7 +217,7 @@ func (c *checker) comprehension(source *syntax.Expr, hint *typed.Type) *typed.Ex
 		if want := elemHint(hint); want != nil && incomplete(item.Type) { // [none for p in Node]
 			item = cmp.Or(c.coerce(item, want), item)
 		}
-		item = c.settle(item)
+		item = c.withFullType(item)
 	} else if len(e.Binders) == 1 && first.Local != nil {
 		item = reference(first.Local, e)
 		item.Text = first.Local.Name
@@ -211,9 +230,11 @@ func (c *checker) comprehension(source *syntax.Expr, hint *typed.Type) *typed.Ex
 	case source.Kind != syntax.ListOf:
 		e.Type = container(typed.Set, loose(item.Type))
 	case array != nil && len(e.Binders) == 1 && e.Where == nil && c.canIndex(first.In, mark):
-		e.Op, e.Type = typed.ArrayOf, arrayOf(within(first.In), loose(item.Type))
+		e.Op = typed.ArrayOf
+		e.Type = arrayOf(within(first.In), loose(item.Type))
 	case hint != invalid && c.inOrder(source, e.Binders):
-		e.Op, e.Type = typed.SeqOf, container(typed.Seq, loose(item.Type))
+		e.Op = typed.SeqOf
+		e.Type = container(typed.Seq, loose(item.Type))
 	}
 	return e
 }
@@ -230,8 +251,10 @@ func (c *checker) inOrder(source *syntax.Expr, binders []typed.Binder) bool {
 			c.errorf(source.At, "messages in flight have no order to make a sequence of; use a set, count or sum")
 			return false
 		}
-		if t := b.In.Type; t.Kind == typed.Set && anyPart(t.Elem, symmetric) || t.Kind == typed.Array && symmetric(t.Index) {
-			c.errorf(source.At, "symmetric values have no order to make a sequence in; use a set, or give this an array type")
+		t := b.In.Type
+		if t.Kind == typed.Set && anyPart(t.Elem, symmetric) || t.Kind == typed.Array && symmetric(t.Index) {
+			c.errorf(source.At,
+				"symmetric values have no order to make a sequence in; use a set, or give this an array type")
 			return false
 		}
 	}
@@ -246,7 +269,8 @@ func (c *checker) reaches(source *syntax.Expr, _ *typed.Type) *typed.Expr {
 	if relation.Kind != syntax.Lambda || len(relation.Binders[0].Patterns) != 2 {
 		return c.fail(relation.At, "expected a relation such as (x, y) => y in x.waits_for")
 	}
-	ends[0], ends[1] = c.unwrap(ends[0]), c.unwrap(ends[1])
+	ends[0] = c.unwrap(ends[0])
+	ends[1] = c.unwrap(ends[1])
 	nodes := bad()
 	if in := relation.Binders[0].In; in != nil {
 		nodes = c.ofKind(typed.Set, in, ends[0].Type)

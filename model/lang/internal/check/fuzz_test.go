@@ -39,13 +39,19 @@ func TestRandomExpressionsAreRefusedOrWellTyped(t *testing.T) {
 			def f(p: P?) = p
 			`
 	leaves := strings.Fields("0 1 true none self {} [] A B C n o s q a r t v m P E bool Lone M x x nope")
-	forms := strings.Split("@ + @|@ - @|@ & @|@ == @|@ < @|@ in @|@..@|-@|!@|{@}|{@, @}|[@]|[@, @]|[@: @]|@[@]|@[@:]|@.n|@.f(@)|f(@)|"+
-		"R(@, @)|M(@)|(n: @, e: @)|if true then @ else @|let x = @ in @|{x in @: @}|{@ for x in @}|[@ for x in @]|forall x in @: @|"+
-		"min(x in @: @)|count(M(x) in link(@, @))|min(@)|max(@, @)|sum(@)|len(@)|head(@)|tail(@)|subsets(@)|permutations(@)|"+
+	forms := strings.Split("@ + @|@ - @|@ & @|@ == @|@ < @|@ in @|@..@|-@|!@|{@}|{@, @}|"+
+		"[@]|[@, @]|[@: @]|@[@]|@[@:]|@.n|@.f(@)|f(@)|"+
+		"R(@, @)|M(@)|(n: @, e: @)|if true then @ else @|let x = @ in @|"+
+		"{x in @: @}|{@ for x in @}|[@ for x in @]|forall x in @: @|"+
+		"min(x in @: @)|count(M(x) in link(@, @))|min(@)|max(@, @)|sum(@)|"+
+		"len(@)|head(@)|tail(@)|subsets(@)|permutations(@)|"+
 		"parent(@)|weight(@, @)|P[@]|reaches(@, @, (x, y) => true)|reaches(@, @, (x, y in @) => true)", "|")
-	places := strings.Split("var z = @|var z: @ = any|var z: [@]bool = @|var z: set[epoch?] = @|const Z = @|action z { let x = @; x = @ }|"+
-		"action z { @ = @ }|action z { s += @ }|action z { m = @ }|action z { q = @ }|action z { a = @ }|action z { o = @ }|"+
-		"action z { send M(0) to @ }|action z { send @ to P }|action z { for x, y in @ {} }|action z { random x in @: x == @ }", "|")
+	places := strings.Split("var z = @|var z: @ = any|var z: [@]bool = @|var z: set[epoch?] = @|"+
+		"const Z = @|action z { let x = @; x = @ }|"+
+		"action z { @ = @ }|action z { s += @ }|action z { m = @ }|"+
+		"action z { q = @ }|action z { a = @ }|action z { o = @ }|"+
+		"action z { send M(0) to @ }|action z { send @ to P }|"+
+		"action z { for x, y in @ {} }|action z { random x in @: x == @ }", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	var fill func(form string, depth int) string
 	fill = func(form string, depth int) string {

@@ -56,10 +56,10 @@ func (c *Checked) Expression(text string) (*typed.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	session := c.checker.aside(source)
-	e := session.settle(session.expr(parsed, nil))
-	if len(session.errors) > 0 {
-		return nil, session.report()
+	child := c.checker.forText(source)
+	e := child.withFullType(child.expr(parsed, nil))
+	if len(child.errors) > 0 {
+		return nil, child.report()
 	}
 	return e, nil
 }
@@ -81,7 +81,8 @@ func (l *loader) add(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	l.sources, l.enums = append(l.sources, source), append(l.enums, file.Enums...)
+	l.sources = append(l.sources, source)
+	l.enums = append(l.enums, file.Enums...)
 	l.finished[path.Clean(name)] = false
 	for _, decl := range file.Decls {
 		if imported, ok := decl.(*syntax.Import); !ok {
@@ -99,7 +100,8 @@ func (l *loader) follow(from string, imported *syntax.Import) error {
 	finished, seen := l.finished[name]
 	switch {
 	case imported.Path == "" || path.IsAbs(imported.Path) || strings.Contains(imported.Path, `\`):
-		return diagnostic.At(l.sources, imported.At, "an import is a path from this file's folder, with / between its parts")
+		return diagnostic.At(l.sources, imported.At,
+			"an import is a path from this file's folder, with / between its parts")
 	case finished:
 		return nil
 	case seen:

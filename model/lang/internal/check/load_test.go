@@ -54,7 +54,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestImports(t *testing.T) {
 	checked, err := loadFiles("./specs/a.mc", map[string]string{
-		"./specs/a.mc":   `import "lib/b.mc"; import "c.mc"; daemon central; invariant i: b() && c(); test "own" { N = 2 }`,
+		"./specs/a.mc": `import "lib/b.mc"; import "c.mc"; daemon central; invariant i: b() && c(); ` +
+			`test "own" { N = 2 }`,
 		"specs/lib/b.mc": `import "../d.mc"; def b() = N > 0`,
 		"specs/c.mc":     `import "./d.mc"; def c() = N > 1; daemon synchronous; fairness none`,
 		"specs/d.mc":     `param N = 1; test "imported" {}`,
@@ -100,7 +101,9 @@ func TestFlagsReadBackPrintedValues(t *testing.T) {
 	checked := mustLoad(t, parameters)
 	symbol := func(name string) model.Value { return model.Value{Kind: model.Symbol, Name: name} }
 	list := func(values ...model.Value) []model.Value { return values }
-	one, two, yes := model.IntValue(1), model.IntValue(2), model.BoolValue(true)
+	one := model.IntValue(1)
+	two := model.IntValue(2)
+	yes := model.BoolValue(true)
 	for _, test := range []struct {
 		param string
 		value model.Value
@@ -115,11 +118,17 @@ func TestFlagsReadBackPrintedValues(t *testing.T) {
 		{"S", model.Value{Kind: model.Set, Items: list(one, two)}, "(set 1 2)"},
 		{"q", model.Value{Kind: model.Seq, Items: list(symbol("None"))}, "(seq 0)"},
 		{"ping", model.Value{Kind: model.Record, Name: "Ping"}, "struct"},
-		{"vote", model.Value{Kind: model.Record, Name: "Vote", Keys: list(symbol("n"), symbol("by")), Items: list(one, model.Value{})}, "(struct 1 none)"},
-		{"pair", model.Value{Kind: model.Record, Keys: list(symbol("a"), symbol("b")), Items: list(two, yes)}, "(struct 2 1)"},
-		{"byNode", model.Value{Kind: model.Array, Keys: list(model.IntValue(0), one), Items: list(two, one)}, "(array 2 1)"},
-		{"byBug", model.Value{Kind: model.Array, Keys: list(symbol("None"), symbol("NoAck")), Items: list(two, one)}, "(array 2 1)"},
-		{"from1", model.Value{Kind: model.Array, Keys: list(one, two), Items: list(yes, model.BoolValue(false))}, "(array 1 0)"},
+		{"vote", model.Value{
+			Kind: model.Record, Name: "Vote", Keys: list(symbol("n"), symbol("by")), Items: list(one, model.Value{}),
+		}, "(struct 1 none)"},
+		{"pair", model.Value{Kind: model.Record, Keys: list(symbol("a"), symbol("b")), Items: list(two, yes)},
+			"(struct 2 1)"},
+		{"byNode", model.Value{Kind: model.Array, Keys: list(model.IntValue(0), one), Items: list(two, one)},
+			"(array 2 1)"},
+		{"byBug", model.Value{Kind: model.Array, Keys: list(symbol("None"), symbol("NoAck")), Items: list(two, one)},
+			"(array 2 1)"},
+		{"from1", model.Value{Kind: model.Array, Keys: list(one, two), Items: list(yes, model.BoolValue(false))},
+			"(array 1 0)"},
 	} {
 		text := test.param + "=" + test.value.String()
 		if setting, err := checked.Setting([]string{text}, model.Assumptions{}); err != nil {
@@ -136,7 +145,8 @@ func TestFlags(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			s, err := checked.Setting([]string{"N=2..4,6", "K=N-1, bug=None,NoAck"}, model.Assumptions{
-				Network: "fifo,lossy", Faults: "dead=1,crash=2 of Node", Daemon: "distributed", Fairness: "none", Topology: "graph(0-1: 4, 1-2)",
+				Network: "fifo,lossy", Faults: "dead=1,crash=2 of Node", Daemon: "distributed", Fairness: "none",
+				Topology: "graph(0-1: 4, 1-2)",
 			})
 			if err != nil {
 				t.Error(err)
@@ -147,24 +157,29 @@ func TestFlags(t *testing.T) {
 				t.Errorf("got overrides %+v", s.Params)
 			}
 			a := s.Assumptions
-			if *a.Network != (typed.Network{Lossy: true}) || a.Faults.Dead.Int != 1 || a.Faults.Crash.Int != 2 || a.Faults.Of.Name != "Node" ||
-				a.Daemon != "distributed" || a.Fairness != "none" || a.Topology.Edges[0].Weight.Int != 4 || a.Topology.Edges[1].Weight != nil {
+			if *a.Network != (typed.Network{Lossy: true}) || a.Faults.Dead.Int != 1 ||
+				a.Faults.Crash.Int != 2 || a.Faults.Of.Name != "Node" ||
+				a.Daemon != "distributed" || a.Fairness != "none" ||
+				a.Topology.Edges[0].Weight.Int != 4 || a.Topology.Edges[1].Weight != nil {
 				t.Errorf("got assumptions %+v", a)
 			}
 		})
 	}
 	group.Wait()
-	if s, err := checked.Setting(nil, model.Assumptions{Faults: "none", Topology: "graph()"}); err != nil || *s.Assumptions.Faults != (typed.Faults{}) || s.Assumptions.Network != nil {
+	s, err := checked.Setting(nil, model.Assumptions{Faults: "none", Topology: "graph()"})
+	if err != nil || *s.Assumptions.Faults != (typed.Faults{}) || s.Assumptions.Network != nil {
 		t.Errorf("got %+v, %v", s, err)
 	}
-	_, err := checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, model.Assumptions{
+	_, err = checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, model.Assumptions{
 		Network: "losy", Faults: "crash", Daemon: "x", Fairness: "weak extra", Topology: "rign",
 	})
 	for _, want := range []string{
 		`-p n=2: unknown parameter "n"; did you mean "N"?`, `-p bug=NoAk: unknown name "NoAk"; did you mean "NoAck"?`,
-		`-p flag: expected "="`, "-p S=1: expected set[int], found int", "-p N=K: with this setting, N depends on itself",
+		`-p flag: expected "="`, "-p S=1: expected set[int], found int",
+		"-p N=K: with this setting, N depends on itself",
 		`--network losy: unknown network "losy"; did you mean "lossy"?`, "--faults crash: say how many",
-		"--daemon x: unknown daemon", `--fairness weak extra: unexpected "extra"`, `--topology rign: unknown topology "rign"; did you mean "ring"?`,
+		"--daemon x: unknown daemon", `--fairness weak extra: unexpected "extra"`,
+		`--topology rign: unknown topology "rign"; did you mean "ring"?`,
 	} {
 		wantError(t, "bad flags", err, want)
 	}

@@ -9,7 +9,7 @@ import (
 // local name keeps the value that it was given. Where that could mislead, it is refused.
 func (c *checker) old(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	mark := len(c.serials)
-	e := c.settle(c.expr(source.Args[1], hint))
+	e := c.withFullType(c.expr(source.Args[1], hint))
 	switch {
 	case !c.allowOld:
 		return c.fail(source.At, "old stands only in an invariant itself, not in a def or another property")

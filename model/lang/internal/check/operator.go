@@ -17,7 +17,8 @@ var (
 		"<": typed.Less, "<=": typed.LessEqual, ">": typed.Greater, ">=": typed.GreaterEqual,
 	}
 	onIntegers = map[string]typed.Op{
-		"+": typed.Add, "-": typed.Subtract, "*": typed.Multiply, "/": typed.Divide, "%": typed.Modulo, "&": typed.BitAnd,
+		"+": typed.Add, "-": typed.Subtract, "*": typed.Multiply, "/": typed.Divide, "%": typed.Modulo,
+		"&": typed.BitAnd,
 	}
 	onCollections = map[typed.Kind]map[string]typed.Op{
 		typed.Set: {"+": typed.Union, "-": typed.Difference, "&": typed.Intersection},
@@ -54,13 +55,16 @@ func (c *checker) refuseShortAlways(source *syntax.Expr, e *typed.Expr) {
 	if source.Kind != syntax.Binary || e.Op == typed.And || !isAlways(source.Args[0]) || failed(e.Args...) {
 		return
 	}
-	left, operator, right := source.Args[0], source.Word.Text, source.Args[1]
+	left := source.Args[0]
+	operator := source.Word.Text
+	right := source.Args[1]
 	switch {
 	case c.factsOf(e.Args[0].Args[0]).temporal: // as in "always eventually P -> ...", which reads rightly
 	case e.Op == typed.Or && isAlways(right):
 	case e.Op < typed.Always && !c.factsOf(e.Args[1]).temporal: // a condition without an operator has its own error
 	default:
-		c.errorf(left.At, `this always could cover one side of %s or both; write "always (%s %[1]s %[3]s)" or "(%s) %[1]s %[3]s"`,
+		c.errorf(left.At, `this always could cover one side of %s or both; `+
+			`write "always (%s %[1]s %[3]s)" or "(%s) %[1]s %[3]s"`,
 			operator, left.Args[0].Text, right.Text, left.Text)
 	}
 }
@@ -77,7 +81,9 @@ func (c *checker) binary(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	case "in":
 		return c.membership(source)
 	case "..":
-		return node(source, typed.Range, container(typed.Set, intType), c.exprAs(source.Args[0], intType), c.exprAs(source.Args[1], intType))
+		low := c.exprAs(source.Args[0], intType)
+		high := c.exprAs(source.Args[1], intType)
+		return node(source, typed.Range, container(typed.Set, intType), low, high)
 	}
 	operands := c.together(source.Args, held(hint))
 	return c.arithmetic(source.Span, operator, operands[0], operands[1])
@@ -90,7 +96,7 @@ func (c *checker) comparison(source *syntax.Expr, op typed.Op) *typed.Expr {
 	} else {
 		c.unifyOrdered(source.At, operands)
 	}
-	return node(source, op, boolType, mapped(operands, c.settle)...)
+	return node(source, op, boolType, mapped(operands, c.withFullType)...)
 }
 
 // unifyOrdered is unify for values that are to be put in order.
@@ -114,8 +120,9 @@ func (c *checker) unifyOrdered(at model.Position, list []*typed.Expr) *typed.Typ
 
 func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 	left, right := source.Args[0], source.Args[1]
-	if c.isMail(right) {
-		return c.fail(source.At, "messages in flight are matched by a quantifier or count, whose pattern binds new names, as in exists M(x) in %s: x == 0", right.Text)
+	if c.isInFlight(right) {
+		return c.fail(source.At, "messages in flight are matched by a quantifier or count, "+
+			"whose pattern binds new names, as in exists M(x) in %s: x == 0", right.Text)
 	}
 	if left.Kind == syntax.Unary && left.Word.Text == "!" {
 		return c.fail(source.At, "! binds tighter than in; write !(%s in %s)", left.Args[0].Text, right.Text)
@@ -146,12 +153,15 @@ func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 	}
 	// Like ==, this never fails: none is simply not among the values.
 	l, value := c.temporary(item, item.Type)
-	return placed(source, let(l, item, node(source, typed.If, boolType, isNone(value), scalar(source, boolType, 0), test(c.unwrap(value), held(elem)))))
+	found := test(c.unwrap(value), held(elem))
+	body := node(source, typed.If, boolType, isNone(value), scalar(source, boolType, 0), found)
+	return positioned(source, let(l, item, body))
 }
 
 // arithmetic applies + - * / % or & to numbers, epochs, sets or sequences.
 func (c *checker) arithmetic(span syntax.Span, operator string, a, b *typed.Expr) *typed.Expr {
-	a, b = c.unwrap(a), c.unwrap(b)
+	a = c.unwrap(a)
+	b = c.unwrap(b)
 	if failed(a, b) {
 		return bad()
 	}
@@ -161,15 +171,18 @@ func (c *checker) arithmetic(span syntax.Span, operator string, a, b *typed.Expr
 	switch {
 	case numeric(a.Type) && numeric(b.Type), epochs[0] && epochs[1] && operator == "-":
 		e.Type = intType
-	case epochs[0] && numeric(b.Type) && (operator == "+" || operator == "-"), numeric(a.Type) && epochs[1] && operator == "+":
+	case epochs[0] && numeric(b.Type) && (operator == "+" || operator == "-"),
+		numeric(a.Type) && epochs[1] && operator == "+":
 		e.Type = epochType
 	case collections && a.Type.Kind == b.Type.Kind:
-		e.Op, e.Type = op, c.unify(e.Args)
-		if op != typed.Union && op != typed.Concat && alike(e.Type, a.Type) && e.Type != invalid {
+		e.Op = op
+		e.Type = c.unify(e.Args)
+		if op != typed.Union && op != typed.Concat && compatible(e.Type, a.Type) && e.Type != invalid {
 			e.Type = loose(a.Type) // what is left of a set of ids is still ids
 		}
 	default:
-		return c.fail(span.At, "%s does not apply to %s and %s%s", operator, describe(a.Type), describe(b.Type), arithmeticAdvice(operator, a, b))
+		return c.fail(span.At, "%s does not apply to %s and %s%s",
+			operator, describe(a.Type), describe(b.Type), arithmeticAdvice(operator, a, b))
 	}
 	return e
 }

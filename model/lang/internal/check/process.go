@@ -58,15 +58,18 @@ func (c *checker) handler(d *syntax.Handler) {
 		} else if p.RecoverAt.Line != 0 {
 			c.errorf(d.At, "on recover is given twice; the first is at %s", p.RecoverAt)
 		}
-		p.RecoverAt, p.Recover = d.At, c.block(d.Body)
+		p.RecoverAt = d.At
+		p.Recover = c.block(d.Body)
 	default:
 		kinds, binds := c.senders(d)
 		for _, kind := range kinds {
 			if len(kinds) > 1 {
-				c.note = fmt.Sprintf(` (when %s is a %s; "from %[1]s in Kind" takes one kind of sender)`, d.Sender.Text, kind.Name)
+				c.note = fmt.Sprintf(` (when %s is a %s; "from %[1]s in Kind" takes one kind of sender)`,
+					d.Sender.Text, kind.Name)
 			}
 			if len(kinds) > 1 && len(c.exprFacts)+len(c.serials) > maxSize {
-				c.errorf(d.At, "with each handler written out for each kind of sender, the spec has more than %d parts", maxSize)
+				c.errorf(d.At,
+					"with each handler written out for each kind of sender, the spec has more than %d parts", maxSize)
 				return
 			}
 			c.effects.drawn = false
@@ -115,7 +118,8 @@ func (c *checker) receive(d *syntax.Handler, senders *typed.Process, binds bool)
 	} else if binds {
 		c.bind(d.Sender, invalid)
 	}
-	h.When, h.Body = c.condition(d.When), c.block(d.Body)
+	h.When = c.condition(d.When)
+	h.Body = c.block(d.Body)
 	return h
 }
 
@@ -154,7 +158,8 @@ func (c *checker) findSends(p *process) {
 			case s.Keyword == "send":
 				p.sends[anyMessage] = true
 			case e != nil && !followed[e]:
-				followed[e], pending = true, append(pending, e.Body)
+				followed[e] = true
+				pending = append(pending, e.Body)
 			}
 		}
 	}

@@ -11,23 +11,25 @@ import (
 )
 
 var (
-	claimKinds = map[string]model.ClaimKind{
-		"invariant": model.Invariant, "bound": model.Invariant, "reachable": model.Reachable, "final": model.FinalStates,
-		"temporal": model.Temporal, "almost_surely": model.AlmostSurely, "stabilizes": model.Stabilizes, "cost": model.CostClaim,
+	propertyKinds = map[string]model.ClaimKind{
+		"invariant": model.Invariant, "bound": model.Invariant, "reachable": model.Reachable,
+		"final": model.FinalStates, "temporal": model.Temporal, "almost_surely": model.AlmostSurely,
+		"stabilizes": model.Stabilizes, "cost": model.CostClaim,
 	}
 	// In the order of model.Aggregate and model.Counter.
 	aggregates = []string{"max", "min", "mean", "max_mean"}
 	counters   = []string{"sent", "steps", "moves", "rounds", "time"}
 
-	builtinClaims = []string{"assert", "deadlock", "unread", "error"}
+	builtinProperties = []string{"assert", "deadlock", "unread", "error"}
 )
 
-// claims checks the requirements, properties and bounds, after all statements.
-func (c *checker) claims(decls []syntax.Decl) {
+// properties checks the requirements, properties and bounds, after all statements.
+func (c *checker) properties(decls []syntax.Decl) {
 	slices.SortStableFunc(c.asserts, func(a, b syntax.Span) int { return c.compare(a.At, b.At) })
 	for _, name := range c.asserts {
 		if _, seen := c.verdicts[name.Text]; !seen {
-			c.verdicts[name.Text], c.spec.Asserts = name, append(c.spec.Asserts, name.Text)
+			c.verdicts[name.Text] = name
+			c.spec.Asserts = append(c.spec.Asserts, name.Text)
 		}
 	}
 	names := maps.Clone(c.verdicts)
@@ -42,11 +44,14 @@ func (c *checker) claims(decls []syntax.Decl) {
 			if d.Keyword == "bound" {
 				c.spec.Bounds = append(c.spec.Bounds, c.property(d))
 			} else {
-				c.verdicts[d.Text], c.spec.Properties = d.Span, append(c.spec.Properties, c.property(d))
+				c.verdicts[d.Text] = d.Span
+				c.spec.Properties = append(c.spec.Properties, c.property(d))
 			}
-			// One with a when may be left out, and then deadlock is on.
+			// These properties turn the deadlock check off. One with a when may be left out
+			// of an instance, so a test may still name deadlock.
 			ends := d.Keyword == "final" || d.Keyword == "stabilizes" || c.terminates
-			mayStop, c.terminates = mayStop || ends && d.When == nil, false
+			mayStop = mayStop || ends && d.When == nil
+			c.terminates = false
 		}
 	}
 	if !mayStop {
@@ -58,23 +63,25 @@ func (c *checker) claims(decls []syntax.Decl) {
 }
 
 func (c *checker) refuseReserved(name syntax.Span) {
-	if slices.Contains(builtinClaims, name.Text) {
+	if slices.Contains(builtinProperties, name.Text) {
 		c.errorf(name.At, "%s is the name of a built-in property; pick another", name.Text)
 	}
 }
 
 func (c *checker) property(d *syntax.Property) *typed.Property {
-	p := &typed.Property{Name: d.Text, At: d.At, Kind: claimKinds[d.Keyword]}
+	p := &typed.Property{Name: d.Text, At: d.At, Kind: propertyKinds[d.Keyword]}
 	if d.When != nil {
 		p.When = c.constant(d.When, boolType, "a property's when")
 	}
 	defer c.enter(&scope{owner: c.top, allowOld: d.Keyword == "invariant", allowTemporal: d.Keyword == "temporal"})()
 	if d.Cost != nil {
-		p.Text, p.Cost = d.Cost.Text, c.cost(d.Cost)
+		p.Text = d.Cost.Text
+		p.Cost = c.cost(d.Cost)
 		return p
 	}
 	body := d.Body
-	if p.Text = body.Text; p.Kind == model.AlmostSurely {
+	p.Text = body.Text
+	if p.Kind == model.AlmostSurely {
 		if body.Kind == syntax.Unary && body.Word.Text == "eventually" {
 			body = body.Args[0]
 		} else {
@@ -82,8 +89,10 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 			c.allowTemporal = true
 		}
 	}
-	if p.Body = c.condition(body); c.factsOf(p.Body).old {
-		p.Kind, p.AtStart = model.StepInvariant, c.atStart(p.Body)
+	p.Body = c.condition(body)
+	if c.factsOf(p.Body).old {
+		p.Kind = model.StepInvariant
+		p.AtStart = c.atStart(p.Body)
 	}
 	c.formula(p.Body)
 	return p
@@ -98,7 +107,8 @@ func (c *checker) formula(e *typed.Expr) {
 	case e.Op == typed.Forall || e.Op == typed.Exists:
 		for _, b := range e.Binders {
 			if b.Mail != nil {
-				c.errorf(e.At, "a quantifier around a temporal operator ranges over a constant set, not over messages in flight")
+				c.errorf(e.At, "a quantifier around a temporal operator ranges over a constant set, "+
+					"not over messages in flight")
 			} else if c.stateless(b.In, "the set of a quantifier around a temporal operator") {
 				c.formula(b.In)
 			}

@@ -18,10 +18,10 @@ type entity struct {
 	resolving, resolved bool
 	uses                []*entity // for a var, those of its start value too
 
-	typ      *typed.Type // of a value; or the type, message or id that it names
+	typ      *typed.Type // the type of its value, or the type that it names
 	constant *typed.Const
 	variable *typed.Var
-	def      *typed.Def // of a def; of a const in a process, what reads it as another
+	def      *typed.Def // of a def; for a const in a process, a def through which other processes read it
 	proc     *typed.Proc
 	effects  *effects // of a proc
 	message  *typed.Message
@@ -76,14 +76,16 @@ func (c *checker) bind(name syntax.Span, t *typed.Type) *local {
 		if c.locals == nil {
 			c.locals = map[string]*local{}
 		}
-		c.locals[name.Text], c.bound = l, append(c.bound, l)
+		c.locals[name.Text] = l
+		c.bound = append(c.bound, l)
 	}
 	return l
 }
 
 func (c *checker) unbind(count int) {
 	for _, l := range slices.Backward(c.bound[count:]) {
-		if c.locals[l.Name] = l.hidden; l.hidden == nil {
+		c.locals[l.Name] = l.hidden
+		if l.hidden == nil {
 			delete(c.locals, l.Name)
 		}
 	}
@@ -105,7 +107,10 @@ func (c *checker) named(e *syntax.Expr) *entity {
 
 // isBuiltin reports whether e is the given name, with nothing to shadow it.
 func (c *checker) isBuiltin(e *syntax.Expr, name string) bool {
-	return e.Kind == syntax.Name && e.Text == name && c.locals[name] == nil && c.declared(name) == nil && c.members[name] == nil
+	if e.Kind != syntax.Name || e.Text != name {
+		return false
+	}
+	return c.locals[name] == nil && c.declared(name) == nil && c.members[name] == nil
 }
 
 // lookup finds a top-level message or process.
@@ -141,8 +146,7 @@ func (c *checker) unknown(name syntax.Span) *typed.Expr {
 			return c.fail(name.At, "%s belongs to process %s; say whose, as in %s.%[1]s", name.Text, p.Name, example(p))
 		}
 	}
-	known := slices.Concat(slices.Collect(maps.Keys(c.locals)), slices.Collect(maps.Keys(c.owner.names)),
-		slices.Collect(maps.Keys(c.top.names)), slices.Collect(maps.Keys(c.members)),
+	known := slices.Concat(keysOf(c.locals), keysOf(c.owner.names), keysOf(c.top.names), keysOf(c.members),
 		builtinNames(), []string{"true", "false", "none", "self"})
 	return c.fail(name.At, "unknown name %q%s", name.Text, spelling.Suggest(name.Text, known))
 }

@@ -27,7 +27,10 @@ func (c *checker) settings(decls []syntax.Decl) {
 			}
 		case *syntax.Test:
 			// The tests of an imported file are about that file alone.
-			if d.At.File == own && c.unique(tests, "test", d.Span) {
+			if d.At.File != own {
+				continue
+			}
+			if c.unique(tests, "test", d.Span) {
 				c.spec.Tests = append(c.spec.Tests, c.test(d))
 			}
 		}
@@ -77,20 +80,26 @@ func (c *checker) overrides(sources []syntax.Override) (overrides []typed.Overri
 		e := c.top.names[name.Text]
 		switch {
 		case e == nil:
-			c.errorf(name.At, "unknown parameter %q%s", name.Text, spelling.Choices(name.Text, slices.Sorted(maps.Keys(c.topLevel("param")))))
+			declared := slices.Sorted(maps.Keys(c.topLevel("param")))
+			c.errorf(name.At, "unknown parameter %q%s", name.Text, spelling.Choices(name.Text, declared))
 		case e.Keyword != "param":
 			c.errorf(name.At, "%s is a %s; only a param can be set", name.Text, e.Keyword)
 		case replaced[e] != nil:
 			c.errorf(name.At, "%s is set twice; for several values write %[1]s=a,b", name.Text)
 		default:
-			replaced[e], params = &entity{Definition: &syntax.Definition{Span: name}}, append(params, e)
+			replaced[e] = &entity{Definition: &syntax.Definition{Span: name}}
+			params = append(params, e)
 			leave := c.enter(&scope{owner: c.top, user: replaced[e]})
-			values := mapped(source.Values, func(value *syntax.Expr) *typed.Expr { return c.overrideValue(value, e.typ) })
+			values := mapped(source.Values, func(value *syntax.Expr) *typed.Expr {
+				return c.overrideValue(value, e.typ)
+			})
 			overrides = append(overrides, typed.Override{Param: e.constant, Values: values})
 			leave()
 		}
 	}
-	c.refuseCycles(params, replaced, func(e *entity) { c.errorf(e.At, "with this setting, %s depends on itself", e.Text) })
+	c.refuseCycles(params, replaced, func(e *entity) {
+		c.errorf(e.At, "with this setting, %s depends on itself", e.Text)
+	})
 	return overrides
 }
 
@@ -108,13 +117,13 @@ func (c *checker) overrideValue(source *syntax.Expr, t *typed.Type) *typed.Expr 
 func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Setting, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	session := c.checker.aside(model.Source{})
+	child := c.checker.forText(model.Source{})
 	var setting typed.Setting
 	var overrides []syntax.Override
 	for _, text := range params {
-		overrides = append(overrides, parseFlag(session, "-p", text, syntax.ParseOverrides)...)
+		overrides = append(overrides, parseFlag(child, "-p", text, syntax.ParseOverrides)...)
 	}
-	setting.Params = session.overrides(overrides)
+	setting.Params = child.overrides(overrides)
 	flags := [][2]string{
 		{"network", assumed.Network}, {"faults", assumed.Faults}, {"daemon", assumed.Daemon},
 		{"fairness", assumed.Fairness}, {"topology", assumed.Topology}, {"timeouts", assumed.Timeouts},
@@ -123,18 +132,20 @@ func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Set
 		if flag[1] == "" {
 			continue
 		}
-		parse := func(source model.Source) (*syntax.Assumption, error) { return syntax.ParseAssumption(flag[0], source) }
-		if a := parseFlag(session, "--"+flag[0], flag[1], parse); a != nil {
-			session.assume(&setting.Assumptions, a)
+		parse := func(source model.Source) (*syntax.Assumption, error) {
+			return syntax.ParseAssumption(flag[0], source)
+		}
+		if a := parseFlag(child, "--"+flag[0], flag[1], parse); a != nil {
+			child.assume(&setting.Assumptions, a)
 		}
 	}
-	if len(session.errors) == 0 {
+	if len(child.errors) == 0 {
 		return setting, nil
 	}
-	for _, err := range session.errors {
+	for _, err := range child.errors {
 		err.At, err.Line = model.Position{File: err.At.File}, ""
 	}
-	return typed.Setting{}, session.errors
+	return typed.Setting{}, child.errors
 }
 
 // parseFlag reads a flag's text as a source that is named like the whole flag.

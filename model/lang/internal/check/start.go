@@ -30,8 +30,8 @@ func (s startCondition) needsStep(e *typed.Expr) (needs bool) {
 	return needs
 }
 
-// of returns a condition without old that has the wanted value whenever e has, or
-// nil if there is nothing to say.
+// of returns a condition that does not use old, and that has the wanted truth value
+// whenever e has it. It returns nil if e implies no such condition.
 func (s startCondition) of(e *typed.Expr, wanted bool) *typed.Expr {
 	if !s.needsStep(e) {
 		return e

@@ -16,7 +16,7 @@ type effects struct {
 	writes []*typed.Var
 	calls  []*effects
 	// A send, and a write to a process's variable from top level, if there is one.
-	send, reach *typed.Stmt
+	send, foreignWrite *typed.Stmt
 	// The last choose or require, and the last random, in source order.
 	choice, draw *typed.Stmt
 	drawn        bool // a random may have run on the way here
@@ -45,16 +45,21 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 		c.refuseHiding(source.Name)
 		l := c.bind(source.Name, t)
 		l.Declared, l.assignable = source.Type != nil, true
-		s.Op, s.Local, s.Value = typed.Bind, l.Local, value
+		s.Op = typed.Bind
+		s.Local = l.Local
+		s.Value = value
 	case "if":
-		s.Op, s.Value = typed.Branch, c.condition(source.Value)
+		s.Op = typed.Branch
+		s.Value = c.condition(source.Value)
 		before := c.effects.drawn
 		s.Body = c.block(source.Body)
-		before, c.effects.drawn = c.effects.drawn, before
+		drawnInBody := c.effects.drawn
+		c.effects.drawn = before
 		s.Else = c.block(source.Else)
-		c.effects.drawn = c.effects.drawn || before
+		c.effects.drawn = c.effects.drawn || drawnInBody
 	case "while":
-		s.Op, s.Value = typed.While, c.condition(source.Value)
+		s.Op = typed.While
+		s.Value = c.condition(source.Value)
 		s.Body = c.loopBody(source.Body)
 	case "for":
 		return c.forLoop(source, s)
@@ -63,7 +68,8 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 	case "send":
 		c.send(source, s)
 	case "require":
-		s.Op, s.Value = typed.Require, c.condition(source.Value)
+		s.Op = typed.Require
+		s.Value = c.condition(source.Value)
 		c.noteChoice(s)
 	case "assert":
 		name := syntax.Span{At: source.At, Text: "assert"}
@@ -72,7 +78,9 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 			c.refuseReserved(name)
 		}
 		c.asserts = append(c.asserts, name)
-		s.Op, s.Name, s.Value = typed.Assert, name.Text, c.condition(source.Value)
+		s.Op = typed.Assert
+		s.Name = name.Text
+		s.Value = c.condition(source.Value)
 	case "call":
 		c.run(source.Value, s)
 	default:
@@ -87,7 +95,8 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 }
 
 func (c *checker) grow(s *typed.Stmt, size int) {
-	if c.effects.size += size; c.effects.size > maxSize {
+	c.effects.size += size
+	if c.effects.size > maxSize {
 		c.errorf(s.At, "with its procs and defs written out, this body has more than %d parts", maxSize)
 		c.effects.size = math.MinInt / 2 // so that it is said once
 	}
@@ -103,8 +112,9 @@ func (c *checker) refuseHiding(name syntax.Span) {
 // ranges is binders for a statement or an action's parameters.
 func (c *checker) ranges(sources []syntax.Binder) []typed.Binder {
 	for _, source := range sources {
-		if c.isMail(source.In) {
-			c.errorf(source.In.At, "messages in flight are matched only in an expression; collect them first, as in {x for Token(x) in network}")
+		if c.isInFlight(source.In) {
+			c.errorf(source.In.At, "messages in flight are matched only in an expression; "+
+				"collect them first, as in {x for Token(x) in network}")
 			continue
 		}
 		for _, pattern := range source.Patterns {
@@ -138,10 +148,12 @@ func (c *checker) forLoop(source *syntax.Stmt, s *typed.Stmt) (list []*typed.Stm
 		var first []*typed.Stmt
 		if end-start > 1 && in != nil && !c.fixed(in, len(c.serials)) {
 			l, copied := c.temporary(in, in.Type)
-			first, in = []*typed.Stmt{{Op: typed.Bind, At: s.At, Text: s.Text, Local: l, Value: in}}, copied
+			first = []*typed.Stmt{{Op: typed.Bind, At: s.At, Text: s.Text, Local: l, Value: in}}
+			in = copied
 		}
 		for ; end > start; end-- {
-			list = []*typed.Stmt{{Op: typed.For, At: s.At, Text: s.Text, Binder: typed.Binder{Local: binders[end-1].Local, In: in}, Body: list}}
+			binder := typed.Binder{Local: binders[end-1].Local, In: in}
+			list = []*typed.Stmt{{Op: typed.For, At: s.At, Text: s.Text, Binder: binder, Body: list}}
 		}
 		list = append(first, list...)
 	}
@@ -162,7 +174,9 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 	} else {
 		c.noteChoice(s)
 	}
-	list := mapped(binders, func(b typed.Binder) *typed.Stmt { return &typed.Stmt{Op: s.Op, At: s.At, Text: s.Text, Binder: b} })
+	list := mapped(binders, func(b typed.Binder) *typed.Stmt {
+		return &typed.Stmt{Op: s.Op, At: s.At, Text: s.Text, Binder: b}
+	})
 	last := list[len(list)-1]
 	switch {
 	case where == nil || last.Binder.In == nil || failed(last.Binder.In):
@@ -174,7 +188,8 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 		b := last.Binder
 		passing := derive(b.In, typed.SetOf, container(typed.Set, b.Local.Type), reference(b.Local, b.In))
 		if b.In.Type.Kind != typed.Set {
-			passing.Op, passing.Type = typed.SeqOf, container(typed.Seq, b.Local.Type)
+			passing.Op = typed.SeqOf
+			passing.Type = container(typed.Seq, b.Local.Type)
 		}
 		passing.Binders, passing.Where = []typed.Binder{b}, where
 		last.Binder = typed.Binder{Local: c.bind(source.Binders[0].Patterns[0].Name, b.Local.Type).Local, In: passing}
@@ -193,36 +208,41 @@ func (c *checker) refuseRepeatedOutcome(set *typed.Expr) {
 	}
 	seen := map[string]bool{}
 	for _, member := range set.Args {
-		spelling := strings.Join(strings.Fields(member.Text), "")
+		written := strings.Join(strings.Fields(member.Text), "")
 		if member.Op == typed.Literal {
-			spelling = strconv.FormatInt(member.Int, 10)
+			written = strconv.FormatInt(member.Int, 10)
 		}
-		if seen[spelling] && !failed(member) {
+		if seen[written] && !failed(member) {
 			c.errorf(member.At, "a set holds %s only once, so repeating it would not make it likelier; "+
 				"draw from a sequence, written in [ ]", member.Text)
 			return
 		}
-		seen[spelling] = true
+		seen[written] = true
 	}
 }
 
 func (c *checker) noteChoice(s *typed.Stmt) {
-	if c.effects.choice = s; c.effects.drawn {
-		c.errorf(s.At, "choose and require cannot follow random in one move (the draw is at line %d); do them first, or in a later action", c.effects.draw.At.Line)
+	c.effects.choice = s
+	if c.effects.drawn {
+		c.errorf(s.At, "choose and require cannot follow random in one move (the draw is at line %d); "+
+			"do them first, or in a later action", c.effects.draw.At.Line)
 	}
 }
 
 func (c *checker) assignment(source *syntax.Stmt, s *typed.Stmt) {
-	s.Op, s.Target = typed.Assign, c.expr(source.Target, nil)
+	s.Op = typed.Assign
+	s.Target = c.expr(source.Target, nil)
 	want := s.Target.Type
-	if !failed(s.Target) && !c.noteWrite(s) {
+	writable := !failed(s.Target) && c.noteWrite(s)
+	if !writable {
 		want = invalid
 	}
 	if source.Keyword == "=" {
 		s.Value = c.exprAs(source.Value, want)
 		return
 	}
-	s.Value = c.convert(c.arithmetic(source.Span, source.Keyword[:1], s.Target, c.expr(source.Value, held(want))), want)
+	operand := c.expr(source.Value, held(want))
+	s.Value = c.convert(c.arithmetic(source.Span, source.Keyword[:1], s.Target, operand), want)
 }
 
 func (c *checker) noteWrite(s *typed.Stmt) bool {
@@ -241,10 +261,11 @@ func (c *checker) noteWrite(s *typed.Stmt) bool {
 	case root.Op != typed.VarRef:
 		c.errorf(root.At, "only a var or a let, or a part of one, can be assigned")
 	case c.owner != c.top && len(root.Args) > 0 && root.Args[0].Op != typed.Self:
-		c.errorf(root.At, "a process writes only its own variables and globals; send a message, or use a top-level action")
+		c.errorf(root.At, "a process writes only its own variables and globals; "+
+			"send a message, or use a top-level action")
 	default:
 		if c.owner == c.top && len(root.Args) > 0 {
-			c.effects.reach = s
+			c.effects.foreignWrite = s
 		}
 		c.effects.writes = append(c.effects.writes, root.Var)
 		return true
@@ -256,7 +277,9 @@ func (c *checker) noteWrite(s *typed.Stmt) bool {
 func (c *checker) runsAtTop() bool { return c.owner == c.top && c.user == nil }
 
 func (c *checker) send(source *syntax.Stmt, s *typed.Stmt) {
-	s.Op, s.Target, c.effects.send = typed.Send, c.receivers(source.Target), s
+	s.Op = typed.Send
+	s.Target = c.receivers(source.Target)
+	c.effects.send = s
 	if c.runsAtTop() {
 		c.errorf(s.At, "only a process can send; move this into an action or the init block of one")
 	}
@@ -264,12 +287,13 @@ func (c *checker) send(source *syntax.Stmt, s *typed.Stmt) {
 	if callee.Kind == syntax.Call {
 		callee = callee.Args[0]
 	}
-	if callee.Kind == syntax.Name && c.locals[callee.Text] == nil && c.declared(callee.Text) == nil && builtins[callee.Text].check == nil {
+	known := c.locals[callee.Text] != nil || c.declared(callee.Text) != nil || builtins[callee.Text].check != nil
+	if callee.Kind == syntax.Name && !known {
 		c.lookup("message", callee.Span)
 		return
 	}
 	value := c.value(source.Value, &typed.Type{Kind: typed.Struct})
-	if e := c.top.names[value.Type.Name]; e != nil && e.message != nil && alike(e.typ, value.Type) {
+	if e := c.top.names[value.Type.Name]; e != nil && e.message != nil && compatible(e.typ, value.Type) {
 		s.Message, s.Args = e.message, value.Args
 		if value.Op != typed.MakeStruct {
 			s.Args = nil
@@ -286,7 +310,8 @@ func (c *checker) receivers(source *syntax.Expr) *typed.Expr {
 	e := c.value(source, intType)
 	if e.Type.Kind != typed.Set {
 		if isCollection(e.Type) {
-			return c.fail(e.At, "expected a process or a set of them, found %s; write {p for p in %s}", describe(e.Type), e.Text)
+			return c.fail(e.At, "expected a process or a set of them, found %s; write {p for p in %s}",
+				describe(e.Type), e.Text)
 		}
 		return c.id(e)
 	}
@@ -317,7 +342,9 @@ func (c *checker) run(source *syntax.Expr, s *typed.Stmt) {
 	case id != nil && id.Op != typed.Self:
 		c.errorf(callee.At, "only %s itself can run its proc %s", id.Text, e.Text)
 	default:
-		s.Op, s.Proc, s.Args = typed.Run, e.proc, c.arguments(source, e.Text, e.proc.Params, args)
+		s.Op = typed.Run
+		s.Proc = e.proc
+		s.Args = c.arguments(source, e.Text, e.proc.Params, args)
 		c.inherit(e, s)
 		return
 	}
@@ -329,10 +356,11 @@ func (c *checker) inherit(proc *entity, s *typed.Stmt) {
 	if called.send != nil && c.runsAtTop() {
 		c.errorf(s.At, "only a process can send, and %s does at %s", proc.Text, called.send.At)
 	}
-	if called.reach != nil && c.owner != c.top {
-		c.errorf(s.At, "a process writes only its own variables and globals, but %s writes any process's at %s; declare the proc inside the process", proc.Text, called.reach.At)
+	if called.foreignWrite != nil && c.owner != c.top {
+		c.errorf(s.At, "a process writes only its own variables and globals, but %s writes any process's at %s; "+
+			"declare the proc inside the process", proc.Text, called.foreignWrite.At)
 	} else {
-		own.reach = cmp.Or(own.reach, called.reach)
+		own.foreignWrite = cmp.Or(own.foreignWrite, called.foreignWrite)
 	}
 	if called.choice != nil {
 		c.noteChoice(s)
@@ -340,9 +368,11 @@ func (c *checker) inherit(proc *entity, s *typed.Stmt) {
 	if called.draw != nil {
 		own.draw, own.drawn = s, true
 	}
-	own.send, own.calls = cmp.Or(own.send, called.send), append(own.calls, called)
+	own.send = cmp.Or(own.send, called.send)
+	own.calls = append(own.calls, called)
 	c.grow(s, max(called.size, 0))
-	if own.depth = max(own.depth, called.depth+1); called.depth == maxProcDepth {
+	own.depth = max(own.depth, called.depth+1)
+	if called.depth == maxProcDepth {
 		c.errorf(s.At, "procs call each other more than %d levels deep", maxProcDepth)
 	}
 }

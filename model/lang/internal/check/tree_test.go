@@ -11,10 +11,14 @@ import (
 )
 
 var opNames = map[typed.Op]string{
-	typed.Call: "call", typed.Let: "let", typed.If: "if", typed.NoneOf: "none", typed.Wrap: "wrap", typed.Unwrap: "unwrap",
-	typed.ToID: "id", typed.Equal: "==", typed.Less: "<", typed.In: "in", typed.Add: "+", typed.Implies: "->", typed.Least: "least",
-	typed.MakeStruct: "struct", typed.MakeArray: "array", typed.MakeSeq: "seq", typed.MakeSet: "set", typed.Index: "index",
-	typed.Union: "union", typed.Range: "..", typed.Universe: "all", typed.Forall: "forall", typed.Count: "count", typed.Min: "min",
+	typed.Call: "call", typed.Let: "let", typed.If: "if", typed.NoneOf: "none",
+	typed.Wrap: "wrap", typed.Unwrap: "unwrap",
+	typed.ToID: "id", typed.Equal: "==", typed.Less: "<", typed.In: "in", typed.Add: "+",
+	typed.Implies: "->", typed.Least: "least",
+	typed.MakeStruct: "struct", typed.MakeArray: "array", typed.MakeSeq: "seq",
+	typed.MakeSet: "set", typed.Index: "index",
+	typed.Union: "union", typed.Range: "..", typed.Universe: "all", typed.Forall: "forall",
+	typed.Count: "count", typed.Min: "min",
 	typed.SetOf: "setof", typed.SeqOf: "seqof", typed.ArrayOf: "arrayof", typed.Next: "next", typed.Self: "self",
 }
 
@@ -41,7 +45,8 @@ func printed(e *typed.Expr) string {
 	if e.Where != nil {
 		words = append(words, "where", printed(e.Where))
 	}
-	if words = append(words, mapped(e.Args, printed)...); len(words) == 1 {
+	words = append(words, mapped(e.Args, printed)...)
+	if len(words) == 1 {
 		return words[0]
 	}
 	return "(" + strings.Join(words, " ") + ")"
@@ -147,8 +152,11 @@ func TestOnlyWrittenRangesAreClaims(t *testing.T) {
 	spec := mustLoad(t, `param A: 1..2 = 1; param B = A; var r: set[0..1] = {}
 		action go { let i = A; i += 5; let j: 0..1 = 0; let k = r }`).Spec
 	body := spec.Top.Actions[0].Body
-	i, j, k := body[0].Local, body[2].Local, body[3].Local
-	if spec.Consts[1].Type.Within != nil || i.Type.Within != nil || k.Type.Elem.Within != nil || i.Declared || !i.Assigned {
+	i := body[0].Local
+	j := body[2].Local
+	k := body[3].Local
+	if spec.Consts[1].Type.Within != nil || i.Type.Within != nil || k.Type.Elem.Within != nil ||
+		i.Declared || !i.Assigned {
 		t.Errorf("an inferred type has bounds, or a wrong flag: %+v, %+v", i, k)
 	}
 	if j.Type.Within == nil || !j.Declared || j.Assigned {
@@ -173,7 +181,8 @@ func TestHandlerStandsOnceForEachKindOfSender(t *testing.T) {
 		proc say() { if true { send M to C } }
 		process A { init { say() } }
 		process B[2] { on M { send M to C; send Other to C } }
-		process C { on M from q {}; on Other from q {}; on Unsent from q {}; on M from A {}; on M {}; on else from q {} }`).Spec
+		process C { on M from q {}; on Other from q {}; on Unsent from q {}; on M from A {}
+		on M {}; on else from q {} }`).Spec
 	got := mapped(spec.Processes[2].Handlers, func(h *typed.Handler) string {
 		if h.Senders == nil {
 			return "any"
@@ -191,17 +200,20 @@ func TestPropertiesAndOrder(t *testing.T) {
 		invariant plain: x == 0; invariant step: x >= old(x); almost_surely luck: eventually x == 1
 		cost c: max_mean(sent(M) from x == 0 until x == 1) < unbounded`).Spec
 	kinds := mapped(spec.Properties, func(p *typed.Property) model.ClaimKind { return p.Kind })
-	if want := []model.ClaimKind{model.Invariant, model.StepInvariant, model.AlmostSurely, model.CostClaim}; !slices.Equal(kinds, want) {
+	want := []model.ClaimKind{model.Invariant, model.StepInvariant, model.AlmostSurely, model.CostClaim}
+	if !slices.Equal(kinds, want) {
 		t.Errorf("got kinds %v, want %v", kinds, want)
 	}
 	if luck := spec.Properties[2]; luck.Text != "eventually x == 1" || printed(luck.Body) != "(== x 1)" {
 		t.Errorf("got %q with body %s", luck.Text, printed(luck.Body))
 	}
 	c := spec.Properties[3].Cost
-	if c.Aggregate != model.MaxMean || c.Counter != model.Sent || c.Only != "M" || c.From.Text != "x == 0" || c.Until.Text != "x == 1" || c.Compare != "<" || c.Claimed != nil {
+	if c.Aggregate != model.MaxMean || c.Counter != model.Sent || c.Only != "M" || c.From.Text != "x == 0" ||
+		c.Until.Text != "x == 1" || c.Compare != "<" || c.Claimed != nil {
 		t.Errorf("got cost %+v", c)
 	}
-	if order := []int{spec.Top.Inits[0].Order, spec.Processes[0].Inits[0].Order, spec.Top.Inits[1].Order}; !slices.Equal(order, []int{0, 1, 2}) {
+	order := []int{spec.Top.Inits[0].Order, spec.Processes[0].Inits[0].Order, spec.Top.Inits[1].Order}
+	if !slices.Equal(order, []int{0, 1, 2}) {
 		t.Errorf("init blocks run in order %v", order)
 	}
 	if !slices.Equal(spec.Asserts, []string{"b", "assert"}) {

@@ -10,7 +10,7 @@ import (
 // typ resolves a written type.
 func (c *checker) typ(source *syntax.Expr) *typed.Type { return c.typeOrSize(source, false) }
 
-// typeOrSize takes, if sized, a number N for the type 0..N-1.
+// typeOrSize is typ. If sized, it also takes a number N to mean the type 0..N-1.
 func (c *checker) typeOrSize(source *syntax.Expr, sized bool) *typed.Type {
 	defer c.ascend()
 	if !c.descend(source.At) {
@@ -27,11 +27,13 @@ func (c *checker) typeOrSize(source *syntax.Expr, sized bool) *typed.Type {
 		for i, arg := range source.Args {
 			fields[i] = syntax.Field{Name: source.Labels[i], Type: arg}
 		}
-		if t = c.structType(fields); len(fields) == 0 {
+		t = c.structType(fields)
+		if len(fields) == 0 {
 			c.errorf(source.At, "a struct needs a field")
 		}
 	case syntax.OptionalType:
-		if t = c.typ(source.Args[0]); t.Kind == typed.Optional {
+		t = c.typ(source.Args[0])
+		if t.Kind == typed.Optional {
 			c.errorf(source.At, "%s is optional already", describe(t))
 		} else {
 			t = container(typed.Optional, t)
@@ -49,7 +51,8 @@ func (c *checker) typeOrSize(source *syntax.Expr, sized bool) *typed.Type {
 		}
 		t = &typed.Type{Kind: typed.Symmetric, Values: &typed.SymmetricDecl{Count: count}}
 	default:
-		if t = c.namedType(source); t == nil {
+		t = c.namedType(source)
+		if t == nil {
 			t = c.setAsType(source, sized)
 		}
 	}
@@ -101,7 +104,8 @@ func indexes(t *typed.Type) bool { return t.Scalar() && finite(t) }
 func (c *checker) indexType(source *syntax.Expr) *typed.Type {
 	t := c.typeOrSize(source, true)
 	if t != invalid && !indexes(t) {
-		c.errorf(source.At, "an array is indexed by a range, an enum, bool, ids or symmetric values, not by %s", describe(t))
+		c.errorf(source.At, "an array is indexed by a range, an enum, bool, ids or symmetric values, not by %s",
+			describe(t))
 		return invalid
 	}
 	return t

@@ -72,7 +72,9 @@ func finite(t *typed.Type) bool {
 
 // incomplete reports whether a bare none, {} or [] leaves part of t open.
 func incomplete(t *typed.Type) bool {
-	return anyPart(t, func(t *typed.Type) bool { return t.Elem == nil && (t.Kind == typed.Optional || isCollection(t)) })
+	return anyPart(t, func(t *typed.Type) bool {
+		return t.Elem == nil && (t.Kind == typed.Optional || isCollection(t))
+	})
 }
 
 // completed returns t with int for whatever is left open in it.
@@ -85,15 +87,17 @@ func completed(t *typed.Type) *typed.Type {
 	}
 	filled := *t
 	if t.Kind == typed.Struct {
-		filled.Fields = mapped(t.Fields, func(f typed.Field) typed.Field { return typed.Field{Name: f.Name, Type: completed(f.Type)} })
+		filled.Fields = mapped(t.Fields, func(f typed.Field) typed.Field {
+			return typed.Field{Name: f.Name, Type: completed(f.Type)}
+		})
 	} else {
 		filled.Elem = completed(t.Elem)
 	}
 	return &filled
 }
 
-// loose returns t without bounds, which a computed value does not claim. Structs
-// and the indices of arrays stay as they are.
+// loose returns t without its declared ranges, which a computed value need not lie in.
+// Structs and the indices of arrays stay as they are.
 func loose(t *typed.Type) *typed.Type {
 	if t == nil {
 		return nil
@@ -106,7 +110,9 @@ func loose(t *typed.Type) *typed.Type {
 		return t.Process.ID
 	}
 	freed := *t
-	freed.Name, freed.Within, freed.Elem = "", nil, elem
+	freed.Name = ""
+	freed.Within = nil
+	freed.Elem = elem
 	return &freed
 }
 
@@ -120,15 +126,15 @@ func within(set *typed.Expr) *typed.Type {
 	return &t
 }
 
-// sameShape compares the outermost forms of two types.
-func sameShape(a, b *typed.Type) bool {
+// sameForm compares the outermost forms of two types.
+func sameForm(a, b *typed.Type) bool {
 	switch {
 	case numeric(a) && numeric(b) && a.Kind != b.Kind:
 		return true
 	case a.Kind != b.Kind:
 		return false
 	case a.Kind == typed.Array:
-		return sameShape(a.Index, b.Index)
+		return sameForm(a.Index, b.Index)
 	case a.Kind == typed.Struct:
 		return (a.Name == b.Name || a.Name == "" || b.Name == "") &&
 			slices.EqualFunc(a.Fields, b.Fields, func(x, y typed.Field) bool { return x.Name == y.Name })
@@ -136,9 +142,13 @@ func sameShape(a, b *typed.Type) bool {
 	return a.Enum == b.Enum && a.Process == b.Process && a.Values == b.Values
 }
 
-// alike reports whether two types differ only in bounds, and in integers for ids.
-func alike(a, b *typed.Type) bool {
-	return a == b || a == invalid || b == invalid || sameShape(a, b) && slices.EqualFunc(parts(a), parts(b), alike)
+// compatible reports whether two types are the same, apart from declared ranges
+// and from one having integers where the other has ids.
+func compatible(a, b *typed.Type) bool {
+	if a == b || a == invalid || b == invalid {
+		return true
+	}
+	return sameForm(a, b) && slices.EqualFunc(parts(a), parts(b), compatible)
 }
 
 // join returns the type to which both a and b convert without fail, or nil if
@@ -152,7 +162,7 @@ func join(a, b *typed.Type) (joined *typed.Type, ok bool) {
 	case a.Kind == typed.Optional || b.Kind == typed.Optional:
 		elem, ok := join(held(a), held(b))
 		return container(typed.Optional, elem), ok
-	case !sameShape(a, b):
+	case !sameForm(a, b):
 		return nil, false
 	case a.Kind != b.Kind:
 		return intType, true
@@ -161,7 +171,8 @@ func join(a, b *typed.Type) (joined *typed.Type, ok bool) {
 	case a.Kind == typed.Struct:
 		joined = &typed.Type{Kind: typed.Struct, Name: cmp.Or(a.Name, b.Name)}
 		for i, field := range a.Fields {
-			if field.Type, ok = join(field.Type, b.Fields[i].Type); !ok {
+			field.Type, ok = join(field.Type, b.Fields[i].Type)
+			if !ok {
 				return nil, false
 			}
 			joined.Fields = append(joined.Fields, field)
@@ -185,14 +196,16 @@ func held(t *typed.Type) *typed.Type {
 
 // hinted returns what hint holds if that is of the given kind, and else nil.
 func hinted(hint *typed.Type, kind typed.Kind) *typed.Type {
-	if hint = held(hint); hint != nil && hint.Kind == kind {
+	hint = held(hint)
+	if hint != nil && hint.Kind == kind {
 		return hint
 	}
 	return nil
 }
 
 func elemHint(hint *typed.Type) *typed.Type {
-	if hint = held(hint); hint == nil || hint == invalid {
+	hint = held(hint)
+	if hint == nil || hint == invalid {
 		return hint
 	}
 	return hint.Elem

@@ -30,7 +30,8 @@ func verify(t *testing.T, spec *typed.Spec) {
 	}
 	for _, p := range slices.Concat(spec.Properties, spec.Bounds) {
 		v.expr(p.When, boolType)
-		if v.expr(p.Body, boolType); p.Cost != nil {
+		v.expr(p.Body, boolType)
+		if p.Cost != nil {
 			v.expr(p.Cost.From, boolType)
 			v.expr(p.Cost.Until, boolType)
 			v.expr(p.Cost.Claimed, intType)
@@ -41,7 +42,8 @@ func verify(t *testing.T, spec *typed.Spec) {
 // as verifies code that runs as p, with only the given locals.
 func (v *verifier) as(p *typed.Process, locals []*typed.Local, visit func()) {
 	scope, running := v.scope, v.running
-	v.scope, v.running = slices.Clone(locals), p
+	v.scope = slices.Clone(locals)
+	v.running = p
 	visit()
 	v.scope, v.running = scope, running
 }
@@ -74,9 +76,12 @@ func fits(a, b *typed.Type) bool {
 	if a.Kind == typed.Int && b.Kind == typed.ID || a.Kind == typed.ID && b.Kind == typed.Int {
 		return (a.Process == nil || !a.Process.Symmetric) && (b.Process == nil || !b.Process.Symmetric)
 	}
-	return a.Kind <= typed.Seq && a.Kind == b.Kind && a.Enum == b.Enum && a.Process == b.Process && a.Values == b.Values &&
+	return a.Kind <= typed.Seq && a.Kind == b.Kind &&
+		a.Enum == b.Enum && a.Process == b.Process && a.Values == b.Values &&
 		fits(a.Elem, b.Elem) && fits(a.Index, b.Index) &&
-		slices.EqualFunc(a.Fields, b.Fields, func(x, y typed.Field) bool { return x.Name == y.Name && fits(x.Type, y.Type) })
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y typed.Field) bool {
+			return x.Name == y.Name && fits(x.Type, y.Type)
+		})
 }
 
 func (v *verifier) bind(binders ...typed.Binder) {
@@ -87,7 +92,8 @@ func (v *verifier) bind(binders ...typed.Binder) {
 			v.scope = append(v.scope, b.Mail.Fields...)
 			continue
 		}
-		if v.expr(b.In, nil); !fits(b.In.Type.Elem, b.Local.Type) {
+		v.expr(b.In, nil)
+		if !fits(b.In.Type.Elem, b.Local.Type) {
 			v.t.Fatalf("%s: %s ranges over %s", b.In.At, spell(b.Local.Type), spell(b.In.Type))
 		}
 		v.scope = append(v.scope, b.Local)
@@ -100,15 +106,19 @@ func operands(e *typed.Expr) func(i int) *typed.Type {
 		return func(i int) *typed.Type { return types[min(i, len(types)-1)] }
 	}
 	switch e.Op {
-	case typed.Not, typed.And, typed.Or, typed.Implies, typed.Forall, typed.Exists, typed.Always, typed.Initially, typed.Eventually, typed.Until, typed.LeadsTo:
+	case typed.Not, typed.And, typed.Or, typed.Implies, typed.Forall, typed.Exists,
+		typed.Always, typed.Initially, typed.Eventually, typed.Until, typed.LeadsTo:
 		return only(boolType)
-	case typed.Negate, typed.Multiply, typed.Divide, typed.Modulo, typed.BitAnd, typed.Abs, typed.Pow, typed.Range, typed.Sum, typed.ToID:
+	case typed.Negate, typed.Multiply, typed.Divide, typed.Modulo, typed.BitAnd, typed.Abs, typed.Pow,
+		typed.Range, typed.Sum, typed.ToID:
 		return only(intType)
 	case typed.Equal, typed.NotEqual, typed.Less, typed.LessEqual, typed.Greater, typed.GreaterEqual:
 		return only(e.Args[0].Type)
-	case typed.Least, typed.Greatest, typed.Min, typed.Max, typed.Union, typed.Difference, typed.Intersection, typed.Concat, typed.Tail, typed.Old:
+	case typed.Least, typed.Greatest, typed.Min, typed.Max, typed.Union, typed.Difference,
+		typed.Intersection, typed.Concat, typed.Tail, typed.Old:
 		return only(e.Type)
-	case typed.Wrap, typed.MakeSet, typed.MakeSeq, typed.MakeArray, typed.SetOf, typed.SeqOf, typed.ArrayOf, typed.Subsets:
+	case typed.Wrap, typed.MakeSet, typed.MakeSeq, typed.MakeArray,
+		typed.SetOf, typed.SeqOf, typed.ArrayOf, typed.Subsets:
 		return only(e.Type.Elem)
 	case typed.Unwrap:
 		return only(container(typed.Optional, e.Type))
@@ -146,7 +156,8 @@ func (v *verifier) expr(e *typed.Expr, want *typed.Type) {
 		v.t.Fatalf("%s: %q is %s in the place of %s", e.At, e.Text, spell(e.Type), spell(want))
 	case e.Op == typed.LocalRef && !slices.Contains(v.scope, e.Local):
 		v.t.Fatalf("%s: %q is out of scope", e.At, e.Text)
-	case e.Op == typed.Self && e.Type.Process != v.running, e.Op == typed.ConstRef && e.Const.Owner != nil && e.Const.Owner != v.running:
+	case e.Op == typed.Self && e.Type.Process != v.running,
+		e.Op == typed.ConstRef && e.Const.Owner != nil && e.Const.Owner != v.running:
 		v.t.Fatalf("%s: %q is outside its process", e.At, e.Text)
 	case e.Op == typed.Call && !v.done[e.Def]:
 		v.done[e.Def] = true

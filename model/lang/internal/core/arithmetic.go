@@ -112,7 +112,8 @@ func (b *Builder) Quo(x, y *Expr) *Expr {
 		shift := x.width() + y.width()
 		return b.Assume(b.Shr(b.Mul(x, b.Const(1<<shift/y.K+1)), b.Int(shift)), lo, hi)
 	case !y.Known():
-		// Built by hand, since bounds say nothing of a path that discards y.
+		// Divide by y | (y == 0). This bypasses the simplifier, which would drop the guard if
+		// y's bounds exclude 0. But on a path that discards the quotient, y may still be 0.
 		zero := b.node(Expr{Op: Eq, A: y, B: False, Hi: 1, Truth: true})
 		y = b.node(unsigned(Expr{Op: Or, A: y, B: zero}, 64))
 	}
@@ -236,9 +237,11 @@ func (b *Builder) Count(op Op, x *Expr) *Expr {
 	e, count := Expr{Op: op, A: x, Hi: 64}, bits.TrailingZeros64
 	switch op {
 	case Ones:
-		e.Hi, count = int64(x.width()), bits.OnesCount64
+		e.Hi = int64(x.width())
+		count = bits.OnesCount64
 	case LeadingZeros:
-		e.Lo, count = int64(64-x.width()), bits.LeadingZeros64
+		e.Lo = int64(64 - x.width())
+		count = bits.LeadingZeros64
 	}
 	if x.Known() {
 		return b.Int(count(uint64(x.K)))

@@ -129,7 +129,7 @@ func (b *Builder) Deposit(s Bits, offset *Expr, part Bits) Bits {
 	return Zip(cleared, b.Lift(part, offset, s.Width), b.BitOr)
 }
 
-// Split parts s into its low count bits and the rest, each where it was.
+// Split separates the low count bits of s from the rest. Neither part is shifted.
 func (b *Builder) Split(s Bits, count *Expr) (low, high Bits) {
 	low = Fill(s.Width, func(i, _ int) *Expr {
 		kept := b.Plus(count, int64(-64*i))
@@ -144,7 +144,8 @@ func (b *Builder) Length(s Bits) *Expr {
 	length := False
 	for i, word := range s.Words {
 		here := b.Sub(b.Int(64*i+64), b.Count(LeadingZeros, word))
-		if length = b.Select(word, here, length); i == 0 {
+		length = b.Select(word, here, length)
+		if i == 0 {
 			length = here
 		}
 	}

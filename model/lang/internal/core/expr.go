@@ -15,10 +15,11 @@ type Expr struct {
 	Width   int // of a Field
 	A, B, C *Expr
 	K       int64
-	// Lo and Hi bound the signed value wherever it is used. On a path that
-	// discards it, it may be anything, unless Truth says that it is always 0 or 1.
+	// Lo and Hi bound the signed value wherever it is used. It may also be computed
+	// where it is not used, as in the other arm of a Select, and there it may be anything.
 	Lo, Hi int64
-	Truth  bool
+	// Truth says that the value is 0 or 1, even where it is not used.
+	Truth bool
 	// Cost is the size of the expression as a tree, up to a cap.
 	Cost int32
 }
@@ -130,7 +131,8 @@ func (b *Builder) node(e Expr) *Expr {
 
 // unsigned gives e the bounds of a field of some width.
 func unsigned(e Expr, width int) Expr {
-	e.Lo, e.Hi, e.Truth = 0, Mask(width), width == 1
+	e.Lo, e.Hi = 0, Mask(width)
+	e.Truth = width == 1
 	if width == 64 {
 		e.Lo, e.Hi = math.MinInt64, math.MaxInt64
 	}

@@ -107,7 +107,8 @@ func (b *Builder) Select(cond, x, y *Expr) *Expr {
 	case x.Truth && y == True:
 		return b.Or(b.Not(cond), x)
 	}
-	return b.node(Expr{Op: Select, A: cond, B: x, C: y, Lo: min(x.Lo, y.Lo), Hi: max(x.Hi, y.Hi), Truth: x.Truth && y.Truth})
+	lo, hi := min(x.Lo, y.Lo), max(x.Hi, y.Hi)
+	return b.node(Expr{Op: Select, A: cond, B: x, C: y, Lo: lo, Hi: hi, Truth: x.Truth && y.Truth})
 }
 
 // Min returns the lesser of x and y.

@@ -37,8 +37,9 @@ func (e *Expr) conjuncts(visit func(*Expr)) {
 	}
 }
 
-// AlwaysChanges reports that no run of an attempt ends with the target as it
-// began: it counts a field up or down, or sets one to what its guard ruled out.
+// AlwaysChanges reports that each run of an attempt whose guard is true changes the
+// target. It sees that when the body adds a constant to a field, or sets a field to a
+// constant that the guard rules out, and stores nothing else there. False means unknown.
 func AlwaysChanges(guard *Expr, body []*Stmt) bool {
 	for _, s := range body {
 		if s.Op != Store || s.Region != Target || !onlyStore(s, body) {
@@ -47,8 +48,10 @@ func AlwaysChanges(guard *Expr, body []*Stmt) bool {
 		same := func(e *Expr) bool { return e.Op == Field && int(e.K) == s.Offset && e.Width == s.Width }
 		changes := s.X.Op == Add && same(s.X.A) && s.X.B.Known()
 		guard.conjuncts(func(e *Expr) {
-			differs := e.Op == Eq && same(e.A) && e.B.Known() && e.B != s.X || e.Op == Ne && same(e.A) && e.B == s.X || same(e) && s.X == False
-			changes = changes || s.X.Known() && differs
+			equalsAnother := e.Op == Eq && same(e.A) && e.B.Known() && e.B != s.X
+			differs := e.Op == Ne && same(e.A) && e.B == s.X
+			cleared := same(e) && s.X == False
+			changes = changes || s.X.Known() && (equalsAnother || differs || cleared)
 		})
 		if changes {
 			return true
@@ -69,17 +72,22 @@ func onlyStore(s *Stmt, body []*Stmt) bool {
 // TestsField reports whether e compares a field with a constant.
 func (e *Expr) TestsField() bool { return e.Op == Eq && e.A.Op == Field && e.B.Known() }
 
+func testSameField(x, y *Expr) bool { return x.TestsField() && y.TestsField() && x.A == y.A }
+
 // dispatchLimit is the most statements that Dispatch makes into one.
 const dispatchLimit = 16
 
 // Dispatch joins neighbouring Ifs that test one field into a chain, which tests
-// each value once and stops at the one that it finds.
+// each value once and stops at the one that it finds. The block must hold only Ifs
+// without an Else. It may change them, and the order of those that exclude each other.
 func Dispatch(block []*Stmt) (joined []*Stmt) {
 	length := 0
 	for _, s := range block {
 		last := len(joined) - 1
-		if length++; length > dispatchLimit || last < 0 || !s.X.TestsField() || !joined[last].X.TestsField() || s.X.A != joined[last].X.A {
-			joined, length = append(joined, s), 1
+		length++
+		if length > dispatchLimit || last < 0 || !testSameField(s.X, joined[last].X) {
+			joined = append(joined, s)
+			length = 1
 			continue
 		}
 		link := joined[last]

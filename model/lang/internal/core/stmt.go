@@ -13,8 +13,8 @@ type Program struct {
 	// Start is one Attempt, run on a source of zeros. Expand runs on each source.
 	Start  *Stmt
 	Expand []*Stmt
-	// Each edge that those make may then be amended, by the body of an attempt
-	// that has no Pick or Drop.
+	// AfterStart and AfterExpand then run on each edge that Start or Expand has made,
+	// and may change its target or add notes. They have no Pick or Drop.
 	AfterStart, AfterExpand []*Stmt
 }
 
@@ -61,8 +61,8 @@ const (
 	Loop
 	Break // leave the innermost loop if X
 
-	// Attempt runs Body on a fresh Target, once for each way that its picks can
-	// fall. Each run that is not dropped makes an edge. Attempts do not nest.
+	// Attempt runs Body on a fresh Target, once for each combination of the values
+	// of its Picks. Each run that is not dropped makes an edge. Attempts do not nest.
 	Attempt
 	Pick  // Temp = each of 0 to X-1; X is positive
 	Drop  // if X, forget the run and its notes
@@ -147,7 +147,8 @@ func (b *Builder) If(cond *Expr, then func()) { b.IfElse(cond, then, func() {}) 
 
 // IfElse is If with a second branch.
 func (b *Builder) IfElse(cond *Expr, then, otherwise func()) {
-	switch cond = b.Ne(cond, False); cond {
+	cond = b.Ne(cond, False)
+	switch cond {
 	case True:
 		then()
 	case False:
@@ -181,7 +182,7 @@ func Walk(block []*Stmt, visit func(*Stmt)) {
 	}
 }
 
-// InTarget returns what an expression over the source comes to in the target.
+// InTarget returns e with each field read from the target instead of the source.
 func (b *Builder) InTarget(e *Expr) *Expr {
 	moved := map[*Expr]*Expr{nil: nil}
 	var move func(e *Expr) *Expr

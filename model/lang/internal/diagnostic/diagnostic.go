@@ -35,7 +35,8 @@ func At(sources []model.Source, at model.Position, format string, args ...any) L
 
 func lineOf(text string, number int) string {
 	for line := range strings.Lines(text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return strings.TrimSuffix(line, "\n")
 		}
 	}

@@ -20,7 +20,10 @@ func TestUnderlineSitsUnderTheCulprit(t *testing.T) {
 		{"combining", "q\u0307 + b", 6, 7, "q\u0307 + b", "    ^"},
 		{"terminal escape", "\x1b[2J b", 6, 7, "\ufffd[2J b", "     ^"},
 		{"past the end", "ab", 3, 3, "ab", "  ^"},
-		{"long", long + "y" + long, 201, 202, "..." + long[:120] + "y" + long[:119] + "...", strings.Repeat(" ", 123) + "^"},
+		{
+			"long", long + "y" + long, 201, 202,
+			"..." + long[:120] + "y" + long[:119] + "...", strings.Repeat(" ", 123) + "^",
+		},
 	} {
 		sources := []model.Source{{Name: "a.mc", Text: "first\n" + test.line + "\nlast"}}
 		at := model.Position{File: "a.mc", Line: 2, Column: test.from, EndLine: 2, EndColumn: test.to}

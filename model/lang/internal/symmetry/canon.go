@@ -11,40 +11,42 @@ type Group struct {
 
 // A Chooser picks representatives, for one goroutine.
 //
-// It colours things by their place in the state, and renames them in order of
-// colour. Where things share a colour but cannot be swapped, it tries each as the
-// first, and keeps the least result. So the choice is exact.
+// It colours the elements by where the state mentions them, and renames them in order of
+// colour. Where elements share a colour but swapping them changes the state, it gives each
+// in turn a colour of its own, and keeps the least result. This is individualization and
+// refinement, and it is exact: two states get one representative just if they share an orbit.
 type Chooser struct {
 	*Group
-	// related says that colours alone may not tell which things can be swapped.
+	// related says that the state can relate elements to each other. If it cannot, those of
+	// one colour can be swapped, and one round of refinement is enough.
 	related bool
-	painter painter
+	refiner refiner
 	renamer renamer
 
-	levels       [][]uint64 // colours, for each depth of the search
-	order        []int      // things by domain, then colour
-	blank, spare []uint64
-	state        []uint64
-	best, trial  []uint64
-	found        bool
+	levels         [][]uint64 // colours, for each depth of the search
+	order          []int      // elements by domain, then colour
+	blank, scratch []uint64
+	state          []uint64
+	best, trial    []uint64
+	found          bool
 }
 
 // Chooser returns a new chooser.
 func (g *Group) Chooser() *Chooser {
 	last := g.Domains[len(g.Domains)-1]
-	things := last.First + last.Count
+	elements := last.First + last.Count
 	c := &Chooser{
-		Group: g, related: g.Root.relates(false), renamer: renamer{make([]int, things)},
-		order: make([]int, things), blank: make([]uint64, things), spare: make([]uint64, 2*g.Root.depth()),
+		Group: g, related: g.Root.relates(false), renamer: renamer{make([]int, elements)},
+		order: make([]int, elements), blank: make([]uint64, elements), scratch: make([]uint64, 2*g.Root.depth()),
 		best: make([]uint64, g.Words), trial: make([]uint64, g.Words),
 	}
-	for range things + 1 {
-		c.levels = append(c.levels, make([]uint64, 2*things))
+	for range elements + 1 {
+		c.levels = append(c.levels, make([]uint64, 2*elements))
 	}
 	return c
 }
 
-// Rename returns a state under one renaming. For each thing, to gives its new place
+// Rename returns a state under one renaming. For each element, to gives its new index
 // within its domain.
 func (g *Group) Rename(state []uint64, to []int) []uint64 {
 	renamed := make([]uint64, g.Words)
@@ -59,28 +61,32 @@ func (c *Chooser) Represent(state []uint64) {
 	copy(state, c.best)
 }
 
+// search refines the given colours until the elements of each can be swapped, and keeps the
+// renamed state if it is the least so far. If refining does not get there, it branches.
 func (c *Chooser) search(depth int, given []uint64) {
 	colours, other := c.levels[depth][:len(given)], c.levels[depth][len(given):]
-	c.painter.refine(c.Root, c.state, given, colours, c.spare)
+	c.refiner.refine(c.Root, c.state, given, colours, c.scratch)
 	classes := c.sort(colours)
-	// Most ties are between things that can be swapped, and need no more colours.
+	// Most ties are between elements that can be swapped, and need no more colours.
 	for c.related {
-		domain, thing := c.awkward(colours)
-		if thing < 0 {
+		domain, element := c.unswappableTie(colours)
+		if element < 0 {
 			break
 		}
-		c.painter.refine(c.Root, c.state, colours, other, c.spare)
+		c.refiner.refine(c.Root, c.state, colours, other, c.scratch)
 		finer := c.sort(other)
 		if finer <= classes {
-			c.branch(depth, domain, colours[thing], colours, other)
+			c.branch(depth, domain, colours[element], colours, other)
 			return
 		}
-		colours, other, classes = other, colours, finer
+		colours, other = other, colours
+		classes = finer
 	}
 	moved := false
 	for _, d := range c.Domains {
-		for place, thing := range c.order[d.First:][:d.Count] {
-			c.renamer.to[thing], moved = place, moved || thing != d.First+place
+		for index, element := range c.order[d.First:][:d.Count] {
+			c.renamer.to[element] = index
+			moved = moved || element != d.First+index
 		}
 	}
 	if moved {
@@ -89,34 +95,38 @@ func (c *Chooser) search(depth int, given []uint64) {
 		copy(c.trial, c.state)
 	}
 	if !c.found || slices.Compare(c.trial, c.best) < 0 {
-		c.best, c.trial, c.found = c.trial, c.best, true
+		c.best, c.trial = c.trial, c.best
+		c.found = true
 	}
 }
 
-// branch singles out each thing of one colour in turn.
+// branch singles out each element of one colour in turn. It skips those that can be
+// swapped with one that it has tried, since they would give the same result.
 func (c *Chooser) branch(depth int, d Domain, colour uint64, colours, marked []uint64) {
 	var tried []int
-	for thing := d.First; thing < d.First+d.Count; thing++ {
-		if colours[thing] == colour && !slices.ContainsFunc(tried, func(other int) bool { return c.swappable(d, other, thing) }) {
-			tried = append(tried, thing)
+	for element := d.First; element < d.First+d.Count; element++ {
+		swapsWith := func(other int) bool { return c.swappable(d, other, element) }
+		if colours[element] == colour && !slices.ContainsFunc(tried, swapsWith) {
+			tried = append(tried, element)
 			copy(marked, colours)
-			marked[thing] = mix(colour, uint64(depth))
+			marked[element] = mix(colour, uint64(depth))
 			c.search(depth+1, marked)
 		}
 	}
 }
 
-// sort orders the things, and counts the colours. A successor's things are nearly
-// in order already, which suits insertion.
+// sort orders the elements, and counts the colours. A successor's elements are nearly
+// in order already, which suits an insertion sort.
 func (c *Chooser) sort(colours []uint64) (classes int) {
 	for _, d := range c.Domains {
 		order := c.order[d.First:][:d.Count]
 		for i := range order {
-			thing, at := d.First+i, i
-			for ; at > 0 && colours[order[at-1]] > colours[thing]; at-- {
+			element, at := d.First+i, i
+			for ; at > 0 && colours[order[at-1]] > colours[element]; at-- {
 				order[at] = order[at-1]
 			}
-			if order[at] = thing; at == 0 || colours[order[at-1]] != colours[thing] {
+			order[at] = element
+			if at == 0 || colours[order[at-1]] != colours[element] {
 				classes++
 			}
 		}
@@ -124,8 +134,8 @@ func (c *Chooser) sort(colours []uint64) (classes int) {
 	return classes
 }
 
-// awkward returns a thing of the first colour whose things cannot all be swapped, or -1.
-func (c *Chooser) awkward(colours []uint64) (Domain, int) {
+// unswappableTie returns an element of the first colour whose elements cannot all be swapped, or -1.
+func (c *Chooser) unswappableTie(colours []uint64) (Domain, int) {
 	for _, d := range c.Domains {
 		order := c.order[d.First:][:d.Count]
 		for i := 1; i < len(order); i++ {
@@ -137,11 +147,11 @@ func (c *Chooser) awkward(colours []uint64) (Domain, int) {
 	return Domain{}, -1
 }
 
-// swappable reports whether exchanging two things leaves the state as it is.
+// swappable reports whether exchanging two elements leaves the state as it is.
 func (c *Chooser) swappable(d Domain, a, b int) bool {
 	for _, each := range c.Domains {
-		for place := range each.Count {
-			c.renamer.to[each.First+place] = place
+		for index := range each.Count {
+			c.renamer.to[each.First+index] = index
 		}
 	}
 	c.renamer.to[a], c.renamer.to[b] = b-d.First, a-d.First
@@ -151,5 +161,5 @@ func (c *Chooser) swappable(d Domain, a, b int) bool {
 
 func (c *Chooser) rename() {
 	clear(c.trial)
-	c.renamer.rename(c.Root, c.state, 0, c.trial, 0, c.spare)
+	c.renamer.rename(c.Root, c.state, 0, c.trial, 0, c.scratch)
 }

@@ -7,21 +7,26 @@ import (
 	"slices"
 )
 
-// A Domain is a set of interchangeable things. Those of all domains are numbered
-// together, these from First. The zero Domain is none.
+// A Domain is a set of interchangeable elements: the processes of one kind, or the values
+// of one symmetric type. The elements of all domains are numbered together, and those of
+// this one start at First. The zero Domain stands for no domain.
 type Domain struct{ First, Count int }
 
-// A Node says how renaming acts on some bits.
+// A Node says how renaming acts on some bits. A tree of them describes a whole state.
 type Node struct {
 	Kind Kind
 	// Offset counts from the start of the enclosing node's part or cell.
 	Offset, Width int
 	Parts         []*Node
 
+	// Domain is that of a Name, of Names, or of the rows of a Table. Columns is set for a
+	// Table with two indices.
 	Domain, Columns Domain
-	Cells           []int
-	// Firsts has, for a Variant without a tag, the first code of each part. Otherwise
-	// Body is the number of bits under the tag.
+	// Cells has the offset of each cell of a Table, row by row, or -1 where there is none.
+	Cells []int
+	// A Variant has one of two encodings, and in both 0 means that it is empty. With Firsts,
+	// it is one number: Firsts[i] plus the bits of Parts[i]. Without, the low Body bits hold
+	// Parts[i], and the bits above them hold the tag i+1.
 	Firsts []uint64
 	Body   int
 	// Order is 1 if a Row's slots ascend by code, -1 if they descend, else 0.
@@ -33,13 +38,13 @@ type Kind uint8
 
 // The kinds of node.
 const (
-	Plain   Kind = iota // no names
-	Name                // one of Domain, from 0
-	Names               // a bit for each of Domain
+	Plain   Kind = iota // bits that no renaming changes
+	Name                // the index of one element of Domain
+	Names               // a set, with a bit for each element of Domain
 	Record              // Parts
-	Table               // Parts[0] at the offset in Cells of each of Domain, or each pair with Columns; -1 if absent
-	Variant             // 0, or one of Parts
-	Row                 // slots of the Variant Parts[0], the used ones lowest
+	Table               // a cell like Parts[0] for each element of Domain, or each pair with one of Columns
+	Variant             // nothing, or one of Parts
+	Row                 // slots like the Variant Parts[0], with the empty ones last
 )
 
 func get(words []uint64, offset, width int) uint64 {
@@ -67,7 +72,7 @@ func flip(words []uint64, offset int, x uint64) {
 }
 
 // open returns which part a Variant holds, or -1, and where that part's bits are.
-func (n *Node) open(words []uint64, at int, spare []uint64) (which int, body []uint64, offset int) {
+func (n *Node) open(words []uint64, at int, scratch []uint64) (which int, body []uint64, offset int) {
 	if n.Firsts == nil {
 		return int(get(words, at+n.Body, n.Width-n.Body)) - 1, words, at
 	}
@@ -76,9 +81,9 @@ func (n *Node) open(words []uint64, at int, spare []uint64) (which int, body []u
 		which--
 	}
 	if which >= 0 {
-		spare[0] = code - n.Firsts[which]
+		scratch[0] = code - n.Firsts[which]
 	}
-	return which, spare[:1], 0
+	return which, scratch[:1], 0
 }
 
 // cell returns the offset of a Table's cell.
@@ -86,13 +91,13 @@ func (n *Node) cell(row, column int) int { return n.Cells[row*max(n.Columns.Coun
 
 // A renamer applies one permutation.
 type renamer struct {
-	// to gives each thing's new place within its domain.
+	// to gives each element's new index within its domain.
 	to []int
 }
 
-// rename writes the renamed bits of a node at from into zeros at to. Spare has two
+// rename writes the renamed bits of a node at from into zeros at to. Scratch has two
 // words for each level of nesting.
-func (r *renamer) rename(n *Node, source []uint64, from int, target []uint64, to int, spare []uint64) {
+func (r *renamer) rename(n *Node, source []uint64, from int, target []uint64, to int, scratch []uint64) {
 	from, to = from+n.Offset, to+n.Offset
 	switch n.Kind {
 	case Plain:
@@ -109,26 +114,27 @@ func (r *renamer) rename(n *Node, source []uint64, from int, target []uint64, to
 		flip(target, to, renamed)
 	case Record:
 		for _, part := range n.Parts {
-			r.rename(part, source, from, target, to, spare)
+			r.rename(part, source, from, target, to, scratch)
 		}
 	case Table:
-		r.table(n, source, from, target, to, spare)
+		r.table(n, source, from, target, to, scratch)
 	case Variant:
-		which, body, at := n.open(source, from, spare)
+		which, body, at := n.open(source, from, scratch)
 		switch {
 		case which < 0:
 		case n.Firsts == nil:
 			flip(target, to+n.Body, uint64(which+1))
-			r.rename(n.Parts[which], body, at, target, to, spare)
+			r.rename(n.Parts[which], body, at, target, to, scratch)
 		default:
-			spare[1] = 0
-			r.rename(n.Parts[which], body, at, spare[1:2], 0, spare[2:])
-			flip(target, to, spare[1]+n.Firsts[which])
+			scratch[1] = 0
+			r.rename(n.Parts[which], body, at, scratch[1:2], 0, scratch[2:])
+			flip(target, to, scratch[1]+n.Firsts[which])
 		}
 	case Row:
 		slot := n.Parts[0]
 		for offset := 0; offset < n.Width; offset += slot.Width {
-			r.rename(slot, source, from+offset, target, to+offset, spare)
+			r.rename(slot, source, from+offset, target, to+offset, scratch)
+			// In a sorted row, move the renamed slot down to where it belongs.
 			for at := to + offset; n.Order != 0 && at > to; at -= slot.Width {
 				x, below := get(target, at, slot.Width), get(target, at-slot.Width, slot.Width)
 				if x == 0 || x == below || (x > below) == (n.Order > 0) {
@@ -141,14 +147,14 @@ func (r *renamer) rename(n *Node, source []uint64, from int, target []uint64, to
 	}
 }
 
-func (r *renamer) table(n *Node, source []uint64, from int, target []uint64, to int, spare []uint64) {
+func (r *renamer) table(n *Node, source []uint64, from int, target []uint64, to int, scratch []uint64) {
 	part, rows := n.Parts[0], r.to[n.Domain.First:][:n.Domain.Count]
 	switch {
 	case n.Columns.Count > 0:
 		for i, row := range rows {
 			for j, column := range r.to[n.Columns.First:][:n.Columns.Count] {
 				if cell := n.cell(i, j); cell >= 0 {
-					r.rename(part, source, from+cell, target, to+n.cell(row, column), spare)
+					r.rename(part, source, from+cell, target, to+n.cell(row, column), scratch)
 				}
 			}
 		}
@@ -158,13 +164,13 @@ func (r *renamer) table(n *Node, source []uint64, from int, target []uint64, to 
 		}
 	default:
 		for i, row := range rows {
-			r.rename(part, source, from+n.Cells[i], target, to+n.Cells[row], spare)
+			r.rename(part, source, from+n.Cells[i], target, to+n.Cells[row], scratch)
 		}
 	}
 }
 
-// relates reports whether the node can tie one thing to another, given whether
-// what encloses it already belongs to one.
+// relates reports whether the node can relate one element to another, as a process's variable
+// that names a process does. Owned says that the node lies in a part that belongs to an element.
 func (n *Node) relates(owned bool) bool {
 	switch n.Kind {
 	case Plain:
@@ -174,7 +180,7 @@ func (n *Node) relates(owned bool) bool {
 	case Table:
 		return owned || n.Columns.Count > 0 || n.Parts[0].relates(true)
 	case Row:
-		// The names in one member of a set are tied to each other.
+		// The names in one member of a set are related to each other.
 		owned = owned || n.Order != 0
 	}
 	return slices.ContainsFunc(n.Parts, func(part *Node) bool { return part.relates(owned) })

@@ -9,8 +9,10 @@ import (
 var (
 	assumptionWords = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts"}
 	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
-	propertyWords   = []string{"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound"}
-	actionWords     = []string{"action", "optional", "strong", "timeout"}
+	propertyWords   = []string{
+		"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound",
+	}
+	actionWords = []string{"action", "optional", "strong", "timeout"}
 )
 
 // DeclarationWords start a declaration, and are ordinary names elsewhere.
@@ -48,7 +50,8 @@ func (p *parser) declaration() Decl {
 	case p.accept("test"):
 		return p.test()
 	}
-	p.failAt(p.spanOf(p.peek(0)), "expected a declaration, found %s%s", p.found(), spelling.Suggest(p.peek(0).text, DeclarationWords))
+	suggestion := spelling.Suggest(p.peek(0).text, DeclarationWords)
+	p.failAt(p.spanOf(p.peek(0)), "expected a declaration, found %s%s", p.found(), suggestion)
 	return nil
 }
 
@@ -65,7 +68,8 @@ func (p *parser) definition() *Definition {
 		d.Params = p.parameters()
 		return d
 	case "proc":
-		d.Params, d.Body = p.parameters(), p.block()
+		d.Params = p.parameters()
+		d.Body = p.block()
 		return d
 	case "def":
 		d.Params = p.parameters()
@@ -74,7 +78,9 @@ func (p *parser) definition() *Definition {
 	if !p.accept("=") {
 		p.failAt(d.Span, `expected "=" and a value for %s %s, found %s`, d.Keyword, d.Text, p.found())
 	}
-	if d.Keyword != "var" || !p.accept("any") {
+	if d.Keyword == "var" && p.at("any") {
+		p.take()
+	} else {
 		d.Value = p.expr()
 	}
 	return d
@@ -90,7 +96,9 @@ func (p *parser) process() *Process {
 	if p.accept("on") {
 		d.Topology = p.assumption("topology")
 	}
-	d.Symmetric = d.Symmetric || p.accept("symmetric")
+	if !d.Symmetric {
+		d.Symmetric = p.accept("symmetric")
+	}
 	p.braces(func() { d.Decls = append(d.Decls, p.declaration()) })
 	return d
 }
@@ -115,7 +123,8 @@ func (p *parser) action() *Action {
 			}
 		})
 	}
-	d.When, d.Body = p.exprAfter("when"), p.block()
+	d.When = p.exprAfter("when")
+	d.Body = p.block()
 	return d
 }
 
@@ -136,7 +145,8 @@ func (p *parser) handler() *Handler {
 			d.Senders = p.name("a process's name")
 		}
 	}
-	d.When, d.Body = p.exprAfter("when"), p.block()
+	d.When = p.exprAfter("when")
+	d.Body = p.block()
 	return d
 }
 
@@ -191,10 +201,12 @@ func (p *parser) assumption(keyword string) *Assumption {
 			p.expected("a value for " + keyword)
 		}
 		option := Option{Name: p.take()}
-		if keyword == "faults" && p.accept("=") {
+		if keyword == "faults" && p.at("=") {
+			p.take()
 			option.Budget = p.binary(levelRange)
 		}
-		if keyword == "faults" && a.Of.Text == "" && p.accept("of") {
+		if keyword == "faults" && a.Of.Text == "" && p.at("of") {
+			p.take()
 			a.Of = p.name("a process's name")
 		}
 		if keyword == "topology" && option.Name.Text == "graph" {

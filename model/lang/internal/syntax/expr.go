@@ -86,7 +86,7 @@ func (p *parser) unary() *Expr {
 	switch {
 	case p.at("-") && p.peek(1).kind == numberToken:
 		p.take()
-		return p.finish(first, p.number("-")) // as one, since the least integer has no positive twin
+		return p.finish(first, p.number("-")) // with its sign: without it, the least integer would not fit
 	case p.at("!", "-"):
 		operator := p.take()
 		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.unary()}})
@@ -132,7 +132,8 @@ func (p *parser) postfix() *Expr {
 		e = &Expr{Args: []*Expr{e}}
 		switch {
 		case p.accept("."):
-			e.Kind, e.Word = Select, p.name("a name")
+			e.Kind = Select
+			e.Word = p.name("a name")
 		case p.at("["):
 			p.brackets("[", func() { p.subscript(e) })
 		default:
@@ -149,13 +150,15 @@ func (p *parser) subscript(e *Expr) {
 		low = p.expr()
 	}
 	if !p.accept(":") {
-		e.Kind, e.Args = Index, append(e.Args, low)
+		e.Kind = Index
+		e.Args = append(e.Args, low)
 		return
 	}
 	if !p.at("]") {
 		high = p.expr()
 	}
-	e.Kind, e.Args = Slice, append(e.Args, low, high)
+	e.Kind = Slice
+	e.Args = append(e.Args, low, high)
 }
 
 // call = binders ["where" expr] [":" expr] | expr "for" generators | arguments
@@ -170,7 +173,9 @@ func (p *parser) call(e *Expr) {
 	e.Kind = Call
 	p.arguments(e)
 	if folds && len(e.Args) == 2 && e.Labels == nil && p.at("for") {
-		e.Kind, e.Word, e.Args = Fold, callee.Word, e.Args[1:]
+		e.Kind = Fold
+		e.Word = callee.Word
+		e.Args = e.Args[1:]
 		p.generators(e)
 	}
 }
@@ -205,7 +210,8 @@ func (p *parser) lambda() *Expr {
 		binder.In = p.exprAfter("in")
 	})
 	if !p.accept("=>") {
-		p.failAt(p.since(first), "there are no tuples; a struct is written (name: value, ...), and a relation (x, y) => condition")
+		p.failAt(p.since(first),
+			"there are no tuples; a struct is written (name: value, ...), and a relation (x, y) => condition")
 	}
 	return p.finish(first, &Expr{Kind: Lambda, Binders: []Binder{binder}, Args: []*Expr{p.expr()}})
 }
@@ -214,11 +220,13 @@ func (p *parser) primary() *Expr {
 	e := &Expr{}
 	switch {
 	case p.peek(0).kind == nameToken:
-		e.Kind, e.Word = Name, p.take()
+		e.Kind = Name
+		e.Word = p.take()
 	case p.peek(0).kind == numberToken:
 		return p.number("")
 	case p.at("true", "false", "none", "self"):
-		e.Kind, e.Word = Constant, p.take()
+		e.Kind = Constant
+		e.Word = p.take()
 	case p.at("("):
 		p.brackets("(", func() { p.parenthesized(e) })
 	case p.at("{"):
@@ -233,9 +241,12 @@ func (p *parser) primary() *Expr {
 		p.expect("then")
 		then := p.exprBefore("")
 		p.expect("else")
-		e.Kind, e.Args = If, []*Expr{condition, then, p.expr()}
+		e.Kind = If
+		e.Args = []*Expr{condition, then, p.expr()}
 	case p.accept("let"):
-		e.Kind, e.Word, e.Type = Let, p.name("a name"), p.annotation()
+		e.Kind = Let
+		e.Word = p.name("a name")
+		e.Type = p.annotation()
 		p.expect("=")
 		value := p.exprBefore("in")
 		p.expect("in")
@@ -252,7 +263,8 @@ func (p *parser) parenthesized(e *Expr) {
 		p.arguments(e)
 		return
 	}
-	e.Kind, e.Args = Paren, []*Expr{p.expr()}
+	e.Kind = Paren
+	e.Args = []*Expr{p.expr()}
 	if p.at(",") {
 		p.failAt(p.take(), "there are no tuples; a struct is written (name: value, ...)")
 	}
@@ -264,8 +276,10 @@ func (p *parser) set(e *Expr) {
 		p.items(e, Set, SetOf)
 		return
 	}
-	e.Kind, e.Binders = Filter, p.binders()
-	if e.Where = p.filter(); e.Where == nil {
+	e.Kind = Filter
+	e.Binders = p.binders()
+	e.Where = p.filter()
+	if e.Where == nil {
 		p.expected(`":" and a condition`)
 	}
 }
@@ -310,7 +324,8 @@ func (p *parser) filter() *Expr {
 
 // fold = binders ["where" expr] [":" expr]
 func (p *parser) fold(e *Expr) {
-	e.Kind, e.Binders = Fold, p.binders()
+	e.Kind = Fold
+	e.Binders = p.binders()
 	e.Where = p.exprAfter("where")
 	if p.accept(":") {
 		e.Args = []*Expr{p.expr()}
@@ -320,8 +335,10 @@ func (p *parser) fold(e *Expr) {
 // atBinders looks ahead for names or patterns, and then "in".
 func (p *parser) atBinders() bool {
 	for i := 0; p.peek(i).kind == nameToken; i++ {
-		if i++; p.peek(i).text == "(" {
-			for i++; p.peek(i).kind == nameToken || p.peek(i).text == ","; {
+		i++
+		if p.peek(i).text == "(" {
+			i++
+			for p.peek(i).kind == nameToken || p.peek(i).text == "," {
 				i++
 			}
 			if p.peek(i).text != ")" {

@@ -42,8 +42,8 @@ type parser struct {
 
 // A mode says what ends an expression. Each bracket starts a fresh one.
 type mode struct {
-	bracketed bool   // line ends do not
-	stop      string // this operator does, for it belongs to an enclosing form
+	bracketed bool   // the end of a line does not end the expression
+	stop      string // an operator that ends it, because it belongs to an enclosing form
 }
 
 func parseAll[T any](source model.Source, production func(*parser) T) (result T, err error) {
@@ -74,7 +74,7 @@ func (p *parser) expected(what string) {
 	p.failAt(p.spanOf(p.peek(0)), "expected %s, found %s%s", what, p.found(), repairs[p.peek(0).text])
 }
 
-// repairs answer the habits of other languages.
+// repairs holds advice for tokens that other languages would accept.
 var repairs = map[string]string{
 	"=": "; == compares", "and": "; write &&", "or": "; write ||", "=>": "; -> is implication", "mod": "; write %",
 }
@@ -100,6 +100,8 @@ func (p *parser) take() Span {
 	return p.spanOf(p.tokens[p.next-1])
 }
 
+// accept takes the next token if it is text. As in most recursive-descent parsers,
+// it is called in conditions.
 func (p *parser) accept(text string) bool {
 	if !p.at(text) {
 		return false
@@ -139,15 +141,19 @@ func (p *parser) since(first int) Span { return p.between(p.tokens[first], p.tok
 
 func (p *parser) between(first, last token) Span {
 	return Span{
-		At:   model.Position{File: p.source.Name, Line: first.line, Column: first.column, EndLine: last.line, EndColumn: last.endColumn},
+		At: model.Position{
+			File: p.source.Name, Line: first.line, Column: first.column, EndLine: last.line, EndColumn: last.endColumn,
+		},
 		Text: p.source.Text[first.offset : last.offset+len(last.text)],
 	}
 }
 
 // deepen counts one more level and returns the old depth, for restore.
 func (p *parser) deepen() int {
-	if p.depth++; p.depth > maxNesting {
-		p.failAt(p.spanOf(p.peek(0)), "this nests or chains more than %d levels deep; split it into defs or procs", maxNesting)
+	p.depth++
+	if p.depth > maxNesting {
+		p.failAt(p.spanOf(p.peek(0)),
+			"this nests or chains more than %d levels deep; split it into defs or procs", maxNesting)
 	}
 	return p.depth - 1
 }
@@ -206,7 +212,8 @@ func (p *parser) list(item func()) {
 
 // commas = item { "," item }
 func (p *parser) commas(item func()) {
-	for item(); p.accept(","); {
+	item()
+	for p.accept(",") {
 		item()
 	}
 }

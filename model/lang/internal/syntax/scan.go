@@ -38,7 +38,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u
 // Decode turns a file's bytes into composed UTF-8 with LF line ends.
 func Decode(name string, data []byte) (model.Source, error) {
 	if len(data) > MaxBytes {
-		return model.Source{}, diagnostic.At(nil, model.Position{File: name}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
+		return model.Source{}, diagnostic.At(nil, model.Position{File: name},
+			"the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	text, _, err := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
 	if err != nil {
@@ -78,7 +79,9 @@ func (p *parser) scan() {
 			next.offset += size
 			next.column++
 			if r == '\n' {
-				next.line, next.column, next.startsLine = next.line+1, 1, true
+				next.line = next.line + 1
+				next.column = 1
+				next.startsLine = true
 			}
 			continue
 		}
@@ -91,11 +94,16 @@ func (p *parser) scan() {
 		if next.kind == commentToken {
 			p.file.Comments = append(p.file.Comments, p.spanOf(next))
 		} else {
-			p.tokens, last = append(p.tokens, next), next
+			p.tokens = append(p.tokens, next)
+			last = next
 		}
-		next.offset, next.column, next.startsLine = next.offset+len(next.text), next.endColumn, false
+		next.offset = next.offset + len(next.text)
+		next.column = next.endColumn
+		next.startsLine = false
 	}
-	p.tokens = append(p.tokens, token{offset: len(text), line: last.line, column: last.endColumn, endColumn: last.endColumn, startsLine: true})
+	end := token{offset: len(text), line: last.line, column: last.endColumn, endColumn: last.endColumn}
+	end.startsLine = true
+	p.tokens = append(p.tokens, end)
 }
 
 // lexeme returns the token at the start of rest, and what is wrong with it.

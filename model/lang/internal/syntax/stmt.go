@@ -23,13 +23,15 @@ func (p *parser) statement() *Stmt {
 	}
 	switch s.Keyword {
 	case "let":
-		s.Name, s.Type = p.name("a name"), p.annotation()
+		s.Name = p.name("a name")
+		s.Type = p.annotation()
 		p.expect("=")
 		s.Value = p.expr()
 	case "if", "while", "require":
 		s.Value = p.expr()
 	case "for", "choose", "random":
-		s.Binders, s.Value = p.binders(), p.filter()
+		s.Binders = p.binders()
+		s.Value = p.filter()
 		for i := range s.Binders {
 			s.Binders[i].AfterFor = s.Keyword == "for"
 		}
@@ -50,7 +52,8 @@ func (p *parser) statement() *Stmt {
 	if s.Keyword == "if" || s.Keyword == "for" || s.Keyword == "while" {
 		s.Body = p.block()
 	}
-	if s.Keyword == "if" && p.accept("else") {
+	if s.Keyword == "if" && p.at("else") {
+		p.take()
 		if p.at("if") {
 			defer p.restore(p.deepen())
 			s.Else = []*Stmt{p.statement()}
@@ -73,7 +76,8 @@ func (p *parser) simpleStatement(s *Stmt) {
 	left := p.postfix()
 	switch {
 	case p.continues("=", "+=", "-="):
-		s.Keyword, s.Target = p.take().Text, left
+		s.Keyword = p.take().Text
+		s.Target = left
 		s.Value = p.expr()
 	case left.Kind == Call:
 		s.Keyword, s.Value = "call", left
@@ -82,7 +86,8 @@ func (p *parser) simpleStatement(s *Stmt) {
 	case slices.Contains(DeclarationWords, left.Text) && p.peek(0).kind == nameToken:
 		p.failAt(left.Span, `expected a statement, found %q; is a "}" missing above?`, left.Text)
 	case left.Kind == Name && p.peek(0).kind == nameToken:
-		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, spelling.Suggest(left.Text, append([]string{"let", "for", "while"}, StatementWords...)))
+		words := append([]string{"let", "for", "while"}, StatementWords...)
+		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, spelling.Suggest(left.Text, words))
 	default:
 		p.failAt(left.Span, `expected "=", "+=" or "-=" after this, or "()" to call a proc`)
 	}

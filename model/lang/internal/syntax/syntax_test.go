@@ -80,10 +80,14 @@ func TestKeepsCommentsAndPositions(t *testing.T) {
 		t.Fatal(err)
 	}
 	span := func(text string, line, column, endLine, endColumn int) Span {
-		return Span{model.Position{File: "a.mc", Line: line, Column: column, EndLine: endLine, EndColumn: endColumn}, text}
+		at := model.Position{File: "a.mc", Line: line, Column: column, EndLine: endLine, EndColumn: endColumn}
+		return Span{at, text}
 	}
 	got := append(file.Comments, file.Decls[0].(*Property).Span, file.Decls[0].(*Property).Body.Span)
-	want := []Span{span("// één", 1, 1, 1, 7), span("// two", 3, 5, 3, 11), span("größe", 2, 11, 2, 16), span("ä +\n  b", 2, 18, 3, 4)}
+	want := []Span{
+		span("// één", 1, 1, 1, 7), span("// two", 3, 5, 3, 11),
+		span("größe", 2, 11, 2, 16), span("ä +\n  b", 2, 18, 3, 4),
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)
 	}

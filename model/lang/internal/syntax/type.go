@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // annotation = [":" type]
 func (p *parser) annotation() *Expr {
 	if !p.accept(":") {
@@ -34,27 +36,33 @@ func (p *parser) baseType() *Expr {
 	t := &Expr{}
 	switch second := p.peek(1); {
 	case p.at("enum") && second.text == "{":
-		t.Kind, t.Word = EnumType, p.take()
+		t.Kind = EnumType
+		t.Word = p.take()
 		p.members(func() { t.Labels = append(t.Labels, p.name("a member's name")) })
 		p.file.Enums = append(p.file.Enums, t)
 	case p.at("struct") && second.text == "{":
-		t.Kind, t.Word = StructType, p.take()
+		t.Kind = StructType
+		t.Word = p.take()
 		p.members(func() {
 			for _, field := range p.fieldGroup() {
-				t.Labels, t.Args = append(t.Labels, field.Name), append(t.Args, field.Type)
+				t.Labels = append(t.Labels, field.Name)
+				t.Args = append(t.Args, field.Type)
 			}
 		})
 	case p.at("set", "seq") && second.text == "[":
-		t.Kind, t.Word = SeqType, p.take()
+		t.Kind = SeqType
+		t.Word = p.take()
 		if t.Word.Text == "set" {
 			t.Kind = SetType
 		}
 		t.Args = []*Expr{p.bracketedType("[")}
 	case p.at("symmetric") && (second.kind == nameToken || second.kind == numberToken || second.text == "("):
-		t.Kind, t.Word = SymmetricType, p.take()
+		t.Kind = SymmetricType
+		t.Word = p.take()
 		t.Args = []*Expr{p.binary(levelSum)}
-	case p.at("(") && (second.text == "[" || second.text == "set" || second.text == "seq" || second.text == "symmetric"):
-		t.Kind, t.Args = Paren, []*Expr{p.bracketedType("(")}
+	case p.at("(") && slices.Contains([]string{"[", "set", "seq", "symmetric"}, second.text):
+		t.Kind = Paren
+		t.Args = []*Expr{p.bracketedType("(")}
 	case p.at("=", ")", "]", "}", ""):
 		p.expected("a type")
 	default:
@@ -63,10 +71,11 @@ func (p *parser) baseType() *Expr {
 	return t
 }
 
-// members = "{" items, apart by commas, semicolons or line ends "}"
+// members = "{" items, separated by commas, semicolons or line ends "}"
 func (p *parser) members(item func()) {
 	p.braces(func() {
-		if item(); p.accept(",") {
+		item()
+		if p.accept(",") {
 			p.list(item)
 		}
 	})

@@ -4,8 +4,9 @@ import "github.com/mc/mc/model"
 
 // An Expr is an expression. Its Op says which other fields are set.
 //
-// Values order thus: scalars as integers, none first, and structs, arrays,
-// sequences and sets (as descending sequences) lexicographically.
+// Scalars are ordered as integers, and none comes before every other optional.
+// Structs, arrays and sequences are ordered lexicographically. So are sets, with
+// their members listed from the greatest down.
 type Expr struct {
 	Op   Op
 	Type *Type

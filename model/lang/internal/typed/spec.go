@@ -56,7 +56,7 @@ type Process struct {
 	RecoverAt model.Position
 }
 
-// A Topology is a shape's name, or "graph" with its edges.
+// A Topology is a name such as "ring", or "graph" with its edges.
 type Topology struct {
 	Name  string
 	At    model.Position
@@ -135,7 +135,7 @@ type Local struct {
 	Name string
 	At   model.Position
 	Type *Type
-	// Declared says that Type was written, so that its ranges are claims.
+	// Declared says that Type was written, so that each value gets a range check.
 	Declared bool
 	// Assigned says that it is a let that a later statement writes to.
 	Assigned bool
@@ -185,7 +185,7 @@ type Network struct {
 	Unordered, Lossy, Duplicating bool
 	// Adds says that the line names no order, and so adds to the line that it overrides.
 	Adds bool
-	// Widened says that it has taken something over from such a line.
+	// Widened says that the overridden line added something that this one does not name.
 	Widened bool
 }
 
@@ -198,7 +198,8 @@ func (n *Network) Over(base *Network) *Network {
 		return n
 	}
 	sum := *base
-	sum.Lossy, sum.Duplicating = n.Lossy || base.Lossy, n.Duplicating || base.Duplicating
+	sum.Lossy = n.Lossy || base.Lossy
+	sum.Duplicating = n.Duplicating || base.Duplicating
 	sum.Widened = n.Widened || sum.Unordered || sum.Lossy != n.Lossy || sum.Duplicating != n.Duplicating
 	return &sum
 }

@@ -1,8 +1,8 @@
 package typed
 
 // A Type is a type as written, with bounds left as constant expressions, which
-// in a process may use self. Bounds play no part in type checking: they are
-// claims, checked when a value is stored, sent or passed.
+// in a process may use self. These declared ranges play no part in type checking.
+// A range check enforces them when a value is stored, sent or passed.
 type Type struct {
 	Kind Kind
 	Name string // if declared with one

@@ -28,10 +28,11 @@ func require(ok bool) {
 func attempt(run func()) (end ending) {
 	defer func() {
 		if reason := recover(); reason != nil {
-			var ours bool
-			if end, ours = reason.(ending); !ours {
+			early, ours := reason.(ending)
+			if !ours {
 				panic(reason)
 			}
+			end = early
 		}
 	}()
 	run()

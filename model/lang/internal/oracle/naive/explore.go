@@ -34,7 +34,7 @@ type Graph struct {
 	instance *Instance
 }
 
-// NoRun is the depth of a violation that consists in there being no witness.
+// NoRun stands for the depth of a violation that no run shows: the property asks for a state, and there is none.
 const NoRun = math.MaxInt
 
 // A Node is a state.
@@ -70,7 +70,9 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 		}
 	}()
 	x := search{Instance: in, known: map[string]*Node{}}
-	x.Start.Depth, x.Violated, x.instance = -1, map[string]int{}, in
+	x.Start.Depth = -1
+	x.Violated = map[string]int{}
+	x.instance = in
 	for _, p := range in.spec.Properties {
 		if in.constant(p.When, 1) != 0 {
 			x.properties = append(x.properties, p)
@@ -90,7 +92,8 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	})
 	for i := 0; i < len(x.Nodes); i++ {
 		x.expand(x.Nodes[i])
-		if x.Transitions += len(x.Nodes[i].Targets); x.Transitions > maxTransitions {
+		x.Transitions += len(x.Nodes[i].Targets)
+		if x.Transitions > maxTransitions {
 			return nil, ErrTooLarge
 		}
 	}
@@ -117,7 +120,8 @@ func (x *search) expand(node *Node) {
 		x.violate("unread", node.Depth)
 	}
 	for _, p := range x.properties {
-		if p.Kind == model.Invariant || p.Kind == model.Reachable || p.Kind == model.FinalStates && node.Status&model.Final != 0 {
+		final := p.Kind == model.FinalStates && node.Status&model.Final != 0
+		if p.Kind == model.Invariant || p.Kind == model.Reachable || final {
 			x.try(node, node.Depth, func() { x.judge(node, p) })
 		}
 	}

@@ -39,7 +39,7 @@ func (s scope) evalAll(args []*typed.Expr) []value {
 
 func (s scope) bind(local *typed.Local, v value) {
 	if local.Declared || local.Assigned {
-		s.claim(v, local.Type)
+		s.checkRange(v, local.Type)
 	}
 	s.locals[local] = v
 }
@@ -73,7 +73,7 @@ func (s scope) read(c cell) value {
 		if c.variable.Start == nil {
 			v = pick(s.move.tape, own.universe(c.variable.Type))
 		} else {
-			v = own.claim(own.eval(c.variable.Start), c.variable.Type)
+			v = own.checkRange(own.eval(c.variable.Start), c.variable.Type)
 		}
 		s.now.vars[c] = v
 		if s.move.starts {
@@ -98,7 +98,8 @@ func (s scope) eval(e *typed.Expr) value {
 	case typed.Call:
 		args := s.evalAll(e.Args)
 		if e.Def.Owner != nil {
-			s, args = s.as(s.member(e.Def.Owner, args[0])), args[1:]
+			s = s.as(s.member(e.Def.Owner, args[0]))
+			args = args[1:]
 		}
 		return s.enter(e.Def.Params, args).eval(e.Def.Body)
 	case typed.Let:
@@ -129,7 +130,8 @@ func (s scope) eval(e *typed.Expr) value {
 		}
 		must(0 <= low && low <= high && high <= int64(len(items)))
 		return list(items[low:high]...)
-	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max, typed.SetOf, typed.SeqOf, typed.ArrayOf:
+	case typed.Forall, typed.Exists, typed.Count, typed.Sum, typed.Min, typed.Max,
+		typed.SetOf, typed.SeqOf, typed.ArrayOf:
 		return s.fold(e)
 	case typed.UnderDaemon:
 		return truth(s.daemon == typed.Daemons[e.Int])
@@ -148,7 +150,7 @@ func (s scope) apply(e *typed.Expr, args []value) value {
 	a, b := padded[0], padded[1]
 	switch e.Op {
 	case typed.MakeStruct:
-		return s.claim(list(args...), e.Type)
+		return s.checkRange(list(args...), e.Type)
 	case typed.NoneOf, typed.Wrap, typed.MakeSeq:
 		return list(args...)
 	case typed.Unwrap, typed.Head, typed.FieldOf, typed.Index:
@@ -268,7 +270,9 @@ func (s scope) lookUp(e *typed.Expr) value {
 	for i, id := range s.evalAll(e.Args) {
 		nodes[i] = int(s.member(e.Process, id).id)
 	}
-	graph, p, q := s.graphs[e.Process], nodes[0], nodes[1]
+	graph := s.graphs[e.Process]
+	p := nodes[0]
+	q := nodes[1]
 	ids := func(nodes []int) (set value) {
 		for _, node := range nodes {
 			set.items = append(set.items, number(node))

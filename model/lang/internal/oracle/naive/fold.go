@@ -6,20 +6,20 @@ import (
 	"github.com/mc/mc/model/lang/internal/typed"
 )
 
-// elements returns what a binder ranges over; for mail, each message's fields.
+// elements returns what a binder ranges over; for messages in flight, the fields of each.
 func (s scope) elements(b typed.Binder) []value {
 	if b.Mail == nil {
 		return s.eval(b.In).items
 	}
-	var link letter
+	var link message
 	if b.Mail.From != nil {
 		link.from = s.member(b.Mail.From.Type.Process, s.eval(b.Mail.From))
 		link.to = s.member(b.Mail.To.Type.Process, s.eval(b.Mail.To))
 	}
 	var found []value
-	for _, l := range s.now.mail {
-		if (b.Mail.From == nil || l.sameLink(link)) && (b.Mail.Message == nil || l.message == b.Mail.Message) {
-			found = append(found, l.fields)
+	for _, msg := range s.now.network {
+		if (b.Mail.From == nil || msg.sameLink(link)) && (b.Mail.Message == nil || msg.decl == b.Mail.Message) {
+			found = append(found, msg.fields)
 		}
 	}
 	return found

@@ -52,13 +52,13 @@ func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
 		base.overrides[override.Param] = override.Values[0]
 	}
 	instances := []*Instance{&base}
-	placed := func(kind *typed.Process) bool { return kind.Topology != nil }
+	hasTopology := func(kind *typed.Process) bool { return kind.Topology != nil }
 	for _, kind := range spec.Processes {
-		shape := kind.Topology
-		if shape != nil || kind.Count != nil && !slices.ContainsFunc(spec.Processes, placed) {
-			shape = cmp.Or(given.Topology, written.Topology, shape)
+		declared := kind.Topology
+		if declared != nil || kind.Count != nil && !slices.ContainsFunc(spec.Processes, hasTopology) {
+			declared = cmp.Or(given.Topology, written.Topology, declared)
 		}
-		graphs, err := base.members(shape, int(base.count(kind)))
+		graphs, err := base.members(declared, int(base.count(kind)))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", kind.Name, err)
 		}
@@ -86,17 +86,17 @@ func (in Instance) with(kind *typed.Process, graph *topology.Graph) *Instance {
 	return &in
 }
 
-func (in *Instance) members(shape *typed.Topology, n int) ([]*topology.Graph, error) {
-	shape = cmp.Or(shape, &typed.Topology{Name: "complete"})
-	if topology.IsFamily(shape.Name) {
-		return topology.Family(shape.Name, n)
+func (in *Instance) members(declared *typed.Topology, n int) ([]*topology.Graph, error) {
+	declared = cmp.Or(declared, &typed.Topology{Name: "complete"})
+	if topology.IsFamily(declared.Name) {
+		return topology.Family(declared.Name, n)
 	}
-	if shape.Name != "graph" {
-		graph, err := topology.Named(shape.Name, n)
+	if declared.Name != "graph" {
+		graph, err := topology.Named(declared.Name, n)
 		return []*topology.Graph{graph}, err
 	}
 	var edges []topology.Edge
-	for _, e := range shape.Edges {
+	for _, e := range declared.Edges {
 		edges = append(edges, topology.Edge{
 			From: int(in.constant(e.From, 0)), To: int(in.constant(e.To, 0)), Weight: in.constant(e.Weight, 1),
 		})

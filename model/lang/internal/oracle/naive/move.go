@@ -17,11 +17,11 @@ type move struct {
 	failed          []string // assertions
 
 	writes  []write
-	taken   []letter // removed from its link
-	sent    []letter // those that arrive
-	dropped bool     // some send was lost or not made
+	taken   []message // removed from its link
+	sent    []message // those that arrive
+	dropped bool      // some send was lost or not made
 	becomes health
-	// keepsHealth marks what befalls a process that is faulty already.
+	// keepsHealth marks a move of a process that is faulty already, and stays as it is.
 	keepsHealth bool
 }
 
@@ -96,66 +96,67 @@ func (in *Instance) actions(from *state, p process, timeouts bool) []move {
 	return moves
 }
 
-// arriving returns the letters that may reach p next.
-func (in *Instance) arriving(from *state, p process) []letter {
-	var letters []letter
-	for i, l := range from.mail {
-		hidden := slices.ContainsFunc(from.mail[:i], l.sameLink)
+// arriving returns the messages that may reach p next.
+func (in *Instance) arriving(from *state, p process) []message {
+	var messages []message
+	for i, msg := range from.network {
+		hidden := slices.ContainsFunc(from.network[:i], msg.sameLink)
 		if in.network.Unordered {
-			hidden = slices.ContainsFunc(from.mail[:i], l.same)
+			hidden = slices.ContainsFunc(from.network[:i], msg.same)
 		}
-		if l.to == p && !hidden {
-			letters = append(letters, l)
+		if msg.to == p && !hidden {
+			messages = append(messages, msg)
 		}
 	}
-	return letters
+	return messages
 }
 
 func (in *Instance) receives(from *state, p process) []move {
 	var moves []move
-	for _, l := range in.arriving(from, p) {
-		moves = append(moves, in.handle(from, l, false)...)
+	for _, msg := range in.arriving(from, p) {
+		moves = append(moves, in.handle(from, msg, false)...)
 	}
-	for _, liar := range in.processes {
-		if from.health[liar] != byzantine || !in.maySend(liar, p) || len(p.kind.Handlers) == 0 {
+	for _, faulty := range in.processes {
+		if from.health[faulty] != byzantine || !in.maySend(faulty, p) || len(p.kind.Handlers) == 0 {
 			continue
 		}
-		for _, message := range in.spec.Messages {
-			for _, fields := range in.scope(from, liar).universe(message.Type) {
-				moves = append(moves, in.handle(from, letter{liar, p, message, fields}, true)...)
+		for _, decl := range in.spec.Messages {
+			for _, fields := range in.scope(from, faulty).universe(decl.Type) {
+				moves = append(moves, in.handle(from, message{faulty, p, decl, fields}, true)...)
 			}
 		}
 	}
 	return moves
 }
 
-// handle returns the moves that receive one letter.
-func (in *Instance) handle(from *state, l letter, forged bool) []move {
+// handle returns the moves that receive one message.
+func (in *Instance) handle(from *state, msg message, forged bool) []move {
 	var moves []move
 	accepted := false
-	try := func(message *typed.Message) {
-		for _, handler := range l.to.kind.Handlers {
-			if handler.Message != message || cmp.Or(handler.Senders, l.from.kind) != l.from.kind {
+	try := func(decl *typed.Message) {
+		for _, handler := range msg.to.kind.Handlers {
+			if handler.Message != decl || cmp.Or(handler.Senders, msg.from.kind) != msg.from.kind {
 				continue
 			}
 			refused := false
-			moves = append(moves, in.branches(from, move{by: l.to, fault: forged}, func(s scope) {
-				s.bindFields(handler.Fields, l.fields)
+			moves = append(moves, in.branches(from, move{by: msg.to, fault: forged}, func(s scope) {
+				s.bindFields(handler.Fields, msg.fields)
 				if handler.Sender != nil {
-					s.locals[handler.Sender] = number(l.from.id)
+					s.locals[handler.Sender] = number(msg.from.id)
 				}
 				refused = !s.holds(handler.When)
 				require(!refused)
 				if !forged && (!in.network.Duplicating || pick(s.move.tape, []bool{true, false})) {
-					s.now.remove(l)
-					s.move.taken = []letter{l}
+					s.now.remove(msg)
+					s.move.taken = []message{msg}
 				}
 				s.perform(handler.Body)
 			})...)
 			accepted = accepted || !refused
 		}
 	}
-	if try(l.message); !accepted {
+	try(msg.decl)
+	if !accepted {
 		try(nil)
 	}
 	return moves
@@ -180,14 +181,14 @@ func (in *Instance) restarts(from *state, p process) []move {
 // start runs one branch of all that happens before the first state.
 func (s scope) start() {
 	for _, p := range s.processes {
-		fates := []health{up}
+		options := []health{up}
 		if s.mayFail(p) && s.now.howMany(dead) < s.constant(s.faults.Dead, 0) {
-			fates = append(fates, dead)
+			options = append(options, dead)
 		}
 		if s.mayFail(p) && s.now.howMany(byzantine) < s.constant(s.faults.Byzantine, 0) {
-			fates = append(fates, byzantine)
+			options = append(options, byzantine)
 		}
-		s.now.health[p] = pick(s.move.tape, fates)
+		s.now.health[p] = pick(s.move.tape, options)
 	}
 	for _, c := range s.cells() {
 		s.read(c)
@@ -213,6 +214,6 @@ func (s scope) start() {
 		if s.move.becomes == recovering {
 			s.now.recoveries++
 		}
-		s.post(s.now, nil)
+		s.enqueue(s.now, nil)
 	}
 }

@@ -75,8 +75,8 @@ func (in *Instance) renamings() []renaming {
 	for _, c := range in.cells() {
 		visit(c.variable.Type)
 	}
-	for _, message := range in.spec.Messages {
-		visit(message.Type)
+	for _, decl := range in.spec.Messages {
+		visit(decl.Type)
 	}
 	return all
 }
@@ -89,11 +89,12 @@ func (in *Instance) renamed(s *state, r renaming) *state {
 	for p, h := range s.health {
 		to.health[r.process(p)] = h
 	}
-	var mail []letter
-	for _, l := range s.mail {
-		mail = append(mail, letter{r.process(l.from), r.process(l.to), l.message, r.value(l.fields, l.message.Type)})
+	var messages []message
+	for _, msg := range s.network {
+		fields := r.value(msg.fields, msg.decl.Type)
+		messages = append(messages, message{r.process(msg.from), r.process(msg.to), msg.decl, fields})
 	}
-	in.post(to, mail)
+	in.enqueue(to, messages)
 	return to
 }
 

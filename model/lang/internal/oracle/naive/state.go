@@ -13,7 +13,7 @@ import (
 
 type state struct {
 	vars       map[cell]value
-	mail       []letter // by link; on each, oldest first, or ascending if it is unordered
+	network    []message // by link; on each, oldest first, or ascending if it is unordered
 	health     map[process]health
 	recoveries int64 // crashes charged to the recover budget
 
@@ -30,16 +30,17 @@ type cell struct {
 
 func (c cell) owner() process { return process{c.variable.Owner, c.id} }
 
-type letter struct {
+// A message is one that is in flight.
+type message struct {
 	from, to process
-	message  *typed.Message
+	decl     *typed.Message
 	fields   value
 }
 
-func (l letter) sameLink(other letter) bool { return l.from == other.from && l.to == other.to }
+func (msg message) sameLink(other message) bool { return msg.from == other.from && msg.to == other.to }
 
-func (l letter) same(other letter) bool {
-	return l.sameLink(other) && l.message == other.message && equal(l.fields, other.fields)
+func (msg message) same(other message) bool {
+	return msg.sameLink(other) && msg.decl == other.decl && equal(msg.fields, other.fields)
 }
 
 type health int
@@ -53,7 +54,10 @@ const (
 )
 
 func (s *state) clone() *state {
-	return &state{vars: maps.Clone(s.vars), mail: slices.Clone(s.mail), health: maps.Clone(s.health), recoveries: s.recoveries}
+	return &state{
+		vars: maps.Clone(s.vars), network: slices.Clone(s.network), health: maps.Clone(s.health),
+		recoveries: s.recoveries,
+	}
 }
 
 func (s *state) howMany(h health) (n int64) {
@@ -65,9 +69,9 @@ func (s *state) howMany(h health) (n int64) {
 	return n
 }
 
-func (s *state) remove(l letter) {
-	i := slices.IndexFunc(s.mail, l.same)
-	s.mail = slices.Delete(s.mail, i, i+1)
+func (s *state) remove(msg message) {
+	i := slices.IndexFunc(s.network, msg.same)
+	s.network = slices.Delete(s.network, i, i+1)
 }
 
 func (in *Instance) cells() []cell {
@@ -86,18 +90,18 @@ func (in *Instance) index(p process) int { return slices.Index(in.processes, p) 
 // gone reports whether a process will never receive again.
 func (s *state) gone(p process) bool { return s.health[p] != up && s.health[p] != recovering }
 
-// post adds letters to the links, and drops all mail for processes that are gone.
-func (in *Instance) post(s *state, letters []letter) {
-	s.mail = slices.DeleteFunc(append(s.mail, letters...), func(l letter) bool { return s.gone(l.to) })
-	slices.SortStableFunc(s.mail, func(a, b letter) int {
+// enqueue adds messages to the links, and drops all messages to processes that are gone.
+func (in *Instance) enqueue(s *state, messages []message) {
+	s.network = slices.DeleteFunc(append(s.network, messages...), func(msg message) bool { return s.gone(msg.to) })
+	slices.SortStableFunc(s.network, func(a, b message) int {
 		link := cmp.Or(cmp.Compare(in.index(a.from), in.index(b.from)), cmp.Compare(in.index(a.to), in.index(b.to)))
 		if !in.network.Unordered {
 			return link
 		}
-		return cmp.Or(link, cmp.Compare(a.message.Index, b.message.Index), compare(a.fields, b.fields))
+		return cmp.Or(link, cmp.Compare(a.decl.Index, b.decl.Index), compare(a.fields, b.fields))
 	})
 	if in.network.Unordered && in.network.Duplicating {
-		s.mail = slices.CompactFunc(s.mail, letter.same)
+		s.network = slices.CompactFunc(s.network, message.same)
 	}
 }
 
@@ -107,12 +111,15 @@ func (s *state) shiftEpochs() {
 		for c, v := range s.vars {
 			s.vars[c] = mapEpochs(v, c.variable.Type, replace)
 		}
-		for i, l := range s.mail {
-			s.mail[i].fields = mapEpochs(l.fields, l.message.Type, replace)
+		for i, msg := range s.network {
+			s.network[i].fields = mapEpochs(msg.fields, msg.decl.Type, replace)
 		}
 	}
 	least := int64(math.MaxInt64)
-	each(func(n int64) int64 { least = min(least, n); return n })
+	each(func(n int64) int64 {
+		least = min(least, n)
+		return n
+	})
 	if least != 0 && least != math.MaxInt64 {
 		each(func(n int64) int64 { return n - least })
 	}
@@ -127,8 +134,9 @@ func (in *Instance) key(s *state) string {
 	for _, p := range in.processes {
 		whole.items = append(whole.items, number(int(s.health[p])))
 	}
-	for _, l := range s.mail {
-		whole.items = append(whole.items, number(in.index(l.from)), number(in.index(l.to)), number(l.message.Index), l.fields)
+	for _, msg := range s.network {
+		from, to := number(in.index(msg.from)), number(in.index(msg.to))
+		whole.items = append(whole.items, from, to, number(msg.decl.Index), msg.fields)
 	}
 	return string(spell(nil, whole))
 }
@@ -147,8 +155,10 @@ func (in *Instance) snapshot(s *state) model.Snapshot {
 		binding := model.Binding{Name: c.variable.Name, Value: show(s.vars[c], c.variable.Type)}
 		shown.Variables = append(shown.Variables, model.Variable{Process: in.index(c.owner()), Binding: binding})
 	}
-	for _, l := range s.mail {
-		shown.Mail = append(shown.Mail, model.Envelope{From: in.index(l.from), To: in.index(l.to), Message: show(l.fields, l.message.Type)})
+	for _, msg := range s.network {
+		shown.Mail = append(shown.Mail, model.Envelope{
+			From: in.index(msg.from), To: in.index(msg.to), Message: show(msg.fields, msg.decl.Type),
+		})
 	}
 	for i, p := range in.processes {
 		if s.health[p] != up {

@@ -22,8 +22,9 @@ func (in *Instance) steps(from *state) ([][]move, model.Status) {
 			}
 		case recovering:
 			alone = append(alone, in.restarts(from, p)...)
-			for _, l := range in.arriving(from, p) {
-				alone, inFlight = append(alone, move{by: p, fault: true, keepsHealth: true, taken: []letter{l}}), true
+			for _, msg := range in.arriving(from, p) {
+				alone = append(alone, move{by: p, fault: true, keepsHealth: true, taken: []message{msg}})
+				inFlight = true
 			}
 		case byzantine:
 			alone = append(alone, in.tamperings(from, p)...)
@@ -46,7 +47,7 @@ func (in *Instance) steps(from *state) ([][]move, model.Status) {
 	}
 	if !slices.ContainsFunc(all, func(m move) bool { return !m.fault }) {
 		status |= model.Stuck
-		if len(from.mail) > 0 {
+		if len(from.network) > 0 {
 			status |= model.Unread
 		}
 	}
@@ -77,7 +78,8 @@ func (in *Instance) combine(live []process, moves []move) [][]move {
 				longer = append(longer, append(slices.Clone(step), m))
 			}
 		}
-		if steps = longer; len(steps) > maxEdges {
+		steps = longer
+		if len(steps) > maxEdges {
 			panic(ErrTooLarge)
 		}
 	}
@@ -94,11 +96,12 @@ func (in *Instance) take(from *state, step []move) *state {
 		if m.becomes != up {
 			require(slices.Contains(in.crashes(to, m.by), m.becomes))
 		}
-		if to.health[m.by] = m.becomes; m.becomes == recovering {
+		to.health[m.by] = m.becomes
+		if m.becomes == recovering {
 			to.recoveries++
 		}
 	}
-	var sent []letter
+	var sent []message
 	var written []write
 	for _, m := range step {
 		m.mustFinish()
@@ -106,11 +109,12 @@ func (in *Instance) take(from *state, step []move) *state {
 			must(!slices.ContainsFunc(written, func(other write) bool { return w.overlaps(other.location) }))
 			to.vars[w.cell] = replaced(to.vars[w.cell], w.path, w.value)
 		}
-		for _, l := range m.taken {
-			to.remove(l)
+		for _, msg := range m.taken {
+			to.remove(msg)
 		}
-		written, sent = append(written, m.writes...), append(sent, m.sent...)
+		written = append(written, m.writes...)
+		sent = append(sent, m.sent...)
 	}
-	in.post(to, sent)
+	in.enqueue(to, sent)
 	return to
 }

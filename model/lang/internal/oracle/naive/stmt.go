@@ -55,10 +55,11 @@ func (s scope) exec(stmt *typed.Stmt) {
 }
 
 func (s scope) send(stmt *typed.Stmt) {
-	fields := s.claim(list(s.evalAll(stmt.Args)...), stmt.Message.Type)
+	fields := s.checkRange(list(s.evalAll(stmt.Args)...), stmt.Message.Type)
 	ids, idType := s.eval(stmt.Target), stmt.Target.Type.Elem
 	if stmt.Target.Type.Scalar() {
-		ids, idType = list(ids), stmt.Target.Type
+		ids = list(ids)
+		idType = stmt.Target.Type
 	}
 	for _, id := range ids.items {
 		to := s.member(idType.Process, id)
@@ -70,10 +71,10 @@ func (s scope) send(stmt *typed.Stmt) {
 			s.move.dropped = true
 			continue
 		}
-		sent := letter{s.self, to, stmt.Message, fields}
+		sent := message{s.self, to, stmt.Message, fields}
 		s.move.sent = append(s.move.sent, sent)
 		if s.move.starts { // init is no step, so nothing waits for its end
-			s.post(s.now, []letter{sent})
+			s.enqueue(s.now, []message{sent})
 		}
 	}
 }
@@ -100,16 +101,17 @@ func (s scope) locate(target *typed.Expr) location {
 	case typed.LocalRef:
 		return location{local: target.Local}
 	}
-	place := s.locate(target.Args[0])
+	at := s.locate(target.Args[0])
 	var index value
 	if target.Op == typed.Index {
 		index = s.eval(target.Args[1])
 	}
-	place.path = append(place.path, position(target, s.eval(target.Args[0]), index))
-	if kind := target.Args[0].Type.Kind; len(place.shared) == len(place.path)-1 && (kind == typed.Struct || kind == typed.Array) {
-		place.shared = place.path
+	at.path = append(at.path, position(target, s.eval(target.Args[0]), index))
+	kind := target.Args[0].Type.Kind
+	if len(at.shared) == len(at.path)-1 && (kind == typed.Struct || kind == typed.Array) {
+		at.shared = at.path
 	}
-	return place
+	return at
 }
 
 func replaced(whole value, path []int64, part value) value {
@@ -122,12 +124,12 @@ func replaced(whole value, path []int64, part value) value {
 }
 
 func (s scope) assign(target *typed.Expr, v value) {
-	place := s.locate(target)
-	if place.local != nil {
-		s.bind(place.local, replaced(s.locals[place.local], place.path, v))
+	at := s.locate(target)
+	if at.local != nil {
+		s.bind(at.local, replaced(s.locals[at.local], at.path, v))
 		return
 	}
-	whole := replaced(s.read(place.cell), place.path, v)
-	s.now.vars[place.cell] = s.as(place.cell.owner()).claim(whole, place.cell.variable.Type)
-	s.move.writes = append(s.move.writes, write{place, v})
+	whole := replaced(s.read(at.cell), at.path, v)
+	s.now.vars[at.cell] = s.as(at.cell.owner()).checkRange(whole, at.cell.variable.Type)
+	s.move.writes = append(s.move.writes, write{at, v})
 }

@@ -3,14 +3,14 @@ package naive
 import "github.com/mc/mc/model/lang/internal/typed"
 
 // tamperings returns the moves in which a byzantine process changes what others' moves read.
-func (in *Instance) tamperings(from *state, liar process) []move {
+func (in *Instance) tamperings(from *state, faulty process) []move {
 	var moves []move
 	for _, c := range in.cells() {
-		target := in.control(liar, c)
-		if target == nil || !in.othersRead(liar, c.variable, in.moveParts) {
+		target := in.control(faulty, c)
+		if target == nil || !in.othersRead(faulty, c.variable, in.moveParts) {
 			continue
 		}
-		moves = append(moves, in.branches(from, move{by: liar, fault: true, keepsHealth: true}, func(s scope) {
+		moves = append(moves, in.branches(from, move{by: faulty, fault: true, keepsHealth: true}, func(s scope) {
 			before := s.eval(target)
 			s.setToAny(target)
 			require(!equal(before, s.eval(target)))
@@ -21,12 +21,12 @@ func (in *Instance) tamperings(from *state, liar process) []move {
 
 // tamperAtStart lets byzantine processes replace a start value that others start from.
 func (s scope) tamperAtStart(c cell) {
-	for _, liar := range s.processes {
-		if s.now.health[liar] != byzantine {
+	for _, faulty := range s.processes {
+		if s.now.health[faulty] != byzantine {
 			continue
 		}
-		if target := s.control(liar, c); target != nil && s.othersRead(liar, c.variable, startParts) {
-			s.as(liar).setToAny(target)
+		if target := s.control(faulty, c); target != nil && s.othersRead(faulty, c.variable, startParts) {
+			s.as(faulty).setToAny(target)
 		}
 	}
 }
@@ -71,13 +71,15 @@ type phase func(*typed.Process) ([]*typed.Expr, []*typed.Stmt)
 
 func (in *Instance) moveParts(kind *typed.Process) (exprs []*typed.Expr, stmts []*typed.Stmt) {
 	for _, action := range kind.Actions {
-		exprs, stmts = append(exprs, action.When), append(stmts, action.Body...)
+		exprs = append(exprs, action.When)
+		stmts = append(stmts, action.Body...)
 		for _, param := range action.Params {
 			exprs = append(exprs, param.In)
 		}
 	}
 	for _, handler := range kind.Handlers {
-		exprs, stmts = append(exprs, handler.When), append(stmts, handler.Body...)
+		exprs = append(exprs, handler.When)
+		stmts = append(stmts, handler.Body...)
 	}
 	for _, variable := range kind.Vars {
 		if !variable.Durable && in.mayFail(process{kind: kind}) && in.constant(in.faults.Recover, 0) > 0 {

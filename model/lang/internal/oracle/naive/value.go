@@ -31,7 +31,8 @@ func list(items ...value) value { return value{items: items} }
 
 func compare(a, b value) int {
 	if a.isSet { // sets are compared from their greatest members down
-		a.items, b.items = slices.Clone(a.items), slices.Clone(b.items)
+		a.items = slices.Clone(a.items)
+		b.items = slices.Clone(b.items)
 		slices.Reverse(a.items)
 		slices.Reverse(b.items)
 	}
@@ -141,8 +142,8 @@ func (s scope) universe(t *typed.Type) []value {
 	panic(fmt.Sprintf("a type of kind %d is not finite", t.Kind))
 }
 
-// claim fails unless v lies within the bounds of t.
-func (s scope) claim(v value, t *typed.Type) value {
+// checkRange fails unless v lies within the declared ranges of t.
+func (s scope) checkRange(v value, t *typed.Type) value {
 	switch {
 	case t.Within != nil && t.Within.Op == typed.Range:
 		must(s.eval(t.Within.Args[0]).n <= v.n && v.n <= s.eval(t.Within.Args[1]).n)
@@ -153,7 +154,7 @@ func (s scope) claim(v value, t *typed.Type) value {
 		must(0 <= v.n && v.n < s.count(t.Process))
 	}
 	for i, item := range v.items {
-		s.claim(item, partType(t, i))
+		s.checkRange(item, partType(t, i))
 	}
 	return v
 }

@@ -60,7 +60,8 @@ func (s scope) action(first bool) string {
 		return form("%s when %s %s", heading, s.expr(s.bool), s.block(2))
 	}
 	guard, lines := s.fuel()+" > 0", []string{s.fuel() + " -= 1"}
-	if s = s.spending(); first {
+	s = s.spending()
+	if first {
 		lines = append(lines, s.oneOf(s.send, when(len(s.messages) == 0, s.assignment)))
 	} else {
 		guard += " && " + s.likely()

@@ -12,13 +12,16 @@ func (g *generator) declareCalculator() {
 	g.line("var done: bool = false")
 	s := g.scope(nil)
 	var choices []string
-	for _, t := range []*typ{g.int, g.someType(anyType), g.someType(anyType), draw(g, g.types), g.types[len(g.types)-1]} {
+	types := []*typ{g.int, g.someType(anyType), g.someType(anyType), draw(g, g.types), g.types[len(g.types)-1]}
+	for _, t := range types {
 		if start := s.constant(t); start != "" {
 			v, i := name{g.fresh("v"), t, true}, g.fresh("x")
 			g.line("var %s: %s = %s", v.text, t.name, start)
 			g.top.vars = append(g.top.vars, v)
-			if others := list(2, func(int) string { return s.constant(t) }); others != "" && !t.timed && len(choices) < 3 {
-				choices = append(choices, fmt.Sprintf("let all_%s: [0..2]%s = [%s, %[1]s]\nchoose %[4]s in 0..2\n%[1]s = all_%[1]s[%[4]s]", v.text, t.name, others, i))
+			others := list(2, func(int) string { return s.constant(t) })
+			if others != "" && !t.timed && len(choices) < 3 {
+				const choice = "let all_%s: [0..2]%s = [%s, %[1]s]\nchoose %[4]s in 0..2\n%[1]s = all_%[1]s[%[4]s]"
+				choices = append(choices, fmt.Sprintf(choice, v.text, t.name, others, i))
 			}
 		}
 	}

@@ -9,9 +9,9 @@ func (s scope) typed(t *typ) string {
 	return s.oneOf(
 		func() string {
 			if t == s.int {
-				return form("(%s + 0)", s.place(t))
+				return form("(%s + 0)", s.location(t))
 			}
-			return s.place(t)
+			return s.location(t)
 		},
 		when(s.self != nil && t == s.self.id, func() string { return "self" }),
 		func() string {
@@ -36,8 +36,8 @@ func (s scope) expr(t *typ) string {
 			return text
 		}
 	}
-	place := func() string { return s.place(t) }
-	return s.oneOf(place, place, place,
+	location := func() string { return s.location(t) }
+	return s.oneOf(location, location, location,
 		when(s.self != nil && s.self.id != nil && s.self.id.fits(t), func() string { return "self" }),
 		func() string { return s.literal(t, s.deeper().expr) })
 }
@@ -93,11 +93,12 @@ func (s scope) general(t *typ) []way {
 	}
 	// guarded uses a value that must not be empty.
 	guarded := func(whole *typ, empty, use string) string {
-		if s.dare() {
+		if s.mayFail() {
 			return form(use, s.typed(whole))
 		}
 		x := s.fresh("x")
-		return form("(let %s = %s in if %s then %s else %s)", x, s.typed(whole), form(empty, x), s.typed(t), form(use, x))
+		return form("(let %s = %s in if %s then %s else %s)",
+			x, s.typed(whole), form(empty, x), s.typed(t), form(use, x))
 	}
 	return []way{
 		func() string { return form("(if %s then %s else %s)", s.expr(s.bool), s.expr(t), s.expr(t)) },
@@ -105,7 +106,9 @@ func (s scope) general(t *typ) []way {
 			x := s.fresh("x")
 			return form("(let %s = %s in %s)", x, s.typed(bound), s.with(name{text: x, t: bound}).expr(t))
 		}),
-		s.withType(holding(optional), func(whole *typ) string { return guarded(whole, "%s == none", "as_"+t.name+"(%s)") }),
+		s.withType(holding(optional), func(whole *typ) string {
+			return guarded(whole, "%s == none", "as_"+t.name+"(%s)")
+		}),
 		s.withType(holding(sequence), func(whole *typ) string {
 			return guarded(whole, "len(%s) == 0", s.word("head(%s)", "%s[0]", "%[1]s[len(%[1]s) - 1]"))
 		}),
@@ -123,7 +126,7 @@ func (s scope) general(t *typ) []way {
 			}
 			return ""
 		}),
-		when(s.nosy() && len(s.kinds[0].defs) > 0, func() string {
+		when(s.mayReadOthers() && len(s.kinds[0].defs) > 0, func() string {
 			if def := draw(s.generator, s.kinds[0].defs); def.result.fits(t) {
 				return form("%s.%s", s.member(s.kinds[0]), s.call(def))
 			}
@@ -168,7 +171,9 @@ func (s scope) operators(t *typ) []way {
 
 func (s scope) conditions() []way {
 	compare := func(wanted func(*typ) bool, operators ...string) way {
-		return s.withType(wanted, func(t *typ) string { return form("(%s %s %s)", s.typed(t), s.word(operators...), s.expr(t)) })
+		return s.withType(wanted, func(t *typ) string {
+			return form("(%s %s %s)", s.typed(t), s.word(operators...), s.expr(t))
+		})
 	}
 	return []way{
 		func() string { return form("(!%s)", s.expr(s.bool)) },
@@ -195,36 +200,48 @@ func (s scope) conditions() []way {
 			binders, inner := s.ranging()
 			return form("(%s %s: %s)", s.word("forall", "exists"), binders, inner.expr(s.bool))
 		},
-		when(s.percent(30), s.withType(func(t *typ) bool { return t.kind < epoch && t.small() && t.kind != integer }, func(t *typ) string {
+		when(s.percent(30), s.withType(func(t *typ) bool {
+			return t.kind < epoch && t.small() && t.kind != integer
+		}, func(t *typ) string {
 			x, y := s.fresh("x"), s.fresh("x")
 			edge := s.with(name{text: x, t: t}, name{text: y, t: t}).expr(s.bool)
 			return form("reaches(%s, %s, (%s, %s) => %s)", s.typed(t), s.typed(t), x, y, edge)
 		})),
 		when(s.percent(10), func() string { return s.word("central", "distributed", "synchronous") }),
-		when(s.nosy() && s.faults != "", func() string { return form("faulty(%s)", s.member(draw(s.generator, s.kinds))) }),
+		when(s.mayReadOthers() && s.faults != "", func() string {
+			return form("faulty(%s)", s.member(draw(s.generator, s.kinds)))
+		}),
 	}
 }
 
 func (s scope) arithmetic() []way {
 	n := func() string { return s.expr(s.int) }
 	return append(s.neighbours(s.int),
-		when(len(s.kinds) == 1 && !s.kinds[0].id.symmetric && s.percent(40), func() string { return s.word("diameter", "edges") }),
+		when(len(s.kinds) == 1 && !s.kinds[0].id.symmetric && s.percent(40), func() string {
+			return s.word("diameter", "edges")
+		}),
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-"), n()) },
 		func() string { return form("(%s %s %s)", n(), s.word("+", "-", "&"), n()) },
 		func() string { return form("(%s %% 1000 * %s)", n(), s.word("2", "-3", "100", "K")) },
-		when(s.dare(), func() string { return form("(%s %s %s)", n(), s.word("/", "%", "*"), n()) }),
+		when(s.mayFail(), func() string { return form("(%s %s %s)", n(), s.word("/", "%", "*"), n()) }),
 		func() string {
-			return form("(%s %s %s)", n(), s.word("/", "%"), s.word("2", "3", "4", "-2", form("(abs(%s) + 1)", n()), form("(-1 - abs(%s))", n())))
+			return form("(%s %s %s)", n(), s.word("/", "%"),
+				s.word("2", "3", "4", "-2", form("(abs(%s) + 1)", n()), form("(-1 - abs(%s))", n())))
 		},
 		func() string {
 			return form(s.word("(-(%s))", "abs(%s)", "pow(2, %s %% 5)", "pow(%s %% 7 - 3, 3)"), n())
 		},
-		when(s.dare() && s.percent(30), func() string {
-			return form("(%s %s %s)", n(), s.word("+", "-", "*"), s.word("9223372036854775806", "-9223372036854775807", "4611686018427387904"))
+		when(s.mayFail() && s.percent(30), func() string {
+			return form("(%s %s %s)", n(), s.word("+", "-", "*"),
+				s.word("9223372036854775806", "-9223372036854775807", "4611686018427387904"))
 		}),
-		when(s.dare(), func() string { return form("pow(%s, %s)", n(), n()) }),
-		s.withType(func(t *typ) bool { return t.kind >= array }, func(t *typ) string { return form("len(%s)", s.typed(t)) }),
-		s.withType(func(t *typ) bool { return t.kind == epoch }, func(t *typ) string { return form("(%s - %s)", s.typed(t), s.typed(t)) }),
+		when(s.mayFail(), func() string { return form("pow(%s, %s)", n(), n()) }),
+		s.withType(func(t *typ) bool { return t.kind >= array }, func(t *typ) string {
+			return form("len(%s)", s.typed(t))
+		}),
+		s.withType(func(t *typ) bool { return t.kind == epoch }, func(t *typ) string {
+			return form("(%s - %s)", s.typed(t), s.typed(t))
+		}),
 		func() string {
 			binders, inner := s.ranging()
 			return form("count(%s: %s)", binders, inner.expr(s.bool))
@@ -232,22 +249,22 @@ func (s scope) arithmetic() []way {
 		func() string {
 			binders, inner := s.ranging()
 			fold := "sum"
-			if s.dare() {
+			if s.mayFail() {
 				fold = s.word("min", "max")
 			}
 			return form("%s(%s: %s)", fold, binders, inner.expr(s.int))
 		},
-		when(s.nosy() && len(s.messages) > 0, func() string {
+		when(s.mayReadOthers() && len(s.messages) > 0, func() string {
 			return s.word(form("len(%s)", s.link()), form("count(%s in network)", draw(s.generator, s.messages).name))
 		}),
 	)
 }
 
-// confined squeezes an integer into a range or an id.
+// confined reduces an integer so that it fits a range or an id.
 func (s scope) confined(t *typ) []way {
 	return []way{
 		when(!t.gaps, func() string { return form("(%s + %s %% %d)", t.values[0], s.expr(s.int), t.size) }),
-		when(s.dare(), func() string { return form("(%s + %d)", s.place(t), s.between(-1, 1)) }),
+		when(s.mayFail(), func() string { return form("(%s + %d)", s.location(t), s.between(-1, 1)) }),
 	}
 }
 
@@ -275,7 +292,7 @@ func (s scope) neighbours(t *typ) []way {
 			return s.oneOf(
 				func() string { return form("distance(%s, %s)", from, s.typed(p.id)) },
 				func() string { return form("sum(%s in neighbors(%s): weight(%[2]s, %[1]s))", x, from) },
-				when(s.dare(), func() string { return form("weight(%s, %s)", from, s.typed(p.id)) }),
+				when(s.mayFail(), func() string { return form("weight(%s, %s)", from, s.typed(p.id)) }),
 			)
 		}}
 	}
@@ -308,8 +325,9 @@ func (s scope) sequences(t *typ) []way {
 		func() string {
 			x := s.fresh("x")
 			part := form(s.word("tail(%s)", "%s[1:]", "%s[:1]", "%[1]s[0:len(%[1]s) - 1]"), x)
-			if s.dare() {
-				return form("(let %s = %s in %s)", x, s.typed(t), s.word(part, form("%s[%s:%s]", x, s.expr(s.int), s.expr(s.int))))
+			if s.mayFail() {
+				return form("(let %s = %s in %s)", x, s.typed(t),
+					s.word(part, form("%s[%s:%s]", x, s.expr(s.int), s.expr(s.int))))
 			}
 			return form("(let %s = %s in if len(%[1]s) > 0 then %[3]s else %[1]s)", x, s.typed(t), part)
 		},

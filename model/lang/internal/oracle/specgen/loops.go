@@ -28,7 +28,8 @@ func GenerateLoops(seed uint64) string {
 	g.line("network %s\n%s", g.word("fifo", "fifo", "unordered"), loopFrame)
 	inProcess, atTop := "", g.loopAction(false)
 	if g.percent(70) {
-		inProcess, atTop = g.loopAction(true), ""
+		inProcess = g.loopAction(true)
+		atTop = ""
 	}
 	g.line("process P[3] symmetric {\n%s\n}", indent(strings.Join([]string{
 		"var own: bool = false",
@@ -53,7 +54,8 @@ type loop struct {
 func (g *generator) loopAction(inProcess bool) string {
 	l := loop{generator: g, inProcess: inProcess, ids: []string{"pivot"}, sets: []string{"u"}}
 	return "action go(pivot in P) when len(network) < 2 {\n" + indent(
-		"choose u, v in subsets(P) where len(u) == 2 && len(v) == 2\nlet sum = 0\n"+l.text(1)+"\ntotal = (total + sum) % 4",
+		"choose u, v in subsets(P) where len(u) == 2 && len(v) == 2\nlet sum = 0\n"+
+			l.text(1)+"\ntotal = (total + sum) % 4",
 	) + "\n}"
 }
 
@@ -62,12 +64,15 @@ func (l loop) text(nesting int) string {
 	x, over := l.fresh("x"), ""
 	switch l.IntN(6) {
 	case 0, 1: // sets that overlap
-		over, l.sets, l.tests = "{u, v}", []string{x}, []string{x + " == u", "pivot in " + x}
+		over = "{u, v}"
+		l.sets = []string{x}
+		l.tests = []string{x + " == u", "pivot in " + x}
 	case 2: // an array, whose elements may be equal
 		over, l.ids = "named", []string{x, "pivot"}
 		return "let named: [P]P = [if i in u then pivot else i for i in P]\n" + l.around(x, over, 0)
 	default:
-		over, l.ids = l.word("P", draw(l.generator, l.sets)), append([]string{x, x, x}, l.ids...)
+		over = l.word("P", draw(l.generator, l.sets))
+		l.ids = append([]string{x, x, x}, l.ids...)
 	}
 	return l.around(x, over, nesting)
 }
@@ -88,14 +93,16 @@ func (l loop) test() string {
 	}
 	return l.word(
 		l.id()+" in u", l.id()+" == pivot", l.id()+" in gathered", l.id()+".own", "marked("+l.id()+")",
-		form("cells[%s] == 1", l.id()), form("grid[%s][%s]", l.id(), l.id()), form("pairs.left[%s]", l.id()), "sum == 0",
+		form("cells[%s] == 1", l.id()), form("grid[%s][%s]", l.id(), l.id()),
+		form("pairs.left[%s]", l.id()), "sum == 0",
 	)
 }
 
 func (l loop) statement(nesting int) string {
 	fixed := func(text string) way { return func() string { return text } }
 	send := func() string {
-		return form("send M(%s) to %s", l.test(), l.word(l.id(), l.id(), draw(l.generator, l.sets), draw(l.generator, l.sets), "Sink"))
+		return form("send M(%s) to %s", l.test(),
+			l.word(l.id(), l.id(), draw(l.generator, l.sets), draw(l.generator, l.sets), "Sink"))
 	}
 	return l.oneOf(
 		when(l.inProcess, send), when(l.inProcess, send), when(l.inProcess, send), when(l.inProcess, send),

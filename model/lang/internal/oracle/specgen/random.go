@@ -20,7 +20,8 @@ func form(format string, args ...any) string {
 func list(n int, item func(int) string) string {
 	items := make([]string, n)
 	for i := range items {
-		if items[i] = item(i); items[i] == "" {
+		items[i] = item(i)
+		if items[i] == "" {
 			return ""
 		}
 	}
@@ -65,8 +66,8 @@ func (g *generator) maybe(p int, text string) string {
 
 func draw[T any](g *generator, options []T) T { return options[g.IntN(len(options))] }
 
-// dare says whether to write something that may fail at run time.
-func (g *generator) dare() bool { return g.risky && g.percent(15) }
+// mayFail says whether to write something that may fail at run time.
+func (g *generator) mayFail() bool { return g.risky && g.percent(15) }
 
 func (g *generator) fresh(prefix string) string {
 	g.names++

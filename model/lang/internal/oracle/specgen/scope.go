@@ -21,7 +21,7 @@ type scope struct {
 	depth int
 
 	starting bool // in a start value, which reads only the known names
-	shy      bool // only the process's own variables are used
+	private  bool // only the process's own variables are used
 	paid     bool // fuel was spent, so that the state may grow
 	drawn    bool // a random statement may have run, so that choose is refused
 	stepping bool // old may be used
@@ -37,18 +37,18 @@ func (s scope) with(names ...name) scope {
 	return s
 }
 
-// nosy says whether other processes and the network may be read.
-func (s scope) nosy() bool { return !s.starting && !s.shy }
+// mayReadOthers says whether other processes and the network may be read.
+func (s scope) mayReadOthers() bool { return !s.starting && !s.private }
 
-// place returns a variable, or a part of one, of the wanted type.
-func (s scope) place(wanted *typ) string {
+// location returns a variable, or a part of one, of the wanted type.
+func (s scope) location(wanted *typ) string {
 	var ways []way
 	for _, n := range s.known {
 		ways = append(ways, func() string { return s.part(n.text, n.t, wanted) })
 	}
 	for _, p := range s.kinds {
 		for _, v := range p.vars {
-			ways = append(ways, when(s.nosy() && (s.self == nil || s.percent(40)), func() string {
+			ways = append(ways, when(s.mayReadOthers() && (s.self == nil || s.percent(40)), func() string {
 				if !contains(v.t, wanted) {
 					return ""
 				}
@@ -82,9 +82,9 @@ func (s scope) inside(text string, t *typ) (string, *typ) {
 		return fmt.Sprintf("%s.f%d", text, i), t.fields[i]
 	case t.kind == array && s.depth >= 0:
 		return form("%s[%s]", text, s.deeper().expr(t.index)), t.elem
-	case t.kind == sequence && s.dare():
+	case t.kind == sequence && s.mayFail():
 		return form("%s[%d]", text, s.between(0, 1)), t.elem
-	case t.kind == optional && t.elem.kind == structure && s.dare():
+	case t.kind == optional && t.elem.kind == structure && s.mayFail():
 		return s.inside(text, t.elem)
 	}
 	return "", t
@@ -110,16 +110,34 @@ func (s scope) binder(inOrder bool) (string, scope) {
 	d, first := s.deeper(), s.kinds[0].id
 	usable := func(t *typ) bool { return !inOrder || !t.symmetric }
 	over := s.oneOf(
-		s.withType(func(t *typ) bool { return t.small() && usable(t) }, func(t *typ) string { elem = t; return t.name }),
-		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.typed(t) }),
-		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string { elem = t.elem; return d.place(t) }),
-		when(s.percent(50), func() string { elem = s.int; return form("(%d..%s %% 3)", s.between(-1, 1), d.expr(s.int)) }),
+		s.withType(func(t *typ) bool { return t.small() && usable(t) }, func(t *typ) string {
+			elem = t
+			return t.name
+		}),
+		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string {
+			elem = t.elem
+			return d.typed(t)
+		}),
+		s.withType(func(t *typ) bool { return t.kind >= array && usable(t) }, func(t *typ) string {
+			elem = t.elem
+			return d.location(t)
+		}),
+		when(s.percent(50), func() string {
+			elem = s.int
+			return form("(%d..%s %% 3)", s.between(-1, 1), d.expr(s.int))
+		}),
 		when(s.percent(10), func() string {
 			elem = s.int
 			return form("(let %s = %s %% 1000 in %[1]s..%[1]s + 1)", s.fresh("x"), d.expr(s.int))
 		}),
-		when(s.self != nil && s.self.id != nil && usable(s.self.id), func() string { elem = s.self.id; return "neighbors(self)" }),
-		when(!first.symmetric && s.percent(30), func() string { elem = first; return form("children(%s)", d.typed(first)) }),
+		when(s.self != nil && s.self.id != nil && usable(s.self.id), func() string {
+			elem = s.self.id
+			return "neighbors(self)"
+		}),
+		when(!first.symmetric && s.percent(30), func() string {
+			elem = first
+			return form("children(%s)", d.typed(first))
+		}),
 		s.withType(func(t *typ) bool { return t.kind == set && t.size <= 8 && usable(t) }, func(t *typ) string {
 			elem = t
 			return form("subsets(%s)", d.typed(t))
@@ -133,9 +151,9 @@ func (s scope) binder(inOrder bool) (string, scope) {
 	return form("%s in %s", x, over), s.with(name{text: x, t: elem})
 }
 
-// domain returns a binder that may range over mail.
+// domain returns a binder that may range over messages in flight.
 func (s scope) domain() (string, scope) {
-	if len(s.messages) > 0 && s.nosy() && s.percent(20) {
+	if len(s.messages) > 0 && s.mayReadOthers() && s.percent(20) {
 		pattern, inner := s.pattern(draw(s.generator, s.messages))
 		return form("%s in %s", pattern, s.oneOf(func() string { return "network" }, s.link)), inner
 	}

@@ -142,7 +142,8 @@ func (g *generator) declareMessages() {
 			m.fields = append(m.fields, draw(g, g.types))
 		}
 		g.messages = append(g.messages, m)
-		g.line("message %s", m.name+form("(%s)", list(len(m.fields), func(i int) string { return form("f%d: %s", i, m.fields[i].name) })))
+		fields := list(len(m.fields), func(i int) string { return form("f%d: %s", i, m.fields[i].name) })
+		g.line("message %s", m.name+form("(%s)", fields))
 	}
 }
 
@@ -160,9 +161,13 @@ func (g *generator) declareAssumptions() {
 		g.line("timeouts early")
 	}
 	if g.percent(35) {
-		faults := []string{"dead=1", "crash=1", "recover=1", "recover=1", "crash=2", "recover=2", "crash=1, recover=1", "dead=1, crash=1"}
+		faults := []string{
+			"dead=1", "crash=1", "recover=1", "recover=1", "crash=2", "recover=2",
+			"crash=1, recover=1", "dead=1, crash=1",
+		}
 		if !slices.ContainsFunc(g.messages, func(m *message) bool { return compose(structure, m.fields...).size > 8 }) {
-			faults = append(faults, "byzantine=1", "byzantine=1", "byzantine=1", "dead=1, byzantine=1", "recover=1, byzantine=1")
+			faults = append(faults, "byzantine=1", "byzantine=1", "byzantine=1",
+				"dead=1, byzantine=1", "recover=1, byzantine=1")
 		}
 		g.faults = draw(g, faults) + g.maybe(25, " of "+draw(g, g.kinds).name)
 		g.line("faults %s", g.faults)
@@ -181,7 +186,8 @@ func (g *generator) procs(p *process) []*routine { return g.own(p).procs }
 // scope returns the scope of code in p, or at top level.
 func (g *generator) scope(p *process) scope {
 	s := scope{generator: g, self: p, depth: 2, known: g.own(p).vars, defs: g.own(p).defs}
-	if s.shy = p != nil && g.Private && g.percent(85); p != nil && !s.shy {
+	s.private = p != nil && g.Private && g.percent(85)
+	if p != nil && !s.private {
 		s = s.with(g.top.vars...)
 		s.defs = slices.Concat(s.defs, g.top.defs)
 	}
@@ -217,7 +223,11 @@ func (g *generator) variables(p *process, n int) string {
 			// A restart would read an epoch's literal against a clock that has moved.
 			durable := p != nil && (t.timed || g.percent(30))
 			v := name{g.fresh("v"), t, true}
-			lines = append(lines, map[bool]string{true: "durable "}[durable]+form("var %s: %s = %s", v.text, t.name, start))
+			prefix := ""
+			if durable {
+				prefix = "durable "
+			}
+			lines = append(lines, prefix+form("var %s: %s = %s", v.text, t.name, start))
 			g.own(p).vars = append(g.own(p).vars, v)
 		}
 	}
@@ -227,7 +237,8 @@ func (g *generator) variables(p *process, n int) string {
 func (g *generator) def(p *process) string {
 	def := &routine{g.fresh("f"), draw(g, g.types), draw(g, g.types)}
 	x := g.fresh("x")
-	text := form("def %s(%s: %s) = %s", def.name, x, def.param.name, g.scope(p).with(name{text: x, t: def.param}).typed(def.result))
+	body := g.scope(p).with(name{text: x, t: def.param}).typed(def.result)
+	text := form("def %s(%s: %s) = %s", def.name, x, def.param.name, body)
 	if text != "" {
 		g.own(p).defs = append(g.own(p).defs, def)
 	}
@@ -239,7 +250,8 @@ func (g *generator) declareProperties() {
 	condition := func(s scope) string {
 		if p := draw(g, g.kinds); p.id != nil && g.percent(70) {
 			x := g.fresh("x")
-			return form("%s %s in %s: %s", g.word("forall", "exists"), x, p.name, s.with(name{text: x, t: p.id}).likely())
+			return form("%s %s in %s: %s", g.word("forall", "exists"), x, p.name,
+				s.with(name{text: x, t: p.id}).likely())
 		}
 		return s.likely()
 	}
@@ -264,7 +276,8 @@ func (g *generator) declareProperties() {
 		return
 	}
 	if g.percent(15) {
-		g.line("bound %s: %s", g.fresh("within"), g.word(condition(s), "sum(p in P: p.fuel) >= 1", "exists p in P: p.fuel > 0 || "+s.likely()))
+		g.line("bound %s: %s", g.fresh("within"),
+			g.word(condition(s), "sum(p in P: p.fuel) >= 1", "exists p in P: p.fuel > 0 || "+s.likely()))
 	}
 	if g.percent(25) {
 		t := g.someType(anyType)

@@ -53,7 +53,7 @@ func (s *scope) statement(nesting int) string {
 		}),
 		when(outermost && s.percent(40), s.withType((*typ).small, func(t *typ) string {
 			text, inner := s.binder(false)
-			if !s.dare() {
+			if !s.mayFail() {
 				x := s.fresh("x")
 				text, inner = x+" in "+t.name, s.with(name{text: x, t: t})
 			}
@@ -79,7 +79,7 @@ func (s scope) looping() scope {
 func (s scope) loop() string {
 	i := s.fresh("x")
 	advance := i + " += 1"
-	if s.dare() {
+	if s.mayFail() {
 		return fmt.Sprintf("let %s = 0\nwhile %[1]s != %s %% 4 { %[1]s = (%[1]s + 1) %% 3 }", i, s.expr(s.int))
 	}
 	body := s.with(name{text: i, t: s.int}).looping().block(0, advance)
@@ -115,7 +115,9 @@ func (s scope) assignment() string {
 	}
 	return s.oneOf(
 		func() string { return form("%s = %s", text, s.expr(t)) },
-		when(t == s.int || t.kind == set, func() string { return form("%s %s %s", text, s.word("+=", "+=", "-="), s.expr(t)) }),
+		when(t == s.int || t.kind == set, func() string {
+			return form("%s %s %s", text, s.word("+=", "+=", "-="), s.expr(t))
+		}),
 		when(t.kind == set, func() string { return form("%s += {%s}", text, s.expr(t.elem)) }),
 		when(t.kind == sequence, func() string { return form("%s += [%s]", text, s.expr(t.elem)) }),
 		when(t.kind == epoch, func() string { return form("%s += 1", text) }),
@@ -132,12 +134,14 @@ func (s scope) send() string {
 		content = form("%s(%s)", m.name, list(len(m.fields), func(i int) string { return s.expr(m.fields[i]) }))
 	}
 	to := draw(s.generator, s.kinds)
-	anywhere := to != s.self || to.topology == "" || s.dare()
+	anywhere := to != s.self || to.topology == "" || s.mayFail()
 	target := s.oneOf(
 		when(to.id == nil || anywhere && s.percent(30), func() string { return to.name }),
 		when(to.id != nil && anywhere, func() string { return s.typed(to.id) }),
 		when(anywhere, s.withType(func(t *typ) bool { return t.kind == set && t.elem == to.id }, s.typed)),
-		when(to == s.self && to.id != nil, func() string { return s.word("self", "neighbors(self)", "neighbors(self)") }),
+		when(to == s.self && to.id != nil, func() string {
+			return s.word("self", "neighbors(self)", "neighbors(self)")
+		}),
 		when(to == s.self && strings.Contains(to.topology, "ring"), func() string { return "next(self)" }),
 	)
 	text := form("send %s to %s", content, target)

@@ -123,7 +123,9 @@ func (g *generator) declareComposite() {
 	case array:
 		index := g.someType(func(t *typ) bool { return t.kind < epoch && t.size <= 3 })
 		t = compose(array, slices.Repeat([]*typ{elem}, index.size)...)
-		t.index, t.elem, t.symmetric = index, elem, t.symmetric || index.symmetric
+		t.index = index
+		t.elem = elem
+		t.symmetric = t.symmetric || index.symmetric
 		g.add(t, form("[%s]%s", index.name, elem.name))
 	case set:
 		t.size = 1 << min(20, elem.size)
