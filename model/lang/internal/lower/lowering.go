@@ -24,10 +24,8 @@ type lowering struct {
 
 	// folding says that every value is known, so that a failed check is certain.
 	folding bool
-	// now and before are the known states, if there are any, and shift is what was
-	// subtracted from the epochs on the way from one to the other.
+	// now and before are the known states, if there are any.
 	now, before *core.Bits
-	shift       int64
 	inOld       bool
 	outgrown    *size // what a known value did not fit
 
