@@ -198,6 +198,19 @@ func TestDivisionByAConstantIsExact(t *testing.T) {
 	}
 }
 
+// How it is computed depends on how many times the divisor can go into the operand.
+func TestRemaindersOfSmallRanges(t *testing.T) {
+	b := &Builder{}
+	for most := range int64(30) {
+		x := b.Assume(b.Field(0, 8), 0, most)
+		for divisor := int64(1); divisor <= 12; divisor++ {
+			for value := range most + 1 {
+				evaluatorOn(uint64(value)).expect(t, 0, b.Rem(x, b.Const(divisor)), value%divisor, x)
+			}
+		}
+	}
+}
+
 func TestADiscardedQuotientDoesNotDivideByZero(t *testing.T) {
 	b := &Builder{}
 	y := b.Field(0, 8)
