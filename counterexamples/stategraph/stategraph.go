@@ -21,10 +21,13 @@ func (e *TooLarge) Error() string {
 	return fmt.Sprintf("the graph has more than %d states, too many to draw", e.MaxStates)
 }
 
+// A start takes about startBytes until it is drawn, and a graph may always take leastMemory.
+const startBytes, leastMemory = 1 << 10, 32 << 20
+
 // Write draws every reachable state and step. Start states have a bold border and
 // an arrow from nowhere, final ones a double border, and states and steps that
 // violate a safety property are red and name it. On an error, which may be
-// *TooLarge or *model.Outgrown, nothing has been written.
+// *TooLarge, *model.MemoryError or *model.Outgrown, nothing has been written.
 func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Narrator, maxStates int) error {
 	g := graph{info: info, narrator: narrator, ids: map[string]int{}}
 	g.add("digraph %s {", quote(info.Name))
@@ -32,23 +35,36 @@ func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Na
 	g.add(`  node [shape=box, style=rounded, fontname=monospace, fontsize=10]`)
 	g.add(`  edge [fontname=monospace, fontsize=9]`)
 	g.add(`  start [shape=point]`)
+	room := max(model.Memory(ctx), leastMemory)
+	outOfMemory := &model.MemoryError{What: "drawing the graph"}
 	var starts []model.Step
 	err := narrator.Starts(ctx, nil, func(step model.Step) bool {
+		known := len(g.states)
 		if step.Target != nil && !step.Label.Cut {
 			g.id(step.Target)
 		}
 		step.Moves = nil
-		starts = append(starts, step)
-		return len(g.states) <= maxStates
+		// Starts have no label, so one that goes well need be listed only once.
+		if len(g.states) > known || step.Target == nil || len(step.Problems) > 0 {
+			starts = append(starts, step)
+		}
+		return len(g.states) <= maxStates && int64(len(starts))*startBytes <= room
 	})
 	if err != nil {
 		return err
+	}
+	if int64(len(starts))*startBytes > room {
+		return outOfMemory
 	}
 	startStates := len(g.states)
 	g.edges("start", starts)
 	for id := 0; id < len(g.states); id++ {
 		if len(g.states) > maxStates {
 			return &TooLarge{maxStates}
+		}
+		// The text is copied whenever it doubles.
+		if 3*int64(g.text.Len()) > room {
+			return outOfMemory
 		}
 		steps, status, err := narrator.Steps(ctx, g.states[id])
 		if err != nil {
@@ -58,6 +74,10 @@ func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Na
 			return err
 		}
 		g.edges(fmt.Sprint("s", id), steps)
+	}
+	// A condition that was stopped looks like one that failed.
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	g.add("}")
 	_, err = io.WriteString(w, g.text.String())

@@ -24,12 +24,13 @@ func (y *Layout) Explain(state model.State, id model.AtomID, brief bool) (why []
 }
 
 // ExplainStep says why a step, after which epochs were shifted, breaks a claim
-// that uses old. Epochs are as in the state before it.
+// that uses old. Epochs are as in the state before it. From is nil for a start.
 func (y *Layout) ExplainStep(claim int, from, to model.State, shift int64) []model.Reason {
 	l := y.evaluator(y, to)
-	before := l.Constant(from)
-	l.before = &before
-	body := y.properties[claim].Body
+	body := y.properties[claim].AtStart
+	if from != nil {
+		body, l.before = y.properties[claim].Body, new(l.Constant(from))
+	}
 	if shift != 0 && try(func() { l.now = new(l.unshifted(shift)) }) != nil {
 		return grounds{}.quote(body)
 	}

@@ -84,6 +84,9 @@ func (n *narrator) tell(ctx context.Context, source, into model.State, yield fun
 		for i, problem := range told.Problems {
 			if problem.Claim >= 0 && n.info.Claims[problem.Claim].Kind == model.StepInvariant && target != nil {
 				told.Problems[i].Why = n.layout.ExplainStep(problem.Claim, source, target, told.Shift)
+				if source == nil {
+					told.Problems[i].Message = "the start state breaks " + n.info.Claims[problem.Claim].Name
+				}
 			}
 		}
 		if !yield(told.Step) {

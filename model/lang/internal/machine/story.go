@@ -45,7 +45,11 @@ func (p *program) story(notes []uint64) *story {
 		case lower.Clashed:
 			at, name := p.layout.Clash(args)
 			s.Problems = append(s.Problems, model.Problem{Claim: model.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
-		case lower.Outgrew, lower.Abandoned, lower.Impossible:
+		case lower.Abandoned:
+			for i := range s.Problems {
+				s.Problems[i].Message += ", although the move is then ruled out"
+			}
+		case lower.Outgrew, lower.Impossible:
 		default:
 			s.during(&s.Moves[len(s.Moves)-1], event, values)
 		}

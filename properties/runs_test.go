@@ -1,0 +1,108 @@
+package properties_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+// counterexample returns the trace of the property p.
+func counterexample(t *testing.T, spec string, options properties.Options) *counterexamples.Trace {
+	t.Helper()
+	options.Only = []string{"p"}
+	result := check(t, compile(t, spec, lang.Setting{}), options).Result("p")
+	if result.Verdict != properties.Violated || result.Trace == nil {
+		t.Fatalf("got %+v", result)
+	}
+	return result.Trace
+}
+
+func reasonsOf(trace *counterexamples.Trace) string {
+	var words []string
+	for _, reason := range trace.Reasons {
+		words = append(words, fmt.Sprint(reason.Text, " ", reason.For, " ", reason.Values))
+	}
+	return strings.Join(words, "; ")
+}
+
+// Each reason's innermost part reads no variable, yet x decides it.
+func TestAReasonReadsAllThatLeadsToIt(t *testing.T) {
+	const prelude = `var x: 0..1 = 0
+		var spare: 0..1 = 0
+		action set { x = 1 }
+		def zero(n: int) = n == 0
+		invariant p: `
+	for _, condition := range []string{
+		"forall a in {x}: a == 0",
+		"forall a in 0..1, b in {a * x}: b == 0",
+		"forall a in [0, 1][0:x + 1]: a == 0",
+		"!(exists a in [x]: a == 1)",
+		"let a = x in a == 0",
+		"if x == 1 then false else true",
+		"zero(x)",
+	} {
+		trace := counterexample(t, prelude+condition, properties.Options{})
+		if len(trace.Reasons) != 1 || !slices.Equal(trace.Reasons[0].Reads, []string{"x"}) || trace.Steps[0].Bystander {
+			t.Errorf("%s: got %+v", condition, trace.Reasons)
+		}
+	}
+	const mail = "message M(n: int)\nprocess P { action go { send M(1) to self } }\ninvariant p: forall M(n) in network: n == 0"
+	if trace := counterexample(t, mail, properties.Options{}); trace.Reasons[0].Reads != nil || trace.Steps[0].Bystander {
+		t.Errorf("the network: got %+v", trace.Reasons)
+	}
+}
+
+func TestAVerdictDoesNotDependOnItsExplanation(t *testing.T) {
+	const prelude = "var need: 1..10 = 6\naction shrink when need > 5 { need -= 1 }\n"
+	const pairs = "a, b in subsets(0..9)"
+	for condition, want := range map[string]string{
+		"forall " + pairs + ": len(a) < need || len(b) < need || a & b != {}": "[{a {0, 1, 2, 3, 4}} {b {5, 6, 7, 8, 9}}]",
+		// Here no part can be singled out in time, so the reason is the whole.
+		"count(" + pairs + ": len(a) == need && a == b) < 250": "< 250 [] []",
+	} {
+		trace := counterexample(t, prelude+"invariant p: "+condition, properties.Options{})
+		if len(trace.Steps) != 1 || !strings.Contains(reasonsOf(trace), want) {
+			t.Errorf("%s: %d steps, because %s", condition, len(trace.Steps), reasonsOf(trace))
+		}
+	}
+	failing := prelude + "invariant p: forall " + pairs + ": 1 / (len(a) + len(b) - 15 - need) < 2"
+	result := check(t, compile(t, failing, lang.Setting{}), properties.Options{Only: []string{"p"}}).Result(properties.ErrorProperty)
+	if result == nil || len(result.Trace.Steps) != 1 || !strings.Contains(result.Reason, "zero") {
+		t.Errorf("an error deep in a large condition: got %+v", result)
+	}
+}
+
+// With int for epoch, nothing is shifted.
+func TestReasonsShowEpochsAsIntegersWouldBe(t *testing.T) {
+	for _, spec := range []string{
+		"var a: epoch = 0\naction tick { a += 1 }\ninvariant p: a == old(a)",
+		"var a: epoch = 5\nvar n = 0\naction tick { n += 1; a += n }\ninvariant p: a <= old(a) + 2",
+		"var a: epoch = 5\naction back { a -= 3 }\ninvariant p: old(a) <= a",
+		"var a: epoch = 5\nvar b: epoch = 7\naction tick { }\ninvariant p: a == b && a == old(a)",
+		`message M(at: epoch)
+		process P { var a: epoch = 3; init { send M(a) to self }; on M(at) { a = at + 2; send M(a) to self } }
+		invariant p: forall M(at) in network: old(exists M(was) in network: was >= at) || at == old(P.a)`,
+	} {
+		got := reasonsOf(counterexample(t, spec, properties.Options{}))
+		if want := reasonsOf(counterexample(t, strings.ReplaceAll(spec, "epoch", "int"), properties.Options{})); got != want || got == "" {
+			t.Errorf("%s:\ngot  %s\nwant %s", spec, got, want)
+		}
+	}
+}
+
+func TestARunTooLongForMemoryKeepsItsEnd(t *testing.T) {
+	const steps = 70_000
+	for _, property := range []string{"invariant p: n < %d", "invariant p: old(n) + 1 < %d"} {
+		spec := fmt.Sprintf("var n: 0..%d = 0\naction up { n += 1 }\n"+property, steps, steps)
+		trace := counterexample(t, spec, properties.Options{Memory: 32 << 20})
+		first := trace.Start.Changed[0].Value.Int
+		if int(first) != trace.Omitted.Steps || int(first)+len(trace.Steps) != steps || !strings.Contains(trace.Omitted.Why, "memory") {
+			t.Errorf("%s: from n = %d, %d steps, omitting %+v", property, first, len(trace.Steps), trace.Omitted)
+		}
+	}
+}
