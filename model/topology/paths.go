@@ -102,7 +102,8 @@ func (g *Graph) hops(p, q int) int {
 	switch {
 	case p == q:
 		return 0
-	case g.adjacent(p, q):
+	case g.shape != "" && g.adjacent(p, q):
+		// A complete graph is thus never searched.
 		return 1
 	}
 	g.paths.Lock()
@@ -136,10 +137,16 @@ func (g *Graph) prepare() {
 		return
 	}
 	g.paths.edgesFrom = make([][]Edge, g.size)
-	for p := range g.size {
+	add := func(from, to int, weight int64) {
+		g.paths.edgesFrom[from] = append(g.paths.edgesFrom[from], Edge{from, to, weight})
+	}
+	for _, e := range g.edges {
+		add(e.From, e.To, e.Weight)
+		add(e.To, e.From, e.Weight)
+	}
+	for p := 0; g.shape != "" && p < g.size; p++ {
 		for _, q := range g.Neighbors(p) {
-			weight, _ := g.Weight(p, q)
-			g.paths.edgesFrom[p] = append(g.paths.edgesFrom[p], Edge{p, q, weight})
+			add(p, q, 1)
 		}
 	}
 	g.paths.hopsFrom, g.paths.lengthsFrom = make([][]int, g.size), make([][]int64, g.size)
