@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/mc/mc/model"
@@ -134,5 +136,20 @@ func TestASystemOutlivesItsContextUnlessBoundToIt(t *testing.T) {
 	}
 	if holds, problem := judge(system); !holds || problem != nil {
 		t.Errorf("unbound: got %v and %+v, want it to hold", holds, problem)
+	}
+}
+
+func TestTheTextOfASpecIsLimitedWithItsImports(t *testing.T) {
+	padding := &fstest.MapFile{Data: []byte(strings.Repeat("// padding\n", 80_000))}
+	files := fstest.MapFS{
+		"a.mc": padding, "b.mc": padding, "c.mc": padding,
+		"two.mc":   {Data: []byte(`import "a.mc"; import "b.mc"; var x = 0`)},
+		"three.mc": {Data: []byte(`import "two.mc"; import "c.mc"`)},
+	}
+	if _, err := lang.LoadFS(files, "two.mc"); err != nil {
+		t.Errorf("within the limit: %v", err)
+	}
+	if _, err := lang.LoadFS(files, "three.mc"); err == nil || !strings.Contains(err.Error(), "c.mc is too large") {
+		t.Errorf("past the limit: got %v, want c.mc refused", err)
 	}
 }

@@ -28,11 +28,15 @@ type Spec struct{ checked *check.Checked }
 type Errors = diagnostic.List
 
 // Load reads a spec, and what it imports, from files.
-func Load(path string) (*Spec, error) { return load(filepath.ToSlash(path), os.ReadFile) }
+func Load(path string) (*Spec, error) {
+	files := reader{open: func(name string) (fs.File, error) { return os.Open(name) }}
+	return load(filepath.ToSlash(path), files.read)
+}
 
 // LoadFS is Load for any file system.
 func LoadFS(fsys fs.FS, name string) (*Spec, error) {
-	return load(name, func(name string) ([]byte, error) { return fs.ReadFile(fsys, name) })
+	files := reader{open: fsys.Open}
+	return load(name, files.read)
 }
 
 // Parse reads a spec that imports nothing. Errors call it by the given name.
