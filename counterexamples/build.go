@@ -19,6 +19,8 @@ type Run struct {
 	Anywhere bool
 	// Omitted says that First lies further on in the run. Init then has no moves.
 	Omitted Omission
+	// Beginning, if not nil, is the first steps of a run that omits some.
+	Beginning *Run
 	// Forks, if known, lead a [model.StartTeller] to Init without a search.
 	Forks []int64
 	// Only the last of Steps may lack a Target.
@@ -49,24 +51,37 @@ func (r Run) Shift(i int) int64 {
 	return shift
 }
 
+// withInit looks up the step into the start state, if that is not known.
+func (r Run) withInit(ctx context.Context, narrator model.Narrator) (Run, error) {
+	if r.Beginning != nil && r.Beginning.Init == nil {
+		beginning, err := r.Beginning.withInit(ctx, narrator)
+		// The shift so far was counted from the start state, and lacks that of init.
+		r.Beginning, r.Init = &beginning, &model.Step{Target: r.First, Shift: beginning.Shift(0) + r.Shift(0)}
+		return r, err
+	}
+	if r.Init != nil || r.Anywhere {
+		return r, nil
+	}
+	err := narrator.Starts(ctx, r.First, func(step model.Step) bool {
+		if step.Target != nil {
+			r.Init = &step
+		}
+		return r.Init == nil
+	})
+	if err == nil && r.Init == nil {
+		err = errors.New("the run does not begin in a start state")
+	}
+	return r, err
+}
+
 // Build turns a run into a Trace. The finding's Reasons are as the narrator gave
 // them, for the last state or, if the run Fails, in a Problem of the last step.
 // A run whose last step did not finish always Fails. If the trace would take more
 // than the [model.Memory] of ctx, the error is a [*model.MemoryError].
 func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run Run, finding Finding) (*Trace, error) {
-	if run.Init == nil && !run.Anywhere {
-		err := narrator.Starts(ctx, run.First, func(step model.Step) bool {
-			if step.Target != nil {
-				run.Init = &step
-			}
-			return run.Init == nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		if run.Init == nil {
-			return nil, errors.New("the run does not begin in a start state")
-		}
+	run, err := run.withInit(ctx, narrator)
+	if err != nil {
+		return nil, err
 	}
 	if err := run.checkEpochs(ctx, narrator); err != nil {
 		return nil, err
@@ -124,7 +139,11 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 		return nil, err
 	}
 	t.markBystanders(ctx, info, narrator, run)
-	return t, nil
+	if run.Beginning == nil || !finding.needsOnlyEnds() {
+		return t, nil
+	}
+	t.beginning, err = Build(ctx, info, narrator, *run.Beginning, Finding{})
+	return t, err
 }
 
 func changedVariables(before, after []model.Variable) []model.Variable {

@@ -11,10 +11,12 @@ import (
 // A long run repeats few moves. Sharing those makes a step cost little more than
 // its changes, and what is not shared is counted against a limit.
 
-// A Recorder collects the steps of a long run in little memory.
+// A Recorder collects the steps of a long run in little memory. When that is used up,
+// its Run keeps only the beginning and the end.
 type Recorder struct {
 	Run
 	room   int64 // in bytes
+	why    string
 	recent map[model.Mover][]model.Step
 }
 
@@ -22,18 +24,30 @@ type Recorder struct {
 const recentSteps = 16
 
 // NewRecorder begins a run that will have about length steps, and may take so many
-// bytes. It reports whether that can suffice.
-func NewRecorder(first model.State, length int, bytes int64) (r *Recorder, fits bool) {
-	r = &Recorder{Run: Run{First: first}, room: bytes, recent: map[model.Mover][]model.Step{}}
-	if sizeOf[model.Step](length) > bytes {
-		return r, false
+// bytes. Why is the reason to give for omitting steps.
+func NewRecorder(first model.State, length int, bytes int64, why string) *Recorder {
+	r := &Recorder{Run: Run{First: first}, room: -1, why: why, recent: map[model.Mover][]model.Step{}}
+	if sizeOf[model.Step](length) <= bytes {
+		r.room, r.Steps = bytes, make([]model.Step, 0, length+1)
 	}
-	r.Steps = make([]model.Step, 0, length+1)
-	return r, true
+	return r
 }
 
-// Add appends a step, and reports whether the run is still within its bytes.
-func (r *Recorder) Add(step model.Step) (fits bool) {
+// Add appends a step.
+func (r *Recorder) Add(step model.Step) {
+	if r.room >= 0 {
+		step = r.share(step)
+	}
+	r.Steps = append(r.Steps, step)
+	if r.room < 0 && len(r.Steps) >= 2*EndSteps {
+		r.Run = r.End(r.why)
+		r.Steps = append(make([]model.Step, 0, 2*EndSteps), r.Steps...)
+	}
+}
+
+// share returns the step with the moves and label of an equal one, if there was one of
+// late, and counts the memory that it still takes.
+func (r *Recorder) share(step model.Step) model.Step {
 	r.room -= sizeOf[model.Step](1) + sizeOf[uint64](len(step.Target))
 	mover := step.Moves[0].Mover
 	recent := r.recent[mover]
@@ -42,13 +56,11 @@ func (r *Recorder) Add(step model.Step) (fits bool) {
 	})
 	if same >= 0 {
 		step.Moves, step.Label = recent[same].Moves, recent[same].Label
-	} else {
-		r.recent[mover] = append(recent[max(0, len(recent)-recentSteps+1):], step)
-		// A label spells out much the same as its moves.
-		r.room -= 2 * movesSize(step.Moves)
+		return step
 	}
-	r.Steps = append(r.Steps, step)
-	return r.room >= 0
+	r.recent[mover] = append(recent[max(0, len(recent)-recentSteps+1):], step)
+	r.room -= 2 * movesSize(step.Moves) // a label spells out much the same as its moves
+	return step
 }
 
 func sizeOf[T any](count int) int64 { return int64(count) * int64(unsafe.Sizeof(*new(T))) }

@@ -36,6 +36,9 @@ type Column struct {
 // WriteText writes a trace for people: what is violated and why, then each step
 // with who moved, where in the spec, and what changed.
 func WriteText(w io.Writer, t *Trace, options TextOptions) error {
+	if t.beginning != nil && !options.All && len(options.Columns) == 0 {
+		t = t.joined()
+	}
 	p := printer{story: tell(t), TextOptions: options, out: bufio.NewWriter(w)}
 	p.digits = len(strconv.Itoa(t.number(len(t.Steps))))
 	if !p.NoHeading {
@@ -51,7 +54,7 @@ func WriteText(w io.Writer, t *Trace, options TextOptions) error {
 	}
 	for i, gap := range p.steps() {
 		if gap > 0 {
-			p.aside(faint, "… "+count(gap, "step")+" left out …")
+			p.aside(faint, "… "+count(gap+t.hidden, "step")+" left out …")
 		}
 		p.dim = p.step(i).Bystander
 		writeScene(i)

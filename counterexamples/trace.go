@@ -33,6 +33,11 @@ type Trace struct {
 	// Start has the moves of init, and every variable among its changes.
 	Start Step
 	Steps []Step
+
+	// beginning, if not nil, has the first keptSteps of the omitted steps, for WriteText.
+	beginning *Trace
+	// hidden is how many steps are missing after those, once both ends are joined.
+	hidden int
 }
 
 // A Finding is what a run shows. The zero Finding is a run that shows nothing.

@@ -3,7 +3,6 @@ package properties
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -24,27 +23,40 @@ func (c *checker) traceMemory() int64 { return max(c.options.Memory/4, 16<<20) }
 
 var errLongRun = &model.MemoryError{What: "telling a long run"}
 
-// trace tells a run in full or, if time or memory runs out, its end.
+// trace tells a run in full or, if time or memory runs out, its ends.
 func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
-	trace, err := counterexamples.Build(model.WithMemory(c.lasting, c.traceMemory()), c.info, c.narrator, run, finding)
-	stop, reason := StopOf(c.ctx, err)
-	if stop == Finished {
-		return trace, err
+	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
+		// A simulation may have too many start states to look one up.
+		if b := run.Beginning; b != nil && b.Init == nil && !b.Anywhere && (c.report.Simulation != nil || c.lasting.Err() != nil) {
+			run.Beginning = nil
+		}
+		return counterexamples.Build(model.WithMemory(ctx, memory), c.info, c.narrator, run, finding)
 	}
-	unlimited := model.WithMemory(context.WithoutCancel(c.ctx), math.MaxInt64)
-	return counterexamples.Build(unlimited, c.info, c.narrator, run.End(reason), finding)
+	if run.Omitted.Steps > 0 {
+		run = run.End(run.Omitted.Why)
+	}
+	trace, err := build(c.lasting, c.traceMemory())
+	if stop, reason := StopOf(c.ctx, err); stop != Finished {
+		run = run.End(reason)
+		trace, err = build(c.lasting, math.MaxInt64)
+	}
+	if err != nil && c.lasting.Err() != nil {
+		return build(context.WithoutCancel(c.ctx), math.MaxInt64)
+	}
+	return trace, err
 }
 
 func asItIs(model.State) error { return nil }
 
 // recordRun returns a run of some length, whose every step pick chooses among the steps
-// of the state before it.
+// of the state before it. Of one that does not fit in memory, it returns the ends.
 func (c *checker) recordRun(
-	first model.State, length int, pick func(i int, steps []model.Step) (int, error),
+	first model.State, length int, memory int64, pick func(i int, steps []model.Step) (int, error),
 ) (counterexamples.Run, error) {
-	recorder, fits := counterexamples.NewRecorder(first, length, c.traceMemory())
-	for i := 0; fits && i < length; i++ {
-		steps, _, err := c.narrator.Steps(c.lasting, recorder.State(i))
+	_, why := StopOf(c.ctx, errLongRun)
+	recorder := counterexamples.NewRecorder(first, length, memory, why)
+	for i := range length {
+		steps, _, err := c.narrator.Steps(c.lasting, recorder.State(len(recorder.Steps)))
 		if err != nil {
 			return recorder.Run, err
 		}
@@ -55,18 +67,15 @@ func (c *checker) recordRun(
 		if at < 0 || at >= len(steps) || steps[at].Target == nil || steps[at].Label.Cut {
 			return recorder.Run, disagreement("step %d is missing", i+1)
 		}
-		fits = recorder.Add(steps[at])
-	}
-	if !fits {
-		return recorder.Run, errLongRun
+		recorder.Add(steps[at])
 	}
 	return recorder.Run, nil
 }
 
 // retrace returns a run through the given states, or through states that
-// represent maps to them. Of one that does not fit in memory, it returns the end.
+// represent maps to them.
 func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
-	run, err := c.recordRun(path[0], len(path)-1, func(i int, steps []model.Step) (int, error) {
+	return c.recordRun(path[0], len(path)-1, c.traceMemory(), func(i int, steps []model.Step) (int, error) {
 		for at, step := range steps {
 			if step.Target == nil || step.Label.Cut {
 				continue
@@ -78,15 +87,6 @@ func (c *checker) retrace(path []model.State, represent func(model.State) error)
 		}
 		return -1, nil
 	})
-	// The end leaves room for a step that fails.
-	omitted := len(path) - counterexamples.EndSteps
-	if !errors.Is(err, errLongRun) || omitted <= 0 {
-		return run, err
-	}
-	_, reason := StopOf(c.ctx, err)
-	run, err = c.retrace(path[omitted:], represent)
-	run.Init, run.Omitted = &model.Step{Target: run.First}, counterexamples.Omission{Steps: omitted, Why: reason}
-	return run, err
 }
 
 // realStart returns a start state that represent maps to the given one. Init need
@@ -112,8 +112,14 @@ func (c *checker) realStart(want model.State, represent func(model.State) error)
 }
 
 // followOffsets returns the run that takes, in each state, the edge in the given place.
+// Its callers judge every step, so it must fit in memory.
 func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
-	return c.recordRun(first, len(offsets), func(i int, _ []model.Step) (int, error) { return offsets[i], nil })
+	pick := func(i int, _ []model.Step) (int, error) { return offsets[i], nil }
+	run, err := c.recordRun(first, len(offsets), c.traceMemory(), pick)
+	if err == nil && run.Omitted.Steps > 0 {
+		err = errLongRun
+	}
+	return run, err
 }
 
 // sight returns the run along a path if its last state, or a step from there, shows

@@ -95,14 +95,25 @@ func TestReasonsShowEpochsAsIntegersWouldBe(t *testing.T) {
 	}
 }
 
-func TestARunTooLongForMemoryKeepsItsEnd(t *testing.T) {
-	const steps = 70_000
-	for _, property := range []string{"invariant p: n < %d", "invariant p: old(n) + 1 < %d"} {
-		spec := fmt.Sprintf("var n: 0..%d = 0\naction up { n += 1 }\n"+property, steps, steps)
-		trace := counterexample(t, spec, properties.Options{Memory: 32 << 20})
-		first := trace.Start.Changed[0].Value.Int
-		if int(first) != trace.Omitted.Steps || int(first)+len(trace.Steps) != steps || !strings.Contains(trace.Omitted.Why, "memory") {
-			t.Errorf("%s: from n = %d, %d steps, omitting %+v", property, first, len(trace.Steps), trace.Omitted)
+func TestARunTooLongForMemoryIsPrintedAsEver(t *testing.T) {
+	const steps = 40_000
+	const ring = `message Tick(at: epoch)
+		process P { var clock: epoch = 7; init { send Tick(clock) to self }; on Tick(at) { n += 1; clock = at + 1; send Tick(clock) to self } }
+		var n: 0..%d = 0
+		invariant p: old(n) + 1 < %[1]d`
+	text := func(trace *counterexamples.Trace) string {
+		var out strings.Builder
+		if err := counterexamples.WriteText(&out, trace, counterexamples.TextOptions{}); err != nil {
+			t.Fatal(err)
 		}
+		return out.String()
+	}
+	spec := fmt.Sprintf(ring, steps)
+	whole, ends := counterexample(t, spec, properties.Options{}), counterexample(t, spec, properties.Options{Memory: 32 << 20})
+	if len(whole.Steps) != steps || ends.Omitted.Steps != steps-counterexamples.EndSteps || !strings.Contains(ends.Omitted.Why, "memory") {
+		t.Errorf("%d steps in whole, and %+v omitted", len(whole.Steps), ends.Omitted)
+	}
+	if got, want := text(ends), text(whole); got != want || text(whole.End("time ran out")) != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -182,7 +182,7 @@ func TestWritingALongRunStops(t *testing.T) {
 			stop(stoppedError("time ran out"))
 			<-never
 		}
-		return counterexamples.WriteText(w, shown, counterexamples.TextOptions{})
+		return counterexamples.WriteText(w, shown, counterexamples.TextOptions{All: true})
 	}}
 	if err := p.writeReport(ctx, &output); err != nil || !strings.Contains(output.String(), "Only the end of the run is shown: time ran out") {
 		t.Errorf("got %v:\n%s", err, &output)
