@@ -42,7 +42,7 @@ func (s *store) checkNarrowGuesses(states unsafe.Pointer, p *probe, guesses uint
 	within := uint64(1)<<shift - 1
 	for j, i := range listed {
 		id, blocks := uint64(p.ids[i%batchStates]), address(s.shards[shardOf(p.hashes[i%batchStates])].blocks)
-		stored[j] = unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(blocks, id>>shift*8)), id&within*bytes)
+		stored[j] = unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(blocks, id>>shift*uint64(unsafe.Sizeof(blocks)))), id&within*bytes)
 	}
 	if s.words == 1 {
 		for j, i := range listed {

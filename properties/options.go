@@ -39,6 +39,8 @@ type Options struct {
 	KeepGoing bool
 	// Witnesses asks for the runs that show a reachable claim or attain a cost.
 	Witnesses bool
+	// Abridge says that traces are only printed, so a very long run need keep only its ends.
+	Abridge bool
 	// Progress, if set, is called now and then, by one goroutine at a time.
 	Progress func(Progress)
 }

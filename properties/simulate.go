@@ -14,10 +14,11 @@ import (
 
 // SimulateOptions say how to sample runs.
 type SimulateOptions struct {
-	// Only, Workers, Memory and Progress are as in Options.
+	// Only, Workers, Memory, Abridge and Progress are as in Options.
 	Only     []string
 	Workers  int
 	Memory   int64
+	Abridge  bool
 	Progress func(Progress)
 	// Seed decides every run, whatever the number of workers.
 	Seed uint64
@@ -37,7 +38,10 @@ type Simulation struct {
 // Simulate takes random runs until one violates a safety property, and shrinks
 // that run. No verdict is ever Holds.
 func Simulate(ctx context.Context, system model.System, options SimulateOptions) (*Report, error) {
-	means := Options{Only: options.Only, Workers: options.Workers, Memory: options.Memory, Progress: options.Progress}
+	means := Options{
+		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
+		Abridge: options.Abridge, Progress: options.Progress,
+	}
 	report, err := attempt(ctx, system, means, func(c *checker) error {
 		c.report.Simulation = &Simulation{Seed: options.Seed}
 		s := &simulator{checker: c, plan: options, early: map[int64]outcome{}}

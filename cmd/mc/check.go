@@ -73,6 +73,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		return err
 	}
 	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
+	options.Abridge = showsOnlyEnds(f.format, f.style, f.traces)
 	options.Cluster = a.ranks.share(&f.means.Budget)
 	ctx, cancel := f.means.context()
 	defer cancel()
@@ -115,6 +116,11 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		err = writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) })
 	}
 	return errors.Join(failure, err, a.conclude(ctx, check, f.format, f.style, f.traces))
+}
+
+// showsOnlyEnds reports whether nothing that is written has the middle of a very long run.
+func showsOnlyEnds(format choice, style report.Style, files traceFiles) bool {
+	return format.value != "json" && !style.All && len(files) == 0
 }
 
 // single is the check of one instance.
