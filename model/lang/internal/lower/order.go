@@ -71,6 +71,7 @@ type orderer struct {
 	// watched holds the operands of the statements that evaluate properties.
 	watched     []*core.Expr
 	watchesMail bool
+	premises    []watchedPremise
 }
 
 func (o *orderer) blank() bitSet { return make(bitSet, core.WordsFor(o.layout.variableBits)) }
@@ -109,6 +110,7 @@ func (l *lowering) noteIndependence() {
 		o.survey(m)
 	}
 	o.watch()
+	o.premises = o.watchPremises()
 	for rest := moves; len(rest) > 0; {
 		first, count := len(moves)-len(rest), 1
 		for count < len(rest) && rest[count].mover.Process == rest[0].mover.Process {
@@ -174,6 +176,7 @@ func (o *orderer) annotate(moves []*emitted, others *emitted) {
 		return
 	}
 	seen := o.seen(stable)
+	doubtPremises := o.doubtPremises(stable, seen)
 	for i, m := range moves {
 		m.Body = append(m.Body, o.Block(func() {
 			o.If(settled, func() {
@@ -183,7 +186,10 @@ func (o *orderer) annotate(moves []*emitted, others *emitted) {
 						visible = o.Or(visible, o.Ne(e, o.InTarget(e)))
 					}
 				}
-				o.IfElse(visible, func() { o.note(&Event{Kind: Shared, Mover: m.mover}) }, func() { o.note(&Event{Kind: Private, Mover: m.mover}) })
+				o.IfElse(visible, func() { o.note(&Event{Kind: Shared, Mover: m.mover}) }, func() {
+					o.note(&Event{Kind: Private, Mover: m.mover})
+					doubtPremises(m)
+				})
 			})
 		})...)
 	}

@@ -16,6 +16,7 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 	l.detail = detail
 	l.events = []*Event{anyError: {Kind: Erred}, anyOverflow: {Kind: Overflowed}}
 	p := &core.Program{Words: y.Words, TargetWords: y.TargetWords, FactWords: y.Facts.Words}
+	p.Marks = l.premiseMarks()
 	if detail.Probe {
 		p.Marks = len(y.sizes)
 	}
@@ -25,6 +26,7 @@ func (y *Layout) Program(detail Detail) (*core.Program, []*Event, error) {
 		p.Expand = l.Block(func() {
 			l.rules()
 			l.facts()
+			l.markStatePremises()
 		})
 		p.Expand = core.Dispatch(p.Expand)
 		if detail.Order {
@@ -196,7 +198,9 @@ func (l *lowering) amend(step bool) {
 		if step {
 			demanded = l.properties[claim].Body
 		}
-		l.If(l.Not(l.condition(demanded)), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
+		holds := l.condition(demanded)
+		l.If(l.Not(holds), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
+		l.markStepPremises(claim, demanded, holds)
 	}
 	if l.layout.epochs {
 		l.normalizeEpochs()
