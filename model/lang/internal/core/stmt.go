@@ -68,7 +68,7 @@ const (
 	Drop  // if X, forget the run and its notes
 	Note  // attach event N, with Args, to the edge
 	Check // if X, note event N and end the run there
-	Mark  // raise high-water mark N to X
+	Mark  // raise high-water mark N to X; Temp, if any, = the mark
 )
 
 // Emit appends statements to the open block.
