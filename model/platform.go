@@ -11,7 +11,7 @@ import (
 // are stored, and shared with compiled code, as the bytes of little-endian words.
 func CheckPlatform() error {
 	if cpu.IsBigEndian {
-		return fmt.Errorf("this %s processor is big-endian, and checking needs a little-endian one, such as amd64 or arm64",
+		return fmt.Errorf("this %s processor is big-endian; checking needs a little-endian one, such as amd64 or arm64",
 			runtime.GOARCH)
 	}
 	return nil

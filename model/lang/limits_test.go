@@ -63,19 +63,20 @@ const hugeLowering = `
 // Left alone, each of these runs for seconds or far longer, and ends without the context's error.
 func TestEveryPhaseStopsWithItsContext(t *testing.T) {
 	const slowSum = "sum(j in 1..200: (i * 7 + x) % (j + 1000))"
+	const slowLoop = "{ for i in 0..99999999 { x = " + slowSum + " } }"
 	for phase, c := range map[string]struct {
 		text   string
 		params []string
 	}{
-		"folding a constant": {text: "const C = sum(a, b, c in 0..999: a * b + c)\n var x = C\n invariant i: x > 0"},
+		"folding": {text: "const C = sum(a, b, c in 0..999: a * b + c)\n var x = C\n invariant i: x > 0"},
 		"sweeping": {
 			text:   "param N = 1\n require sum(a, b in 0..40: a + b + N) > 0\n var x = N\n invariant i: x > 0",
 			params: []string{"N=1..90000"},
 		},
 		"lowering":      {text: hugeLowering},
-		"one start":     {text: "var x = 0\n init { for i in 0..99999999 { x = " + slowSum + " } }\n invariant ok: x >= 0"},
-		"one move":      {text: "var x = 0\n action a { for i in 0..99999999 { x = " + slowSum + " } }\n invariant ok: x >= 0"},
-		"one condition": {text: "var x: 0..1 = 0\n invariant ok: forall i in 0..99999999: " + slowSum + " >= 0"},
+		"one start":     {text: "var x = 0\n init " + slowLoop + "\n invariant ok: x >= 0"},
+		"one move":      {text: "var x = 0\n action a " + slowLoop + "\n invariant ok: x >= 0"},
+		"one condition": {text: "var x: 0..1 = 0\n invariant ok: forall i in 0..99999999: " + slowSum + " != 7"},
 	} {
 		t.Run(phase, func(t *testing.T) {
 			before := runtime.NumGoroutine()
@@ -95,10 +96,10 @@ func TestEveryPhaseStopsWithItsContext(t *testing.T) {
 
 func TestEveryPhaseKeepsToItsMemory(t *testing.T) {
 	for phase, text := range map[string]string{
-		"folding a constant": "const C = sum(a in 0..999999: a * a)\n var x = C\n invariant i: x > 0",
-		"lowering":           hugeLowering,
-		"one move":           "var x: 0..9999999 = 0\n action a { choose y in 0..9999999; x = y }\n invariant i: x >= 0",
-		"many movers":        "daemon distributed\n process P[22] { var x = false\n action a { x = !x } }\n invariant i: true",
+		"folding":  "const C = sum(a in 0..999999: a * a)\n var x = C\n invariant i: x > 0",
+		"lowering": hugeLowering,
+		"one move": "var x: 0..9999999 = 0\n action a { choose y in 0..9999999; x = y }\n invariant i: x >= 0",
+		"movers":   "daemon distributed\n process P[22] { var x = false\n action a { x = !x } }\n invariant i: true",
 	} {
 		err := firstStep(model.WithMemory(t.Context(), 1<<20), text)
 		if _, ok := errors.AsType[*model.MemoryError](err); !ok {
@@ -108,7 +109,7 @@ func TestEveryPhaseKeepsToItsMemory(t *testing.T) {
 }
 
 func TestASystemOutlivesItsContextUnlessBoundToIt(t *testing.T) {
-	spec, err := lang.Parse("limits.mc", "var x: 0..1 = 0\n invariant i: forall a in 0..199999: a >= x")
+	spec, err := lang.Parse("limits.mc", "var x: 0..1 = 0")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,20 +123,19 @@ func TestASystemOutlivesItsContextUnlessBoundToIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	judge := func(system model.System) (bool, *model.Problem) {
+	evaluate := func(system model.System) (model.Value, error) {
 		narrator, err := system.Narrator()
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer narrator.Close()
-		holds, _, problem := narrator.Judge(model.State{0}, system.Info().Claims[0].Atom)
-		return holds, problem
+		return narrator.Evaluate(model.State{0}, "count(a in 0..199999: a >= x)")
 	}
-	if holds, problem := judge(model.Within(ctx, system)); holds || problem == nil || problem.Claim != model.LimitReached {
-		t.Errorf("bound to an ended context: got %v and %+v, want a limit", holds, problem)
+	if got, err := evaluate(model.Within(ctx, system)); err == nil {
+		t.Errorf("bound to an ended context: got %v, want an error", got)
 	}
-	if holds, problem := judge(system); !holds || problem != nil {
-		t.Errorf("unbound: got %v and %+v, want it to hold", holds, problem)
+	if got, err := evaluate(system); err != nil || got.Int != 200_000 {
+		t.Errorf("unbound: got %v and %v, want 200000", got, err)
 	}
 }
 

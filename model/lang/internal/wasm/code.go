@@ -52,7 +52,8 @@ func (c *code) encode(gauge []byte, polling bool) []byte {
 	const ordinaryType, pollType = 0, 1
 	var imports, signatures, bodies [][]byte
 	if polling {
-		imports = append(imports, append(append(sized([]byte(hostName)), sized([]byte(pollName))...), kindFunc, pollType))
+		name := slices.Concat(sized([]byte(hostName)), sized([]byte(pollName)))
+		imports = append(imports, append(name, kindFunc, pollType))
 	} else {
 		stub := &assembler{}
 		stub.i32(0)

@@ -176,7 +176,8 @@ func (e *Engine) call(ctx context.Context, driver driverID, count int, prepare f
 		prepare()
 		e.put(fuelAddress, fullTank)
 		e.put(logAddress, e.log)
-		e.stack = [...]uint64{uint64(e.sources), uint64(e.sources + 8*e.program.Words*count), uint64(e.targets), uint64(e.ends)}
+		end := e.sources + 8*e.program.Words*count
+		e.stack = [...]uint64{uint64(e.sources), uint64(end), uint64(e.targets), uint64(e.ends)}
 		if err := e.drivers[driver].CallWithStack(ctx, e.stack[:]); err != nil {
 			return Log{}, fmt.Errorf("running the compiled spec: %w", err)
 		}

@@ -268,6 +268,10 @@ func (f *function) stmt(s *core.Stmt) {
 		f.leave(s.X, f.run.failed, func() { f.i64(int64(s.N)) })
 	case core.Mark:
 		f.mark(s)
+		if temp, read := f.temps[s.Temp]; read {
+			f.loadAt(i64Load, marksAddress+8*s.N)
+			f.set(temp)
+		}
 	}
 }
 

@@ -74,7 +74,9 @@ func TestALongCallStopsWithItsContextOnOneThread(t *testing.T) {
 func TestTheEdgesOfOneSourceKeepToTheMemoryLimit(t *testing.T) {
 	const count = 1 << 20
 	b := &core.Builder{}
-	engine := engineFor(t, sourceWords, b.Block(func() { b.Store(core.Target, 0, core.Narrow(b.Pick(b.Int(count)), 64)) }))
+	engine := engineFor(t, sourceWords, b.Block(func() {
+		b.Store(core.Target, 0, core.Narrow(b.Pick(b.Int(count)), 64))
+	}))
 	var edges wasm.Edges
 	err := engine.Expand(model.WithMemory(t.Context(), 16<<20), make([]uint64, sourceWords), &edges)
 	if _, ok := errors.AsType[*model.MemoryError](err); !ok {

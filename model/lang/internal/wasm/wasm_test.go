@@ -48,6 +48,13 @@ type operator struct {
 	mean  func(x, y int64) int64
 }
 
+func counting(b *core.Builder, op core.Op, count func(uint64) int) operator {
+	return operator{
+		func(x, _ *core.Expr) *core.Expr { return b.Count(op, x) },
+		func(x, _ int64) int64 { return int64(count(uint64(x))) },
+	}
+}
+
 func comparisons(b *core.Builder) []operator {
 	return []operator{
 		{b.Eq, func(x, y int64) int64 { return truth(x == y) }},
@@ -86,9 +93,9 @@ func randomTerm(b *core.Builder, r *rand.Rand, earlier []term) term {
 		{b.Min, func(x, y int64) int64 { return min(x, y) }},
 		{b.Max, func(x, y int64) int64 { return max(x, y) }},
 		{func(x, _ *core.Expr) *core.Expr { return b.Not(x) }, func(x, _ int64) int64 { return truth(x == 0) }},
-		{func(x, _ *core.Expr) *core.Expr { return b.Count(core.Ones, x) }, func(x, _ int64) int64 { return int64(bits.OnesCount64(uint64(x))) }},
-		{func(x, _ *core.Expr) *core.Expr { return b.Count(core.LeadingZeros, x) }, func(x, _ int64) int64 { return int64(bits.LeadingZeros64(uint64(x))) }},
-		{func(x, _ *core.Expr) *core.Expr { return b.Count(core.TrailingZeros, x) }, func(x, _ int64) int64 { return int64(bits.TrailingZeros64(uint64(x))) }},
+		counting(b, core.Ones, bits.OnesCount64),
+		counting(b, core.LeadingZeros, bits.LeadingZeros64),
+		counting(b, core.TrailingZeros, bits.TrailingZeros64),
 	}
 	operators = append(operators, comparisons(b)...)
 	const rem = 4
