@@ -39,12 +39,24 @@ func TestAPremiseThatNeverHoldsIsReported(t *testing.T) {
 		{"invariant", "strict -> false", "“strict” never holds"},
 		{"invariant", "forall p in Task: p.ticket != none -> p.ticket > 1 -> false",
 			"“p.ticket != none && p.ticket > 1” never holds"},
-		{"invariant", "forall p in Task: if p.ticket == none then true else p.ticket > 1 -> false", "“p.ticket > 1” never holds"},
+		{
+			"invariant",
+			"forall p in Task: if p.ticket == none then true else p.ticket > 1 -> false",
+			"“p.ticket > 1” never holds",
+		},
 		{"invariant", "forall p in Task: served(p) && p.ticket != 2", "in part vacuously: " + waiting},
-		{"invariant", "forall p in Task: served(p) && (strict -> false)", "“p.state == Waiting” and “strict” never hold"},
+		{
+			"invariant",
+			"forall p in Task: served(p) && (strict -> false)",
+			"“p.state == Waiting” and “strict” never hold",
+		},
 		{"invariant", "forall p in Task: !served(p) -> false", "“!served(p)” never holds"},
 		{"invariant", "forall p in Task: p.state != Waiting", ""},
-		{"invariant", "forall p in Task: old(p.state) == Waiting -> false", "“old(p.state) == Waiting” never holds on a step"},
+		{
+			"invariant",
+			"forall p in Task: old(p.state) == Waiting -> false",
+			"“old(p.state) == Waiting” never holds on a step",
+		},
 		{"invariant", "forall p in Task: old(p.state) == Inside -> p.state != Idle", ""},
 		{"invariant", "((forall p in Task: p.state == Idle) -> !strict) && forall p in Task: old(p.ticket) != 2", ""},
 		{"final", "forall p in Task: p.state == Inside -> false", "“p.state == Inside” never holds in a final state"},
@@ -57,10 +69,22 @@ func TestAPremiseThatNeverHoldsIsReported(t *testing.T) {
 		{"temporal", "forall p in Task: always (p.state == Waiting -> false)", waiting},
 		{"temporal", "always forall p in Task: served(p)", waiting},
 		{"temporal", "forall p in Task: eventually (p.state == Idle -> false)", ""},
-		{"temporal", "forall p in Task: initially (p.state == Done) -> always false", "“initially p.state == Done” never holds"},
-		{"temporal", "forall p in Task: (always p.state == Idle) -> eventually false", "“always p.state == Idle” never holds"},
+		{
+			"temporal",
+			"forall p in Task: initially (p.state == Done) -> always false",
+			"“initially p.state == Done” never holds",
+		},
+		{
+			"temporal",
+			"forall p in Task: (always p.state == Idle) -> eventually false",
+			"“always p.state == Idle” never holds",
+		},
 		{"temporal", "forall p in Task: (eventually p.state == Done) -> eventually p.ticket == none", ""},
-		{"temporal", "terminates && forall p in Task: p.state == Waiting leadsto false", "in part vacuously: " + waiting},
+		{
+			"temporal",
+			"terminates && forall p in Task: p.state == Waiting leadsto false",
+			"in part vacuously: " + waiting,
+		},
 	}
 	spec := tasks
 	var safety []string
@@ -90,7 +114,8 @@ func TestAPremiseThatNeverHoldsIsReported(t *testing.T) {
 func TestAFalseInvariantEvaluatesNoPremise(t *testing.T) {
 	spec := tasks + "invariant held: forall p in Task: p.ticket != none && (p.ticket > 1 -> false)"
 	report := check(t, compile(t, spec, lang.Setting{}), properties.Options{KeepGoing: true})
-	if got := report.Result("held"); got.Verdict != properties.Violated || got.Vacuous || report.Result("error") != nil {
+	if got := report.Result("held"); got.Verdict != properties.Violated || got.Vacuous ||
+		report.Result("error") != nil {
 		t.Error(asJSON(t, report))
 	}
 }
@@ -121,11 +146,22 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 			reachable premise: exists p, q in P: %s && %s`,
 			[]string{"", "symmetric"}[seed%2], 1+random.IntN(2), claim, first, second)
 		system := compile(t, spec, lang.Setting{})
-		plain := check(t, system, properties.Options{Only: []string{"claim", "premise"}, NoOrder: true, NoSymmetry: true})
+		plain := check(
+			t,
+			system,
+			properties.Options{Only: []string{"claim", "premise"}, NoOrder: true, NoSymmetry: true},
+		)
 		unmet := plain.Result("premise").Verdict == properties.Violated
 		reduced := check(t, system, properties.Options{Only: []string{"claim"}})
 		if plain.Result("claim").Vacuous != unmet || reduced.Result("claim").Vacuous && !unmet {
-			t.Fatalf("seed %d: the premise is unmet: %t\n%s\n%s\n%s", seed, unmet, asJSON(t, plain), asJSON(t, reduced), spec)
+			t.Fatalf(
+				"seed %d: the premise is unmet: %t\n%s\n%s\n%s",
+				seed,
+				unmet,
+				asJSON(t, plain),
+				asJSON(t, reduced),
+				spec,
+			)
 		}
 		if slices.Contains(reduced.Reductions, "order") {
 			tally[fmt.Sprint(unmet, reduced.Result("claim").Vacuous)]++
@@ -163,7 +199,8 @@ func TestACheckpointKeepsWhatIsKnownOfPremises(t *testing.T) {
 		check(t, first, options)
 		resumed := check(t, system, options)
 		checkpoint.Close()
-		if resumed.ResumedStates == 0 || resumed.Result("unmet").Vacuous != watched || resumed.Result("early").Reason != "" {
+		if resumed.ResumedStates == 0 || resumed.Result("unmet").Vacuous != watched ||
+			resumed.Result("early").Reason != "" {
 			t.Errorf("watched at first: %t; got %s", watched, asJSON(t, resumed))
 		}
 	}
