@@ -246,3 +246,14 @@ func TestStabilizationPastMemoryCountsTheConfigurations(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInvariantOnAStabilizationPassMayHoldVacuously(t *testing.T) {
+	report := check(t, compile(t, `var x: 0..3 = any
+		action fall when x > 0 { x -= 1 }
+		invariant empty: x * x == 2 -> x == 1
+		invariant met: x == 2 -> x > 1
+		stabilizes calm: x == 0`, lang.Setting{}), properties.Options{})
+	if report.Verdict != properties.Holds || !report.Result("empty").Vacuous || report.Result("met").Vacuous {
+		t.Error(asJSON(t, report))
+	}
+}
