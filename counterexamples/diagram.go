@@ -295,7 +295,8 @@ func (d *diagram) sag(x1, y1, x2, y2 int) int {
 			y := y1 + int(t*float64(y2-y1)+2*t*(1-t)*float64(sag))
 			after, _ := slices.BinarySearch(d.tops, y+clearance/2)
 			i := min(max(after-1, 0), len(d.Steps))
-			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.step(i).Moves, func(m model.Move) bool { return d.x(m.Process) == x }) {
+			inLane := func(m model.Move) bool { return d.x(m.Process) == x }
+			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.step(i).Moves, inLane) {
 				return true
 			}
 		}

@@ -41,7 +41,7 @@ func (t *Trace) checkWhole() error {
 			}
 			isReceived := func(v model.Value) bool { return equal(v, e.Message) }
 			if e.To != m.Process || !slices.ContainsFunc(links[[2]int{e.From, e.To}], isReceived) {
-				return &Misfit{i, "the trace is damaged: by its own account, " + e.Message.String() + " is not on its way"}
+				return &Misfit{i, "the trace is damaged: it receives " + e.Message.String() + " without sending it"}
 			}
 		}
 		for _, link := range step.Mail {

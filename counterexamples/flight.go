@@ -57,7 +57,8 @@ func (t *Trace) flights() []flight {
 				continue
 			}
 			pending[link] = slices.DeleteFunc(pending[link], func(f int) bool {
-				if slices.ContainsFunc(changed.Messages, func(v model.Value) bool { return equal(v, flights[f].Message) }) {
+				same := func(v model.Value) bool { return equal(v, flights[f].Message) }
+				if slices.ContainsFunc(changed.Messages, same) {
 					return false
 				}
 				flights[f].ended = i

@@ -144,7 +144,8 @@ func writeJSON(w io.Writer, t *Trace) error {
 	}
 	return writeWithList(w, stored, "steps", func(yield func(storedStep) bool) {
 		for _, s := range t.Steps {
-			step := storedStep{Changed: t.storeChanges(s), Bystander: s.Bystander, storedEffects: t.storeEffects(s, links)}
+			step := storedStep{Changed: t.storeChanges(s), Bystander: s.Bystander}
+			step.storedEffects = t.storeEffects(s, links)
 			if moves := mapped(s.Moves, t.storeMove); len(moves) > 0 {
 				step.storedMove, step.Also = moves[0], moves[1:]
 			}

@@ -34,7 +34,7 @@ func (r *replayer) moveOf(old int, now []model.Move) (model.Move, bool) {
 func (r *replayer) compare(old, now []model.Move) likeness {
 	movers := 0
 	for _, m := range now {
-		if r.recorded[m.Process] {
+		if !r.joining[m.Process] {
 			movers++
 		}
 	}
@@ -188,7 +188,8 @@ func (r *replayer) sameFates(old, now model.Move) bool {
 		if e.Fate == model.Discarded {
 			continue
 		}
-		if len(olds) == len(nows) && !slices.Equal(olds, nows) || e.Fate == model.Lost && !slices.Contains(olds, model.Lost) {
+		newlyLost := e.Fate == model.Lost && !slices.Contains(olds, model.Lost)
+		if newlyLost || len(olds) == len(nows) && !slices.Equal(olds, nows) {
 			return false
 		}
 	}

@@ -122,7 +122,8 @@ func (m *sequence) part(step int, p part) {
 		} else if e.Fate != model.Normal {
 			arrow = "-->>"
 		}
-		m.line("P%d%sP%d: %s", m.lane(e.From), arrow, lane, m.brief(number+plain(e.Message.String()+receiptWords[e.Fate])))
+		label := number + plain(e.Message.String()+receiptWords[e.Fate])
+		m.line("P%d%sP%d: %s", m.lane(e.From), arrow, lane, m.brief(label))
 	} else {
 		lines = append([]string{number + p.deed}, lines...)
 	}

@@ -243,7 +243,8 @@ func (l *loader) move(s storedMove) model.Move {
 		}),
 	}
 	kinds := []model.MoveKind{
-		model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts, model.Misses, model.Tampers,
+		model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts,
+		model.Misses, model.Tampers,
 	}
 	if !slices.Contains(kinds, s.Kind) {
 		l.fail("%q is no kind of move", s.Kind)

@@ -2,7 +2,6 @@ package counterexamples
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/mc/mc/model"
@@ -17,16 +16,13 @@ type Recorder struct {
 	Run
 	room   int64 // in bytes
 	why    string
-	recent map[model.Mover][]model.Step
+	recent recentSteps
 }
-
-// recentSteps is how many different steps of one mover are kept for sharing.
-const recentSteps = 16
 
 // NewRecorder begins a run that will have about length steps, and may take so many
 // bytes. Why is the reason to give for omitting steps.
 func NewRecorder(first model.State, length int, bytes int64, why string) *Recorder {
-	r := &Recorder{Run: Run{First: first}, room: -1, why: why, recent: map[model.Mover][]model.Step{}}
+	r := &Recorder{Run: Run{First: first}, room: -1, why: why, recent: recentSteps{}}
 	if sizeOf[model.Step](length) <= bytes {
 		r.room, r.Steps = bytes, make([]model.Step, 0, length+1)
 	}
@@ -36,7 +32,10 @@ func NewRecorder(first model.State, length int, bytes int64, why string) *Record
 // Add appends a step.
 func (r *Recorder) Add(step model.Step) {
 	if r.room >= 0 {
-		step = r.share(step)
+		r.room -= sizeOf[model.Step](1) + sizeOf[uint64](len(step.Target))
+		if !r.recent.share(&step) {
+			r.room -= 2 * movesSize(step.Moves) // a label spells out much the same as its moves
+		}
 	}
 	r.Steps = append(r.Steps, step)
 	if r.room < 0 && len(r.Steps) >= 2*EndSteps {
@@ -45,22 +44,23 @@ func (r *Recorder) Add(step model.Step) {
 	}
 }
 
-// share returns the step with the moves and label of an equal one, if there was one of
-// late, and counts the memory that it still takes.
-func (r *Recorder) share(step model.Step) model.Step {
-	r.room -= sizeOf[model.Step](1) + sizeOf[uint64](len(step.Target))
+// recentSteps has the latest different steps of each mover, up to maxRecent.
+type recentSteps map[model.Mover][]model.Step
+
+const maxRecent = 16
+
+// share gives a step the moves and label of an equal one, and reports whether there was one.
+func (r recentSteps) share(step *model.Step) bool {
 	mover := step.Moves[0].Mover
-	recent := r.recent[mover]
-	same := slices.IndexFunc(recent, func(other model.Step) bool {
-		return reflect.DeepEqual(other.Moves, step.Moves) && reflect.DeepEqual(other.Label, step.Label)
-	})
-	if same >= 0 {
-		step.Moves, step.Label = recent[same].Moves, recent[same].Label
-		return step
+	recent := r[mover]
+	for _, other := range recent {
+		if reflect.DeepEqual(other.Moves, step.Moves) && reflect.DeepEqual(other.Label, step.Label) {
+			step.Moves, step.Label = other.Moves, other.Label
+			return true
+		}
 	}
-	r.recent[mover] = append(recent[max(0, len(recent)-recentSteps+1):], step)
-	r.room -= 2 * movesSize(step.Moves) // a label spells out much the same as its moves
-	return step
+	r[mover] = append(recent[max(0, len(recent)-maxRecent+1):], *step)
+	return false
 }
 
 func sizeOf[T any](count int) int64 { return int64(count) * int64(unsafe.Sizeof(*new(T))) }

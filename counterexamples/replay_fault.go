@@ -1,7 +1,6 @@
 package counterexamples
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/mc/mc/model"
@@ -64,5 +63,5 @@ func (r *replayer) wasEmpty(e model.Envelope, state int) bool {
 // isSpare reports whether a run can do without a recorded step that is no longer on
 // offer: the message that it missed is not sent, or nobody reads what it set.
 func isSpare(moves []model.Move) bool {
-	return !slices.ContainsFunc(moves, func(m model.Move) bool { return m.Kind != model.Misses && m.Kind != model.Tampers })
+	return moves[0].Kind == model.Misses || moves[0].Kind == model.Tampers
 }

@@ -103,6 +103,10 @@ type Step struct {
 	Bystander bool
 }
 
+func (s Step) movesTopLevel() bool {
+	return slices.ContainsFunc(s.Moves, func(m model.Move) bool { return m.Process == model.TopLevel })
+}
+
 // A Link is the mail on its way from one process to another, from the head.
 type Link struct {
 	From, To int

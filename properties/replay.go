@@ -70,10 +70,11 @@ type replayer struct {
 func (r *replayer) replay() (*Replayed, error) {
 	var sighted *counterexamples.Finding
 	sought := r.sought()
-	outcome, err := counterexamples.Search(r.ctx, r.info, r.narrator, r.stored, func(step model.Step) (found bool, err error) {
+	shows := func(step model.Step) (found bool, err error) {
 		sighted, err = r.sightingAt(sought, step)
 		return sighted != nil, err
-	})
+	}
+	outcome, err := counterexamples.Search(r.ctx, r.info, r.narrator, r.stored, shows)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,9 @@ import (
 
 // judgeUnsighted judges a replay in which no single state or step showed anything. It
 // fills in the verdict, and returns the finding to show the run with.
-func (r *replayer) judgeUnsighted(outcome counterexamples.Outcome, replayed *Replayed) (counterexamples.Finding, error) {
+func (r *replayer) judgeUnsighted(
+	outcome counterexamples.Outcome, replayed *Replayed,
+) (counterexamples.Finding, error) {
 	var finding counterexamples.Finding
 	doubt := outcome.Untried
 	if refusal := outcome.Refusal; refusal != nil {
@@ -95,6 +97,9 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 	case r.claim < 0:
 	case r.info.Claims[r.claim].Kind.String() != stored.Property.Kind:
 		j.doubt = fmt.Sprintf("%s is now declared as %v", name, r.info.Claims[r.claim].Kind)
+	case r.info.Claims[r.claim].Kind == model.FinalStates:
+		// A run that is not over may yet end as badly.
+		j.doubt, err = r.unfairTo(r.run, len(r.run.Steps))
 	case isWatchable(r.info.Claims[r.claim]):
 		if stored.Witness {
 			j.Headline = "the run no longer bears out " + name
@@ -168,7 +173,11 @@ func (r *replayer) checkAfresh(doubt string, replayed *Replayed) error {
 		}
 	}
 	replayed.Violates, replayed.Inconclusive = result.Verdict == Violated, result.Verdict == Inconclusive
+	noRunEnds := result.Kind == model.FinalStates.String() && result.Trace == nil && report.Stopped == Finished
 	switch {
+	case replayed.Violates && noRunEnds:
+		replayed.Violates = false
+		replayed.Reason = fmt.Sprintf("it no longer violates %s, since %s", name, result.Reason)
 	case replayed.Inconclusive && mayBeEndless:
 		replayed.Reason = fmt.Sprintf("a small search does not settle %s, so check it in full", name)
 	case replayed.Inconclusive:

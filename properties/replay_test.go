@@ -145,6 +145,8 @@ func TestReplayPassesOnlyWhatIsRepaired(t *testing.T) {
 		{"the invariant becomes temporal", climber + "invariant p: x < 2", violates, []string{"invariant p: x < 2", "temporal p: eventually always x < 2"}},
 		{"another loop is fair", spinner, violates, []string{"action flip", "var y = false\naction wave { y = !y }\naction flip"}},
 		{"the end is put off", "var x = false\noptional action go { x = true }\ntemporal p: eventually x", violates, []string{"var x", "var y = false\naction log when !y { y = true }\nvar x"}},
+		{"the final state is put off", climber + "final p: x == 0", violates, []string{"var x", "var y = false\naction log when !y { y = true }\nvar x"}},
+		{"the top level moves in step", "daemon synchronous\n" + mailer, violates, []string{"process Reader", "var y = false\naction log when !y { y = true }\nprocess Reader"}},
 		{"a configuration has a new variable", settler, violates, []string{"action fall when x == 1", "var y = false\naction flip when x == 0 && y { y = false }\naction fall when x == 1 || x == 2 && !y"}},
 		{"the failing step leaves the bounds", "var x = 0\naction a { x += 1; assert x < 1 }\nbound b: x < 1", violates, nil},
 

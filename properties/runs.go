@@ -17,17 +17,20 @@ type sighting struct {
 }
 
 // traceMemory is what the steps of a run may take, and the trace made of them too.
-// The search may still hold its states meanwhile. The floor keeps ordinary runs whole
-// under any limit.
-func (c *checker) traceMemory() int64 { return max(c.options.Memory/4, 16<<20) }
+// The search may still hold its states meanwhile.
+func (c *checker) traceMemory() int64 { return max(c.options.Memory/4, leastTraceMemory) }
+
+// leastTraceMemory keeps ordinary runs whole under any limit.
+const leastTraceMemory = 16 << 20
 
 var errLongRun = &model.MemoryError{What: "telling a long run"}
 
 // trace tells a run in full or, if time or memory runs out, its ends.
 func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
 	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
-		// A simulation may have too many start states to look one up.
-		if b := run.Beginning; b != nil && b.Init == nil && !b.Anywhere && (c.report.Simulation != nil || c.lasting.Err() != nil) {
+		// Looking up the start takes time, and a simulation may have too many starts.
+		lacksStart := run.Beginning != nil && run.Beginning.Init == nil && !run.Beginning.Anywhere
+		if lacksStart && (c.report.Simulation != nil || c.lasting.Err() != nil) {
 			run.Beginning = nil
 		}
 		return counterexamples.Build(model.WithMemory(ctx, memory), c.info, c.narrator, run, finding)
@@ -75,7 +78,12 @@ func (c *checker) recordRun(
 // retrace returns a run through the given states, or through states that
 // represent maps to them.
 func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
-	return c.recordRun(path[0], len(path)-1, c.traceMemory(), func(i int, steps []model.Step) (int, error) {
+	memory := c.traceMemory()
+	// A simulation's run is needed whole, to be shrunk.
+	if c.options.Abridge && c.report.Simulation == nil {
+		memory = leastTraceMemory
+	}
+	return c.recordRun(path[0], len(path)-1, memory, func(i int, steps []model.Step) (int, error) {
 		for at, step := range steps {
 			if step.Target == nil || step.Label.Cut {
 				continue

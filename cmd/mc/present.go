@@ -69,7 +69,9 @@ func (p presentation) writeReport(ctx context.Context, w io.Writer) error {
 	var text bytes.Buffer
 	err := copyWithin(ctx, &text, func(w io.Writer) error { return p.print(w, fitting) })
 	if stopped, is := errors.AsType[stoppedError](err); is {
-		return p.print(w, func(trace *counterexamples.Trace) *counterexamples.Trace { return trace.End(string(stopped)) })
+		return p.print(w, func(trace *counterexamples.Trace) *counterexamples.Trace {
+			return trace.End(string(stopped))
+		})
 	}
 	_, failed := text.WriteTo(w)
 	return errors.Join(err, failed)

@@ -16,7 +16,9 @@ import (
 
 // systemOf builds the instance that a trace was made on, as far as the flags and
 // the spec's present parameters allow.
-func (f *settingFlags) systemOf(ctx context.Context, spec *lang.Spec, trace *counterexamples.Trace) (model.System, error) {
+func (f *settingFlags) systemOf(
+	ctx context.Context, spec *lang.Spec, trace *counterexamples.Trace,
+) (model.System, error) {
 	assumed := trace.Assumptions
 	recorded := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness,
@@ -84,8 +86,9 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 	if replayed.Violates || replayed.Inconclusive || replayed.Runs && !claimsViolation {
 		return nil
 	}
+	refusal := &counterexamples.Refusal{Step: replayed.Step, Why: replayed.Reason}
 	return fmt.Errorf("the trace is damaged, or its spec no longer means what it did: on that spec too, %v; "+
-		"check the spec again, and save a new trace", &counterexamples.Refusal{Step: replayed.Step, Why: replayed.Reason})
+		"check the spec again, and save a new trace", refusal)
 }
 
 // sourceFiles serves a trace's sources under their own names, which may be absolute.

@@ -95,7 +95,9 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 }
 
 // follow replays the trace in a file. It lets none pass that is damaged.
-func (f *replayFlags) follow(ctx context.Context, spec *lang.Spec, file string) (*model.Info, *properties.Replayed, error) {
+func (f *replayFlags) follow(
+	ctx context.Context, spec *lang.Spec, file string,
+) (*model.Info, *properties.Replayed, error) {
 	trace, err := readTraceWithin(ctx, file)
 	if err != nil {
 		return nil, nil, err
@@ -119,8 +121,9 @@ func (f *replayFlags) follow(ctx context.Context, spec *lang.Spec, file string) 
 // readTraceWithin returns when ctx ends. Decoding cannot be interrupted, so it is then
 // left to the end of the process.
 func readTraceWithin(ctx context.Context, file string) (*counterexamples.Trace, error) {
-	// The text is held whole, and twice while it is read.
-	if info, err := os.Stat(file); err == nil && info.Size() <= counterexamples.MaxFileBytes && 2*info.Size() > model.Memory(ctx) {
+	// Reading and following a trace takes about five times the size of its file.
+	info, err := os.Stat(file)
+	if err == nil && info.Size() <= counterexamples.MaxFileBytes && 5*info.Size() > max(model.Memory(ctx), 32<<20) {
 		return nil, &model.MemoryError{What: "reading the trace"}
 	}
 	var trace *counterexamples.Trace
