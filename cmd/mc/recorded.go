@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
@@ -71,8 +73,10 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 	}
 	// A spec from an earlier release may no longer compile, which says nothing of the trace.
 	spec, err := lang.LoadFS(sourceFiles(trace.Sources), trace.Sources[0].Name)
-	if err != nil {
+	if _, refused := errors.AsType[lang.Errors](err); refused {
 		return nil
+	} else if err != nil {
+		return err
 	}
 	system, err := new(settingFlags).systemOf(ctx, spec, trace)
 	if err != nil {
@@ -94,12 +98,10 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 // sourceFiles serves a trace's sources under their own names, which may be absolute.
 type sourceFiles []model.Source
 
-func (s sourceFiles) Open(string) (fs.File, error) { return nil, fs.ErrInvalid }
-
-func (s sourceFiles) ReadFile(name string) ([]byte, error) {
+func (s sourceFiles) Open(name string) (fs.File, error) {
 	i := slices.IndexFunc(s, func(source model.Source) bool { return source.Name == name })
 	if i < 0 {
 		return nil, fs.ErrNotExist
 	}
-	return []byte(s[i].Text), nil
+	return fstest.MapFS{"source": {Data: []byte(s[i].Text)}}.Open("source")
 }
