@@ -73,6 +73,17 @@ func TestEveryPhaseStopsWithItsContext(t *testing.T) {
 			text:   "param N = 1\n require sum(a, b in 0..40: a + b + N) > 0\n var x = N\n invariant i: x > 0",
 			params: []string{"N=1..90000"},
 		},
+		// All pairs look alike, so choosing a representative tries each order of them.
+		"one orbit": {text: `
+			process Node[24] symmetric { var mate: Node? = none }
+			init {
+				while exists p in Node: p.mate == none {
+					choose a, b in Node where a != b && a.mate == none && b.mate == none
+					a.mate = b
+					b.mate = a
+				}
+			}
+			invariant paired: forall p in Node: p.mate != none`},
 		"lowering":      {text: hugeLowering},
 		"one start":     {text: "var x = 0\n init " + slowLoop + "\n invariant ok: x >= 0"},
 		"one move":      {text: "var x = 0\n action a " + slowLoop + "\n invariant ok: x >= 0"},
@@ -80,7 +91,7 @@ func TestEveryPhaseStopsWithItsContext(t *testing.T) {
 	} {
 		t.Run(phase, func(t *testing.T) {
 			before := runtime.NumGoroutine()
-			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+			ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 			defer cancel()
 			if err := firstStep(ctx, c.text, c.params...); !errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("got %v, want the context's error", err)

@@ -80,6 +80,9 @@ type Builder struct {
 	// Work counts the expressions and statements asked for, and Branches the
 	// statements that may jump.
 	Work, Branches int
+	// Grown, if set, is called now and then as expressions are added. It may panic, to
+	// stop the work.
+	Grown func()
 }
 
 // Const returns k as an expression.
@@ -102,6 +105,9 @@ func Bool(truth bool) *Expr {
 	return False
 }
 
+// grownNodes is how many expressions are added between calls of Grown.
+const grownNodes = 4096
+
 func (b *Builder) intern(e Expr) *Expr {
 	if known := b.nodes[e]; known != nil {
 		return known
@@ -112,6 +118,9 @@ func (b *Builder) intern(e Expr) *Expr {
 	made := new(Expr)
 	*made = e
 	b.nodes[e] = made
+	if len(b.nodes)%grownNodes == 0 && b.Grown != nil {
+		b.Grown()
+	}
 	return made
 }
 

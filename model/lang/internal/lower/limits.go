@@ -47,8 +47,12 @@ func (y *Layout) Within(ctx context.Context) *Layout {
 	return &bound
 }
 
-// poll stops a lowering that is out of time or memory. It must be called under a try.
+// poll stops a lowering that is out of time or memory.
 func (l *lowering) poll() {
+	if l.at.Line == 0 {
+		// Outside the spec's text there may be no try, as when a stored value is decoded.
+		return
+	}
 	work := max(l.Work-l.polled, 1)
 	l.polled = l.Work
 	if l.Bytes() > l.limits.bytes {

@@ -50,10 +50,13 @@ type constKey struct {
 }
 
 func (in *Instance) lowering(layout *Layout) *lowering {
-	return &lowering{
+	l := &lowering{
 		Instance: in, layout: layout, copies: 1, limit: workLimit, closures: map[*typed.Expr]*closure{},
 		locals: map[*typed.Local]value{}, cells: map[*typed.Local]place{}, consts: map[constKey]value{},
 	}
+	// One operation on a wide value can make millions of expressions.
+	l.Grown = l.poll
+	return l
 }
 
 // evaluator returns a lowering that folds everything, in a state or with none.
@@ -106,13 +109,10 @@ func (l *lowering) enter(at model.Position) (leave func()) {
 	if l.Work > l.limit {
 		l.tooLarge()
 	}
+	l.poll()
 	outer := l.at
 	if at.Line > 0 {
 		l.at = at
-	}
-	// Only decoding a stored value has no position. That is quick, and has no try around it.
-	if l.at.Line > 0 {
-		l.poll()
 	}
 	return func() { l.at = outer }
 }

@@ -229,11 +229,11 @@ func (l *lowering) scalarShapeFor(t *typed.Type, p purpose) *shape {
 	default:
 		under := l.layout.size(p.key+" under", p.what, magnitude, roomyMagnitude)
 		above := l.layout.size(p.key+" above", p.what, magnitude, roomyMagnitude)
-		lo := -int64(under.value)
+		lo := -under.most()
 		if lo == -math.MaxInt64 {
 			lo--
 		}
-		s = scalarShape(lo, int64(above.value))
+		s = scalarShape(lo, above.most())
 		s.under, s.above, s.epoch = under, above, t.Kind == typed.Epoch
 		return s
 	}

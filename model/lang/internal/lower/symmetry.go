@@ -114,7 +114,10 @@ func (p *planner) table(d symmetry.Domain, count int, cell func(i int) (int, *sy
 		offset, n := cell(i)
 		switch {
 		case d.Count == 0:
-			nodes = append(nodes, at(offset, n))
+			// Most pairs of processes have no link, and a node for each would take much memory.
+			if n.Kind != symmetry.Plain || n.Width > 0 {
+				nodes = append(nodes, at(offset, n))
+			}
 		case i == 0:
 			table.Parts = []*symmetry.Node{n}
 		case !reflect.DeepEqual(n, table.Parts[0]):

@@ -32,6 +32,7 @@ type worker struct {
 	cache    labelCache
 
 	chooser    *symmetry.Chooser
+	sifting    context.Context // of the sift that is under way, if one is
 	candidates []candidate
 	offered    []uint64 // during the trial, their edges
 }
@@ -44,6 +45,7 @@ func (p *program) worker() (*worker, error) {
 	w := &worker{program: p, engine: engine, reach: engine.Capacity, fired: make([]uint64, p.layout.Facts.Words)}
 	if p.group != nil {
 		w.chooser = p.group.Chooser()
+		w.chooser.Abandon = func() bool { return w.sifting != nil && w.sifting.Err() != nil }
 	}
 	return w, nil
 }
@@ -155,6 +157,8 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 		b.Transitions += int(b.Ends[len(b.Ends)-1])
 		return nil
 	}
+	w.sifting = ctx
+	defer func() { w.sifting = nil }()
 	words, stride, edge, kept := w.layout.Words, w.layout.TargetWords, 0, 0
 	for i, end := range b.Ends {
 		var source model.State
@@ -210,6 +214,10 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 		b.Ends[i] = uint32(kept)
 	}
 	b.Targets = b.Targets[:kept*words]
+	if w.chooser != nil {
+		// It may have abandoned some targets.
+		return ctx.Err()
+	}
 	return nil
 }
 

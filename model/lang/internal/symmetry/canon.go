@@ -17,6 +17,10 @@ type Group struct {
 // refinement, and it is exact: two states get one representative just if they share an orbit.
 type Chooser struct {
 	*Group
+	// Abandon, if set, is asked before each costly branch. Once it has said true, the
+	// result of Represent means nothing.
+	Abandon func() bool
+
 	// related says that the state can relate elements to each other. If it cannot, those of
 	// one colour can be swapped, and one round of refinement is enough.
 	related bool
@@ -103,6 +107,9 @@ func (c *Chooser) search(depth int, given []uint64) {
 // branch singles out each element of one colour in turn. It skips those that can be
 // swapped with one that it has tried, since they would give the same result.
 func (c *Chooser) branch(depth int, d Domain, colour uint64, colours, marked []uint64) {
+	if c.Abandon != nil && c.Abandon() {
+		return
+	}
 	var tried []int
 	for element := d.First; element < d.First+d.Count; element++ {
 		swapsWith := func(other int) bool { return c.swappable(d, other, element) }

@@ -2,6 +2,7 @@ package specgen
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -72,7 +73,7 @@ func numbers(low, high int) (values []string) {
 func (g *generator) declareTypes() {
 	g.bool = g.add(&typ{kind: boolean, name: "bool", size: 2, values: []string{"false", "true"}}, "")
 	g.int = g.add(&typ{kind: integer, name: "int", size: many, endless: true}, "")
-	low, size := draw(g, []int{0, 0, 0, 1, -1, -3, 62, 254, 1 << 32}), g.between(1, 4)
+	low, size := draw(g, []int{0, 0, 0, 1, -1, -3, 62, 254, min(1<<32, math.MaxInt/2)}), g.between(1, 4)
 	g.add(&typ{kind: integer, size: size, values: numbers(low, low+size-1)}, fmt.Sprintf("%d..%d", low, low+size-1))
 	if g.percent(20) {
 		far := g.word("6", "100")
