@@ -140,3 +140,32 @@ func (n *goNarrator[S]) Judge(state State, atom AtomID) (bool, []Reason, *Proble
 func (n *goNarrator[S]) Evaluate(State, string) (Value, error) {
 	return Value{}, errors.New("a model written in Go evaluates no expressions")
 }
+
+// Glossary counts every variable as picked, since a start may be any function.
+func (n *goNarrator[S]) Glossary() Glossary {
+	g := Glossary{Actions: map[int]map[string][]string{}, Variables: map[string]bool{}, Members: map[string]bool{}}
+	var addMembers func(Value)
+	addMembers = func(v Value) {
+		if v.Kind == Symbol {
+			g.Members[v.Name] = true
+		}
+		for _, item := range v.Items {
+			addMembers(item)
+		}
+	}
+	for _, rule := range n.rules {
+		if g.Actions[rule.mover.Process] == nil {
+			g.Actions[rule.mover.Process] = map[string][]string{}
+		}
+		params := g.Actions[rule.mover.Process][rule.mover.Action]
+		for _, arg := range rule.args {
+			params = append(params, arg.Name)
+			addMembers(arg.Value)
+		}
+		g.Actions[rule.mover.Process][rule.mover.Action] = params
+	}
+	for _, part := range n.parts() {
+		g.Variables[Variable{Process: part.process, Binding: Binding{Name: part.name}}.Path(&n.info)] = true
+	}
+	return g
+}
