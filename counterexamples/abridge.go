@@ -3,7 +3,7 @@ package counterexamples
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An Omission says that only the end of a run is told. The zero Omission says
@@ -27,7 +27,7 @@ func (r Run) End(why string) Run {
 	}
 	end := Run{
 		First:     r.State(first),
-		Init:      &model.Step{Target: r.State(first), Shift: r.Shift(first)},
+		Init:      &system.Step{Target: r.State(first), Shift: r.Shift(first)},
 		Steps:     r.Steps[first:],
 		Omitted:   Omission{r.Omitted.Steps + first, why},
 		Beginning: r.Beginning,
@@ -86,7 +86,7 @@ func (f Finding) needsOnlyEnds() bool { return f.Ending != Loops && f.CountsFrom
 // whole run as long as its middle is not shown. One step there bridges the two.
 func (t *Trace) joined() *Trace {
 	bridge := t.Start
-	bridge.Moves, bridge.Mail = []model.Move{{Mover: t.Steps[0].Moves[0].Mover}}, slices.Clone(bridge.Mail)
+	bridge.Moves, bridge.Mail = []system.Move{{Mover: t.Steps[0].Moves[0].Mover}}, slices.Clone(bridge.Mail)
 	for _, step := range t.beginning.all() {
 		for _, link := range step.Mail {
 			if !slices.ContainsFunc(bridge.Mail, func(l Link) bool { return l.From == link.From && l.To == link.To }) {

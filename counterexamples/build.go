@@ -6,25 +6,25 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Run is a path through one system, as its Narrator tells it.
 type Run struct {
 	// First is state 0. It is nil only if Init did not finish.
-	First model.State
+	First system.State
 	// Init is the step into First. Build looks it up if it is nil, unless First
 	// is an arbitrary configuration, which Anywhere says.
-	Init     *model.Step
+	Init     *system.Step
 	Anywhere bool
 	// Omitted says that First lies further on in the run. Init then has no moves.
 	Omitted Omission
 	// Beginning, if not nil, is the first steps of a run that omits some.
 	Beginning *Run
-	// Forks, if known, lead a [model.StartTeller] to Init without a search.
+	// Forks, if known, lead a [system.StartTeller] to Init without a search.
 	Forks []int64
 	// Only the last of Steps may lack a Target.
-	Steps []model.Step
+	Steps []system.Step
 	// Loop is set by Replay for a trace that Loops. It is later than the trace's if
 	// an edit made the run go round more than once before a state repeats.
 	Loop int
@@ -32,7 +32,7 @@ type Run struct {
 
 // State returns state i, from 0 to len(r.Steps), or nil if the step into it did
 // not finish.
-func (r Run) State(i int) model.State {
+func (r Run) State(i int) system.State {
 	if i == 0 {
 		return r.First
 	}
@@ -52,17 +52,17 @@ func (r Run) Shift(i int) int64 {
 }
 
 // withInit looks up the step into the start state, if that is not known.
-func (r Run) withInit(ctx context.Context, narrator model.Narrator) (Run, error) {
+func (r Run) withInit(ctx context.Context, narrator system.Narrator) (Run, error) {
 	if r.Beginning != nil && r.Beginning.Init == nil {
 		beginning, err := r.Beginning.withInit(ctx, narrator)
 		// The shift so far was counted from the start state, and lacks that of init.
-		r.Beginning, r.Init = &beginning, &model.Step{Target: r.First, Shift: beginning.Shift(0) + r.Shift(0)}
+		r.Beginning, r.Init = &beginning, &system.Step{Target: r.First, Shift: beginning.Shift(0) + r.Shift(0)}
 		return r, err
 	}
 	if r.Init != nil || r.Anywhere {
 		return r, nil
 	}
-	err := narrator.Starts(ctx, r.First, func(step model.Step) bool {
+	err := narrator.Starts(ctx, r.First, func(step system.Step) bool {
 		if step.Target != nil {
 			r.Init = &step
 		}
@@ -77,8 +77,8 @@ func (r Run) withInit(ctx context.Context, narrator model.Narrator) (Run, error)
 // Build turns a run into a Trace. The finding's Reasons are as the narrator gave
 // them, for the last state or, if the run Fails, in a Problem of the last step.
 // A run whose last step did not finish always Fails. If the trace would take more
-// than the [model.Memory] of ctx, the error is a [*model.MemoryError].
-func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run Run, finding Finding) (*Trace, error) {
+// than the [system.Memory] of ctx, the error is a [*system.MemoryError].
+func Build(ctx context.Context, info *system.Info, narrator system.Narrator, run Run, finding Finding) (*Trace, error) {
 	run, err := run.withInit(ctx, narrator)
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 	if err := run.checkEpochs(ctx, narrator); err != nil {
 		return nil, err
 	}
-	first := model.Step{Target: run.First}
+	first := system.Step{Target: run.First}
 	if run.Init != nil {
 		first = *run.Init
 	}
@@ -95,14 +95,14 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 		Processes: info.Processes, Links: info.Links, Finding: finding.after(run.Omitted.Steps),
 		Anywhere: run.Anywhere, Omitted: run.Omitted, StartForks: run.Forks, Steps: make([]Step, len(run.Steps)),
 	}
-	var before model.Snapshot
+	var before system.Snapshot
 	var shift, shiftBefore, bytes int64
 	for i, step := range t.all() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if bytes > model.Memory(ctx) {
-			return nil, &model.MemoryError{What: "holding the trace"}
+		if bytes > system.Memory(ctx) {
+			return nil, &system.MemoryError{What: "holding the trace"}
 		}
 		told := first
 		if i > 0 {
@@ -131,7 +131,7 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 	if t.Ending == Fails {
 		shift = shiftBefore
 	}
-	t.Reasons = mapped(t.Reasons, func(r model.Reason) model.Reason {
+	t.Reasons = mapped(t.Reasons, func(r system.Reason) system.Reason {
 		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
 		return r
 	})
@@ -146,8 +146,8 @@ func Build(ctx context.Context, info *model.Info, narrator model.Narrator, run R
 	return t, err
 }
 
-func changedVariables(before, after []model.Variable) []model.Variable {
-	var changed []model.Variable
+func changedVariables(before, after []system.Variable) []system.Variable {
+	var changed []system.Variable
 	for i, v := range after {
 		if i >= len(before) || !equal(before[i].Value, v.Value) {
 			changed = append(changed, v)
@@ -156,10 +156,10 @@ func changedVariables(before, after []model.Variable) []model.Variable {
 	return changed
 }
 
-func changedLinks(before, after []model.Envelope) []Link {
+func changedLinks(before, after []system.Envelope) []Link {
 	var order [][2]int
-	contents := map[[2]int][2][]model.Value{}
-	for side, mail := range [][]model.Envelope{before, after} {
+	contents := map[[2]int][2][]system.Value{}
+	for side, mail := range [][]system.Envelope{before, after} {
 		for _, e := range mail {
 			ends := [2]int{e.From, e.To}
 			sides, known := contents[ends]
@@ -179,15 +179,15 @@ func changedLinks(before, after []model.Envelope) []Link {
 	return changed
 }
 
-func equal(a, b model.Value) bool {
+func equal(a, b system.Value) bool {
 	return a.Kind == b.Kind && a.Int == b.Int && a.Name == b.Name && slices.EqualFunc(a.Items, b.Items, equal)
 }
 
-func shiftedSnapshot(s model.Snapshot, by int64) model.Snapshot {
+func shiftedSnapshot(s system.Snapshot, by int64) system.Snapshot {
 	if by == 0 {
 		return s
 	}
-	s.Variables = mapped(s.Variables, func(v model.Variable) model.Variable {
+	s.Variables = mapped(s.Variables, func(v system.Variable) system.Variable {
 		v.Value = v.Value.Shifted(by)
 		return v
 	})
@@ -195,16 +195,16 @@ func shiftedSnapshot(s model.Snapshot, by int64) model.Snapshot {
 	return s
 }
 
-func shiftedMoves(moves []model.Move, by int64) []model.Move {
+func shiftedMoves(moves []system.Move, by int64) []system.Move {
 	if by == 0 {
 		return moves
 	}
-	return mapped(moves, func(m model.Move) model.Move {
+	return mapped(moves, func(m system.Move) system.Move {
 		m.Args, m.Sent = shiftedBindings(m.Args, by), shiftedMail(m.Sent, by)
 		if m.Received != nil {
-			m.Received = &shiftedMail([]model.Envelope{*m.Received}, by)[0]
+			m.Received = &shiftedMail([]system.Envelope{*m.Received}, by)[0]
 		}
-		m.Choices = mapped(m.Choices, func(c model.Choice) model.Choice {
+		m.Choices = mapped(m.Choices, func(c system.Choice) system.Choice {
 			c.Value = c.Value.Shifted(by)
 			return c
 		})
@@ -212,15 +212,15 @@ func shiftedMoves(moves []model.Move, by int64) []model.Move {
 	})
 }
 
-func shiftedMail(mail []model.Envelope, by int64) []model.Envelope {
-	return mapped(mail, func(e model.Envelope) model.Envelope {
+func shiftedMail(mail []system.Envelope, by int64) []system.Envelope {
+	return mapped(mail, func(e system.Envelope) system.Envelope {
 		e.Message = e.Message.Shifted(by)
 		return e
 	})
 }
 
-func shiftedBindings(bindings []model.Binding, by int64) []model.Binding {
-	return mapped(bindings, func(b model.Binding) model.Binding {
+func shiftedBindings(bindings []system.Binding, by int64) []system.Binding {
+	return mapped(bindings, func(b system.Binding) system.Binding {
 		b.Value = b.Value.Shifted(by)
 		return b
 	})

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // markBystanders marks the steps that the finding does not depend on. The analysis
 // only proposes them: none is marked unless the run without them shows the same.
-func (t *Trace) markBystanders(ctx context.Context, info *model.Info, narrator model.Narrator, run Run) {
+func (t *Trace) markBystanders(ctx context.Context, info *system.Info, narrator system.Narrator, run Run) {
 	idle := t.likelyBystanders()
 	if !slices.Contains(idle, true) {
 		return
@@ -26,8 +26,8 @@ func (t *Trace) markBystanders(ctx context.Context, info *model.Info, narrator m
 
 // takeWithout takes the steps that are not idle, and returns the last. A shorter run
 // that cannot be followed, for whatever reason, confirms nothing.
-func (t *Trace) takeWithout(ctx context.Context, narrator model.Narrator, run Run, idle []bool) (model.Step, bool) {
-	last, shift := model.Step{Target: run.First}, run.Shift(0)
+func (t *Trace) takeWithout(ctx context.Context, narrator system.Narrator, run Run, idle []bool) (system.Step, bool) {
+	last, shift := system.Step{Target: run.First}, run.Shift(0)
 	for i, kept := range t.Steps {
 		if idle[i+1] {
 			continue
@@ -40,7 +40,7 @@ func (t *Trace) takeWithout(ctx context.Context, narrator model.Narrator, run Ru
 			return last, false
 		}
 		words := Describe(t.Processes, kept.Moves)
-		same := slices.IndexFunc(steps, func(step model.Step) bool {
+		same := slices.IndexFunc(steps, func(step system.Step) bool {
 			return samePlaces(step.Moves, kept.Moves) && Describe(t.Processes, shiftedMoves(step.Moves, shift)) == words
 		})
 		if same < 0 {
@@ -53,25 +53,25 @@ func (t *Trace) takeWithout(ctx context.Context, narrator model.Narrator, run Ru
 }
 
 // samePlaces tells overlapping handlers apart, which may differ in nothing else.
-func samePlaces(a, b []model.Move) bool {
-	return slices.EqualFunc(a, b, func(a, b model.Move) bool { return a.At == b.At })
+func samePlaces(a, b []system.Move) bool {
+	return slices.EqualFunc(a, b, func(a, b system.Move) bool { return a.At == b.At })
 }
 
 // shownBy reports whether a run that ends in a step shows the trace's finding.
-func (t *Trace) shownBy(info *model.Info, narrator model.Narrator, last model.Step) bool {
-	claim := slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Name == t.Property.Name })
+func (t *Trace) shownBy(info *system.Info, narrator system.Narrator, last system.Step) bool {
+	claim := slices.IndexFunc(info.Properties, func(c system.Property) bool { return c.Name == t.Property.Name })
 	if t.Ending == Fails {
 		if claim < 0 {
-			claim = model.RunTimeError
+			claim = system.RunTimeError
 		}
-		return slices.ContainsFunc(last.Problems, func(p model.Problem) bool {
-			return p.Claim == claim && p.At == t.At && p.Message == t.Headline
+		return slices.ContainsFunc(last.Problems, func(p system.Problem) bool {
+			return p.Property == claim && p.At == t.At && p.Message == t.Headline
 		})
 	}
-	if claim < 0 || info.Claims[claim].Kind != model.Invariant || last.Target == nil || last.Label.Cut {
+	if claim < 0 || info.Properties[claim].Kind != system.Invariant || last.Target == nil || last.Label.Cut {
 		return false
 	}
-	holds, _, problem := narrator.Judge(last.Target, info.Claims[claim].Atom)
+	holds, _, problem := narrator.Judge(last.Target, info.Properties[claim].Atom)
 	return !holds && problem == nil
 }
 
@@ -81,7 +81,7 @@ func (t *Trace) likelyBystanders() []bool {
 	last := len(t.Steps)
 	idle := make([]bool, last+1)
 	// An end, a loop, a cost or a limit is about every step, or about the lack of one.
-	wholeRun := []string{limitKind, model.CostClaim.String(), model.Temporal.String(), model.AlmostSurely.String(), model.Stabilizes.String()}
+	wholeRun := []string{limitKind, system.CostProperty.String(), system.Temporal.String(), system.AlmostSurely.String(), system.Stabilizes.String()}
 	aboutPart := t.Ending == Fails || t.Ending == Reaches && len(t.Reasons) > 0
 	if !aboutPart || t.Omitted.Why != "" || slices.Contains(wholeRun, t.Property.Kind) {
 		return idle
@@ -90,7 +90,7 @@ func (t *Trace) likelyBystanders() []bool {
 	for _, reason := range t.Reasons {
 		c.read(reason.Reads)
 	}
-	if len(t.Reasons) == 0 && t.Property.Kind == model.StepInvariant.String() {
+	if len(t.Reasons) == 0 && t.Property.Kind == system.StepInvariant.String() {
 		c.everything = true
 	}
 	needed := make([]bool, last+1)
@@ -104,7 +104,7 @@ func (t *Trace) likelyBystanders() []bool {
 	ordered := !strings.Contains(t.Assumptions.Network, "unordered")
 	for i := last; i > 0 && !c.everything; i-- {
 		step := t.step(i)
-		changes := slices.ContainsFunc(step.Changed, func(v model.Variable) bool { return c.variables[t.path(v)] })
+		changes := slices.ContainsFunc(step.Changed, func(v system.Variable) bool { return c.variables[t.path(v)] })
 		if !needed[i] && !changes && !slices.ContainsFunc(step.Moves, c.touches) {
 			idle[i] = true
 			continue
@@ -113,12 +113,12 @@ func (t *Trace) likelyBystanders() []bool {
 			needed[sent] = true
 		}
 		for _, m := range step.Moves {
-			if m.Kind != model.Crashes {
+			if m.Kind != system.Crashes {
 				c.read(m.Reads)
 			}
 			// A timeout waits for all else to stop, and under the synchronous daemon
 			// who moves depends on everyone.
-			c.everything = c.everything || m.Kind == model.TimesOut || t.Assumptions.Daemon == "synchronous"
+			c.everything = c.everything || m.Kind == system.TimesOut || t.Assumptions.Daemon == "synchronous"
 			if m.Received != nil && ordered {
 				c.links[[2]int{m.Received.From, m.Received.To}] = true
 			}
@@ -146,8 +146,8 @@ func (c *cone) read(paths []string) {
 	}
 }
 
-func (c *cone) touches(m model.Move) bool {
-	return m.Crashed || m.Kind == model.Crashes || m.Kind == model.Restarts || m.Kind == model.Misses ||
+func (c *cone) touches(m system.Move) bool {
+	return m.Crashed || m.Kind == system.Crashes || m.Kind == system.Restarts || m.Kind == system.Misses ||
 		c.mail && (m.Received != nil || len(m.Sent) > 0) ||
 		m.Received != nil && c.links[[2]int{m.Received.From, m.Received.To}]
 }

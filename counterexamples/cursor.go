@@ -3,7 +3,7 @@ package counterexamples
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A variableKey identifies a variable within one trace or one system.
@@ -12,7 +12,7 @@ type variableKey struct {
 	name    string
 }
 
-func keyOf(v model.Variable) variableKey { return variableKey{v.Process, v.Name} }
+func keyOf(v system.Variable) variableKey { return variableKey{v.Process, v.Name} }
 
 // A cursor holds the variables of one state of a trace. Moving it forwards costs
 // only the changes on the way.
@@ -20,7 +20,7 @@ type cursor struct {
 	trace     *Trace
 	slots     map[variableKey]int
 	state     int
-	variables []model.Variable
+	variables []system.Variable
 }
 
 func (t *Trace) cursor() *cursor {
@@ -44,4 +44,4 @@ func (c *cursor) moveTo(state int) {
 }
 
 // valueOf returns the value that a variable has in the cursor's state.
-func (c *cursor) valueOf(v model.Variable) model.Value { return c.variables[c.slots[keyOf(v)]].Value }
+func (c *cursor) valueOf(v system.Variable) system.Value { return c.variables[c.slots[keyOf(v)]].Value }

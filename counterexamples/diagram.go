@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/mc/mc/counterexamples/internal/svg"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // The measures of a space-time diagram, in pixels.
@@ -73,7 +73,7 @@ func (d *diagram) caption(i int, parts []part) []effect {
 	}
 	for _, p := range parts {
 		head := d.label(p.process) + "  " + p.deed
-		if p.process == model.TopLevel && p.deed != "" {
+		if p.process == system.TopLevel && p.deed != "" {
 			head = p.deed
 		}
 		add(head, p.tone())
@@ -256,11 +256,11 @@ func (d *diagram) drawFlight(c *svg.Canvas, f flight, hasMail bool) {
 	}
 	class := "send"
 	switch {
-	case f.Fate == model.Unsent:
+	case f.Fate == system.Unsent:
 		return
-	case f.Fate == model.Kept:
+	case f.Fate == system.Kept:
 		class = "send dashed"
-	case f.Fate != model.Normal:
+	case f.Fate != system.Normal:
 		class = "harm dashed"
 	case f.ended == never && hasMail:
 		class = "send dashed bystander"
@@ -295,7 +295,7 @@ func (d *diagram) sag(x1, y1, x2, y2 int) int {
 			y := y1 + int(t*float64(y2-y1)+2*t*(1-t)*float64(sag))
 			after, _ := slices.BinarySearch(d.tops, y+clearance/2)
 			i := min(max(after-1, 0), len(d.Steps))
-			inLane := func(m model.Move) bool { return d.x(m.Process) == x }
+			inLane := func(m system.Move) bool { return d.x(m.Process) == x }
 			if max(y-d.y(i), d.y(i)-y) < clearance && slices.ContainsFunc(d.step(i).Moves, inLane) {
 				return true
 			}
@@ -360,11 +360,11 @@ func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
 	x := d.x(p.process)
 	label, class := p.move.Action, ""
 	switch {
-	case p.move.Kind == model.Misses:
+	case p.move.Kind == system.Misses:
 		label, class = p.move.Received.Message.String(), string(harms)
 	case p.move.Received != nil:
 		label, class = p.move.Received.Message.String(), "send"
-	case p.move.Kind == model.Crashes || p.move.Kind == model.Restarts || p.move.Kind == model.Tampers:
+	case p.move.Kind == system.Crashes || p.move.Kind == system.Restarts || p.move.Kind == system.Tampers:
 		label, class = p.deed, string(p.tone())
 	}
 	// A receipt's label keeps clear of the arrowhead.
@@ -383,8 +383,8 @@ func (d *diagram) drawMove(c *svg.Canvas, p part, y int) {
 	switch {
 	case p.crashes():
 		cross(c, "harm", x, y, 6)
-	case p.move.Kind == model.Misses: // the message's arrow ends in a cross
-	case p.move.Kind == model.Restarts:
+	case p.move.Kind == system.Misses: // the message's arrow ends in a cross
+	case p.move.Kind == system.Restarts:
 		c.Dot(x, y, dotRadius+1, "hollow")
 	default:
 		c.Dot(x, y, dotRadius, "")

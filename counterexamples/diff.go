@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // briefBytes is the length up to which a collection is shown whole on both sides.
@@ -12,16 +12,16 @@ const briefBytes = 48
 
 // differences lists the smallest parts in which two values differ, as
 // "log[2].term: 1 → 3".
-func differences(path string, old, now model.Value) []string {
+func differences(path string, old, now system.Value) []string {
 	if equal(old, now) {
 		return nil
 	}
 	sameShape := old.Kind == now.Kind && old.Name == now.Name && len(old.Items) == len(now.Items)
-	if sameShape && (old.Kind == model.Record || old.Kind == model.Array) {
+	if sameShape && (old.Kind == system.Record || old.Kind == system.Array) {
 		var parts []string
 		for i, key := range indices(now) {
 			part := path + "[" + key.String() + "]"
-			if now.Kind == model.Record {
+			if now.Kind == system.Record {
 				part = path + "." + key.Name
 			}
 			parts = append(parts, differences(part, old.Items[i], now.Items[i])...)
@@ -30,11 +30,11 @@ func differences(path string, old, now model.Value) []string {
 	}
 	before, after := old.String(), now.String()
 	if old.Kind == now.Kind && len(before)+len(after) > briefBytes {
-		a, b := mapped(old.Items, model.Value.String), mapped(now.Items, model.Value.String)
+		a, b := mapped(old.Items, system.Value.String), mapped(now.Items, system.Value.String)
 		switch old.Kind {
-		case model.Set:
+		case system.Set:
 			before, after = "{"+without(a, b)+"}", "{"+without(b, a)+"}"
-		case model.Seq:
+		case system.Seq:
 			before, after = "["+middle(a, b)+"]", "["+middle(b, a)+"]"
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A run saved from one model is followed on a repaired one.
@@ -24,7 +25,7 @@ func ExampleReplay() {
 	defer narrator.Close()
 
 	var run counterexamples.Run
-	_ = narrator.Starts(ctx, nil, func(start model.Step) bool {
+	_ = narrator.Starts(ctx, nil, func(start system.Step) bool {
 		run.First = start.Target
 		return false
 	})

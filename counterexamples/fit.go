@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Misfit is the error for a trace that says nothing about a system: it uses a name
@@ -29,17 +29,17 @@ func (t *Trace) checkWhole() error {
 	if t.Property.Name == "" && (t.Property.Kind != "" || len(t.Reasons) > 0) {
 		return &Misfit{0, "the trace is damaged: its property has no name"}
 	}
-	links := map[[2]int][]model.Value{}
+	links := map[[2]int][]system.Value{}
 	for i, step := range t.all() {
 		for _, m := range step.Moves {
-			if (m.Received != nil) != (m.Kind == model.Receives || m.Kind == model.Misses) {
+			if (m.Received != nil) != (m.Kind == system.Receives || m.Kind == system.Misses) {
 				return &Misfit{i, "the trace is damaged: a move's kind and message disagree"}
 			}
 			e := m.Received
-			if e == nil || e.Fate == model.Forged {
+			if e == nil || e.Fate == system.Forged {
 				continue
 			}
-			isReceived := func(v model.Value) bool { return equal(v, e.Message) }
+			isReceived := func(v system.Value) bool { return equal(v, e.Message) }
 			if e.To != m.Process || !slices.ContainsFunc(links[[2]int{e.From, e.To}], isReceived) {
 				return &Misfit{i, "the trace is damaged: it receives " + e.Message.String() + " without sending it"}
 			}
@@ -77,8 +77,8 @@ func (r *replayer) checkNames() error {
 }
 
 // lackInMove returns what the system lacks, such as "action ask in Client[0]", or "".
-func (r *replayer) lackInMove(m model.Move) (lack string) {
-	if m.Kind == model.Acts || m.Kind == model.TimesOut {
+func (r *replayer) lackInMove(m system.Move) (lack string) {
+	if m.Kind == system.Acts || m.Kind == system.TimesOut {
 		params, known := r.glossary.Actions[r.processes[m.Process]][m.Action]
 		if !known {
 			return "action " + m.Action + " in " + r.trace.name(m.Process)
@@ -92,7 +92,7 @@ func (r *replayer) lackInMove(m model.Move) (lack string) {
 	}
 	for _, c := range m.Choices {
 		// Faults choose too: whether a process restarts, and the values of variables.
-		ofFault := c.Name == "restarts" || m.Kind == model.Restarts || m.Kind == model.Tampers
+		ofFault := c.Name == "restarts" || m.Kind == system.Restarts || m.Kind == system.Tampers
 		if r.glossary.Choices != nil && !r.glossary.Choices[c.Name] && !ofFault {
 			return "choice " + c.Name
 		}
@@ -107,11 +107,11 @@ func (r *replayer) lackInMove(m model.Move) (lack string) {
 	return lack
 }
 
-func (r *replayer) lackInValue(v model.Value) (lack string) {
-	if v.Kind == model.Symbol && !r.glossary.Members[v.Name] {
+func (r *replayer) lackInValue(v system.Value) (lack string) {
+	if v.Kind == system.Symbol && !r.glossary.Members[v.Name] {
 		return "enum member " + v.Name
 	}
-	if v.Kind == model.Record && r.glossary.Fields != nil {
+	if v.Kind == system.Record && r.glossary.Fields != nil {
 		fields, known := r.glossary.Fields[v.Name]
 		if !known {
 			return "message or struct " + v.Name

@@ -3,7 +3,7 @@ package counterexamples
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // never is the step of something that the run does not contain.
@@ -12,8 +12,8 @@ const never = -1
 // A flight is one message, from its send to its end. A message that is received
 // several times has a flight for each.
 type flight struct {
-	model.Envelope     // Fate is that of the end
-	sent, ended    int // steps, or never
+	system.Envelope     // Fate is that of the end
+	sent, ended     int // steps, or never
 }
 
 // flights pairs each receipt with the earliest send of an equal message that is
@@ -29,9 +29,9 @@ func (t *Trace) flights() []flight {
 			e, link := *m.Received, [2]int{m.Received.From, m.Received.To}
 			at := slices.IndexFunc(pending[link], func(f int) bool { return equal(flights[f].Message, e.Message) })
 			switch {
-			case at < 0 || e.Fate == model.Forged:
+			case at < 0 || e.Fate == system.Forged:
 				flights = append(flights, flight{e, never, i})
-			case e.Fate == model.Kept:
+			case e.Fate == system.Kept:
 				flights = append(flights, flight{e, flights[pending[link][at]].sent, i})
 			default:
 				flights[pending[link][at]].ended = i
@@ -42,7 +42,7 @@ func (t *Trace) flights() []flight {
 		for _, m := range step.Moves {
 			for _, e := range m.Sent {
 				f := flight{e, i, i}
-				if link := [2]int{e.From, e.To}; e.Fate == model.Normal {
+				if link := [2]int{e.From, e.To}; e.Fate == system.Normal {
 					f.ended = never
 					pending[link] = append(pending[link], len(flights))
 				}
@@ -57,13 +57,13 @@ func (t *Trace) flights() []flight {
 				continue
 			}
 			pending[link] = slices.DeleteFunc(pending[link], func(f int) bool {
-				same := func(v model.Value) bool { return equal(v, flights[f].Message) }
+				same := func(v system.Value) bool { return equal(v, flights[f].Message) }
 				if slices.ContainsFunc(changed.Messages, same) {
 					return false
 				}
 				flights[f].ended = i
 				if slices.Contains(step.Faulty, changed.To) {
-					flights[f].Fate = model.Discarded
+					flights[f].Fate = system.Discarded
 				}
 				return true
 			})
@@ -79,5 +79,5 @@ func (t *Trace) hasMail() bool {
 
 // received reports whether the flight ends at its receiver.
 func (f flight) received() bool {
-	return f.ended != never && (f.Fate == model.Normal || f.Fate == model.Kept || f.Fate == model.Forged)
+	return f.ended != never && (f.Fate == system.Normal || f.Fate == system.Kept || f.Fate == system.Forged)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/counterexamples/internal/svg"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 var (
@@ -24,13 +24,13 @@ var (
 // viewerData is what the viewer's script reads, beside the steps and layers. Values are already spelled, and a
 // process is an index, or -1 for the top level.
 type viewerData struct {
-	Processes []string         `json:"processes"`
-	Links     [][2]int         `json:"links"`
-	Variables []viewerVariable `json:"variables"`
-	Sources   []model.Source   `json:"sources"`
-	Omitted   int              `json:"omitted"` // steps before the first state
-	Loop      *int             `json:"loop"`
-	Blamed    []model.Position `json:"blamed"` // marked in the last state
+	Processes []string          `json:"processes"`
+	Links     [][2]int          `json:"links"`
+	Variables []viewerVariable  `json:"variables"`
+	Sources   []system.Source   `json:"sources"`
+	Omitted   int               `json:"omitted"` // steps before the first state
+	Loop      *int              `json:"loop"`
+	Blamed    []system.Position `json:"blamed"` // marked in the last state
 }
 
 type viewerVariable struct {
@@ -39,14 +39,14 @@ type viewerVariable struct {
 }
 
 type viewerStep struct {
-	Top     int              `json:"top"`
-	Bottom  int              `json:"bottom"`
-	Summary string           `json:"summary"`
-	Movers  []int            `json:"movers"`
-	At      []model.Position `json:"at"`
-	Changed map[int]string   `json:"changed"` // by index into Variables
-	Mail    []viewerLink     `json:"mail"`
-	Faulty  []int            `json:"faulty"`
+	Top     int               `json:"top"`
+	Bottom  int               `json:"bottom"`
+	Summary string            `json:"summary"`
+	Movers  []int             `json:"movers"`
+	At      []system.Position `json:"at"`
+	Changed map[int]string    `json:"changed"` // by index into Variables
+	Mail    []viewerLink      `json:"mail"`
+	Faulty  []int             `json:"faulty"`
 }
 
 type viewerLink struct {
@@ -91,11 +91,11 @@ func (d *diagram) viewerData() viewerData {
 		Omitted:   d.Omitted.Steps,
 		Processes: list(d.Processes, plain),
 		Links:     append([][2]int{}, d.Links...),
-		Sources:   append([]model.Source{}, d.Sources...),
-		Variables: list(d.Start.Changed, func(v model.Variable) viewerVariable { return viewerVariable{v.Process, plain(v.Name)} }),
+		Sources:   append([]system.Source{}, d.Sources...),
+		Variables: list(d.Start.Changed, func(v system.Variable) viewerVariable { return viewerVariable{v.Process, plain(v.Name)} }),
 		Blamed: slices.DeleteFunc(
-			append(mapped(d.Reasons, func(r model.Reason) model.Position { return r.At }), d.At, d.Property.At),
-			func(at model.Position) bool { return at.Line == 0 }),
+			append(mapped(d.Reasons, func(r system.Reason) system.Position { return r.At }), d.At, d.Property.At),
+			func(at system.Position) bool { return at.Line == 0 }),
 	}
 	if d.repeats() {
 		data.Loop = &d.Loop
@@ -104,13 +104,13 @@ func (d *diagram) viewerData() viewerData {
 }
 
 func (d *diagram) viewerSteps(yield func(int, viewerStep) bool) {
-	spelled := func(v model.Value) string { return plain(v.String()) }
+	spelled := func(v system.Value) string { return plain(v.String()) }
 	slots := d.slots()
 	for i, step := range d.all() {
 		shown := viewerStep{
 			Top: d.tops[i], Bottom: d.bottoms[i], Summary: Describe(d.Processes, step.Moves),
-			Movers:  list(step.Moves, func(m model.Move) int { return m.Process }),
-			At:      list(step.Moves, func(m model.Move) model.Position { return m.At }),
+			Movers:  list(step.Moves, func(m system.Move) int { return m.Process }),
+			At:      list(step.Moves, func(m system.Move) system.Position { return m.At }),
 			Changed: map[int]string{},
 			Mail:    list(step.Mail, func(l Link) viewerLink { return viewerLink{l.From, l.To, list(l.Messages, spelled)} }),
 			Faulty:  append([]int{}, step.Faulty...),

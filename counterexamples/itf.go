@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // writeITF writes the Informal Trace Format of Apalache and Quint. Metadata other
@@ -34,7 +34,7 @@ func writeITF(w io.Writer, t *Trace) error {
 	if t.repeats() {
 		meta = append(meta, member{"loop-description", t.closing().text})
 	}
-	rows := func(yield func(int, []model.Binding) bool) {
+	rows := func(yield func(int, []system.Binding) bool) {
 		for i, state := range t.States() {
 			if i > last || !yield(i, t.itfVariables(state, t.step(i))) {
 				return
@@ -90,31 +90,33 @@ func writeITF(w io.Writer, t *Trace) error {
 
 // itfVariables returns a state's variables, and after them its mail, its faulty
 // processes and the action that led to it.
-func (t *Trace) itfVariables(state model.Snapshot, into *Step) []model.Binding {
-	symbol := func(name string) model.Value { return model.Value{Kind: model.Symbol, Name: name} }
-	process := func(p int) model.Value { return symbol(t.name(p)) }
-	envelope := func(e model.Envelope) model.Value {
-		return model.Value{
-			Kind:  model.Record,
+func (t *Trace) itfVariables(state system.Snapshot, into *Step) []system.Binding {
+	symbol := func(name string) system.Value { return system.Value{Kind: system.Symbol, Name: name} }
+	process := func(p int) system.Value { return symbol(t.name(p)) }
+	envelope := func(e system.Envelope) system.Value {
+		return system.Value{
+			Kind:  system.Record,
 			Keys:  mapped([]string{"from", "to", "message"}, symbol),
-			Items: []model.Value{process(e.From), process(e.To), {Kind: tagged, Items: []model.Value{e.Message}}},
+			Items: []system.Value{process(e.From), process(e.To), {Kind: tagged, Items: []system.Value{e.Message}}},
 		}
 	}
 	action := "init"
 	if into != &t.Start {
-		action = strings.Join(mapped(into.Moves, func(m model.Move) string { return m.Action }), ", ")
+		action = strings.Join(mapped(into.Moves, func(m system.Move) string { return m.Action }), ", ")
 	}
 	return append(
-		mapped(state.Variables, func(v model.Variable) model.Binding { return model.Binding{Name: itfName(t.path(v)), Value: v.Value} }),
-		model.Binding{Name: "mc::network", Value: model.Value{Kind: model.Seq, Items: mapped(state.Mail, envelope)}},
-		model.Binding{Name: "mc::faulty", Value: model.Value{Kind: model.Set, Items: mapped(state.Faulty, process)}},
-		model.Binding{Name: "mbt::actionTaken", Value: symbol(action)},
+		mapped(state.Variables, func(v system.Variable) system.Binding {
+			return system.Binding{Name: itfName(t.path(v)), Value: v.Value}
+		}),
+		system.Binding{Name: "mc::network", Value: system.Value{Kind: system.Seq, Items: mapped(state.Mail, envelope)}},
+		system.Binding{Name: "mc::faulty", Value: system.Value{Kind: system.Set, Items: mapped(state.Faulty, process)}},
+		system.Binding{Name: "mbt::actionTaken", Value: symbol(action)},
 	)
 }
 
 // tagged is the kind of a message among messages of other types: a variant, whose
 // one item is the record.
-const tagged model.ValueKind = 255
+const tagged system.ValueKind = 255
 
 // itfName renames what readers take for syntax: any object with a "tag" is a
 // variant to them. Names that could clash with the result are renamed too.
@@ -131,7 +133,7 @@ func itfName(name string) string {
 // A shape is the type of some values, as far as they show it. Values do not say
 // whether they are optional, so that is learnt from the whole run.
 type shape struct {
-	kind     model.ValueKind // None until a value shows another
+	kind     system.ValueKind // None until a value shows another
 	optional bool
 	names    []string
 	parts    map[string]*shape // by field or message type; "key" and "item" in collections
@@ -148,9 +150,9 @@ func (s *shape) part(name string) *shape {
 }
 
 // partFor returns the shape of v.Items[i].
-func (s *shape) partFor(v model.Value, i int) *shape {
+func (s *shape) partFor(v system.Value, i int) *shape {
 	switch v.Kind {
-	case model.Record:
+	case system.Record:
 		return s.part(itfName(v.Keys[i].Name))
 	case tagged:
 		return s.part(v.Items[i].Name)
@@ -158,8 +160,8 @@ func (s *shape) partFor(v model.Value, i int) *shape {
 	return s.part("item")
 }
 
-func (s *shape) learn(v model.Value) {
-	if v.Kind == model.None {
+func (s *shape) learn(v system.Value) {
+	if v.Kind == system.None {
 		s.optional = true
 		return
 	}
@@ -167,16 +169,16 @@ func (s *shape) learn(v model.Value) {
 	for i, item := range v.Items {
 		s.partFor(v, i).learn(item)
 	}
-	if v.Kind == model.Array {
+	if v.Kind == system.Array {
 		for _, key := range indices(v) {
 			s.part("key").learn(key)
 		}
 	}
 }
 
-func (s *shape) encode(v model.Value) any {
+func (s *shape) encode(v system.Value) any {
 	switch {
-	case v.Kind == model.None:
+	case v.Kind == system.None:
 		return object{{"tag", "None"}, {"value", object{}}}
 	case s.optional:
 		return object{{"tag", "Some"}, {"value", s.encodeHeld(v)}}
@@ -184,28 +186,28 @@ func (s *shape) encode(v model.Value) any {
 	return s.encodeHeld(v)
 }
 
-func (s *shape) encodeHeld(v model.Value) any {
+func (s *shape) encodeHeld(v system.Value) any {
 	items := make([]any, len(v.Items))
 	for i, item := range v.Items {
 		items[i] = s.partFor(v, i).encode(item)
 	}
 	switch v.Kind {
-	case model.Bool:
+	case system.Bool:
 		return v.Int != 0
-	case model.Int, model.Epoch:
+	case system.Int, system.Epoch:
 		return object{{"#bigint", strconv.FormatInt(v.Int, 10)}}
-	case model.Symbol:
+	case system.Symbol:
 		return v.Name
-	case model.Set:
+	case system.Set:
 		return object{{"#set", items}}
 	case tagged:
 		return object{{"tag", v.Items[0].Name}, {"value", items[0]}}
-	case model.Array:
+	case system.Array:
 		for i, key := range indices(v) {
 			items[i] = []any{s.part("key").encode(key), items[i]}
 		}
 		return object{{"#map", items}}
-	case model.Record:
+	case system.Record:
 		fields := object{}
 		for i, key := range v.Keys {
 			fields = append(fields, member{itfName(key.Name), items[i]})
@@ -219,17 +221,17 @@ func (s *shape) encodeHeld(v model.Value) any {
 func (s *shape) String() string {
 	held := "Int"
 	switch s.kind {
-	case model.Bool:
+	case system.Bool:
 		held = "Bool"
-	case model.Symbol:
+	case system.Symbol:
 		held = "Str"
-	case model.Set:
+	case system.Set:
 		held = "Set(" + s.part("item").String() + ")"
-	case model.Seq:
+	case system.Seq:
 		held = "Seq(" + s.part("item").String() + ")"
-	case model.Array:
+	case system.Array:
 		held = "(" + s.part("key").String() + " -> " + s.part("item").String() + ")"
-	case model.Record:
+	case system.Record:
 		held = "{ " + strings.Join(mapped(s.names, func(name string) string { return name + ": " + s.parts[name].String() }), ", ") + " }"
 	case tagged:
 		held = strings.Join(mapped(s.names, func(name string) string { return name + "(" + s.parts[name].String() + ")" }), " | ")

@@ -8,7 +8,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // The mark and version of the stored form. Raise the version for any change that
@@ -25,34 +25,34 @@ type storedHeader struct {
 
 type storedTrace struct {
 	storedHeader
-	Spec             string            `json:"spec"`
-	Params           storedBindings    `json:"params"`
-	Assumptions      model.Assumptions `json:"assumptions"`
-	Property         Property          `json:"property,omitzero"`
-	Witness          bool              `json:"witness,omitempty"`
-	Headline         string            `json:"headline,omitempty"`
-	At               model.Position    `json:"position,omitzero"`
-	Reasons          []storedReason    `json:"reasons,omitempty"`
-	Processes        []string          `json:"processes"`
-	Links            [][2]int          `json:"links,omitempty"`
-	Omitted          Omission          `json:"omitted,omitzero"`
-	StartForks       []int64           `json:"start_forks,omitempty"`
-	Start            *storedStart      `json:"start"`
-	Steps            []storedStep      `json:"steps"`
-	Loop             *int              `json:"loop"`
-	Ending           Ending            `json:"ending,omitempty"`
-	CountsFrom       int               `json:"counts_from,omitempty"`
-	MaybeNotShortest bool              `json:"maybe_not_shortest,omitempty"`
-	Sources          []model.Source    `json:"sources,omitempty"`
+	Spec             string             `json:"spec"`
+	Params           storedBindings     `json:"params"`
+	Assumptions      system.Assumptions `json:"assumptions"`
+	Property         Property           `json:"property,omitzero"`
+	Witness          bool               `json:"witness,omitempty"`
+	Headline         string             `json:"headline,omitempty"`
+	At               system.Position    `json:"position,omitzero"`
+	Reasons          []storedReason     `json:"reasons,omitempty"`
+	Processes        []string           `json:"processes"`
+	Links            [][2]int           `json:"links,omitempty"`
+	Omitted          Omission           `json:"omitted,omitzero"`
+	StartForks       []int64            `json:"start_forks,omitempty"`
+	Start            *storedStart       `json:"start"`
+	Steps            []storedStep       `json:"steps"`
+	Loop             *int               `json:"loop"`
+	Ending           Ending             `json:"ending,omitempty"`
+	CountsFrom       int                `json:"counts_from,omitempty"`
+	MaybeNotShortest bool               `json:"maybe_not_shortest,omitempty"`
+	Sources          []system.Source    `json:"sources,omitempty"`
 }
 
 type storedReason struct {
-	Text   string         `json:"text"`
-	True   bool           `json:"true,omitempty"`
-	At     model.Position `json:"position,omitzero"`
-	For    storedBindings `json:"for,omitempty"`
-	Values storedBindings `json:"values,omitempty"`
-	Reads  []string       `json:"reads,omitzero"`
+	Text   string          `json:"text"`
+	True   bool            `json:"true,omitempty"`
+	At     system.Position `json:"position,omitzero"`
+	For    storedBindings  `json:"for,omitempty"`
+	Values storedBindings  `json:"values,omitempty"`
+	Reads  []string        `json:"reads,omitzero"`
 }
 
 type storedStart struct {
@@ -80,14 +80,14 @@ type storedEffects struct {
 type storedMove struct {
 	Process  string           `json:"process"`
 	Action   string           `json:"action"`
-	Kind     model.MoveKind   `json:"kind"`
+	Kind     system.MoveKind  `json:"kind"`
 	Optional bool             `json:"optional,omitempty"`
 	Args     storedBindings   `json:"arguments,omitempty"`
 	Received *storedEnvelope  `json:"message,omitempty"`
 	Choices  []storedChoice   `json:"choices,omitempty"`
 	Sent     []storedEnvelope `json:"sent,omitempty"`
 	Crashed  bool             `json:"crashed,omitempty"`
-	At       model.Position   `json:"position,omitzero"`
+	At       system.Position  `json:"position,omitzero"`
 	Reads    []string         `json:"reads,omitzero"`
 	Writes   []string         `json:"writes,omitempty"`
 }
@@ -102,7 +102,7 @@ type storedEnvelope struct {
 	From    string      `json:"from"`
 	To      string      `json:"to"`
 	Message storedValue `json:"value"`
-	Fate    model.Fate  `json:"fate,omitempty"`
+	Fate    system.Fate `json:"fate,omitempty"`
 }
 
 // A storedLink holds Keep of the link's earlier messages, after the first Drop, and
@@ -123,7 +123,7 @@ func (t *Trace) MarshalJSON() ([]byte, error) {
 }
 
 func writeJSON(w io.Writer, t *Trace) error {
-	links := map[[2]int][]model.Value{}
+	links := map[[2]int][]system.Value{}
 	stored := storedTrace{
 		storedHeader: storedHeader{formatName, formatVersion},
 		Spec:         t.Spec, Params: t.Params, Assumptions: t.Assumptions, Sources: t.Sources,
@@ -131,7 +131,7 @@ func writeJSON(w io.Writer, t *Trace) error {
 		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At,
 		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest, Omitted: t.Omitted,
 		StartForks: t.StartForks,
-		Reasons: mapped(t.Reasons, func(r model.Reason) storedReason {
+		Reasons: mapped(t.Reasons, func(r system.Reason) storedReason {
 			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}
 		}),
 		Start: &storedStart{
@@ -157,19 +157,19 @@ func writeJSON(w io.Writer, t *Trace) error {
 }
 
 func (t *Trace) storeChanges(s Step) storedBindings {
-	return mapped(s.Changed, func(v model.Variable) model.Binding {
-		return model.Binding{Name: t.path(v), Value: v.Value}
+	return mapped(s.Changed, func(v system.Variable) system.Binding {
+		return system.Binding{Name: t.path(v), Value: v.Value}
 	})
 }
 
 // storeEffects takes the steps in order, and keeps the contents of links up to date.
-func (t *Trace) storeEffects(s Step, links map[[2]int][]model.Value) storedEffects {
+func (t *Trace) storeEffects(s Step, links map[[2]int][]system.Value) storedEffects {
 	return storedEffects{
 		Mail: mapped(s.Mail, func(l Link) storedLink {
 			ends := [2]int{l.From, l.To}
 			drop, keep := overlap(links[ends], l.Messages)
 			links[ends] = l.Messages
-			messages := list(l.Messages[keep:], func(v model.Value) storedValue { return storedValue(v) })
+			messages := list(l.Messages[keep:], func(v system.Value) storedValue { return storedValue(v) })
 			return storedLink{t.name(l.From), t.name(l.To), drop, keep, messages}
 		}),
 		Faulty:  mapped(s.Faulty, t.name),
@@ -178,7 +178,7 @@ func (t *Trace) storeEffects(s Step, links map[[2]int][]model.Value) storedEffec
 }
 
 // overlap finds how much of now continues old, from its head or just after it.
-func overlap(old, now []model.Value) (drop, keep int) {
+func overlap(old, now []system.Value) (drop, keep int) {
 	for skipped := range 2 {
 		n := 0
 		for skipped+n < len(old) && n < len(now) && equal(old[skipped+n], now[n]) {
@@ -191,11 +191,11 @@ func overlap(old, now []model.Value) (drop, keep int) {
 	return drop, keep
 }
 
-func (t *Trace) storeMove(m model.Move) storedMove {
+func (t *Trace) storeMove(m system.Move) storedMove {
 	stored := storedMove{
 		Process: t.name(m.Process), Action: m.Action, Kind: m.Kind, Optional: m.Optional, Args: m.Args,
 		Sent: mapped(m.Sent, t.storeEnvelope), Crashed: m.Crashed, At: m.At, Reads: m.Reads, Writes: m.Writes,
-		Choices: mapped(m.Choices, func(c model.Choice) storedChoice {
+		Choices: mapped(m.Choices, func(c system.Choice) storedChoice {
 			return storedChoice{c.Name, storedValue(c.Value), c.Random}
 		}),
 	}
@@ -205,7 +205,7 @@ func (t *Trace) storeMove(m model.Move) storedMove {
 	return stored
 }
 
-func (t *Trace) storeEnvelope(e model.Envelope) storedEnvelope {
+func (t *Trace) storeEnvelope(e system.Envelope) storedEnvelope {
 	return storedEnvelope{t.name(e.From), t.name(e.To), storedValue(e.Message), e.Fate}
 }
 

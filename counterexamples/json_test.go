@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 var formats = []string{".json", ".itf.json", ".svg", ".mmd", ".html", ".txt"}
@@ -90,9 +90,9 @@ func TestFilesOpenHoweverTheyWereSaved(t *testing.T) {
 func TestGrowingLinksKeepFilesSmall(t *testing.T) {
 	for _, received := range []int{0, 1} {
 		trace := counting(200)
-		var queue []model.Value
+		var queue []system.Value
 		for i := range trace.Steps {
-			queue = append(queue[min(received, len(queue)):], model.IntValue(int64(i)), model.IntValue(int64(-i)))
+			queue = append(queue[min(received, len(queue)):], system.IntValue(int64(i)), system.IntValue(int64(-i)))
 			trace.Steps[i].Mail = []counterexamples.Link{{From: 2, To: 2, Messages: queue}}
 		}
 		saved := render(t, trace, ".json")

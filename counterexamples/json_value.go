@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An object is a JSON object that keeps the order of its members.
@@ -41,29 +41,29 @@ func list[A, B any](items []A, f func(A) B) []B {
 	return append([]B{}, mapped(items, f)...)
 }
 
-// A storedValue is a model.Value in a trace file. What JSON cannot tell apart by
+// A storedValue is a system.Value in a trace file. What JSON cannot tell apart by
 // itself is an object whose members name the kind.
-type storedValue model.Value
+type storedValue system.Value
 
-func (v storedValue) MarshalJSON() ([]byte, error) { return json.Marshal(spell(model.Value(v))) }
+func (v storedValue) MarshalJSON() ([]byte, error) { return json.Marshal(spell(system.Value(v))) }
 
-func spell(v model.Value) any {
+func spell(v system.Value) any {
 	switch v.Kind {
-	case model.None:
+	case system.None:
 		return nil
-	case model.Bool:
+	case system.Bool:
 		return v.Int != 0
-	case model.Int:
+	case system.Int:
 		return v.Int
-	case model.Symbol:
+	case system.Symbol:
 		return v.Name
-	case model.Epoch:
+	case system.Epoch:
 		return object{{"epoch", v.Int}}
-	case model.Set:
+	case system.Set:
 		return object{{"set", list(v.Items, spell)}}
-	case model.Seq:
+	case system.Seq:
 		return list(v.Items, spell)
-	case model.Record:
+	case system.Record:
 		fields := object{}
 		for i, key := range v.Keys {
 			fields = append(fields, member{key.Name, spell(v.Items[i])})
@@ -74,10 +74,10 @@ func spell(v model.Value) any {
 }
 
 // indices returns an array's keys, which count from zero if it lists none.
-func indices(array model.Value) []model.Value {
+func indices(array system.Value) []system.Value {
 	keys := array.Keys
 	for i := len(keys); i < len(array.Items); i++ {
-		keys = append(keys[:i:i], model.IntValue(int64(i)))
+		keys = append(keys[:i:i], system.IntValue(int64(i)))
 	}
 	return keys
 }
@@ -89,10 +89,10 @@ func (v *storedValue) UnmarshalJSON(text []byte) error {
 }
 
 // storedBindings are named values, as one object.
-type storedBindings []model.Binding
+type storedBindings []system.Binding
 
 func (b storedBindings) MarshalJSON() ([]byte, error) {
-	return object(mapped(b, func(b model.Binding) member { return member{b.Name, spell(b.Value)} })).MarshalJSON()
+	return object(mapped(b, func(b system.Binding) member { return member{b.Name, spell(b.Value)} })).MarshalJSON()
 }
 
 func (b *storedBindings) UnmarshalJSON(text []byte) (err error) {
@@ -112,30 +112,30 @@ func newValueReader(text []byte) valueReader {
 	return valueReader{d}
 }
 
-func (r valueReader) value(depth int) (model.Value, error) {
+func (r valueReader) value(depth int) (system.Value, error) {
 	if depth > maxDepth {
-		return model.Value{}, fmt.Errorf("a value nests more than %d deep", maxDepth)
+		return system.Value{}, fmt.Errorf("a value nests more than %d deep", maxDepth)
 	}
 	token, err := r.Token()
 	if err != nil {
-		return model.Value{}, err
+		return system.Value{}, err
 	}
 	switch token := token.(type) {
 	case bool:
-		return model.BoolValue(token), nil
+		return system.BoolValue(token), nil
 	case string:
-		return model.Value{Kind: model.Symbol, Name: token}, nil
+		return system.Value{Kind: system.Symbol, Name: token}, nil
 	case json.Number:
 		n, err := token.Int64()
 		if err != nil {
 			err = fmt.Errorf("%.40s is not a 64-bit integer", token)
 		}
-		return model.IntValue(n), err
+		return system.IntValue(n), err
 	case json.Delim:
 		if token == '{' {
 			return r.compound(depth + 1)
 		}
-		seq := model.Value{Kind: model.Seq}
+		seq := system.Value{Kind: system.Seq}
 		for r.More() {
 			item, err := r.value(depth + 1)
 			if err != nil {
@@ -146,50 +146,50 @@ func (r valueReader) value(depth int) (model.Value, error) {
 		_, err := r.Token()
 		return seq, err
 	}
-	return model.Value{}, nil
+	return system.Value{}, nil
 }
 
 // compound reads the rest of an object that stands for a value. Its members may
 // come in any order.
-func (r valueReader) compound(depth int) (model.Value, error) {
-	parts := map[string]model.Value{}
+func (r valueReader) compound(depth int) (system.Value, error) {
+	parts := map[string]system.Value{}
 	err := r.members(func(name string) (err error) {
 		if name != "fields" {
 			parts[name], err = r.value(depth)
 			return err
 		}
 		fields, err := r.bindings(depth)
-		parts[name] = model.Value{
-			Kind:  model.Record,
-			Keys:  mapped(fields, func(f model.Binding) model.Value { return model.Value{Kind: model.Symbol, Name: f.Name} }),
-			Items: mapped(fields, func(f model.Binding) model.Value { return f.Value }),
+		parts[name] = system.Value{
+			Kind:  system.Record,
+			Keys:  mapped(fields, func(f system.Binding) system.Value { return system.Value{Kind: system.Symbol, Name: f.Name} }),
+			Items: mapped(fields, func(f system.Binding) system.Value { return f.Value }),
 		}
 		return err
 	})
 	record, keys, items := parts["fields"], parts["keys"], parts["items"]
 	switch {
 	case err != nil:
-		return model.Value{}, err
-	case parts["epoch"].Kind == model.Int:
-		return model.Value{Kind: model.Epoch, Int: parts["epoch"].Int}, nil
-	case parts["set"].Kind == model.Seq:
-		return model.Value{Kind: model.Set, Items: parts["set"].Items}, nil
-	case record.Kind == model.Record:
+		return system.Value{}, err
+	case parts["epoch"].Kind == system.Int:
+		return system.Value{Kind: system.Epoch, Int: parts["epoch"].Int}, nil
+	case parts["set"].Kind == system.Seq:
+		return system.Value{Kind: system.Set, Items: parts["set"].Items}, nil
+	case record.Kind == system.Record:
 		record.Name = parts["type"].Name
 		return record, nil
-	case keys.Kind == model.Seq && items.Kind == model.Seq && len(keys.Items) == len(items.Items):
-		return model.Value{Kind: model.Array, Keys: keys.Items, Items: items.Items}, nil
+	case keys.Kind == system.Seq && items.Kind == system.Seq && len(keys.Items) == len(items.Items):
+		return system.Value{Kind: system.Array, Keys: keys.Items, Items: items.Items}, nil
 	}
-	return model.Value{}, errors.New(`a value is an object without "epoch", "set", "fields", or as many "keys" as "items"`)
+	return system.Value{}, errors.New(`a value is an object without "epoch", "set", "fields", or as many "keys" as "items"`)
 }
 
-func (r valueReader) bindings(depth int) (bindings []model.Binding, err error) {
+func (r valueReader) bindings(depth int) (bindings []system.Binding, err error) {
 	if token, err := r.Token(); err != nil || token != json.Delim('{') {
 		return nil, errors.New("named values are not in an object")
 	}
 	err = r.members(func(name string) error {
 		value, err := r.value(depth)
-		bindings = append(bindings, model.Binding{Name: name, Value: value})
+		bindings = append(bindings, system.Binding{Name: name, Value: value})
 		return err
 	})
 	return bindings, err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // The widths of a lane, in cells. Where lanes cannot be wide enough for text, they
@@ -43,7 +43,7 @@ func (v *laneView) scene(i int) {
 		if part.deed == "" {
 			lines = lines[1:]
 		}
-		if i == 0 && part.process == model.TopLevel {
+		if i == 0 && part.process == system.TopLevel {
 			for _, e := range lines {
 				v.line(gutter + v.paint(e.tone, e.text))
 				gutter = v.gutter(never)

@@ -9,15 +9,15 @@ import (
 	"testing"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 func TestTheEndOfATraceHasItsLastStates(t *testing.T) {
 	whole := counting(1000)
 	whole.Ending, whole.Loop = counterexamples.Loops, 900
 	end := read(render(t, whole.End("time ran out"), ".json"))
-	var want []model.Snapshot
+	var want []system.Snapshot
 	for _, state := range whole.States() {
 		want = append(want, state)
 	}
@@ -36,9 +36,9 @@ func TestTheEndOfATraceHasItsLastStates(t *testing.T) {
 }
 
 func TestBuildKeepsToItsLimits(t *testing.T) {
-	system := compile(t, "var n: 0..999 = 0\naction up { n += 1 }", lang.Setting{})
-	trace := walk(t, system, atRandom(1, 300))
-	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+	sys := compile(t, "var n: 0..999 = 0\naction up { n += 1 }", lang.Setting{})
+	trace := walk(t, sys, atRandom(1, 300))
+	narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 		run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 		build := func(ctx context.Context) error {
 			_, err := counterexamples.Build(ctx, info, narrator, run, counterexamples.Finding{})
@@ -46,10 +46,10 @@ func TestBuildKeepsToItsLimits(t *testing.T) {
 		}
 		ended, cancel := context.WithCancel(t.Context())
 		cancel()
-		if _, short := errors.AsType[*model.MemoryError](build(model.WithMemory(t.Context(), 1000))); !short || build(ended) == nil {
+		if _, short := errors.AsType[*system.MemoryError](build(system.WithMemory(t.Context(), 1000))); !short || build(ended) == nil {
 			t.Error("a limit was ignored")
 		}
-		return errors.Join(err, build(model.WithMemory(t.Context(), 300*256)))
+		return errors.Join(err, build(system.WithMemory(t.Context(), 300*256)))
 	})
 }
 
@@ -61,7 +61,7 @@ func TestMermaidStaysUnderItsLimit(t *testing.T) {
 			trace.Processes = append(trace.Processes, fmt.Sprintf("Node[%d]", i))
 		}
 		for i := range trace.Steps {
-			long := model.Value{Kind: model.Symbol, Name: strings.Repeat(fmt.Sprint("<", i, "> "), size.items)}
+			long := system.Value{Kind: system.Symbol, Name: strings.Repeat(fmt.Sprint("<", i, "> "), size.items)}
 			trace.Steps[i].Changed[0].Value = long
 		}
 		got := render(t, trace, ".mmd")
@@ -75,12 +75,12 @@ func TestMermaidStaysUnderItsLimit(t *testing.T) {
 // A narrator's reads are only a proposal.
 func TestNothingIsDimmedThatReplayDoesNotConfirm(t *testing.T) {
 	const source = "var x = 0\nvar y = 0\naction idle { y = 1 }\naction set { x = 1 }\ninvariant p: x == 0"
-	system := compile(t, source, lang.Setting{})
-	trace := walk(t, system, along(t, "", "idle", "set"))
+	sys := compile(t, source, lang.Setting{})
+	trace := walk(t, sys, along(t, "", "idle", "set"))
 	for reads, want := range map[string][2]bool{"x": {true, false}, "y": {false, false}} {
-		narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+		narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
-			finding := counterexamples.Finding{Property: trace.Property, Reasons: []model.Reason{{Reads: []string{reads}}}}
+			finding := counterexamples.Finding{Property: trace.Property, Reasons: []system.Reason{{Reads: []string{reads}}}}
 			built := read(render(t, must(counterexamples.Build(t.Context(), info, narrator, run, finding)), ".json"))
 			if got := [2]bool{built.Steps[0].Bystander, built.Steps[1].Bystander}; got != want {
 				t.Errorf("reading %s: dimmed %v, want %v", reads, got, want)

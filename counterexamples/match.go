@@ -3,7 +3,7 @@ package counterexamples
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A likeness is how far a step of the system agrees with a recorded one.
@@ -23,15 +23,15 @@ const (
 func (r *replayer) sameProcess(old, now int) bool { return r.processes[old] == now }
 
 // moveOf returns the move that a process of the trace makes in a step of the system.
-func (r *replayer) moveOf(old int, now []model.Move) (model.Move, bool) {
-	i := slices.IndexFunc(now, func(m model.Move) bool { return r.sameProcess(old, m.Process) })
+func (r *replayer) moveOf(old int, now []system.Move) (system.Move, bool) {
+	i := slices.IndexFunc(now, func(m system.Move) bool { return r.sameProcess(old, m.Process) })
 	if i < 0 {
-		return model.Move{}, false
+		return system.Move{}, false
 	}
 	return now[i], true
 }
 
-func (r *replayer) compare(old, now []model.Move) likeness {
+func (r *replayer) compare(old, now []system.Move) likeness {
 	movers := 0
 	for _, m := range now {
 		if !r.joining[m.Process] {
@@ -52,16 +52,16 @@ func (r *replayer) compare(old, now []model.Move) likeness {
 	return fit
 }
 
-func (r *replayer) compareMoves(old, now model.Move) likeness {
+func (r *replayer) compareMoves(old, now system.Move) likeness {
 	// An action stays the same one when it becomes a timeout.
-	acts := func(m model.Move) bool { return m.Kind == model.Acts || m.Kind == model.TimesOut }
+	acts := func(m system.Move) bool { return m.Kind == system.Acts || m.Kind == system.TimesOut }
 	sameKind := old.Kind == now.Kind || acts(old) && acts(now)
-	if !sameKind || old.Action != now.Action || old.Kind == model.Tampers && !slices.Equal(old.Writes, now.Writes) {
+	if !sameKind || old.Action != now.Action || old.Kind == system.Tampers && !slices.Equal(old.Writes, now.Writes) {
 		return unlike
 	}
 	fit := alike
 	for _, arg := range old.Args {
-		i := slices.IndexFunc(now.Args, func(b model.Binding) bool { return b.Name == arg.Name })
+		i := slices.IndexFunc(now.Args, func(b system.Binding) bool { return b.Name == arg.Name })
 		if i >= 0 {
 			fit = min(fit, compareValues(arg.Value, now.Args[i].Value))
 		}
@@ -77,7 +77,7 @@ func (r *replayer) compareMoves(old, now model.Move) likeness {
 
 // compareForks compares what was chosen during two moves, and what befell them. A
 // crash that now has no send to interrupt follows the move: see crashesDue.
-func (r *replayer) compareForks(old, now model.Move) likeness {
+func (r *replayer) compareForks(old, now system.Move) likeness {
 	fit := compareChoices(old.Choices, now.Choices)
 	if now.Crashed && !old.Crashed || !r.sameFates(old, now) {
 		fit = min(fit, otherFates)
@@ -86,9 +86,9 @@ func (r *replayer) compareForks(old, now model.Move) likeness {
 }
 
 // crashesDue returns the recorded moves that crashed, and did not in the system's step.
-func (r *replayer) crashesDue(old, now []model.Move) (due []model.Move) {
+func (r *replayer) crashesDue(old, now []system.Move) (due []system.Move) {
 	for _, m := range old {
-		crashed := func(n model.Move) bool { return n.Crashed && r.sameProcess(m.Process, n.Process) }
+		crashed := func(n system.Move) bool { return n.Crashed && r.sameProcess(m.Process, n.Process) }
 		if m.Crashed && !slices.ContainsFunc(now, crashed) {
 			due = append(due, m)
 		}
@@ -96,7 +96,7 @@ func (r *replayer) crashesDue(old, now []model.Move) (due []model.Move) {
 	return due
 }
 
-func (r *replayer) compareMessages(old, now model.Envelope) likeness {
+func (r *replayer) compareMessages(old, now system.Envelope) likeness {
 	if !r.sameProcess(old.From, now.From) || !r.sameProcess(old.To, now.To) {
 		return unlike
 	}
@@ -104,16 +104,16 @@ func (r *replayer) compareMessages(old, now model.Envelope) likeness {
 }
 
 // compareValues pairs fields by name, and returns unlike, retyped or alike.
-func compareValues(old, now model.Value) likeness {
-	counts := func(v model.Value) bool { return v.Kind == model.Int || v.Kind == model.Epoch }
+func compareValues(old, now system.Value) likeness {
+	counts := func(v system.Value) bool { return v.Kind == system.Int || v.Kind == system.Epoch }
 	switch {
-	case old.Kind != now.Kind && (old.Kind == model.None || now.Kind == model.None):
+	case old.Kind != now.Kind && (old.Kind == system.None || now.Kind == system.None):
 		return unlike
 	case old.Kind != now.Kind && (!counts(old) || !counts(now)):
 		return retyped
 	case old.Int != now.Int, old.Name != now.Name:
 		return unlike
-	case old.Kind == model.Record:
+	case old.Kind == system.Record:
 		return compareFields(old, now)
 	case len(old.Items) != len(now.Items):
 		return unlike
@@ -122,7 +122,7 @@ func compareValues(old, now model.Value) likeness {
 	for i, item := range old.Items {
 		best := compareValues(item, now.Items[i])
 		// A new field may change the order of a set's members.
-		for j := 0; best != alike && old.Kind == model.Set && item.Kind == model.Record && j < len(now.Items); j++ {
+		for j := 0; best != alike && old.Kind == system.Set && item.Kind == system.Record && j < len(now.Items); j++ {
 			best = max(best, compareValues(item, now.Items[j]))
 		}
 		fit = min(fit, best)
@@ -130,10 +130,10 @@ func compareValues(old, now model.Value) likeness {
 	return fit
 }
 
-func compareFields(old, now model.Value) likeness {
+func compareFields(old, now system.Value) likeness {
 	fit := alike
 	for i, key := range old.Keys {
-		j := slices.IndexFunc(now.Keys, func(k model.Value) bool { return k.Name == key.Name })
+		j := slices.IndexFunc(now.Keys, func(k system.Value) bool { return k.Name == key.Name })
 		if j >= 0 {
 			fit = min(fit, compareValues(old.Items[i], now.Items[j]))
 		}
@@ -143,11 +143,11 @@ func compareFields(old, now model.Value) likeness {
 
 // compareChoices pairs choices by name, in order. Where one move makes more of a name
 // than the other, any of them may be the extra ones.
-func compareChoices(old, now []model.Choice) likeness {
+func compareChoices(old, now []system.Choice) likeness {
 	fit := alike
 	for i, c := range old {
-		other := func(o model.Choice) bool { return o.Name != c.Name }
-		if slices.IndexFunc(old, func(o model.Choice) bool { return !other(o) }) < i {
+		other := func(o system.Choice) bool { return o.Name != c.Name }
+		if slices.IndexFunc(old, func(o system.Choice) bool { return !other(o) }) < i {
 			continue
 		}
 		olds, nows := slices.DeleteFunc(slices.Clone(old), other), slices.DeleteFunc(slices.Clone(now), other)
@@ -169,11 +169,11 @@ func compareChoices(old, now []model.Choice) likeness {
 // sameFates pairs sends by receiver and type, in order: what they carry is the
 // spec's doing, but whether they leave and arrive is the run's. If an edit changed
 // how many there are, each may share any of their fates. A new kind is not lost.
-func (r *replayer) sameFates(old, now model.Move) bool {
-	fates := func(sent []model.Envelope, to func(int) bool, name string) (fates []model.Fate) {
+func (r *replayer) sameFates(old, now system.Move) bool {
+	fates := func(sent []system.Envelope, to func(int) bool, name string) (fates []system.Fate) {
 		for _, e := range sent {
-			if e.Fate == model.Discarded {
-				e.Fate = model.Normal
+			if e.Fate == system.Discarded {
+				e.Fate = system.Normal
 			}
 			if to(e.To) && e.Message.Name == name {
 				fates = append(fates, e.Fate)
@@ -185,10 +185,10 @@ func (r *replayer) sameFates(old, now model.Move) bool {
 		olds := fates(old.Sent, func(to int) bool { return r.sameProcess(to, e.To) }, e.Message.Name)
 		nows := fates(now.Sent, func(to int) bool { return to == e.To }, e.Message.Name)
 		// What is sent to a process that is down for good has no other fate.
-		if e.Fate == model.Discarded {
+		if e.Fate == system.Discarded {
 			continue
 		}
-		newlyLost := e.Fate == model.Lost && !slices.Contains(olds, model.Lost)
+		newlyLost := e.Fate == system.Lost && !slices.Contains(olds, system.Lost)
 		if newlyLost || len(olds) == len(nows) && !slices.Equal(olds, nows) {
 			return false
 		}
@@ -213,7 +213,7 @@ func (r *replayer) distance(m *match) int {
 		}
 		return distance
 	}
-	var before model.Snapshot
+	var before system.Snapshot
 	if m.before != nil {
 		before = shiftedSnapshot(r.narrator.Show(m.before.step.Target), m.before.shift)
 	}
@@ -231,8 +231,8 @@ func (r *replayer) distance(m *match) int {
 
 // variablesApart counts the variables that have other values in two lists, or are in
 // only one.
-func (r *replayer) variablesApart(old, now []model.Variable) int {
-	values := make(map[variableKey]model.Value, len(now))
+func (r *replayer) variablesApart(old, now []system.Variable) int {
+	values := make(map[variableKey]system.Value, len(now))
 	for _, v := range now {
 		values[keyOf(v)] = v.Value
 	}

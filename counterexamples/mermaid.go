@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // mermaidLimit is the most characters that Mermaid draws. Counting bytes errs on
@@ -117,9 +117,9 @@ func (m *sequence) part(step int, p part) {
 	lane, lines := m.lane(p.process), mapped(p.effects, func(e effect) string { return e.text })
 	if e := p.move.Received; e != nil {
 		arrow := "->>"
-		if e.Fate == model.Discarded {
+		if e.Fate == system.Discarded {
 			arrow = "--x"
-		} else if e.Fate != model.Normal {
+		} else if e.Fate != system.Normal {
 			arrow = "-->>"
 		}
 		label := number + plain(e.Message.String()+receiptWords[e.Fate])
@@ -132,7 +132,7 @@ func (m *sequence) part(step int, p part) {
 	}
 	for _, move := range m.step(step).Moves {
 		for _, e := range move.Sent {
-			if move.Process == p.process && (e.Fate == model.Lost || e.Fate == model.Discarded) {
+			if move.Process == p.process && (e.Fate == system.Lost || e.Fate == system.Discarded) {
 				m.line("P%d--xP%d: %s", lane, m.lane(e.To), m.brief(plain(e.Message.String()+" "+string(e.Fate))))
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // MaxFileBytes is the size of the largest trace that Read takes.
@@ -101,8 +101,8 @@ func damaged(text []byte, err error) error {
 // A loader turns names back into indices, and keeps the first problem.
 type loader struct {
 	processes map[string]int
-	variables map[string]model.Variable
-	links     map[[2]int][]model.Value
+	variables map[string]system.Variable
+	links     map[[2]int][]system.Value
 	kept      int
 	where     string
 	err       error
@@ -127,15 +127,15 @@ func load(s storedTrace) (*Trace, error) {
 		Finding: Finding{
 			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
 			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest,
-			Reasons: mapped(s.Reasons, func(r storedReason) model.Reason {
-				return model.Reason{Text: r.Text, True: r.True, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}
+			Reasons: mapped(s.Reasons, func(r storedReason) system.Reason {
+				return system.Reason{Text: r.Text, True: r.True, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}
 			}),
 		},
 	}
 	l := loader{
-		processes: map[string]int{topLevel: model.TopLevel},
-		variables: map[string]model.Variable{},
-		links:     map[[2]int][]model.Value{},
+		processes: map[string]int{topLevel: system.TopLevel},
+		variables: map[string]system.Variable{},
+		links:     map[[2]int][]system.Value{},
 	}
 	if (s.Loop != nil) != (s.Ending == Loops) {
 		l.fail(`"loop" and "ending" disagree`)
@@ -178,12 +178,12 @@ func (l *loader) declare(path string) {
 	if _, taken := l.variables[path]; taken {
 		l.fail("two variables are named %q", path)
 	}
-	v := model.Variable{Process: model.TopLevel, Binding: model.Binding{Name: path}}
+	v := system.Variable{Process: system.TopLevel, Binding: system.Binding{Name: path}}
 	for i := range min(len(path), maxNameBytes) {
 		if path[i] != '.' {
 			continue
 		}
-		if process, known := l.processes[path[:i]]; known && process != model.TopLevel {
+		if process, known := l.processes[path[:i]]; known && process != system.TopLevel {
 			v.Process, v.Name = process, path[i+1:]
 		}
 	}
@@ -196,7 +196,7 @@ const maxNameBytes = 1024
 func (l *loader) step(moves []storedMove, changed storedBindings, effects storedEffects) Step {
 	return Step{
 		Moves: mapped(moves, l.move),
-		Changed: mapped(changed, func(b model.Binding) model.Variable {
+		Changed: mapped(changed, func(b system.Binding) system.Variable {
 			v, known := l.variables[b.Name]
 			if !known {
 				l.fail("the start has no variable %q", b.Name)
@@ -219,7 +219,7 @@ func (l *loader) link(s storedLink) Link {
 	} else if l.kept += s.Keep; l.kept > maxKept {
 		l.fail("its links keep more than %d messages in all", maxKept)
 	} else {
-		added := mapped(s.Messages, func(v storedValue) model.Value { return model.Value(v) })
+		added := mapped(s.Messages, func(v storedValue) system.Value { return system.Value(v) })
 		link.Messages = slices.Concat(old[s.Drop:s.Drop+s.Keep], added)
 	}
 	l.links[ends] = link.Messages
@@ -234,17 +234,17 @@ func (l *loader) process(name string) int {
 	return process
 }
 
-func (l *loader) move(s storedMove) model.Move {
-	m := model.Move{
-		Mover: model.Mover{Process: l.process(s.Process), Action: s.Action, Kind: s.Kind, Optional: s.Optional},
+func (l *loader) move(s storedMove) system.Move {
+	m := system.Move{
+		Mover: system.Mover{Process: l.process(s.Process), Action: s.Action, Kind: s.Kind, Optional: s.Optional},
 		At:    s.At, Args: s.Args, Sent: mapped(s.Sent, l.envelope), Crashed: s.Crashed, Reads: s.Reads, Writes: s.Writes,
-		Choices: mapped(s.Choices, func(c storedChoice) model.Choice {
-			return model.Choice{Binding: model.Binding{Name: c.Name, Value: model.Value(c.Value)}, Random: c.Random}
+		Choices: mapped(s.Choices, func(c storedChoice) system.Choice {
+			return system.Choice{Binding: system.Binding{Name: c.Name, Value: system.Value(c.Value)}, Random: c.Random}
 		}),
 	}
-	kinds := []model.MoveKind{
-		model.Acts, model.TimesOut, model.Receives, model.Crashes, model.Restarts, model.Starts,
-		model.Misses, model.Tampers,
+	kinds := []system.MoveKind{
+		system.Acts, system.TimesOut, system.Receives, system.Crashes, system.Restarts, system.Starts,
+		system.Misses, system.Tampers,
 	}
 	if !slices.Contains(kinds, s.Kind) {
 		l.fail("%q is no kind of move", s.Kind)
@@ -255,10 +255,10 @@ func (l *loader) move(s storedMove) model.Move {
 	return m
 }
 
-func (l *loader) envelope(s storedEnvelope) model.Envelope {
-	fates := []model.Fate{model.Normal, model.Lost, model.Unsent, model.Discarded, model.Kept, model.Forged}
+func (l *loader) envelope(s storedEnvelope) system.Envelope {
+	fates := []system.Fate{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Kept, system.Forged}
 	if !slices.Contains(fates, s.Fate) {
 		l.fail("%q is no fate of a message", s.Fate)
 	}
-	return model.Envelope{From: l.process(s.From), To: l.process(s.To), Message: model.Value(s.Message), Fate: s.Fate}
+	return system.Envelope{From: l.process(s.From), To: l.process(s.To), Message: system.Value(s.Message), Fate: s.Fate}
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A long run repeats few moves. Sharing those makes a step cost little more than
@@ -21,18 +21,18 @@ type Recorder struct {
 
 // NewRecorder begins a run that will have about length steps, and may take so many
 // bytes. Why is the reason to give for omitting steps.
-func NewRecorder(first model.State, length int, bytes int64, why string) *Recorder {
+func NewRecorder(first system.State, length int, bytes int64, why string) *Recorder {
 	r := &Recorder{Run: Run{First: first}, room: -1, why: why, recent: recentSteps{}}
-	if sizeOf[model.Step](length) <= bytes {
-		r.room, r.Steps = bytes, make([]model.Step, 0, length+1)
+	if sizeOf[system.Step](length) <= bytes {
+		r.room, r.Steps = bytes, make([]system.Step, 0, length+1)
 	}
 	return r
 }
 
 // Add appends a step.
-func (r *Recorder) Add(step model.Step) {
+func (r *Recorder) Add(step system.Step) {
 	if r.room >= 0 {
-		r.room -= sizeOf[model.Step](1) + sizeOf[uint64](len(step.Target))
+		r.room -= sizeOf[system.Step](1) + sizeOf[uint64](len(step.Target))
 		if !r.recent.share(&step) {
 			r.room -= 2 * movesSize(step.Moves) // a label spells out much the same as its moves
 		}
@@ -40,17 +40,17 @@ func (r *Recorder) Add(step model.Step) {
 	r.Steps = append(r.Steps, step)
 	if r.room < 0 && len(r.Steps) >= 2*EndSteps {
 		r.Run = r.End(r.why)
-		r.Steps = append(make([]model.Step, 0, 2*EndSteps), r.Steps...)
+		r.Steps = append(make([]system.Step, 0, 2*EndSteps), r.Steps...)
 	}
 }
 
 // recentSteps has the latest different steps of each mover, up to maxRecent.
-type recentSteps map[model.Mover][]model.Step
+type recentSteps map[system.Mover][]system.Step
 
 const maxRecent = 16
 
 // share gives a step the moves and label of an equal one, and reports whether there was one.
-func (r recentSteps) share(step *model.Step) bool {
+func (r recentSteps) share(step *system.Step) bool {
 	mover := step.Moves[0].Mover
 	recent := r[mover]
 	for _, other := range recent {
@@ -65,23 +65,23 @@ func (r recentSteps) share(step *model.Step) bool {
 
 func sizeOf[T any](count int) int64 { return int64(count) * int64(unsafe.Sizeof(*new(T))) }
 
-func partsSize(v model.Value) int64 {
-	size := sizeOf[model.Value](len(v.Keys) + len(v.Items))
+func partsSize(v system.Value) int64 {
+	size := sizeOf[system.Value](len(v.Keys) + len(v.Items))
 	for _, item := range v.Items {
 		size += partsSize(item)
 	}
 	return size
 }
 
-func movesSize(moves []model.Move) int64 {
-	size := sizeOf[model.Move](len(moves))
+func movesSize(moves []system.Move) int64 {
+	size := sizeOf[system.Move](len(moves))
 	for _, m := range moves {
-		size += sizeOf[model.Choice](len(m.Args) + len(m.Choices))
+		size += sizeOf[system.Choice](len(m.Args) + len(m.Choices))
 		if m.Received != nil {
-			size += sizeOf[model.Envelope](1) + partsSize(m.Received.Message)
+			size += sizeOf[system.Envelope](1) + partsSize(m.Received.Message)
 		}
 		for _, e := range m.Sent {
-			size += sizeOf[model.Envelope](1) + partsSize(e.Message)
+			size += sizeOf[system.Envelope](1) + partsSize(e.Message)
 		}
 	}
 	return size
@@ -89,12 +89,12 @@ func movesSize(moves []model.Move) int64 {
 
 // changesSize is the memory of a step, without its moves.
 func (s *Step) changesSize() int64 {
-	size := sizeOf[Step](1) + sizeOf[model.Variable](len(s.Changed)) + sizeOf[Link](len(s.Mail))
+	size := sizeOf[Step](1) + sizeOf[system.Variable](len(s.Changed)) + sizeOf[Link](len(s.Mail))
 	for _, v := range s.Changed {
 		size += partsSize(v.Value)
 	}
 	for _, link := range s.Mail {
-		size += partsSize(model.Value{Items: link.Messages})
+		size += partsSize(system.Value{Items: link.Messages})
 	}
 	return size
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 func TestFormatsFollowTheFileName(t *testing.T) {
@@ -76,18 +76,18 @@ func TestLanesStayInLineWithWideCharacters(t *testing.T) {
 // counting returns a run in which processes take turns to pass a count on.
 func counting(steps int) *counterexamples.Trace {
 	trace := &counterexamples.Trace{Processes: []string{"A", "B", "C"}}
-	count := func(i int) model.Variable {
-		return model.Variable{Process: model.TopLevel, Binding: model.Binding{Name: "n", Value: model.IntValue(int64(i))}}
+	count := func(i int) system.Variable {
+		return system.Variable{Process: system.TopLevel, Binding: system.Binding{Name: "n", Value: system.IntValue(int64(i))}}
 	}
-	pass := func(i int) model.Envelope {
-		return model.Envelope{From: i % 3, To: (i + 1) % 3, Message: model.Value{Kind: model.Record, Name: "Pass"}}
+	pass := func(i int) system.Envelope {
+		return system.Envelope{From: i % 3, To: (i + 1) % 3, Message: system.Value{Kind: system.Record, Name: "Pass"}}
 	}
 	for i := range steps + 1 {
 		sent := pass(i)
 		step := counterexamples.Step{
-			Moves:   []model.Move{{Mover: model.Mover{Process: i % 3, Action: "Pass", Kind: model.Receives}, Sent: []model.Envelope{sent}}},
-			Changed: []model.Variable{count(i)},
-			Mail:    []counterexamples.Link{{From: sent.From, To: sent.To, Messages: []model.Value{sent.Message}}},
+			Moves:   []system.Move{{Mover: system.Mover{Process: i % 3, Action: "Pass", Kind: system.Receives}, Sent: []system.Envelope{sent}}},
+			Changed: []system.Variable{count(i)},
+			Mail:    []counterexamples.Link{{From: sent.From, To: sent.To, Messages: []system.Value{sent.Message}}},
 		}
 		if i == 0 {
 			trace.Start = step
@@ -123,17 +123,17 @@ func TestLongRunsKeepTheirEndsAndLoopStart(t *testing.T) {
 }
 
 func TestLongCollectionsShowOnlyTheirChange(t *testing.T) {
-	collection := func(kind model.ValueKind, from, to int64) []model.Variable {
-		v := model.Value{Kind: kind}
+	collection := func(kind system.ValueKind, from, to int64) []system.Variable {
+		v := system.Value{Kind: kind}
 		for n := from; n < to; n++ {
-			v.Items = append(v.Items, model.IntValue(n))
+			v.Items = append(v.Items, system.IntValue(n))
 		}
-		return []model.Variable{{Process: model.TopLevel, Binding: model.Binding{Name: "n", Value: v}}}
+		return []system.Variable{{Process: system.TopLevel, Binding: system.Binding{Name: "n", Value: v}}}
 	}
-	for want, change := range map[string][2][]model.Variable{
-		"n: {…, 0} → {…, 30}": {collection(model.Set, 0, 30), collection(model.Set, 1, 31)},
-		"n: […] → […, 30]":    {collection(model.Seq, 0, 30), collection(model.Seq, 0, 31)},
-		"n: [0, …] → […]":     {collection(model.Seq, 0, 30), collection(model.Seq, 1, 30)},
+	for want, change := range map[string][2][]system.Variable{
+		"n: {…, 0} → {…, 30}": {collection(system.Set, 0, 30), collection(system.Set, 1, 31)},
+		"n: […] → […, 30]":    {collection(system.Seq, 0, 30), collection(system.Seq, 0, 31)},
+		"n: [0, …] → […]":     {collection(system.Seq, 0, 30), collection(system.Seq, 1, 30)},
 	} {
 		trace := counting(1)
 		trace.Start.Changed, trace.Steps[0].Changed = change[0], change[1]
@@ -157,17 +157,17 @@ func TestColumnsStandUnderTheirNames(t *testing.T) {
 }
 
 func TestOneShortVariableAProcessIsShownAsAConfiguration(t *testing.T) {
-	system := compile(t, "process Node[3] {\nvar x: 0..2 = 0\naction up when x < 2 { x += 1 } }", lang.Setting{})
-	trace := walk(t, system, along(t, "", `\[1\]`, `\[2\]`, `\[1\]`))
+	sys := compile(t, "process Node[3] {\nvar x: 0..2 = 0\naction up when x < 2 { x += 1 } }", lang.Setting{})
+	trace := walk(t, sys, along(t, "", `\[1\]`, `\[2\]`, `\[1\]`))
 	wantParts(t, render(t, trace, ".txt"), " 0 0 0\n", " 0 1 0\n", " 0 1 1\n", " 0 2 1\n")
 	wantParts(t, render(t, trace, ".svg"), `class="strong change">2<`)
 }
 
 func TestNothingIsDimmedOnTheWayToALimit(t *testing.T) {
-	system := compile(t, "var n: 0..1 = 0\nvar m: 0..1 = 0\naction idle { m = 1 }\naction up { n += 2 }", lang.Setting{})
-	trace := walk(t, system, along(t, "", "idle", "up"))
+	sys := compile(t, "var n: 0..1 = 0\nvar m: 0..1 = 0\naction idle { m = 1 }\naction up { n += 2 }", lang.Setting{})
+	trace := walk(t, sys, along(t, "", "idle", "up"))
 	for kind, dimmed := range map[string]bool{"error": true, "limit": false} {
-		narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+		narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 			if err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Refusal says where and why a system does not allow a trace.
@@ -29,8 +29,8 @@ func (r *Refusal) String() string {
 // It returns the longest run found, with a Refusal unless that is the whole trace
 // and, if the trace Loops, comes back to a state after going round once or more. A
 // step that now aborts the run early is the run's last, and is refused. Replay judges
-// no property. Its error is a *Misfit or the narrator's, *model.Outgrown among them.
-func Replay(ctx context.Context, info *model.Info, narrator model.Narrator, t *Trace) (Run, *Refusal, error) {
+// no property. Its error is a *Misfit or the narrator's, *system.Outgrown among them.
+func Replay(ctx context.Context, info *system.Info, narrator system.Narrator, t *Trace) (Run, *Refusal, error) {
 	outcome, err := Search(ctx, info, narrator, t, nil)
 	return outcome.Run, outcome.Refusal, err
 }
@@ -60,12 +60,12 @@ type Outcome struct {
 // Search is Replay, but goes through all runs that fit the trace, until sought is
 // true of a step. The step into state 0 is among those that it is asked about.
 func Search(
-	ctx context.Context, info *model.Info, narrator model.Narrator, t *Trace, sought func(model.Step) (bool, error),
+	ctx context.Context, info *system.Info, narrator system.Narrator, t *Trace, sought func(system.Step) (bool, error),
 ) (Outcome, error) {
 	r := replayer{
 		ctx: ctx, info: info, narrator: narrator, trace: t, sought: sought,
 		slots: t.slots(), tried: map[string]bool{}, recent: recentSteps{},
-		processes: map[int]int{model.TopLevel: model.TopLevel}, joining: map[int]bool{},
+		processes: map[int]int{system.TopLevel: system.TopLevel}, joining: map[int]bool{},
 	}
 	synchronous := info.Assumptions.Daemon == "synchronous"
 	numbers := map[string]int{}
@@ -79,8 +79,8 @@ func Search(
 		}
 		r.joining[now] = synchronous && !known
 	}
-	r.joining[model.TopLevel] = synchronous && !slices.ContainsFunc(t.Steps, Step.movesTopLevel)
-	if glosser, is := narrator.(model.Glosser); is {
+	r.joining[system.TopLevel] = synchronous && !slices.ContainsFunc(t.Steps, Step.movesTopLevel)
+	if glosser, is := narrator.(system.Glosser); is {
 		r.glossary = new(glosser.Glossary())
 	}
 	if err := cmp.Or(t.checkWhole(), r.checkNames()); err != nil {
@@ -102,11 +102,11 @@ func Search(
 
 type replayer struct {
 	ctx      context.Context
-	info     *model.Info
-	narrator model.Narrator
-	glossary *model.Glossary // may be nil
+	info     *system.Info
+	narrator system.Narrator
+	glossary *system.Glossary // may be nil
 	trace    *Trace
-	sought   func(model.Step) (bool, error)
+	sought   func(system.Step) (bool, error)
 
 	slots     map[string]int
 	processes map[int]int  // the system's number for each process of the trace

@@ -3,7 +3,7 @@ package counterexamples
 import (
 	"sort"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A system may need a step of its own for a fault that a trace has as part of another.
@@ -21,9 +21,9 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 	for _, step := range steps {
 		m := step.Moves[0]
 		switch {
-		case len(at.crashes) == 0 && m.Kind == model.Misses && r.wasEmpty(*m.Received, at.index):
+		case len(at.crashes) == 0 && m.Kind == system.Misses && r.wasEmpty(*m.Received, at.index):
 			return []*match{at.then(step)}, true, nil
-		case len(at.crashes) > 0 && m.Kind == model.Crashes && r.sameProcess(at.crashes[0].Process, m.Process) &&
+		case len(at.crashes) > 0 && m.Kind == system.Crashes && r.sameProcess(at.crashes[0].Process, m.Process) &&
 			compareChoices(at.crashes[0].Choices, m.Choices) == alike:
 			crash := at.then(step)
 			crash.crashes = at.crashes[1:]
@@ -45,7 +45,7 @@ type linkChange struct {
 // wasEmpty reports whether the trace has no mail on an envelope's link in some state.
 // A trace in which a crash cleared the mail, or a send was discarded, is followed by
 // missing those messages at once.
-func (r *replayer) wasEmpty(e model.Envelope, state int) bool {
+func (r *replayer) wasEmpty(e system.Envelope, state int) bool {
 	if r.links == nil {
 		r.links = map[[2]int][]linkChange{}
 		for i, step := range r.trace.all() {
@@ -62,6 +62,6 @@ func (r *replayer) wasEmpty(e model.Envelope, state int) bool {
 
 // isSpare reports whether a run can do without a recorded step that is no longer on
 // offer: the message that it missed is not sent, or nobody reads what it set.
-func isSpare(moves []model.Move) bool {
-	return moves[0].Kind == model.Misses || moves[0].Kind == model.Tampers
+func isSpare(moves []system.Move) bool {
+	return moves[0].Kind == system.Misses || moves[0].Kind == system.Tampers
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A match is a step of the system that leads to state index of the trace.
@@ -13,11 +13,11 @@ type match struct {
 	before  *match
 	index   int
 	depth   int // steps from the start, which may be more or fewer than index
-	step    model.Step
-	shift   int64        // turns the epochs of step.Target into the trace's
-	crashes []model.Move // the recorded moves whose crashes are still to come
-	forks   []int64      // of a start, if known
-	lap     *lap         // the turn of the loop under way, if any
+	step    system.Step
+	shift   int64         // turns the epochs of step.Target into the trace's
+	crashes []system.Move // the recorded moves whose crashes are still to come
+	forks   []int64       // of a start, if known
+	lap     *lap          // the turn of the loop under way, if any
 }
 
 // A lap is one turn of a trace's loop.
@@ -28,12 +28,12 @@ type lap struct {
 }
 
 // then returns the match for a further step, which is no step of the trace.
-func (m *match) then(step model.Step) *match {
+func (m *match) then(step system.Step) *match {
 	return &match{before: m, index: m.index, depth: m.depth + 1, step: step, shift: m.shift + step.Shift, lap: m.lap}
 }
 
 // match returns the match for the trace's step after before, or for its start.
-func (r *replayer) match(before *match, step model.Step) *match {
+func (r *replayer) match(before *match, step system.Step) *match {
 	m := &match{step: step, shift: step.Shift}
 	if before != nil {
 		m = before.then(step)
@@ -185,17 +185,17 @@ func (r *replayer) refuse(last *match, step int, why string) {
 func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, plain(why)) }
 
 // noteLimit leaves the outcome open if a step stands for others that were given up.
-func (r *replayer) noteLimit(step model.Step) {
+func (r *replayer) noteLimit(step system.Step) {
 	for _, p := range step.Problems {
-		if p.Claim == model.LimitReached {
+		if p.Property == system.LimitReached {
 			r.leaveOpen(p.Message)
 		}
 	}
 }
 
-func abortWords(step model.Step) string {
+func abortWords(step system.Step) string {
 	for _, p := range step.Problems {
-		if p.Claim < 0 {
+		if p.Property < 0 {
 			return "the run now ends in an error: " + p.Message
 		}
 	}
@@ -208,7 +208,7 @@ func (r *replayer) spellRun() {
 	if m == nil {
 		return
 	}
-	run.Anywhere, run.Steps = r.trace.Anywhere, make([]model.Step, m.depth)
+	run.Anywhere, run.Steps = r.trace.Anywhere, make([]system.Step, m.depth)
 	for ; m.before != nil; m = m.before {
 		run.Steps[m.depth-1] = m.step
 		if m.index > 0 && m.index == r.trace.CountsFrom {
@@ -268,8 +268,8 @@ func (r *replayer) obstacle(at *match, nearest likeness) string {
 	mail := shiftedMail(r.narrator.Show(at.step.Target).Mail, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
-		isReceived := func(e model.Envelope) bool { return r.compareMessages(*m.Received, e) != unlike }
-		if m.Received != nil && m.Received.Fate != model.Forged && !slices.ContainsFunc(mail, isReceived) {
+		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != unlike }
+		if m.Received != nil && m.Received.Fate != system.Forged && !slices.ContainsFunc(mail, isReceived) {
 			return "cannot happen: no such message is on its way"
 		}
 	}

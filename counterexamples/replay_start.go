@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // maxStarts is how many start states that fit the trace are kept for trying.
@@ -39,13 +39,13 @@ func (r *replayer) searchFromStarts() error {
 // likelyStart returns the start that the trace's forks or first state lead to, if it
 // fits the trace and has the recorded inputs.
 func (r *replayer) likelyStart() (likely *match, err error) {
-	consider := func(step model.Step) bool {
+	consider := func(step system.Step) bool {
 		if r.compareStarts(step) == alike && r.inputsApart(step) == 0 {
 			likely = r.match(nil, step)
 		}
 		return likely == nil
 	}
-	if teller, can := r.narrator.(model.StartTeller); can && len(r.trace.StartForks) > 0 {
+	if teller, can := r.narrator.(system.StartTeller); can && len(r.trace.StartForks) > 0 {
 		step, err := teller.TellStart(r.ctx, r.trace.StartForks)
 		if err != nil {
 			return nil, err
@@ -59,7 +59,7 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 	if len(start.Mail) > 0 || start.Aborted || !slices.Equal(r.info.Processes, r.trace.Processes) {
 		return nil, nil
 	}
-	state, err := r.narrator.Restore(model.Snapshot{Variables: start.Changed, Faulty: start.Faulty})
+	state, err := r.narrator.Restore(system.Snapshot{Variables: start.Changed, Faulty: start.Faulty})
 	if err != nil {
 		return nil, nil // the variables have changed, so the walk must find the start
 	}
@@ -74,7 +74,7 @@ func (r *replayer) isOnlyStart(m *match) bool {
 	if len(start.Faulty) > 0 && strings.Contains(faults, "dead") && strings.Contains(faults, "byzantine") {
 		return false
 	}
-	sameForks := func(old, now model.Move) bool {
+	sameForks := func(old, now system.Move) bool {
 		return len(old.Choices) == len(now.Choices) && len(old.Sent) == len(now.Sent) && old.Crashed == now.Crashed
 	}
 	if m.step.Target == nil || start.Aborted || !slices.EqualFunc(start.Moves, m.step.Moves, sameForks) {
@@ -98,7 +98,7 @@ func (r *replayer) isPicked(path string) bool { return r.glossary == nil || r.gl
 func (r *replayer) fittingStarts() ([]*match, error) {
 	var starts []*match
 	nearest, best, overflows := math.MaxInt, unlike, false
-	err := r.narrator.Starts(r.ctx, nil, func(step model.Step) bool {
+	err := r.narrator.Starts(r.ctx, nil, func(step system.Step) bool {
 		r.noteLimit(step)
 		fit := r.compareStarts(step)
 		best = max(best, fit)
@@ -133,11 +133,11 @@ func (r *replayer) fittingStarts() ([]*match, error) {
 
 // compareStarts is lenient about which processes have an init, since a run does not
 // choose that.
-func (r *replayer) compareStarts(now model.Step) likeness {
+func (r *replayer) compareStarts(now system.Step) likeness {
 	fit, old := alike, slices.Clone(r.trace.Start.Moves)
 	for _, m := range now.Moves {
-		var recorded model.Move
-		i := slices.IndexFunc(old, func(o model.Move) bool { return r.sameProcess(o.Process, m.Process) })
+		var recorded system.Move
+		i := slices.IndexFunc(old, func(o system.Move) bool { return r.sameProcess(o.Process, m.Process) })
 		if i >= 0 {
 			recorded = old[i]
 			old = slices.Delete(old, i, i+1)
@@ -163,7 +163,7 @@ func (r *replayer) compareStarts(now model.Step) likeness {
 
 // inputsApart counts the variables whose start values the run picked, and which
 // have others after a step. The rest are the spec's doing.
-func (r *replayer) inputsApart(step model.Step) (apart int) {
+func (r *replayer) inputsApart(step system.Step) (apart int) {
 	if step.Target == nil {
 		return 0
 	}
@@ -180,8 +180,8 @@ func (r *replayer) inputsApart(step model.Step) (apart int) {
 // searchFromConfiguration restores state 0. Variables that are new keep a start
 // value, which leaves their other values untried.
 func (r *replayer) searchFromConfiguration() error {
-	var snapshot model.Snapshot
-	err := r.narrator.Starts(r.ctx, nil, func(step model.Step) bool {
+	var snapshot system.Snapshot
+	err := r.narrator.Starts(r.ctx, nil, func(step system.Step) bool {
 		if step.Target != nil {
 			snapshot.Variables = slices.Clone(r.narrator.Show(step.Target).Variables)
 		}
@@ -199,7 +199,7 @@ func (r *replayer) searchFromConfiguration() error {
 	}
 	snapshot.Faulty = mapped(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
 	state, err := r.narrator.Restore(snapshot)
-	if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+	if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 		return err
 	}
 	if err != nil {
@@ -207,5 +207,5 @@ func (r *replayer) searchFromConfiguration() error {
 		r.outcome.Untried = r.outcome.Refusal.Why
 		return nil
 	}
-	return r.search([]*match{{step: model.Step{Target: state}}})
+	return r.search([]*match{{step: system.Step{Target: state}}})
 }

@@ -11,12 +11,12 @@ import (
 	"testing"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 // A fitted system keeps the widest layout that it has needed.
-type fitted struct{ model.System }
+type fitted struct{ system.System }
 
 func compile(t *testing.T, source string, setting lang.Setting) *fitted {
 	t.Helper()
@@ -28,13 +28,13 @@ func compile(t *testing.T, source string, setting lang.Setting) *fitted {
 }
 
 // narrate calls work, again if the system outgrows its layout.
-func narrate(t *testing.T, system *fitted, work func(*model.Info, model.Narrator) error) {
+func narrate(t *testing.T, sys *fitted, work func(*system.Info, system.Narrator) error) {
 	t.Helper()
 	var err error
-	system.System, err = model.Fit(system.System, func(system model.System) error {
-		narrator := must(system.Narrator())
+	sys.System, err = system.Fit(sys.System, func(sys system.System) error {
+		narrator := must(sys.Narrator())
 		defer narrator.Close()
-		return work(system.Info(), narrator)
+		return work(sys.Info(), narrator)
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -45,12 +45,12 @@ func narrate(t *testing.T, system *fitted, work func(*model.Info, model.Narrator
 type picker func(i int, descriptions []string) int
 
 // walk records a run. If it ends where the first invariant is false, that is its finding.
-func walk(t *testing.T, system *fitted, pick picker) (trace *counterexamples.Trace) {
+func walk(t *testing.T, sys *fitted, pick picker) (trace *counterexamples.Trace) {
 	t.Helper()
-	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
-		var steps, taken []model.Step
+	narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
+		var steps, taken []system.Step
 		var finding counterexamples.Finding
-		err := narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+		err := narrator.Starts(t.Context(), nil, func(step system.Step) bool {
 			steps = append(steps, step)
 			return true
 		})
@@ -67,9 +67,9 @@ func walk(t *testing.T, system *fitted, pick picker) (trace *counterexamples.Tra
 			if taken = append(taken, step); step.Target == nil {
 				break
 			}
-			if i := slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Kind == model.Invariant }); i >= 0 {
-				if holds, why, _ := narrator.Judge(step.Target, info.Claims[i].Atom); !holds {
-					finding = counterexamples.Finding{Property: counterexamples.PropertyOf(info.Claims[i]), Reasons: why}
+			if i := slices.IndexFunc(info.Properties, func(c system.Property) bool { return c.Kind == system.Invariant }); i >= 0 {
+				if holds, why, _ := narrator.Judge(step.Target, info.Properties[i].Atom); !holds {
+					finding = counterexamples.Finding{Property: counterexamples.PropertyOf(info.Properties[i]), Reasons: why}
 					break
 				}
 			}
@@ -109,9 +109,9 @@ func atRandom(seed uint64, length int) picker {
 }
 
 // replay returns the run that a system makes of a trace, if it has a start.
-func replay(t *testing.T, system *fitted, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
+func replay(t *testing.T, sys *fitted, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
 	t.Helper()
-	narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+	narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 		run, refused, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 		if refusal = refused; err != nil || run.First == nil && run.Init == nil {
 			return err
@@ -161,15 +161,15 @@ var settings = []lang.Setting{
 
 func TestStoredRunsReplayAsTheyWere(t *testing.T) {
 	for _, setting := range settings {
-		system := compile(t, gossip, setting)
+		sys := compile(t, gossip, setting)
 		for seed := range uint64(4) {
-			trace := walk(t, system, atRandom(seed, 10))
+			trace := walk(t, sys, atRandom(seed, 10))
 			trace.Finding = counterexamples.Finding{}
 			for i := range trace.Steps {
 				trace.Steps[i].Bystander = false
 			}
 			saved := render(t, trace, ".json")
-			again, refusal := replay(t, system, read(saved))
+			again, refusal := replay(t, sys, read(saved))
 			if refusal != nil {
 				t.Fatalf("%+v, seed %d: %v", setting, seed, refusal)
 			}
@@ -182,9 +182,9 @@ func TestStoredRunsReplayAsTheyWere(t *testing.T) {
 
 func TestStatesAreRebuiltFromChanges(t *testing.T) {
 	for _, setting := range settings {
-		system := compile(t, gossip, setting)
-		trace := walk(t, system, atRandom(1, 12))
-		narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+		sys := compile(t, gossip, setting)
+		trace := walk(t, sys, atRandom(1, 12))
+		narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 			if err != nil {
 				return err
@@ -272,7 +272,7 @@ func TestALoopMustStillClose(t *testing.T) {
 		{"1", 4, 2, false},
 		{"x + 1", 2, 0, true},
 	} {
-		narrate(t, turning(c.next), func(info *model.Info, narrator model.Narrator) error {
+		narrate(t, turning(c.next), func(info *system.Info, narrator system.Narrator) error {
 			run, refusal, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 			if err == nil && (len(run.Steps) != c.steps || run.Loop != c.loop || (refusal != nil) != c.refused) {
 				t.Errorf("got %d steps, loop %d and refusal %v; want %+v", len(run.Steps), run.Loop, refusal, c)
@@ -297,20 +297,20 @@ func TestARunMayBeginInAnyConfiguration(t *testing.T) {
 }
 
 func TestEpochsKeepCountingUp(t *testing.T) {
-	system := compile(t, `
+	sys := compile(t, `
 message Tick(at: epoch)
 process P {
     var clock: epoch = 0
     init { send Tick(clock) to self }
     on Tick(at) { clock = at + 2; send Tick(clock) to self }
 }`, lang.Setting{})
-	trace := walk(t, system, along(t, "", "Tick", "Tick", "Tick"))
+	trace := walk(t, sys, along(t, "", "Tick", "Tick", "Tick"))
 	trace.Ending, trace.Loop = counterexamples.Loops, 2
 	wantParts(t, render(t, trace, ".txt"), "receives Tick(at: 4)", "clock: 4 → 6", "sends Tick(at: 6)")
 	for _, suffix := range formats[1:] {
 		wantParts(t, render(t, trace, suffix), "with every epoch 2", "higher")
 	}
-	if again, refusal := replay(t, system, trace); refusal != nil || !reflect.DeepEqual(again.Steps, trace.Steps) {
+	if again, refusal := replay(t, sys, trace); refusal != nil || !reflect.DeepEqual(again.Steps, trace.Steps) {
 		t.Errorf("replayed differently: %v", refusal)
 	}
 }
@@ -324,9 +324,9 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 		strings.Replace(gossip, "p.heard < 2", "p.heard == 0 || count(Rumour(_) in network) != 2", 1),
 	} {
 		for _, setting := range settings[:4] {
-			system := compile(t, source, setting)
+			sys := compile(t, source, setting)
 			for seed := range uint64(12) {
-				trace := walk(t, system, atRandom(seed, 20))
+				trace := walk(t, sys, atRandom(seed, 20))
 				if trace.Property.Name == "" {
 					continue
 				}
@@ -336,12 +336,12 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 					trace.Steps = slices.Delete(trace.Steps, i-1, i)
 					dimmed++
 				}
-				narrate(t, system, func(info *model.Info, narrator model.Narrator) error {
+				narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 					run, refusal, err := counterexamples.Replay(t.Context(), info, narrator, trace)
 					if err != nil {
 						return err
 					}
-					calm := info.Claims[slices.IndexFunc(info.Claims, func(c model.Claim) bool { return c.Name == "calm" })]
+					calm := info.Properties[slices.IndexFunc(info.Properties, func(c system.Property) bool { return c.Name == "calm" })]
 					if holds, _, _ := narrator.Judge(run.State(len(run.Steps)), calm.Atom); holds || refusal != nil {
 						t.Errorf("%+v, seed %d: holds %v, refusal %v, without the dimmed steps of\n%s", setting, seed, holds, refusal, whole)
 					}

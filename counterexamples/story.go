@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A story is a trace in words, which every renderer for people lays out in its own
@@ -15,7 +15,7 @@ import (
 type story struct {
 	*Trace
 	flights []flight
-	lanes   []int // the processes, after model.TopLevel if that takes part
+	lanes   []int // the processes, after system.TopLevel if that takes part
 	// discarded has, for each step with a crash, the mail that was thrown away.
 	discarded map[int][]flight
 	before    *cursor
@@ -24,7 +24,7 @@ type story struct {
 // A part is what one process does in a step, or has in the start.
 type part struct {
 	process int
-	move    model.Move // zero in the start
+	move    system.Move // zero in the start
 	deed    string
 	effects []effect
 }
@@ -51,15 +51,15 @@ func tell(t *Trace) *story {
 	s := &story{Trace: t, flights: t.flights(), discarded: map[int][]flight{}, before: t.cursor()}
 	hasTop := len(t.Processes) == 0
 	for _, f := range s.flights {
-		hasTop = hasTop || min(f.From, f.To) == model.TopLevel
-		thrownAway := f.Fate == model.Discarded && f.ended != f.sent && f.ended > 0
-		if thrownAway && t.step(f.ended).Moves[0].Kind != model.Misses {
+		hasTop = hasTop || min(f.From, f.To) == system.TopLevel
+		thrownAway := f.Fate == system.Discarded && f.ended != f.sent && f.ended > 0
+		if thrownAway && t.step(f.ended).Moves[0].Kind != system.Misses {
 			s.discarded[f.ended] = append(s.discarded[f.ended], f)
 		}
 	}
 	hasTop = hasTop || slices.ContainsFunc(t.Steps, Step.movesTopLevel)
-	for p := model.TopLevel; p < len(t.Processes); p++ {
-		if p != model.TopLevel || hasTop {
+	for p := system.TopLevel; p < len(t.Processes); p++ {
+		if p != system.TopLevel || hasTop {
 			s.lanes = append(s.lanes, p)
 		}
 	}
@@ -73,7 +73,7 @@ func (s *story) parts(i int) []part {
 		return s.opening()
 	}
 	step := s.step(i)
-	parts := mapped(step.Moves, func(m model.Move) part {
+	parts := mapped(step.Moves, func(m system.Move) part {
 		return part{process: m.Process, move: m, deed: plain(deed(s.Processes, m)), effects: choiceEffects(m)}
 	})
 	s.before.moveTo(i - 1)
@@ -101,10 +101,10 @@ func (s *story) parts(i int) []part {
 func (s *story) lane(process int) int { return max(0, process-s.lanes[0]) }
 
 // author returns the index of the move that changed a variable.
-func (s *story) author(moves []model.Move, v model.Variable) int {
-	i := slices.IndexFunc(moves, func(m model.Move) bool { return m.Process == v.Process && v.Process != model.TopLevel })
+func (s *story) author(moves []system.Move, v system.Variable) int {
+	i := slices.IndexFunc(moves, func(m system.Move) bool { return m.Process == v.Process && v.Process != system.TopLevel })
 	if i < 0 {
-		i = slices.IndexFunc(moves, func(m model.Move) bool { return slices.Contains(m.Writes, s.path(v)) })
+		i = slices.IndexFunc(moves, func(m system.Move) bool { return slices.Contains(m.Writes, s.path(v)) })
 	}
 	return max(i, 0)
 }
@@ -120,7 +120,7 @@ func (s *story) opening() []part {
 		faulty.text = "is faulty"
 	}
 	for _, process := range s.Start.Faulty {
-		if !slices.ContainsFunc(s.Start.Moves, func(m model.Move) bool { return m.Process == process && m.Crashed }) {
+		if !slices.ContainsFunc(s.Start.Moves, func(m system.Move) bool { return m.Process == process && m.Crashed }) {
 			parts[process+1].effects = append(parts[process+1].effects, faulty)
 		}
 	}
@@ -157,29 +157,29 @@ func (s *story) configurations() (name string, values [][]string) {
 }
 
 // valuesByProcess spells the globals, and then the variables of each process.
-func valuesByProcess(processes []string, variables []model.Variable) []string {
-	groups := make([][]model.Binding, len(processes)+1)
+func valuesByProcess(processes []string, variables []system.Variable) []string {
+	groups := make([][]system.Binding, len(processes)+1)
 	for _, v := range variables {
 		groups[v.Process+1] = append(groups[v.Process+1], v.Binding)
 	}
-	return mapped(groups, func(group []model.Binding) string { return plain(bindingWords(group, " = ")) })
+	return mapped(groups, func(group []system.Binding) string { return plain(bindingWords(group, " = ")) })
 }
 
-func choiceEffects(m model.Move) []effect {
-	return mapped(m.Choices, func(c model.Choice) effect { return effect{plain(choiceWords(c)), normal} })
+func choiceEffects(m system.Move) []effect {
+	return mapped(m.Choices, func(c system.Choice) effect { return effect{plain(choiceWords(c)), normal} })
 }
 
 // sendEffects tells a broadcast on one line.
-func (s *story) sendEffects(m model.Move) []effect {
+func (s *story) sendEffects(m system.Move) []effect {
 	var effects []effect
 	for sent := m.Sent; len(sent) > 0; {
 		first, n := sent[0], 1
 		for n < len(sent) && sent[n].Fate == first.Fate && equal(sent[n].Message, first.Message) {
 			n++
 		}
-		receivers := mapped(sent[:n], func(e model.Envelope) string { return s.name(e.To) })
+		receivers := mapped(sent[:n], func(e system.Envelope) string { return s.name(e.To) })
 		e := effect{plain(sendWords(strings.Join(receivers, ", "), first)), sends}
-		if first.Fate != model.Normal {
+		if first.Fate != system.Normal {
 			e.tone = harms
 		}
 		effects, sent = append(effects, e), sent[n:]
@@ -190,10 +190,10 @@ func (s *story) sendEffects(m model.Move) []effect {
 	return effects
 }
 
-func (p part) crashes() bool { return p.move.Crashed || p.move.Kind == model.Crashes }
+func (p part) crashes() bool { return p.move.Crashed || p.move.Kind == system.Crashes }
 
 func (p part) tone() tone {
-	if kind := p.move.Kind; kind == model.Crashes || kind == model.Misses || kind == model.Tampers {
+	if kind := p.move.Kind; kind == system.Crashes || kind == system.Misses || kind == system.Tampers {
 		return harms
 	}
 	return normal
@@ -237,7 +237,7 @@ func (t *Trace) gap(i, kept int) int {
 	return max(0, resume-i)
 }
 
-func place(at model.Position) string {
+func place(at system.Position) string {
 	if at.Line == 0 {
 		return ""
 	}

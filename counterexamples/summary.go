@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // heading says what the run shows: "invariant safe is violated after 3 steps".
@@ -57,7 +57,7 @@ func (t *Trace) instance() string {
 // explanation says what is wrong, or what is witnessed, a line at a time.
 func (t *Trace) explanation() []effect {
 	var lines []effect
-	add := func(tone tone, text string, at model.Position) {
+	add := func(tone tone, text string, at system.Position) {
 		if where := place(at); where != "" {
 			text += "  (" + where + ")"
 		}
@@ -74,11 +74,11 @@ func (t *Trace) explanation() []effect {
 	for _, r := range t.Reasons {
 		add(t.verdictTone(), fmt.Sprint(r.True, ": ", oneLine(r.Text)), r.At)
 		if len(r.For) > 0 {
-			add(normal, "  for "+bindingWords(r.For, " = "), model.Position{})
+			add(normal, "  for "+bindingWords(r.For, " = "), system.Position{})
 		}
 		if len(r.Values) > 0 {
-			values := mapped(r.Values, func(b model.Binding) model.Binding { return model.Binding{Name: oneLine(b.Name), Value: b.Value} })
-			add(normal, "  where "+bindingWords(values, " is "), model.Position{})
+			values := mapped(r.Values, func(b system.Binding) system.Binding { return system.Binding{Name: oneLine(b.Name), Value: b.Value} })
+			add(normal, "  where "+bindingWords(values, " is "), system.Position{})
 		}
 	}
 	return lines

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // TextOptions say how a trace is written for a terminal.
@@ -68,7 +68,7 @@ func WriteText(w io.Writer, t *Trace, options TextOptions) error {
 	}
 	// What a run ends in cannot be read off its changes.
 	if len(t.Steps) > 0 && (t.Ending == Stuck || t.Ending == Final || t.Ending == Loops && t.Loop > 0) {
-		var last model.Snapshot
+		var last system.Snapshot
 		for _, last = range t.States() {
 		}
 		for _, line := range stateLines(t.Processes, last) {
@@ -82,7 +82,7 @@ func WriteText(w io.Writer, t *Trace, options TextOptions) error {
 }
 
 // WriteState writes a state: a line for each process, and then the mail.
-func WriteState(w io.Writer, processes []string, state model.Snapshot) error {
+func WriteState(w io.Writer, processes []string, state system.Snapshot) error {
 	for _, line := range stateLines(processes, state) {
 		if _, err := fmt.Fprintln(w, line); err != nil {
 			return err
@@ -91,7 +91,7 @@ func WriteState(w io.Writer, processes []string, state model.Snapshot) error {
 	return nil
 }
 
-func stateLines(processes []string, state model.Snapshot) []string {
+func stateLines(processes []string, state system.Snapshot) []string {
 	values := valuesByProcess(processes, state.Variables)
 	for _, process := range state.Faulty {
 		values[process+1] = strings.TrimSpace("(faulty) " + values[process+1])
@@ -109,7 +109,7 @@ func stateLines(processes []string, state model.Snapshot) []string {
 		}
 	}
 	for _, link := range changedLinks(nil, state.Mail) {
-		messages := strings.Join(mapped(link.Messages, model.Value.String), ", ")
+		messages := strings.Join(mapped(link.Messages, system.Value.String), ", ")
 		lines = append(lines, plain(processName(processes, link.From)+" → "+processName(processes, link.To)+"  in flight: "+messages))
 	}
 	return lines
@@ -215,7 +215,7 @@ func (p *printer) list() func(int) {
 				if part.deed == "" {
 					part.deed, part.effects = p.paint(part.effects[0].tone, part.effects[0].text), part.effects[1:]
 				}
-				if part.process == model.TopLevel {
+				if part.process == system.TopLevel {
 					p.aside(normal, part.deed)
 					effects(part, 0)
 				} else {

@@ -8,7 +8,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Trace is a run and what it shows. It needs no model to be read or drawn.
@@ -16,9 +16,9 @@ import (
 // that they would have if they were never shifted.
 type Trace struct {
 	Spec        string
-	Sources     []model.Source
-	Params      []model.Binding
-	Assumptions model.Assumptions
+	Sources     []system.Source
+	Params      []system.Binding
+	Assumptions system.Assumptions
 	Processes   []string
 	Links       [][2]int
 
@@ -49,9 +49,9 @@ type Finding struct {
 	// number of steps: "index 3 is outside 0..2". It may be empty.
 	Headline string
 	// At is where the run goes wrong, if that is not the property's own place.
-	At model.Position
+	At system.Position
 	// Reasons speak of the last state, or of the last step if the run Fails.
-	Reasons []model.Reason
+	Reasons []system.Reason
 
 	Ending Ending
 	// Loop is the index of the state that the last step returns to, if the run Loops.
@@ -64,17 +64,17 @@ type Finding struct {
 
 // A Property names the claim that a run is about.
 type Property struct {
-	Name string         `json:"name"`
-	Kind string         `json:"kind"` // a model.ClaimKind, spelled out, "error" or "limit"
-	Text string         `json:"text,omitempty"`
-	At   model.Position `json:"position,omitzero"`
+	Name string          `json:"name"`
+	Kind string          `json:"kind"` // a system.PropertyKind, spelled out, "error" or "limit"
+	Text string          `json:"text,omitempty"`
+	At   system.Position `json:"position,omitzero"`
 }
 
 // limitKind marks a run in which something grows past what can be stored.
 const limitKind = "limit"
 
 // PropertyOf names a claim.
-func PropertyOf(claim model.Claim) Property {
+func PropertyOf(claim system.Property) Property {
 	return Property{Name: claim.Name, Kind: claim.Kind.String(), Text: claim.Text, At: claim.At}
 }
 
@@ -92,10 +92,10 @@ const (
 
 // A Step is what was done between two states, and how the second differs.
 type Step struct {
-	Moves   []model.Move
-	Changed []model.Variable // with their new values
-	Mail    []Link           // the links that changed, with their new contents
-	Faulty  []int            // all processes that are faulty afterwards
+	Moves   []system.Move
+	Changed []system.Variable // with their new values
+	Mail    []Link            // the links that changed, with their new contents
+	Faulty  []int             // all processes that are faulty afterwards
 	// Aborted says that the step did not finish, and so changed nothing.
 	Aborted bool
 	// Bystander says that the run was taken again without all such steps, and
@@ -104,24 +104,24 @@ type Step struct {
 }
 
 func (s Step) movesTopLevel() bool {
-	return slices.ContainsFunc(s.Moves, func(m model.Move) bool { return m.Process == model.TopLevel })
+	return slices.ContainsFunc(s.Moves, func(m system.Move) bool { return m.Process == system.TopLevel })
 }
 
 // A Link is the mail on its way from one process to another, from the head.
 type Link struct {
 	From, To int
-	Messages []model.Value
+	Messages []system.Value
 }
 
 // States yields each state with its index, from 0 to len(t.Steps). The caller
 // may keep them.
-func (t *Trace) States() iter.Seq2[int, model.Snapshot] {
-	return func(yield func(int, model.Snapshot) bool) {
+func (t *Trace) States() iter.Seq2[int, system.Snapshot] {
+	return func(yield func(int, system.Snapshot) bool) {
 		values := t.cursor()
-		var state model.Snapshot
+		var state system.Snapshot
 		for i, step := range t.all() {
 			values.moveTo(i)
-			state = model.Snapshot{
+			state = system.Snapshot{
 				Variables: slices.Clone(values.variables),
 				Mail:      deliver(state.Mail, step.Mail),
 				Faulty:    step.Faulty,
@@ -142,15 +142,15 @@ func (t *Trace) epochRise() int64 {
 		}
 		first = last
 		last, _ = firstEpoch(slices.Concat(
-			mapped(state.Variables, func(v model.Variable) model.Value { return v.Value }),
-			mapped(state.Mail, func(e model.Envelope) model.Value { return e.Message })))
+			mapped(state.Variables, func(v system.Variable) system.Value { return v.Value }),
+			mapped(state.Mail, func(e system.Envelope) system.Value { return e.Message })))
 	}
 	return last - first
 }
 
-func firstEpoch(values []model.Value) (epoch int64, found bool) {
+func firstEpoch(values []system.Value) (epoch int64, found bool) {
 	for _, v := range values {
-		if v.Kind == model.Epoch {
+		if v.Kind == system.Epoch {
 			return v.Int, true
 		}
 		if epoch, found := firstEpoch(v.Items); found {
@@ -161,16 +161,16 @@ func firstEpoch(values []model.Value) (epoch int64, found bool) {
 }
 
 // deliver returns mail with the contents of some links replaced.
-func deliver(mail []model.Envelope, changed []Link) []model.Envelope {
+func deliver(mail []system.Envelope, changed []Link) []system.Envelope {
 	if len(changed) == 0 {
 		return mail
 	}
 	replaced := map[[2]int]bool{}
-	var next []model.Envelope
+	var next []system.Envelope
 	for _, link := range changed {
 		replaced[[2]int{link.From, link.To}] = true
 		for _, message := range link.Messages {
-			next = append(next, model.Envelope{From: link.From, To: link.To, Message: message})
+			next = append(next, system.Envelope{From: link.From, To: link.To, Message: message})
 		}
 	}
 	for _, e := range mail {
@@ -178,7 +178,7 @@ func deliver(mail []model.Envelope, changed []Link) []model.Envelope {
 			next = append(next, e)
 		}
 	}
-	slices.SortStableFunc(next, func(a, b model.Envelope) int {
+	slices.SortStableFunc(next, func(a, b system.Envelope) int {
 		return cmp.Or(a.From-b.From, a.To-b.To)
 	})
 	return next
@@ -209,15 +209,15 @@ func (t *Trace) slots() map[string]int {
 	return slots
 }
 
-func (t *Trace) path(v model.Variable) string {
-	return v.Path(&model.Info{Processes: t.Processes})
+func (t *Trace) path(v system.Variable) string {
+	return v.Path(&system.Info{Processes: t.Processes})
 }
 
-// topLevel is what model.TopLevel is called. No spec can give a process this name.
+// topLevel is what system.TopLevel is called. No spec can give a process this name.
 const topLevel = "top-level"
 
 func processName(processes []string, process int) string {
-	if process == model.TopLevel {
+	if process == system.TopLevel {
 		return topLevel
 	}
 	return processes[process]

@@ -4,17 +4,17 @@ import (
 	"strings"
 
 	"github.com/mc/mc/counterexamples/internal/safe"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // Describe says on one line who does what in a step, with all that tells it from
 // the other steps of its state: "Node[1] receives Token(id: 2) from Node[0]".
-func Describe(processes []string, moves []model.Move) string {
-	return plain(strings.Join(mapped(moves, func(m model.Move) string {
+func Describe(processes []string, moves []system.Move) string {
+	return plain(strings.Join(mapped(moves, func(m system.Move) string {
 		parts := []string{processName(processes, m.Process) + " " + deed(processes, m)}
 		parts = append(parts, mapped(m.Choices, choiceWords)...)
 		for _, e := range m.Sent {
-			if e.Fate == model.Lost || e.Fate == model.Unsent {
+			if e.Fate == system.Lost || e.Fate == system.Unsent {
 				parts = append(parts, sendWords(processName(processes, e.To), e))
 			}
 		}
@@ -27,22 +27,22 @@ func Describe(processes []string, moves []model.Move) string {
 
 const crashWords = "crashes during this move"
 
-var receiptWords = map[model.Fate]string{
-	model.Kept: " (a copy stays)", model.Forged: " (forged)", model.Discarded: " (missed: receiver down)",
+var receiptWords = map[system.Fate]string{
+	system.Kept: " (a copy stays)", system.Forged: " (forged)", system.Discarded: " (missed: receiver down)",
 }
 
 // deed says what a move is, without its process or its effects.
-func deed(processes []string, m model.Move) string {
+func deed(processes []string, m system.Move) string {
 	switch {
-	case m.Kind == model.Crashes:
+	case m.Kind == system.Crashes:
 		return "crashes"
-	case m.Kind == model.Restarts:
+	case m.Kind == system.Restarts:
 		return "restarts"
-	case m.Kind == model.Starts:
+	case m.Kind == system.Starts:
 		return "init"
-	case m.Kind == model.Tampers:
+	case m.Kind == system.Tampers:
 		return "tampers"
-	case m.Kind == model.Misses:
+	case m.Kind == system.Misses:
 		return "is down, and misses " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
 	case m.Received != nil:
 		words := "receives " + m.Received.Message.String() + " from " + processName(processes, m.Received.From)
@@ -52,13 +52,13 @@ func deed(processes []string, m model.Move) string {
 	if len(m.Args) > 0 {
 		words += "(" + bindingWords(m.Args, ": ") + ")"
 	}
-	if m.Kind == model.TimesOut {
+	if m.Kind == system.TimesOut {
 		words += " (timeout)"
 	}
 	return words
 }
 
-func choiceWords(c model.Choice) string {
+func choiceWords(c system.Choice) string {
 	verb := "chooses "
 	if c.Random {
 		verb = "draws "
@@ -66,21 +66,21 @@ func choiceWords(c model.Choice) string {
 	return verb + c.Name + " = " + c.Value.String()
 }
 
-func sendWords(to string, e model.Envelope) string {
+func sendWords(to string, e system.Envelope) string {
 	what := e.Message.String() + " to " + to
 	switch e.Fate {
-	case model.Lost:
+	case system.Lost:
 		return "sends " + what + " (lost)"
-	case model.Discarded:
+	case system.Discarded:
 		return "sends " + what + " (discarded: receiver down)"
-	case model.Unsent:
+	case system.Unsent:
 		return "never sends " + what
 	}
 	return "sends " + what
 }
 
-func bindingWords(bindings []model.Binding, between string) string {
-	return strings.Join(mapped(bindings, func(b model.Binding) string {
+func bindingWords(bindings []system.Binding, between string) string {
+	return strings.Join(mapped(bindings, func(b system.Binding) string {
 		return b.Name + between + b.Value.String()
 	}), ", ")
 }

@@ -20,8 +20,8 @@ import (
 
 // A Checkpoint is a folder in which the searches of one command are saved. Each
 // has files of its own, named by all that decides its states, and finds them
-// again by itself. That holds for a search that ended with model.Outgrown too:
-// it ends so again at once, and model.Fit moves on to the one that was under way.
+// again by itself. That holds for a search that ended with system.Outgrown too:
+// it ends so again at once, and system.Fit moves on to the one that was under way.
 type Checkpoint struct {
 	// Interval is the time between saves. With 0 it is a minute, or longer if
 	// saving would otherwise take more than a twentieth of the time.

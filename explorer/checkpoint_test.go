@@ -104,7 +104,7 @@ func TestOtherSearchesInTheFolderAreNotMistakenForThisOne(t *testing.T) {
 		"the first": func(*search) {},
 		"digest":    func(s *search) { s.info.Digest = "other" },
 		"sizes":     func(s *search) { s.info.Sizes = []int{2} },
-		"claims":    func(s *search) { s.options.View.Claims = []int{1} },
+		"claims":    func(s *search) { s.options.View.Properties = []int{1} },
 		"watches":   func(s *search) { s.watches = toyWatches[1:] },
 		"cap":       func(s *search) { s.options.MaxStates = 10 },
 	} {

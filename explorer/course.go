@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // run is the whole course of a search.
@@ -89,7 +89,7 @@ func (s *search) conclude(end End, err error) (End, error) {
 		return end, err
 	}
 	var saveErr error
-	var outgrown *model.Outgrown
+	var outgrown *system.Outgrown
 	switch {
 	case end == TimedOut || end == Interrupted:
 		if saveErr = s.save(Unfinished); endFor(saveErr) == OutOfDisk {

@@ -3,7 +3,7 @@ package explorer
 import (
 	"math"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A place is a state's position in its shard, and then the shard in the low byte.
@@ -15,12 +15,12 @@ const placesPerShard = 1 << 24
 type edgeNotes struct {
 	firsts  []uint64
 	places  []place
-	status  []model.Status
+	status  []system.Status
 	atoms   []uint64
 	tickets []uint64
-	labels  []model.LabelID
+	labels  []system.LabelID
 	// labelBits is the union of the labels' bits.
-	labelBits model.LabelID
+	labelBits system.LabelID
 	// Where the parcel's states and edges go in the graph.
 	firstState, firstEdge int
 }
@@ -39,7 +39,7 @@ func (n *edgeNotes) noteCells(cells []cell) {
 }
 
 // noteBatch comes before the batch's tickets are added.
-func (n *edgeNotes) noteBatch(batch *model.Batch, atomWords int, states bool) {
+func (n *edgeNotes) noteBatch(batch *system.Batch, atomWords int, states bool) {
 	edges := uint32(0)
 	for _, end := range batch.Ends {
 		n.firsts = append(n.firsts, uint64(len(n.tickets))+uint64(edges))
@@ -139,7 +139,7 @@ func (g *Graph) fill(p *parcel) {
 	for i, t := range n.tickets {
 		targets[i] = ID(p.redeem(t))
 	}
-	earlier := model.LabelID(len(g.earlierLabels))
+	earlier := system.LabelID(len(g.earlierLabels))
 	for i, label := range n.labels {
 		g.labels[n.firstEdge+i] = uint16(earlier + label)
 	}
@@ -169,7 +169,7 @@ func (g *Graph) number(s *search) error {
 	}
 	g.StartEdges = make([]StartEdge, len(g.starts))
 	for i, edge := range g.starts {
-		g.StartEdges[i] = StartEdge{Target: ids[place(edge)], Label: model.LabelID(edge >> 32)}
+		g.StartEdges[i] = StartEdge{Target: ids[place(edge)], Label: system.LabelID(edge >> 32)}
 	}
 	g.budget.charge(8 * int64(len(g.starts)))
 	Free(g.budget, g.starts)

@@ -6,12 +6,12 @@ import (
 	"log"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 // jugs opens a spec whose only claim is that the big jug never holds four litres.
-func jugs(view model.View) (*model.Info, model.Program) {
+func jugs(view system.View) (*system.Info, system.Program) {
 	spec, err := lang.Parse("jugs.mc", `
 var big: 0..5 = 0
 var small: 0..3 = 0
@@ -31,22 +31,22 @@ invariant never_four: big != 4
 	if err != nil {
 		log.Fatal(err)
 	}
-	system, err := instances[0].System(context.Background())
+	sys, err := instances[0].System(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
-	program, err := system.Open(view)
+	program, err := sys.Open(view)
 	if err != nil {
 		log.Fatal(err)
 	}
-	return system.Info(), program
+	return sys.Info(), program
 }
 
 func ExampleSearch() {
 	ctx := context.Background()
-	info, program := jugs(model.View{Claims: []int{0}})
+	info, program := jugs(system.View{Properties: []int{0}})
 	defer program.Close()
-	violated := explorer.Watch{Atom: info.Claims[0].Atom, Want: false, Stop: true}
+	violated := explorer.Watch{Atom: info.Properties[0].Atom, Want: false, Stop: true}
 	result, err := explorer.Search(ctx, info, program, []explorer.Watch{violated}, explorer.Options{})
 	if err != nil {
 		log.Fatal(err)
@@ -58,7 +58,7 @@ func ExampleSearch() {
 }
 
 func ExampleBuildGraph() {
-	info, program := jugs(model.View{Labels: true})
+	info, program := jugs(system.View{Labels: true})
 	defer program.Close()
 	graph, err := explorer.BuildGraph(context.Background(), info, program, nil, explorer.Options{})
 	if err != nil {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A toy is a Program over numbers. Its states spread a number over any width.
@@ -21,8 +21,8 @@ type toy struct {
 	sparse    bool // most bytes of a wide state are zero
 }
 
-func (t *toy) info() *model.Info {
-	return &model.Info{StateBytes: t.bytes, Digest: "toy", Atoms: make([]model.Atom, 1), Actions: make([]model.Action, 2)}
+func (t *toy) info() *system.Info {
+	return &system.Info{StateBytes: t.bytes, Digest: "toy", Atoms: make([]system.Atom, 1), Actions: make([]system.Action, 2)}
 }
 
 // encode puts the number's low half first and its high half last, so that states
@@ -43,7 +43,7 @@ func (t *toy) encode(states []uint64, x uint64) []uint64 {
 	return append(states, x&15<<(8*((t.bytes-1)%8)+4))
 }
 
-func (t *toy) decode(state model.State) uint64 {
+func (t *toy) decode(state system.State) uint64 {
 	if t.bytes <= 8 {
 		return state[0]
 	}
@@ -51,38 +51,38 @@ func (t *toy) decode(state model.State) uint64 {
 }
 
 // The label with number n has one mover, process n.
-func (t *toy) label(from, to uint64) model.LabelID {
-	return model.LabelID(min((from*7+to)&0x1ffff, t.lastLabel))
+func (t *toy) label(from, to uint64) system.LabelID {
+	return system.LabelID(min((from*7+to)&0x1ffff, t.lastLabel))
 }
 
-func (t *toy) Labels() (labels []model.Label) {
+func (t *toy) Labels() (labels []system.Label) {
 	for n := range int(t.lastLabel) + 1 {
-		labels = append(labels, model.Label{Movers: []model.Mover{{Process: n}}})
+		labels = append(labels, system.Label{Movers: []system.Mover{{Process: n}}})
 	}
 	return labels
 }
 
-func (t *toy) Worker() (model.Worker, error) {
+func (t *toy) Worker() (system.Worker, error) {
 	return &toyWorker{toy: t, words: (t.bytes + 7) / 8, fired: make([]bool, 2)}, nil
 }
-func (t *toy) Reductions() model.Reductions { return model.Reductions{} }
-func (t *toy) Close()                       {}
+func (t *toy) Reductions() system.Reductions { return system.Reductions{} }
+func (t *toy) Close()                        {}
 
 type toyWorker struct {
 	*toy
 	words   int
-	batch   model.Batch
+	batch   system.Batch
 	targets []uint64
 	fired   []bool
 }
 
-func (w *toyWorker) reset() *model.Batch {
+func (w *toyWorker) reset() *system.Batch {
 	b := &w.batch
-	*b = model.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
+	*b = system.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
 	return b
 }
 
-func (w *toyWorker) emit(from uint64, targets []uint64, status model.Status, atoms uint64) {
+func (w *toyWorker) emit(from uint64, targets []uint64, status system.Status, atoms uint64) {
 	b := &w.batch
 	for _, to := range targets {
 		b.Targets, b.Labels = w.encode(b.Targets, to), append(b.Labels, w.label(from, to))
@@ -91,7 +91,7 @@ func (w *toyWorker) emit(from uint64, targets []uint64, status model.Status, ato
 	b.Transitions += len(targets)
 }
 
-func (w *toyWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
+func (w *toyWorker) Start(_ context.Context, yield func(*system.Batch) bool) error {
 	for starts := range slices.Chunk(w.starts, 100) {
 		b := w.reset()
 		if w.emit(0, starts, 0, 0); !yield(b) {
@@ -102,7 +102,7 @@ func (w *toyWorker) Start(_ context.Context, yield func(*model.Batch) bool) erro
 }
 
 // Expand takes at most 100 states. Of several that break, it names the last.
-func (w *toyWorker) Expand(_ context.Context, states []uint64) (_ *model.Batch, err error) {
+func (w *toyWorker) Expand(_ context.Context, states []uint64) (_ *system.Batch, err error) {
 	b := w.reset()
 	for i := range min(len(states)/w.words, 100) {
 		x := w.decode(states[i*w.words:][:w.words])
@@ -113,23 +113,23 @@ func (w *toyWorker) Expand(_ context.Context, states []uint64) (_ *model.Batch, 
 			err = w.breaks(x)
 		}
 		w.targets = w.next(x, w.targets[:0])
-		status, atoms := model.Status(0), uint64(0)
+		status, atoms := system.Status(0), uint64(0)
 		if len(w.targets) == 0 {
-			status = model.Stuck
+			status = system.Stuck
 		}
 		if w.marked != nil && w.marked(x) {
 			atoms, w.fired[1] = 1, true
 		}
 		if w.fails != nil && w.fails(x) {
-			b.Failures = append(b.Failures, model.Failure{Source: i})
+			b.Failures = append(b.Failures, system.Failure{Source: i})
 		}
 		w.emit(x, w.targets, status, atoms)
 	}
 	return b, err
 }
 
-func (w *toyWorker) Represent(model.State) error { return nil }
-func (w *toyWorker) Fired() []bool               { return w.fired }
+func (w *toyWorker) Represent(system.State) error { return nil }
+func (w *toyWorker) Fired() []bool                { return w.fired }
 
 // tangle is a pseudo-random graph on the numbers below size, with dead ends, loops
 // and parallel edges. Its answers fit in three bytes.
@@ -176,9 +176,9 @@ func grid(bytes, n int) *toy {
 // toyWatches do not end a search before it is complete.
 var toyWatches = []Watch{
 	{Atom: 0, Want: true},
-	{Status: model.Stuck, Atom: model.NoAtom},
-	{Failure: true, Claim: 0},
-	{Failure: true, Claim: 1},
+	{Status: system.Stuck, Atom: system.NoAtom},
+	{Failure: true, Property: 0},
+	{Failure: true, Property: 1},
 }
 
 // naive is the oracle: the depth of each state, and the number of transitions.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An ID numbers a state of a Graph, from 0, in order of depth.
@@ -27,7 +27,7 @@ type Graph struct {
 	// For each state.
 	firsts    []uint64
 	places    []place
-	status    []model.Status
+	status    []system.Status
 	atoms     []uint64
 	atomWords int
 	// For each edge. Until the search ends, a target is a place. The high halves
@@ -39,7 +39,7 @@ type Graph struct {
 	starts []uint64
 
 	// A resumed graph has the labels of earlier runs, and after them the program's.
-	earlierLabels []model.Label
+	earlierLabels []system.Label
 	extents       map[int][]extent // of each column
 
 	budget    *Budget
@@ -49,13 +49,13 @@ type Graph struct {
 // A StartEdge leads into a start state.
 type StartEdge struct {
 	Target ID
-	Label  model.LabelID
+	Label  system.LabelID
 }
 
 // BuildGraph is Search, but keeps the edges. Watches end it only by Stop. Labels
 // are kept if the program's view has them. A graph lives in memory, in one process:
 // it can be saved, but does not spill.
-func BuildGraph(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Graph, error) {
+func BuildGraph(ctx context.Context, info *system.Info, program system.Program, watches []Watch, options Options) (*Graph, error) {
 	if options.Cluster != nil {
 		return nil, errors.New("a graph cannot be shared among ranks")
 	}
@@ -99,31 +99,31 @@ func (g *Graph) Targets(id ID) []ID { return g.targets[g.firsts[id]:g.firsts[id+
 
 // Labels returns the labels of the edges, indexed by LabelID. Two may be equal.
 // The program must still be open.
-func (g *Graph) Labels() []model.Label { return g.allLabels(g.search.program) }
+func (g *Graph) Labels() []system.Label { return g.allLabels(g.search.program) }
 
-func (g *Graph) allLabels(program model.Program) []model.Label {
+func (g *Graph) allLabels(program system.Program) []system.Label {
 	return slices.Concat(g.earlierLabels, program.Labels())
 }
 
 // Label returns the label of an edge, as an index into Labels.
-func (g *Graph) Label(edge int) model.LabelID {
+func (g *Graph) Label(edge int) system.LabelID {
 	if g.highLabels != nil {
-		return model.LabelID(g.highLabels[edge])<<16 | model.LabelID(g.labels[edge])
+		return system.LabelID(g.highLabels[edge])<<16 | system.LabelID(g.labels[edge])
 	}
-	return model.LabelID(g.labels[edge])
+	return system.LabelID(g.labels[edge])
 }
 
 // StatusOf returns the status of a state.
-func (g *Graph) StatusOf(id ID) model.Status { return g.status[id] }
+func (g *Graph) StatusOf(id ID) system.Status { return g.status[id] }
 
 // Holds reports whether an atom is true in a state.
-func (g *Graph) Holds(id ID, atom model.AtomID) bool {
+func (g *Graph) Holds(id ID, atom system.AtomID) bool {
 	return atom.In(g.atoms[int(id)*g.atomWords:])
 }
 
 // State returns a copy of a state.
-func (g *Graph) State(id ID) model.State {
-	state, at := make(model.State, g.search.words), g.places[id]
+func (g *Graph) State(id ID) system.State {
+	state, at := make(system.State, g.search.words), g.places[id]
 	store := g.search.store
 	store.unpack(state, address(store.packed(&store.shards[uint8(at)], int(at>>8), 1, new([]byte))))
 	return state

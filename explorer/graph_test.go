@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 func build(t *testing.T, toy *toy, options Options) *Graph {
@@ -77,7 +77,7 @@ func TestAResumedGraphLosesNoStartAndNoEdge(t *testing.T) {
 func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 	t.Helper()
 	labels := g.Labels()
-	labelled := func(id model.LabelID, from, to uint64) bool {
+	labelled := func(id system.LabelID, from, to uint64) bool {
 		return labels[id].Movers[0].Process == int(toy.label(from, to))
 	}
 	for i, x := range toy.starts {
@@ -88,7 +88,7 @@ func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 	for id, x := range order {
 		want := toy.next(x, nil)
 		first, end := g.Edges(ID(id))
-		if end-first != len(want) || (g.StatusOf(ID(id)) == model.Stuck) != (len(want) == 0) ||
+		if end-first != len(want) || (g.StatusOf(ID(id)) == system.Stuck) != (len(want) == 0) ||
 			g.Holds(ID(id), 0) != (toy.marked != nil && toy.marked(x)) {
 			t.Fatalf("state %d has wrong edges, status or atoms", x)
 		}

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 func TestAShortageHasItsTrueCause(t *testing.T) {
@@ -18,7 +18,7 @@ func TestAShortageHasItsTrueCause(t *testing.T) {
 		t.Fatal(err)
 	}
 	large, greedy := tangle(13, 40000, 2), tangle(5, 100, 1)
-	greedy.breaks = func(uint64) error { return &model.MemoryError{What: "stepping"} }
+	greedy.breaks = func(uint64) error { return &system.MemoryError{What: "stepping"} }
 	for name, c := range map[string]struct {
 		toy     *toy
 		scratch string

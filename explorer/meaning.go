@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
-// meanings has, by Digest, the model.Info.Revised of each instance that was searched in
+// meanings has, by Digest, the system.Info.Revised of each instance that was searched in
 // a folder. The first release wrote no such record: its folders have nothing revised.
 //
 // The record belongs to the folder and not to a search, because a change of meaning
@@ -16,7 +16,7 @@ import (
 type meanings map[string][]string
 
 // admit refuses an instance that meant something else when the folder was written.
-func (c *Checkpoint) admit(info *model.Info) error {
+func (c *Checkpoint) admit(info *system.Info) error {
 	known := meanings{}
 	recorded, err := c.read(meaningsFile, &known)
 	if err != nil {

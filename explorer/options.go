@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // Options are the means of a search. States, their order, hits and paths do not
@@ -27,7 +27,7 @@ type Options struct {
 	// when it is finished, and resumes it. States then spill to its folder, not to
 	// Scratch. View, that of the program, tells searches of one system apart.
 	Checkpoint *Checkpoint
-	View       model.View
+	View       system.View
 	// Cluster, if set, shares the search. Workers and Memory are for each rank.
 	Cluster *Cluster
 }
@@ -40,20 +40,20 @@ type Progress struct {
 	Spilled                       bool  // some states are on disk only
 }
 
-// A Watch is something to look out for: a kind of state, or a model.Failure.
+// A Watch is something to look out for: a kind of state, or a system.Failure.
 // A search ends with the level in which a watch with Stop is hit, or in which
 // the last watch without Passive is. If all are Passive, only Stop ends it.
 type Watch struct {
 	// A state hits if it has every bit of Status and, unless Atom is
-	// model.NoAtom, that atom has the value Want.
-	Status model.Status
-	Atom   model.AtomID
+	// system.NoAtom, that atom has the value Want.
+	Status system.Status
+	Atom   system.AtomID
 	Want   bool
 
-	// With Failure the fields above are ignored: the source of a model.Failure
+	// With Failure the fields above are ignored: the source of a system.Failure
 	// of Claim hits.
-	Failure bool
-	Claim   int
+	Failure  bool
+	Property int
 
 	Stop bool
 	// Passive watches, such as that for run-time errors, are no reason to go on
@@ -64,7 +64,7 @@ type Watch struct {
 // A Hit is the first state, in the order of the search, that a Watch matched.
 type Hit struct {
 	// State is nil for a failure on the way to a start state.
-	State model.State
+	State system.State
 	// Depth is the least number of steps from a start state, or -1 without State.
 	Depth int
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A parcel is one task of a round: a stretch of cells, and what came of them.
@@ -25,7 +25,7 @@ type parcel struct {
 // A tally is what adds up over expanded states.
 type tally struct {
 	Sources, Edges, Transitions int64
-	Status                      model.Status
+	Status                      system.Status
 }
 
 func (t *tally) add(other tally) {
@@ -46,7 +46,7 @@ func (p *parcel) begin(first, end int64, how sorting) {
 }
 
 // worker returns a thread's own worker.
-func (s *search) worker(thread int) (worker model.Worker, err error) {
+func (s *search) worker(thread int) (worker system.Worker, err error) {
 	if s.workers[thread] == nil {
 		if worker, err = s.program.Worker(); err != nil {
 			return nil, err
@@ -92,7 +92,7 @@ func (s *search) expandCells(thread int, p *parcel, first, end int64) error {
 
 // blame finds the first state that fails by itself, because the error of a whole
 // batch may depend on where the batch began.
-func (s *search) blame(worker model.Worker, p *parcel, from int, err error) error {
+func (s *search) blame(worker system.Worker, p *parcel, from int, err error) error {
 	for i := from; i < len(p.states)/s.words && s.ctx.Err() == nil; i++ {
 		if own := failure(s.ctx, worker, p.states[i*s.words:][:s.words]); own != nil && s.ctx.Err() == nil {
 			p.culprit = s.sight(p, i)
@@ -105,7 +105,7 @@ func (s *search) blame(worker model.Worker, p *parcel, from int, err error) erro
 	return err
 }
 
-func failure(ctx context.Context, worker model.Worker, state model.State) error {
+func failure(ctx context.Context, worker system.Worker, state system.State) error {
 	_, err := worker.Expand(ctx, state)
 	return err
 }
@@ -120,7 +120,7 @@ func (s *search) sight(p *parcel, i int) *sighting {
 }
 
 // take handles a batch whose first source is the parcel's state number base.
-func (s *search) take(p *parcel, batch *model.Batch, base int) (err error) {
+func (s *search) take(p *parcel, batch *system.Batch, base int) (err error) {
 	for _, status := range batch.Status {
 		p.Status |= status
 	}
@@ -147,17 +147,17 @@ func (s *search) take(p *parcel, batch *model.Batch, base int) (err error) {
 
 // firstIn returns the first source that hits, or -1. The source of start states
 // is no state, and can only fail.
-func (w *Watch) firstIn(batch *model.Batch, atomWords int, states bool) int {
+func (w *Watch) firstIn(batch *system.Batch, atomWords int, states bool) int {
 	switch {
 	case w.Failure:
 		for _, failure := range batch.Failures {
-			if failure.Claim == w.Claim {
+			if failure.Property == w.Property {
 				return failure.Source
 			}
 		}
 	case states:
 		for i, status := range batch.Status[:len(batch.Ends)] {
-			if status&w.Status == w.Status && (w.Atom == model.NoAtom || w.Atom.In(batch.Atoms[i*atomWords:]) == w.Want) {
+			if status&w.Status == w.Status && (w.Atom == system.NoAtom || w.Atom.In(batch.Atoms[i*atomWords:]) == w.Want) {
 				return i
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 var errNoParent = errors.New("a state has no predecessor: the model does not give the same successors each time")
@@ -14,7 +14,7 @@ var errNoParent = errors.New("a state has no predecessor: the model does not giv
 // Path returns the states of a shortest run from a start state to hit.State.
 // It is empty for a hit without a state. The program must still be open, and
 // ctx should outlive that of the search, or no path follows an interrupt.
-func (r *Result) Path(ctx context.Context, hit *Hit) ([]model.State, error) {
+func (r *Result) Path(ctx context.Context, hit *Hit) ([]system.State, error) {
 	if hit.State == nil {
 		return nil, nil
 	}
@@ -30,7 +30,7 @@ func (r *Result) Path(ctx context.Context, hit *Hit) ([]model.State, error) {
 	for ; levels > hit.Depth; levels-- {
 		past.pop(&t.level)
 	}
-	path := make([]model.State, hit.Depth+1)
+	path := make([]system.State, hit.Depth+1)
 	path[hit.Depth] = slices.Clone(hit.State)
 	for depth, order := hit.Depth-1, hit.order; depth >= 0; depth-- {
 		along := float64(order) / float64(t.level.cells()*cellStates)
@@ -54,7 +54,7 @@ type tracer struct {
 	scanner func(thread, task int) error
 
 	// The scan under way.
-	child      model.State
+	child      system.State
 	first, end int64
 	found      [bandTasks]*sighting
 	firstFound atomic.Int32 // later tasks need not go on
@@ -70,7 +70,7 @@ const (
 // parent returns a predecessor of child in the level. States are stored nearly in
 // the order of their parents, so it works outwards from the band that is as far
 // along this level as the child is along the next.
-func (t *tracer) parent(child model.State, along float64) (*sighting, error) {
+func (t *tracer) parent(child system.State, along float64) (*sighting, error) {
 	t.child = child
 	bands, bandCells := (t.level.rows+bandRows-1)/bandRows, bandRows*t.level.width()
 	guess := int64(along * float64(bands))
@@ -131,7 +131,7 @@ func (t *tracer) scanTask(thread, task int) error {
 }
 
 // sourceOf returns the first source with an edge to target, or -1.
-func sourceOf(batch *model.Batch, target model.State) int {
+func sourceOf(batch *system.Batch, target system.State) int {
 	words := len(target)
 	for edge := range batch.Ends[len(batch.Ends)-1] {
 		if candidate := batch.Targets[int(edge)*words:][:words]; candidate[0] == target[0] && slices.Equal(candidate, target) {

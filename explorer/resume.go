@@ -14,7 +14,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A manifest is a saved search.
@@ -28,7 +28,7 @@ type manifest struct {
 	Extents map[int][]extent
 	// Of a graph.
 	Columns map[int][]extent `json:",omitempty"`
-	Labels  []model.Label    `json:",omitempty"`
+	Labels  []system.Label   `json:",omitempty"`
 }
 
 // key names a search by all that decides its course.
@@ -36,7 +36,7 @@ func (s *search) key() string {
 	view, reductions := s.options.View, s.program.Reductions()
 	parts := []any{
 		s.info.Digest, s.info.StateBytes, append([]int{}, s.info.Sizes...),
-		append([]int{}, view.Claims...), view.Loops, view.Labels, view.Mail, view.Picks, reductions.Symmetry, reductions.Order,
+		append([]int{}, view.Properties...), view.Loops, view.Labels, view.Mail, view.Picks, reductions.Symmetry, reductions.Order,
 		append([]Watch{}, s.watches...), s.options.MaxStates, s.graph != nil,
 	}
 	// The keys of the first release must stay as they are.

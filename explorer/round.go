@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A round expands a stretch of the level into parcels, and then inserts their
@@ -32,7 +32,7 @@ func (s *search) start() error {
 			}
 		}
 		s.noteHits(p.hits)
-		s.Tally.Status |= p.Status & model.Cut
+		s.Tally.Status |= p.Status & system.Cut
 		err := s.insert(s.boxes[:1])
 		if err == nil && s.recording() && !s.graph.addStarts(p) {
 			s.abandonEdges()
@@ -43,7 +43,7 @@ func (s *search) start() error {
 	var stop error
 	worker, err := s.worker(0)
 	if err == nil {
-		err = worker.Start(s.ctx, func(batch *model.Batch) bool {
+		err = worker.Start(s.ctx, func(batch *system.Batch) bool {
 			if stop = s.take(p, batch, 0); stop == nil && p.words >= s.parcelWords {
 				stop = flush()
 				s.report()
@@ -56,7 +56,7 @@ func (s *search) start() error {
 		})
 	}
 	var b ballot
-	if outgrown := (*model.Outgrown)(nil); errors.As(err, &outgrown) {
+	if outgrown := (*system.Outgrown)(nil); errors.As(err, &outgrown) {
 		b.Culprit = &sighting{Depth: -1}
 	}
 	if err = cmp.Or(stop, err); err == nil {

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Result is what a search found. It holds the states until it is closed.
@@ -24,7 +24,7 @@ type Result struct {
 	// or -1 if there is none.
 	Depth int
 	// Status is the union over the expanded states, and Cut for a cut start.
-	Status model.Status
+	Status system.Status
 	// Fired reports, for each of Info.Actions, whether it was ever enabled.
 	Fired []bool
 	// Resumed is the number of states loaded from a checkpoint.
@@ -37,8 +37,8 @@ type Result struct {
 
 // Search explores program, which was opened on the system that info describes.
 // Running out of time or space is no error: Result.End says so. An error from a
-// worker, such as *model.Outgrown, is the first in the order of the search.
-func Search(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) (*Result, error) {
+// worker, such as *system.Outgrown, is the first in the order of the search.
+func Search(ctx context.Context, info *system.Info, program system.Program, watches []Watch, options Options) (*Result, error) {
 	return newSearch(ctx, info, program, watches, options).run()
 }
 
@@ -57,9 +57,9 @@ type search struct {
 	packing
 	standing
 	ctx       context.Context
-	info      *model.Info
+	info      *system.Info
 	atomWords int
-	program   model.Program
+	program   system.Program
 	watches   []Watch
 	options   Options
 
@@ -68,10 +68,10 @@ type search struct {
 	buffers *Budget
 	pool    *pool
 	store   *store
-	workers []model.Worker // for each thread, once it is needed
-	level   level          // the one being expanded
-	spans   []span         // room for finding the next
-	graph   *Graph         // nil for a plain search
+	workers []system.Worker // for each thread, once it is needed
+	level   level           // the one being expanded
+	spans   []span          // room for finding the next
+	graph   *Graph          // nil for a plain search
 
 	parcels  []*parcel
 	boxes    []*outbox // of the parcels
@@ -109,7 +109,7 @@ type standing struct {
 	Culprit *sighting
 }
 
-func newSearch(ctx context.Context, info *model.Info, program model.Program, watches []Watch, options Options) *search {
+func newSearch(ctx context.Context, info *system.Info, program system.Program, watches []Watch, options Options) *search {
 	threads := options.Workers
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
@@ -118,7 +118,7 @@ func newSearch(ctx context.Context, info *model.Info, program model.Program, wat
 	s := &search{
 		packing: newPacking(info.StateBytes), ctx: ctx, info: info, atomWords: info.AtomWords(),
 		program: program, watches: watches, options: options, began: time.Now(),
-		budget: NewBudget(options.Memory), buffers: NewBudget(0), pool: &pool{size: threads}, workers: make([]model.Worker, threads),
+		budget: NewBudget(options.Memory), buffers: NewBudget(0), pool: &pool{size: threads}, workers: make([]system.Worker, threads),
 	}
 	s.standing = standing{Depth: -1, Hits: make([]*sighting, len(watches)), Fired: make([]bool, len(info.Actions))}
 	s.expander, s.fanOut = s.expandParcel, float64(4*s.words)

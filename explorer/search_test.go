@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An outcome is all that must not depend on the means of a search.
@@ -17,7 +17,7 @@ type outcome struct {
 	End                         End
 	States, Starts, Transitions int64
 	Depth                       int
-	Status                      model.Status
+	Status                      system.Status
 	Fired                       []bool
 	Paths                       [][]uint64 // for each watch
 }
@@ -287,7 +287,7 @@ func breaking() *toy {
 	depths, _ := naive(toy)
 	toy.breaks = func(x uint64) error {
 		if depths[x] >= 14 && x%50 == 0 {
-			return &model.Outgrown{What: fmt.Sprint(x)}
+			return &system.Outgrown{What: fmt.Sprint(x)}
 		}
 		return nil
 	}
@@ -295,7 +295,7 @@ func breaking() *toy {
 }
 
 func outgrownBy(err error) string {
-	if outgrown := (*model.Outgrown)(nil); errors.As(err, &outgrown) {
+	if outgrown := (*system.Outgrown)(nil); errors.As(err, &outgrown) {
 		return outgrown.What
 	}
 	return ""

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A MemoryError says that memory ran out, and why.
@@ -33,7 +33,7 @@ func Shortage(err error) *MemoryError {
 	if own, ok := errors.AsType[*MemoryError](err); ok {
 		return own
 	}
-	if ofModel, ok := errors.AsType[*model.MemoryError](err); ok {
+	if ofModel, ok := errors.AsType[*system.MemoryError](err); ok {
 		return &MemoryError{Work: ofModel.What}
 	}
 	return nil

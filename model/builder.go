@@ -1,3 +1,5 @@
+// Package model builds a model in Go: a struct for the state, and functions for its start
+// states, actions and properties. Start with [New]; docs/go-api.md is the manual.
 package model
 
 import (
@@ -5,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A Builder collects a model whose state is the Go struct S. Mistakes in the
@@ -14,7 +18,7 @@ import (
 // once. They must depend on nothing but their arguments and values that never
 // change, and only effects may write to the state.
 type Builder[S comparable] struct {
-	info     Info
+	info     system.Info
 	kinds    []string // of each process: "Node" for "Node[1]"
 	starts   []*Rule[S]
 	rules    []*Rule[S]
@@ -28,18 +32,18 @@ type Builder[S comparable] struct {
 // New begins a model. S may hold booleans, integers, arrays, structs, Queues and
 // BitSets: values whose bytes identify them.
 func New[S comparable](name string) *Builder[S] {
-	return &Builder[S]{info: Info{
+	return &Builder[S]{info: system.Info{
 		Name:        name,
-		Assumptions: Assumptions{Daemon: string(Central), Fairness: string(WeakFairness)},
+		Assumptions: system.Assumptions{Daemon: string(Central), Fairness: string(WeakFairness)},
 	}}
 }
 
 // Param records a value that the model was built for, to be shown in reports.
 func (b *Builder[S]) Param(name string, value int) {
-	if slices.ContainsFunc(b.info.Params, func(other Binding) bool { return other.Name == name }) {
+	if slices.ContainsFunc(b.info.Params, func(other system.Binding) bool { return other.Name == name }) {
 		b.refuse(caller(), "there is already a parameter %s", name)
 	}
-	b.info.Params = append(b.info.Params, Binding{name, IntValue(int64(value))})
+	b.info.Params = append(b.info.Params, system.Binding{Name: name, Value: system.IntValue(int64(value))})
 }
 
 // Messages declares kinds of message. In a model that declares any, to Send
@@ -94,8 +98,8 @@ func (b *Builder[S]) Start(setUp func(*S, *Turn)) {
 	b.starts = append(b.starts, startRule(setUp, at))
 }
 
-func startRule[S comparable](setUp func(*S, *Turn), at Position) *Rule[S] {
-	return &Rule[S]{effect: setUp, at: at, mover: Mover{Process: TopLevel, Action: "init", Kind: Starts}}
+func startRule[S comparable](setUp func(*S, *Turn), at system.Position) *Rule[S] {
+	return &Rule[S]{effect: setUp, at: at, mover: system.Mover{Process: system.TopLevel, Action: "init", Kind: system.Starts}}
 }
 
 // StartAnywhere makes each field that has a Domain start from all its values,
@@ -127,7 +131,7 @@ func (b *Builder[S]) Processes(name string, n int) []Process[S] {
 	return all
 }
 
-func (b *Builder[S]) process(kind, name string, at Position) Process[S] {
+func (b *Builder[S]) process(kind, name string, at system.Position) Process[S] {
 	for _, other := range b.info.Processes {
 		if other == name {
 			b.refuse(at, "there is already a process %s", name)
@@ -142,16 +146,16 @@ func (b *Builder[S]) process(kind, name string, at Position) Process[S] {
 type Rule[S comparable] struct {
 	guard  func(*S) bool
 	effect func(*S, *Turn)
-	mover  Mover
-	args   []Binding
+	mover  system.Mover
+	args   []system.Binding
 	strong bool
-	at     Position
+	at     system.Position
 
 	// Set by System.
 	name    string // such as "Node[0].ask(q: 1)"
 	action  int    // an index into Info.Actions
-	enables []Class
-	takes   []Class
+	enables []system.Class
+	takes   []system.Class
 }
 
 // Action declares an atomic step of the process, enabled where when is true. A
@@ -163,17 +167,17 @@ func (p Process[S]) Action(name string, when func(*S) bool, do func(*S, *Turn)) 
 // Action declares a step as Process.Action does. The actions declared here form
 // one more process.
 func (b *Builder[S]) Action(name string, when func(*S) bool, do func(*S, *Turn)) *Rule[S] {
-	return b.rule(TopLevel, name, when, do, caller())
+	return b.rule(system.TopLevel, name, when, do, caller())
 }
 
-func (b *Builder[S]) rule(process int, name string, when func(*S) bool, do func(*S, *Turn), at Position) *Rule[S] {
+func (b *Builder[S]) rule(process int, name string, when func(*S) bool, do func(*S, *Turn), at system.Position) *Rule[S] {
 	if when == nil {
 		when = func(*S) bool { return true }
 	}
 	if do == nil {
 		do = func(*S, *Turn) {}
 	}
-	rule := &Rule[S]{guard: when, effect: do, at: at, mover: Mover{Process: process, Action: name, Kind: Acts}}
+	rule := &Rule[S]{guard: when, effect: do, at: at, mover: system.Mover{Process: process, Action: name, Kind: system.Acts}}
 	b.rules = append(b.rules, rule)
 	return rule
 }
@@ -181,7 +185,7 @@ func (b *Builder[S]) rule(process int, name string, when func(*S) bool, do func(
 // With names a parameter of this instance. Declare an action in a loop, and
 // tell the instances apart by With.
 func (r *Rule[S]) With(name string, value int) *Rule[S] {
-	r.args = append(r.args, Binding{name, IntValue(int64(value))})
+	r.args = append(r.args, system.Binding{Name: name, Value: system.IntValue(int64(value))})
 	return r
 }
 
@@ -197,16 +201,16 @@ func (r *Rule[S]) Strong() *Rule[S] {
 	return r
 }
 
-func (b *Builder[S]) refuse(at Position, format string, args ...any) {
+func (b *Builder[S]) refuse(at system.Position, format string, args ...any) {
 	b.mistakes = append(b.mistakes, mistake(at, format, args...))
 }
 
-func mistake(at Position, format string, args ...any) error {
+func mistake(at system.Position, format string, args ...any) error {
 	return fmt.Errorf("%v: %s", at, fmt.Sprintf(format, args...))
 }
 
 // caller returns where the function that calls it was called.
-func caller() Position {
+func caller() system.Position {
 	_, file, line, _ := runtime.Caller(2)
-	return Position{File: filepath.Base(file), Line: line}
+	return system.Position{File: filepath.Base(file), Line: line}
 }

@@ -1,43 +1,55 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mc/mc/model/system"
+)
 
 // Temporal claims that every fair run satisfies a formula over Conditions. Each
 // Condition must stand under Always, Eventually, Until, LeadsTo or Initially.
-func (b *Builder[S]) Temporal(name string, formula *Formula) {
+func (b *Builder[S]) Temporal(name string, formula *system.Formula) {
 	at := caller()
-	foreign := func(f *Formula) bool { return f == nil || !f.wellFormed() || f.Op == Holds && !b.conditions[f] }
-	if formula.contains(foreign) {
+	foreign := func(f *system.Formula) bool {
+		return f == nil || !wellFormed(f) || f.Op == system.Holds && !b.conditions[f]
+	}
+	if formula.Contains(foreign) {
 		b.refuse(at, "%s must be made of this model's Conditions", name)
 		return
 	}
 	b.refuseUntimed(name, formula, at)
-	b.claim(Claim{Name: name, Kind: Temporal, Text: formula.Text, At: at, Atom: NoAtom, Formula: formula})
+	b.claim(system.Property{Name: name, Kind: system.Temporal, Text: formula.Text, At: at, Atom: system.NoAtom, Formula: formula})
 }
 
 // Initially is true of a run if f is true at its start. It may not stand under
 // Always, Eventually, Until or LeadsTo.
-func (b *Builder[S]) Initially(f *Formula) *Formula {
-	initially := &Formula{Op: And, Atom: NoAtom, Args: []*Formula{f}, Text: "initially " + f.operand()}
+func (b *Builder[S]) Initially(f *system.Formula) *system.Formula {
+	initially := &system.Formula{Op: system.And, Atom: system.NoAtom, Args: []*system.Formula{f}, Text: "initially " + f.AsOperand()}
 	b.initial = append(b.initial, initially)
 	return initially
 }
 
-func (b *Builder[S]) isInitial(f *Formula) bool { return slices.Contains(b.initial, f) }
+func (b *Builder[S]) isInitial(f *system.Formula) bool { return slices.Contains(b.initial, f) }
 
 // refuseUntimed refuses the conditions that would be judged only in start states
 // without saying so, and an Initially that would be judged in others too.
-func (b *Builder[S]) refuseUntimed(name string, f *Formula, at Position) {
+func (b *Builder[S]) refuseUntimed(name string, f *system.Formula, at system.Position) {
 	switch {
 	case b.isInitial(f):
-	case f.Op == Holds:
+	case f.Op == system.Holds:
 		b.refuse(at, "%s would judge the condition %q only in start states; "+
 			"put it under Always or Eventually, or pass it to Initially if that is meant", name, f.Text)
-	case f.Op == Not || f.Op == And || f.Op == Or:
+	case f.Op == system.Not || f.Op == system.And || f.Op == system.Or:
 		for _, arg := range f.Args {
 			b.refuseUntimed(name, arg, at)
 		}
-	case f.contains(b.isInitial):
+	case f.Contains(b.isInitial):
 		b.refuse(at, "%s has Initially under Always, Eventually, Until or LeadsTo; move it outside them", name)
 	}
+}
+
+// wellFormed reports whether the operator has as many arguments as it takes.
+func wellFormed(f *Formula) bool {
+	takes, fixed := map[system.FormulaOp]int{system.Holds: 0, system.Terminates: 0, system.Not: 1, system.Always: 1, system.Eventually: 1, system.Until: 2, system.LeadsTo: 2}[f.Op]
+	return fixed && len(f.Args) == takes || f.Op == system.And || f.Op == system.Or
 }

@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -73,11 +74,11 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 		"unknown daemon":           func(m *model.Builder[pair]) { m.Daemon("lazy") },
 		"unknown fairness":         func(m *model.Builder[pair]) { m.Fairness("some") },
 		"unknown comparison":       func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Compare("=", nil) },
-		"Steps, Moves or Rounds":   func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Time) },
+		"Steps, Moves or Rounds":   func(m *model.Builder[pair]) { m.Cost("c", model.Max, system.Time) },
 		"which is no action":       func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Only("typo") },
 		"this model's Conditions":  func(m *model.Builder[pair]) { m.Temporal("c", foreign.Eventually()) },
 		"must be made of":          func(m *model.Builder[pair]) { m.Temporal("c", m.Condition("yes", yes).Until(nil)) },
-		"c must be made":           func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: model.Always}) },
+		"c must be made":           func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: system.Always}) },
 		"not a longer formula":     func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
 		"already a parameter N":    func(m *model.Builder[pair]) { m.Param("N", 1); m.Param("N", 2) },
 		"cannot be -1 processes":   func(m *model.Builder[pair]) { m.Processes("P", -1) },
@@ -197,7 +198,7 @@ func TestPanicsAreViolationsWithATrace(t *testing.T) {
 			continue
 		}
 		wantText(t, string(must(result.Trace.MarshalJSON())), "divide by zero", "builder_test.go")
-		if got := walk(t, must(m.System(t.Context())), true).failures[model.RunTimeError]; got == 0 {
+		if got := walk(t, must(m.System(t.Context())), true).failures[system.RunTimeError]; got == 0 {
 			t.Errorf("%s: no failure under labels", where)
 		}
 	}
@@ -206,7 +207,7 @@ func TestPanicsAreViolationsWithATrace(t *testing.T) {
 func TestAGuardThatWritesIsAnError(t *testing.T) {
 	m := model.New[pair]("sloppy")
 	m.Action("a", func(s *pair) bool { s.y++; return s.x < 2 }, func(s *pair, _ *model.Turn) { s.x++ })
-	if c := count(t, must(m.System(t.Context())), 1, 0); c.failures[model.RunTimeError] != 1 {
+	if c := count(t, must(m.System(t.Context())), 1, 0); c.failures[system.RunTimeError] != 1 {
 		t.Errorf("failures: %v", c.failures)
 	}
 }
@@ -252,20 +253,20 @@ func TestCodeThatIsNotDeterministicIsReported(t *testing.T) {
 		m.Invariant("still", func(s *pair) bool { return s.x == 0 })
 
 		flaky.Store(false)
-		system := must(m.System(t.Context()))
+		sys := must(m.System(t.Context()))
 		flaky.Store(true)
 		calls.Store(0)
 		_, err := m.System(t.Context())
 		wantText(t, fmt.Sprint(err), "wobble is not deterministic")
 
-		c := walk(t, system, false)
+		c := walk(t, sys, false)
 		calls.Store(0)
 		_, _, err = must(c.system.Narrator()).Steps(t.Context(), c.states[0])
 		wantText(t, fmt.Sprint(err), "wobble is not deterministic")
 
 		// What the sample missed is caught by the search, or when its trace is told.
 		calls.Store(0)
-		_, err = properties.Check(t.Context(), system, properties.Options{})
+		_, err = properties.Check(t.Context(), sys, properties.Options{})
 		if text := fmt.Sprint(err); !strings.Contains(text, "not deterministic") && !strings.Contains(text, "the same successors") {
 			t.Errorf("%s: %s", name, text)
 		}
@@ -388,11 +389,11 @@ func TestABatchEndsSoonAfterItsContext(t *testing.T) {
 			cancel()
 		}
 	})
-	system := must(m.System(ctx))
-	program := must(system.Open(model.View{}))
+	sys := must(m.System(ctx))
+	program := must(sys.Open(system.View{}))
 	defer program.Close()
 	expanding = true
-	_, err := must(program.Worker()).Expand(ctx, make([]uint64, 1000*system.Info().Words()))
+	_, err := must(program.Worker()).Expand(ctx, make([]uint64, 1000*sys.Info().Words()))
 	if !errors.Is(err, context.Canceled) || steps > 16 {
 		t.Errorf("%v after %d steps", err, steps)
 	}

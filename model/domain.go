@@ -7,13 +7,15 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A domain is the declared range of one leaf.
 type domain struct {
 	offset      int
 	least, most int64
-	at          Position
+	at          system.Position
 	leaf        *leaf // set by System
 }
 
@@ -115,11 +117,11 @@ func (m *goModel[S]) scatter(state []byte, turn *Turn, only []byte) {
 	}
 }
 
-func (s *goSystem[S]) Configurations(ctx context.Context) (*Space, error) {
+func (s *goSystem[S]) Configurations(ctx context.Context) (*system.Space, error) {
 	if !s.stabilizes {
 		return nil, errors.New("a Go model has configurations only if it declares Stabilizes")
 	}
-	space := &Space{AllStart: s.anywhere && len(s.bounds) == 0}
+	space := &system.Space{AllStart: s.anywhere && len(s.bounds) == 0}
 	for i := range s.domains {
 		space.Digits = append(space.Digits, s.digit(&s.domains[i]))
 	}
@@ -137,7 +139,7 @@ func (s *goSystem[S]) Configurations(ctx context.Context) (*Space, error) {
 	w := s.worker(&goProgram[S]{goSystem: s})
 	w.only = corner.bytes()
 	seen := map[S]bool{}
-	var failure *Problem
+	var failure *system.Problem
 	err := w.start(ctx, func() bool {
 		for _, b := range w.branches {
 			if failure = b.problem; failure != nil {
@@ -149,7 +151,7 @@ func (s *goSystem[S]) Configurations(ctx context.Context) (*Space, error) {
 			}
 			if !seen[base.state] {
 				seen[base.state] = true
-				space.Bases = append(space.Bases, make(State, w.words))
+				space.Bases = append(space.Bases, make(system.State, w.words))
 				s.packing.pack(base.bytes(), space.Bases[len(space.Bases)-1])
 			}
 		}
@@ -166,9 +168,9 @@ func (s *goSystem[S]) Configurations(ctx context.Context) (*Space, error) {
 	return space, nil
 }
 
-func (s *goSystem[S]) digit(d *domain) Digit {
+func (s *goSystem[S]) digit(d *domain) system.Digit {
 	slots := s.packing.slots[d.offset:][:d.leaf.typ.Size()]
-	digit := Digit{Offset: int(slots[0].offset), Count: uint64(d.most - d.least + 1)}
+	digit := system.Digit{Offset: int(slots[0].offset), Count: uint64(d.most - d.least + 1)}
 	for _, slot := range slots {
 		digit.Width += s.packing.widths[slot.index]
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // Two movers of one step may not assign the same place. A Go function shows only
@@ -67,11 +69,11 @@ func (w *goWorker[S]) wouldOverwrite(b *branch, place *place) (overwritten bool)
 }
 
 // overwriteAmongMovers returns the error of a step whose movers have an overwrite.
-func (w *goWorker[S]) overwriteAmongMovers() *Problem {
+func (w *goWorker[S]) overwriteAmongMovers() *system.Problem {
 	for _, o := range w.overwrites {
 		if slices.Contains(w.movers, o.changer) && slices.Contains(w.movers, o.overwriter) {
 			changer, overwriter := w.ruleOf(&w.branches[o.changer]), w.ruleOf(&w.branches[o.overwriter])
-			return &Problem{Claim: RunTimeError, At: overwriter.at, Message: fmt.Sprintf(
+			return &system.Problem{Property: system.RunTimeError, At: overwriter.at, Message: fmt.Sprintf(
 				"two processes assign %[1]s in one step: %[2]s would overwrite the change of %[3]s; "+
 					"if %[2]s assigns it only under a condition on %[1]s, move that condition to its guard",
 				o.place.name, overwriter.name, changer.name)}

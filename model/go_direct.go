@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // moveDirectly is the inner loop of a safety search. It runs several effects
@@ -50,7 +52,7 @@ func (w *goWorker[S]) packResults(results []cell[S]) {
 				continue
 			}
 		case doubtful:
-			if w.next = results[i]; w.packClosely(before, target, Position{}) != nil {
+			if w.next = results[i]; w.packClosely(before, target, system.Position{}) != nil {
 				panic("a field left its Domain")
 			}
 		}

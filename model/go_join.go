@@ -5,13 +5,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A joiner is the working space in which branches become edges.
 type joiner[S comparable] struct {
 	movers   []int // indices into branches
-	joint    State
-	problems []Problem
+	joint    system.State
+	problems []system.Problem
 
 	// Under a daemon that moves several processes.
 	offers     []offer
@@ -132,7 +134,7 @@ func (w *goWorker[S]) joinMovers() {
 		target := w.target(b)
 		for _, place := range w.packing.places {
 			if place.differs(target, w.packed) && place.differs(w.joint, w.packed) {
-				w.fail(&Problem{Claim: RunTimeError, Message: fmt.Sprintf("two processes change %s in one step", place.name), At: w.ruleOf(b).at})
+				w.fail(&system.Problem{Property: system.RunTimeError, Message: fmt.Sprintf("two processes change %s in one step", place.name), At: w.ruleOf(b).at})
 				return
 			}
 		}
@@ -143,15 +145,15 @@ func (w *goWorker[S]) joinMovers() {
 	w.edge(w.joint)
 }
 
-func (w *goWorker[S]) fail(problem *Problem) {
-	w.batch.Failures = append(w.batch.Failures, Failure{len(w.batch.Ends), problem.Claim})
+func (w *goWorker[S]) fail(problem *system.Problem) {
+	w.batch.Failures = append(w.batch.Failures, system.Failure{Source: len(w.batch.Ends), Property: problem.Property})
 	if w.tell != nil {
-		w.tell(w.movers, nil, false, []Problem{*problem})
+		w.tell(w.movers, nil, false, []system.Problem{*problem})
 	}
 }
 
 // edge adds the step of the current movers to the batch.
-func (w *goWorker[S]) edge(target State) {
+func (w *goWorker[S]) edge(target system.State) {
 	starting := w.branches[w.movers[0]].index < 0
 	inside, problem := w.within(target)
 	w.problems = w.problems[:0]
@@ -166,14 +168,14 @@ func (w *goWorker[S]) edge(target State) {
 	if inside {
 		b.Transitions++
 	} else {
-		w.status |= Cut
+		w.status |= system.Cut
 		target = w.packed
 		if starting || !w.view.Labels {
 			return
 		}
 	}
 	for _, problem := range w.problems {
-		b.Failures = append(b.Failures, Failure{len(b.Ends), problem.Claim})
+		b.Failures = append(b.Failures, system.Failure{Source: len(b.Ends), Property: problem.Property})
 	}
 	if starting || w.view.Loops || !slices.Equal(target, w.packed) {
 		b.Targets = append(b.Targets, target...)
@@ -187,13 +189,13 @@ func (w *goWorker[S]) edge(target State) {
 }
 
 // unpackNext decodes a target where conditions can look at it.
-func (w *goWorker[S]) unpackNext(target State) *S {
+func (w *goWorker[S]) unpackNext(target system.State) *S {
 	w.next = cell[S]{}
 	w.packing.unpack(target, w.next.bytes())
 	return &w.next.state
 }
 
-func (w *goWorker[S]) within(target State) (bool, *Problem) {
+func (w *goWorker[S]) within(target system.State) (bool, *system.Problem) {
 	for _, bound := range w.bounds {
 		if inside, problem := w.test(bound, w.unpackNext(target)); !inside {
 			return false, problem
@@ -204,11 +206,11 @@ func (w *goWorker[S]) within(target State) (bool, *Problem) {
 
 // judgeStep adds the step invariants that fail to problems, and returns what
 // keeps one from being judged.
-func (w *goWorker[S]) judgeStep(target State) *Problem {
+func (w *goWorker[S]) judgeStep(target system.State) *system.Problem {
 	for _, index := range w.stepClaims {
 		across := w.steps[index]
 		var holds bool
-		var problem *Problem
+		var problem *system.Problem
 		if w.careful {
 			holds, problem = w.testCarefully(func(after *S) bool { return across(&w.source.state, after) }, w.unpackNext(target))
 		} else {
@@ -217,8 +219,8 @@ func (w *goWorker[S]) judgeStep(target State) *Problem {
 		if problem != nil {
 			return problem
 		}
-		if claim := &w.info.Claims[index]; !holds {
-			w.problems = append(w.problems, Problem{Claim: index, Message: claim.Name + " is false across this step", At: claim.At})
+		if claim := &w.info.Properties[index]; !holds {
+			w.problems = append(w.problems, system.Problem{Property: index, Message: claim.Name + " is false across this step", At: claim.At})
 		}
 	}
 	return nil

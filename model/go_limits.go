@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"unsafe"
+
+	"github.com/mc/mc/model/system"
 )
 
 var errTooManySuccessors = fmt.Errorf(
@@ -25,8 +27,8 @@ func (w *goWorker[S]) interrupted(ctx context.Context) bool {
 	case w.err != nil:
 	case len(w.branches) > maxBranches || int64(len(w.batch.Targets)) > batchWords+maxBranches*int64(w.words):
 		w.err = errTooManySuccessors
-	case held > leastRoom && held > Memory(ctx)/memoryShare:
-		w.err = &MemoryError{What: "holding the successors of one state"}
+	case held > leastRoom && held > system.Memory(ctx)/memoryShare:
+		w.err = &system.MemoryError{What: "holding the successors of one state"}
 	}
 	return w.err != nil
 }

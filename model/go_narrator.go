@@ -6,23 +6,25 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A goNarrator listens to a worker that watches every call.
 type goNarrator[S comparable] struct {
 	*goWorker[S]
-	edges, failed []Step
+	edges, failed []system.Step
 }
 
 // narratedRuns is how often a step must come out the same before it is told.
 const narratedRuns = 8
 
-func (s *goSystem[S]) Narrator() (Narrator, error) {
-	view := View{Labels: true, Mail: true, Picks: true}
+func (s *goSystem[S]) Narrator() (system.Narrator, error) {
+	view := system.View{Labels: true, Mail: true, Picks: true}
 	for index := range s.steps {
-		view.Claims = append(view.Claims, index)
+		view.Properties = append(view.Properties, index)
 	}
-	slices.Sort(view.Claims)
+	slices.Sort(view.Properties)
 	program, err := s.open(view)
 	if err != nil {
 		return nil, err
@@ -32,18 +34,18 @@ func (s *goSystem[S]) Narrator() (Narrator, error) {
 	return n, nil
 }
 
-func (n *goNarrator[S]) hear(movers []int, target State, cut bool, problems []Problem) {
-	step := Step{Target: slices.Clone(target), Label: n.label(movers, cut)}
+func (n *goNarrator[S]) hear(movers []int, target system.State, cut bool, problems []system.Problem) {
+	step := system.Step{Target: slices.Clone(target), Label: n.label(movers, cut)}
 	step.Problems = append(step.Problems, problems...)
 	for _, index := range movers {
 		b := &n.branches[index]
 		rule := n.ruleOf(b)
-		move := Move{Mover: rule.mover, At: rule.at, Args: rule.args}
+		move := system.Move{Mover: rule.mover, At: rule.at, Args: rule.args}
 		for _, f := range b.forks {
-			move.Choices = append(move.Choices, Choice{Binding{f.name, IntValue(int64(f.taken))}, f.random})
+			move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: f.name, Value: system.IntValue(int64(f.taken))}, Random: f.random})
 		}
 		for _, s := range b.sends {
-			move.Sent = append(move.Sent, Envelope{From: move.Process, To: s.to, Message: Value{Kind: Record, Name: s.kind}})
+			move.Sent = append(move.Sent, system.Envelope{From: move.Process, To: s.to, Message: system.Value{Kind: system.Record, Name: s.kind}})
 		}
 		step.Moves = append(step.Moves, move)
 	}
@@ -54,7 +56,7 @@ func (n *goNarrator[S]) hear(movers []int, target State, cut bool, problems []Pr
 	}
 }
 
-func (n *goNarrator[S]) Starts(ctx context.Context, into State, yield func(Step) bool) error {
+func (n *goNarrator[S]) Starts(ctx context.Context, into system.State, yield func(system.Step) bool) error {
 	// Yield may call this narrator, so another one lists the starts.
 	other, err := n.Narrator()
 	if err != nil {
@@ -74,11 +76,11 @@ func (n *goNarrator[S]) Starts(ctx context.Context, into State, yield func(Step)
 		}
 		lister.edges, lister.failed = nil, nil
 		lister.joinSingly()
-		return !slices.ContainsFunc(append(lister.edges, lister.failed...), func(step Step) bool { return !yield(step) })
+		return !slices.ContainsFunc(append(lister.edges, lister.failed...), func(step system.Step) bool { return !yield(step) })
 	})
 }
 
-func (n *goNarrator[S]) Steps(ctx context.Context, state State) ([]Step, Status, error) {
+func (n *goNarrator[S]) Steps(ctx context.Context, state system.State) ([]system.Step, system.Status, error) {
 	n.edges, n.failed = nil, nil
 	if err := n.expandAgreeing(ctx, state, narratedRuns); err != nil {
 		return nil, 0, err
@@ -90,16 +92,16 @@ func (n *goNarrator[S]) parts() []part {
 	return partsOf(reflect.ValueOf(&n.next.state).Elem(), n.info.Processes)
 }
 
-func (n *goNarrator[S]) Show(state State) Snapshot {
+func (n *goNarrator[S]) Show(state system.State) system.Snapshot {
 	n.unpackNext(state)
-	var snapshot Snapshot
+	var snapshot system.Snapshot
 	for _, part := range n.parts() {
-		snapshot.Variables = append(snapshot.Variables, Variable{part.process, Binding{part.name, n.shape.show(part.value)}})
+		snapshot.Variables = append(snapshot.Variables, system.Variable{Process: part.process, Binding: system.Binding{Name: part.name, Value: n.shape.show(part.value)}})
 	}
 	return snapshot
 }
 
-func (n *goNarrator[S]) Restore(snapshot Snapshot) (State, error) {
+func (n *goNarrator[S]) Restore(snapshot system.Snapshot) (system.State, error) {
 	n.next = cell[S]{}
 	parts := n.parts()
 	if len(snapshot.Variables) != len(parts) || len(snapshot.Mail) > 0 {
@@ -112,41 +114,41 @@ func (n *goNarrator[S]) Restore(snapshot Snapshot) (State, error) {
 			return nil, fmt.Errorf("%s = %v does not fit the field %s", given.Name, given.Value, part.name)
 		}
 	}
-	state := make(State, n.words)
+	state := make(system.State, n.words)
 	n.err = nil
-	if problem := n.packClosely(nil, state, Position{}); problem != nil {
+	if problem := n.packClosely(nil, state, system.Position{}); problem != nil {
 		return nil, errors.New(problem.Message)
 	}
 	return state, n.err
 }
 
-func (n *goNarrator[S]) Judge(state State, atom AtomID) (bool, []Reason, *Problem) {
+func (n *goNarrator[S]) Judge(state system.State, atom system.AtomID) (bool, []system.Reason, *system.Problem) {
 	n.load(state)
 	var holds bool
-	var problem *Problem
+	var problem *system.Problem
 	err := isolate(func() error {
 		holds, problem = n.test(n.atoms[atom], &n.source.state)
 		return nil
 	})
 	if err != nil {
-		problem = &Problem{Claim: RunTimeError, Message: err.Error()}
+		problem = &system.Problem{Property: system.RunTimeError, Message: err.Error()}
 	}
 	if holds || problem != nil {
 		return holds, nil, problem
 	}
-	return false, []Reason{{Text: n.info.Atoms[atom].Text, At: n.info.Atoms[atom].At}}, nil
+	return false, []system.Reason{{Text: n.info.Atoms[atom].Text, At: n.info.Atoms[atom].At}}, nil
 }
 
-func (n *goNarrator[S]) Evaluate(State, string) (Value, error) {
-	return Value{}, errors.New("a model written in Go evaluates no expressions")
+func (n *goNarrator[S]) Evaluate(system.State, string) (system.Value, error) {
+	return system.Value{}, errors.New("a model written in Go evaluates no expressions")
 }
 
 // Glossary counts every variable as picked, since a start may be any function.
-func (n *goNarrator[S]) Glossary() Glossary {
-	g := Glossary{Actions: map[int]map[string][]string{}, Variables: map[string]bool{}, Members: map[string]bool{}}
-	var addMembers func(Value)
-	addMembers = func(v Value) {
-		if v.Kind == Symbol {
+func (n *goNarrator[S]) Glossary() system.Glossary {
+	g := system.Glossary{Actions: map[int]map[string][]string{}, Variables: map[string]bool{}, Members: map[string]bool{}}
+	var addMembers func(system.Value)
+	addMembers = func(v system.Value) {
+		if v.Kind == system.Symbol {
 			g.Members[v.Name] = true
 		}
 		for _, item := range v.Items {
@@ -165,7 +167,7 @@ func (n *goNarrator[S]) Glossary() Glossary {
 		g.Actions[rule.mover.Process][rule.mover.Action] = params
 	}
 	for _, part := range n.parts() {
-		g.Variables[Variable{Process: part.process, Binding: Binding{Name: part.name}}.Path(&n.info)] = true
+		g.Variables[system.Variable{Process: part.process, Binding: system.Binding{Name: part.name}}.Path(&n.info)] = true
 	}
 	return g
 }

@@ -6,48 +6,50 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A goProgram is a goSystem with a view, and the labels met so far.
 type goProgram[S comparable] struct {
 	*goSystem[S]
-	view       View
-	everywhere []AtomID // the atoms to evaluate in every state
-	atEnd      []AtomID // and in final states
+	view       system.View
+	everywhere []system.AtomID // the atoms to evaluate in every state
+	atEnd      []system.AtomID // and in final states
 	stepClaims []int
 
 	mutex    sync.Mutex
-	labels   []Label
-	labelIDs map[string]LabelID
+	labels   []system.Label
+	labelIDs map[string]system.LabelID
 	runners  []*runner
 }
 
-func (s *goSystem[S]) Open(view View) (Program, error) { return s.open(view) }
+func (s *goSystem[S]) Open(view system.View) (system.Program, error) { return s.open(view) }
 
-func (s *goSystem[S]) open(view View) (*goProgram[S], error) {
+func (s *goSystem[S]) open(view system.View) (*goProgram[S], error) {
 	view.Labels = view.Labels || view.Mail || view.Picks
 	view.Loops = view.Loops || view.Labels
-	p := &goProgram[S]{goSystem: s, view: view, labelIDs: map[string]LabelID{}}
-	need := func(atom AtomID) {
-		if atom != NoAtom && !slices.Contains(p.everywhere, atom) {
+	p := &goProgram[S]{goSystem: s, view: view, labelIDs: map[string]system.LabelID{}}
+	need := func(atom system.AtomID) {
+		if atom != system.NoAtom && !slices.Contains(p.everywhere, atom) {
 			p.everywhere = append(p.everywhere, atom)
 		}
 	}
-	for _, index := range view.Claims {
-		if index < 0 || index >= len(s.info.Claims) {
+	for _, index := range view.Properties {
+		if index < 0 || index >= len(s.info.Properties) {
 			return nil, fmt.Errorf("%s has no claim %d", s.info.Name, index)
 		}
-		switch claim := s.info.Claims[index]; claim.Kind {
-		case FinalStates:
+		switch claim := s.info.Properties[index]; claim.Kind {
+		case system.FinalStates:
 			p.atEnd = append(p.atEnd, claim.Atom)
-		case StepInvariant:
+		case system.StepInvariant:
 			p.stepClaims = append(p.stepClaims, index)
-		case CostClaim:
+		case system.CostProperty:
 			need(claim.Cost.From)
 			need(claim.Cost.Until)
-		case Temporal:
-			claim.Formula.contains(func(f *Formula) bool {
-				if f.Op == Holds {
+		case system.Temporal:
+			claim.Formula.Contains(func(f *system.Formula) bool {
+				if f.Op == system.Holds {
 					need(f.Atom)
 				}
 				return false
@@ -62,7 +64,7 @@ func (s *goSystem[S]) open(view View) (*goProgram[S], error) {
 	return p, nil
 }
 
-func (p *goProgram[S]) Worker() (Worker, error) {
+func (p *goProgram[S]) Worker() (system.Worker, error) {
 	w := p.worker(p)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -70,7 +72,7 @@ func (p *goProgram[S]) Worker() (Worker, error) {
 	return w, nil
 }
 
-func (p *goProgram[S]) Reductions() Reductions { return Reductions{} }
+func (p *goProgram[S]) Reductions() system.Reductions { return system.Reductions{} }
 
 func (p *goProgram[S]) Close() {
 	p.mutex.Lock()
@@ -80,15 +82,15 @@ func (p *goProgram[S]) Close() {
 	}
 }
 
-func (p *goProgram[S]) Labels() []Label {
+func (p *goProgram[S]) Labels() []system.Label {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return slices.Clip(p.labels)
 }
 
 // labelID finds the label of an edge, without a lock once the worker has met it.
-func (w *goWorker[S]) labelID(movers []int, cut bool) LabelID {
-	key := append(w.key[:0], byte(BoolValue(cut).Int))
+func (w *goWorker[S]) labelID(movers []int, cut bool) system.LabelID {
+	key := append(w.key[:0], byte(system.BoolValue(cut).Int))
 	plain := len(movers) == 1 && !cut
 	for _, index := range movers {
 		b := &w.branches[index]
@@ -96,7 +98,7 @@ func (w *goWorker[S]) labelID(movers []int, cut bool) LabelID {
 		if w.view.Picks {
 			key = binary.AppendUvarint(key, uint64(len(b.forks)))
 			for _, f := range b.forks {
-				key = binary.AppendVarint(append(append(key, f.name...), 0, byte(BoolValue(f.random).Int)), int64(f.taken))
+				key = binary.AppendVarint(append(append(key, f.name...), 0, byte(system.BoolValue(f.random).Int)), int64(f.taken))
 				plain = false
 			}
 		}
@@ -124,21 +126,21 @@ func (w *goWorker[S]) labelID(movers []int, cut bool) LabelID {
 	return id
 }
 
-func (p *goProgram[S]) intern(key string, label Label) LabelID {
+func (p *goProgram[S]) intern(key string, label system.Label) system.LabelID {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	id, known := p.labelIDs[key]
 	if !known {
-		id = LabelID(len(p.labels))
+		id = system.LabelID(len(p.labels))
 		p.labels, p.labelIDs[key] = append(p.labels, label), id
 	}
 	return id
 }
 
-func (w *goWorker[S]) label(movers []int, cut bool) Label {
-	label := Label{Cut: cut}
+func (w *goWorker[S]) label(movers []int, cut bool) system.Label {
+	label := system.Label{Cut: cut}
 	var names []string
-	var choices, draws []Pick
+	var choices, draws []system.Pick
 	for _, index := range movers {
 		b := &w.branches[index]
 		rule := w.ruleOf(b)
@@ -156,7 +158,7 @@ func (w *goWorker[S]) label(movers []int, cut bool) Label {
 		}
 		names = append(names, rule.name)
 		for _, f := range b.forks {
-			if pick := (Pick{Branch: fmt.Sprintf("%s = %d", f.name, f.taken), Random: f.random}); f.random {
+			if pick := (system.Pick{Branch: fmt.Sprintf("%s = %d", f.name, f.taken), Random: f.random}); f.random {
 				draws = append(draws, pick)
 			} else {
 				choices = append(choices, pick)
@@ -165,7 +167,7 @@ func (w *goWorker[S]) label(movers []int, cut bool) Label {
 	}
 	if w.view.Picks {
 		// The scheduler settles every mover's choices before it sees any draw.
-		label.Picks = slices.Concat([]Pick{{Branch: strings.Join(names, " + ")}}, choices, draws)
+		label.Picks = slices.Concat([]system.Pick{{Branch: strings.Join(names, " + ")}}, choices, draws)
 	}
 	return label
 }

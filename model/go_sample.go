@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // The sample is small beside any search whose memory matters.
@@ -21,16 +23,16 @@ type sampler[S comparable] struct {
 	random *rand.Rand
 	observed
 	known map[string]bool
-	open  []State
+	open  []system.State
 	edges int
 }
 
 // sample takes every step twice, which catches most code that is not
 // deterministic before it can spoil a verdict.
 func (m *goModel[S]) sample(ctx context.Context) (observed, error) {
-	system := m.laidOut(m.shape.fullWidths())
+	sys := m.laidOut(m.shape.fullWidths())
 	s := &sampler[S]{
-		goWorker: system.worker(&goProgram[S]{goSystem: system}),
+		goWorker: sys.worker(&goProgram[S]{goSystem: sys}),
 		random:   rand.New(rand.NewPCG(1, 1)),
 		observed: observed{bits: slices.Clone(m.domainBits), sent: map[string]bool{}},
 		known:    map[string]bool{},

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
-func (w *goWorker[S]) ChooseStart(ctx context.Context, choose func(ways int64) int64) (*Batch, error) {
+func (w *goWorker[S]) ChooseStart(ctx context.Context, choose func(ways int64) int64) (*system.Batch, error) {
 	if err := isolate(func() error { return w.chooseStart(ctx, choose) }); err != nil {
 		return nil, err
 	}
@@ -47,9 +49,9 @@ func (w *goWorker[S]) chooseStart(ctx context.Context, choose func(ways int64) i
 	return cmp.Or(err, w.err)
 }
 
-func (n *goNarrator[S]) TellStart(ctx context.Context, forks []int64) (*Step, error) {
+func (n *goNarrator[S]) TellStart(ctx context.Context, forks []int64) (*system.Step, error) {
 	n.edges, n.failed = nil, nil
-	if _, err := n.ChooseStart(ctx, Following(forks)); err != nil {
+	if _, err := n.ChooseStart(ctx, system.Following(forks)); err != nil {
 		return nil, err
 	}
 	if steps := slices.Concat(n.edges, n.failed); len(steps) > 0 {

@@ -15,12 +15,14 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A goModel is what a Builder held when System was called.
 type goModel[S comparable] struct {
 	claims[S]
-	about         Info // without the layout
+	about         system.Info // without the layout
 	starts, rules []Rule[S]
 	anywhere      bool
 	stabilizes    bool
@@ -35,15 +37,15 @@ type goModel[S comparable] struct {
 // A goSystem is a goModel with a layout.
 type goSystem[S comparable] struct {
 	*goModel[S]
-	info    Info
+	info    system.Info
 	packing *packing
 }
 
 // System returns the model as declared so far, or all the mistakes in it. It runs
 // the model on a sample of its states, to see how much room the fields need, and
 // returns the context's error if that ends meanwhile.
-func (b *Builder[S]) System(ctx context.Context) (System, error) {
-	if err := CheckPlatform(); err != nil {
+func (b *Builder[S]) System(ctx context.Context) (system.System, error) {
+	if err := system.CheckPlatform(); err != nil {
 		return nil, err
 	}
 	shape, err := shapeOf(reflect.TypeFor[S]())
@@ -56,7 +58,7 @@ func (b *Builder[S]) System(ctx context.Context) (System, error) {
 		m.starts = append(m.starts, *start)
 	}
 	if len(m.starts) == 0 {
-		m.starts = append(m.starts, *startRule(func(*S, *Turn) {}, Position{}))
+		m.starts = append(m.starts, *startRule(func(*S, *Turn) {}, system.Position{}))
 	}
 	for i := range m.starts {
 		m.starts[i].name = fmt.Sprintf("start %d", i+1)
@@ -84,7 +86,7 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 		rule := *original
 		owner, action := "the top level", rule.mover.Action
 		rule.name = action
-		if p := rule.mover.Process; p != TopLevel {
+		if p := rule.mover.Process; p != system.TopLevel {
 			owner = m.about.Processes[p]
 			rule.name, action = owner+"."+action, b.kinds[p]+"."+action
 		}
@@ -104,16 +106,16 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 		}
 		if _, known := actions[action]; !known {
 			actions[action] = len(m.about.Actions)
-			m.about.Actions = append(m.about.Actions, Action{Name: action, At: rule.at})
+			m.about.Actions = append(m.about.Actions, system.Action{Name: action, At: rule.at})
 		}
 		rule.action = actions[action]
 
 		if fairness != NoFairness {
-			rule.takes = []Class{{Name: owner, Strong: fairness == StrongFairness}}
+			rule.takes = []system.Class{{Name: owner, Strong: fairness == StrongFairness}}
 		}
 		if !rule.mover.Optional {
 			if fairness != NoFairness || rule.strong {
-				rule.takes = append(rule.takes, Class{Name: rule.name, Strong: fairness == StrongFairness || rule.strong})
+				rule.takes = append(rule.takes, system.Class{Name: rule.name, Strong: fairness == StrongFairness || rule.strong})
 			}
 			rule.enables = rule.takes
 		}
@@ -127,26 +129,26 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 // bindClaims completes the costs, and adds the built-in claim where it applies.
 func (m *goModel[S]) bindClaims() error {
 	var mistakes []error
-	m.about.Claims = slices.Clone(m.about.Claims)
+	m.about.Properties = slices.Clone(m.about.Properties)
 	mayEnd := false
-	for i := range m.about.Claims {
-		switch claim := &m.about.Claims[i]; claim.Kind {
-		case CostClaim:
+	for i := range m.about.Properties {
+		switch claim := &m.about.Properties[i]; claim.Kind {
+		case system.CostProperty:
 			cost := *claim.Cost
-			claim.Cost, claim.Text = &cost, cost.spell(m.about.Atoms)
-		case Stabilizes:
+			claim.Cost, claim.Text = &cost, spellCost(&cost, m.about.Atoms)
+		case system.Stabilizes:
 			m.stabilizes, mayEnd, claim.Within = true, true, m.boundAtoms
 			if len(m.domains) == 0 {
 				mistakes = append(mistakes, mistake(claim.At, "%s needs a Domain for each field that actions change", claim.Name))
 			}
-		case FinalStates:
+		case system.FinalStates:
 			mayEnd = true
-		case Temporal:
-			mayEnd = mayEnd || claim.Formula.contains(func(f *Formula) bool { return f.Op == Terminates })
+		case system.Temporal:
+			mayEnd = mayEnd || claim.Formula.Contains(func(f *system.Formula) bool { return f.Op == system.Terminates })
 		}
 	}
 	if !mayEnd {
-		m.about.Claims = append(m.about.Claims, Claim{Name: "deadlock", Kind: NoDeadlock, Atom: NoAtom})
+		m.about.Properties = append(m.about.Properties, system.Property{Name: "deadlock", Kind: system.NoDeadlock, Atom: system.NoAtom})
 	}
 	if m.anywhere && len(m.domains) == 0 {
 		mistakes = append(mistakes, errors.New("StartAnywhere needs a field with a Domain"))
@@ -161,7 +163,7 @@ func (m *goModel[S]) digest() string {
 	for _, rule := range m.rules {
 		names = append(names, rule.name)
 	}
-	for _, claim := range m.about.Claims {
+	for _, claim := range m.about.Properties {
 		names = append(names, claim.Name, claim.Text)
 	}
 	return fmt.Sprintf("%016x", xxhash.Sum64String(strings.Join(names, "\n")))
@@ -189,9 +191,9 @@ func (m *goModel[S]) laidOut(widths []int) *goSystem[S] {
 	return s
 }
 
-func (s *goSystem[S]) Info() *Info { return &s.info }
+func (s *goSystem[S]) Info() *system.Info { return &s.info }
 
-func (s *goSystem[S]) Resize(sizes []int) (System, error) {
+func (s *goSystem[S]) Resize(sizes []int) (system.System, error) {
 	if err := s.shape.checkWidths(sizes, s.domainBits); err != nil {
 		return nil, err
 	}
@@ -200,5 +202,5 @@ func (s *goSystem[S]) Resize(sizes []int) (System, error) {
 
 func (s *goSystem[S]) outgrownBy(state []byte) error {
 	widths, what := s.packing.widened(state)
-	return &Outgrown{What: what, Wider: func() (System, error) { return s.laidOut(widths), nil }}
+	return &system.Outgrown{What: what, Wider: func() (system.System, error) { return s.laidOut(widths), nil }}
 }

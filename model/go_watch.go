@@ -8,17 +8,19 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/mc/mc/model/system"
 )
 
 // attempt runs the model's code, and turns a panic into a Problem.
-func attempt(code func()) (problem *Problem) {
+func attempt(code func()) (problem *system.Problem) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case limit:
-			problem = &Problem{Claim: LimitReached, Message: string(cause), At: panicSite()}
+			problem = &system.Problem{Property: system.LimitReached, Message: string(cause), At: panicSite()}
 		default:
-			problem = &Problem{Claim: RunTimeError, Message: fmt.Sprint("panic: ", cause), At: panicSite()}
+			problem = &system.Problem{Property: system.RunTimeError, Message: fmt.Sprint("panic: ", cause), At: panicSite()}
 		}
 	}()
 	code()
@@ -38,14 +40,14 @@ func callers(yield func(runtime.Frame) bool) {
 }
 
 // panicSite returns the innermost call outside this package, testing and the runtime.
-func panicSite() Position {
+func panicSite() system.Position {
 	for frame := range callers {
 		within := func(pkg string) bool { return strings.HasPrefix(frame.Function, pkg+".") }
 		if !within("runtime") && !within("testing") && !within(ownPackage) {
-			return Position{File: filepath.Base(frame.File), Line: frame.Line}
+			return system.Position{File: filepath.Base(frame.File), Line: frame.Line}
 		}
 	}
-	return Position{}
+	return system.Position{}
 }
 
 // panicking reports whether it was called by deferred code during a panic.
@@ -59,23 +61,23 @@ func panicking() bool {
 }
 
 // test calls a guard or condition.
-func (w *goWorker[S]) test(holds func(*S) bool, state *S) (bool, *Problem) {
+func (w *goWorker[S]) test(holds func(*S) bool, state *S) (bool, *system.Problem) {
 	if w.careful {
 		return w.testCarefully(holds, state)
 	}
 	return holds(state), nil
 }
 
-func (w *goWorker[S]) testCarefully(holds func(*S) bool, state *S) (result bool, problem *Problem) {
+func (w *goWorker[S]) testCarefully(holds func(*S) bool, state *S) (result bool, problem *system.Problem) {
 	before := *state
 	problem = attempt(func() { result = holds(state) })
 	if problem == nil && (*state != before || w.source.state != w.pristine.state) {
 		code := reflect.ValueOf(holds).Pointer()
 		file, line := runtime.FuncForPC(code).FileLine(code)
-		problem = &Problem{
-			Claim:   RunTimeError,
-			Message: "a guard or condition changed the state; only an effect may",
-			At:      Position{File: filepath.Base(file), Line: line},
+		problem = &system.Problem{
+			Property: system.RunTimeError,
+			Message:  "a guard or condition changed the state; only an effect may",
+			At:       system.Position{File: filepath.Base(file), Line: line},
 		}
 	}
 	*state, w.source = before, w.pristine
@@ -84,11 +86,11 @@ func (w *goWorker[S]) testCarefully(holds func(*S) bool, state *S) (result bool,
 
 // expandAgreeing expands a state several times, and fails if an action does not
 // do the same each time. Only the last time is told.
-func (w *goWorker[S]) expandAgreeing(ctx context.Context, state State, times int) error {
+func (w *goWorker[S]) expandAgreeing(ctx context.Context, state system.State, times int) error {
 	return isolate(func() error { return w.compareExpansions(ctx, state, times) })
 }
 
-func (w *goWorker[S]) compareExpansions(ctx context.Context, state State, times int) error {
+func (w *goWorker[S]) compareExpansions(ctx context.Context, state system.State, times int) error {
 	tell := w.tell
 	defer func() { w.tell = tell }()
 	w.tell = nil

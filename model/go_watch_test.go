@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -42,10 +43,10 @@ func TestAModelThatEndsItsGoroutineIsAnError(t *testing.T) {
 				m.Action("count", nil, func(s *pair, _ *model.Turn) { s.x = (s.x + 1) % 5 })
 				declare(m)
 				armed.Store(sampled)
-				system, err := m.System(t.Context())
+				sys, err := m.System(t.Context())
 				armed.Store(true)
 				if err == nil {
-					_, err = properties.Check(t.Context(), system, properties.Options{Workers: 2})
+					_, err = properties.Check(t.Context(), sys, properties.Options{Workers: 2})
 				}
 				wantText(t, fmt.Sprint(err), "go_watch_test.go:", "ended its goroutine", "panic instead")
 			})
@@ -113,8 +114,8 @@ func TestAHugeStepOrStartEndsSoonAfterItsContext(t *testing.T) {
 func TestTheSuccessorsOfOneStateKeepToTheMemory(t *testing.T) {
 	m := model.New[pair]("wide")
 	m.Action("a", nil, func(s *pair, turn *model.Turn) { s.x = turn.Choose("x", 1<<20) })
-	_, err := m.System(model.WithMemory(t.Context(), 1<<20))
-	if _, ok := errors.AsType[*model.MemoryError](err); !ok {
+	_, err := m.System(system.WithMemory(t.Context(), 1<<20))
+	if _, ok := errors.AsType[*system.MemoryError](err); !ok {
 		t.Error(err)
 	}
 }

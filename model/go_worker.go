@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A goWorker runs a Go model. The moves of a state go straight into the batch
@@ -13,7 +15,7 @@ import (
 type goWorker[S comparable] struct {
 	*goProgram[S]
 	words int
-	batch Batch
+	batch system.Batch
 	fired []bool
 	err   error // ends the call
 
@@ -25,10 +27,10 @@ type goWorker[S comparable] struct {
 
 	// Guards read source, which pristine shows to be unharmed. Effects write next.
 	source, pristine, next cell[S]
-	packed                 State // the source
+	packed                 system.State // the source
 	results                []cell[S]
 	turn                   Turn
-	status                 Status
+	status                 system.Status
 	only                   []byte // pins the values that StartAnywhere gives
 
 	branches []branch
@@ -38,11 +40,11 @@ type goWorker[S comparable] struct {
 	joiner[S]
 
 	key         []byte
-	knownLabels map[string]LabelID
-	plainLabels []LabelID // for each rule, one more than its label without picks or mail
+	knownLabels map[string]system.LabelID
+	plainLabels []system.LabelID // for each rule, one more than its label without picks or mail
 
 	// tell, if set, hears of each edge and each failed step.
-	tell func(movers []int, target State, cut bool, problems []Problem)
+	tell func(movers []int, target system.State, cut bool, problems []system.Problem)
 }
 
 // A branch is one outcome of one rule.
@@ -51,7 +53,7 @@ type branch struct {
 	target  int // into targets
 	forks   []fork
 	sends   []send
-	problem *Problem
+	problem *system.Problem
 }
 
 // batchWords is the size of targets at which a batch ends.
@@ -70,17 +72,17 @@ func (s *goSystem[S]) worker(p *goProgram[S]) *goWorker[S] {
 		fired:       make([]bool, len(s.info.Actions)),
 		central:     Daemon(s.info.Assumptions.Daemon) == Central,
 		turn:        Turn{processes: len(s.info.Processes), messages: s.messages},
-		knownLabels: map[string]LabelID{},
+		knownLabels: map[string]system.LabelID{},
 		results:     make([]cell[S], 16),
-		plainLabels: make([]LabelID, len(s.rules)),
+		plainLabels: make([]system.LabelID, len(s.rules)),
 	}
 	w.rerun = Turn{processes: len(s.info.Processes), lenient: true}
 	w.direct = w.central && !p.view.Labels && len(s.bounds) == 0 && len(p.stepClaims) == 0
 	return w
 }
 
-func (w *goWorker[S]) Represent(State) error { return nil }
-func (w *goWorker[S]) Fired() []bool         { return w.fired }
+func (w *goWorker[S]) Represent(system.State) error { return nil }
+func (w *goWorker[S]) Fired() []bool                { return w.fired }
 
 func (w *goWorker[S]) ruleOf(b *branch) *Rule[S] {
 	if b.index < 0 {
@@ -89,7 +91,7 @@ func (w *goWorker[S]) ruleOf(b *branch) *Rule[S] {
 	return &w.rules[b.index]
 }
 
-func (w *goWorker[S]) target(b *branch) State { return w.targets[b.target:][:w.words] }
+func (w *goWorker[S]) target(b *branch) system.State { return w.targets[b.target:][:w.words] }
 
 func (w *goWorker[S]) clearBatch() {
 	w.batch.Reset()
@@ -111,7 +113,7 @@ func (w *goWorker[S]) endSource() []uint64 {
 	return b.Atoms[first:]
 }
 
-func (w *goWorker[S]) Start(ctx context.Context, yield func(*Batch) bool) error {
+func (w *goWorker[S]) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	return w.start(ctx, func() bool {
 		w.joinSingly()
 		w.endSource()
@@ -164,7 +166,7 @@ func (w *goWorker[S]) startOnce(i int) {
 	w.keep(^i, first, problem)
 }
 
-func (w *goWorker[S]) Expand(ctx context.Context, states []uint64) (*Batch, error) {
+func (w *goWorker[S]) Expand(ctx context.Context, states []uint64) (*system.Batch, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -219,15 +221,15 @@ func (w *goWorker[S]) expandUnwatched(ctx context.Context, states []uint64) (cau
 	return nil
 }
 
-func (w *goWorker[S]) load(state State) {
+func (w *goWorker[S]) load(state system.State) {
 	w.packed = state
 	w.packing.unpack(state, w.pristine.bytes())
 	w.source = w.pristine
 }
 
-func (w *goWorker[S]) expand(ctx context.Context, state State) {
+func (w *goWorker[S]) expand(ctx context.Context, state system.State) {
 	w.load(state)
-	w.status = Final | Stuck
+	w.status = system.Final | system.Stuck
 	w.turn.forks = w.turn.forks[:0]
 	if w.direct && !w.careful {
 		w.moveDirectly(ctx)
@@ -243,18 +245,18 @@ func (w *goWorker[S]) expand(ctx context.Context, state State) {
 	source := len(w.batch.Ends)
 	atoms := w.endSource()
 	w.evaluate(w.everywhere, source, atoms)
-	if w.status&Final != 0 {
+	if w.status&system.Final != 0 {
 		w.evaluate(w.atEnd, source, atoms)
 	}
 }
 
-func (w *goWorker[S]) evaluate(which []AtomID, source int, atoms []uint64) {
+func (w *goWorker[S]) evaluate(which []system.AtomID, source int, atoms []uint64) {
 	for _, atom := range which {
 		holds, problem := w.test(w.atoms[atom], &w.source.state)
 		if holds {
 			atoms[atom>>6] |= 1 << (atom & 63)
 		} else if problem != nil {
-			w.batch.Failures = append(w.batch.Failures, Failure{source, problem.Claim})
+			w.batch.Failures = append(w.batch.Failures, system.Failure{Source: source, Property: problem.Property})
 		}
 	}
 }
@@ -298,17 +300,17 @@ func (w *goWorker[S]) more(ctx context.Context) bool {
 
 func (w *goWorker[S]) enabled(rule *Rule[S]) {
 	w.fired[rule.action] = true
-	w.status &^= Stuck
+	w.status &^= system.Stuck
 	if !rule.mover.Optional {
-		w.status &^= Final
+		w.status &^= system.Final
 	}
 }
 
 // packClosely packs next, after checking it against the domains.
-func (w *goWorker[S]) packClosely(before []byte, target State, at Position) *Problem {
+func (w *goWorker[S]) packClosely(before []byte, target system.State, at system.Position) *system.Problem {
 	after := w.next.bytes()
 	if err := w.vet(before, after); err != nil {
-		return &Problem{Claim: RunTimeError, Message: err.Error(), At: at}
+		return &system.Problem{Property: system.RunTimeError, Message: err.Error(), At: at}
 	}
 	if !w.packing.pack(after, target) && w.err == nil {
 		w.err = w.outgrownBy(after)
@@ -317,7 +319,7 @@ func (w *goWorker[S]) packClosely(before []byte, target State, at Position) *Pro
 }
 
 // keep records the run of an effect that has just ended.
-func (w *goWorker[S]) keep(index, target int, problem *Problem) {
+func (w *goWorker[S]) keep(index, target int, problem *system.Problem) {
 	b := branch{index: index, target: target, problem: problem}
 	if w.turn.reached > 0 {
 		w.forks = append(w.forks, w.turn.forks[:w.turn.reached]...)

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A packing stores each byte of a Go state in as few bits as its values have
@@ -29,7 +31,7 @@ type place struct {
 	firstByte, endByte int
 }
 
-func (p place) differs(a, b State) bool {
+func (p place) differs(a, b system.State) bool {
 	for at := p.first; at < p.end; at += 64 - at&63 {
 		if (a[at>>6]^b[at>>6])>>(at&63)&(1<<(p.end-at)-1) != 0 {
 			return true
@@ -78,7 +80,7 @@ func (c *cell[S]) bytes() []byte {
 }
 
 // flip applies exclusive or to the slot's bits.
-func (s *slot) flip(packed State, by uint8) {
+func (s *slot) flip(packed system.State, by uint8) {
 	at, shift := s.offset>>6, s.offset&63
 	packed[at] ^= uint64(by) << shift
 	if shift > 56 && by>>(64-shift) != 0 {
@@ -87,7 +89,7 @@ func (s *slot) flip(packed State, by uint8) {
 }
 
 // unpack writes the stored bytes. The others must be zero already.
-func (p *packing) unpack(packed State, into []byte) {
+func (p *packing) unpack(packed system.State, into []byte) {
 	for _, s := range p.stored {
 		at, shift := s.offset>>6, s.offset&63
 		value := packed[at] >> shift
@@ -99,7 +101,7 @@ func (p *packing) unpack(packed State, into []byte) {
 }
 
 // pack encodes a whole state, and reports whether it fits.
-func (p *packing) pack(state []byte, into State) bool {
+func (p *packing) pack(state []byte, into system.State) bool {
 	clear(into)
 	for i := range p.slots {
 		if s := &p.slots[i]; state[i] != 0 && p.leafAt[i] >= 0 {
@@ -122,7 +124,7 @@ const (
 )
 
 // patch turns the packed form of before into that of after.
-func (p *packing) patch(before, after []byte, packed State) outcome {
+func (p *packing) patch(before, after []byte, packed system.State) outcome {
 	result := unchanged
 	for i, mask := range p.masks {
 		now := word(after, i)

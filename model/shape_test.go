@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 type colour int
@@ -47,7 +48,7 @@ func TestStatesAreShownAsASpecWouldShowThem(t *testing.T) {
 	if !slices.Equal(must(narrator.Restore(snapshot)), c.states[0]) {
 		t.Error("the state is not restored")
 	}
-	snapshot.Variables[0].Value = model.IntValue(1)
+	snapshot.Variables[0].Value = system.IntValue(1)
 	_, err := narrator.Restore(snapshot)
 	wantText(t, fmt.Sprint(err), "does not fit the field paints")
 }
@@ -86,7 +87,7 @@ func TestExpandingDoesNotAllocateForEachState(t *testing.T) {
 			m.Invariant("small", func(s *pair) bool { return s.x < 3 })
 			for _, claims := range [][]int{{1}, {0, 1}} {
 				c := walk(t, must(m.System(t.Context())), false)
-				worker := must(must(c.system.Open(model.View{Claims: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
+				worker := must(must(c.system.Open(system.View{Properties: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
 				states := slices.Repeat(slices.Concat(c.states...), 100)
 				const perBatch = 1 // the work that is handed to the runner
 				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > perBatch {

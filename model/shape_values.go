@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"unsafe"
+
+	"github.com/mc/mc/model/system"
 )
 
 // learnNames asks an integer type's String method for the names of 0 to 255. A
@@ -37,7 +39,7 @@ func numberOf(v reflect.Value) int64 {
 	case v.CanUint():
 		return int64(v.Uint())
 	}
-	return BoolValue(v.Bool()).Int
+	return system.BoolValue(v.Bool()).Int
 }
 
 func setNumber(v reflect.Value, n int64) {
@@ -57,39 +59,39 @@ func (l *leaf) in(state []byte) reflect.Value {
 	return reflect.NewAt(l.typ, unsafe.Pointer(&state[l.offset])).Elem()
 }
 
-func (s *shape) scalar(t reflect.Type, n int64) Value {
+func (s *shape) scalar(t reflect.Type, n int64) system.Value {
 	if t.Kind() == reflect.Bool {
-		return BoolValue(n != 0)
+		return system.BoolValue(n != 0)
 	}
 	if names := s.names[t]; n >= 0 && n < int64(len(names)) && names[n] != "" {
 		return symbol(names[n])
 	}
-	return IntValue(n)
+	return system.IntValue(n)
 }
 
-func symbol(name string) Value { return Value{Kind: Symbol, Name: name} }
+func symbol(name string) system.Value { return system.Value{Kind: system.Symbol, Name: name} }
 
 // show decodes a part of a state.
-func (s *shape) show(v reflect.Value) Value {
-	var shown Value
+func (s *shape) show(v reflect.Value) system.Value {
+	var shown system.Value
 	switch t := v.Type(); {
 	case isQueue(t):
-		shown.Kind = Seq
+		shown.Kind = system.Seq
 		for i := range int(v.Field(0).Uint()) {
 			shown.Items = append(shown.Items, s.show(v.Field(1).Index(i)))
 		}
 	case isSet(t):
-		shown.Kind = Set
+		shown.Kind = system.Set
 		for member := range (&BitSet[int64]{members: v.Field(1).Uint()}).All() {
 			shown.Items = append(shown.Items, s.scalar(t.Field(0).Type.Elem(), member))
 		}
 	case t.Kind() == reflect.Array:
-		shown.Kind = Array
+		shown.Kind = system.Array
 		for i := range v.Len() {
-			shown.Keys, shown.Items = append(shown.Keys, IntValue(int64(i))), append(shown.Items, s.show(v.Index(i)))
+			shown.Keys, shown.Items = append(shown.Keys, system.IntValue(int64(i))), append(shown.Items, s.show(v.Index(i)))
 		}
 	case t.Kind() == reflect.Struct:
-		shown.Kind = Record
+		shown.Kind = system.Record
 		for _, field := range namedFields(t) {
 			shown.Keys, shown.Items = append(shown.Keys, symbol(field.Name)), append(shown.Items, s.show(v.Field(field.Index[0])))
 		}
@@ -101,7 +103,7 @@ func (s *shape) show(v reflect.Value) Value {
 
 // restore undoes show on a zero v. Given a value that does not fit, it leaves
 // something that shows differently.
-func (s *shape) restore(v reflect.Value, from Value) {
+func (s *shape) restore(v reflect.Value, from system.Value) {
 	switch t := v.Type(); {
 	case isQueue(t):
 		setNumber(v.Field(0), int64(min(len(from.Items), v.Field(1).Len())))
@@ -126,8 +128,8 @@ func (s *shape) restore(v reflect.Value, from Value) {
 	}
 }
 
-func (s *shape) number(t reflect.Type, from Value) int64 {
-	if from.Kind == Symbol {
+func (s *shape) number(t reflect.Type, from system.Value) int64 {
+	if from.Kind == system.Symbol {
 		return int64(slices.Index(s.names[t], from.Name))
 	}
 	return from.Int
@@ -157,7 +159,7 @@ func partsOf(state reflect.Value, processes []string) []part {
 				split(fmt.Sprintf("%s[%d]", name, i), v.Index(i))
 			}
 		default:
-			parts = append(parts, part{TopLevel, name, v})
+			parts = append(parts, part{system.TopLevel, name, v})
 		}
 	}
 	for _, field := range namedFields(state.Type()) {

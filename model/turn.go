@@ -3,6 +3,8 @@ package model
 import (
 	"fmt"
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // A Turn is what an effect can do beside changing the state. The effect runs
@@ -75,7 +77,7 @@ func (t *Turn) Drop() {
 func (t *Turn) drop() { t.dropped = t.dropped || !t.watched || !panicking() }
 
 // attempt runs an effect, and turns a panic into a Problem.
-func (t *Turn) attempt(effect func()) *Problem {
+func (t *Turn) attempt(effect func()) *system.Problem {
 	t.watched = true
 	defer func() { t.watched = false }()
 	return attempt(effect)

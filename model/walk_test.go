@@ -5,14 +5,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A census is what a plain breadth-first search finds, with no explorer.
 type census struct {
-	system      model.System
+	system      system.System
 	starts      int
-	states      []model.State
+	states      []system.State
 	transitions int
 	failures    map[int]int // by claim
 	widenings   int
@@ -27,25 +27,25 @@ func must[T any](value T, err error) T {
 
 // walk visits every state, and checks on the way that the worker and the
 // narrator tell the same story.
-func walk(t *testing.T, system model.System, labels bool) census {
+func walk(t *testing.T, sys system.System, labels bool) census {
 	t.Helper()
 	var c census
-	_, err := model.Fit(system, func(system model.System) error {
-		c = census{system: system, failures: map[int]int{}, widenings: c.widenings + 1}
-		view := model.View{Labels: labels, Mail: labels, Picks: labels}
-		for claim := range system.Info().Claims {
-			view.Claims = append(view.Claims, claim)
+	_, err := system.Fit(sys, func(sys system.System) error {
+		c = census{system: sys, failures: map[int]int{}, widenings: c.widenings + 1}
+		view := system.View{Labels: labels, Mail: labels, Picks: labels}
+		for claim := range sys.Info().Properties {
+			view.Properties = append(view.Properties, claim)
 		}
-		program, narrator := must(system.Open(view)), must(system.Narrator())
-		worker, words, seen := must(program.Worker()), system.Info().Words(), map[string]bool{}
-		take := func(batch *model.Batch) bool {
+		program, narrator := must(sys.Open(view)), must(sys.Narrator())
+		worker, words, seen := must(program.Worker()), sys.Info().Words(), map[string]bool{}
+		take := func(batch *system.Batch) bool {
 			for target := range slices.Chunk(batch.Targets, words) {
 				if key := fmt.Sprint(target); !seen[key] {
 					seen[key], c.states = true, append(c.states, slices.Clone(target))
 				}
 			}
 			for _, failure := range batch.Failures {
-				c.failures[failure.Claim]++
+				c.failures[failure.Property]++
 			}
 			return true
 		}
@@ -63,7 +63,7 @@ func walk(t *testing.T, system model.System, labels bool) census {
 				if err != nil {
 					return err
 				}
-				steps = slices.DeleteFunc(steps, func(s model.Step) bool { return s.Target == nil })
+				steps = slices.DeleteFunc(steps, func(s system.Step) bool { return s.Target == nil })
 				first, end := batch.Edges(source)
 				if status != batch.Status[source] || len(steps) != end-first {
 					t.Fatalf("narrator: %d edges, status %b; worker: %d, %b", len(steps), status, end-first, batch.Status[source])
@@ -88,9 +88,9 @@ func walk(t *testing.T, system model.System, labels bool) census {
 }
 
 // count walks with and without labels, which take different paths in the worker.
-func count(t *testing.T, system model.System, states, transitions int) census {
+func count(t *testing.T, sys system.System, states, transitions int) census {
 	t.Helper()
-	plain, labelled := walk(t, system, false), walk(t, system, true)
+	plain, labelled := walk(t, sys, false), walk(t, sys, true)
 	for _, c := range []census{plain, labelled} {
 		if len(c.states) != states || c.transitions != transitions {
 			t.Errorf("%d states and %d transitions, want %d and %d", len(c.states), c.transitions, states, transitions)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // cuts says which steps of a graph lead outside the bounds.
@@ -16,13 +16,13 @@ type cuts struct {
 
 // findCuts takes a step for optional if one of its movers is: the same step without
 // that mover, or with an ordinary move in its place, is an edge of its own.
-func findCuts(ctx context.Context, g *explorer.Graph, labels []model.Label) (cuts, error) {
+func findCuts(ctx context.Context, g *explorer.Graph, labels []system.Label) (cuts, error) {
 	var found cuts
 	for state := range explorer.ID(g.Len()) {
 		if state%(1<<16) == 0 && ctx.Err() != nil {
 			return found, ctx.Err()
 		}
-		if g.StatusOf(state)&model.Cut == 0 {
+		if g.StatusOf(state)&system.Cut == 0 {
 			continue
 		}
 		first, end := g.Edges(state)
@@ -31,7 +31,7 @@ func findCuts(ctx context.Context, g *explorer.Graph, labels []model.Label) (cut
 			if !label.Cut {
 				continue
 			}
-			if !slices.ContainsFunc(label.Movers, func(m model.Mover) bool { return m.Optional }) {
+			if !slices.ContainsFunc(label.Movers, func(m system.Mover) bool { return m.Optional }) {
 				found.ordinary = stepName(label.Movers)
 				return found, nil
 			}
@@ -43,13 +43,13 @@ func findCuts(ctx context.Context, g *explorer.Graph, labels []model.Label) (cut
 	return found, nil
 }
 
-func stepName(movers []model.Mover) string {
+func stepName(movers []system.Mover) string {
 	switch {
 	case len(movers) != 1:
 		return "a step of several processes"
-	case movers[0].Kind == model.Receives:
+	case movers[0].Kind == system.Receives:
 		return "the receipt of " + movers[0].Action
-	case movers[0].Kind == model.Crashes || movers[0].Kind == model.Restarts:
+	case movers[0].Kind == system.Crashes || movers[0].Kind == system.Restarts:
 		return "a " + string(movers[0].Kind)
 	}
 	return "the action " + movers[0].Action
@@ -58,7 +58,7 @@ func stepName(movers []model.Mover) string {
 // doubt says why a formula that no run within the bounds violates may yet be false,
 // or returns "". A bound on optional moves only limits what is asked of the system.
 // One on other moves hides how the system goes on. Either may be what ends a run.
-func (c cuts) doubt(formula *model.Formula) string {
+func (c cuts) doubt(formula *system.Formula) string {
 	const lead = "no violation within the bounds, but they cut "
 	switch {
 	case c.ordinary != "":
@@ -69,6 +69,6 @@ func (c cuts) doubt(formula *model.Formula) string {
 	return ""
 }
 
-func asksForTermination(f *model.Formula) bool {
-	return f.Op == model.Terminates || slices.ContainsFunc(f.Args, asksForTermination)
+func asksForTermination(f *system.Formula) bool {
+	return f.Op == system.Terminates || slices.ContainsFunc(f.Args, asksForTermination)
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/ltl"
 )
 
@@ -21,8 +21,8 @@ var ErrNoStart = errors.New("there is no start state: every choice in init is dr
 // Check judges the claims of one instance. Running out of time or memory, or a
 // cancelled context, is no error: the Report says so, and what is still open is
 // Inconclusive. An error means that the model or the options are unusable.
-func Check(ctx context.Context, system model.System, options Options) (*Report, error) {
-	return attempt(ctx, system, options, (*checker).check)
+func Check(ctx context.Context, sys system.System, options Options) (*Report, error) {
+	return attempt(ctx, sys, options, (*checker).check)
 }
 
 // A checker is one attempt at a system, under one layout of its states.
@@ -30,14 +30,14 @@ type checker struct {
 	ctx context.Context
 	// lasting outlives ctx by a grace, so that what was found in time still gets its trace.
 	lasting  context.Context
-	system   model.System
-	info     *model.Info
+	system   system.System
+	info     *system.Info
 	options  Options
 	selected []int // indices into info.Claims
 
-	narrator model.Narrator
+	narrator system.Narrator
 	report   *Report
-	results  map[int]Result // by claim, model.RunTimeError or model.LimitReached
+	results  map[int]Result // by claim, system.RunTimeError or system.LimitReached
 	// refuted has the violations that stand if a limit ends the check. All attempts share it.
 	refuted map[int]Result
 	// stopReason explains report.Stopped.
@@ -45,8 +45,8 @@ type checker struct {
 }
 
 // attempt calls work with a new checker for each layout, until one is wide enough.
-func attempt(ctx context.Context, system model.System, options Options, work func(*checker) error) (*Report, error) {
-	selected, err := selectClaims(system.Info(), options.Only)
+func attempt(ctx context.Context, sys system.System, options Options, work func(*checker) error) (*Report, error) {
+	selected, err := selectClaims(sys.Info(), options.Only)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 	if options.Memory <= 0 {
 		options.Memory = DefaultMemory()
 	}
-	ctx = model.WithMemory(ctx, options.Memory)
+	ctx = system.WithMemory(ctx, options.Memory)
 	lasting, cancel := outlast(ctx)
 	defer cancel()
 	if options.Cluster != nil {
@@ -63,14 +63,14 @@ func attempt(ctx context.Context, system model.System, options Options, work fun
 	}
 	var c *checker
 	refuted := map[int]Result{}
-	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
-		info := system.Info()
+	_, err = system.Fit(system.Within(ctx, sys), func(sys system.System) error {
+		info := sys.Info()
 		c = &checker{
-			ctx: ctx, lasting: lasting, system: system, info: info, options: options, selected: selected,
+			ctx: ctx, lasting: lasting, system: sys, info: info, options: options, selected: selected,
 			report:  &Report{Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Depth: -1},
 			results: map[int]Result{}, refuted: refuted,
 		}
-		narrator, err := model.Within(lasting, system).Narrator()
+		narrator, err := system.Within(lasting, sys).Narrator()
 		if err != nil {
 			return err
 		}
@@ -104,9 +104,9 @@ func (c *checker) check() error {
 	var safety, graphed, stabilizing []int
 	for _, claim := range c.selected {
 		switch {
-		case isSafety(c.info.Claims[claim]):
+		case isSafety(c.info.Properties[claim]):
 			safety = append(safety, claim)
-		case c.info.Claims[claim].Kind == model.Stabilizes:
+		case c.info.Properties[claim].Kind == system.Stabilizes:
 			stabilizing = append(stabilizing, claim)
 		default:
 			graphed = append(graphed, claim)
@@ -136,26 +136,26 @@ func (c *checker) check() error {
 }
 
 // open compiles a view, unless time runs out first.
-func (c *checker) open(view model.View) (model.Program, error) {
+func (c *checker) open(view system.View) (system.Program, error) {
 	return c.system.Open(view)
 }
 
 // isSafety reports whether a claim is decided by single states and steps.
-func isSafety(claim model.Claim) bool {
-	return !slices.Contains([]model.ClaimKind{model.Temporal, model.AlmostSurely, model.Stabilizes, model.CostClaim}, claim.Kind)
+func isSafety(claim system.Property) bool {
+	return !slices.Contains([]system.PropertyKind{system.Temporal, system.AlmostSurely, system.Stabilizes, system.CostProperty}, claim.Kind)
 }
 
 // isWatchable reports whether a finite run can show a claim. That is so of
 // "always P" too, since fairness lets every finite run go on.
-func isWatchable(claim model.Claim) bool {
-	return isSafety(claim) || claim.Kind == model.Temporal && claim.Formula.Op == model.Always && claim.Formula.Args[0].Op == model.Holds
+func isWatchable(claim system.Property) bool {
+	return isSafety(claim) || claim.Kind == system.Temporal && claim.Formula.Op == system.Always && claim.Formula.Args[0].Op == system.Holds
 }
 
 // decide records what an analysis makes of a claim. Want of time or memory only
 // leaves that claim open.
 func (c *checker) decide(claim int, analyse func() (Result, error)) error {
 	progress := Progress{States: c.report.States, Transitions: c.report.Transitions, Depth: c.report.Depth}
-	progress.Phase = "checking " + c.info.Claims[claim].Name
+	progress.Phase = "checking " + c.info.Properties[claim].Name
 	c.tell(progress)
 	result, err := analyse()
 	switch stop := c.stopFor(err); {
@@ -176,26 +176,26 @@ func (c *checker) tell(progress Progress) {
 	}
 }
 
-// property names a claim, model.RunTimeError or model.LimitReached.
+// property names a claim, system.RunTimeError or system.LimitReached.
 func (c *checker) property(claim int) counterexamples.Property {
 	switch claim {
-	case model.RunTimeError:
+	case system.RunTimeError:
 		return counterexamples.Property{Name: ErrorProperty, Kind: ErrorProperty}
-	case model.LimitReached:
+	case system.LimitReached:
 		return counterexamples.Property{Name: LimitProperty, Kind: LimitProperty}
 	}
-	return counterexamples.PropertyOf(c.info.Claims[claim])
+	return counterexamples.PropertyOf(c.info.Properties[claim])
 }
 
 // mishaps are the failures that belong to no claim.
-var mishaps = []int{model.RunTimeError, model.LimitReached}
+var mishaps = []int{system.RunTimeError, system.LimitReached}
 
 // mishap says why states may be missing although the search ran its course.
 func (c *checker) mishap() string {
-	if _, failed := c.results[model.RunTimeError]; failed {
+	if _, failed := c.results[system.RunTimeError]; failed {
 		return "a run-time error left states unexplored"
 	}
-	if _, full := c.results[model.LimitReached]; full {
+	if _, full := c.results[system.LimitReached]; full {
 		return AtLimit.Reason()
 	}
 	return ""
@@ -204,7 +204,7 @@ func (c *checker) mishap() string {
 func (c *checker) finish() *Report {
 	report := c.report
 	report.Results = []Result{}
-	if _, full := c.results[model.LimitReached]; full && report.Stopped == Finished {
+	if _, full := c.results[system.LimitReached]; full && report.Stopped == Finished {
 		c.stop(AtLimit)
 	}
 	if report.Stopped == Finished {
@@ -215,7 +215,7 @@ func (c *checker) finish() *Report {
 		switch mishap := c.mishap(); {
 		case claim < 0 && !decided:
 			continue
-		case mishap != "" && (!decided || result.Verdict == Holds && c.info.Claims[claim].Kind != model.Reachable):
+		case mishap != "" && (!decided || result.Verdict == Holds && c.info.Properties[claim].Kind != system.Reachable):
 			result = Result{Reason: mishap}
 		case !decided:
 			result.Reason = c.stopReason

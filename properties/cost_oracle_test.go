@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // The oracle for costs, chance and stabilization. It knows a system only through
@@ -22,7 +22,7 @@ type told struct {
 }
 
 type toldNode struct {
-	state model.State
+	state system.State
 	final bool
 	edges []toldEdge
 	// Of a product: counting has stopped, or has yet to begin.
@@ -30,26 +30,26 @@ type toldNode struct {
 }
 
 type toldEdge struct {
-	model.Step
+	system.Step
 	to    int
 	price float64
 }
 
 type oracle struct {
 	told
-	info     *model.Info
-	narrator model.Narrator
+	info     *system.Info
+	narrator system.Narrator
 }
 
 // tell explores a system from its start, or from the given states.
-func tell(t *testing.T, system model.System, from ...model.State) *oracle {
-	narrator, err := system.Narrator()
+func tell(t *testing.T, sys system.System, from ...system.State) *oracle {
+	narrator, err := sys.Narrator()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(narrator.Close)
-	o, ids := &oracle{info: system.Info(), narrator: narrator}, map[string]int{}
-	edge := func(step model.Step) toldEdge {
+	o, ids := &oracle{info: sys.Info(), narrator: narrator}, map[string]int{}
+	edge := func(step system.Step) toldEdge {
 		key := fmt.Sprint(step.Target)
 		if _, known := ids[key]; !known {
 			ids[key], o.nodes = len(o.nodes), append(o.nodes, &toldNode{state: step.Target})
@@ -57,19 +57,19 @@ func tell(t *testing.T, system model.System, from ...model.State) *oracle {
 		return toldEdge{Step: step, to: ids[key]}
 	}
 	for _, state := range from {
-		o.starts = append(o.starts, edge(model.Step{Target: state}))
+		o.starts = append(o.starts, edge(system.Step{Target: state}))
 	}
 	if from == nil {
-		err = narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+		err = narrator.Starts(t.Context(), nil, func(step system.Step) bool {
 			o.starts = append(o.starts, edge(step))
 			return true
 		})
 	}
 	for i := 0; i < len(o.nodes) && err == nil; i++ {
-		var steps []model.Step
-		var status model.Status
+		var steps []system.Step
+		var status system.Status
 		steps, status, err = narrator.Steps(t.Context(), o.nodes[i].state)
-		o.nodes[i].final = status&model.Final != 0
+		o.nodes[i].final = status&system.Final != 0
 		for _, step := range steps {
 			o.nodes[i].edges = append(o.nodes[i].edges, edge(step))
 		}
@@ -80,8 +80,8 @@ func tell(t *testing.T, system model.System, from ...model.State) *oracle {
 	return o
 }
 
-func (o *oracle) holds(node int, atom model.AtomID) bool {
-	if atom == model.NoAtom {
+func (o *oracle) holds(node int, atom system.AtomID) bool {
+	if atom == system.NoAtom {
 		return false
 	}
 	holds, _, _ := o.narrator.Judge(o.nodes[node].state, atom)
@@ -89,18 +89,18 @@ func (o *oracle) holds(node int, atom model.AtomID) bool {
 }
 
 // priceOf counts what a step sends or moves.
-func priceOf(moves []model.Move, cost *model.Cost) (price float64) {
+func priceOf(moves []system.Move, cost *system.Cost) (price float64) {
 	for _, move := range moves {
 		for _, sent := range move.Sent {
-			if cost.Counter == model.Sent && sent.Fate != model.Unsent && (cost.Only == "" || cost.Only == sent.Message.Name) {
+			if cost.Counter == system.Sent && sent.Fate != system.Unsent && (cost.Only == "" || cost.Only == sent.Message.Name) {
 				price++
 			}
 		}
-		if cost.Counter != model.Sent && runsCode(move) && (cost.Only == "" || cost.Only == move.Action) {
+		if cost.Counter != system.Sent && runsCode(move) && (cost.Only == "" || cost.Only == move.Action) {
 			price++
 		}
 	}
-	if cost.Counter == model.Steps && cost.Only == "" {
+	if cost.Counter == system.Steps && cost.Only == "" {
 		return min(price, 1)
 	}
 	return price
@@ -110,8 +110,8 @@ func priceOf(moves []model.Move, cost *model.Cost) (price float64) {
 type memo struct {
 	node    int
 	waiting bool
-	pending []int            // processes
-	old     []model.Envelope // messages
+	pending []int             // processes
+	old     []system.Envelope // messages
 }
 
 func (o *oracle) enabled(node int) (processes []int) {
@@ -126,12 +126,12 @@ func (o *oracle) enabled(node int) (processes []int) {
 	return slices.Compact(processes)
 }
 
-func runsCode(move model.Move) bool {
-	return slices.Contains([]model.MoveKind{model.Acts, model.TimesOut, model.Receives, model.Restarts}, move.Kind)
+func runsCode(move system.Move) bool {
+	return slices.Contains([]system.MoveKind{system.Acts, system.TimesOut, system.Receives, system.Restarts}, move.Kind)
 }
 
-func sameAs(e model.Envelope) func(model.Envelope) bool {
-	return func(other model.Envelope) bool { return other.Key() == e.Key() }
+func sameAs(e system.Envelope) func(system.Envelope) bool {
+	return func(other system.Envelope) bool { return other.Key() == e.Key() }
 }
 
 // tick returns the memo after a tick, if the clock may tick.
@@ -147,22 +147,22 @@ func (o *oracle) tick(m memo) (memo, bool) {
 	return memo{node: m.node, old: mail}, len(mail) > len(m.old)
 }
 
-func (o *oracle) follow(m memo, edge toldEdge, cost *model.Cost) (next memo, price float64) {
+func (o *oracle) follow(m memo, edge toldEdge, cost *system.Cost) (next memo, price float64) {
 	next.node = edge.to
 	switch cost.Counter {
-	case model.Rounds:
+	case system.Rounds:
 		pending := slices.Clone(m.pending)
-		if len(pending) == 0 && priceOf(edge.Moves, &model.Cost{Counter: model.Steps}) > 0 {
+		if len(pending) == 0 && priceOf(edge.Moves, &system.Cost{Counter: system.Steps}) > 0 {
 			pending, price = o.enabled(m.node), 1
 		}
 		next.pending = slices.DeleteFunc(pending, func(p int) bool {
 			return !slices.Contains(o.enabled(edge.to), p) ||
-				slices.ContainsFunc(edge.Moves, func(move model.Move) bool { return move.Process == p && runsCode(move) })
+				slices.ContainsFunc(edge.Moves, func(move system.Move) bool { return move.Process == p && runsCode(move) })
 		})
-	case model.Time:
+	case system.Time:
 		old := slices.Clone(m.old)
 		for _, move := range edge.Moves {
-			if move.Received != nil && move.Received.Fate == model.Normal {
+			if move.Received != nil && move.Received.Fate == system.Normal {
 				if i := slices.IndexFunc(old, sameAs(*move.Received)); i >= 0 {
 					old = slices.Delete(old, i, i+1)
 				}
@@ -184,9 +184,9 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *model.Cost) (next memo, pri
 
 // product spells out the runs that a cost ranges over. For the most time, the
 // clock is free to tick later than it could.
-func (o *oracle) product(cost *model.Cost) *told {
+func (o *oracle) product(cost *system.Cost) *told {
 	p, ids, memos := &told{}, map[string]int{}, []memo{}
-	mean := cost.Aggregate == model.Mean || cost.Aggregate == model.MaxMean
+	mean := cost.Aggregate == system.Mean || cost.Aggregate == system.MaxMean
 	into := func(m memo, edge toldEdge, price float64) (edges []toldEdge) {
 		m.waiting = m.waiting && !o.holds(m.node, cost.From)
 		goal := !m.waiting && o.holds(m.node, cost.Until)
@@ -198,9 +198,9 @@ func (o *oracle) product(cost *model.Cost) *told {
 			}
 			edges = append(edges, toldEdge{edge.Step, ids[key], price})
 		}
-		if cost.Counter == model.Time && !goal && !m.waiting {
+		if cost.Counter == system.Time && !goal && !m.waiting {
 			if ticked, may := o.tick(m); may {
-				if add(ticked, price+1); cost.Aggregate != model.Max {
+				if add(ticked, price+1); cost.Aggregate != system.Max {
 					return edges
 				}
 			}
@@ -209,10 +209,10 @@ func (o *oracle) product(cost *model.Cost) *told {
 		return edges
 	}
 	for _, start := range o.starts {
-		if cost.From == model.NoAtom && cost.Counter == model.Sent {
+		if cost.From == system.NoAtom && cost.Counter == system.Sent {
 			p.starts = append(p.starts, into(memo{node: start.to}, start, priceOf(start.Moves, cost))...)
-		} else if cost.From == model.NoAtom || mean {
-			p.starts = append(p.starts, into(memo{node: start.to, waiting: cost.From != model.NoAtom}, start, 0)...)
+		} else if cost.From == system.NoAtom || mean {
+			p.starts = append(p.starts, into(memo{node: start.to, waiting: cost.From != system.NoAtom}, start, 0)...)
 		}
 	}
 	for node := range o.nodes {
@@ -284,15 +284,15 @@ func (g *told) relax(best func(a, b float64) float64, none float64) []float64 {
 }
 
 // figure returns a cost, or NaN if a mean converges too slowly to tell.
-func (o *oracle) figure(cost *model.Cost) float64 {
-	g, until, unbounded := o.product(cost), cost.Until != model.NoAtom, math.Inf(1)
+func (o *oracle) figure(cost *system.Cost) float64 {
+	g, until, unbounded := o.product(cost), cost.Until != system.NoAtom, math.Inf(1)
 	switch cost.Aggregate {
-	case model.Max:
+	case system.Max:
 		if paid := g.relax(math.Max, -unbounded); paid != nil && (!until || !g.misses(false)) {
 			return slices.Max(paid)
 		}
 		return unbounded
-	case model.Min:
+	case system.Min:
 		least, free := unbounded, g.staying(func(_ int, edge toldEdge) bool { return !until && edge.price == 0 }, false)
 		for node, paid := range g.relax(math.Min, unbounded) {
 			if g.nodes[node].goal || !until && g.nodes[node].final || free[node] {
@@ -301,7 +301,7 @@ func (o *oracle) figure(cost *model.Cost) float64 {
 		}
 		return least
 	}
-	uniform := cost.Aggregate == model.Mean
+	uniform := cost.Aggregate == system.Mean
 	if until && (uniform && g.strands() || !uniform && g.misses(true)) {
 		return unbounded
 	}

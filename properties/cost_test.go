@@ -10,6 +10,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -98,31 +99,31 @@ func randomCosts(random *rand.Rand) model.System {
 }
 
 func built[S comparable](m *model.Builder[S]) model.System {
-	system, err := m.System(context.Background())
+	sys, err := m.System(context.Background())
 	if err != nil {
 		panic(err)
 	}
-	return system
+	return sys
 }
 
 // compareCosts holds every cost and almost_surely claim against the oracle, and
 // notes what kinds of answer there were.
-func compareCosts(t *testing.T, system model.System, seen map[string]int) {
+func compareCosts(t *testing.T, sys model.System, seen map[string]int) {
 	t.Helper()
-	report := check(t, system, properties.Options{KeepGoing: true, Witnesses: true})
-	o := tell(t, system)
-	for _, claim := range system.Info().Claims {
+	report := check(t, sys, properties.Options{KeepGoing: true, Witnesses: true})
+	o := tell(t, sys)
+	for _, claim := range sys.Info().Properties {
 		result := report.Result(claim.Name)
-		if claim.Kind == model.AlmostSurely {
-			fails := o.product(&model.Cost{Counter: model.Steps, From: model.NoAtom, Until: claim.Atom}).misses(true)
+		if claim.Kind == system.AlmostSurely {
+			fails := o.product(&system.Cost{Counter: model.Steps, From: system.NoAtom, Until: claim.Atom}).misses(true)
 			if seen[fmt.Sprint("almost_surely ", fails)]++; result.Verdict == properties.Inconclusive || fails != (result.Verdict == properties.Violated) {
 				t.Errorf("%s is %v (%s), but the oracle says that it fails: %v", claim.Name, result.Verdict, result.Reason, fails)
 			}
 		}
-		if claim.Kind != model.CostClaim {
+		if claim.Kind != system.CostProperty {
 			continue
 		}
-		if from := claim.Cost.From; from != model.NoAtom && !slices.ContainsFunc(o.nodes, func(n *toldNode) bool { return o.holds(slices.Index(o.nodes, n), from) }) {
+		if from := claim.Cost.From; from != system.NoAtom && !slices.ContainsFunc(o.nodes, func(n *toldNode) bool { return o.holds(slices.Index(o.nodes, n), from) }) {
 			if result.Verdict != properties.Violated || result.Cost != nil {
 				t.Errorf("%s counts from nowhere, yet is %v", claim.Name, result.Verdict)
 			}
@@ -145,7 +146,7 @@ func compareCosts(t *testing.T, system model.System, seen map[string]int) {
 }
 
 // compareRun checks that a cost's run attains its figure.
-func compareRun(t *testing.T, o *oracle, claim model.Claim, result *properties.Result) {
+func compareRun(t *testing.T, o *oracle, claim system.Property, result *properties.Result) {
 	t.Helper()
 	cost, trace := claim.Cost, result.Trace
 	if trace == nil {
@@ -158,19 +159,19 @@ func compareRun(t *testing.T, o *oracle, claim model.Claim, result *properties.R
 	node := func(i int) int {
 		return slices.IndexFunc(o.nodes, func(n *toldNode) bool { return slices.Equal(n.state, run.State(i)) })
 	}
-	if cost.From != model.NoAtom && !o.holds(node(trace.CountsFrom), cost.From) {
+	if cost.From != system.NoAtom && !o.holds(node(trace.CountsFrom), cost.From) {
 		t.Errorf("the run of %s counts from the wrong state", claim.Name)
 	}
 	total, m := 0.0, memo{node: node(trace.CountsFrom)}
-	if cost.From == model.NoAtom && cost.Counter == model.Sent {
+	if cost.From == system.NoAtom && cost.Counter == model.Sent {
 		total = priceOf(trace.Start.Moves, cost)
 	}
 	for i := trace.CountsFrom; ; i++ {
 		last, goal := i == len(run.Steps), o.holds(m.node, cost.Until)
-		if goal != (last && cost.Until != model.NoAtom && !result.Value.Unbounded()) {
+		if goal != (last && cost.Until != system.NoAtom && !result.Value.Unbounded()) {
 			t.Errorf("the run of %s is at its goal in state %d: %v", claim.Name, i, goal)
 		}
-		if ticked, may := o.tick(m); may && !goal && cost.Counter == model.Time {
+		if ticked, may := o.tick(m); may && !goal && cost.Counter == system.Time {
 			m, total = ticked, total+1
 		}
 		if last {
@@ -183,7 +184,7 @@ func compareRun(t *testing.T, o *oracle, claim model.Claim, result *properties.R
 	if !result.Value.Unbounded() && total != result.Value.Value {
 		t.Errorf("the run of %s costs %v, not %v", claim.Name, total, result.Value)
 	}
-	if trace.Ending == counterexamples.Reaches && (cost.Until == model.NoAtom || result.Value.Unbounded()) {
+	if trace.Ending == counterexamples.Reaches && (cost.Until == system.NoAtom || result.Value.Unbounded()) {
 		t.Errorf("the run of %s neither ends nor loops", claim.Name)
 	}
 }
@@ -203,8 +204,8 @@ func TestFiguresAndRunsDoNotDependOnWorkers(t *testing.T) {
 	for seed := range uint64(10) {
 		var reports []string
 		for _, workers := range []int{1, 4} {
-			system := randomCosts(rand.New(rand.NewPCG(seed, 5)))
-			reports = append(reports, asJSON(t, check(t, system, properties.Options{Workers: workers, KeepGoing: true, Witnesses: true})))
+			sys := randomCosts(rand.New(rand.NewPCG(seed, 5)))
+			reports = append(reports, asJSON(t, check(t, sys, properties.Options{Workers: workers, KeepGoing: true, Witnesses: true})))
 		}
 		if reports[0] != reports[1] {
 			t.Errorf("seed %d: one worker reports\n%s\nand four\n%s", seed, reports[0], reports[1])

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // staying returns the nodes in which a fair run of allowed edges can stay for
@@ -23,14 +23,14 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 	found := map[int]bool{}
 	// Guess which of those classes the run stops taking.
 	for guess := range 1 << len(demanding) {
-		dropped := func(class model.Class) bool {
+		dropped := func(class system.Class) bool {
 			i := slices.Index(demanding, class.Name)
 			return i >= 0 && guess>>i&1 != 0
 		}
 		used := map[[2]int]bool{}
 		for from, node := range g.nodes {
 			tempted := slices.ContainsFunc(node.edges, func(edge toldEdge) bool {
-				return slices.ContainsFunc(edge.Label.Enables, func(class model.Class) bool { return class.Strong && dropped(class) })
+				return slices.ContainsFunc(edge.Label.Enables, func(class system.Class) bool { return class.Strong && dropped(class) })
 			})
 			for i, edge := range node.edges {
 				if !tempted && allowed(from, edge) && !slices.ContainsFunc(edge.Label.Owes, dropped) {
@@ -76,7 +76,7 @@ func (g *told) keepCycles(used map[[2]int]bool, surely bool) []map[int]bool {
 func (g *told) risks(at [2]int, used map[[2]int]bool) bool {
 	edges := g.nodes[at[0]].edges
 	picks := edges[at[1]].Label.Picks
-	under := func(edge toldEdge, prefix []model.Pick) bool {
+	under := func(edge toldEdge, prefix []system.Pick) bool {
 		return len(edge.Label.Picks) >= len(prefix) && slices.Equal(edge.Label.Picks[:len(prefix)], prefix)
 	}
 	for depth, pick := range picks {

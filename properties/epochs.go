@@ -6,15 +6,15 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // labelsOf returns the labels of a complete graph. Those from a checkpoint may lack
 // their shifts and the patterns of their dated classes, so the narrator tells one
 // edge of each again.
-func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
+func (c *checker) labelsOf(g *explorer.Graph) ([]system.Label, error) {
 	labels := g.Labels()
-	if g.Resumed == 0 || !slices.ContainsFunc(labels, model.Label.Dated) {
+	if g.Resumed == 0 || !slices.ContainsFunc(labels, system.Label.Dated) {
 		return labels, nil
 	}
 	renewed := make([]bool, len(labels))
@@ -23,7 +23,7 @@ func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
 			return nil, c.ctx.Err()
 		}
 		first, end := g.Edges(state)
-		var steps []model.Step
+		var steps []system.Step
 		for edge := first; edge < end; edge++ {
 			id := g.Label(edge)
 			if renewed[id] {
@@ -47,24 +47,24 @@ func (c *checker) labelsOf(g *explorer.Graph) ([]model.Label, error) {
 	return labels, nil
 }
 
-// pastEpochRange is the result for a claim whose run gave model.ErrEpochRange. With int
+// pastEpochRange is the result for a claim whose run gave system.ErrEpochRange. With int
 // in the place of epoch that run would have met a limit, so it refutes nothing.
 func (c *checker) pastEpochRange(claim int) Result {
 	delete(c.refuted, claim)
-	return Result{Reason: model.ErrEpochRange.Error()}
+	return Result{Reason: system.ErrEpochRange.Error()}
 }
 
 // driftMayBeUndone reports whether a loop is fair only if the epochs go on rising or
 // falling, while draws could bring them back. A scheduler that cannot steer the draws
 // may then meet each epoch again and again, and have to be fair to it.
-func driftMayBeUndone(trace *counterexamples.Trace, labels []model.Label) bool {
-	some := func(test func(model.Label) bool) bool { return slices.ContainsFunc(labels, test) }
-	draws := func(l model.Label) bool {
-		return slices.ContainsFunc(l.Picks, func(pick model.Pick) bool { return pick.Random })
+func driftMayBeUndone(trace *counterexamples.Trace, labels []system.Label) bool {
+	some := func(test func(system.Label) bool) bool { return slices.ContainsFunc(labels, test) }
+	draws := func(l system.Label) bool {
+		return slices.ContainsFunc(l.Picks, func(pick system.Pick) bool { return pick.Random })
 	}
-	rises := func(l model.Label) bool { return l.Shift > 0 && len(l.Movers) > 0 }
-	falls := func(l model.Label) bool { return l.Shift < 0 && len(l.Movers) > 0 }
-	return some(model.Label.Dated) && some(draws) && some(rises) && some(falls) && drifts(trace)
+	rises := func(l system.Label) bool { return l.Shift > 0 && len(l.Movers) > 0 }
+	falls := func(l system.Label) bool { return l.Shift < 0 && len(l.Movers) > 0 }
+	return some(system.Label.Dated) && some(draws) && some(rises) && some(falls) && drifts(trace)
 }
 
 // drifts reports whether a trace ends in a loop that shifts the epochs.
@@ -72,7 +72,7 @@ func drifts(trace *counterexamples.Trace) bool {
 	if trace == nil || trace.Ending != counterexamples.Loops {
 		return false
 	}
-	var entry, last model.Snapshot
+	var entry, last system.Snapshot
 	for i, state := range trace.States() {
 		last = state
 		if i == trace.Loop {

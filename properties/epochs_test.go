@@ -9,8 +9,8 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -100,7 +100,7 @@ func riseOf(trace *counterexamples.Trace) int64 {
 }
 
 // spellMoves words a step, with its epochs raised, so that int and epoch read alike.
-func spellMoves(moves []model.Move, by int64) string {
+func spellMoves(moves []system.Move, by int64) string {
 	var words []any
 	for _, move := range moves {
 		words = append(words, move.Action)
@@ -119,17 +119,17 @@ func spellMoves(moves []model.Move, by int64) string {
 
 // neglectedWithIntegers takes many turns of a loop in a system without epochs, and
 // returns a class that each of them is unfair to, or "".
-func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexamples.Trace) (class string) {
+func neglectedWithIntegers(t *testing.T, sys system.System, trace *counterexamples.Trace) (class string) {
 	t.Helper()
 	const turns = 8 // more than a message or an instance can outlast while the clocks drift
-	_, err := model.Fit(system, func(system model.System) error {
-		narrator, err := system.Narrator()
+	_, err := system.Fit(sys, func(sys system.System) error {
+		narrator, err := sys.Narrator()
 		if err != nil {
 			return err
 		}
 		defer narrator.Close()
-		var state model.State
-		err = narrator.Starts(t.Context(), nil, func(step model.Step) bool {
+		var state system.State
+		err = narrator.Starts(t.Context(), nil, func(step system.Step) bool {
 			state = step.Target
 			return false
 		})
@@ -138,7 +138,7 @@ func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexam
 		walk := func(told []counterexamples.Step, by int64) (unfair []string) {
 			enabledIn, due, taken := map[string]int{}, map[string]bool{}, map[string]bool{}
 			for _, want := range told {
-				var steps []model.Step
+				var steps []system.Step
 				if err == nil {
 					steps, _, err = narrator.Steps(t.Context(), state)
 				}
@@ -156,7 +156,7 @@ func neglectedWithIntegers(t *testing.T, system model.System, trace *counterexam
 				}
 				at := slices.IndexFunc(
 					steps,
-					func(s model.Step) bool { return spellMoves(s.Moves, 0) == spellMoves(want.Moves, by) },
+					func(s system.Step) bool { return spellMoves(s.Moves, 0) == spellMoves(want.Moves, by) },
 				)
 				if at < 0 {
 					t.Fatalf("with int there is no step %s", spellMoves(want.Moves, by))
@@ -269,25 +269,25 @@ func TestFairnessFollowsTheTrueEpochs(t *testing.T) {
 }
 
 // undated is a system whose labels are as the first checkpoints stored them.
-type undated struct{ model.System }
+type undated struct{ system.System }
 
-type undatedProgram struct{ model.Program }
+type undatedProgram struct{ system.Program }
 
-func (u undated) Open(view model.View) (model.Program, error) {
+func (u undated) Open(view system.View) (system.Program, error) {
 	program, err := u.System.Open(view)
 	return undatedProgram{program}, err
 }
 
-func (p undatedProgram) Labels() []model.Label {
-	strip := func(classes []model.Class) (stripped []model.Class) {
+func (p undatedProgram) Labels() []system.Label {
+	strip := func(classes []system.Class) (stripped []system.Class) {
 		for _, c := range classes {
-			stripped = append(stripped, model.Class{Name: c.Name, Strong: c.Strong, Dated: c.Dated})
+			stripped = append(stripped, system.Class{Name: c.Name, Strong: c.Strong, Dated: c.Dated})
 		}
 		return stripped
 	}
 	labels := slices.Clone(p.Program.Labels())
 	for i, l := range labels {
-		labels[i] = model.Label{Movers: l.Movers, Enables: strip(l.Enables), Takes: strip(l.Takes), Owes: strip(l.Owes)}
+		labels[i] = system.Label{Movers: l.Movers, Enables: strip(l.Enables), Takes: strip(l.Takes), Owes: strip(l.Owes)}
 	}
 	return labels
 }
@@ -303,11 +303,11 @@ func TestACheckpointWithoutShiftsGetsThemBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer checkpoint.Close()
-	system, options := compile(t, spec, lang.Setting{}), properties.Options{Checkpoint: checkpoint}
-	if lost := check(t, undated{system}, options); lost.Result("no_done").Verdict != properties.Holds {
+	sys, options := compile(t, spec, lang.Setting{}), properties.Options{Checkpoint: checkpoint}
+	if lost := check(t, undated{sys}, options); lost.Result("no_done").Verdict != properties.Holds {
 		t.Fatalf("the shifts do not matter: %s", asJSON(t, lost))
 	}
-	resumed := check(t, system, options)
+	resumed := check(t, sys, options)
 	if resumed.ResumedStates == 0 {
 		t.Error("nothing was resumed")
 	}

@@ -7,22 +7,22 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An explicit system is a graph given state by state, with any labels at all.
 type explicit struct {
 	starts []uint64
 	state  func(uint64) vertex
-	labels []model.Label
-	claims []model.Claim
+	labels []system.Label
+	claims []system.Property
 	// represent, if set, is the system's symmetry, and ample its partial order:
 	// the edges to follow from a state.
 	represent func(uint64) uint64
 	ample     func(uint64) []arc
 
 	once sync.Once
-	info model.Info
+	info system.Info
 }
 
 type vertex struct {
@@ -37,116 +37,116 @@ type arc struct {
 
 const atomCount = 3
 
-func (e *explicit) Info() *model.Info {
+func (e *explicit) Info() *system.Info {
 	e.once.Do(func() {
-		e.info = model.Info{Name: "explicit", StateBytes: 8, Claims: e.claims, Processes: []string{"P"}}
+		e.info = system.Info{Name: "explicit", StateBytes: 8, Properties: e.claims, Processes: []string{"P"}}
 		for i := range atomCount {
-			e.info.Atoms = append(e.info.Atoms, model.Atom{Text: string(rune('a' + i))})
+			e.info.Atoms = append(e.info.Atoms, system.Atom{Text: string(rune('a' + i))})
 		}
 	})
 	return &e.info
 }
 
-func (e *explicit) status(v vertex) model.Status {
-	status := model.Final | model.Stuck
+func (e *explicit) status(v vertex) system.Status {
+	status := system.Final | system.Stuck
 	for _, a := range v.arcs {
 		label := e.labels[a.label]
-		status &^= model.Stuck
+		status &^= system.Stuck
 		if !label.Movers[0].Optional {
-			status &^= model.Final
+			status &^= system.Final
 		}
 		if label.Cut {
-			status |= model.Cut
+			status |= system.Cut
 		}
 	}
 	return status
 }
 
-func (e *explicit) Open(view model.View) (model.Program, error) {
+func (e *explicit) Open(view system.View) (system.Program, error) {
 	view.Reduce.Symmetry = view.Reduce.Symmetry && e.represent != nil
 	view.Reduce.Order = view.Reduce.Order && e.ample != nil
 	return &expander{explicit: e, view: view}, nil
 }
 
-func (e *explicit) Narrator() (model.Narrator, error) { return e, nil }
-func (e *explicit) Configurations(context.Context) (*model.Space, error) {
+func (e *explicit) Narrator() (system.Narrator, error) { return e, nil }
+func (e *explicit) Configurations(context.Context) (*system.Space, error) {
 	return nil, errors.ErrUnsupported
 }
-func (e *explicit) Resize([]int) (model.System, error) { return e, nil }
-func (e *explicit) Close()                             {}
+func (e *explicit) Resize([]int) (system.System, error) { return e, nil }
+func (e *explicit) Close()                              {}
 
-func (e *explicit) Starts(_ context.Context, into model.State, yield func(model.Step) bool) error {
+func (e *explicit) Starts(_ context.Context, into system.State, yield func(system.Step) bool) error {
 	for _, start := range e.starts {
-		if (into == nil || into[0] == start) && !yield(model.Step{Target: model.State{start}}) {
+		if (into == nil || into[0] == start) && !yield(system.Step{Target: system.State{start}}) {
 			break
 		}
 	}
 	return nil
 }
 
-func (e *explicit) Steps(_ context.Context, state model.State) ([]model.Step, model.Status, error) {
+func (e *explicit) Steps(_ context.Context, state system.State) ([]system.Step, system.Status, error) {
 	v := e.state(state[0])
-	var steps []model.Step
+	var steps []system.Step
 	for _, a := range v.arcs {
 		label := e.labels[a.label]
-		steps = append(steps, model.Step{Moves: []model.Move{{Mover: label.Movers[0]}}, Target: model.State{a.to}, Label: label})
+		steps = append(steps, system.Step{Moves: []system.Move{{Mover: label.Movers[0]}}, Target: system.State{a.to}, Label: label})
 	}
 	return steps, e.status(v), nil
 }
 
-func (e *explicit) Show(state model.State) model.Snapshot {
-	x := model.Binding{Name: "x", Value: model.IntValue(int64(state[0]))}
-	return model.Snapshot{Variables: []model.Variable{{Process: model.TopLevel, Binding: x}}}
+func (e *explicit) Show(state system.State) system.Snapshot {
+	x := system.Binding{Name: "x", Value: system.IntValue(int64(state[0]))}
+	return system.Snapshot{Variables: []system.Variable{{Process: system.TopLevel, Binding: x}}}
 }
 
-func (e *explicit) Restore(s model.Snapshot) (model.State, error) {
-	return model.State{uint64(s.Variables[0].Value.Int)}, nil
+func (e *explicit) Restore(s system.Snapshot) (system.State, error) {
+	return system.State{uint64(s.Variables[0].Value.Int)}, nil
 }
 
-func (e *explicit) Judge(state model.State, atom model.AtomID) (bool, []model.Reason, *model.Problem) {
+func (e *explicit) Judge(state system.State, atom system.AtomID) (bool, []system.Reason, *system.Problem) {
 	return e.state(state[0]).atoms>>atom&1 != 0, nil, nil
 }
 
-func (e *explicit) Evaluate(state model.State, expression string) (model.Value, error) {
+func (e *explicit) Evaluate(state system.State, expression string) (system.Value, error) {
 	if expression != "x" {
-		return model.Value{}, fmt.Errorf("unknown name %q", expression)
+		return system.Value{}, fmt.Errorf("unknown name %q", expression)
 	}
-	return model.IntValue(int64(state[0])), nil
+	return system.IntValue(int64(state[0])), nil
 }
 
 // An expander is the Program of an explicit system, and each of its Workers.
 type expander struct {
 	*explicit
-	view  model.View
-	batch model.Batch
+	view  system.View
+	batch system.Batch
 }
 
-func (x *expander) Worker() (model.Worker, error) {
+func (x *expander) Worker() (system.Worker, error) {
 	return &expander{explicit: x.explicit, view: x.view}, nil
 }
-func (x *expander) Reductions() model.Reductions { return x.view.Reduce }
-func (x *expander) Labels() []model.Label        { return append(slices.Clip(x.labels), model.Label{}) }
-func (x *expander) Fired() []bool                { return nil }
+func (x *expander) Reductions() system.Reductions { return x.view.Reduce }
+func (x *expander) Labels() []system.Label        { return append(slices.Clip(x.labels), system.Label{}) }
+func (x *expander) Fired() []bool                 { return nil }
 
-func (x *expander) Represent(state model.State) error {
+func (x *expander) Represent(state system.State) error {
 	if x.view.Reduce.Symmetry {
 		state[0] = x.represent(state[0])
 	}
 	return nil
 }
 
-func (x *expander) Start(_ context.Context, yield func(*model.Batch) bool) error {
-	b := &model.Batch{Ends: []uint32{uint32(len(x.starts))}, Status: []model.Status{0}, Atoms: []uint64{0}, Targets: slices.Clone(x.starts)}
+func (x *expander) Start(_ context.Context, yield func(*system.Batch) bool) error {
+	b := &system.Batch{Ends: []uint32{uint32(len(x.starts))}, Status: []system.Status{0}, Atoms: []uint64{0}, Targets: slices.Clone(x.starts)}
 	if x.view.Labels {
-		b.Labels = slices.Repeat([]model.LabelID{model.LabelID(len(x.labels))}, len(x.starts))
+		b.Labels = slices.Repeat([]system.LabelID{system.LabelID(len(x.labels))}, len(x.starts))
 	}
 	yield(b)
 	return nil
 }
 
-func (x *expander) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
+func (x *expander) Expand(_ context.Context, states []uint64) (*system.Batch, error) {
 	b := &x.batch
-	*b = model.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
+	*b = system.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
 	for _, state := range states {
 		v := x.state(state)
 		b.Status, b.Atoms = append(b.Status, x.status(v)), append(b.Atoms, v.atoms)
@@ -161,7 +161,7 @@ func (x *expander) Expand(_ context.Context, states []uint64) (*model.Batch, err
 				a.to = x.represent(a.to)
 			}
 			if x.view.Labels {
-				b.Targets, b.Labels = append(b.Targets, a.to), append(b.Labels, model.LabelID(a.label))
+				b.Targets, b.Labels = append(b.Targets, a.to), append(b.Labels, system.LabelID(a.label))
 			} else if a.to != state {
 				b.Targets = append(b.Targets, a.to)
 			}
@@ -172,16 +172,16 @@ func (x *expander) Expand(_ context.Context, states []uint64) (*model.Batch, err
 }
 
 // action returns the label of a step that enables and takes the classes.
-func action(name string, classes ...model.Class) model.Label {
-	return model.Label{Movers: []model.Mover{{Action: name, Kind: model.Acts}}, Enables: classes, Takes: classes}
+func action(name string, classes ...system.Class) system.Label {
+	return system.Label{Movers: []system.Mover{{Action: name, Kind: system.Acts}}, Enables: classes, Takes: classes}
 }
 
-func atom(id model.AtomID) *model.Formula { return &model.Formula{Op: model.Holds, Atom: id} }
+func atom(id system.AtomID) *system.Formula { return &system.Formula{Op: system.Holds, Atom: id} }
 
-func apply(op model.FormulaOp, args ...*model.Formula) *model.Formula {
-	return &model.Formula{Op: op, Args: args}
+func apply(op system.FormulaOp, args ...*system.Formula) *system.Formula {
+	return &system.Formula{Op: op, Args: args}
 }
 
-func temporal(name string, f *model.Formula) model.Claim {
-	return model.Claim{Name: name, Kind: model.Temporal, Formula: f}
+func temporal(name string, f *system.Formula) system.Property {
+	return system.Property{Name: name, Kind: system.Temporal, Formula: f}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // unfairTo says why a run may not repeat the steps after state loop for ever, or
@@ -15,7 +15,7 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	last := len(run.Steps)
 	if loop == last {
 		_, status, err := c.narrator.Steps(c.lasting, run.State(last))
-		if err != nil || status&model.Final != 0 {
+		if err != nil || status&system.Final != 0 {
 			return "", err
 		}
 		return "the run cannot end here: a step that is not optional is enabled", nil
@@ -37,7 +37,7 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 			return "", err
 		}
 		ledger.enter(i, steps, step, shift)
-		shift, err = model.AddEpochs(shift, step.Shift)
+		shift, err = system.AddEpochs(shift, step.Shift)
 		if err != nil {
 			return "", err
 		}
@@ -66,7 +66,7 @@ type neglect struct {
 
 // enter notes state i of the loop, in which one of some steps is taken, and whose
 // epochs are shift less than the true ones.
-func (l *loopLedger) enter(i int, steps []model.Step, taken model.Step, shift int64) {
+func (l *loopLedger) enter(i int, steps []system.Step, taken system.Step, shift int64) {
 	for _, step := range steps {
 		for _, class := range step.Label.Enables {
 			class = class.Shifted(shift)

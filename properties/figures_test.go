@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -23,7 +23,7 @@ func exampleText(t testing.TB, name string) string {
 	return string(text)
 }
 
-func compileAll(t testing.TB, text string, setting lang.Setting) (systems []model.System) {
+func compileAll(t testing.TB, text string, setting lang.Setting) (systems []system.System) {
 	t.Helper()
 	spec, err := lang.Parse("spec.mc", text)
 	if err != nil {
@@ -34,11 +34,11 @@ func compileAll(t testing.TB, text string, setting lang.Setting) (systems []mode
 		t.Fatal(err)
 	}
 	for _, instance := range instances {
-		system, err := instance.System(t.Context())
+		sys, err := instance.System(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		systems = append(systems, system)
+		systems = append(systems, sys)
 	}
 	return systems
 }
@@ -72,8 +72,8 @@ func TestDijkstrasRingRecoversInThePublishedSteps(t *testing.T) {
 	}
 	for n := 3; n <= 5; n++ {
 		for daemon, converges := range map[string]bool{"central": true, "distributed": false, "synchronous": false} {
-			system := compileAll(t, text, lang.Setting{Params: append(sized(n), "K="+fmt.Sprint(n-1)), Daemon: daemon})[0]
-			if s := check(t, system, properties.Options{}).Result("one_privilege").Stabilization; s.Convergence != verdictOf(converges) || s.Closure != properties.Holds {
+			sys := compileAll(t, text, lang.Setting{Params: append(sized(n), "K="+fmt.Sprint(n-1)), Daemon: daemon})[0]
+			if s := check(t, sys, properties.Options{}).Result("one_privilege").Stabilization; s.Convergence != verdictOf(converges) || s.Closure != properties.Holds {
 				t.Errorf("N=%d, K=N-1, %s: %+v", n, daemon, s)
 			}
 		}
@@ -100,9 +100,9 @@ func TestHermansRingRecoversInThePublishedMeanSteps(t *testing.T) {
 		wantFigures(t, exampleText(t, "herman-ring"), lang.Setting{Params: sized(n)}, map[string]any{"recovery": want})
 	}
 	rigged := strings.Replace(exampleText(t, "herman-ring"), "random side", "choose side", 1)
-	system := compileAll(t, rigged, lang.Setting{Params: sized(3)})[0]
-	report := check(t, system, properties.Options{})
-	if settles := report.Result("settles"); settles.Verdict != properties.Violated || !replay(t, system, settles.Trace).Violates || !report.Result("recovery").Value.Unbounded() {
+	sys := compileAll(t, rigged, lang.Setting{Params: sized(3)})[0]
+	report := check(t, sys, properties.Options{})
+	if settles := report.Result("settles"); settles.Verdict != properties.Violated || !replay(t, sys, settles.Trace).Violates || !report.Result("recovery").Value.Unbounded() {
 		t.Errorf("with coins that the scheduler picks: %s", asJSON(t, report))
 	}
 }
@@ -142,9 +142,9 @@ cost took: max(time)
 }
 
 func TestDijkstraScholtenSignalsEachMessageOnce(t *testing.T) {
-	for _, system := range compileAll(t, exampleText(t, "dijkstra-scholten"), lang.Setting{Params: sized(3)}) {
-		if result := check(t, system, properties.Options{Only: []string{"signals"}}).Result("signals"); result.Verdict != properties.Holds || result.Value.Value != 3 {
-			t.Errorf("on %s: %+v", system.Info().Assumptions.Topology, result)
+	for _, sys := range compileAll(t, exampleText(t, "dijkstra-scholten"), lang.Setting{Params: sized(3)}) {
+		if result := check(t, sys, properties.Options{Only: []string{"signals"}}).Result("signals"); result.Verdict != properties.Holds || result.Value.Value != 3 {
+			t.Errorf("on %s: %+v", sys.Info().Assumptions.Topology, result)
 		}
 	}
 }
@@ -238,8 +238,8 @@ func TestCostsOfRandomProtocolsAgreeWithANaiveOracle(t *testing.T) {
 			t.Fatal(text)
 		}
 	}
-	for aggregate := model.Max; aggregate <= model.MaxMean; aggregate++ {
-		if seen[fmt.Sprint(aggregate, model.Time, false)] < 10 {
+	for aggregate := system.Max; aggregate <= system.MaxMean; aggregate++ {
+		if seen[fmt.Sprint(aggregate, system.Time, false)] < 10 {
 			t.Errorf("the random protocols cover only %v", seen)
 		}
 	}

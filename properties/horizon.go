@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/ltl"
 )
@@ -23,8 +23,8 @@ const (
 // refuteNearby looks for violations of temporal claims among the states nearest the
 // start, at most limit of them. A fair lasso there is one of the whole system,
 // however large that is. Finding none shows nothing.
-func (c *checker) refuteNearby(claims []int, program model.Program, limit int64) error {
-	claims = slices.DeleteFunc(slices.Clone(claims), func(claim int) bool { return c.info.Claims[claim].Kind != model.Temporal })
+func (c *checker) refuteNearby(claims []int, program system.Program, limit int64) error {
+	claims = slices.DeleteFunc(slices.Clone(claims), func(claim int) bool { return c.info.Properties[claim].Kind != system.Temporal })
 	if len(claims) == 0 || limit == 0 || c.report.Stopped == Interrupted {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (c *checker) refuteWithin(ctx context.Context, claims []int, h *horizon, li
 	logic := ltl.NewChecker(g, g.Labels(), c.means())
 	for _, claim := range claims {
 		result, err := c.judgeTemporal(ctx, claim, g, logic)
-		if errors.Is(err, model.ErrEpochRange) {
+		if errors.Is(err, system.ErrEpochRange) {
 			c.results[claim] = c.pastEpochRange(claim)
 		} else if err != nil && !errors.Is(err, ltl.ErrTooLarge) {
 			return err
@@ -71,12 +71,12 @@ func (c *checker) refuteWithin(ctx context.Context, claims []int, h *horizon, li
 // A horizon is a program in which only the near states have edges. The others are
 // not final either, so that no run goes through them.
 type horizon struct {
-	model.Program
-	info *model.Info
+	system.Program
+	info *system.Info
 	near map[string]bool
 }
 
-func stateKey(state model.State) string {
+func stateKey(state system.State) string {
 	key := make([]byte, 0, 8*len(state))
 	for _, word := range state {
 		key = binary.LittleEndian.AppendUint64(key, word)
@@ -93,7 +93,7 @@ func (h *horizon) widen(ctx context.Context, limit int) error {
 	}
 	words := h.info.Words()
 	var queue []uint64
-	meet := func(batch *model.Batch) bool {
+	meet := func(batch *system.Batch) bool {
 		for state := range slices.Chunk(batch.Targets, words) {
 			if _, met := h.near[stateKey(state)]; !met && len(h.near) < limit {
 				h.near[stateKey(state)], queue = false, append(queue, state...)
@@ -106,13 +106,13 @@ func (h *horizon) widen(ctx context.Context, limit int) error {
 	}
 	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[words:] {
 		batch, err := worker.Expand(ctx, queue[:words])
-		if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+		if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(batch.Failures, func(f model.Failure) bool { return f.Claim < 0 }) {
+		if !slices.ContainsFunc(batch.Failures, func(f system.Failure) bool { return f.Property < 0 }) {
 			h.near[stateKey(queue[:words])] = true
 			meet(batch)
 		}
@@ -120,18 +120,18 @@ func (h *horizon) widen(ctx context.Context, limit int) error {
 	return ctx.Err()
 }
 
-func (h *horizon) Worker() (model.Worker, error) {
+func (h *horizon) Worker() (system.Worker, error) {
 	worker, err := h.Program.Worker()
 	return horizonWorker{worker, h.info, h.near}, err
 }
 
 type horizonWorker struct {
-	model.Worker
-	info *model.Info
+	system.Worker
+	info *system.Info
 	near map[string]bool
 }
 
-func (w horizonWorker) Expand(ctx context.Context, states []uint64) (*model.Batch, error) {
+func (w horizonWorker) Expand(ctx context.Context, states []uint64) (*system.Batch, error) {
 	words := w.info.Words()
 	near, n := w.near[stateKey(states[:words])], 1
 	for n*words < len(states) && w.near[stateKey(states[n*words:][:words])] == near {
@@ -140,5 +140,5 @@ func (w horizonWorker) Expand(ctx context.Context, states []uint64) (*model.Batc
 	if near {
 		return w.Worker.Expand(ctx, states[:n*words])
 	}
-	return &model.Batch{Ends: make([]uint32, n), Status: make([]model.Status, n), Atoms: make([]uint64, n*w.info.AtomWords())}, nil
+	return &system.Batch{Ends: make([]uint32, n), Status: make([]system.Status, n), Atoms: make([]uint64, n*w.info.AtomWords())}, nil
 }

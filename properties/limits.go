@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // grace is how long a check may go on after its context ends, to show the runs that
@@ -97,7 +97,7 @@ func (c *checker) foundHits(claims []int, result *explorer.Result) {
 	// An atom that could not be evaluated may hit a watch, and shows nothing.
 	failed := slices.ContainsFunc(result.Hits[len(claims):], func(hit *explorer.Hit) bool { return hit != nil })
 	for i, claim := range slices.Concat(claims, mishaps) {
-		if result.Hits[i] != nil && (claim == model.RunTimeError || c.refutable(claim) && !failed) {
+		if result.Hits[i] != nil && (claim == system.RunTimeError || c.refutable(claim) && !failed) {
 			c.foundViolation(claim)
 		}
 	}

@@ -9,29 +9,29 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 // A stalling system interrupts the check when its narrator is first asked for steps,
 // which then take for ever.
 type stalling struct {
-	model.System
+	system.System
 	interrupt context.CancelFunc
 }
 
 type stallingNarrator struct {
-	model.Narrator
+	system.Narrator
 	interrupt context.CancelFunc
 }
 
-func (s stalling) Narrator() (model.Narrator, error) {
+func (s stalling) Narrator() (system.Narrator, error) {
 	narrator, err := s.System.Narrator()
 	return stallingNarrator{narrator, s.interrupt}, err
 }
 
-func (n stallingNarrator) Steps(ctx context.Context, _ model.State) ([]model.Step, model.Status, error) {
+func (n stallingNarrator) Steps(ctx context.Context, _ system.State) ([]system.Step, system.Status, error) {
 	n.interrupt()
 	<-ctx.Done()
 	return nil, 0, ctx.Err()
@@ -39,7 +39,7 @@ func (n stallingNarrator) Steps(ctx context.Context, _ model.State) ([]model.Ste
 
 func TestAViolationStandsIfItsRunIsNeverTold(t *testing.T) {
 	t.Parallel()
-	system := compile(t, `var n: 0..3 = any
+	sys := compile(t, `var n: 0..3 = any
 		action up when n != 0 { n = min(n + 1, 3) }
 		invariant safety: n < 3
 		temporal liveness: eventually n == 1
@@ -53,10 +53,10 @@ func TestAViolationStandsIfItsRunIsNeverTold(t *testing.T) {
 			defer interrupt()
 			var report *properties.Report
 			var err error
-			if system := (stalling{system, interrupt}); name == "simulated" {
-				report, err = properties.Simulate(ctx, system, properties.SimulateOptions{Only: []string{"safety"}})
+			if sys := (stalling{sys, interrupt}); name == "simulated" {
+				report, err = properties.Simulate(ctx, sys, properties.SimulateOptions{Only: []string{"safety"}})
 			} else {
-				report, err = properties.Check(ctx, system, properties.Options{Only: []string{name}})
+				report, err = properties.Check(ctx, sys, properties.Options{Only: []string{name}})
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -69,7 +69,7 @@ func TestAViolationStandsIfItsRunIsNeverTold(t *testing.T) {
 }
 
 func TestAnAdvisedSizeSuffices(t *testing.T) {
-	system := compile(t, `process P[3] {
+	sys := compile(t, `process P[3] {
 			var x: 0..39 = 0
 			action up { x = (x + 1) % 40 }
 		}
@@ -79,14 +79,14 @@ func TestAnAdvisedSizeSuffices(t *testing.T) {
 		cost in_rounds: min(rounds until forall p in P: p.x == 39)`, lang.Setting{})
 	for name, advised := range map[string]bool{"response": true, "least": true, "nested": false, "in_rounds": false} {
 		options := properties.Options{Only: []string{name}, Memory: 2 << 20, Witnesses: true}
-		reason := check(t, system, options).Result(name).Reason
+		reason := check(t, sys, options).Result(name).Reason
 		size := regexp.MustCompile(`(\d+) MiB`).FindStringSubmatch(reason)
 		if !strings.Contains(reason, "cannot use the disk") || (size != nil) != advised {
 			t.Errorf("%s: %q", name, reason)
 		} else if advised {
 			mebibytes, _ := strconv.ParseInt(size[1], 10, 64)
 			options.Memory = mebibytes << 20
-			if report := check(t, system, options); report.Stopped != properties.Finished {
+			if report := check(t, sys, options); report.Stopped != properties.Finished {
 				t.Errorf("%s, after %q: %s", name, reason, asJSON(t, report))
 			}
 		}
@@ -95,7 +95,7 @@ func TestAnAdvisedSizeSuffices(t *testing.T) {
 
 func TestFractionsAreNotTriedWithoutRoom(t *testing.T) {
 	// Solving this walk exactly makes hundreds of bytes for each state.
-	system := compile(t, `var x: 0..12000 = 0
+	sys := compile(t, `var x: 0..12000 = 0
 		action step when x < 12000 { random d in {-1, 1}; x = max(0, x + d) }
 		cost walk: mean(steps)`, lang.Setting{})
 	ctx, cancel := context.WithCancel(t.Context())
@@ -107,7 +107,7 @@ func TestFractionsAreNotTriedWithoutRoom(t *testing.T) {
 			time.AfterFunc(700*time.Millisecond, cancel)
 		}
 	}
-	report, err := properties.Check(ctx, system, properties.Options{Memory: 4 << 20, Progress: progress})
+	report, err := properties.Check(ctx, sys, properties.Options{Memory: 4 << 20, Progress: progress})
 	if err != nil {
 		t.Fatal(err)
 	}

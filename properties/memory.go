@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
 	"github.com/mc/mc/properties/internal/ltl"
 )
@@ -47,7 +47,7 @@ func (c *checker) graphReason(claim int, g *explorer.Graph) string {
 		return memoryReason(g.Shortage)
 	}
 	reason := OutOfMemory.Reason() + ": this analysis cannot use the disk"
-	if !g.Counted || !isBounded(c.info.Claims[claim]) || g.States > math.MaxInt32 {
+	if !g.Counted || !isBounded(c.info.Properties[claim]) || g.States > math.MaxInt32 {
 		return reason + "; raise --memory"
 	}
 	return reason + ", and needs about " + roundedUp(g.Needed+analysisStateBytes*g.States+analysisEdgeBytes*g.Transitions)
@@ -62,9 +62,9 @@ const (
 )
 
 // isBounded reports whether judging a claim builds no second graph, and needs no fractions.
-func isBounded(claim model.Claim) bool {
-	return claim.Kind == model.Temporal && ltl.IsDirect(claim.Formula) ||
-		claim.Kind == model.CostClaim && cost.IsDirect(claim.Cost)
+func isBounded(claim system.Property) bool {
+	return claim.Kind == system.Temporal && ltl.IsDirect(claim.Formula) ||
+		claim.Kind == system.CostProperty && cost.IsDirect(claim.Cost)
 }
 
 // roundedUp spells a size, as --memory takes it, that is no less than bytes.

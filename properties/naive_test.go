@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // naive decides temporal claims by brute force, with none of the checker's code.
@@ -14,60 +14,60 @@ import (
 type naive struct {
 	system  *explicit
 	size    int
-	classes []model.Class
-	untils  []*model.Formula
+	classes []system.Class
+	untils  []*system.Formula
 	forever bool // whether the runs being considered are the infinite ones
 }
 
 // core rewrites a formula with no temporal operators but until and terminates.
-func (n *naive) core(f *model.Formula) *model.Formula {
-	g := &model.Formula{Op: f.Op, Atom: f.Atom}
+func (n *naive) core(f *system.Formula) *system.Formula {
+	g := &system.Formula{Op: f.Op, Atom: f.Atom}
 	for _, arg := range f.Args {
 		g.Args = append(g.Args, n.core(arg))
 	}
-	until := func(a, b *model.Formula) *model.Formula {
-		n.untils = append(n.untils, apply(model.Until, a, b))
+	until := func(a, b *system.Formula) *system.Formula {
+		n.untils = append(n.untils, apply(system.Until, a, b))
 		return n.untils[len(n.untils)-1]
 	}
-	not := func(a *model.Formula) *model.Formula { return apply(model.Not, a) }
-	yes := apply(model.And)
+	not := func(a *system.Formula) *system.Formula { return apply(system.Not, a) }
+	yes := apply(system.And)
 	switch f.Op {
-	case model.Until:
+	case system.Until:
 		return until(g.Args[0], g.Args[1])
-	case model.Eventually:
+	case system.Eventually:
 		return until(yes, g.Args[0])
-	case model.Always:
+	case system.Always:
 		return not(until(yes, not(g.Args[0])))
-	case model.LeadsTo:
-		return not(until(yes, apply(model.And, g.Args[0], not(until(yes, g.Args[1])))))
+	case system.LeadsTo:
+		return not(until(yes, apply(system.And, g.Args[0], not(until(yes, g.Args[1])))))
 	}
 	return g
 }
 
 func (n *naive) stateOf(point int) vertex { return n.system.state(uint64(point % n.size)) }
 
-func (n *naive) truth(f *model.Formula, point int) bool {
+func (n *naive) truth(f *system.Formula, point int) bool {
 	switch f.Op {
-	case model.Holds:
+	case system.Holds:
 		return n.stateOf(point).atoms>>f.Atom&1 == 1
-	case model.Not:
+	case system.Not:
 		return !n.truth(f.Args[0], point)
-	case model.Terminates:
+	case system.Terminates:
 		return !n.forever
-	case model.Until:
+	case system.Until:
 		return point/n.size>>slices.Index(n.untils, f)&1 == 1
 	}
 	for _, arg := range f.Args {
-		if n.truth(arg, point) == (f.Op == model.Or) {
-			return f.Op == model.Or
+		if n.truth(arg, point) == (f.Op == system.Or) {
+			return f.Op == system.Or
 		}
 	}
-	return f.Op == model.And
+	return f.Op == system.And
 }
 
 type link struct {
 	from, to int
-	label    model.Label
+	label    system.Label
 }
 
 func (n *naive) links() []link {
@@ -104,7 +104,7 @@ func (n *naive) closure(links []link) []big.Int {
 	return reach
 }
 
-func (n *naive) enabled(point int, class model.Class) bool {
+func (n *naive) enabled(point int, class system.Class) bool {
 	return slices.ContainsFunc(n.stateOf(point).arcs, func(a arc) bool { return slices.Contains(n.system.labels[a.label].Enables, class) })
 }
 
@@ -113,8 +113,8 @@ func (n *naive) tails(links []link) []bool {
 	tails := make([]bool, n.size<<len(n.untils))
 	if !n.forever {
 		for point := range tails {
-			tails[point] = n.system.status(n.stateOf(point))&model.Final != 0 &&
-				!slices.ContainsFunc(n.untils, func(u *model.Formula) bool { return n.truth(u, point) != n.truth(u.Args[1], point) })
+			tails[point] = n.system.status(n.stateOf(point))&system.Final != 0 &&
+				!slices.ContainsFunc(n.untils, func(u *system.Formula) bool { return n.truth(u, point) != n.truth(u.Args[1], point) })
 		}
 		return tails
 	}
@@ -152,7 +152,7 @@ func (n *naive) tails(links []link) []bool {
 
 // shortestStem returns the fewest steps from one of the states to the end or the
 // loop of a fair run that violates the formula, or -1 if there is no such run.
-func (n naive) shortestStem(formula *model.Formula, states []uint64) int {
+func (n naive) shortestStem(formula *system.Formula, states []uint64) int {
 	f := n.core(formula)
 	best := -1
 	for _, n.forever = range []bool{false, true} {
@@ -187,9 +187,9 @@ func (n naive) shortestStem(formula *model.Formula, states []uint64) int {
 }
 
 // hidesRuns reports whether a reachable state has a cut step that leaves a formula open.
-func (n naive) hidesRuns(formula *model.Formula) bool {
-	var ends func(*model.Formula) bool
-	ends = func(f *model.Formula) bool { return f.Op == model.Terminates || slices.ContainsFunc(f.Args, ends) }
+func (n naive) hidesRuns(formula *system.Formula) bool {
+	var ends func(*system.Formula) bool
+	ends = func(f *system.Formula) bool { return f.Op == system.Terminates || slices.ContainsFunc(f.Args, ends) }
 	reach := n.closure(n.links())
 	for _, start := range n.system.starts {
 		for state := range n.size {

@@ -11,8 +11,8 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/spelling"
+	"github.com/mc/mc/model/system"
 )
 
 // Options say what to check, and with what means. The zero value checks every
@@ -73,10 +73,10 @@ func workerCount(asked int) int {
 }
 
 // selectClaims returns the indices of the named claims, in order of declaration.
-func selectClaims(info *model.Info, only []string) ([]int, error) {
+func selectClaims(info *system.Info, only []string) ([]int, error) {
 	var names []string
 	var selected []int
-	for i, claim := range info.Claims {
+	for i, claim := range info.Properties {
 		names = append(names, claim.Name)
 		if len(only) == 0 || slices.Contains(only, claim.Name) {
 			selected = append(selected, i)

@@ -8,28 +8,28 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
 )
 
 // widenView adds to a view what a claim needs beyond labels.
-func widenView(view *model.View, claim model.Claim) {
+func widenView(view *system.View, claim system.Property) {
 	switch claim.Kind {
-	case model.AlmostSurely:
+	case system.AlmostSurely:
 		view.Picks = true
-	case model.CostClaim:
+	case system.CostProperty:
 		cost.Widen(view, claim.Cost)
 	}
 }
 
 // judgeQuantity judges a cost or almost_surely claim on a complete graph without
 // errors or cuts.
-func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []model.Label) (Result, error) {
+func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []system.Label) (Result, error) {
 	subject := cost.Subject{System: c.system, Graph: g, Labels: labels, Options: c.means()}
-	if c.info.Claims[claim].Kind == model.AlmostSurely {
+	if c.info.Properties[claim].Kind == system.AlmostSurely {
 		return c.judgeAlmostSurely(claim, subject)
 	}
-	outcome, err := cost.Measure(c.ctx, subject, c.info.Claims[claim].Cost)
+	outcome, err := cost.Measure(c.ctx, subject, c.info.Properties[claim].Cost)
 	switch {
 	case errors.Is(err, cost.ErrNoSource):
 		return Result{Verdict: Violated, Reason: err.Error()}, nil
@@ -39,7 +39,7 @@ func (c *checker) judgeQuantity(claim int, g *explorer.Graph, labels []model.Lab
 		return Result{}, err
 	}
 	defer outcome.Close()
-	result := judgeCost(c.info.Claims[claim].Cost, outcome.Low, outcome.High)
+	result := judgeCost(c.info.Properties[claim].Cost, outcome.Low, outcome.High)
 	if outcome.Run == nil || !c.showsRun(result) {
 		return result, nil
 	}
@@ -64,7 +64,7 @@ func (c *checker) withoutTrace(result Result, err error) (Result, error) {
 }
 
 // judgeCost compares a figure that lies between low and high with the claim.
-func judgeCost(claim *model.Cost, low, high float64) Result {
+func judgeCost(claim *system.Cost, low, high float64) Result {
 	figure := figureBetween(low, high)
 	result := Result{Verdict: Holds, Cost: &Cost{Value: figure, ErrorBound: figure.Error, Compare: claim.Compare}}
 	if figure.Fraction != nil && !figure.Fraction.IsInt() {
@@ -94,7 +94,7 @@ func (c *checker) withCostTrace(claim int, result Result, run counterexamples.Ru
 	finding.Witness = result.Verdict == Holds
 	if finding.Headline == "" {
 		finding.Headline = "the run costs " + result.Value.String()
-		if until := c.info.Claims[claim].Cost.Until; result.Value.Unbounded() && until != model.NoAtom {
+		if until := c.info.Properties[claim].Cost.Until; result.Value.Unbounded() && until != system.NoAtom {
 			finding.Headline = "the run never reaches " + c.info.Atoms[until].Text
 		} else if result.Value.Unbounded() {
 			finding.Headline = "no fair run stops paying"
@@ -112,7 +112,7 @@ func (c *checker) withCostTrace(claim int, result Result, run counterexamples.Ru
 const costlyLoop = "each turn of the loop adds to the cost"
 
 func (c *checker) judgeAlmostSurely(claim int, subject cost.Subject) (Result, error) {
-	path, err := cost.Avoid(c.ctx, subject, c.info.Claims[claim].Atom)
+	path, err := cost.Avoid(c.ctx, subject, c.info.Properties[claim].Atom)
 	if err != nil {
 		return Result{}, err
 	}
@@ -153,7 +153,7 @@ func (c *checker) followCost(claim int, g *explorer.Graph, path *cost.Run) (coun
 	}
 	// Start edges into one state may differ in what they cost.
 	earlier := path.Init
-	err = c.narrator.Starts(c.lasting, run.First, func(step model.Step) bool {
+	err = c.narrator.Starts(c.lasting, run.First, func(step system.Step) bool {
 		if step.Target != nil {
 			run.Init = &step
 			earlier--
@@ -174,7 +174,7 @@ func (c *checker) judgeAvoidance(claim int, run counterexamples.Run, stored coun
 	if finding.Headline, err = c.unfairTo(run, loop); err != nil || finding.Headline != "" {
 		return finding, false, err
 	}
-	atom := c.info.Claims[claim].Atom
+	atom := c.info.Properties[claim].Atom
 	goal := c.info.Atoms[atom].Text
 	for i := range len(run.Steps) + 1 {
 		holds, why, problem := c.narrator.Judge(run.State(i), atom)
@@ -184,9 +184,9 @@ func (c *checker) judgeAvoidance(claim int, run counterexamples.Run, stored coun
 		}
 	}
 	switch loops := finding.Ending == counterexamples.Loops; {
-	case c.info.Claims[claim].Kind == model.Stabilizes && loops:
+	case c.info.Properties[claim].Kind == system.Stabilizes && loops:
 		finding.Headline = "convergence fails: a fair cycle never becomes legitimate"
-	case c.info.Claims[claim].Kind == model.Stabilizes:
+	case c.info.Properties[claim].Kind == system.Stabilizes:
 		finding.Headline = "convergence fails: stuck in a configuration that is not legitimate"
 	case loops:
 		finding.Headline = "from the loop on, a fair scheduler can avoid " + goal + " whatever is drawn"

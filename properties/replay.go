@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Replayed is what became of a stored trace on a system.
@@ -36,16 +36,16 @@ type Replayed struct {
 // Replay follows a stored trace on a system, which may have been edited since,
 // and judges the run afresh. It evaluates the expressions in show in each state.
 // A trace that is damaged, or uses a name that the system lacks, is an error.
-func Replay(ctx context.Context, system model.System, trace *counterexamples.Trace, show ...string) (*Replayed, error) {
+func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace, show ...string) (*Replayed, error) {
 	var options Options
 	name := trace.Property.Name
 	if !slices.Contains([]string{"", ErrorProperty, LimitProperty}, name) {
 		options.Only = []string{name}
 	}
-	claim := slices.IndexFunc(system.Info().Claims, func(claim model.Claim) bool { return claim.Name == name })
+	claim := slices.IndexFunc(sys.Info().Properties, func(claim system.Property) bool { return claim.Name == name })
 	var replayed *Replayed
 	var failure error
-	_, err := attempt(ctx, system, options, func(c *checker) error {
+	_, err := attempt(ctx, sys, options, func(c *checker) error {
 		r := replayer{checker: c, stored: trace, claim: claim}
 		replayed, failure = r.replay()
 		if failure == nil && replayed.Trace != nil {
@@ -70,7 +70,7 @@ type replayer struct {
 func (r *replayer) replay() (*Replayed, error) {
 	var sighted *counterexamples.Finding
 	sought := r.sought()
-	shows := func(step model.Step) (found bool, err error) {
+	shows := func(step system.Step) (found bool, err error) {
 		sighted, err = r.sightingAt(sought, step)
 		return sighted != nil, err
 	}
@@ -117,11 +117,11 @@ func stillShows(finding counterexamples.Finding) string {
 // watchable, and the mishaps. An edit may give an assertion another name.
 func (r *replayer) sought() []int {
 	var sought []int
-	if r.claim >= 0 && isWatchable(r.info.Claims[r.claim]) {
+	if r.claim >= 0 && isWatchable(r.info.Properties[r.claim]) {
 		sought = append(sought, r.claim)
 	}
-	for i, claim := range r.info.Claims {
-		if claim.Kind == model.Assertion && r.stored.Property.Name == "assert" && i != r.claim {
+	for i, claim := range r.info.Properties {
+		if claim.Kind == system.Assertion && r.stored.Property.Name == "assert" && i != r.claim {
 			sought = append(sought, i)
 		}
 	}
@@ -129,7 +129,7 @@ func (r *replayer) sought() []int {
 }
 
 // sightingAt returns what a step, or the state after it, shows of the sought.
-func (r *replayer) sightingAt(sought []int, step model.Step) (*counterexamples.Finding, error) {
+func (r *replayer) sightingAt(sought []int, step system.Step) (*counterexamples.Finding, error) {
 	for _, claim := range sought {
 		if finding := r.onStep(claim, step); finding != nil {
 			return finding, nil
@@ -173,7 +173,7 @@ func (r *replayer) show(expressions []string) ([][]string, error) {
 				column[i], works = value.Shifted(shift).String(), true
 				continue
 			}
-			if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+			if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 				return nil, err
 			}
 			failure = cmp.Or(failure, err)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // judgeUnsighted judges a replay in which no single state or step showed anything. It
@@ -33,7 +33,7 @@ func (r *replayer) judgeUnsighted(
 		if err := r.checkAfresh(doubt, replayed); err != nil {
 			return finding, err
 		}
-		if replayed.Violates && replayed.Runs && r.stored.Property.Kind == model.CostClaim.String() {
+		if replayed.Violates && replayed.Runs && r.stored.Property.Kind == system.CostProperty.String() {
 			finding.Property, finding.Headline = r.stored.Property, replayed.Reason
 			finding.CountsFrom = outcome.CountsFrom
 		}
@@ -53,7 +53,7 @@ func (r *replayer) leftOpen(outcome counterexamples.Outcome) (string, error) {
 	if outcome.Open != "" || !outcome.OtherStart {
 		return outcome.Open, nil
 	}
-	program, err := r.open(model.View{})
+	program, err := r.open(system.View{})
 	if err != nil {
 		return "", err
 	}
@@ -63,8 +63,8 @@ func (r *replayer) leftOpen(outcome counterexamples.Outcome) (string, error) {
 		return "", err
 	}
 	open := ""
-	err = worker.Start(r.ctx, func(batch *model.Batch) bool {
-		if batch.Status[0]&model.Cut != 0 {
+	err = worker.Start(r.ctx, func(batch *system.Batch) bool {
+		if batch.Status[0]&system.Cut != 0 {
 			open = "the recorded start state may now lie outside the bounds"
 		}
 		return open == ""
@@ -95,12 +95,12 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 	case r.claim < 0 && name == ErrorProperty:
 		j.Headline = "the run no longer meets an error"
 	case r.claim < 0:
-	case r.info.Claims[r.claim].Kind.String() != stored.Property.Kind:
-		j.doubt = fmt.Sprintf("%s is now declared as %v", name, r.info.Claims[r.claim].Kind)
-	case r.info.Claims[r.claim].Kind == model.FinalStates:
+	case r.info.Properties[r.claim].Kind.String() != stored.Property.Kind:
+		j.doubt = fmt.Sprintf("%s is now declared as %v", name, r.info.Properties[r.claim].Kind)
+	case r.info.Properties[r.claim].Kind == system.FinalStates:
 		// A run that is not over may yet end as badly.
 		j.doubt, err = r.unfairTo(r.run, len(r.run.Steps))
-	case isWatchable(r.info.Claims[r.claim]):
+	case isWatchable(r.info.Properties[r.claim]):
 		if stored.Witness {
 			j.Headline = "the run no longer bears out " + name
 		}
@@ -115,9 +115,9 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 
 // judgeEndless judges a claim that no finite run shows.
 func (r *replayer) judgeEndless(stored counterexamples.Finding) (j judgement, err error) {
-	kind := r.info.Claims[r.claim].Kind
+	kind := r.info.Properties[r.claim].Kind
 	j.Ending, j.Loop = stored.Ending, stored.Loop
-	if kind == model.CostClaim {
+	if kind == system.CostProperty {
 		j.doubt = allRuns
 		return j, nil
 	}
@@ -126,7 +126,7 @@ func (r *replayer) judgeEndless(stored counterexamples.Finding) (j judgement, er
 		loop = stored.Loop
 	}
 	// Another loop, or a longer run, may be fair and show the same.
-	breaksClosure := kind == model.Stabilizes && stored.Ending == counterexamples.Reaches
+	breaksClosure := kind == system.Stabilizes && stored.Ending == counterexamples.Reaches
 	if !breaksClosure {
 		j.doubt, err = r.unfairTo(r.run, loop)
 		if j.doubt != "" || err != nil {
@@ -135,9 +135,9 @@ func (r *replayer) judgeEndless(stored counterexamples.Finding) (j judgement, er
 		}
 	}
 	switch kind {
-	case model.Stabilizes:
+	case system.Stabilizes:
 		j.Finding, j.violates, err = r.replayStabilization(r.claim, r.run, stored)
-	case model.Temporal:
+	case system.Temporal:
 		j.Finding, j.violates, err = r.judgeForever(r.claim, r.run, loop)
 	default:
 		var avoids bool
@@ -173,7 +173,7 @@ func (r *replayer) checkAfresh(doubt string, replayed *Replayed) error {
 		}
 	}
 	replayed.Violates, replayed.Inconclusive = result.Verdict == Violated, result.Verdict == Inconclusive
-	noRunEnds := result.Kind == model.FinalStates.String() && result.Trace == nil && report.Stopped == Finished
+	noRunEnds := result.Kind == system.FinalStates.String() && result.Trace == nil && report.Stopped == Finished
 	switch {
 	case replayed.Violates && noRunEnds:
 		replayed.Violates = false

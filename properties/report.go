@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Verdict is the answer for a property. Verdicts are worded, in JSON too, as
@@ -78,9 +78,9 @@ func (s Stop) Reason() string {
 type Report struct {
 	Name string `json:"name"`
 	// Verdict joins those of the Results, and is never Holds if Stopped is set.
-	Verdict     Verdict           `json:"verdict"`
-	Params      Params            `json:"params"`
-	Assumptions model.Assumptions `json:"assumptions"`
+	Verdict     Verdict            `json:"verdict"`
+	Params      Params             `json:"params"`
+	Assumptions system.Assumptions `json:"assumptions"`
 
 	// States counts the distinct states stored, and Transitions every successor made.
 	States      int64 `json:"states"`
@@ -109,7 +109,7 @@ type Report struct {
 }
 
 // listUnfired takes, from a complete search, which of the actions some state enables.
-func (r *Report) listUnfired(actions []model.Action, fired []bool) {
+func (r *Report) listUnfired(actions []system.Action, fired []bool) {
 	for i, action := range actions {
 		if fired[i] {
 			continue
@@ -140,7 +140,7 @@ func (r *Report) Result(name string) *Result {
 // A Result is the outcome for one property.
 type Result struct {
 	Name    string  `json:"name"`
-	Kind    string  `json:"kind"` // a model.ClaimKind, spelled out, or ErrorProperty or LimitProperty
+	Kind    string  `json:"kind"` // a system.PropertyKind, spelled out, or ErrorProperty or LimitProperty
 	Verdict Verdict `json:"verdict"`
 	// Reason says in a phrase what went wrong, or why there is no answer. It is
 	// empty where the verdict, or the verdict and the trace, say it all.
@@ -161,7 +161,7 @@ type Result struct {
 
 // Params are the parameters of an instance. In JSON they are an object, in order
 // of declaration, of numbers, booleans and otherwise strings.
-type Params []model.Binding
+type Params []system.Binding
 
 // MarshalJSON writes the object.
 func (p Params) MarshalJSON() ([]byte, error) {
@@ -172,7 +172,7 @@ func (p Params) MarshalJSON() ([]byte, error) {
 			return nil, err
 		}
 		value := []byte(param.Value.String())
-		if kind := param.Value.Kind; kind != model.Int && kind != model.Bool {
+		if kind := param.Value.Kind; kind != system.Int && kind != system.Bool {
 			if value, err = json.Marshal(string(value)); err != nil {
 				return nil, err
 			}

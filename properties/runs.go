@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A sighting is a run of the unreduced system, and what the narrator says it shows.
@@ -23,7 +23,7 @@ func (c *checker) traceMemory() int64 { return max(c.options.Memory/4, leastTrac
 // leastTraceMemory keeps ordinary runs whole under any limit.
 const leastTraceMemory = 16 << 20
 
-var errLongRun = &model.MemoryError{What: "telling a long run"}
+var errLongRun = &system.MemoryError{What: "telling a long run"}
 
 // trace tells a run in full or, if time or memory runs out, its ends.
 func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
@@ -33,7 +33,7 @@ func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding
 		if lacksStart && (c.report.Simulation != nil || c.lasting.Err() != nil) {
 			run.Beginning = nil
 		}
-		return counterexamples.Build(model.WithMemory(ctx, memory), c.info, c.narrator, run, finding)
+		return counterexamples.Build(system.WithMemory(ctx, memory), c.info, c.narrator, run, finding)
 	}
 	if run.Omitted.Steps > 0 {
 		run = run.End(run.Omitted.Why)
@@ -49,12 +49,12 @@ func (c *checker) trace(run counterexamples.Run, finding counterexamples.Finding
 	return trace, err
 }
 
-func asItIs(model.State) error { return nil }
+func asItIs(system.State) error { return nil }
 
 // recordRun returns a run of some length, whose every step pick chooses among the steps
 // of the state before it. Of one that does not fit in memory, it returns the ends.
 func (c *checker) recordRun(
-	first model.State, length int, memory int64, pick func(i int, steps []model.Step) (int, error),
+	first system.State, length int, memory int64, pick func(i int, steps []system.Step) (int, error),
 ) (counterexamples.Run, error) {
 	_, why := StopOf(c.ctx, errLongRun)
 	recorder := counterexamples.NewRecorder(first, length, memory, why)
@@ -77,13 +77,13 @@ func (c *checker) recordRun(
 
 // retrace returns a run through the given states, or through states that
 // represent maps to them.
-func (c *checker) retrace(path []model.State, represent func(model.State) error) (counterexamples.Run, error) {
+func (c *checker) retrace(path []system.State, represent func(system.State) error) (counterexamples.Run, error) {
 	memory := c.traceMemory()
 	// A simulation's run is needed whole, to be shrunk.
 	if c.options.Abridge && c.report.Simulation == nil {
 		memory = leastTraceMemory
 	}
-	return c.recordRun(path[0], len(path)-1, memory, func(i int, steps []model.Step) (int, error) {
+	return c.recordRun(path[0], len(path)-1, memory, func(i int, steps []system.Step) (int, error) {
 		for at, step := range steps {
 			if step.Target == nil || step.Label.Cut {
 				continue
@@ -99,10 +99,10 @@ func (c *checker) retrace(path []model.State, represent func(model.State) error)
 
 // realStart returns a start state that represent maps to the given one. Init need
 // not treat symmetric things alike, so that one may itself be no start state.
-func (c *checker) realStart(want model.State, represent func(model.State) error) (model.State, error) {
-	var first model.State
+func (c *checker) realStart(want system.State, represent func(system.State) error) (system.State, error) {
+	var first system.State
 	var failed error
-	look := func(step model.Step) bool {
+	look := func(step system.Step) bool {
 		if target := slices.Clone(step.Target); target != nil {
 			if failed = represent(target); slices.Equal(target, want) {
 				first = step.Target
@@ -111,7 +111,7 @@ func (c *checker) realStart(want model.State, represent func(model.State) error)
 		return first == nil && failed == nil
 	}
 	// Telling every start is slow, so the likely one is asked for first.
-	for _, into := range []model.State{want, nil} {
+	for _, into := range []system.State{want, nil} {
 		if err := c.narrator.Starts(c.lasting, into, look); err != nil || failed != nil || first != nil {
 			return first, cmp.Or(err, failed)
 		}
@@ -121,8 +121,8 @@ func (c *checker) realStart(want model.State, represent func(model.State) error)
 
 // followOffsets returns the run that takes, in each state, the edge in the given place.
 // Its callers judge every step, so it must fit in memory.
-func (c *checker) followOffsets(first model.State, offsets []int) (counterexamples.Run, error) {
-	pick := func(i int, _ []model.Step) (int, error) { return offsets[i], nil }
+func (c *checker) followOffsets(first system.State, offsets []int) (counterexamples.Run, error) {
+	pick := func(i int, _ []system.Step) (int, error) { return offsets[i], nil }
 	run, err := c.recordRun(first, len(offsets), c.traceMemory(), pick)
 	if err == nil && run.Omitted.Steps > 0 {
 		err = errLongRun
@@ -132,10 +132,10 @@ func (c *checker) followOffsets(first model.State, offsets []int) (counterexampl
 
 // sight returns the run along a path if its last state, or a step from there, shows
 // a safety claim or a mishap, and otherwise nil. An empty path stands for init.
-func (c *checker) sight(claim int, path []model.State, represent func(model.State) error) (*sighting, error) {
+func (c *checker) sight(claim int, path []system.State, represent func(system.State) error) (*sighting, error) {
 	if len(path) == 0 {
 		var seen *sighting
-		err := c.narrator.Starts(c.lasting, nil, func(step model.Step) bool {
+		err := c.narrator.Starts(c.lasting, nil, func(step system.Step) bool {
 			if finding := c.onStep(claim, step); finding != nil {
 				seen = &sighting{counterexamples.Run{First: step.Target, Init: &step}, *finding}
 			}
@@ -162,7 +162,7 @@ func (c *checker) sight(claim int, path []model.State, represent func(model.Stat
 
 // around looks for a claim in a state and then on its steps, and returns the one
 // step that it takes, if any.
-func (c *checker) around(claim int, state model.State, steps []model.Step, status model.Status) (*counterexamples.Finding, []model.Step) {
+func (c *checker) around(claim int, state system.State, steps []system.Step, status system.Status) (*counterexamples.Finding, []system.Step) {
 	if finding := c.inState(claim, state, status); finding != nil {
 		return finding, nil
 	}
@@ -177,27 +177,27 @@ func (c *checker) around(claim int, state model.State, steps []model.Step, statu
 }
 
 // onStep returns what a step shows of a safety claim or a mishap, or nil.
-func (c *checker) onStep(claim int, step model.Step) *counterexamples.Finding {
+func (c *checker) onStep(claim int, step system.Step) *counterexamples.Finding {
 	for _, problem := range step.Problems {
-		if problem.Claim == claim {
+		if problem.Property == claim {
 			return c.findingOf(problem, counterexamples.Fails)
 		}
 	}
 	return nil
 }
 
-func (c *checker) findingOf(problem model.Problem, ending counterexamples.Ending) *counterexamples.Finding {
+func (c *checker) findingOf(problem system.Problem, ending counterexamples.Ending) *counterexamples.Finding {
 	return &counterexamples.Finding{
-		Property: c.property(problem.Claim), Headline: problem.Message, At: problem.At, Reasons: problem.Why, Ending: ending,
+		Property: c.property(problem.Property), Headline: problem.Message, At: problem.At, Reasons: problem.Why, Ending: ending,
 	}
 }
 
 // inState returns what a state shows of a safety claim or a mishap, or nil.
-func (c *checker) inState(claim int, state model.State, status model.Status) *counterexamples.Finding {
+func (c *checker) inState(claim int, state system.State, status system.Status) *counterexamples.Finding {
 	if claim < 0 {
 		for _, selected := range c.selected {
-			for _, atom := range atomsOf(c.info.Claims[selected], status) {
-				if _, _, problem := c.narrator.Judge(state, atom); problem != nil && problem.Claim == claim {
+			for _, atom := range atomsOf(c.info.Properties[selected], status) {
+				if _, _, problem := c.narrator.Judge(state, atom); problem != nil && problem.Property == claim {
 					return c.findingOf(*problem, counterexamples.Reaches)
 				}
 			}
@@ -208,7 +208,7 @@ func (c *checker) inState(claim int, state model.State, status model.Status) *co
 		return nil
 	}
 	finding := &counterexamples.Finding{Property: c.property(claim), Witness: watch.Want}
-	if watch.Atom != model.NoAtom {
+	if watch.Atom != system.NoAtom {
 		holds, why, problem := c.narrator.Judge(state, watch.Atom)
 		if problem != nil || holds != watch.Want {
 			return nil
@@ -216,35 +216,35 @@ func (c *checker) inState(claim int, state model.State, status model.Status) *co
 		finding.Reasons = why
 	}
 	switch watch.Status {
-	case model.Final:
+	case system.Final:
 		finding.Ending = counterexamples.Final
-	case model.Stuck:
+	case system.Stuck:
 		finding.Ending, finding.Headline = counterexamples.Stuck, "nothing is enabled"
-	case model.Unread:
+	case system.Unread:
 		finding.Ending, finding.Headline = counterexamples.Stuck, "nothing is enabled, and mail is still unread"
 	}
 	return finding
 }
 
 // atomsOf returns the atoms that a claim evaluates in a state with some status.
-func atomsOf(claim model.Claim, status model.Status) []model.AtomID {
+func atomsOf(claim system.Property, status system.Status) []system.AtomID {
 	switch claim.Kind {
-	case model.Invariant, model.Reachable, model.AlmostSurely, model.Stabilizes:
-		return append([]model.AtomID{claim.Atom}, claim.Within...)
-	case model.FinalStates:
-		if status&model.Final != 0 {
-			return []model.AtomID{claim.Atom}
+	case system.Invariant, system.Reachable, system.AlmostSurely, system.Stabilizes:
+		return append([]system.AtomID{claim.Atom}, claim.Within...)
+	case system.FinalStates:
+		if status&system.Final != 0 {
+			return []system.AtomID{claim.Atom}
 		}
-	case model.CostClaim:
-		return slices.DeleteFunc([]model.AtomID{claim.Cost.From, claim.Cost.Until}, func(a model.AtomID) bool { return a == model.NoAtom })
-	case model.Temporal:
+	case system.CostProperty:
+		return slices.DeleteFunc([]system.AtomID{claim.Cost.From, claim.Cost.Until}, func(a system.AtomID) bool { return a == system.NoAtom })
+	case system.Temporal:
 		return atomsIn(claim.Formula, nil)
 	}
 	return nil
 }
 
-func atomsIn(f *model.Formula, atoms []model.AtomID) []model.AtomID {
-	if f.Op == model.Holds {
+func atomsIn(f *system.Formula, atoms []system.AtomID) []system.AtomID {
+	if f.Op == system.Holds {
 		return append(atoms, f.Atom)
 	}
 	for _, arg := range f.Args {

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A survey is what one search saw. Its Result is closed, or belongs to a graph.
 type survey struct {
 	*explorer.Result
-	reductions model.Reductions
+	reductions system.Reductions
 	// seen has the claims and mishaps that were hit. A reachable claim's run is
 	// nil unless witnesses are wanted.
 	seen map[int]*sighting
@@ -19,7 +19,7 @@ type survey struct {
 
 // checkSafety judges claims that need no edges, with the permitted reductions.
 func (c *checker) checkSafety(claims []int) error {
-	reduce := model.Reductions{Symmetry: !c.options.NoSymmetry, Order: !c.options.NoOrder}
+	reduce := system.Reductions{Symmetry: !c.options.NoSymmetry, Order: !c.options.NoOrder}
 	s, err := c.search(claims, c.watches(claims), reduce, c.searchOptions("exploring"))
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (c *checker) searchOptions(phase string) explorer.Options {
 
 // refutable reports whether hitting a claim's watch violates it.
 func (c *checker) refutable(claim int) bool {
-	return claim >= 0 && c.info.Claims[claim].Kind != model.Reachable
+	return claim >= 0 && c.info.Properties[claim].Kind != system.Reachable
 }
 
 // watches returns a watch for each claim, and then one for each of the mishaps.
@@ -72,27 +72,27 @@ func (c *checker) watches(claims []int) []explorer.Watch {
 // that searches, simulation and replay share.
 func (c *checker) watch(claim int) explorer.Watch {
 	if claim >= 0 {
-		switch atom := c.info.Claims[claim].Atom; c.info.Claims[claim].Kind {
-		case model.Invariant:
+		switch atom := c.info.Properties[claim].Atom; c.info.Properties[claim].Kind {
+		case system.Invariant:
 			return explorer.Watch{Atom: atom}
-		case model.Temporal:
-			return explorer.Watch{Atom: c.info.Claims[claim].Formula.Args[0].Atom}
-		case model.Reachable:
+		case system.Temporal:
+			return explorer.Watch{Atom: c.info.Properties[claim].Formula.Args[0].Atom}
+		case system.Reachable:
 			return explorer.Watch{Atom: atom, Want: true}
-		case model.FinalStates:
-			return explorer.Watch{Atom: atom, Status: model.Final}
-		case model.NoDeadlock:
-			return explorer.Watch{Atom: model.NoAtom, Status: model.Stuck}
-		case model.NoUnread:
-			return explorer.Watch{Atom: model.NoAtom, Status: model.Unread}
+		case system.FinalStates:
+			return explorer.Watch{Atom: atom, Status: system.Final}
+		case system.NoDeadlock:
+			return explorer.Watch{Atom: system.NoAtom, Status: system.Stuck}
+		case system.NoUnread:
+			return explorer.Watch{Atom: system.NoAtom, Status: system.Unread}
 		}
 	}
-	return explorer.Watch{Atom: model.NoAtom, Failure: true, Claim: claim}
+	return explorer.Watch{Atom: system.NoAtom, Failure: true, Property: claim}
 }
 
 // search explores with watches in the order that c.watches gives them.
-func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Reductions, options explorer.Options) (*survey, error) {
-	options.View = model.View{Claims: claims, Reduce: reduce}
+func (c *checker) search(claims []int, watches []explorer.Watch, reduce system.Reductions, options explorer.Options) (*survey, error) {
+	options.View = system.View{Properties: claims, Reduce: reduce}
 	program, err := c.open(options.View)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (c *checker) search(claims []int, watches []explorer.Watch, reduce model.Re
 }
 
 // survey turns the hits of a search into runs of the unreduced system.
-func (c *checker) survey(claims []int, program model.Program, result *explorer.Result) (*survey, error) {
+func (c *checker) survey(claims []int, program system.Program, result *explorer.Result) (*survey, error) {
 	c.foundHits(claims, result)
 	s := &survey{result, program.Reductions(), map[int]*sighting{}}
 	represent := asItIs
@@ -126,7 +126,7 @@ func (c *checker) survey(claims []int, program model.Program, result *explorer.R
 		}
 		var seen *sighting
 		if claim >= 0 && !c.refutable(claim) && !c.options.Witnesses {
-			if holds, _, problem := c.narrator.Judge(hit.State, c.info.Claims[claim].Atom); holds && problem == nil {
+			if holds, _, problem := c.narrator.Judge(hit.State, c.info.Properties[claim].Atom); holds && problem == nil {
 				s.seen[claim] = nil
 				continue
 			}
@@ -164,8 +164,8 @@ func (c *checker) record(claims []int, s *survey) error {
 	}
 	c.count(s, whole)
 	for _, claim := range claims {
-		if _, seen := s.seen[claim]; !seen && whole && isSafety(c.info.Claims[claim]) {
-			c.results[claim] = unseen(c.info.Claims[claim].Kind, s.Status)
+		if _, seen := s.seen[claim]; !seen && whole && isSafety(c.info.Properties[claim]) {
+			c.results[claim] = unseen(c.info.Properties[claim].Kind, s.Status)
 			c.noteVacuity(claim, s.Fired, nil)
 		}
 	}
@@ -175,7 +175,7 @@ func (c *checker) record(claims []int, s *survey) error {
 func (c *checker) recordSightings(sightings map[int]*sighting) error {
 	for claim, seen := range sightings {
 		result := Result{Verdict: Violated}
-		if claim == model.LimitReached {
+		if claim == system.LimitReached {
 			result.Verdict = Inconclusive
 		} else if claim >= 0 && !c.refutable(claim) {
 			result.Verdict = Holds
@@ -184,7 +184,7 @@ func (c *checker) recordSightings(sightings map[int]*sighting) error {
 			var err error
 			result.Trace, err = c.trace(seen.run, seen.finding)
 			result.Reason = seen.finding.Headline
-			if errors.Is(err, model.ErrEpochRange) {
+			if errors.Is(err, system.ErrEpochRange) {
 				result = c.pastEpochRange(claim)
 			} else if err != nil {
 				return err
@@ -196,17 +196,17 @@ func (c *checker) recordSightings(sightings map[int]*sighting) error {
 }
 
 // unseen is the result for a claim whose watch no state hits.
-func unseen(kind model.ClaimKind, status model.Status) Result {
+func unseen(kind system.PropertyKind, status system.Status) Result {
 	var lack string
 	switch {
-	case kind == model.Reachable:
+	case kind == system.Reachable:
 		lack = "no reachable state satisfies it"
-	case kind == model.FinalStates && status&model.Final == 0:
+	case kind == system.FinalStates && status&system.Final == 0:
 		lack = "no run ends: no final state is reachable"
 	default:
 		return Result{Verdict: Holds}
 	}
-	if status&model.Cut != 0 {
+	if status&system.Cut != 0 {
 		return Result{Reason: lack + " within the bounds"}
 	}
 	return Result{Verdict: Violated, Reason: lack}
@@ -215,7 +215,7 @@ func unseen(kind model.ClaimKind, status model.Status) Result {
 func (c *checker) count(s *survey, whole bool) {
 	r := c.report
 	r.States, r.Transitions, r.ResumedStates, r.Depth = s.States, s.Transitions, s.Resumed, s.Depth
-	r.WithinBounds = s.Status&model.Cut != 0
+	r.WithinBounds = s.Status&system.Cut != 0
 	if s.reductions.Symmetry {
 		r.Reductions = append(r.Reductions, "symmetry")
 	}

@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 // switches has n switches that turn on once each, in any order. Atom a is true
 // unless all of mask are on, and b once all are.
 func switches(n int, mask uint64) *explicit {
-	e := &explicit{starts: []uint64{0}, claims: []model.Claim{{Name: "safe", Kind: model.Invariant}, {Name: "all_on", Kind: model.Reachable, Atom: 1}}}
+	e := &explicit{starts: []uint64{0}, claims: []system.Property{{Name: "safe", Kind: system.Invariant}, {Name: "all_on", Kind: system.Reachable, Atom: 1}}}
 	for i := range n {
 		e.labels = append(e.labels, action("switch"+string(rune('A'+i))))
 	}
@@ -49,7 +49,7 @@ func inOneOrder(e *explicit) *explicit {
 
 func TestTheFirstViolationLeavesTheRestOpenUnlessToldToKeepGoing(t *testing.T) {
 	e := switches(6, 0b11)
-	e.claims = append(e.claims, model.Claim{Name: "ends_on", Kind: model.FinalStates, Atom: 1}, temporal("ends", apply(model.Terminates)))
+	e.claims = append(e.claims, system.Property{Name: "ends_on", Kind: system.FinalStates, Atom: 1}, temporal("ends", apply(system.Terminates)))
 	for _, only := range [][]string{nil, {"safe", "all_on", "ends_on"}} {
 		for keepGoing, want := range map[bool]properties.Verdict{false: properties.Inconclusive, true: properties.Holds} {
 			report := check(t, e, properties.Options{Only: only, KeepGoing: keepGoing})
@@ -67,7 +67,7 @@ func TestTheFirstViolationLeavesTheRestOpenUnlessToldToKeepGoing(t *testing.T) {
 
 func TestAPassHasFullCountsWhateverIsSelected(t *testing.T) {
 	e := switches(8, 1)
-	e.claims[0].Kind = model.Reachable // true at the start
+	e.claims[0].Kind = system.Reachable // true at the start
 	for _, only := range []string{"safe", "unread", "error"} {
 		report := check(t, e, properties.Options{Only: []string{only}})
 		if report.Verdict != properties.Holds || report.States != 1<<8 || report.Transitions != 8<<7 || report.Depth != 8 {
@@ -84,7 +84,7 @@ func TestUnusableInputIsAnError(t *testing.T) {
 	if _, err := properties.Check(t.Context(), switches(2, 1), properties.Options{Only: []string{"deadlock"}}); err == nil {
 		t.Error("asking for a deadlock check that is off gave no error")
 	}
-	empty := ring(2, temporal("ends", apply(model.Terminates)))
+	empty := ring(2, temporal("ends", apply(system.Terminates)))
 	empty.starts = nil
 	_, onGraph := properties.Check(t.Context(), empty, properties.Options{})
 	_, bySearch := properties.Check(t.Context(), empty, properties.Options{Only: []string{"error"}})
@@ -104,8 +104,8 @@ func TestACutShortSearchNeitherPassesNorFails(t *testing.T) {
 	for stop, ctx := range map[properties.Stop]context.Context{properties.Interrupted: cancelled, properties.OutOfTime: late, properties.OutOfMemory: t.Context()} {
 		for _, only := range [][]string{nil, {"deadlock", "last"}, {"error"}} {
 			e := switches(40, 1<<40)
-			e.claims = append(e.claims, model.Claim{Name: "deadlock", Kind: model.NoDeadlock},
-				model.Claim{Name: "last", Kind: model.FinalStates, Atom: 1}, temporal("ends", apply(model.Terminates)))
+			e.claims = append(e.claims, system.Property{Name: "deadlock", Kind: system.NoDeadlock},
+				system.Property{Name: "last", Kind: system.FinalStates, Atom: 1}, temporal("ends", apply(system.Terminates)))
 			report, err := properties.Check(ctx, e, properties.Options{Only: only, Memory: 4 << 20})
 			if err != nil || report.Verdict != properties.Inconclusive || report.Stopped != stop {
 				t.Fatalf("%s, only %v: %+v, %v", stop, only, report, err)
@@ -138,7 +138,7 @@ func TestAViolationKeepsItsTraceWhenTheSearchIsInterrupted(t *testing.T) {
 
 func TestSafetyIsDecidedWhenOnlyTheEdgesDoNotFit(t *testing.T) {
 	const size = 1 << 14
-	e := ring(size, model.Claim{Name: "deadlock", Kind: model.NoDeadlock}, temporal("ends", apply(model.Terminates)))
+	e := ring(size, system.Property{Name: "deadlock", Kind: system.NoDeadlock}, temporal("ends", apply(system.Terminates)))
 	e.state = func(s uint64) vertex {
 		return vertex{arcs: append(slices.Repeat([]arc{{to: s}}, 400), arc{to: 2 * s % size}, arc{to: (2*s + 1) % size})}
 	}
@@ -185,15 +185,15 @@ func TestPartialOrderStopsAtTheSameViolation(t *testing.T) {
 		v.atoms |= (^s >> 7 & 1) << 2
 		return v
 	}
-	e.claims = append(e.claims, model.Claim{Name: "last_off", Kind: model.Invariant, Atom: 2})
+	e.claims = append(e.claims, system.Property{Name: "last_off", Kind: system.Invariant, Atom: 2})
 	if got, want := asJSON(t, check(t, e, properties.Options{})), asJSON(t, check(t, e, properties.Options{NoOrder: true})); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
 
-func simulate(t *testing.T, system model.System, options properties.SimulateOptions) *properties.Report {
+func simulate(t *testing.T, sys system.System, options properties.SimulateOptions) *properties.Report {
 	t.Helper()
-	report, err := properties.Simulate(t.Context(), system, options)
+	report, err := properties.Simulate(t.Context(), sys, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -229,7 +229,7 @@ func TestSimulationShrinksWhatItFinds(t *testing.T) {
 
 func TestSimulationNeverPassesAndNeverFailsLiveness(t *testing.T) {
 	e := switches(5, 1<<5)
-	e.claims = append(e.claims, temporal("settles", apply(model.Eventually, apply(model.Always, atom(1)))))
+	e.claims = append(e.claims, temporal("settles", apply(system.Eventually, apply(system.Always, atom(1)))))
 	report := simulate(t, e, properties.SimulateOptions{Runs: 100, Steps: 3})
 	if report.Verdict != properties.Inconclusive || report.Simulation.Runs != 100 || report.Simulation.Steps != 300 {
 		t.Errorf("got %s", asJSON(t, report))
@@ -244,12 +244,12 @@ func TestSimulationNeverPassesAndNeverFailsLiveness(t *testing.T) {
 // narrow outgrows its layout as soon as it is opened without partial order.
 type narrow struct {
 	*explicit
-	widen func() (model.System, error)
+	widen func() (system.System, error)
 }
 
-func (n narrow) Open(view model.View) (model.Program, error) {
+func (n narrow) Open(view system.View) (system.Program, error) {
 	if !view.Reduce.Order {
-		return nil, &model.Outgrown{What: "x", Wider: n.widen}
+		return nil, &system.Outgrown{What: "x", Wider: n.widen}
 	}
 	return n.explicit.Open(view)
 }
@@ -258,7 +258,7 @@ func TestAViolationOutlastsAWideningThatIsCutShort(t *testing.T) {
 	for interrupted, steps := range map[bool]int{false: 1, true: 8} {
 		ctx, cancel := context.WithCancel(t.Context())
 		e := inOneOrder(switches(8, 1<<7))
-		report, err := properties.Check(ctx, narrow{e, func() (model.System, error) {
+		report, err := properties.Check(ctx, narrow{e, func() (system.System, error) {
 			if interrupted {
 				cancel()
 			}

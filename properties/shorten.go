@@ -8,7 +8,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // leastEffort is how many states a search for shortest runs may always store.
@@ -20,7 +20,7 @@ const leastEffort = 1 << 19
 // violation, it returns the second: that is the answer without the reduction.
 func (c *checker) shorten(claims []int, s *survey) (*survey, error) {
 	shorter, err := c.shortenOrShrink(claims, s)
-	if _, outgrown := errors.AsType[*model.Outgrown](err); outgrown {
+	if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 		// The check starts again, and these runs stand if that is cut short.
 		for _, seen := range s.seen {
 			if seen != nil {
@@ -46,7 +46,7 @@ func (c *checker) shortenOrShrink(claims []int, s *survey) (*survey, error) {
 	}
 	options := c.searchOptions("shortening")
 	options.MaxStates = max(leastEffort, 2*s.States)
-	again, err := c.search(claims, watches, model.Reductions{Symmetry: !c.options.NoSymmetry}, options)
+	again, err := c.search(claims, watches, system.Reductions{Symmetry: !c.options.NoSymmetry}, options)
 	if stop, _ := StopOf(c.ctx, err); err != nil && stop == Finished && c.ctx.Err() == nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ type shrinker struct {
 
 // A place is a state, with its steps once it is told.
 type place struct {
-	state model.State
+	state system.State
 	next  map[int]*place
 	shows bool
 }
@@ -149,7 +149,7 @@ func (c *checker) shrink(claim int, seen *sighting) (*sighting, error) {
 			size /= 2
 		}
 	}
-	path := []model.State{first.state}
+	path := []system.State{first.state}
 	for _, h := range hops {
 		path = append(path, h.to.state)
 	}
@@ -217,7 +217,7 @@ func (s *shrinker) tellOf(p *place) error {
 	return nil
 }
 
-func (s *shrinker) place(state model.State) *place {
+func (s *shrinker) place(state system.State) *place {
 	key := stateKey(state)
 	if s.places[key] == nil {
 		s.places[key] = &place{state: state}
@@ -225,7 +225,7 @@ func (s *shrinker) place(state model.State) *place {
 	return s.places[key]
 }
 
-func (s *shrinker) move(step model.Step) int {
+func (s *shrinker) move(step system.Step) int {
 	words := counterexamples.Describe(s.info.Processes, step.Moves)
 	if _, known := s.moves[words]; !known {
 		s.moves[words] = len(s.moves)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // SimulateOptions say how to sample runs.
@@ -37,12 +37,12 @@ type Simulation struct {
 
 // Simulate takes random runs until one violates a safety property, and shrinks
 // that run. No verdict is ever Holds.
-func Simulate(ctx context.Context, system model.System, options SimulateOptions) (*Report, error) {
+func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (*Report, error) {
 	means := Options{
 		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
 		Abridge: options.Abridge, Progress: options.Progress,
 	}
-	report, err := attempt(ctx, system, means, func(c *checker) error {
+	report, err := attempt(ctx, sys, means, func(c *checker) error {
 		c.report.Simulation = &Simulation{Seed: options.Seed}
 		s := &simulator{checker: c, plan: options, early: map[int64]outcome{}}
 		return s.simulate()
@@ -93,19 +93,19 @@ type outcome struct {
 
 func (s *simulator) simulate() error {
 	for _, claim := range s.selected {
-		if isWatchable(s.info.Claims[claim]) && s.refutable(claim) {
+		if isWatchable(s.info.Properties[claim]) && s.refutable(claim) {
 			s.claims = append(s.claims, claim)
 		} else {
 			s.results[claim] = Result{Reason: "simulation cannot judge this kind of property"}
 		}
 	}
 	s.sought, s.watches = slices.Concat(s.claims, mishaps), s.checker.watches(s.claims)
-	program, err := s.open(model.View{Claims: s.claims})
+	program, err := s.open(system.View{Properties: s.claims})
 	if err != nil {
 		return err
 	}
 	defer program.Close()
-	workers := make([]model.Worker, s.options.Workers)
+	workers := make([]system.Worker, s.options.Workers)
 	for i := range workers {
 		if workers[i], err = program.Worker(); err != nil {
 			return err
@@ -132,12 +132,12 @@ func (s *simulator) simulate() error {
 	if s.found.err != nil {
 		return s.giveUp(s.found.err)
 	}
-	if s.found.claim != model.LimitReached {
+	if s.found.claim != system.LimitReached {
 		s.foundViolation(s.found.claim)
 	}
 	// Flying the flock again costs less than recording every run.
 	var path []uint64
-	again := s.fly(s.lasting, workers[0], s.found.flock, func(lane int, state model.State) {
+	again := s.fly(s.lasting, workers[0], s.found.flock, func(lane int, state system.State) {
 		if lane == s.found.lane {
 			path = append(path, state...)
 		}
@@ -215,7 +215,7 @@ func (s *simulator) length(flock int64) int {
 
 // fly takes a flock's runs in step with each other, so that one call expands them all.
 func (s *simulator) fly(
-	ctx context.Context, worker model.Worker, flock int64, visit func(lane int, state model.State),
+	ctx context.Context, worker system.Worker, flock int64, visit func(lane int, state system.State),
 ) outcome {
 	runs := int64(flockSize)
 	if s.plan.Runs > 0 {
@@ -266,14 +266,14 @@ func (s *simulator) fly(
 }
 
 // hits returns a claim or a mishap that a source shows, if it shows any.
-func (s *simulator) hits(batch *model.Batch, source int) (claim int, hit bool) {
+func (s *simulator) hits(batch *system.Batch, source int) (claim int, hit bool) {
 	if len(batch.Failures) > 0 && batch.Failures[0].Source == source {
-		return batch.Failures[0].Claim, true
+		return batch.Failures[0].Property, true
 	}
 	atoms := batch.Atoms[source*s.info.AtomWords():]
 	for i := range s.watches {
 		w := &s.watches[i]
-		if !w.Failure && batch.Status[source]&w.Status == w.Status && (w.Atom == model.NoAtom || w.Atom.In(atoms) == w.Want) {
+		if !w.Failure && batch.Status[source]&w.Status == w.Status && (w.Atom == system.NoAtom || w.Atom.In(atoms) == w.Want) {
 			return s.sought[i], true
 		}
 	}

@@ -5,12 +5,12 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // conclude reports all that the end of a path shows, by runs as short as the limits allow.
 // The path is empty if the start fails.
-func (s *simulator) conclude(from start, path []model.State) error {
+func (s *simulator) conclude(from start, path []system.State) error {
 	s.leaveOpen()
 	seen, err := s.sightAll(from, path)
 	if err != nil {
@@ -38,7 +38,7 @@ func (s *simulator) conclude(from start, path []model.State) error {
 	return nil
 }
 
-func (s *simulator) sightAll(from start, path []model.State) (map[int]*sighting, error) {
+func (s *simulator) sightAll(from start, path []system.State) (map[int]*sighting, error) {
 	init, err := s.tellStart(from)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (s *simulator) sightAll(from start, path []model.State) (map[int]*sighting,
 }
 
 // sightFrom is sight for a path whose start is told already, if that fails.
-func (s *simulator) sightFrom(claim int, init *model.Step, path []model.State) (*sighting, error) {
+func (s *simulator) sightFrom(claim int, init *system.Step, path []system.State) (*sighting, error) {
 	if len(path) == 0 {
 		if finding := s.onStep(claim, *init); finding != nil {
 			return &sighting{counterexamples.Run{First: init.Target}, *finding}, nil
@@ -77,12 +77,12 @@ func (s *simulator) sightFrom(claim int, init *model.Step, path []model.State) (
 
 // tellStart returns the step of a start that was drawn, or that fails. That of any other
 // is among the first, and easily found by its state.
-func (s *simulator) tellStart(from start) (init *model.Step, err error) {
-	switch teller, ok := s.narrator.(model.StartTeller); {
+func (s *simulator) tellStart(from start) (init *system.Step, err error) {
+	switch teller, ok := s.narrator.(system.StartTeller); {
 	case from.drawn && ok:
 		init, err = teller.TellStart(s.lasting, from.forks)
 	case from.state == nil:
-		err = s.narrator.Starts(s.lasting, nil, func(step model.Step) bool {
+		err = s.narrator.Starts(s.lasting, nil, func(step system.Step) bool {
 			if slices.ContainsFunc(s.sought, func(claim int) bool { return s.onStep(claim, step) != nil }) {
 				init = &step
 			}

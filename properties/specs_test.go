@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
-func compile(t testing.TB, text string, setting lang.Setting) model.System {
+func compile(t testing.TB, text string, setting lang.Setting) system.System {
 	t.Helper()
 	spec, err := lang.Parse("test.mc", text)
 	if err != nil {
@@ -23,11 +23,11 @@ func compile(t testing.TB, text string, setting lang.Setting) model.System {
 	if err != nil {
 		t.Fatal(err)
 	}
-	system, err := instances[0].System(t.Context())
+	sys, err := instances[0].System(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return system
+	return sys
 }
 
 // stored returns a trace as it is after a round trip through a file.
@@ -45,12 +45,12 @@ func stored(t testing.TB, trace *counterexamples.Trace) *counterexamples.Trace {
 }
 
 // checkAndReplay decides every property, and replays every counterexample.
-func checkAndReplay(t *testing.T, system model.System, only []string) *properties.Report {
+func checkAndReplay(t *testing.T, sys system.System, only []string) *properties.Report {
 	t.Helper()
-	report := check(t, system, properties.Options{Only: only, KeepGoing: true})
+	report := check(t, sys, properties.Options{Only: only, KeepGoing: true})
 	for _, result := range report.Results {
 		if result.Verdict == properties.Violated && result.Trace != nil {
-			if replayed := replay(t, system, stored(t, result.Trace)); !replayed.Violates {
+			if replayed := replay(t, sys, stored(t, result.Trace)); !replayed.Violates {
 				t.Errorf("the trace of %s does not replay: %s", result.Name, replayed.Reason)
 			}
 		}
@@ -245,7 +245,7 @@ func TestVerdictsThatCheckersHaveGotWrong(t *testing.T) {
 }
 
 func TestEveryKindOfViolationShowsInEveryMode(t *testing.T) {
-	system := compile(t, `process P[2] symmetric {
+	sys := compile(t, `process P[2] symmetric {
 			var x: 0..2 = 0
 			action up when x < 2 { x += 1; assert asserted: x < 2 }
 		}
@@ -258,7 +258,7 @@ func TestEveryKindOfViolationShowsInEveryMode(t *testing.T) {
 	for _, name := range []string{"asserted", "state", "step", "witness", "end", "live", "nested"} {
 		for _, options := range []properties.Options{{}, {Workers: 1, NoOrder: true}, {Workers: 8, NoSymmetry: true}, {KeepGoing: true, NoOrder: true, NoSymmetry: true}} {
 			options.Only = []string{name}
-			if report := check(t, system, options); report.Verdict != properties.Violated {
+			if report := check(t, sys, options); report.Verdict != properties.Violated {
 				t.Errorf("%+v: %s", options, asJSON(t, report))
 			}
 		}
@@ -266,22 +266,22 @@ func TestEveryKindOfViolationShowsInEveryMode(t *testing.T) {
 }
 
 func TestAlwaysFailsAtOnceOnAnEndlessCounter(t *testing.T) {
-	system := compile(t, "var x: int = 0\naction up { x += 1 }\ntemporal negative: always x < 0", lang.Setting{})
-	result := check(t, system, properties.Options{Memory: 64 << 20}).Result("negative")
-	if result.Verdict != properties.Violated || len(result.Trace.Steps) != 0 || !replay(t, system, result.Trace).Violates {
+	sys := compile(t, "var x: int = 0\naction up { x += 1 }\ntemporal negative: always x < 0", lang.Setting{})
+	result := check(t, sys, properties.Options{Memory: 64 << 20}).Result("negative")
+	if result.Verdict != properties.Violated || len(result.Trace.Steps) != 0 || !replay(t, sys, result.Trace).Violates {
 		t.Errorf("got %+v", result)
 	}
 }
 
 func TestALassoSaysWhoWaitsForWhat(t *testing.T) {
-	system := compile(t, `process P[3] {
+	sys := compile(t, `process P[3] {
 			var state: 0..2 = 0
 			action ask when state == 0 { state = 1 }
 			action enter when state == 1 && self != 2 { state = 2 }
 			action leave when state == 2 { state = 0 }
 		}
 		temporal served: forall p in P: p.state == 1 leadsto p.state == 2`, lang.Setting{})
-	result := check(t, system, properties.Options{}).Result("served")
+	result := check(t, sys, properties.Options{}).Result("served")
 	const want = "“p.state == 1” holds in state 1, but “p.state == 2” never holds from then on"
 	if !strings.HasPrefix(result.Reason, "for p = ") || !strings.HasSuffix(result.Reason, "2, "+want) && !strings.HasSuffix(result.Reason, "[2], "+want) {
 		t.Errorf("the reason is %q", result.Reason)
@@ -293,13 +293,13 @@ func TestALassoSaysWhoWaitsForWhat(t *testing.T) {
 }
 
 func TestOnlyACompleteSearchListsActionsThatNeverFired(t *testing.T) {
-	system := compile(t, `var x: 0..3 = 0
+	sys := compile(t, `var x: 0..3 = 0
 		action up when x < 2 { x += 1 }
 		action never when x == 3 { x = 0 }
 		invariant zero: x == 0
 		invariant small: x < 3`, lang.Setting{})
 	for only, want := range map[string]string{"small": "[never]", "zero": "[]"} {
-		if got := fmt.Sprint(check(t, system, properties.Options{Only: []string{only}}).NeverFired); got != want {
+		if got := fmt.Sprint(check(t, sys, properties.Options{Only: []string{only}}).NeverFired); got != want {
 			t.Errorf("only %s: %s never fired, want %s", only, got, want)
 		}
 	}
@@ -350,19 +350,19 @@ func TestTheExamplesHaveTheTemporalVerdictsThatTheyState(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			system, err := instances[0].System(t.Context())
+			sys, err := instances[0].System(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, claim := range system.Info().Claims {
+			for _, claim := range sys.Info().Properties {
 				want := properties.Holds
 				if slices.Contains(test.Fails, claim.Name) {
 					want = properties.Violated
 				} else if len(test.Fails)+len(test.Holds) > 0 && !slices.Contains(test.Holds, claim.Name) {
 					continue
 				}
-				if claim.Kind == model.Temporal {
-					if tally[want]++; checkAndReplay(t, system, []string{claim.Name}).Verdict != want {
+				if claim.Kind == system.Temporal {
+					if tally[want]++; checkAndReplay(t, sys, []string{claim.Name}).Verdict != want {
 						t.Errorf("%s, %q: %s should be %v", path, test.Name, claim.Name, want)
 					}
 				}

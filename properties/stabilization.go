@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/stabilize"
 )
 
@@ -15,19 +15,19 @@ import (
 // the start states and no claim needs a graph. It reports whether it has.
 func (c *checker) sweepInstead(stabilizing, safety, graphed []int) (bool, error) {
 	claims := slices.Concat(stabilizing, graphed)
-	if len(claims) == 0 || slices.ContainsFunc(claims, func(claim int) bool { return c.goalOf(claim) == model.NoAtom }) {
+	if len(claims) == 0 || slices.ContainsFunc(claims, func(claim int) bool { return c.goalOf(claim) == system.NoAtom }) {
 		return false, nil
 	}
 	space, err := c.system.Configurations(c.ctx)
-	if _, outgrown := errors.AsType[*model.Outgrown](err); err != nil && (outgrown || len(stabilizing) > 0) {
+	if _, outgrown := errors.AsType[*system.Outgrown](err); err != nil && (outgrown || len(stabilizing) > 0) {
 		return false, err
 	}
 	if err != nil || !space.AllStart {
 		return false, nil
 	}
 	riders := slices.DeleteFunc(slices.Clone(safety), func(claim int) bool {
-		kind := c.info.Claims[claim].Kind
-		return kind == model.Reachable || kind == model.FinalStates
+		kind := c.info.Properties[claim].Kind
+		return kind == system.Reachable || kind == system.FinalStates
 	})
 	var last *stabilize.Result
 	for len(claims) > 0 && c.mishap() == "" {
@@ -56,28 +56,28 @@ func (c *checker) sweepInstead(stabilizing, safety, graphed []int) (bool, error)
 	return true, c.concludeSweep(last, safety, riders)
 }
 
-// goalOf returns the atom whose worst case decides a claim, or model.NoAtom.
-func (c *checker) goalOf(claim int) model.AtomID {
-	switch claim, faults := c.info.Claims[claim], c.info.Assumptions.Faults; {
-	case claim.Kind == model.Stabilizes:
+// goalOf returns the atom whose worst case decides a claim, or system.NoAtom.
+func (c *checker) goalOf(claim int) system.AtomID {
+	switch claim, faults := c.info.Properties[claim], c.info.Assumptions.Faults; {
+	case claim.Kind == system.Stabilizes:
 		return claim.Atom
-	case claim.Kind != model.CostClaim || faults != "" && faults != "none": // a crash is an edge, but no step
-	case claim.Cost.Aggregate == model.Max && claim.Cost.Counter == model.Steps && claim.Cost.Only == "" && claim.Cost.From == model.NoAtom:
+	case claim.Kind != system.CostProperty || faults != "" && faults != "none": // a crash is an edge, but no step
+	case claim.Cost.Aggregate == system.Max && claim.Cost.Counter == system.Steps && claim.Cost.Only == "" && claim.Cost.From == system.NoAtom:
 		return claim.Cost.Until
 	}
-	return model.NoAtom
+	return system.NoAtom
 }
 
 // concludeSweep takes the counts, and the safety claims that hold, from a pass
 // over all states. Only the others need a search.
 func (c *checker) concludeSweep(pass *stabilize.Result, safety, riders []int) error {
-	if pass.Status&model.Cut != 0 {
+	if pass.Status&system.Cut != 0 {
 		return c.checkSafety(safety)
 	}
 	var open []int
 	for _, claim := range safety {
 		watch := c.watch(claim)
-		if !slices.Contains(riders, claim) || pass.Failed[claim] || pass.Status&watch.Status != 0 || watch.Atom != model.NoAtom && !watch.Atom.In(pass.Always) {
+		if !slices.Contains(riders, claim) || pass.Failed[claim] || pass.Status&watch.Status != 0 || watch.Atom != system.NoAtom && !watch.Atom.In(pass.Always) {
 			open = append(open, claim)
 		} else {
 			c.results[claim] = Result{Verdict: Holds}
@@ -106,14 +106,14 @@ func (c *checker) stabilize(claim int) error {
 
 // sweep makes one pass, and decides claims that have the same goal. The riders are
 // only evaluated. The pass that it returns is closed.
-func (c *checker) sweep(space *model.Space, claims, riders []int) (*stabilize.Result, error) {
-	view := model.View{Claims: slices.Sorted(slices.Values(slices.Concat(claims, riders))), Loops: true}
+func (c *checker) sweep(space *system.Space, claims, riders []int) (*stabilize.Result, error) {
+	view := system.View{Properties: slices.Sorted(slices.Values(slices.Concat(claims, riders))), Loops: true}
 	program, err := c.open(view)
 	if err != nil {
 		return nil, err
 	}
 	defer program.Close()
-	options := c.searchOptions("checking " + c.info.Claims[claims[0]].Name)
+	options := c.searchOptions("checking " + c.info.Properties[claims[0]].Name)
 	info, watching := c.withPremises(program)
 	pass, err := stabilize.Search(c.ctx, info, space, watching, c.goalOf(claims[0]), options)
 	if err != nil {
@@ -121,15 +121,15 @@ func (c *checker) sweep(space *model.Space, claims, riders []int) (*stabilize.Re
 	}
 	defer pass.Close()
 	if pass.FailsIn != nil {
-		return pass, c.recordMishap(pass, view.Claims)
+		return pass, c.recordMishap(pass, view.Properties)
 	}
 	for _, claim := range claims {
 		err := c.decide(claim, func() (Result, error) {
 			switch {
-			case pass.Status&model.Cut != 0 || slices.ContainsFunc(c.info.Claims[claim].Within, func(bound model.AtomID) bool { return !bound.In(pass.Always) }):
+			case pass.Status&system.Cut != 0 || slices.ContainsFunc(c.info.Properties[claim].Within, func(bound system.AtomID) bool { return !bound.In(pass.Always) }):
 				c.report.WithinBounds = true
 				return Result{Reason: "some configurations lie outside a bound"}, nil
-			case c.info.Claims[claim].Kind == model.Stabilizes:
+			case c.info.Properties[claim].Kind == system.Stabilizes:
 				return c.judgeStabilization(claim, pass, space.Inputs)
 			}
 			return c.judgeWorstCase(claim, pass)
@@ -148,7 +148,7 @@ func (c *checker) recordMishap(pass *stabilize.Result, claims []int) error {
 	// Other claims are not evaluated in arbitrary configurations.
 	narrowed := *c
 	narrowed.selected = claims
-	seen, err := narrowed.sight(pass.Failure, []model.State{pass.FailsIn}, asItIs)
+	seen, err := narrowed.sight(pass.Failure, []system.State{pass.FailsIn}, asItIs)
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func worstCase(pass *stabilize.Result) float64 {
 }
 
 func (c *checker) judgeWorstCase(claim int, pass *stabilize.Result) (Result, error) {
-	result := judgeCost(c.info.Claims[claim].Cost, worstCase(pass), worstCase(pass))
+	result := judgeCost(c.info.Properties[claim].Cost, worstCase(pass), worstCase(pass))
 	if !c.showsRun(result) {
 		return result, nil
 	}
@@ -244,7 +244,7 @@ func (c *checker) divergence(claim int, pass *stabilize.Result) (*stabilize.Run,
 	if pass.Unbounded == 0 {
 		return nil, nil
 	}
-	program, err := c.open(model.View{Claims: []int{claim}, Labels: true})
+	program, err := c.open(system.View{Properties: []int{claim}, Labels: true})
 	if err != nil {
 		return nil, err
 	}
@@ -275,8 +275,8 @@ func (c *checker) judgeInstability(claim int, run counterexamples.Run, stored co
 		return c.judgeAvoidance(claim, run, stored)
 	}
 	finding := counterexamples.Finding{Property: c.property(claim), Headline: "the step does not leave the legitimate configurations"}
-	before, _, _ := c.narrator.Judge(run.State(last-1), c.info.Claims[claim].Atom)
-	after, why, problem := c.narrator.Judge(run.State(last), c.info.Claims[claim].Atom)
+	before, _, _ := c.narrator.Judge(run.State(last-1), c.info.Properties[claim].Atom)
+	after, why, problem := c.narrator.Judge(run.State(last), c.info.Properties[claim].Atom)
 	if !before || after || problem != nil {
 		return finding, false, nil
 	}

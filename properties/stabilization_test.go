@@ -14,6 +14,7 @@ import (
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -25,7 +26,7 @@ func verdictOf(holds bool) properties.Verdict {
 }
 
 // stabilization judges a system whose every configuration is a node.
-func (o *oracle) stabilization(legitimate model.AtomID) properties.Stabilization {
+func (o *oracle) stabilization(legitimate system.AtomID) properties.Stabilization {
 	want := properties.Stabilization{Configurations: int64(len(o.nodes)), Closure: properties.Holds}
 	// After n rounds, a worst case is right or at least n.
 	worst := make([]float64, len(o.nodes))
@@ -53,7 +54,7 @@ func (o *oracle) stabilization(legitimate model.AtomID) properties.Stabilization
 			want.Legitimate++
 		}
 	}
-	want.Convergence = verdictOf(!o.product(&model.Cost{Counter: model.Steps, From: model.NoAtom, Until: legitimate}).misses(false))
+	want.Convergence = verdictOf(!o.product(&system.Cost{Counter: model.Steps, From: system.NoAtom, Until: legitimate}).misses(false))
 	return want
 }
 
@@ -72,9 +73,9 @@ func TestStabilizationAgreesWithANaiveOracle(t *testing.T) {
 			return built(m)
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			everywhere, system := build(true), build(seed%4 != 0)
-			want := tell(t, everywhere).stabilization(everywhere.Info().Claims[0].Atom)
-			result := check(t, system, properties.Options{}).Result("stable")
+			everywhere, sys := build(true), build(seed%4 != 0)
+			want := tell(t, everywhere).stabilization(everywhere.Info().Properties[0].Atom)
+			result := check(t, sys, properties.Options{}).Result("stable")
 			got := *result.Stabilization
 			if worst := got.Worst; worst.Unbounded() != (want.Unbounded > 0) || want.Unbounded == 0 && int(worst.Value) != len(want.Histogram)-1 {
 				t.Errorf("the worst case is %v, want that of %+v", worst, want)
@@ -82,10 +83,10 @@ func TestStabilizationAgreesWithANaiveOracle(t *testing.T) {
 			if got.Worst, got.Inputs = nil, nil; !reflect.DeepEqual(got, want) || result.Verdict != want.Closure.And(want.Convergence) {
 				t.Fatalf("%v with %+v, want %+v", result.Verdict, got, want)
 			}
-			if result.Verdict == properties.Violated && !replay(t, system, result.Trace).Violates {
+			if result.Verdict == properties.Violated && !replay(t, sys, result.Trace).Violates {
 				t.Error("the counterexample does not replay")
 			}
-			compareCosts(t, system, map[string]int{})
+			compareCosts(t, sys, map[string]int{})
 			seen[fmt.Sprint(want.Closure, want.Convergence, want.Unbounded > 0)]++
 		})
 	}
@@ -95,11 +96,11 @@ func TestStabilizationAgreesWithANaiveOracle(t *testing.T) {
 }
 
 func tokenRing(t testing.TB, n, k int, daemon model.Daemon) model.System {
-	system, err := gomodels.Dijkstra(n, k, daemon)
+	sys, err := gomodels.Dijkstra(n, k, daemon)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return system
+	return sys
 }
 
 func TestOnePassOverTheTokenRingIsTheSameOnAnyWorkers(t *testing.T) {
@@ -143,12 +144,12 @@ func TestAWorstCaseIsExactAtAndPastTheWidthOfACell(t *testing.T) {
 }
 
 func TestALongCycleOfConfigurationsIsFound(t *testing.T) {
-	system := built(newCountdown(5000, func(s *countdown) {
+	sys := built(newCountdown(5000, func(s *countdown) {
 		if s.left == 99 {
 			s.left = 3100
 		}
 	}))
-	result := check(t, system, properties.Options{}).Result("stable")
+	result := check(t, sys, properties.Options{}).Result("stable")
 	if s := result.Stabilization; s.Convergence != properties.Violated || s.Unbounded != 4901 || len(result.Trace.Steps) != 3001 {
 		t.Errorf("got %+v and %q", s, result.Reason)
 	}
@@ -234,13 +235,13 @@ func TestSafetySharesThePassOnlyWhereItHolds(t *testing.T) {
 func TestStabilizationPastMemoryCountsTheConfigurations(t *testing.T) {
 	// A configuration takes a byte, and the last size has too many to number.
 	for size, want := range map[string]string{"N=8": "4,294,967,296", "N=30": "over 144,115,188,075,855,872"} {
-		system := compile(t, `param N = 2
+		sys := compile(t, `param N = 2
 			process Node[N] {
 				var x: 0..15 = 0
 				action fall when x > 0 { x = 0 }
 			}
 			stabilizes calm: forall p in Node: p.x == 0`, lang.Setting{Params: []string{size}})
-		result := check(t, system, properties.Options{Memory: 1 << 24}).Result("calm")
+		result := check(t, sys, properties.Options{Memory: 1 << 24}).Result("calm")
 		if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, want+" configurations") {
 			t.Errorf("%s: %v: %s", size, result.Verdict, result.Reason)
 		}

@@ -6,13 +6,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A start is where a random run begins.
 type start struct {
-	state   model.State // nil if the start fails
-	failure int         // the claim or mishap that it then shows
+	state   system.State // nil if the start fails
+	failure int          // the claim or mishap that it then shows
 	// forks are the ways that were taken to it, if it was drawn and not listed.
 	forks []int64
 	drawn bool
@@ -32,10 +32,10 @@ const (
 	listedBatches = 1 << 10
 )
 
-func listStarts(ctx context.Context, worker model.Worker, words int) (startList, error) {
+func listStarts(ctx context.Context, worker system.Worker, words int) (startList, error) {
 	list, batches := startList{whole: true}, 0
-	_, canDraw := worker.(model.StartChooser)
-	err := worker.Start(ctx, func(batch *model.Batch) bool {
+	_, canDraw := worker.(system.StartChooser)
+	err := worker.Start(ctx, func(batch *system.Batch) bool {
 		for state := range slices.Chunk(batch.Targets, words) {
 			list.starts = append(list.starts, start{state: slices.Clone(state)})
 		}
@@ -53,9 +53,9 @@ func listStarts(ctx context.Context, worker model.Worker, words int) (startList,
 
 // pick returns the starts of n runs, or just one that fails. They come from the list if
 // that is whole, and are otherwise drawn from all that there are.
-func (l startList) pick(ctx context.Context, worker model.Worker, random *rand.Rand, n int) ([]start, error) {
+func (l startList) pick(ctx context.Context, worker system.Worker, random *rand.Rand, n int) ([]start, error) {
 	var picked []start
-	if chooser, ok := worker.(model.StartChooser); ok && !l.whole {
+	if chooser, ok := worker.(system.StartChooser); ok && !l.whole {
 		d := drawer{chooser: chooser, random: random}
 		for len(picked) < n && (d.tries < drawTries || len(picked)+len(l.starts) == 0) {
 			drawn, found, err := d.round(ctx)
@@ -87,7 +87,7 @@ const drawTries = 4096
 // system itself makes each of them, so every constraint on the start holds. Every start
 // state can be drawn, though not all are equally likely.
 type drawer struct {
-	chooser model.StartChooser
+	chooser system.StartChooser
 	random  *rand.Rand
 	tries   int
 	// failedRounds counts the rounds since the last start was found.
@@ -123,7 +123,7 @@ func (d *drawer) round(ctx context.Context) (drawn start, found bool, err error)
 		}
 		d.tries, d.depth = d.tries+1, max(d.depth, met)
 		if len(batch.Failures) > 0 {
-			return start{failure: batch.Failures[0].Claim, forks: forks, drawn: true}, true, nil
+			return start{failure: batch.Failures[0].Property, forks: forks, drawn: true}, true, nil
 		}
 		if len(batch.Targets) > 0 {
 			d.failedRounds = 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -49,21 +50,21 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 		bound few: leader + Node[0].x < 4`
 	twoRules := dialsModel(3)
 	twoRules.Start(func(s *dials, turn *model.Turn) { s.X[0] = uint8(turn.Choose("one way", 1) + turn.Random("r", 3)) })
-	for name, system := range map[string]model.System{
+	for name, sys := range map[string]model.System{
 		"constraints": compile(t, spec, lang.Setting{}),
 		"faults":      compile(t, spec, lang.Setting{Faults: "dead=1", Network: "fifo,lossy"}),
 		"Go":          built(twoRules),
 	} {
-		program, err := system.Open(model.View{})
+		program, err := sys.Open(system.View{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer program.Close()
 		worker, _ := program.Worker()
-		narrator, _ := system.Narrator()
+		narrator, _ := sys.Narrator()
 		defer narrator.Close()
 		var listed, chosen []uint64
-		err = worker.Start(t.Context(), func(b *model.Batch) bool {
+		err = worker.Start(t.Context(), func(b *system.Batch) bool {
 			listed = append(listed, b.Targets...)
 			return true
 		})
@@ -72,16 +73,16 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 		}
 		for forks := []int64{}; forks != nil; {
 			var taken, ways []int64
-			follow := model.Following(forks)
-			batch, err := worker.(model.StartChooser).ChooseStart(t.Context(), func(n int64) int64 {
+			follow := system.Following(forks)
+			batch, err := worker.(system.StartChooser).ChooseStart(t.Context(), func(n int64) int64 {
 				taken, ways = append(taken, follow(n)), append(ways, n)
 				return taken[len(taken)-1]
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
-			step, err := narrator.(model.StartTeller).TellStart(t.Context(), taken)
-			var told model.State
+			step, err := narrator.(system.StartTeller).TellStart(t.Context(), taken)
+			var told system.State
 			if step != nil {
 				told = step.Target
 			}
@@ -104,7 +105,7 @@ func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 	m.Invariant("rare", func(s *dials) bool { return s.X[0] != 13 || s.X[1] != 7 })
 	m.Invariant("allowed", func(s *dials) bool { return s.X[0] != s.X[1] && s.X[12] != s.X[13] })
 	// Each "rare" is true of the first millions of start states, and "allowed" of all.
-	for name, system := range map[string]model.System{
+	for name, sys := range map[string]model.System{
 		"any": compile(t, ring(14, "any", `invariant rare: Node[0].x != 13 || Node[1].x != 7
 			invariant allowed: forall p in Node: p.x <= 13`), lang.Setting{}),
 		"a constraint on each choice": compile(t, ring(14,
@@ -122,21 +123,21 @@ func TestSimulationDrawsFromAllStartStates(t *testing.T) {
 		"Go": built(m),
 	} {
 		options := properties.SimulateOptions{Seed: 1, Runs: 1 << 16, Steps: 1, Workers: 1}
-		report := simulate(t, system, options)
+		report := simulate(t, sys, options)
 		if report.Result("rare").Trace == nil || report.Result("allowed").Verdict != properties.Inconclusive {
 			t.Errorf("%s: %s", name, asJSON(t, report))
 			continue
 		}
-		replayed, err := properties.Replay(t.Context(), system, report.Result("rare").Trace)
+		replayed, err := properties.Replay(t.Context(), sys, report.Result("rare").Trace)
 		if err != nil || !replayed.Violates {
 			t.Errorf("%s: the replay gives %+v, %v", name, replayed, err)
 		}
 		options.Workers = 3
-		if asJSON(t, simulate(t, system, options)) != asJSON(t, report) {
+		if asJSON(t, simulate(t, sys, options)) != asJSON(t, report) {
 			t.Errorf("%s: the report depends on the number of workers", name)
 		}
 		options.Only, options.Runs = []string{"allowed"}, 128
-		report = simulate(t, system, options)
+		report = simulate(t, sys, options)
 		if report.Verdict != properties.Inconclusive || report.Simulation.Runs != 128 {
 			t.Errorf("%s: a start was drawn that is none: %s", name, asJSON(t, report))
 		}

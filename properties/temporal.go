@@ -9,21 +9,21 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/ltl"
 )
 
 // checkOnGraph judges all claims on one labelled graph of the unreduced system.
 func (c *checker) checkOnGraph(safety, graphed []int) error {
-	view := model.View{Claims: slices.Sorted(slices.Values(slices.Concat(safety, graphed))), Labels: true}
+	view := system.View{Properties: slices.Sorted(slices.Values(slices.Concat(safety, graphed))), Labels: true}
 	var watched []int
-	for _, claim := range view.Claims {
-		if isWatchable(c.info.Claims[claim]) {
+	for _, claim := range view.Properties {
+		if isWatchable(c.info.Properties[claim]) {
 			watched = append(watched, claim)
 		}
 	}
 	for _, claim := range graphed {
-		widenView(&view, c.info.Claims[claim])
+		widenView(&view, c.info.Properties[claim])
 	}
 	program, err := c.open(view)
 	if err != nil {
@@ -50,7 +50,7 @@ func (c *checker) checkOnGraph(safety, graphed []int) error {
 	if g.End == explorer.Complete && c.mishap() == "" {
 		return c.analyse(graphed, g)
 	}
-	if c.report.Stopped == AtViolation || s.seen[model.RunTimeError] != nil && !c.options.KeepGoing {
+	if c.report.Stopped == AtViolation || s.seen[system.RunTimeError] != nil && !c.options.KeepGoing {
 		return nil
 	}
 	closeGraph()
@@ -78,7 +78,7 @@ func (c *checker) means() explorer.Options {
 type analysis struct {
 	*checker
 	graph  *explorer.Graph
-	labels []model.Label
+	labels []system.Label
 	// These are made when the first claim needs them.
 	logic func() *ltl.Checker
 	cuts  func() (cuts, error)
@@ -96,12 +96,12 @@ func (c *checker) analyse(claims []int, g *explorer.Graph) error {
 	}
 	for _, claim := range claims {
 		judge := a.quantity
-		if c.info.Claims[claim].Kind == model.Temporal {
+		if c.info.Properties[claim].Kind == system.Temporal {
 			judge = a.formula
 		}
 		err := c.decide(claim, func() (Result, error) {
 			result, err := judge(claim)
-			if errors.Is(err, model.ErrEpochRange) {
+			if errors.Is(err, system.ErrEpochRange) {
 				return c.pastEpochRange(claim), nil
 			}
 			return result, err
@@ -118,7 +118,7 @@ func (c *checker) analyse(claims []int, g *explorer.Graph) error {
 }
 
 // possible is true also where a limit leaves it open.
-func (a analysis) possible(f *model.Formula, anywhere bool) bool {
+func (a analysis) possible(f *system.Formula, anywhere bool) bool {
 	if anywhere {
 		f = f.Eventually()
 	}
@@ -131,7 +131,7 @@ func (a analysis) quantity(claim int) (Result, error) {
 		return Result{Reason: "a bound cut some runs short"}, nil
 	}
 	result, err := a.judgeQuantity(claim, a.graph, a.labels)
-	if a.info.Claims[claim].Kind == model.AlmostSurely && driftMayBeUndone(result.Trace, a.labels) {
+	if a.info.Properties[claim].Kind == system.AlmostSurely && driftMayBeUndone(result.Trace, a.labels) {
 		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
 	}
 	return result, err
@@ -146,14 +146,14 @@ func (a analysis) formula(claim int) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if doubt := cuts.doubt(a.info.Claims[claim].Formula); doubt != "" {
+	if doubt := cuts.doubt(a.info.Properties[claim].Formula); doubt != "" {
 		return Result{Reason: doubt}, nil
 	}
 	return result, nil
 }
 
 func (c *checker) judgeTemporal(ctx context.Context, claim int, g *explorer.Graph, logic *ltl.Checker) (Result, error) {
-	lasso, err := logic.Counterexample(ctx, c.lasting, c.info.Claims[claim].Formula)
+	lasso, err := logic.Counterexample(ctx, c.lasting, c.info.Properties[claim].Formula)
 	if lasso != nil || errors.Is(err, ltl.ErrUntraced) {
 		c.foundViolation(claim)
 	}
@@ -183,8 +183,8 @@ func (c *checker) judgeTemporal(ctx context.Context, claim int, g *explorer.Grap
 // finding's headline gives the reason either way.
 func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (finding counterexamples.Finding, violates bool, err error) {
 	finding = counterexamples.Finding{Property: c.property(claim), Ending: counterexamples.Loops, Loop: loop}
-	var problem *model.Problem
-	word := ltl.Word{Len: len(run.Steps), Loop: loop, Atoms: c.info.Atoms, Holds: func(state int, atom model.AtomID) bool {
+	var problem *system.Problem
+	word := ltl.Word{Len: len(run.Steps), Loop: loop, Atoms: c.info.Atoms, Holds: func(state int, atom system.AtomID) bool {
 		if c.lasting.Err() != nil {
 			return false
 		}
@@ -200,7 +200,7 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 	if err != nil || finding.Headline != "" {
 		return finding, false, err
 	}
-	formula := c.info.Claims[claim].Formula
+	formula := c.info.Properties[claim].Formula
 	switch satisfied := word.Satisfies(formula); {
 	case c.lasting.Err() != nil:
 		return finding, false, c.lasting.Err()
@@ -209,7 +209,7 @@ func (c *checker) judgeForever(claim int, run counterexamples.Run, loop int) (fi
 	case satisfied:
 		finding.Headline = "the run satisfies " + finding.Property.Name
 	default:
-		var awaited []model.AtomID
+		var awaited []system.AtomID
 		finding.Headline, awaited = word.Explain(formula)
 		for _, atom := range awaited {
 			_, why, _ := c.narrator.Judge(run.State(len(run.Steps)), atom)

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -30,21 +30,21 @@ func TestAnAnalysisCanBeStoppedAtAnyLookAtItsContext(t *testing.T) {
 	t.Parallel()
 	const size = 3000
 	for name, c := range map[string]struct {
-		formula *model.Formula
+		formula *system.Formula
 		want    properties.Verdict
 	}{
-		"a direct search":  {apply(model.LeadsTo, atom(0), atom(1)), properties.Holds},
-		"a fair component": {apply(model.Eventually, atom(2)), properties.Violated},
-		"an automaton":     {apply(model.Always, apply(model.Until, apply(model.Not, atom(2)), atom(1))), properties.Holds},
+		"a direct search":  {apply(system.LeadsTo, atom(0), atom(1)), properties.Holds},
+		"a fair component": {apply(system.Eventually, atom(2)), properties.Violated},
+		"an automaton":     {apply(system.Always, apply(system.Until, apply(system.Not, atom(2)), atom(1))), properties.Holds},
 	} {
-		system, stops := ring(size, temporal("claim", c.formula)), 0
+		sys, stops := ring(size, temporal("claim", c.formula)), 0
 		for looks := int64(1); ; looks += 1 + looks/2 {
 			ctx := &fuse{}
 			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
 			ctx.left.Store(looks)
 			report, err := properties.Check(
 				ctx,
-				system,
+				sys,
 				properties.Options{Workers: 1, Progress: func(p properties.Progress) {
 					ctx.lit.Store(strings.HasPrefix(p.Phase, "checking"))
 				}},
@@ -72,10 +72,10 @@ func TestAnAnalysisCanBeStoppedAtAnyLookAtItsContext(t *testing.T) {
 func TestAnAutomatonKeepsToTheMemoryLimit(t *testing.T) {
 	t.Parallel()
 	// The graph has 1,024 states, and fits many times over.
-	system := compile(t, `process P[10] { var x = false; action flip { x = !x } }
+	sys := compile(t, `process P[10] { var x = false; action flip { x = !x } }
 		temporal small: forall p in P: always eventually p.x
 		temporal large: exists p, q in P: always (p.x -> (q.x until (p.x until !q.x)) || eventually always q.x)`, lang.Setting{})
-	report := check(t, system, properties.Options{Workers: 1, Memory: 16 << 20})
+	report := check(t, sys, properties.Options{Workers: 1, Memory: 16 << 20})
 	if report.Result("small").Verdict != properties.Holds ||
 		report.Result("large").Verdict != properties.Inconclusive ||
 		report.Stopped != properties.OutOfMemory {

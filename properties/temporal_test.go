@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
-func check(t testing.TB, system model.System, options properties.Options) *properties.Report {
+func check(t testing.TB, sys system.System, options properties.Options) *properties.Report {
 	t.Helper()
-	report, err := properties.Check(t.Context(), system, options)
+	report, err := properties.Check(t.Context(), sys, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,9 +32,9 @@ func asJSON(t testing.TB, report *properties.Report) string {
 	return string(text)
 }
 
-func replay(t testing.TB, system model.System, trace *counterexamples.Trace) *properties.Replayed {
+func replay(t testing.TB, sys system.System, trace *counterexamples.Trace) *properties.Replayed {
 	t.Helper()
-	replayed, err := properties.Replay(t.Context(), system, trace)
+	replayed, err := properties.Replay(t.Context(), sys, trace)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,16 +55,16 @@ func randomSystem(random *rand.Rand, fairness string) naive {
 	e := n.system
 	optional := action("maybe")
 	optional.Movers[0].Optional = true
-	e.labels = []model.Label{action("free"), optional}
+	e.labels = []system.Label{action("free"), optional}
 	for i := range 3 {
-		class := model.Class{Name: fmt.Sprint("class", i), Strong: fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0}
+		class := system.Class{Name: fmt.Sprint("class", i), Strong: fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0}
 		if fairness == "none" {
 			break
 		}
 		n.classes = append(n.classes, class)
 		other := n.classes[random.IntN(len(n.classes))]
 		waits, owes := action("waits"+class.Name, class), action("owes"+class.Name, other)
-		waits.Takes, owes.Owes = nil, []model.Class{class}
+		waits.Takes, owes.Owes = nil, []system.Class{class}
 		e.labels = append(e.labels, action(class.Name, class), action(class.Name, class), action("both"+class.Name, class, other), waits, owes)
 	}
 	if random.IntN(4) == 0 {
@@ -89,8 +89,8 @@ func randomSystem(random *rand.Rand, fairness string) naive {
 }
 
 // randomFormula spends at most the given number of untils.
-func randomFormula(random *rand.Rand, depth int, untils *int) *model.Formula {
-	arg := func() *model.Formula { return randomFormula(random, depth-1, untils) }
+func randomFormula(random *rand.Rand, depth int, untils *int) *system.Formula {
+	arg := func() *system.Formula { return randomFormula(random, depth-1, untils) }
 	spend := func(n int) bool {
 		if *untils < n {
 			return false
@@ -101,24 +101,24 @@ func randomFormula(random *rand.Rand, depth int, untils *int) *model.Formula {
 	switch pick := random.IntN(14); {
 	case depth == 0:
 	case pick < 2:
-		return apply(model.Not, arg())
+		return apply(system.Not, arg())
 	case pick < 6:
-		return apply([]model.FormulaOp{model.And, model.Or}[pick%2], arg(), arg())
+		return apply([]system.FormulaOp{system.And, system.Or}[pick%2], arg(), arg())
 	case pick < 10 && spend(1):
-		return apply([]model.FormulaOp{model.Always, model.Eventually}[pick%2], arg())
+		return apply([]system.FormulaOp{system.Always, system.Eventually}[pick%2], arg())
 	case pick == 10 && spend(1):
-		return apply(model.Until, arg(), arg())
+		return apply(system.Until, arg(), arg())
 	case pick == 11 && spend(2):
-		return apply(model.LeadsTo, arg(), arg())
+		return apply(system.LeadsTo, arg(), arg())
 	case pick == 12 && spend(2):
-		return apply(model.Always, apply(model.Eventually, arg()))
+		return apply(system.Always, apply(system.Eventually, arg()))
 	case pick == 13 && spend(2):
-		return apply(model.Eventually, apply(model.Always, arg()))
+		return apply(system.Eventually, apply(system.Always, arg()))
 	}
 	if pick := random.IntN(16); pick < 3 {
-		return apply([]model.FormulaOp{model.Terminates, model.And, model.Or}[pick])
+		return apply([]system.FormulaOp{system.Terminates, system.And, system.Or}[pick])
 	}
-	return atom(model.AtomID(random.IntN(atomCount)))
+	return atom(system.AtomID(random.IntN(atomCount)))
 }
 
 func TestTemporalVerdictsAgreeWithANaiveChecker(t *testing.T) {
@@ -132,10 +132,10 @@ func TestTemporalVerdictsAgreeWithANaiveChecker(t *testing.T) {
 				untils := 4
 				f := randomFormula(random, 1+random.IntN(4), &untils)
 				// The first three need no automaton, and their stems are exactly the shortest.
-				exact := []*model.Formula{apply(model.LeadsTo, atom(0), atom(1)), apply(model.Eventually, atom(2)), apply(model.Terminates)}
+				exact := []*system.Formula{apply(system.LeadsTo, atom(0), atom(1)), apply(system.Eventually, atom(2)), apply(system.Terminates)}
 				// These systems may have states without a fair run. The wrapper keeps a
 				// bare "always a" from being judged by a finite run.
-				n.system.claims = []model.Claim{temporal("exact", exact[seed%3]), temporal("f", apply(model.And, f)), temporal("not_f", apply(model.Not, f))}
+				n.system.claims = []system.Property{temporal("exact", exact[seed%3]), temporal("f", apply(system.And, f)), temporal("not_f", apply(system.Not, f))}
 				report := check(t, n.system, properties.Options{Workers: 1, Memory: 1 << 30})
 				for j, result := range report.Results {
 					want, shortest := properties.Violated, n.shortestStem(n.system.claims[j].Formula, n.system.starts)
@@ -186,8 +186,8 @@ func TestLassosDependOnNeitherWorkersNorLabelOrder(t *testing.T) {
 }
 
 // ring is one cycle, with atom a in its first state and b in its last.
-func ring(size uint64, claims ...model.Claim) *explicit {
-	return &explicit{starts: []uint64{0}, claims: claims, labels: []model.Label{action("step", model.Class{Name: "step"})},
+func ring(size uint64, claims ...system.Property) *explicit {
+	return &explicit{starts: []uint64{0}, claims: claims, labels: []system.Label{action("step", system.Class{Name: "step"})},
 		state: func(s uint64) vertex {
 			v := vertex{arcs: []arc{{to: (s + 1) % size}}}
 			if s == 0 {
@@ -205,9 +205,9 @@ func TestALongCycleOverflowsNoStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	const size = 300_000
 	e := ring(size,
-		temporal("returns", apply(model.LeadsTo, atom(0), atom(1))),
-		temporal("avoids_c", apply(model.Eventually, apply(model.Always, apply(model.Not, atom(2))))),
-		temporal("in_order", apply(model.Always, apply(model.Until, apply(model.Not, atom(2)), atom(1)))))
+		temporal("returns", apply(system.LeadsTo, atom(0), atom(1))),
+		temporal("avoids_c", apply(system.Eventually, apply(system.Always, apply(system.Not, atom(2))))),
+		temporal("in_order", apply(system.Always, apply(system.Until, apply(system.Not, atom(2)), atom(1)))))
 	if report := check(t, e, properties.Options{}); report.Verdict != properties.Holds || report.States != size {
 		t.Errorf("got %s", asJSON(t, report))
 	}
@@ -216,7 +216,7 @@ func TestALongCycleOverflowsNoStack(t *testing.T) {
 func TestAnEndedContextProvesNoFormula(t *testing.T) {
 	for _, phase := range []string{"checking holds", "checking nested"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		e := ring(10, temporal("holds", apply(model.Eventually, atom(1))), temporal("nested", apply(model.Until, apply(model.Not, atom(2)), atom(1))))
+		e := ring(10, temporal("holds", apply(system.Eventually, atom(1))), temporal("nested", apply(system.Until, apply(system.Not, atom(2)), atom(1))))
 		report, err := properties.Check(ctx, e, properties.Options{Progress: func(p properties.Progress) {
 			if p.Phase == phase {
 				cancel()
@@ -230,8 +230,8 @@ func TestAnEndedContextProvesNoFormula(t *testing.T) {
 }
 
 func TestALassoNearTheStartIsFoundInAnEndlessGraph(t *testing.T) {
-	e := ring(0, temporal("leaves", apply(model.Eventually, atom(1))), temporal("starts", apply(model.Eventually, atom(0))),
-		temporal("rests", apply(model.Always, apply(model.Eventually, atom(0)))))
+	e := ring(0, temporal("leaves", apply(system.Eventually, atom(1))), temporal("starts", apply(system.Eventually, atom(0))),
+		temporal("rests", apply(system.Always, apply(system.Eventually, atom(0)))))
 	e.labels = append(e.labels, action("idle"))
 	// An endless tree, in which only state 5 has a fair cycle.
 	e.state = func(s uint64) vertex {

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A vacuity finds out whether a claim that holds does so for want of a true premise.
 // Whatever it cannot decide counts as met, so that it says nothing rather than too much.
 type vacuity struct {
-	claim model.Claim
-	atoms []model.Atom
+	claim system.Property
+	atoms []system.Atom
 	flags []bool // for each of claim.Premises, whether the search met it
 	// possible reports whether some fair run satisfies a formula, at its start or anywhere.
-	possible func(f *model.Formula, anywhere bool) bool
+	possible func(f *system.Formula, anywhere bool) bool
 
 	texts []string        // of the premises, in order of appearance
 	met   map[string]bool // by text, so that one instance of a quantifier speaks for all
@@ -22,23 +22,23 @@ type vacuity struct {
 
 // noteVacuity amends the result of a claim, given the Fired of a complete search.
 // Only a temporal claim needs possible.
-func (c *checker) noteVacuity(claim int, fired []bool, possible func(*model.Formula, bool) bool) {
+func (c *checker) noteVacuity(claim int, fired []bool, possible func(*system.Formula, bool) bool) {
 	result := c.results[claim]
 	if result.Verdict != Holds {
 		return
 	}
 	v := vacuity{
-		claim: c.info.Claims[claim], atoms: c.info.Atoms, possible: possible, met: map[string]bool{},
+		claim: c.info.Properties[claim], atoms: c.info.Atoms, possible: possible, met: map[string]bool{},
 	}
 	if len(v.claim.Premises) > 0 {
 		v.flags = c.metPremises(claim, fired)
 	}
 	switch v.claim.Kind {
-	case model.Temporal:
+	case system.Temporal:
 		result.Vacuous = v.formula(v.claim.Formula, false) && len(v.texts) > 0
-	case model.Invariant, model.FinalStates:
+	case system.Invariant, system.FinalStates:
 		result.Vacuous = v.condition(v.atoms[v.claim.Atom].Text)
-	case model.StepInvariant:
+	case system.StepInvariant:
 		result.Vacuous = v.condition("")
 	default:
 		return
@@ -67,23 +67,23 @@ func (v *vacuity) condition(text string) bool {
 }
 
 // formula reports whether a formula holds vacuously, at the start of a run or anywhere.
-func (v *vacuity) formula(f *model.Formula, anywhere bool) bool {
+func (v *vacuity) formula(f *system.Formula, anywhere bool) bool {
 	switch f.Op {
-	case model.Holds:
+	case system.Holds:
 		return v.condition(v.atoms[f.Atom].Text)
-	case model.Always, model.Eventually:
+	case system.Always, system.Eventually:
 		return v.formula(f.Args[0], true)
-	case model.LeadsTo:
+	case system.LeadsTo:
 		return v.neverMet(f.Args[0], true) || v.formula(f.Args[1], true)
-	case model.And:
+	case system.And:
 		vacuous := true
 		for _, arg := range f.Args {
 			vacuous = v.formula(arg, anywhere) && vacuous
 		}
 		return vacuous
-	case model.Or:
+	case system.Or:
 		// An implication is "!P || Q", or just "!P" if P is a false constant.
-		if len(f.Args) == 0 || len(f.Args) > 2 || f.Args[0].Op != model.Not || f.Args[0].For != "" {
+		if len(f.Args) == 0 || len(f.Args) > 2 || f.Args[0].Op != system.Not || f.Args[0].For != "" {
 			return false
 		}
 		return v.neverMet(f.Args[0].Args[0], anywhere) || len(f.Args) == 2 && v.formula(f.Args[1], anywhere)
@@ -91,13 +91,13 @@ func (v *vacuity) formula(f *model.Formula, anywhere bool) bool {
 	return false
 }
 
-func (v *vacuity) neverMet(premise *model.Formula, anywhere bool) bool {
+func (v *vacuity) neverMet(premise *system.Formula, anywhere bool) bool {
 	text := premise.Text
-	if !anywhere && premise.Op == model.Holds {
+	if !anywhere && premise.Op == system.Holds {
 		text = "initially " + text
 	}
 	// A search for a run is not repeated for each instance of a quantifier.
-	met := v.met[text] && premise.Op != model.Holds || v.possible(premise, anywhere)
+	met := v.met[text] && premise.Op != system.Holds || v.possible(premise, anywhere)
 	v.note(text, met)
 	return !met
 }
@@ -119,9 +119,9 @@ func (v *vacuity) reason(vacuous bool) string {
 	default:
 		reason = strings.Join(unmet[:last], ", ") + " and " + unmet[last] + " never hold"
 	}
-	if v.claim.Kind == model.FinalStates {
+	if v.claim.Kind == system.FinalStates {
 		reason += " in a final state"
-	} else if v.claim.Kind == model.StepInvariant {
+	} else if v.claim.Kind == system.StepInvariant {
 		reason += " on a step"
 	}
 	if !vacuous {

@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -94,10 +95,10 @@ func TestAPremiseThatNeverHoldsIsReported(t *testing.T) {
 			safety = append(safety, fmt.Sprint("p", i))
 		}
 	}
-	system := compile(t, spec, lang.Setting{})
+	sys := compile(t, spec, lang.Setting{})
 	// One search is on the whole graph, and the other is reduced.
 	for _, only := range [][]string{nil, safety} {
-		report := check(t, system, properties.Options{Only: only})
+		report := check(t, sys, properties.Options{Only: only})
 		if report.Verdict != properties.Holds || (only == nil) != (report.Reductions == nil) {
 			t.Fatal(asJSON(t, report))
 		}
@@ -145,14 +146,14 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 			invariant claim: forall p, q in P: %s
 			reachable premise: exists p, q in P: %s && %s`,
 			[]string{"", "symmetric"}[seed%2], 1+random.IntN(2), claim, first, second)
-		system := compile(t, spec, lang.Setting{})
+		sys := compile(t, spec, lang.Setting{})
 		plain := check(
 			t,
-			system,
+			sys,
 			properties.Options{Only: []string{"claim", "premise"}, NoOrder: true, NoSymmetry: true},
 		)
 		unmet := plain.Result("premise").Verdict == properties.Violated
-		reduced := check(t, system, properties.Options{Only: []string{"claim"}})
+		reduced := check(t, sys, properties.Options{Only: []string{"claim"}})
 		if plain.Result("claim").Vacuous != unmet || reduced.Result("claim").Vacuous && !unmet {
 			t.Fatalf(
 				"seed %d: the premise is unmet: %t\n%s\n%s\n%s",
@@ -175,29 +176,29 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 // unwatched is a system that lists no premises, as when the first checkpoints were made.
 type unwatched struct{ model.System }
 
-func (u unwatched) Info() *model.Info {
+func (u unwatched) Info() *system.Info {
 	info := *u.System.Info()
-	info.Claims = slices.Clone(info.Claims)
-	for i := range info.Claims {
-		info.Claims[i].Premises = nil
+	info.Properties = slices.Clone(info.Properties)
+	for i := range info.Properties {
+		info.Properties[i].Premises = nil
 	}
 	return &info
 }
 
 func TestACheckpointKeepsWhatIsKnownOfPremises(t *testing.T) {
-	system := compile(t, tasks+`invariant unmet: forall p in Task: served(p)
+	sys := compile(t, tasks+`invariant unmet: forall p in Task: served(p)
 		invariant early: (forall p in Task: p.state == Idle) -> !strict`, lang.Setting{})
 	for _, watched := range []bool{true, false} {
 		checkpoint, err := explorer.OpenCheckpoint(t.TempDir(), nil, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		options, first := properties.Options{Checkpoint: checkpoint}, system
+		options, first := properties.Options{Checkpoint: checkpoint}, sys
 		if !watched {
-			first = unwatched{system}
+			first = unwatched{sys}
 		}
 		check(t, first, options)
-		resumed := check(t, system, options)
+		resumed := check(t, sys, options)
 		checkpoint.Close()
 		if resumed.ResumedStates == 0 || resumed.Result("unmet").Vacuous != watched ||
 			resumed.Result("early").Reason != "" {
@@ -215,11 +216,11 @@ func TestAGoModelHoldsVacuously(t *testing.T) {
 	m.Temporal("mended", broken.LeadsTo(lit))
 	m.Temporal("dark_if_broken", broken.Not().Or(lit.Not()).Always())
 	m.Temporal("blinks", lit.LeadsTo(lit.Not()))
-	system, err := m.System(t.Context())
+	sys, err := m.System(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	report := check(t, system, properties.Options{})
+	report := check(t, sys, properties.Options{})
 	for name, want := range map[string]bool{"mended": true, "dark_if_broken": true, "blinks": false} {
 		if got := report.Result(name); got.Verdict != properties.Holds || got.Vacuous != want {
 			t.Errorf("got %+v", got)

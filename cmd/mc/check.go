@@ -14,8 +14,8 @@ import (
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples/plot"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -194,7 +194,7 @@ func parsePlot(name string) (string, error) {
 // the first swept integer, which must decide all the others.
 func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
 	swept := sweptParams(instances)
-	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != model.Int {
+	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != system.Int {
 		return 0, errors.New("there is nothing to plot against; sweep an integer parameter, such as: -p N=2..6")
 	}
 	at := map[int64]string{}
@@ -205,11 +205,11 @@ func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (in
 		}
 		at[x] = label
 	}
-	system, err := instances[0].System(ctx)
+	sys, err := instances[0].System(ctx)
 	if err != nil {
 		return swept[0], nil // the check reports it, or that time ran out
 	}
-	if !slices.ContainsFunc(system.Info().Claims, func(claim model.Claim) bool {
+	if !slices.ContainsFunc(sys.Info().Properties, func(claim system.Property) bool {
 		return report.HasFigure(claim) && (only == nil || slices.Contains(only, claim.Name))
 	}) {
 		return 0, errors.New("there is no figure to plot; check a cost or a stabilizes property")

@@ -94,7 +94,7 @@ func propertyNames(spec *lang.Spec) (names []string) {
 	if err != nil {
 		return nil
 	}
-	for _, claim := range system.Info().Claims {
+	for _, claim := range system.Info().Properties {
 		names = append(names, claim.Name)
 	}
 	return names

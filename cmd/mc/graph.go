@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mc/mc/counterexamples/stategraph"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -63,17 +63,17 @@ func (a *app) draw(ctx context.Context, name string, setting *settingFlags, limi
 		return err
 	}
 	a.warnIfInterpreted()
-	system, err := setting.system(ctx, spec)
+	sys, err := setting.system(ctx, spec)
 	if err != nil {
 		return err
 	}
-	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
-		narrator, err := system.Narrator()
+	_, err = system.Fit(system.Within(ctx, sys), func(sys system.System) error {
+		narrator, err := sys.Narrator()
 		if err != nil {
 			return err
 		}
 		defer narrator.Close()
-		return stategraph.Write(ctx, a.stdout, system.Info(), narrator, limit)
+		return stategraph.Write(ctx, a.stdout, sys.Info(), narrator, limit)
 	})
 	return err
 }

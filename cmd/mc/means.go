@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mc/mc/cmd/mc/internal/heap"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -52,12 +52,12 @@ func (f *meansFlags) declareMemory(command *cobra.Command) {
 }
 
 // context ends at the timeout, at a signal to stop, or when the process has outgrown
-// its memory, which it also carries as model.Memory. A second signal kills.
+// its memory, which it also carries as system.Memory. A second signal kills.
 func (f *meansFlags) context() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	memory := cmp.Or(f.Memory, properties.DefaultMemory())
-	ctx = heap.Watch(model.WithMemory(ctx, memory), memory)
+	ctx = heap.Watch(system.WithMemory(ctx, memory), memory)
 	if f.timeout == 0 {
 		return ctx, stop
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -58,7 +58,7 @@ func isLong(trace *counterexamples.Trace) bool { return len(trace.Steps) > count
 // writeReport shows only the end of a run that there is no time or memory for.
 func (p presentation) writeReport(ctx context.Context, w io.Writer) error {
 	fitting := func(trace *counterexamples.Trace) *counterexamples.Trace {
-		if p.everyStep && int64(len(trace.Steps))*reportedStepBytes > model.Memory(ctx) {
+		if p.everyStep && int64(len(trace.Steps))*reportedStepBytes > system.Memory(ctx) {
 			return trace.End("memory ran out for the report; raise --memory, or save the run with --trace")
 		}
 		return trace

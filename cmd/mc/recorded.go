@@ -11,8 +11,8 @@ import (
 	"testing/fstest"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -20,7 +20,7 @@ import (
 // the spec's present parameters allow.
 func (f *settingFlags) systemOf(
 	ctx context.Context, spec *lang.Spec, trace *counterexamples.Trace,
-) (model.System, error) {
+) (system.System, error) {
 	assumed := trace.Assumptions
 	recorded := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness,
@@ -46,11 +46,11 @@ func (f *settingFlags) systemOf(
 				"give its value, as -p %[2]s=VALUE", dropped, name)
 		}
 	}
-	system, err := (&settingFlags{Setting: setting}).system(ctx, spec)
+	sys, err := (&settingFlags{Setting: setting}).system(ctx, spec)
 	if err != nil {
 		return nil, fmt.Errorf("with the run's parameters and assumptions, which flags can override:\n%w", err)
 	}
-	return system, nil
+	return sys, nil
 }
 
 // networkOver lets a flag that names no order add to a trace's network, as it would to
@@ -78,11 +78,11 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 	} else if err != nil {
 		return err
 	}
-	system, err := new(settingFlags).systemOf(ctx, spec, trace)
+	sys, err := new(settingFlags).systemOf(ctx, spec, trace)
 	if err != nil {
 		return ctx.Err()
 	}
-	replayed, err := properties.Replay(ctx, system, trace)
+	replayed, err := properties.Replay(ctx, sys, trace)
 	if err != nil {
 		return fmt.Errorf("on the spec that it was saved from: %w", err)
 	}
@@ -96,10 +96,10 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 }
 
 // sourceFiles serves a trace's sources under their own names, which may be absolute.
-type sourceFiles []model.Source
+type sourceFiles []system.Source
 
 func (s sourceFiles) Open(name string) (fs.File, error) {
-	i := slices.IndexFunc(s, func(source model.Source) bool { return source.Name == name })
+	i := slices.IndexFunc(s, func(source system.Source) bool { return source.Name == name })
 	if i < 0 {
 		return nil, fs.ErrNotExist
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -97,16 +97,16 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 // follow replays the trace in a file. It lets none pass that is damaged.
 func (f *replayFlags) follow(
 	ctx context.Context, spec *lang.Spec, file string,
-) (*model.Info, *properties.Replayed, error) {
+) (*system.Info, *properties.Replayed, error) {
 	trace, err := readTraceWithin(ctx, file)
 	if err != nil {
 		return nil, nil, err
 	}
-	system, err := f.setting.systemOf(ctx, spec, trace)
+	sys, err := f.setting.systemOf(ctx, spec, trace)
 	if err != nil {
 		return nil, nil, err
 	}
-	replayed, err := properties.Replay(ctx, system, trace, f.show...)
+	replayed, err := properties.Replay(ctx, sys, trace, f.show...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,7 +115,7 @@ func (f *replayFlags) follow(
 			return nil, nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
-	return system.Info(), replayed, nil
+	return sys.Info(), replayed, nil
 }
 
 // readTraceWithin returns when ctx ends. Decoding cannot be interrupted, so it is then
@@ -123,8 +123,8 @@ func (f *replayFlags) follow(
 func readTraceWithin(ctx context.Context, file string) (*counterexamples.Trace, error) {
 	// Reading and following a trace takes about five times the size of its file.
 	info, err := os.Stat(file)
-	if err == nil && info.Size() <= counterexamples.MaxFileBytes && 5*info.Size() > max(model.Memory(ctx), 32<<20) {
-		return nil, &model.MemoryError{What: "reading the trace"}
+	if err == nil && info.Size() <= counterexamples.MaxFileBytes && 5*info.Size() > max(system.Memory(ctx), 32<<20) {
+		return nil, &system.MemoryError{What: "reading the trace"}
 	}
 	var trace *counterexamples.Trace
 	done := make(chan error, 1)

@@ -16,7 +16,7 @@ import (
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // runHere runs a command in this process, and returns all that it prints.
@@ -64,7 +64,7 @@ func TestTracesOfTheFirstReleaseReplay(t *testing.T) {
 		if replayed.Trace.Assumptions != stored.Assumptions {
 			t.Errorf("%s: assumes %v, want %v", file, replayed.Trace.Assumptions, stored.Assumptions)
 		}
-		own := slices.DeleteFunc(replayed.Trace.Steps, func(s counterexamples.Step) bool { return s.Moves[0].Kind == model.Misses })
+		own := slices.DeleteFunc(replayed.Trace.Steps, func(s counterexamples.Step) bool { return s.Moves[0].Kind == system.Misses })
 		if len(own) != len(stored.Steps) || replayed.Trace.Ending != stored.Ending {
 			t.Errorf("%s: %d steps beside the misses, want %d; ending %q", file, len(own), len(stored.Steps), replayed.Trace.Ending)
 		}

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/mc/mc/cmd/mc/internal/report"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/specs"
 )
 
@@ -93,7 +93,7 @@ func (f *settingFlags) instances(ctx context.Context, spec *lang.Spec) ([]lang.I
 }
 
 // system builds the one instance that the flags select.
-func (f *settingFlags) system(ctx context.Context, spec *lang.Spec) (model.System, error) {
+func (f *settingFlags) system(ctx context.Context, spec *lang.Spec) (system.System, error) {
 	instances, _, err := f.instances(ctx, spec)
 	if err != nil {
 		return nil, err

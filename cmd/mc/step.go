@@ -17,7 +17,7 @@ import (
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/cmd/mc/internal/stepper"
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -70,18 +70,18 @@ func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 		return err
 	}
 	a.warnIfInterpreted()
-	var system model.System
+	var sys system.System
 	var from *counterexamples.Trace
 	if f.from == "" {
-		system, err = f.setting.system(ctx, spec)
+		sys, err = f.setting.system(ctx, spec)
 	} else if from, err = readPrefix(ctx, f.from); err == nil {
-		system, err = f.setting.systemOf(ctx, spec, from)
+		sys, err = f.setting.systemOf(ctx, spec, from)
 	}
 	if err != nil {
 		return err
 	}
 	style := a.styled(f.style)
-	style.Heading(a.stdout, specName(name), system.Info().Params, system.Info().Assumptions)
+	style.Heading(a.stdout, specName(name), sys.Info().Params, sys.Info().Assumptions)
 	save := func(file string, trace *counterexamples.Trace) error {
 		if err := spare(spec, file); err != nil {
 			return err
@@ -90,7 +90,7 @@ func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 	}
 	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: save}
 	defer session.Close()
-	if err := session.Begin(ctx, model.Within(ctx, system), from); err != nil {
+	if err := session.Begin(ctx, system.Within(ctx, sys), from); err != nil {
 		return err
 	}
 	read, interactive := a.lineReader(ctx)

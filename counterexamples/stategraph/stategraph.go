@@ -11,7 +11,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/counterexamples/internal/safe"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // TooLarge is the error for a system with more states than were allowed.
@@ -27,18 +27,18 @@ const startBytes, leastMemory = 1 << 10, 32 << 20
 // Write draws every reachable state and step. Start states have a bold border and
 // an arrow from nowhere, final ones a double border, and states and steps that
 // violate a safety property are red and name it. On an error, which may be
-// *TooLarge, *model.MemoryError or *model.Outgrown, nothing has been written.
-func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Narrator, maxStates int) error {
+// *TooLarge, *system.MemoryError or *system.Outgrown, nothing has been written.
+func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.Narrator, maxStates int) error {
 	g := graph{info: info, narrator: narrator, ids: map[string]int{}}
 	g.add("digraph %s {", quote(info.Name))
 	g.add(`  graph [labelloc=t, fontname=monospace, label="bold: start    double: final    red: violation"]`)
 	g.add(`  node [shape=box, style=rounded, fontname=monospace, fontsize=10]`)
 	g.add(`  edge [fontname=monospace, fontsize=9]`)
 	g.add(`  start [shape=point]`)
-	room := max(model.Memory(ctx), leastMemory)
-	outOfMemory := &model.MemoryError{What: "drawing the graph"}
-	var starts []model.Step
-	err := narrator.Starts(ctx, nil, func(step model.Step) bool {
+	room := max(system.Memory(ctx), leastMemory)
+	outOfMemory := &system.MemoryError{What: "drawing the graph"}
+	var starts []system.Step
+	err := narrator.Starts(ctx, nil, func(step system.Step) bool {
 		known := len(g.states)
 		if step.Target != nil && !step.Label.Cut {
 			g.id(step.Target)
@@ -85,16 +85,16 @@ func Write(ctx context.Context, w io.Writer, info *model.Info, narrator model.Na
 }
 
 type graph struct {
-	info     *model.Info
-	narrator model.Narrator
+	info     *system.Info
+	narrator system.Narrator
 	ids      map[string]int
-	states   []model.State
+	states   []system.State
 	text     strings.Builder
 }
 
 func (g *graph) add(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
 
-func (g *graph) id(state model.State) int {
+func (g *graph) id(state system.State) int {
 	key := fmt.Sprint(state)
 	if _, known := g.ids[key]; !known {
 		g.ids[key] = len(g.states)
@@ -105,7 +105,7 @@ func (g *graph) id(state model.State) int {
 
 const red = `, color="#cf222e", fontcolor="#cf222e"`
 
-func (g *graph) node(id int, status model.Status, isStart bool) error {
+func (g *graph) node(id int, status system.Status, isStart bool) error {
 	var values strings.Builder
 	if err := counterexamples.WriteState(&values, g.info.Processes, g.narrator.Show(g.states[id])); err != nil {
 		return err
@@ -115,7 +115,7 @@ func (g *graph) node(id int, status model.Status, isStart bool) error {
 	if isStart {
 		style += ", penwidth=2.5"
 	}
-	if status&model.Final != 0 {
+	if status&system.Final != 0 {
 		style += ", peripheries=2"
 	}
 	if faults := g.violations(g.states[id], status); len(faults) > 0 {
@@ -125,17 +125,17 @@ func (g *graph) node(id int, status model.Status, isStart bool) error {
 	return nil
 }
 
-func (g *graph) violations(state model.State, status model.Status) []string {
+func (g *graph) violations(state system.State, status system.Status) []string {
 	var found []string
-	for _, claim := range g.info.Claims {
-		violated := claim.Kind == model.NoDeadlock && status&model.Stuck != 0 || claim.Kind == model.NoUnread && status&model.Unread != 0
-		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || claim.Kind == model.FinalStates && status&model.Final != 0 {
+	for _, claim := range g.info.Properties {
+		violated := claim.Kind == system.NoDeadlock && status&system.Stuck != 0 || claim.Kind == system.NoUnread && status&system.Unread != 0
+		if claim.Kind == system.Invariant || claim.Kind == system.Reachable || claim.Kind == system.FinalStates && status&system.Final != 0 {
 			holds, _, problem := g.narrator.Judge(state, claim.Atom)
 			if problem != nil {
 				found = append(found, "error in "+claim.Name+": "+problem.Message)
 				continue
 			}
-			violated = !holds && claim.Kind != model.Reachable
+			violated = !holds && claim.Kind != system.Reachable
 		}
 		if violated {
 			found = append(found, "violates "+claim.Name)
@@ -150,7 +150,7 @@ type edge struct{ target, style string }
 // maxLabelLines is how many steps an edge names.
 const maxLabelLines = 6
 
-func (g *graph) edges(source string, steps []model.Step) {
+func (g *graph) edges(source string, steps []system.Step) {
 	var order []edge
 	labels := map[edge][]string{}
 	for _, step := range steps {
@@ -158,8 +158,8 @@ func (g *graph) edges(source string, steps []model.Step) {
 		text := counterexamples.Describe(g.info.Processes, step.Moves)
 		for _, problem := range step.Problems {
 			e.style = red
-			if problem.Claim >= 0 {
-				text += " (violates " + g.info.Claims[problem.Claim].Name + ")"
+			if problem.Property >= 0 {
+				text += " (violates " + g.info.Properties[problem.Property].Name + ")"
 			} else {
 				text += " (" + problem.Message + ")"
 			}

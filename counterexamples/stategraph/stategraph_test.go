@@ -8,6 +8,7 @@ import (
 
 	"github.com/mc/mc/counterexamples/stategraph"
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 type grid struct{ x, y uint8 }
@@ -23,18 +24,18 @@ func walk(name string) *model.Builder[grid] {
 
 func draw(t *testing.T, m *model.Builder[grid], maxStates int) (string, error) {
 	t.Helper()
-	system, err := m.System(t.Context())
+	sys, err := m.System(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	_, err = model.Fit(system, func(system model.System) error {
-		narrator, err := system.Narrator()
+	_, err = system.Fit(sys, func(sys model.System) error {
+		narrator, err := sys.Narrator()
 		if err != nil {
 			return err
 		}
 		defer narrator.Close()
-		return stategraph.Write(t.Context(), &out, system.Info(), narrator, maxStates)
+		return stategraph.Write(t.Context(), &out, sys.Info(), narrator, maxStates)
 	})
 	return out.String(), err
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/machine"
+	"github.com/mc/mc/model/system"
 )
 
 var (
@@ -66,23 +66,23 @@ func coreForm(t *testing.T, path string, params []string) string {
 	}
 	checked, err := check.Load(filepath.ToSlash(path), os.ReadFile)
 	must(err)
-	setting, err := checked.Setting(params, model.Assumptions{})
+	setting, err := checked.Setting(params, system.Assumptions{})
 	must(err)
 	instances, err := lower.Instances(t.Context(), checked.Spec, setting)
 	must(err)
 	instance, err := instances[0].Prepare()
 	must(err)
-	system, err := machine.New(t.Context(), checked, instance)
+	sys, err := machine.New(t.Context(), checked, instance)
 	must(err)
-	layout, err := instance.Layout(system.Info().Sizes)
+	layout, err := instance.Layout(sys.Info().Sizes)
 	must(err)
 	var detail lower.Detail
-	for i := range system.Info().Claims {
-		detail.Claims = append(detail.Claims, i)
+	for i := range sys.Info().Properties {
+		detail.Properties = append(detail.Properties, i)
 	}
 	program, events, err := layout.Program(detail)
 	must(err)
-	return program.Text(func(n int) string { return describeEvent(events[n], system.Info()) })
+	return program.Text(func(n int) string { return describeEvent(events[n], sys.Info()) })
 }
 
 var eventWords = map[lower.EventKind]string{
@@ -91,9 +91,9 @@ var eventWords = map[lower.EventKind]string{
 	lower.Impossible: "past a fault budget", lower.Shifted: "epochs shifted",
 }
 
-func describeEvent(event *lower.Event, info *model.Info) string {
+func describeEvent(event *lower.Event, info *system.Info) string {
 	if event.Kind == lower.Failed {
-		return info.Claims[event.Claim].Name + " fails"
+		return info.Properties[event.Property].Name + " fails"
 	}
 	return cmp.Or(eventWords[event.Kind], fmt.Sprint("an event of kind ", event.Kind))
 }

@@ -1,11 +1,11 @@
 package lang
 
-import "github.com/mc/mc/model"
+import "github.com/mc/mc/model/system"
 
 // DefaultTest returns the test that stands in where a spec declares none. It is
 // named "defaults", sets nothing, and expects all properties to hold.
 func (s *Spec) DefaultTest() Test {
-	return Test{Name: "defaults", At: model.Position{File: s.Sources()[0].Name, Line: 1}, spec: s}
+	return Test{Name: "defaults", At: system.Position{File: s.Sources()[0].Name, Line: 1}, spec: s}
 }
 
 // Expectations returns the names of the spec's assertions and properties, whatever

@@ -9,8 +9,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 // firstStep takes a spec through every phase up to the successors of its first states.
@@ -23,13 +23,13 @@ func firstStep(ctx context.Context, text string, params ...string) error {
 	if err != nil {
 		return err
 	}
-	system, err := instances[0].System(ctx)
+	sys, err := instances[0].System(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = model.Fit(model.Within(ctx, system), func(system model.System) error {
-		view := model.View{Claims: []int{0}, Reduce: model.Reductions{Symmetry: true, Order: true}}
-		program, err := system.Open(view)
+	_, err = system.Fit(system.Within(ctx, sys), func(sys system.System) error {
+		view := system.View{Properties: []int{0}, Reduce: system.Reductions{Symmetry: true, Order: true}}
+		program, err := sys.Open(view)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func firstStep(ctx context.Context, text string, params ...string) error {
 			return err
 		}
 		var starts []uint64
-		err = worker.Start(ctx, func(b *model.Batch) bool {
+		err = worker.Start(ctx, func(b *system.Batch) bool {
 			starts = append(starts, b.Targets...)
 			return false
 		})
@@ -112,8 +112,8 @@ func TestEveryPhaseKeepsToItsMemory(t *testing.T) {
 		"one move": "var x: 0..9999999 = 0\n action a { choose y in 0..9999999; x = y }\n invariant i: x >= 0",
 		"movers":   "daemon distributed\n process P[22] { var x = false\n action a { x = !x } }\n invariant i: true",
 	} {
-		err := firstStep(model.WithMemory(t.Context(), 1<<20), text)
-		if _, ok := errors.AsType[*model.MemoryError](err); !ok {
+		err := firstStep(system.WithMemory(t.Context(), 1<<20), text)
+		if _, ok := errors.AsType[*system.MemoryError](err); !ok {
 			t.Errorf("%s: got %v, want a MemoryError", phase, err)
 		}
 	}
@@ -129,23 +129,23 @@ func TestASystemOutlivesItsContextUnlessBoundToIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	system, err := instances[0].System(ctx)
+	sys, err := instances[0].System(ctx)
 	cancel()
 	if err != nil {
 		t.Fatal(err)
 	}
-	evaluate := func(system model.System) (model.Value, error) {
-		narrator, err := system.Narrator()
+	evaluate := func(sys system.System) (system.Value, error) {
+		narrator, err := sys.Narrator()
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer narrator.Close()
-		return narrator.Evaluate(model.State{0}, "count(a in 0..199999: a >= x)")
+		return narrator.Evaluate(system.State{0}, "count(a in 0..199999: a >= x)")
 	}
-	if got, err := evaluate(model.Within(ctx, system)); err == nil {
+	if got, err := evaluate(system.Within(ctx, sys)); err == nil {
 		t.Errorf("bound to an ended context: got %v, want an error", got)
 	}
-	if got, err := evaluate(system); err != nil || got.Int != 200_000 {
+	if got, err := evaluate(sys); err != nil || got.Int != 200_000 {
 		t.Errorf("unbound: got %v and %v, want 200000", got, err)
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -22,7 +22,7 @@ func interpret(
 	if err != nil {
 		return nil, err
 	}
-	given, err := checked.Setting(setting.Params, model.Assumptions{
+	given, err := checked.Setting(setting.Params, system.Assumptions{
 		Network: setting.Network, Faults: setting.Faults, Daemon: setting.Daemon, Fairness: setting.Fairness,
 		Topology: setting.Topology, Timeouts: setting.Timeouts,
 	})
@@ -44,7 +44,7 @@ func interpret(
 }
 
 // compile returns the system of each instance of a spec.
-func compile(text string, setting lang.Setting) ([]model.System, error) {
+func compile(text string, setting lang.Setting) ([]system.System, error) {
 	spec, err := lang.Parse("spec.mc", text)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func compile(text string, setting lang.Setting) ([]model.System, error) {
 	if err != nil {
 		return nil, err
 	}
-	systems := make([]model.System, len(instances))
+	systems := make([]system.System, len(instances))
 	for i, instance := range instances {
 		systems[i], err = instance.System(context.Background())
 		if err != nil {
@@ -64,7 +64,7 @@ func compile(text string, setting lang.Setting) ([]model.System, error) {
 }
 
 // A comparison says how a compiled system differs from the oracle's graph of it.
-type comparison func(system model.System, oracle *naive.Graph) error
+type comparison func(sys system.System, oracle *naive.Graph) error
 
 // agree returns the naive graphs of a spec, and the first way in which the
 // compiled systems differ from them. Without graphs, the error is the interpreter's.
@@ -88,37 +88,37 @@ func agree(
 	if len(systems) != len(graphs) {
 		return graphs, fmt.Errorf("instances: got %d, want %d", len(systems), len(graphs))
 	}
-	for i, system := range systems {
-		if err := compare(system, graphs[i]); err != nil {
+	for i, sys := range systems {
+		if err := compare(sys, graphs[i]); err != nil {
 			return graphs, err
 		}
 	}
 	return graphs, nil
 }
 
-func sameInEveryWay(system model.System, oracle *naive.Graph) error {
-	_, err := sameWhenReduced(system, oracle)
-	return errors.Join(sameGraph(system, oracle), err)
+func sameInEveryWay(sys system.System, oracle *naive.Graph) error {
+	_, err := sameWhenReduced(sys, oracle)
+	return errors.Join(sameGraph(sys, oracle), err)
 }
 
-func sameGraph(system model.System, oracle *naive.Graph) error {
-	assumed := system.Info().Assumptions
+func sameGraph(sys system.System, oracle *naive.Graph) error {
+	assumed := sys.Info().Assumptions
 	want := describe(oracle, assumed)
 	for _, labels := range []bool{false, true} {
 		// Sizing sees the whole of a small spec, so some walks start from a layout
 		// that is too tight, and must outgrow it.
-		start := system
-		if sizes := slices.Clone(system.Info().Sizes); !labels && len(oracle.Nodes)%3 == 0 {
+		start := sys
+		if sizes := slices.Clone(sys.Info().Sizes); !labels && len(oracle.Nodes)%3 == 0 {
 			for i := range sizes {
 				sizes[i] /= 2
 			}
 			var err error
-			start, err = system.Resize(sizes)
+			start, err = sys.Resize(sizes)
 			if err != nil {
 				return fmt.Errorf("resizing: %w", err)
 			}
 		}
-		w, err := walk(start, model.View{Loops: true, Labels: labels}, 2*oracle.Transitions+100)
+		w, err := walk(start, system.View{Loops: true, Labels: labels}, 2*oracle.Transitions+100)
 		if err != nil {
 			return fmt.Errorf("exploring: %w", err)
 		}
@@ -129,34 +129,34 @@ func sameGraph(system model.System, oracle *naive.Graph) error {
 			}
 		}
 	}
-	return sameVerdicts(system, oracle, model.Reductions{})
+	return sameVerdicts(sys, oracle, system.Reductions{})
 }
 
-func checkSafety(system model.System, reduce model.Reductions, keepGoing bool) (*properties.Report, error) {
+func checkSafety(sys system.System, reduce system.Reductions, keepGoing bool) (*properties.Report, error) {
 	options := properties.Options{
 		KeepGoing: keepGoing, Workers: 1, Memory: 64 << 20, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order,
 	}
-	for _, claim := range system.Info().Claims {
-		if claim.Kind <= model.NoUnread {
+	for _, claim := range sys.Info().Properties {
+		if claim.Kind <= system.NoUnread {
 			options.Only = append(options.Only, claim.Name)
 		}
 	}
 	if options.Only == nil {
 		options.Only = []string{"unread"} // naming none would mean all
 	}
-	return properties.Check(context.Background(), system, options)
+	return properties.Check(context.Background(), sys, options)
 }
 
 // sameVerdicts wants a whole check to find the oracle's violations, by runs as
 // short as the oracle's.
-func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reductions) error {
-	report, err := checkSafety(system, reduce, true)
+func sameVerdicts(sys system.System, oracle *naive.Graph, reduce system.Reductions) error {
+	report, err := checkSafety(sys, reduce, true)
 	if errors.Is(err, properties.ErrNoStart) && len(oracle.Nodes) == 0 {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("checking: %w", err)
 	}
-	if reduce == (model.Reductions{}) && report.Stopped == properties.Finished {
+	if reduce == (system.Reductions{}) && report.Stopped == properties.Finished {
 		got := fmt.Sprint(report.States, report.Transitions)
 		want := fmt.Sprint(len(oracle.Nodes), oracle.Transitions)
 		if got != want {
@@ -169,11 +169,11 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 		return errors.New("verdicts differ: a run-time error is not reported")
 	}
 	cut := slices.ContainsFunc(append(oracle.Nodes, &oracle.Start), func(node *naive.Node) bool {
-		return node.Status&model.Cut != 0
+		return node.Status&system.Cut != 0
 	})
 	for _, result := range report.Results {
 		depth, violated := oracle.Violated[result.Name]
-		if (erred || limited) && result.Kind == model.Assertion.String() && report.Assumptions.Daemon != "central" {
+		if (erred || limited) && result.Kind == system.Assertion.String() && report.Assumptions.Daemon != "central" {
 			continue // as in describe
 		}
 		if (erred || limited) && result.Verdict == properties.Inconclusive && result.Name != properties.ErrorProperty {
@@ -185,7 +185,7 @@ func sameVerdicts(system model.System, oracle *naive.Graph, reduce model.Reducti
 			want = properties.Inconclusive
 		case violated:
 			want = properties.Violated
-		case (erred || limited) && result.Kind != model.Reachable.String():
+		case (erred || limited) && result.Kind != system.Reachable.String():
 			want = properties.Inconclusive
 		}
 		if result.Verdict != want {

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/specs"
 )
@@ -34,19 +34,19 @@ func TestCatalogueIsTheSameInterpretedAndReduced(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				system, err := instances[0].System(t.Context())
+				sys, err := instances[0].System(t.Context())
 				if err != nil {
 					t.Fatal(err)
 				}
 				read := func(name string) ([]byte, error) { return fs.ReadFile(specs.FS, name) }
-				graphs, err := interpret(entry.Path, read, settingOf(system.Info()), randomTransitions)
+				graphs, err := interpret(entry.Path, read, settingOf(sys.Info()), randomTransitions)
 				if errors.Is(err, naive.ErrTooLarge) {
 					if !*wholeCatalogue {
 						t.Skip("too large to interpret")
 					}
-					err = sameVerdictsWhenReduced(system)
+					err = sameVerdictsWhenReduced(sys)
 				} else if err == nil {
-					err = sameInEveryWay(system, graphs[0])
+					err = sameInEveryWay(sys, graphs[0])
 				}
 				if err != nil {
 					t.Error(err)
@@ -56,7 +56,7 @@ func TestCatalogueIsTheSameInterpretedAndReduced(t *testing.T) {
 	}
 }
 
-func settingOf(info *model.Info) lang.Setting {
+func settingOf(info *system.Info) lang.Setting {
 	assumed := info.Assumptions
 	setting := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Topology: assumed.Topology,
@@ -68,12 +68,12 @@ func settingOf(info *model.Info) lang.Setting {
 }
 
 // sameVerdictsWhenReduced stops at a violation, since some broken variants have no end.
-func sameVerdictsWhenReduced(system model.System) error {
-	reduced, err := checkSafety(system, byBoth, false)
+func sameVerdictsWhenReduced(sys system.System) error {
+	reduced, err := checkSafety(sys, byBoth, false)
 	if err != nil || len(reduced.Reductions) == 0 {
 		return err
 	}
-	full, err := checkSafety(system, model.Reductions{}, false)
+	full, err := checkSafety(sys, system.Reductions{}, false)
 	if err != nil || full.Stopped == properties.OutOfMemory {
 		return err
 	}

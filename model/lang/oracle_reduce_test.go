@@ -5,23 +5,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/oracle/naive"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 var (
-	bySymmetry = model.Reductions{Symmetry: true}
-	byOrder    = model.Reductions{Order: true}
-	byBoth     = model.Reductions{Symmetry: true, Order: true}
+	bySymmetry = system.Reductions{Symmetry: true}
+	byOrder    = system.Reductions{Order: true}
+	byBoth     = system.Reductions{Symmetry: true, Order: true}
 )
 
 // observe lists what a reduction must keep: each mixture of the properties' values
 // that some state has, each failure, and each way to end. With exact, a way to end
 // includes the state itself.
-func observe(g *naive.Graph, info *model.Info, exact bool) []string {
+func observe(g *naive.Graph, info *system.Info, exact bool) []string {
 	var seen []string
 	for _, node := range g.Nodes {
 		if broken(node) {
@@ -30,13 +30,13 @@ func observe(g *naive.Graph, info *model.Info, exact bool) []string {
 		}
 		seen = append(seen, node.Failures...)
 		mixture := "true:"
-		for _, claim := range info.Claims {
-			if claim.Kind != model.FinalStates && slices.Contains(node.True, claim.Name) {
+		for _, claim := range info.Properties {
+			if claim.Kind != system.FinalStates && slices.Contains(node.True, claim.Name) {
 				mixture += " " + claim.Name
 			}
 		}
 		seen = append(seen, mixture)
-		if node.Status&model.Final != 0 {
+		if node.Status&system.Final != 0 {
 			ending := fmt.Sprintf("ends with status %04b and true %v", node.Status, sortedOnce(node.True))
 			if exact {
 				ending += " in " + spell(node.Snapshot, info.Assumptions)
@@ -49,13 +49,13 @@ func observe(g *naive.Graph, info *model.Info, exact bool) []string {
 
 // sameWhenReduced holds each choice of reductions to the oracle, and returns those
 // that saved some state.
-func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.Reductions, err error) {
-	applied := model.Reductions{}
-	for _, reduce := range []model.Reductions{bySymmetry, byOrder, byBoth} {
+func sameWhenReduced(sys system.System, oracle *naive.Graph) (saving []system.Reductions, err error) {
+	applied := system.Reductions{}
+	for _, reduce := range []system.Reductions{bySymmetry, byOrder, byBoth} {
 		if reduce == byBoth && applied != byBoth {
 			break
 		}
-		w, err := walk(system, model.View{Reduce: reduce}, oracle.Transitions)
+		w, err := walk(sys, system.View{Reduce: reduce}, oracle.Transitions)
 		if err != nil {
 			return nil, fmt.Errorf("exploring reduced: %w", err)
 		}
@@ -71,7 +71,7 @@ func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.R
 		}
 		if len(w.Nodes) < len(oracle.Nodes) {
 			saving = append(saving, reduce)
-			if err := sameVerdicts(system, oracle, reduce); err != nil {
+			if err := sameVerdicts(sys, oracle, reduce); err != nil {
 				return nil, err
 			}
 		}
@@ -80,11 +80,11 @@ func sameWhenReduced(system model.System, oracle *naive.Graph) (saving []model.R
 }
 
 func TestReductionsKeepWhatRandomSpecsShow(t *testing.T) {
-	saved := map[model.Reductions]uint64{}
+	saved := map[system.Reductions]uint64{}
 	eachRandomSpec(t, func(seed uint64) specgen.Options {
 		return specgen.Options{Symmetric: seed%3 != 0, Private: seed%3 != 1}
-	}, func(system model.System, oracle *naive.Graph) error {
-		saving, err := sameWhenReduced(system, oracle)
+	}, func(sys system.System, oracle *naive.Graph) error {
+		saving, err := sameWhenReduced(sys, oracle)
 		for _, reduce := range saving {
 			saved[reduce]++
 		}
@@ -97,7 +97,7 @@ func TestReductionsKeepWhatRandomSpecsShow(t *testing.T) {
 	}
 }
 
-func reducedStates(t *testing.T, text string, reduce model.Reductions, params ...string) int64 {
+func reducedStates(t *testing.T, text string, reduce system.Reductions, params ...string) int64 {
 	t.Helper()
 	systems, err := compile(text, lang.Setting{Params: params})
 	if err != nil {
@@ -165,8 +165,8 @@ process P[3] symmetric {
 		"hits[q] = max(p in P: hits[p]) % 2 + 1": false,
 	} {
 		text := fmt.Sprintf(spec, body)
-		_, err := agree(text, lang.Setting{}, affordable, func(system model.System, oracle *naive.Graph) error {
-			saving, err := sameWhenReduced(system, oracle)
+		_, err := agree(text, lang.Setting{}, affordable, func(sys system.System, oracle *naive.Graph) error {
+			saving, err := sameWhenReduced(sys, oracle)
 			if err == nil && slices.Contains(saving, bySymmetry) != commutes {
 				return fmt.Errorf("reduced by %+v, but whether the loop commutes is %t", saving, commutes)
 			}
@@ -178,7 +178,7 @@ process P[3] symmetric {
 	}
 }
 
-func checkOne(t *testing.T, text, property string) (model.System, *properties.Result) {
+func checkOne(t *testing.T, text, property string) (system.System, *properties.Result) {
 	t.Helper()
 	systems, err := compile(text, lang.Setting{})
 	if err != nil {
@@ -208,7 +208,7 @@ temporal turns: forall p in P: always eventually holder == p`
 }
 
 func TestTracesUnderSymmetryKeepRealIds(t *testing.T) {
-	system, result := checkOne(t, `process P[3] symmetric {
+	sys, result := checkOne(t, `process P[3] symmetric {
     var n: 0..3 = 0
     action step when n < 3 { n += 1 }
 }
@@ -216,7 +216,7 @@ invariant low: forall p in P: p.n < 3`, "low")
 	if result.Trace == nil || len(result.Trace.Steps) != 3 {
 		t.Fatalf("got %+v, want a trace of 3 steps", result)
 	}
-	replayed, err := properties.Replay(t.Context(), system, result.Trace)
+	replayed, err := properties.Replay(t.Context(), sys, result.Trace)
 	if err != nil || !replayed.Runs || !replayed.Violates {
 		t.Errorf("replaying gives %+v, %v", replayed, err)
 	}
@@ -241,8 +241,8 @@ invariant short: Other.steps < 2`, "short")
 func TestTracesUnderSymmetryBeginInARealStart(t *testing.T) {
 	// Init runs for each process in turn, so a renamed start is no start.
 	for _, body := range []string{"chosen = self", "if chosen == none { chosen = self }"} {
-		system, result := checkOne(t, "var chosen: P? = none\nprocess P[3] symmetric { init { "+body+" } }", "deadlock")
-		if replayed, err := properties.Replay(t.Context(), system, result.Trace); err != nil || !replayed.Violates {
+		sys, result := checkOne(t, "var chosen: P? = none\nprocess P[3] symmetric { init { "+body+" } }", "deadlock")
+		if replayed, err := properties.Replay(t.Context(), sys, result.Trace); err != nil || !replayed.Violates {
 			t.Errorf("%s: replaying gives %+v, %v", body, replayed, err)
 		}
 	}

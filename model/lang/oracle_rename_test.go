@@ -7,12 +7,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 	"github.com/mc/mc/model/lang/internal/symmetry"
+	"github.com/mc/mc/model/system"
 )
 
 // Wherever symmetry would be applied, the successors of a renamed state must be the
@@ -70,26 +70,26 @@ func renamingCommutes(ctx context.Context, text string, seed uint64) (symmetric 
 	if err != nil {
 		return false, err
 	}
-	_, err = model.Fit(systems[0], func(system model.System) error {
-		group, err := groupOf(ctx, text, system.Info().Sizes)
+	_, err = system.Fit(systems[0], func(sys system.System) error {
+		group, err := groupOf(ctx, text, sys.Info().Sizes)
 		symmetric = group != nil
 		if !symmetric {
 			return err
 		}
-		return sampleRenamings(ctx, system, group, rand.New(rand.NewPCG(seed, 1)))
+		return sampleRenamings(ctx, sys, group, rand.New(rand.NewPCG(seed, 1)))
 	})
 	return symmetric, err
 }
 
 // sampleRenamings compares each state of a random walk with a random renaming of it.
-func sampleRenamings(ctx context.Context, system model.System, group *symmetry.Group, random *rand.Rand) error {
-	view := model.View{Loops: true}
-	for i, claim := range system.Info().Claims {
-		if claim.Kind <= model.NoUnread {
-			view.Claims = append(view.Claims, i)
+func sampleRenamings(ctx context.Context, sys system.System, group *symmetry.Group, random *rand.Rand) error {
+	view := system.View{Loops: true}
+	for i, claim := range sys.Info().Properties {
+		if claim.Kind <= system.NoUnread {
+			view.Properties = append(view.Properties, i)
 		}
 	}
-	program, err := system.Open(view)
+	program, err := sys.Open(view)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func sampleRenamings(ctx context.Context, system model.System, group *symmetry.G
 		return err
 	}
 	var starts [][]uint64
-	err = worker.Start(ctx, func(batch *model.Batch) bool {
+	err = worker.Start(ctx, func(batch *system.Batch) bool {
 		starts = slices.Collect(slices.Chunk(slices.Clone(batch.Targets), group.Words))
 		return false
 	})
@@ -140,14 +140,14 @@ func sampleRenamings(ctx context.Context, system model.System, group *symmetry.G
 }
 
 // expandOne returns the targets of a state, and in words all else that a search learns of it.
-func expandOne(ctx context.Context, worker model.Worker, state model.State) ([][]uint64, string, error) {
+func expandOne(ctx context.Context, worker system.Worker, state system.State) ([][]uint64, string, error) {
 	batch, err := worker.Expand(ctx, state)
 	if err != nil {
 		return nil, "", err
 	}
 	var failed []int
 	for _, failure := range batch.Failures {
-		failed = append(failed, failure.Claim)
+		failed = append(failed, failure.Property)
 	}
 	slices.Sort(failed)
 	facts := fmt.Sprint(batch.Status, batch.Atoms, slices.Compact(failed))

@@ -7,35 +7,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/system"
 )
 
 // A walker explores a compiled system through the seam, and builds the same kind
 // of graph as the naive interpreter.
 type walker struct {
 	naive.Graph
-	info     *model.Info
-	view     model.View
-	applied  model.Reductions
-	worker   model.Worker
-	narrator model.Narrator
-	states   []model.State
+	info     *system.Info
+	view     system.View
+	applied  system.Reductions
+	worker   system.Worker
+	narrator system.Narrator
+	states   []system.State
 	known    map[string]*naive.Node
 }
 
 // walk explores a view with every safety property, and stops once past so many
 // transitions. With labels it also holds the narrator to the worker's edges.
-func walk(system model.System, view model.View, maxTransitions int) (*walker, error) {
+func walk(sys system.System, view system.View, maxTransitions int) (*walker, error) {
 	var w *walker
-	_, err := model.Fit(system, func(system model.System) error {
-		w = &walker{info: system.Info(), view: view, known: map[string]*naive.Node{}}
-		for i, claim := range w.info.Claims {
-			if claim.Kind <= model.NoUnread {
-				w.view.Claims = append(w.view.Claims, i)
+	_, err := system.Fit(sys, func(sys system.System) error {
+		w = &walker{info: sys.Info(), view: view, known: map[string]*naive.Node{}}
+		for i, claim := range w.info.Properties {
+			if claim.Kind <= system.NoUnread {
+				w.view.Properties = append(w.view.Properties, i)
 			}
 		}
-		program, err := system.Open(w.view)
+		program, err := sys.Open(w.view)
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func walk(system model.System, view model.View, maxTransitions int) (*walker, er
 		if err != nil {
 			return err
 		}
-		w.narrator, err = system.Narrator()
+		w.narrator, err = sys.Narrator()
 		if err != nil {
 			return err
 		}
@@ -55,11 +55,11 @@ func walk(system model.System, view model.View, maxTransitions int) (*walker, er
 	return w, err
 }
 
-func (w *walker) search(program model.Program, maxTransitions int) error {
+func (w *walker) search(program system.Program, maxTransitions int) error {
 	ctx := context.Background()
 	words := w.info.Words()
 	labels := w.view.Labels
-	edges := func(batch *model.Batch, source int, from *naive.Node) (targets []model.State) {
+	edges := func(batch *system.Batch, source int, from *naive.Node) (targets []system.State) {
 		first, end := batch.Edges(source)
 		for edge := first; edge < end; edge++ {
 			targets = append(targets, batch.Targets[edge*words:][:words])
@@ -69,14 +69,14 @@ func (w *walker) search(program model.Program, maxTransitions int) error {
 		}
 		for _, failure := range batch.Failures {
 			if failure.Source == source {
-				from.Failures = append(from.Failures, w.claimName(failure.Claim))
+				from.Failures = append(from.Failures, w.claimName(failure.Property))
 			}
 		}
 		from.Failures = sortedOnce(from.Failures)
 		return targets
 	}
 	w.Start.Depth = -1
-	if err := w.worker.Start(ctx, func(batch *model.Batch) bool {
+	if err := w.worker.Start(ctx, func(batch *system.Batch) bool {
 		w.Start.Status |= batch.Status[0]
 		edges(batch, 0, &w.Start)
 		return true
@@ -109,7 +109,7 @@ func (w *walker) search(program model.Program, maxTransitions int) error {
 	return nil
 }
 
-func (w *walker) reach(state model.State, depth int) *naive.Node {
+func (w *walker) reach(state system.State, depth int) *naive.Node {
 	key := fmt.Sprint(state)
 	if w.known[key] == nil {
 		w.known[key] = &naive.Node{Snapshot: w.narrator.Show(state), Depth: depth}
@@ -120,9 +120,9 @@ func (w *walker) reach(state model.State, depth int) *naive.Node {
 }
 
 func (w *walker) judge(node *naive.Node, atoms []uint64) {
-	for _, claim := range w.info.Claims {
-		final := claim.Kind == model.FinalStates && node.Status&model.Final != 0
-		if claim.Kind == model.Invariant || claim.Kind == model.Reachable || final {
+	for _, claim := range w.info.Properties {
+		final := claim.Kind == system.FinalStates && node.Status&system.Final != 0
+		if claim.Kind == system.Invariant || claim.Kind == system.Reachable || final {
 			if claim.Atom.In(atoms) {
 				node.True = append(node.True, claim.Name)
 			} else {
@@ -134,36 +134,36 @@ func (w *walker) judge(node *naive.Node, atoms []uint64) {
 
 func (w *walker) claimName(claim int) string {
 	switch claim {
-	case model.RunTimeError:
+	case system.RunTimeError:
 		return naive.Error
-	case model.LimitReached:
+	case system.LimitReached:
 		return naive.Limit
 	}
-	return w.info.Claims[claim].Name
+	return w.info.Properties[claim].Name
 }
 
 // checkNarrator wants the narrator to tell the worker's edges in order, and to
 // explain each of its failures.
-func (w *walker) checkNarrator(state model.State, node *naive.Node, targets []model.State) error {
+func (w *walker) checkNarrator(state system.State, node *naive.Node, targets []system.State) error {
 	steps, status, err := w.narrator.Steps(context.Background(), state)
 	if err != nil {
 		return err
 	}
-	var told []model.State
+	var told []system.State
 	var failures []string
 	for _, step := range steps {
 		if step.Target != nil {
 			told = append(told, step.Target)
 		}
 		for _, problem := range step.Problems {
-			failures = append(failures, w.claimName(problem.Claim))
+			failures = append(failures, w.claimName(problem.Property))
 		}
 	}
-	for _, claim := range w.info.Claims {
+	for _, claim := range w.info.Properties {
 		if value := slices.Contains(node.True, claim.Name); value || slices.Contains(node.False, claim.Name) {
 			holds, _, problem := w.narrator.Judge(state, claim.Atom)
 			if problem != nil {
-				failures = append(failures, w.claimName(problem.Claim))
+				failures = append(failures, w.claimName(problem.Property))
 			} else if holds != value && !broken(node) {
 				return fmt.Errorf("%s is judged %t, but its atom is %t", claim.Name, holds, value)
 			}
@@ -185,13 +185,13 @@ func broken(node *naive.Node) bool {
 }
 
 // spell writes a snapshot in a form that does not depend on the layout.
-func spell(s model.Snapshot, assumed model.Assumptions) string {
+func spell(s system.Snapshot, assumed system.Assumptions) string {
 	var parts []string
 	for _, v := range s.Variables {
 		parts = append(parts, fmt.Sprintf("%d.%s=%s", v.Process, v.Name, v.Value))
 	}
 	slices.Sort(parts)
-	for _, e := range slices.SortedStableFunc(slices.Values(s.Mail), func(a, b model.Envelope) int {
+	for _, e := range slices.SortedStableFunc(slices.Values(s.Mail), func(a, b system.Envelope) int {
 		if strings.Contains(assumed.Network, "unordered") {
 			return cmp.Compare(a.Key(), b.Key())
 		}
@@ -203,7 +203,7 @@ func spell(s model.Snapshot, assumed model.Assumptions) string {
 }
 
 // describe lists all that is known of each state, the shallowest first.
-func describe(g *naive.Graph, assumed model.Assumptions) []string {
+func describe(g *naive.Graph, assumed system.Assumptions) []string {
 	names := map[*naive.Node]string{}
 	for _, node := range g.Nodes {
 		names[node] = spell(node.Snapshot, assumed)
@@ -231,6 +231,6 @@ func describe(g *naive.Graph, assumed model.Assumptions) []string {
 	}
 	slices.Sort(states)
 	start := fmt.Sprintf("start: cut %t, failures %v%s",
-		g.Start.Status&model.Cut != 0, g.Start.Failures, strings.Join(slices.Compact(targets(&g.Start)), ""))
+		g.Start.Status&system.Cut != 0, g.Start.Failures, strings.Join(slices.Compact(targets(&g.Start)), ""))
 	return slices.Concat([]string{start}, states, []string{fmt.Sprint(g.Transitions, " transitions")})
 }

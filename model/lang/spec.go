@@ -11,13 +11,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/machine"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 // A Spec is a spec without syntax or type errors. It is safe for concurrent use.
@@ -58,7 +58,7 @@ func load(name string, read func(string) ([]byte, error)) (*Spec, error) {
 }
 
 // Sources returns the spec's text, and then that of its imports.
-func (s *Spec) Sources() []model.Source { return s.checked.Spec.Sources }
+func (s *Spec) Sources() []system.Source { return s.checked.Spec.Sources }
 
 // Params returns the names of the spec's parameters.
 func (s *Spec) Params() (names []string) {
@@ -78,8 +78,8 @@ type Setting struct {
 	Network, Faults, Daemon, Fairness, Topology, Timeouts string
 }
 
-func (s Setting) assumptions() model.Assumptions {
-	return model.Assumptions{
+func (s Setting) assumptions() system.Assumptions {
+	return system.Assumptions{
 		Network: s.Network, Faults: s.Faults, Daemon: s.Daemon, Fairness: s.Fairness, Topology: s.Topology,
 		Timeouts: s.Timeouts,
 	}
@@ -90,7 +90,7 @@ func (s *Spec) Instances(setting Setting) ([]Instance, error) {
 	return s.InstancesContext(context.Background(), setting)
 }
 
-// InstancesContext is Instances within the time and [model.Memory] of a context.
+// InstancesContext is Instances within the time and [system.Memory] of a context.
 // Parameters and requirements are evaluated for each instance, which can take long.
 func (s *Spec) InstancesContext(ctx context.Context, setting Setting) ([]Instance, error) {
 	return s.instances(ctx, typed.Setting{}, setting)
@@ -114,7 +114,7 @@ func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Settin
 
 // An Instance is a spec with one value for each parameter, and one topology.
 type Instance struct {
-	Params []model.Binding
+	Params []system.Binding
 	// Topology names the member of a family of topologies, and is otherwise empty.
 	Topology string
 
@@ -123,10 +123,10 @@ type Instance struct {
 }
 
 // System works out how large the instance's states must be, and returns it. That may
-// end with the context's error, or with a [*model.MemoryError]. The context bounds only
-// this call; see [model.Within] for later ones.
-func (i Instance) System(ctx context.Context) (model.System, error) {
-	if err := model.CheckPlatform(); err != nil {
+// end with the context's error, or with a [*system.MemoryError]. The context bounds only
+// this call; see [system.Within] for later ones.
+func (i Instance) System(ctx context.Context) (system.System, error) {
+	if err := system.CheckPlatform(); err != nil {
 		return nil, err
 	}
 	prepared, err := i.lowered.Within(ctx).Prepare()
@@ -140,7 +140,7 @@ func (i Instance) System(ctx context.Context) (model.System, error) {
 // all properties to hold.
 type Test struct {
 	Name         string
-	At           model.Position
+	At           system.Position
 	Fails, Holds []string
 
 	spec    *Spec
@@ -161,7 +161,7 @@ func (t Test) Instances(setting Setting) ([]Instance, error) {
 	return t.InstancesContext(context.Background(), setting)
 }
 
-// InstancesContext is Instances within the time and [model.Memory] of a context.
+// InstancesContext is Instances within the time and [system.Memory] of a context.
 func (t Test) InstancesContext(ctx context.Context, setting Setting) ([]Instance, error) {
 	return t.spec.instances(ctx, t.setting, setting)
 }

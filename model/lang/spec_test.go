@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -30,11 +30,11 @@ func ExampleParse() {
 		log.Fatal(err)
 	}
 	for _, instance := range instances {
-		system, err := instance.System(context.Background())
+		sys, err := instance.System(context.Background())
 		if err != nil {
 			log.Fatal(err)
 		}
-		report, err := properties.Check(context.Background(), system, properties.Options{})
+		report, err := properties.Check(context.Background(), sys, properties.Options{})
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -59,11 +59,11 @@ func checkFirst(text string, setting lang.Setting) (*properties.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	system, err := instances[0].System(context.Background())
+	sys, err := instances[0].System(context.Background())
 	if err != nil {
 		return nil, err
 	}
-	return properties.Check(context.Background(), system, properties.Options{})
+	return properties.Check(context.Background(), sys, properties.Options{})
 }
 
 func TestWhatDependsOnValuesIsRefusedAsASpecError(t *testing.T) {
@@ -265,13 +265,13 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = model.Fit(systems[0], func(system model.System) error {
-		program, err := system.Open(model.View{Labels: true})
+	_, err = system.Fit(systems[0], func(sys system.System) error {
+		program, err := sys.Open(system.View{Labels: true})
 		if err != nil {
 			return err
 		}
 		defer program.Close()
-		graph, err := explorer.BuildGraph(t.Context(), system.Info(), program, nil, explorer.Options{})
+		graph, err := explorer.BuildGraph(t.Context(), sys.Info(), program, nil, explorer.Options{})
 		if err != nil {
 			return err
 		}
@@ -280,7 +280,7 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 		for id := range graph.Len() {
 			stored[fmt.Sprint(graph.State(explorer.ID(id)))] = true
 		}
-		narrator, err := system.Narrator()
+		narrator, err := sys.Narrator()
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 const lock = "testdata/lock.mc"
@@ -26,7 +26,7 @@ func TestEachInstanceOfAFileIsChecked(t *testing.T) {
 	s := &spy{TB: t}
 	s.expect(checkingFile(lock, Params("N=1..2", "atomic=false")), "N=2 atomic=false", "exclusion", "lock.mc:")
 	s.expect(checkingFile(lock, Params("atomic=false"), Fails("exclusion")))
-	s.expect(checkingFile(lock, Assuming(model.Assumptions{Daemon: "synchronous"})), "daemon synchronous", "violated")
+	s.expect(checkingFile(lock, Assuming(system.Assumptions{Daemon: "synchronous"})), "daemon synchronous", "violated")
 	s.expect(checkingFile(lock, Params("M=1")), "fatal:")
 	s.expect(checkingFile("testdata/absent.mc"), "fatal:", "absent.mc")
 }

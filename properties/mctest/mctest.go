@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 // A Model yields a system. A *model.Builder is one.
 type Model interface {
-	System(context.Context) (model.System, error)
+	System(context.Context) (system.System, error)
 }
 
 // An Option changes what a check does or expects.
@@ -31,7 +31,7 @@ type plan struct {
 	expected          []string // as given to Fails
 	params            []string
 	usings, assumings int // how often each was given
-	assumptions       model.Assumptions
+	assumptions       system.Assumptions
 }
 
 // Fails expects the named property to be violated, and judges no other. A
@@ -51,7 +51,7 @@ func Params(params ...string) Option {
 }
 
 // Assuming overrides those assumptions of a .mc file that are not empty.
-func Assuming(assumptions model.Assumptions) Option {
+func Assuming(assumptions system.Assumptions) Option {
 	return func(p *plan) { p.assumptions, p.assumings = assumptions, p.assumings+1 }
 }
 
@@ -60,7 +60,7 @@ func Assuming(assumptions model.Assumptions) Option {
 func Check(t testing.TB, m Model, options ...Option) *properties.Report {
 	t.Helper()
 	p := planOf(t, options)
-	if p.params != nil || p.assumptions != (model.Assumptions{}) {
+	if p.params != nil || p.assumptions != (system.Assumptions{}) {
 		t.Fatal("mctest: Params and Assuming are for a .mc file; a Go model is built for its setting")
 	}
 	ctx, cancel := p.context(t)
@@ -103,7 +103,7 @@ func contextOf(t testing.TB) (context.Context, context.CancelFunc) {
 // context adds the limit on memory, for the work that comes before the search.
 func (p plan) context(t testing.TB) (context.Context, context.CancelFunc) {
 	ctx, cancel := contextOf(t)
-	return model.WithMemory(ctx, cmp.Or(p.options.Memory, properties.DefaultMemory())), cancel
+	return system.WithMemory(ctx, cmp.Or(p.options.Memory, properties.DefaultMemory())), cancel
 }
 
 // endOn ends the test if there is an error.
@@ -118,9 +118,9 @@ func endOn(ctx context.Context, t testing.TB, err error) {
 
 func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Report {
 	t.Helper()
-	system, err := m.System(ctx)
+	sys, err := m.System(ctx)
 	endOn(ctx, t, err)
-	report, err := properties.Check(ctx, system, p.options)
+	report, err := properties.Check(ctx, sys, p.options)
 	endOn(ctx, t, err)
 	title := titleOf(report)
 	for _, name := range p.options.Only {

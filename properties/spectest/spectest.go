@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -57,7 +57,7 @@ type Case struct {
 	Instance lang.Instance
 	Property string
 	// At is the property's place, or the test's if the property has none.
-	At model.Position
+	At system.Position
 	// Verdict is Holds if the property did as the test expects, and Violated if not.
 	Verdict properties.Verdict
 	// WithinBounds and Vacuous qualify a property that holds, as they do in a
@@ -114,7 +114,7 @@ func (r *Result) listInstances(ctx context.Context, options Options) []lang.Inst
 	var instances []lang.Instance
 	err := ctx.Err()
 	if err == nil {
-		ctx = model.WithMemory(ctx, cmp.Or(options.Memory, properties.DefaultMemory()))
+		ctx = system.WithMemory(ctx, cmp.Or(options.Memory, properties.DefaultMemory()))
 		instances, err = r.Test.InstancesContext(ctx, lang.Setting{})
 	}
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
@@ -168,7 +168,7 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 	r.States += outcome.Report.States
 	for _, judged := range c.judge(outcome) {
 		judged.Instance, judged.Report = c.instance, outcome.Report
-		judged.At = cmp.Or(judged.At, outcome.Claim(judged.Property).At, r.Test.At)
+		judged.At = cmp.Or(judged.At, outcome.Property(judged.Property).At, r.Test.At)
 		r.Cases = append(r.Cases, judged)
 	}
 }
@@ -207,7 +207,7 @@ func (c check) judge(outcome sweep.Outcome) []Case {
 }
 
 func (c check) judgeResult(result properties.Result, outcome sweep.Outcome) Case {
-	cost := outcome.Claim(result.Name).Cost
+	cost := outcome.Property(result.Name).Cost
 	judged := Case{Property: result.Name, Verdict: result.Verdict, Trace: result.Trace}
 	switch {
 	case result.Kind == properties.ErrorProperty:

@@ -15,14 +15,14 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 // A Job is one instance to check.
 type Job struct {
 	// System builds the instance.
-	System func(context.Context) (model.System, error)
+	System func(context.Context) (system.System, error)
 	// Options say what to check. The Budget replaces their Workers and Memory.
 	// The Progress functions of several jobs may be called at once.
 	Options properties.Options
@@ -38,7 +38,7 @@ type Budget struct {
 // An Outcome is what became of a job: a report, or else an error. A job that a limit
 // or a signal kept from starting has an inconclusive report and no Info.
 type Outcome struct {
-	Info    *model.Info
+	Info    *system.Info
 	Report  *properties.Report
 	Err     error
 	Elapsed time.Duration
@@ -176,23 +176,23 @@ func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	if err := ctx.Err(); err != nil {
 		return Outcome{Err: err}
 	}
-	system, err := j.System(model.WithMemory(ctx, budget.Memory))
+	sys, err := j.System(system.WithMemory(ctx, budget.Memory))
 	if err != nil {
 		return Outcome{Err: err}
 	}
 	j.Options.Workers, j.Options.Memory = budget.Workers, budget.Memory
-	report, err := properties.Check(ctx, system, j.Options)
-	return Outcome{Info: system.Info(), Report: report, Err: err}
+	report, err := properties.Check(ctx, sys, j.Options)
+	return Outcome{Info: sys.Info(), Report: report, Err: err}
 }
 
-// Claim returns the claim behind one of the report's results, or the zero Claim.
-func (o Outcome) Claim(name string) model.Claim {
+// Property returns the claim behind one of the report's results, or the zero Claim.
+func (o Outcome) Property(name string) system.Property {
 	if o.Info != nil {
-		for _, claim := range o.Info.Claims {
+		for _, claim := range o.Info.Properties {
 			if claim.Name == name {
 				return claim
 			}
 		}
 	}
-	return model.Claim{}
+	return system.Property{}
 }

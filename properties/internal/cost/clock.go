@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -26,7 +26,7 @@ func (c *course) newClock(ctx context.Context) (*clock, error) {
 	}
 	local := make([]bool, len(c.labels))
 	for i, label := range c.labels {
-		local[i] = slices.ContainsFunc(label.Movers, func(m model.Mover) bool { return !m.Optional && m.Kind != model.Receives })
+		local[i] = slices.ContainsFunc(label.Movers, func(m system.Mover) bool { return !m.Optional && m.Kind != system.Receives })
 	}
 	return &clock{mail, c.base, c.Where(func(state explorer.ID) bool {
 		first, end := c.Edges(state)

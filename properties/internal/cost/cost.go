@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // Precision is the relative error that a mean is proved to stay below.
@@ -24,27 +24,27 @@ var (
 // A Subject is a complete graph without cut edges, built with the view that
 // Widen asks for, and without reductions.
 type Subject struct {
-	System  model.System
+	System  system.System
 	Graph   *explorer.Graph
-	Labels  []model.Label
+	Labels  []system.Label
 	Options explorer.Options // Workers must be positive
 }
 
 // Widen adds to a view what a cost needs.
-func Widen(view *model.View, cost *model.Cost) {
+func Widen(view *system.View, cost *system.Cost) {
 	view.Labels = true
-	view.Mail = view.Mail || cost.Counter == model.Sent || cost.Counter == model.Time
+	view.Mail = view.Mail || cost.Counter == system.Sent || cost.Counter == system.Time
 	view.Picks = view.Picks || isMean(cost)
 }
 
 // IsDirect reports whether a cost is measured on the subject's own graph, with a
 // few bytes for each state.
-func IsDirect(cost *model.Cost) bool {
-	return !isMean(cost) && cost.Counter != model.Rounds && cost.Counter != model.Time
+func IsDirect(cost *system.Cost) bool {
+	return !isMean(cost) && cost.Counter != system.Rounds && cost.Counter != system.Time
 }
 
-func isMean(cost *model.Cost) bool {
-	return cost.Aggregate == model.Mean || cost.Aggregate == model.MaxMean
+func isMean(cost *system.Cost) bool {
+	return cost.Aggregate == system.Mean || cost.Aggregate == system.MaxMean
 }
 
 // An Outcome is a figure, which lies between Low and High. Only a mean has them
@@ -85,16 +85,16 @@ const (
 
 // Measure works out a cost. Apart from the errors of this package and the
 // model's, it may return the context's or an *explorer.MemoryError.
-func Measure(ctx context.Context, subject Subject, cost *model.Cost) (*Outcome, error) {
+func Measure(ctx context.Context, subject Subject, cost *system.Cost) (*Outcome, error) {
 	c, err := newCourse(ctx, subject, cost)
 	if err != nil {
 		return nil, err
 	}
 	var outcome *Outcome
 	switch cost.Aggregate {
-	case model.Max:
+	case system.Max:
 		outcome, err = c.longest(ctx)
-	case model.Min:
+	case system.Min:
 		outcome, err = c.shortest(ctx)
 	default:
 		outcome, err = c.expected(ctx)
@@ -110,8 +110,8 @@ func Measure(ctx context.Context, subject Subject, cost *model.Cost) (*Outcome, 
 // Avoid returns a run into a place where a fair scheduler can stay for ever
 // without meeting the goal, whatever is drawn. It returns nil if the goal is
 // reached with probability 1. The graph must have picks.
-func Avoid(ctx context.Context, subject Subject, goal model.AtomID) (*Run, error) {
-	c, err := newCourse(ctx, subject, &model.Cost{Aggregate: model.MaxMean, Counter: model.Steps, From: model.NoAtom, Until: goal})
+func Avoid(ctx context.Context, subject Subject, goal system.AtomID) (*Run, error) {
+	c, err := newCourse(ctx, subject, &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal})
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -15,10 +15,10 @@ import (
 type course struct {
 	*fair.Graph
 	subject Subject
-	cost    *model.Cost
+	cost    *system.Cost
 	base    *fair.Graph // the subject's
 
-	labels []model.Label
+	labels []system.Label
 	prices []uint32 // for each label
 	// entries lead to where the walks begin: they are the start edges, or stand
 	// for the states where counting begins.
@@ -30,17 +30,17 @@ type course struct {
 	cleanups []func()
 }
 
-func newCourse(ctx context.Context, subject Subject, cost *model.Cost) (*course, error) {
+func newCourse(ctx context.Context, subject Subject, cost *system.Cost) (*course, error) {
 	base := fair.New(subject.Graph, subject.Labels)
 	c := &course{Graph: base, subject: subject, cost: cost, base: base, labels: subject.Labels, entries: base.StartEdges}
 	for _, label := range c.labels {
 		c.prices = append(c.prices, price(label, cost))
 	}
-	c.goals = base.Where(func(state explorer.ID) bool { return cost.Until != model.NoAtom && base.Holds(state, cost.Until) })
-	if cost.From != model.NoAtom {
+	c.goals = base.Where(func(state explorer.ID) bool { return cost.Until != system.NoAtom && base.Holds(state, cost.Until) })
+	if cost.From != system.NoAtom {
 		// Entering costs nothing, so it takes a label of its own.
-		free := model.LabelID(len(c.labels))
-		c.labels, c.prices = append(slices.Clip(c.labels), model.Label{}), append(c.prices, price(model.Label{}, cost))
+		free := system.LabelID(len(c.labels))
+		c.labels, c.prices = append(slices.Clip(c.labels), system.Label{}), append(c.prices, price(system.Label{}, cost))
 		var sources []explorer.StartEdge
 		for state := range base.WhereAtom(cost.From).All() {
 			sources = append(sources, explorer.StartEdge{Target: state, Label: free})
@@ -64,11 +64,11 @@ func newCourse(ctx context.Context, subject Subject, cost *model.Cost) (*course,
 }
 
 // price is what an edge costs. Rounds and time charge it only for some edges.
-func price(label model.Label, cost *model.Cost) (price uint32) {
+func price(label system.Label, cost *system.Cost) (price uint32) {
 	switch cost.Counter {
-	case model.Rounds, model.Time:
+	case system.Rounds, system.Time:
 		return 1
-	case model.Sent:
+	case system.Sent:
 		for _, message := range label.Sent {
 			if cost.Only == "" || message == cost.Only {
 				price++
@@ -78,21 +78,21 @@ func price(label model.Label, cost *model.Cost) (price uint32) {
 	}
 	for _, mover := range label.Movers {
 		// A message or a restart may go by the name of an action.
-		named := mover.Action == cost.Only && (mover.Kind == model.Acts || mover.Kind == model.TimesOut)
+		named := mover.Action == cost.Only && (mover.Kind == system.Acts || mover.Kind == system.TimesOut)
 		if moves(mover) && (cost.Only == "" || named) {
 			price++
 		}
 	}
-	if cost.Counter == model.Steps && cost.Only == "" {
+	if cost.Counter == system.Steps && cost.Only == "" {
 		return min(price, 1)
 	}
 	return price
 }
 
 // moves reports whether a process ran its own code in a step.
-func moves(mover model.Mover) bool {
+func moves(mover system.Mover) bool {
 	switch mover.Kind {
-	case model.Crashes, model.Misses, model.Tampers, model.Starts:
+	case system.Crashes, system.Misses, system.Tampers, system.Starts:
 		return false
 	}
 	return true
@@ -109,7 +109,7 @@ func (c *course) survey(ctx context.Context, waiting fair.Set) error {
 	if err := c.Spread(ctx, c.open, before); err != nil {
 		return err
 	}
-	if c.cost.Until != model.NoAtom {
+	if c.cost.Until != system.NoAtom {
 		copy(c.owing, waiting)
 		c.owing.Invert(c.Len())
 		c.owing.Intersect(c.open)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -72,7 +72,7 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 			follows: func(source explorer.ID, edge int) bool { return ahead[source] == ahead[c.Target(edge)]+c.price(edge) },
 			ends:    c.goals.Has,
 		}
-		if c.cost.Until != model.NoAtom {
+		if c.cost.Until != system.NoAtom {
 			return c.runToGoal(ctx, w)
 		}
 		t, err := c.trap(ctx, c.Graph, c.Where(func(state explorer.ID) bool { return ahead[state] == 1 }))
@@ -94,7 +94,7 @@ func (c *course) shortest(ctx context.Context) (*Outcome, error) {
 	ends := c.goals.Has
 	var free *trap
 	var err error
-	if c.cost.Until == model.NoAtom {
+	if c.cost.Until == system.NoAtom {
 		if free, err = c.trap(ctx, c.Without(func(edge int) bool { return c.price(edge) > 0 }), c.open); err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A fork is where the scheduler, or chance, picks a branch on the way from a state
@@ -34,7 +34,7 @@ type forest struct {
 	trees  []*fork
 	treeOf []uint32
 
-	labels []model.Label
+	labels []system.Label
 	paths  [][]uint32  // for each label, its named picks by number
 	odds   [][]float64 // for each label, the factors of the odds of its unnamed picks
 	order  []int       // for each label, the place of its picks among all, sorted
@@ -61,13 +61,13 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 	}
 	var leaves []leaf
 	var shape []byte
-	known, mean := map[string]uint32{}, c.cost.Aggregate == model.Mean
+	known, mean := map[string]uint32{}, c.cost.Aggregate == system.Mean
 	for state := range c.open.All() {
 		if err := stopped(ctx, state); err != nil {
 			return nil, err
 		}
 		first, end := c.Edges(state)
-		leaves, shape = f.leaves(leaves, end-first, func(i int) model.LabelID { return c.Label(first + i) }), shape[:0]
+		leaves, shape = f.leaves(leaves, end-first, func(i int) system.LabelID { return c.Label(first + i) }), shape[:0]
 		for _, l := range leaves {
 			parting := 3 * uint64(l.depth)
 			if l.random {
@@ -97,7 +97,7 @@ func (c *course) newForest(ctx context.Context) (*forest, error) {
 // numberPicks orders the labels by their picks, since the order of their ids
 // depends on timing, and sums depend on the order of their terms.
 func (f *forest) numberPicks(ctx context.Context) error {
-	numbers := map[model.Pick]uint32{}
+	numbers := map[system.Pick]uint32{}
 	sorted := make([]int, len(f.labels))
 	f.paths, f.odds, f.order = make([][]uint32, len(f.labels)), make([][]float64, len(f.labels)), make([]int, len(f.labels))
 	for i, label := range f.labels {
@@ -120,7 +120,7 @@ func (f *forest) numberPicks(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return 0 // which ends the sort soon
 		}
-		return slices.CompareFunc(f.labels[a].Picks[:len(f.paths[a])], f.labels[b].Picks[:len(f.paths[b])], func(p, q model.Pick) int {
+		return slices.CompareFunc(f.labels[a].Picks[:len(f.paths[a])], f.labels[b].Picks[:len(f.paths[b])], func(p, q system.Pick) int {
 			if order := strings.Compare(p.Branch, q.Branch); order != 0 || p.Random == q.Random {
 				return order
 			} else if p.Random {
@@ -150,7 +150,7 @@ func lengthen(odds []float64, by float64) []float64 {
 }
 
 // leaves lists n edges in the order of their paths, reusing a slice.
-func (f *forest) leaves(leaves []leaf, n int, label func(int) model.LabelID) []leaf {
+func (f *forest) leaves(leaves []leaf, n int, label func(int) system.LabelID) []leaf {
 	leaves = leaves[:0]
 	for i := range n {
 		// Until the leaves are sorted, depth holds what they are sorted by.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
-// A key numbers a model.Envelope.Key.
+// A key numbers a system.Envelope.Key.
 type key uint32
 
 // A letter is a message in a state: its key, and whether it can be received there.
@@ -47,7 +47,7 @@ type mail struct {
 
 func (m *mail) in(state explorer.ID) []letter { return m.letters[m.firsts[state]:m.firsts[state+1]] }
 
-func (m *mail) effect(edge int, label model.LabelID) effect {
+func (m *mail) effect(edge int, label system.LabelID) effect {
 	if m.special != nil && m.special[edge] != 0 {
 		return m.effects[m.special[edge]]
 	}
@@ -59,7 +59,7 @@ func (m *mail) effect(edge int, label model.LabelID) effect {
 type mailReader struct {
 	*mail
 	course     *course
-	narrators  []model.Narrator
+	narrators  []system.Narrator
 	duplicates bool
 	keys       map[string]key
 	effectIDs  map[effectName]uint32
@@ -68,9 +68,9 @@ type mailReader struct {
 // A description is what a narrator says of a state. It has steps only if the
 // labels do not say enough.
 type description struct {
-	envelopes []model.Envelope
+	envelopes []system.Envelope
 	keys      []string
-	steps     []model.Step
+	steps     []system.Step
 }
 
 type effectName struct {
@@ -130,7 +130,7 @@ func (r *mailReader) describeAll(ctx context.Context, first int, descriptions []
 	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-func (r *mailReader) describe(ctx context.Context, narrator model.Narrator, state model.State) (d description, err error) {
+func (r *mailReader) describe(ctx context.Context, narrator system.Narrator, state system.State) (d description, err error) {
 	d.envelopes = narrator.Show(state).Mail
 	special := false
 	for _, envelope := range d.envelopes {
@@ -142,8 +142,8 @@ func (r *mailReader) describe(ctx context.Context, narrator model.Narrator, stat
 	return d, err
 }
 
-func hasEpoch(v model.Value) bool {
-	return v.Kind == model.Epoch || slices.ContainsFunc(v.Items, hasEpoch)
+func hasEpoch(v system.Value) bool {
+	return v.Kind == system.Epoch || slices.ContainsFunc(v.Items, hasEpoch)
 }
 
 func (r *mailReader) keyOf(text string) key {
@@ -197,13 +197,13 @@ func (r *mailReader) file(state explorer.ID, d description) (err error) {
 	return nil
 }
 
-func mustReceive(m model.Mover) bool { return m.Kind == model.Receives && !m.Optional }
+func mustReceive(m system.Mover) bool { return m.Kind == system.Receives && !m.Optional }
 
 // effectOf returns the index of a step's effect.
-func (r *mailReader) effectOf(step model.Step) uint32 {
+func (r *mailReader) effectOf(step system.Step) uint32 {
 	var taken []string
 	for _, move := range step.Moves {
-		if move.Received != nil && move.Received.Fate == model.Normal {
+		if move.Received != nil && move.Received.Fate == system.Normal {
 			taken = append(taken, move.Received.Key())
 		}
 	}

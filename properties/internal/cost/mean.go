@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -18,7 +18,7 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := c.endComponents(ctx, fair.New(c.Graph.Graph, make([]model.Label, len(c.labels))), trees, c.open)
+	e, err := c.endComponents(ctx, fair.New(c.Graph.Graph, make([]system.Label, len(c.labels))), trees, c.open)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (c *course) meanTrap(ctx context.Context, trees *forest, all *ends) (*trap,
 	owing := slices.Clone(all.members)
 	owing.Intersect(c.owing)
 	t := c.rests(c.owing)
-	if c.cost.Aggregate == model.Mean {
+	if c.cost.Aggregate == system.Mean {
 		// Chance goes on as long as there is a move, optional or not.
 		t.rests.Intersect(c.Where(func(state explorer.ID) bool {
 			first, end := c.Edges(state)

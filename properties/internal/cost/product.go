@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -18,7 +18,7 @@ const (
 
 // The atoms of a product.
 const (
-	goalAtom model.AtomID = iota
+	goalAtom system.AtomID = iota
 	waitingAtom
 )
 
@@ -41,14 +41,14 @@ func (forgetful) bits() int                               { return 0 }
 func (forgetful) begin(fair.Set) bool                     { return false }
 func (forgetful) step(fair.Set, int, fair.Set, bool) bool { return true }
 
-// A product is a model.Program, so that the explorer builds it on all cores and
+// A product is a system.Program, so that the explorer builds it on all cores and
 // within the memory limit. Label 2n+1 is the subject's label n, and so is label
 // 2n, but free of charge.
 type product struct {
 	*course
 	counter counter
 	words   int
-	doubled []model.Label
+	doubled []system.Label
 }
 
 // multiply replaces the graph by a product, if the cost needs one, and returns
@@ -56,9 +56,9 @@ type product struct {
 func (c *course) multiply(ctx context.Context) (waiting fair.Set, err error) {
 	p := &product{course: c, counter: forgetful{}}
 	switch {
-	case c.cost.Counter == model.Rounds:
+	case c.cost.Counter == system.Rounds:
 		p.counter, err = c.newRounds(ctx)
-	case c.cost.Counter == model.Time:
+	case c.cost.Counter == system.Time:
 		p.counter, err = c.newClock(ctx)
 	case !c.waits():
 		return nil, nil
@@ -66,7 +66,7 @@ func (c *course) multiply(ctx context.Context) (waiting fair.Set, err error) {
 	if err != nil {
 		return nil, err
 	}
-	info := &model.Info{StateBytes: (counterBit + p.counter.bits() + 7) / 8, Atoms: make([]model.Atom, 2)}
+	info := &system.Info{StateBytes: (counterBit + p.counter.bits() + 7) / 8, Atoms: make([]system.Atom, 2)}
 	p.words = info.Words()
 	var prices []uint32
 	for i, label := range c.labels {
@@ -83,24 +83,24 @@ func (c *course) multiply(ctx context.Context) (waiting fair.Set, err error) {
 }
 
 // waits reports whether runs are followed from the start, but counted from later on.
-func (c *course) waits() bool { return isMean(c.cost) && c.cost.From != model.NoAtom }
+func (c *course) waits() bool { return isMean(c.cost) && c.cost.From != system.NoAtom }
 
-func (p *product) Worker() (model.Worker, error) { return &productWorker{product: p}, nil }
-func (p *product) Reductions() model.Reductions  { return model.Reductions{} }
-func (p *product) Labels() []model.Label         { return p.doubled }
-func (p *product) Close()                        {}
+func (p *product) Worker() (system.Worker, error) { return &productWorker{product: p}, nil }
+func (p *product) Reductions() system.Reductions  { return system.Reductions{} }
+func (p *product) Labels() []system.Label         { return p.doubled }
+func (p *product) Close()                         {}
 
 type productWorker struct {
 	*product
-	batch model.Batch
+	batch system.Batch
 }
 
-func (w *productWorker) Represent(model.State) error { return nil }
-func (w *productWorker) Fired() []bool               { return nil }
+func (w *productWorker) Represent(system.State) error { return nil }
+func (w *productWorker) Fired() []bool                { return nil }
 
-func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
+func (w *productWorker) Start(_ context.Context, yield func(*system.Batch) bool) error {
 	// What init sends counts only if counting begins before it.
-	paysInit := w.cost.Counter == model.Sent && w.cost.From == model.NoAtom
+	paysInit := w.cost.Counter == system.Sent && w.cost.From == system.NoAtom
 	for entries := range slices.Chunk(w.entries, 1024) {
 		w.batch.Reset()
 		for _, entry := range entries {
@@ -114,12 +114,12 @@ func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) 
 	return nil
 }
 
-func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
+func (w *productWorker) Expand(_ context.Context, states []uint64) (*system.Batch, error) {
 	w.batch.Reset()
 	base := w.base
 	for source := range slices.Chunk(states, w.words) {
 		state, waiting := explorer.ID(source[0]), fair.Set(source).Has(waitingBit)
-		status := base.StatusOf(state) & model.Final
+		status := base.StatusOf(state) & system.Final
 		first, end := base.Edges(state)
 		switch {
 		case waiting:
@@ -159,14 +159,14 @@ func (w *productWorker) add(target explorer.ID) fair.Set {
 	return targets[len(targets)-w.words:]
 }
 
-func (w *productWorker) label(label model.LabelID, due bool) {
+func (w *productWorker) label(label system.LabelID, due bool) {
 	if label *= 2; due {
 		label++
 	}
 	w.batch.Labels = append(w.batch.Labels, label)
 }
 
-func (w *productWorker) endSource(status model.Status, atoms uint64) {
+func (w *productWorker) endSource(status system.Status, atoms uint64) {
 	b := &w.batch
 	b.Transitions = len(b.Labels)
 	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Labels))), append(b.Status, status), append(b.Atoms, atoms)

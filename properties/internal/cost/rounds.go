@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -26,7 +26,7 @@ func (c *course) newRounds(ctx context.Context) (*rounds, error) {
 	enables := make([]uint64, len(r.movers))
 	for i, label := range c.labels {
 		for _, mover := range label.Movers {
-			if bit := uint32(counterBit + mover.Process - model.TopLevel); moves(mover) {
+			if bit := uint32(counterBit + mover.Process - system.TopLevel); moves(mover) {
 				if r.at(r.movers, i).Add(bit); !mover.Optional {
 					r.at(enables, i).Add(bit)
 				}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -150,7 +150,7 @@ func (c *course) project(ctx context.Context, entry int, path fair.Path, loop []
 	if c.Graph != c.base {
 		run.First = explorer.ID(c.State(path.First)[0])
 	}
-	if c.cost.From == model.NoAtom || c.waits() {
+	if c.cost.From == system.NoAtom || c.waits() {
 		for _, e := range c.base.StartEdges[:entry] {
 			if e.Target == run.First {
 				run.Init++

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -16,7 +16,7 @@ const entryBytes = 200
 // be millions of entries, so their tree is built only if they have picks.
 func (s *solver) startValue(ctx context.Context) (bounds, error) {
 	if !slices.ContainsFunc(s.entries, func(e explorer.StartEdge) bool { return len(s.labels[e.Label].Picks) > 0 }) {
-		if s.cost.Aggregate == model.Mean {
+		if s.cost.Aggregate == system.Mean {
 			return s.meanEntry(ctx)
 		}
 		return s.worstEntry(), nil
@@ -100,8 +100,8 @@ func (s startSet) add(entry explorer.StartEdge) bool {
 // startTree returns the tree whose edges are the entries. A mean gives each start
 // the same chance, however many ways lead to it; the draws of init come after that.
 func (c *course) startTree(f *forest) *fork {
-	mean := c.cost.Aggregate == model.Mean
-	root := grow(f.leaves(nil, len(c.entries), func(i int) model.LabelID { return c.entries[i].Label }), false, mean)
+	mean := c.cost.Aggregate == system.Mean
+	root := grow(f.leaves(nil, len(c.entries), func(i int) system.LabelID { return c.entries[i].Label }), false, mean)
 	if !mean || root.random {
 		return root
 	}

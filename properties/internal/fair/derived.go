@@ -5,13 +5,13 @@ import (
 	"sort"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // Build returns the whole graph of a program that is derived from a model, while
 // held bytes of the memory limit are in other use. If the graph is not whole, the
 // error is the context's or an *explorer.MemoryError.
-func Build(ctx context.Context, info *model.Info, program model.Program, options explorer.Options, held int64) (*explorer.Graph, error) {
+func Build(ctx context.Context, info *system.Info, program system.Program, options explorer.Options, held int64) (*explorer.Graph, error) {
 	own := explorer.Options{Workers: options.Workers}
 	if options.Memory > 0 {
 		own.Memory = max(1, options.Memory-held)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A state stands for all that differ from it by a shift of the epochs. A run's
@@ -36,7 +36,7 @@ type aligner struct {
 }
 
 type labelAt struct {
-	label  model.LabelID
+	label  system.LabelID
 	offset int64
 }
 
@@ -100,7 +100,7 @@ func (a *aligner) measure(states []explorer.ID, root explorer.ID, inside func(ed
 			if !inside(edge) {
 				continue
 			}
-			offset, err := model.AddEpochs(a.offsets[queue[i]], a.label(edge).shift)
+			offset, err := system.AddEpochs(a.offsets[queue[i]], a.label(edge).shift)
 			if err != nil {
 				return noEdge, err
 			}
@@ -143,13 +143,13 @@ func (a *aligner) align(states []explorer.ID) error {
 }
 
 func (a *aligner) addLabel(key labelAt) (err error) {
-	withDated := func(numbers []class, classes []model.Class) []class {
+	withDated := func(numbers []class, classes []system.Class) []class {
 		numbers = slices.Clip(numbers)
 		for _, c := range classes {
 			if !c.Dated {
 				continue
 			}
-			epoch, outOfRange := model.AddEpochs(c.Epoch, key.offset)
+			epoch, outOfRange := system.AddEpochs(c.Epoch, key.offset)
 			if outOfRange != nil {
 				err = outOfRange
 			}
@@ -177,7 +177,7 @@ func (a *aligner) addLabel(key labelAt) (err error) {
 // shiftOf returns the sum of the shifts of some edges.
 func (g *Graph) shiftOf(edges []int) (total int64, err error) {
 	for _, edge := range edges {
-		total, err = model.AddEpochs(total, g.label(edge).shift)
+		total, err = system.AddEpochs(total, g.label(edge).shift)
 		if err != nil {
 			return 0, err
 		}

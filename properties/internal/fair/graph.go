@@ -1,5 +1,5 @@
 // Package fair finds the fair cycles of a finished state graph. Fairness is what
-// model.Label says it is: the package knows no processes, links or faults.
+// system.Label says it is: the package knows no processes, links or faults.
 package fair
 
 import (
@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Graph is a complete, labelled state graph. It is safe for concurrent use.
@@ -19,11 +19,11 @@ type Graph struct {
 
 	// described is set if there are both shifts and dated classes. The labels then
 	// lack those classes, until an aligner gives an edge a label in aligned.
-	described []model.Label
+	described []system.Label
 	aligned   []uint32
 }
 
-// A class is a model.Class, numbered. The numbers follow the order of the labels,
+// A class is a system.Class, numbered. The numbers follow the order of the labels,
 // which depends on timing, so no result may depend on them.
 type class = int32
 
@@ -34,14 +34,14 @@ type label struct {
 }
 
 // New reads the fairness of a graph from its labels.
-func New(graph *explorer.Graph, labels []model.Label) *Graph {
+func New(graph *explorer.Graph, labels []system.Label) *Graph {
 	g := &Graph{Graph: graph, labels: make([]label, len(labels))}
-	shifts := slices.ContainsFunc(labels, func(l model.Label) bool { return l.Shift != 0 })
-	if shifts && slices.ContainsFunc(labels, model.Label.Dated) {
+	shifts := slices.ContainsFunc(labels, func(l system.Label) bool { return l.Shift != 0 })
+	if shifts && slices.ContainsFunc(labels, system.Label.Dated) {
 		g.described = labels
 	}
 	ids := map[string]class{}
-	number := func(classes []model.Class) []class {
+	number := func(classes []system.Class) []class {
 		numbers := make([]class, 0, len(classes))
 		for _, c := range classes {
 			if c.Dated && shifts {
@@ -94,7 +94,7 @@ func (g *Graph) Where(test func(explorer.ID) bool) Set {
 }
 
 // WhereAtom returns the states in which an atom is true.
-func (g *Graph) WhereAtom(atom model.AtomID) Set {
+func (g *Graph) WhereAtom(atom system.AtomID) Set {
 	set := NewSet(g.Len())
 	for state := range explorer.ID(g.Len()) {
 		var bit uint64
@@ -108,7 +108,7 @@ func (g *Graph) WhereAtom(atom model.AtomID) Set {
 
 // Finals returns the states in which a run may end.
 func (g *Graph) Finals() Set {
-	return g.Where(func(state explorer.ID) bool { return g.StatusOf(state)&model.Final != 0 })
+	return g.Where(func(state explorer.ID) bool { return g.StatusOf(state)&system.Final != 0 })
 }
 
 // A pulse looks at a context once in many beats, to keep it out of inner loops.

@@ -12,14 +12,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
 // A Checker judges formulas on one graph.
 type Checker struct {
 	graph   *fair.Graph
-	labels  []model.Label
+	labels  []system.Label
 	options explorer.Options
 	finals  fair.Set
 	cyclic  fair.Set // nil until several searches are to share it
@@ -28,7 +28,7 @@ type Checker struct {
 
 // NewChecker prepares a complete graph. Options.Workers must be positive, and
 // Options.Memory covers the graph as well.
-func NewChecker(graph *explorer.Graph, labels []model.Label, options explorer.Options) *Checker {
+func NewChecker(graph *explorer.Graph, labels []system.Label, options explorer.Options) *Checker {
 	g := fair.New(graph, labels)
 	return &Checker{graph: g, labels: labels, options: options, finals: g.Finals()}
 }
@@ -39,7 +39,7 @@ var ErrUntraced = errors.New("a violation was found, but not its run")
 // Counterexample returns a fair run that violates the formula, or nil if there is
 // none. It searches under ctx, and traces what it found under lasting. A run that
 // was traced outranks an error, even the context's.
-func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Formula) (*fair.Lasso, error) {
+func (c *Checker) Counterexample(ctx, lasting context.Context, formula *system.Formula) (*fair.Lasso, error) {
 	b := newBuilder()
 	ways := b.normal(formula, false).parts(or)
 	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
@@ -89,7 +89,7 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *model.Fo
 
 // Excludes reports whether no fair run satisfies a formula. For a condition at the
 // start, or eventually, it relies on some fair run passing through every state.
-func (c *Checker) Excludes(ctx context.Context, formula *model.Formula) (bool, error) {
+func (c *Checker) Excludes(ctx context.Context, formula *system.Formula) (bool, error) {
 	b := newBuilder()
 	n, states := b.normal(formula, true), int(c.graph.Starts)
 	if body := b.bodyOf(n, until); body != nil {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A node is a formula in negation normal form. Equal nodes of one builder are
@@ -12,7 +12,7 @@ import (
 type node struct {
 	id   int
 	op   op
-	atom model.AtomID
+	atom system.AtomID
 	args []*node
 	// plain says that the node is a condition on one state.
 	plain bool
@@ -42,7 +42,7 @@ func newBuilder() *builder {
 	return b
 }
 
-func (b *builder) intern(op op, atom model.AtomID, args ...*node) *node {
+func (b *builder) intern(op op, atom system.AtomID, args ...*node) *node {
 	key, plain := fmt.Append(nil, op, atom), op <= or
 	for _, arg := range args {
 		key, plain = fmt.Appendf(key, " %d", arg.id), plain && arg.plain
@@ -56,32 +56,32 @@ func (b *builder) intern(op op, atom model.AtomID, args ...*node) *node {
 }
 
 // normal returns f if want is true, and otherwise its negation.
-func (b *builder) normal(f *model.Formula, want bool) *node {
-	if f.Op == model.Not {
+func (b *builder) normal(f *system.Formula, want bool) *node {
+	if f.Op == system.Not {
 		return b.normal(f.Args[0], !want)
 	}
 	args := make([]*node, len(f.Args))
 	for i, arg := range f.Args {
-		args[i] = b.normal(arg, want != (f.Op == model.LeadsTo && i == 0))
+		args[i] = b.normal(arg, want != (f.Op == system.LeadsTo && i == 0))
 	}
 	literal, both, either, strong, finite, always, eventually := is, and, or, until, ends, b.always, b.eventually
 	if !want {
 		literal, both, either, strong, finite, always, eventually = isNot, or, and, release, endless, b.eventually, b.always
 	}
 	switch f.Op {
-	case model.Holds:
+	case system.Holds:
 		return b.intern(literal, f.Atom)
-	case model.And:
+	case system.And:
 		return b.join(both, args...)
-	case model.Or:
+	case system.Or:
 		return b.join(either, args...)
-	case model.Always:
+	case system.Always:
 		return always(args[0])
-	case model.Eventually:
+	case system.Eventually:
 		return eventually(args[0])
-	case model.Until:
+	case system.Until:
 		return b.intern(strong, 0, args...)
-	case model.LeadsTo:
+	case system.LeadsTo:
 		return always(b.join(either, args[0], eventually(args[1])))
 	default:
 		return b.intern(finite, 0)

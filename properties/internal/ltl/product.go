@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
-// A product runs an automaton beside a graph. It is a model.Program, so that the
+// A product runs an automaton beside a graph. It is a system.Program, so that the
 // explorer builds it on all cores and within the memory limit.
 //
 // Its state is one word: the graph's state, and above that the automaton's plus
@@ -18,10 +18,10 @@ import (
 // where eventuality i is not postponed.
 type product struct {
 	graph     *fair.Graph
-	labels    []model.Label
+	labels    []system.Label
 	automaton *automaton
 	letters   []uint32 // for each state of the graph
-	info      model.Info
+	info      system.Info
 	atoms     []fair.Set // for each state of the automaton
 }
 
@@ -64,7 +64,7 @@ func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.La
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		pattern.Visits = append(pattern.Visits, g.WhereAtom(model.AtomID(1+i)))
+		pattern.Visits = append(pattern.Visits, g.WhereAtom(system.AtomID(1+i)))
 	}
 	lasso, err := search(ctx, lasting, g, pattern)
 	if lasso == nil {
@@ -125,7 +125,7 @@ func (a *alphabet) split(part *node, set fair.Set, letters []uint32) {
 
 func newProduct(c *Checker, a *automaton, letters []uint32) *product {
 	p := &product{graph: c.graph, labels: c.labels, automaton: a, letters: letters}
-	p.info = model.Info{StateBytes: 7, Atoms: make([]model.Atom, 1+a.eventualities)}
+	p.info = system.Info{StateBytes: 7, Atoms: make([]system.Atom, 1+a.eventualities)}
 	for _, postponed := range a.postponed {
 		atoms := fair.FullSet(len(p.info.Atoms))
 		for i := range postponed {
@@ -169,30 +169,30 @@ func (p *product) project(g *fair.Graph, lasso *fair.Lasso) *fair.Lasso {
 	return &fair.Lasso{Stem: fair.Path{First: first, Edges: stem}, Loop: slices.Concat(loop[cut:], loop[:cut])}
 }
 
-func (p *product) Worker() (model.Worker, error) { return &productWorker{product: p}, nil }
-func (p *product) Reductions() model.Reductions  { return model.Reductions{} }
-func (p *product) Labels() []model.Label         { return p.labels }
-func (p *product) Close()                        {}
+func (p *product) Worker() (system.Worker, error) { return &productWorker{product: p}, nil }
+func (p *product) Reductions() system.Reductions  { return system.Reductions{} }
+func (p *product) Labels() []system.Label         { return p.labels }
+func (p *product) Close()                         {}
 
 type productWorker struct {
 	*product
-	batch model.Batch
+	batch system.Batch
 }
 
-func (w *productWorker) Represent(model.State) error { return nil }
-func (w *productWorker) Fired() []bool               { return nil }
+func (w *productWorker) Represent(system.State) error { return nil }
+func (w *productWorker) Fired() []bool                { return nil }
 
-func (w *productWorker) clear() *model.Batch {
+func (w *productWorker) clear() *system.Batch {
 	w.batch.Reset()
 	return &w.batch
 }
 
-func (w *productWorker) add(target uint64, label model.LabelID) {
+func (w *productWorker) add(target uint64, label system.LabelID) {
 	w.batch.Targets, w.batch.Labels = append(w.batch.Targets, target), append(w.batch.Labels, label)
 	w.batch.Transitions++
 }
 
-func (w *productWorker) enter(from uint64, target explorer.ID, label model.LabelID) {
+func (w *productWorker) enter(from uint64, target explorer.ID, label system.LabelID) {
 	moves := w.automaton.moves[from][w.letters[target]]
 	for _, next := range moves {
 		w.add(uint64(next+1)<<32|uint64(target), label)
@@ -202,12 +202,12 @@ func (w *productWorker) enter(from uint64, target explorer.ID, label model.Label
 	}
 }
 
-func (w *productWorker) endSource(status model.Status, atoms []uint64) {
+func (w *productWorker) endSource(status system.Status, atoms []uint64) {
 	b := &w.batch
 	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Targets))), append(b.Status, status), append(b.Atoms, atoms...)
 }
 
-func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) error {
+func (w *productWorker) Start(_ context.Context, yield func(*system.Batch) bool) error {
 	for edges := range slices.Chunk(w.graph.StartEdges, 256) {
 		batch := w.clear()
 		for _, edge := range edges {
@@ -223,7 +223,7 @@ func (w *productWorker) Start(_ context.Context, yield func(*model.Batch) bool) 
 	return nil
 }
 
-func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch, error) {
+func (w *productWorker) Expand(_ context.Context, states []uint64) (*system.Batch, error) {
 	batch := w.clear()
 	for _, word := range states {
 		if len(batch.Targets) > batchEdges {
@@ -242,9 +242,9 @@ func (w *productWorker) Expand(_ context.Context, states []uint64) (*model.Batch
 				w.enter(from, w.graph.Target(edge), w.graph.Label(edge))
 			}
 		}
-		var status model.Status
+		var status system.Status
 		if w.automaton.rests[from][w.letters[state]] {
-			status = w.graph.StatusOf(state) & model.Final
+			status = w.graph.StatusOf(state) & system.Final
 		}
 		w.endSource(status, w.atoms[from])
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Word is a run as a formula sees it. It is judged straight from the meaning
@@ -14,17 +14,17 @@ type Word struct {
 	// After state Len-1 comes state Loop again. If the run Ends, they are the same.
 	Len, Loop int
 	Ends      bool
-	Holds     func(state int, atom model.AtomID) bool
-	Atoms     []model.Atom
+	Holds     func(state int, atom system.AtomID) bool
+	Atoms     []system.Atom
 
-	values map[*model.Formula][]bool
+	values map[*system.Formula][]bool
 }
 
 // Satisfies reports whether the run satisfies the formula.
-func (w *Word) Satisfies(f *model.Formula) bool { return w.evaluate(f)[0] }
+func (w *Word) Satisfies(f *system.Formula) bool { return w.evaluate(f)[0] }
 
 // evaluate returns the truth of a formula from each state on.
-func (w *Word) evaluate(f *model.Formula) []bool {
+func (w *Word) evaluate(f *system.Formula) []bool {
 	if value, known := w.values[f]; known {
 		return value
 	}
@@ -34,28 +34,28 @@ func (w *Word) evaluate(f *model.Formula) []bool {
 	}
 	var value []bool
 	switch f.Op {
-	case model.Holds:
+	case system.Holds:
 		value = w.each(func(i int) bool { return w.Holds(i, f.Atom) })
-	case model.Not:
+	case system.Not:
 		value = w.each(func(i int) bool { return !args[0][i] })
-	case model.And:
+	case system.And:
 		value = w.each(func(i int) bool { return !slices.ContainsFunc(args, func(arg []bool) bool { return !arg[i] }) })
-	case model.Or:
+	case system.Or:
 		value = w.each(func(i int) bool { return slices.ContainsFunc(args, func(arg []bool) bool { return arg[i] }) })
-	case model.Always:
+	case system.Always:
 		value = w.fix(true, func(i int, next bool) bool { return args[0][i] && next })
-	case model.Eventually:
+	case system.Eventually:
 		value = w.fix(false, func(i int, next bool) bool { return args[0][i] || next })
-	case model.Until:
+	case system.Until:
 		value = w.fix(false, func(i int, next bool) bool { return args[1][i] || args[0][i] && next })
-	case model.LeadsTo:
+	case system.LeadsTo:
 		answered := w.fix(false, func(i int, next bool) bool { return args[1][i] || next })
 		value = w.fix(true, func(i int, next bool) bool { return (!args[0][i] || answered[i]) && next })
-	case model.Terminates:
+	case system.Terminates:
 		value = w.each(func(int) bool { return w.Ends })
 	}
 	if w.values == nil {
-		w.values = map[*model.Formula][]bool{}
+		w.values = map[*system.Formula][]bool{}
 	}
 	w.values[f] = value
 	return value
@@ -98,38 +98,38 @@ func (w *Word) first(from int, test func(int) bool) int {
 
 // Explain says which obligation of a violated formula stays open, and for whom.
 // It also returns the atoms to blame that are false in the run's last state.
-func (w *Word) Explain(f *model.Formula) (string, []model.AtomID) {
+func (w *Word) Explain(f *system.Formula) (string, []system.AtomID) {
 	e := explainer{Word: w}
 	return e.blame(f, 0), e.awaited
 }
 
 type explainer struct {
 	*Word
-	awaited []model.AtomID
+	awaited []system.AtomID
 }
 
 // maxAlternatives is how many failed alternatives an explanation goes into.
 const maxAlternatives = 3
 
 // blame explains a formula that is false from a state on.
-func (e *explainer) blame(f *model.Formula, at int) string {
+func (e *explainer) blame(f *system.Formula, at int) string {
 	if f.For != "" {
 		return "for " + f.For + ", " + e.fault(f, at)
 	}
 	return e.fault(f, at)
 }
 
-func (e *explainer) fault(f *model.Formula, at int) string {
-	fails := func(f *model.Formula) func(int) bool { return func(i int) bool { return !e.evaluate(f)[i] } }
+func (e *explainer) fault(f *system.Formula, at int) string {
+	fails := func(f *system.Formula) func(int) bool { return func(i int) bool { return !e.evaluate(f)[i] } }
 	switch f.Op {
-	case model.Not:
+	case system.Not:
 		if isPlain(f) {
 			return fmt.Sprintf("%s holds in state %d", e.quote(f.Args[0]), at)
 		}
 		return e.quote(f.Args[0]) + " holds" + since(at)
-	case model.And:
-		return e.blame(f.Args[slices.IndexFunc(f.Args, func(arg *model.Formula) bool { return fails(arg)(at) })], at)
-	case model.Or:
+	case system.And:
+		return e.blame(f.Args[slices.IndexFunc(f.Args, func(arg *system.Formula) bool { return fails(arg)(at) })], at)
+	case system.Or:
 		if len(f.Args) > 0 && !isPlain(f) {
 			var parts []string
 			for _, arg := range f.Args[:min(len(f.Args), maxAlternatives)] {
@@ -140,26 +140,26 @@ func (e *explainer) fault(f *model.Formula, at int) string {
 			}
 			return strings.Join(parts, ", and ")
 		}
-	case model.Always:
+	case system.Always:
 		return e.blame(f.Args[0], e.first(at, fails(f.Args[0])))
-	case model.Eventually:
-		if body := f.Args[0]; body.Op == model.Always {
+	case system.Eventually:
+		if body := f.Args[0]; body.Op == system.Always {
 			if e.Ends {
 				return "the run ends, and " + e.blame(body, e.Loop)
 			}
 			return "each time round the loop, " + e.blame(body, e.Loop)
 		}
 		return e.never(f.Args[0]) + since(at)
-	case model.Until:
+	case system.Until:
 		if broken := e.first(at, fails(f.Args[0])); broken >= 0 {
 			return e.blame(f.Args[0], broken) + ", before " + e.quote(f.Args[1]) + " holds"
 		}
 		return e.never(f.Args[1]) + since(at)
-	case model.LeadsTo:
-		answered := e.evaluate(&model.Formula{Op: model.Eventually, Args: f.Args[1:]})
+	case system.LeadsTo:
+		answered := e.evaluate(&system.Formula{Op: system.Eventually, Args: f.Args[1:]})
 		asked := e.first(at, func(i int) bool { return !fails(f.Args[0])(i) && !answered[i] })
 		return fmt.Sprintf("%s holds in state %d, but %s from then on", e.quote(f.Args[0]), asked, e.never(f.Args[1]))
-	case model.Terminates:
+	case system.Terminates:
 		return "the run never ends"
 	}
 	if at == e.Loop {
@@ -168,13 +168,13 @@ func (e *explainer) fault(f *model.Formula, at int) string {
 	return fmt.Sprintf("%s is false in state %d", e.quote(f), at)
 }
 
-func (e *explainer) await(f *model.Formula) {
-	if f.Op == model.Holds && !slices.Contains(e.awaited, f.Atom) {
+func (e *explainer) await(f *system.Formula) {
+	if f.Op == system.Holds && !slices.Contains(e.awaited, f.Atom) {
 		e.awaited = append(e.awaited, f.Atom)
 	}
 }
 
-func (e *explainer) never(f *model.Formula) string {
+func (e *explainer) never(f *system.Formula) string {
 	e.await(f)
 	return e.quote(f) + " never holds"
 }
@@ -186,29 +186,29 @@ func since(state int) string {
 	return fmt.Sprintf(" from state %d on", state)
 }
 
-func isPlain(f *model.Formula) bool {
-	return f.Op <= model.Or && !slices.ContainsFunc(f.Args, func(arg *model.Formula) bool { return !isPlain(arg) })
+func isPlain(f *system.Formula) bool {
+	return f.Op <= system.Or && !slices.ContainsFunc(f.Args, func(arg *system.Formula) bool { return !isPlain(arg) })
 }
 
-func (w *Word) quote(f *model.Formula) string {
+func (w *Word) quote(f *system.Formula) string {
 	return "“" + strings.Join(strings.Fields(w.spell(f)), " ") + "”"
 }
 
 // spell returns a formula as written, or as it could be.
-func (w *Word) spell(f *model.Formula) string {
+func (w *Word) spell(f *system.Formula) string {
 	switch {
 	case f.Text != "":
 		return f.Text
-	case f.Op == model.Holds:
+	case f.Op == system.Holds:
 		return w.Atoms[f.Atom].Text
 	case len(f.Args) == 0:
-		return map[model.FormulaOp]string{model.And: "true", model.Or: "false", model.Terminates: "terminates"}[f.Op]
+		return map[system.FormulaOp]string{system.And: "true", system.Or: "false", system.Terminates: "terminates"}[f.Op]
 	}
 	args := make([]string, len(f.Args))
 	for i, arg := range f.Args {
 		args[i] = "(" + w.spell(arg) + ")"
 	}
-	before := map[model.FormulaOp]string{model.Not: "!", model.Always: "always ", model.Eventually: "eventually "}
-	between := map[model.FormulaOp]string{model.And: " && ", model.Or: " || ", model.Until: " until ", model.LeadsTo: " leadsto "}
+	before := map[system.FormulaOp]string{system.Not: "!", system.Always: "always ", system.Eventually: "eventually "}
+	between := map[system.FormulaOp]string{system.And: " && ", system.Or: " || ", system.Until: " until ", system.LeadsTo: " leadsto "}
 	return before[f.Op] + strings.Join(args, between[f.Op])
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -15,7 +15,7 @@ const fewSeeds = 256
 
 // FairCycle returns a fair cycle of illegitimate configurations, or nil if there
 // is none. The program must have labels, and no step may be cut.
-func (r *Result) FairCycle(ctx context.Context, program model.Program) (*Run, error) {
+func (r *Result) FairCycle(ctx context.Context, program system.Program) (*Run, error) {
 	run, err := r.cycleFrom(ctx, program, fewSeeds)
 	if run != nil || err != nil || r.Unbounded <= fewSeeds {
 		return run, err
@@ -23,7 +23,7 @@ func (r *Result) FairCycle(ctx context.Context, program model.Program) (*Run, er
 	return r.cycleFrom(ctx, program, r.Unbounded)
 }
 
-func (r *Result) cycleFrom(ctx context.Context, program model.Program, seeds int64) (*Run, error) {
+func (r *Result) cycleFrom(ctx context.Context, program system.Program, seeds int64) (*Run, error) {
 	part := &remainder{Program: program, result: r, seeds: seeds}
 	for rank := range r.size {
 		if rank%(1<<24) == 0 && ctx.Err() != nil {
@@ -58,26 +58,26 @@ func (r *Result) cycleFrom(ctx context.Context, program model.Program, seeds int
 // A remainder is a program cut down to the unbounded configurations. Edges to
 // the others still say what is enabled, so they stay, but all lead to one sink.
 type remainder struct {
-	model.Program
+	system.Program
 	result *Result
 	seeds  int64
-	sink   model.State
+	sink   system.State
 }
 
-func (p *remainder) Worker() (model.Worker, error) {
+func (p *remainder) Worker() (system.Worker, error) {
 	worker, err := p.Program.Worker()
 	return &remainderWorker{Worker: worker, remainder: p}, err
 }
 
 type remainderWorker struct {
-	model.Worker
+	system.Worker
 	remainder      *remainder
-	batch          model.Batch
+	batch          system.Batch
 	targets        []uint64
 	sources, ranks []uint64
 }
 
-func (w *remainderWorker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
+func (w *remainderWorker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	r, left := w.remainder.result, w.remainder.seeds
 	for rank := uint64(0); rank < r.size && left > 0 && ctx.Err() == nil; {
 		var ranks []uint64
@@ -86,9 +86,9 @@ func (w *remainderWorker) Start(ctx context.Context, yield func(*model.Batch) bo
 				ranks, left = append(ranks, rank), left-1
 			}
 		}
-		if !yield(&model.Batch{
-			Ends: []uint32{uint32(len(ranks))}, Status: []model.Status{0}, Atoms: make([]uint64, r.info.AtomWords()),
-			Targets: r.decodeAll(ranks), Labels: make([]model.LabelID, len(ranks)),
+		if !yield(&system.Batch{
+			Ends: []uint32{uint32(len(ranks))}, Status: []system.Status{0}, Atoms: make([]uint64, r.info.AtomWords()),
+			Targets: r.decodeAll(ranks), Labels: make([]system.LabelID, len(ranks)),
 		}) {
 			break
 		}
@@ -96,7 +96,7 @@ func (w *remainderWorker) Start(ctx context.Context, yield func(*model.Batch) bo
 	return ctx.Err()
 }
 
-func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*model.Batch, error) {
+func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*system.Batch, error) {
 	batch, err := w.Worker.Expand(ctx, states)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 var errLeftSpace = errors.New("internal error: a step leads out of the space of configurations")
@@ -21,7 +21,7 @@ type ranking struct {
 	words   int
 	size    uint64
 	perBase uint64
-	bases   []model.State
+	bases   []system.State
 	baseOf  map[string]uint64
 	digits  []digit
 	digitAt []*digit // for each bit of a state; nil for the bits of inputs
@@ -35,20 +35,20 @@ type ranking struct {
 }
 
 type digit struct {
-	model.Digit
+	system.Digit
 	word   int
 	shift  uint
 	mask   uint64
 	weight uint64
 }
 
-func newDigit(d model.Digit, weight uint64) digit {
+func newDigit(d system.Digit, weight uint64) digit {
 	return digit{Digit: d, word: d.Offset / 64, shift: uint(d.Offset % 64), mask: 1<<d.Width - 1, weight: weight}
 }
 
 const maxBlock = 1024
 
-func newRanking(space *model.Space, words int) (*ranking, error) {
+func newRanking(space *system.Space, words int) (*ranking, error) {
 	r := &ranking{
 		words: words, perBase: 1, block: 1, bases: space.Bases, baseOf: map[string]uint64{},
 		digits: make([]digit, len(space.Digits)), digitAt: make([]*digit, 64*words),
@@ -78,7 +78,7 @@ func newRanking(space *model.Space, words int) (*ranking, error) {
 	return r, nil
 }
 
-func key(state model.State) string {
+func key(state system.State) string {
 	bytes := make([]byte, 0, 8*len(state))
 	for _, word := range state {
 		bytes = binary.LittleEndian.AppendUint64(bytes, word)
@@ -87,7 +87,7 @@ func key(state model.State) string {
 }
 
 // value returns the digit's value in a state, or at least Count if it has none.
-func (d *digit) value(state model.State) uint64 {
+func (d *digit) value(state system.State) uint64 {
 	if d.Width == 0 {
 		return 0
 	}
@@ -105,7 +105,7 @@ func (d *digit) value(state model.State) uint64 {
 }
 
 // flip inverts the bits of the digit's field that are set in code.
-func (d *digit) flip(state model.State, code uint64) {
+func (d *digit) flip(state system.State, code uint64) {
 	if code == 0 {
 		return
 	}
@@ -122,7 +122,7 @@ func (d *digit) code(value uint64) uint64 {
 	return d.Codes[value]
 }
 
-func (r *ranking) addDigits(state model.State, rank uint64) {
+func (r *ranking) addDigits(state system.State, rank uint64) {
 	for i := range r.digits {
 		d := &r.digits[i]
 		d.flip(state, d.code(rank%d.Count))
@@ -131,14 +131,14 @@ func (r *ranking) addDigits(state model.State, rank uint64) {
 }
 
 // state returns the configuration of a rank.
-func (r *ranking) state(rank uint64) model.State {
+func (r *ranking) state(rank uint64) system.State {
 	state := slices.Clone(r.bases[rank/r.perBase])
 	r.addDigits(state, rank)
 	return state
 }
 
 // rank returns the rank of a configuration.
-func (r *ranking) rank(state model.State) uint64 {
+func (r *ranking) rank(state system.State) uint64 {
 	base, rank := slices.Clone(state), uint64(0)
 	for i := range r.digits {
 		d := &r.digits[i]
@@ -150,7 +150,7 @@ func (r *ranking) rank(state model.State) uint64 {
 }
 
 // Contains reports whether a state is one of the configurations.
-func Contains(space *model.Space, state model.State) bool {
+func Contains(space *system.Space, state system.State) bool {
 	base := slices.Clone(state)
 	for _, field := range space.Digits {
 		d := newDigit(field, 0)
@@ -160,12 +160,12 @@ func Contains(space *model.Space, state model.State) bool {
 		}
 		d.flip(base, d.code(value))
 	}
-	return slices.ContainsFunc(space.Bases, func(other model.State) bool { return slices.Equal(base, other) })
+	return slices.ContainsFunc(space.Bases, func(other system.State) bool { return slices.Equal(base, other) })
 }
 
 // successors sets the rank of each target from that of their source, looking
 // only at the digits that differ. It reports whether all are configurations.
-func (r *ranking) successors(ranks []uint64, rank uint64, source model.State, targets []uint64) bool {
+func (r *ranking) successors(ranks []uint64, rank uint64, source system.State, targets []uint64) bool {
 	for i := range ranks {
 		target, next := targets[i*r.words:][:r.words], rank
 		var last *digit
@@ -211,7 +211,7 @@ func (r *ranking) cutWindows() {
 	}
 	digits := slices.DeleteFunc(slices.Clone(r.digits), func(d digit) bool { return d.Width == 0 })
 	slices.SortFunc(digits, func(a, b digit) int { return a.Offset - b.Offset })
-	state := make(model.State, 1)
+	state := make(system.State, 1)
 	for r.inputs = math.MaxUint64; len(digits) > 0; {
 		n, start := 1, digits[0].Offset
 		for n < len(digits) && digits[n].Offset+digits[n].Width <= start+windowBits {
@@ -234,7 +234,7 @@ func (r *ranking) cutWindows() {
 }
 
 // rankBatch returns the rank of each target of a batch, reusing a slice.
-func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *model.Batch) ([]uint64, error) {
+func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *system.Batch) ([]uint64, error) {
 	edges := int(batch.Ends[len(batch.Ends)-1])
 	if ranks = slices.Grow(ranks[:0], edges)[:edges]; !r.allSuccessors(ranks, sourceRanks, sources, batch) {
 		return nil, errLeftSpace
@@ -244,7 +244,7 @@ func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *model.B
 
 // allSuccessors is successors for each source of a batch. Where there are windows
 // it looks them up, in loops with no branch to mispredict.
-func (r *ranking) allSuccessors(ranks, sourceRanks, sources []uint64, batch *model.Batch) bool {
+func (r *ranking) allSuccessors(ranks, sourceRanks, sources []uint64, batch *system.Batch) bool {
 	if r.windows == nil {
 		for i := range batch.Ends {
 			first, end := batch.Edges(i)
@@ -281,11 +281,11 @@ func (r *ranking) allSuccessors(ranks, sourceRanks, sources []uint64, batch *mod
 
 // A decoder turns ranks into states, quickly when they are near each other.
 type decoder struct {
-	first uint64      // of the block
-	high  model.State // the block's first state
+	first uint64       // of the block
+	high  system.State // the block's first state
 }
 
-func (c *decoder) decode(r *ranking, rank uint64, into model.State) {
+func (c *decoder) decode(r *ranking, rank uint64, into system.State) {
 	if c.high == nil || rank-c.first >= r.block {
 		c.first = rank - rank%r.block
 		c.high = append(c.high[:0], r.bases[rank/r.perBase]...)

@@ -8,18 +8,18 @@ import (
 	"testing"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // randomSpace has digits with gaps between them and in their codes, some across
 // words. Bit 0 is an input. It also returns the configurations, in order.
-func randomSpace(random *rand.Rand, words int) (*model.Space, []model.State) {
-	space := &model.Space{Bases: []model.State{make(model.State, words), make(model.State, words)}}
+func randomSpace(random *rand.Rand, words int) (*system.Space, []system.State) {
+	space := &system.Space{Bases: []system.State{make(system.State, words), make(system.State, words)}}
 	space.Bases[0][0] = 1
 	space.Bases = space.Bases[:1+random.IntN(2)]
 	widest := []int{4, 20 * words}[random.IntN(2)]
 	for offset := 1 + random.IntN(9); len(space.Digits) < 5; offset += random.IntN(4 * words) {
-		d := model.Digit{Offset: offset, Width: 3 + random.IntN(widest), Count: 1 + random.Uint64N(6)}
+		d := system.Digit{Offset: offset, Width: 3 + random.IntN(widest), Count: 1 + random.Uint64N(6)}
 		if offset += d.Width; offset > 64*words {
 			break
 		}
@@ -44,9 +44,9 @@ func randomSpace(random *rand.Rand, words int) (*model.Space, []model.State) {
 		}
 		numbers = longer
 	}
-	var states []model.State
+	var states []system.State
 	for _, number := range numbers {
-		state := make(model.State, words)
+		state := make(system.State, words)
 		for bit := range 64 * words {
 			state[bit/64] |= uint64(number.Bit(bit)) << (bit % 64)
 		}
@@ -64,9 +64,9 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 			t.Fatalf("seed %d: %v, or the wrong size", seed, err)
 		}
 		var d decoder
-		decoded, got := make(model.State, words), make([]uint64, 1)
-		step := func(rank uint64, target model.State) bool {
-			return r.allSuccessors(got, []uint64{rank}, states[rank], &model.Batch{Ends: []uint32{1}, Targets: target})
+		decoded, got := make(system.State, words), make([]uint64, 1)
+		step := func(rank uint64, target system.State) bool {
+			return r.allSuccessors(got, []uint64{rank}, states[rank], &system.Batch{Ends: []uint32{1}, Targets: target})
 		}
 		for rank := uint64(0); rank < r.size; rank += 1 + random.Uint64N(9) {
 			state := states[rank]
@@ -87,7 +87,7 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 }
 
 func TestASpaceTooLargeToNumberIsOutOfMemory(t *testing.T) {
-	space := &model.Space{Bases: []model.State{{0, 0}}, Digits: []model.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}}}
+	space := &system.Space{Bases: []system.State{{0, 0}}, Digits: []system.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}}}
 	if _, err := newRanking(space, 2); !errors.As(err, new(*explorer.MemoryError)) {
 		t.Errorf("got %v", err)
 	}

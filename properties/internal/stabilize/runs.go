@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Run starts in a configuration, and follows edges by their place among those
 // of their source.
 type Run struct {
-	First model.State
+	First system.State
 	Edges []int
 	// Loops says that the last edge returns to First.
 	Loops bool
@@ -40,7 +40,7 @@ func (r *Result) Escape(ctx context.Context) (*Run, error) {
 	return &Run{First: r.state(rank), Edges: []int{edge}}, err
 }
 
-func (r *Result) firstEscape(ctx context.Context, worker model.Worker, first, end uint64) (uint64, error) {
+func (r *Result) firstEscape(ctx context.Context, worker system.Worker, first, end uint64) (uint64, error) {
 	var sources, ranks []uint64
 	for rank := r.table.find(legitimate, first, end); rank < end; rank = r.table.find(legitimate, rank+1, end) {
 		sources = append(sources, rank)

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // The worst case of a configuration is one more than the greatest among its
@@ -46,7 +46,7 @@ type frame struct {
 // A searcher is one thread of the search.
 type searcher struct {
 	*Result
-	worker model.Worker
+	worker system.Worker
 	work   *dealer
 	lanes  []lane
 	states []uint64 // the current state of each lane
@@ -67,7 +67,7 @@ type tally struct {
 	histogram              []int64
 	unbounded, transitions int64
 	stuck                  uint64 // the least illegitimate Final configuration
-	status                 model.Status
+	status                 system.Status
 	always                 []uint64 // the atoms that were true everywhere
 	failed                 map[int]bool
 }
@@ -125,10 +125,10 @@ func (s *searcher) retire() {
 	}
 }
 
-func (s *searcher) current(lane int) model.State { return s.states[lane*s.words:][:s.words] }
+func (s *searcher) current(lane int) system.State { return s.states[lane*s.words:][:s.words] }
 
 // absorb moves each lane of a batch on by one configuration.
-func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
+func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 	if err := s.observe(batch); err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (s *searcher) absorb(batch *model.Batch, firstLane int) error {
 		top := frame{rank: l.current, pending: len(l.pending), edges: end - uint32(first)}
 		switch {
 		case s.goal.In(batch.Atoms[i*atomWords:]):
-		case batch.Status[i]&model.Final != 0:
+		case batch.Status[i]&system.Final != 0:
 			top.worst, s.stuck = table.endless, min(s.stuck, l.current)
 		case l.cycles():
 			top.worst = table.endless
@@ -190,12 +190,12 @@ func (l *lane) postpone(cells []uint32, ranks, targets []uint64, words int) (wor
 }
 
 // observe notes what other claims need to know of a batch.
-func (s *searcher) observe(batch *model.Batch) error {
+func (s *searcher) observe(batch *system.Batch) error {
 	for _, failure := range batch.Failures {
-		if failure.Claim < 0 {
+		if failure.Property < 0 {
 			return errTrouble
 		}
-		s.failed[failure.Claim] = true
+		s.failed[failure.Property] = true
 	}
 	for _, status := range batch.Status {
 		s.status |= status

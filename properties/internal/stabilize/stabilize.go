@@ -14,16 +14,16 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/explorer"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A Result is what a pass over all configurations found. It does not depend on
 // the number of workers, and holds memory until it is closed.
 type Result struct {
-	// Failure, if set, is a model.RunTimeError or model.LimitReached in the
+	// Failure, if set, is a system.RunTimeError or system.LimitReached in the
 	// configuration FailsIn. It ended the pass, and voids all else.
 	Failure int
-	FailsIn model.State
+	FailsIn system.State
 
 	Configurations, Transitions int64
 	// Histogram[k] counts the configurations that need at most and possibly k
@@ -31,29 +31,29 @@ type Result struct {
 	Histogram []int64
 	Unbounded int64
 	// Stuck is the first illegitimate configuration where a run may end, if any.
-	Stuck model.State
+	Stuck system.State
 
 	// Status is the union over all configurations, Always has the atoms that are
-	// true in all, Failed the claims with a model.Failure, and Fired the actions
+	// true in all, Failed the claims with a system.Failure, and Fired the actions
 	// that some configuration enables.
-	Status model.Status
+	Status system.Status
 	Always []uint64
 	Failed map[int]bool
 	Fired  []bool
 
 	*ranking
 	table   table
-	goal    model.AtomID
-	info    *model.Info
+	goal    system.AtomID
+	info    *system.Info
 	options explorer.Options
 	budget  *explorer.Budget
-	workers []model.Worker
+	workers []system.Worker
 }
 
 // Search makes the pass. The program must keep loops, evaluate the atom that says
 // what is legitimate, and stay open as long as the result. Options.Workers must
 // be positive. The error may be the context's, or an *explorer.MemoryError.
-func Search(ctx context.Context, info *model.Info, space *model.Space, program model.Program, goal model.AtomID, options explorer.Options) (*Result, error) {
+func Search(ctx context.Context, info *system.Info, space *system.Space, program system.Program, goal system.AtomID, options explorer.Options) (*Result, error) {
 	ranking, err := newRanking(space, info.Words())
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func tabulating(configurations string) string {
 // Close releases the table. The exported fields stay valid.
 func (r *Result) Close() { r.budget.Close() }
 
-func (r *Result) search(ctx context.Context, program model.Program) error {
+func (r *Result) search(ctx context.Context, program system.Program) error {
 	// A small space is done before another worker would be ready.
 	for range min(uint64(r.options.Workers), 1+r.size/4096) {
 		worker, err := program.Worker()
@@ -164,8 +164,8 @@ func (r *Result) findTrouble(ctx context.Context) error {
 			return err
 		}
 		for _, failure := range batch.Failures {
-			if failure.Claim < 0 {
-				r.Failure, r.FailsIn = failure.Claim, r.state(rank+uint64(failure.Source))
+			if failure.Property < 0 {
+				r.Failure, r.FailsIn = failure.Property, r.state(rank+uint64(failure.Source))
 				return nil
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -59,7 +59,7 @@ func shown(r *properties.Report) []properties.Result {
 		return r.Results
 	}
 	return slices.DeleteFunc(slices.Clone(r.Results), func(result properties.Result) bool {
-		return result.Kind == model.NoUnread.String() && result.Verdict != properties.Violated
+		return result.Kind == system.NoUnread.String() && result.Verdict != properties.Violated
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -14,7 +14,7 @@ import (
 func checkOf(reports ...*properties.Report) *Check {
 	check := &Check{Name: "spec"}
 	for _, report := range reports {
-		check.Instances = append(check.Instances, Instance{Outcome: sweep.Outcome{Info: &model.Info{}, Report: report}})
+		check.Instances = append(check.Instances, Instance{Outcome: sweep.Outcome{Info: &system.Info{}, Report: report}})
 	}
 	return check
 }
@@ -43,7 +43,7 @@ func firstRow(t *testing.T, check *Check) map[string]string {
 func TestColumnsHaveDistinctNames(t *testing.T) {
 	report := &properties.Report{States: 7}
 	add := func(name string) {
-		report.Params = append(report.Params, model.Binding{Name: name, Value: model.IntValue(3)})
+		report.Params = append(report.Params, system.Binding{Name: name, Value: system.IntValue(3)})
 		report.Results = append(report.Results, properties.Result{Name: name, Verdict: properties.Holds})
 	}
 	for name := range firstRow(t, checkOf(report)) {
@@ -64,7 +64,7 @@ func TestATableShowsWhatHoldsVacuously(t *testing.T) {
 	report := func(n int64, vacuous bool) *properties.Report {
 		return &properties.Report{
 			Verdict: properties.Holds,
-			Params:  properties.Params{{Name: "N", Value: model.IntValue(n)}},
+			Params:  properties.Params{{Name: "N", Value: system.IntValue(n)}},
 			Results: []properties.Result{{Name: "served", Verdict: properties.Holds, Vacuous: vacuous}},
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 )
 
 // GitHub obeys a line whose first visible characters are "::", and "##[" anywhere.
@@ -28,9 +28,9 @@ func Defuse(text string) string {
 
 // WriteAnnotations writes a GitHub workflow command for each thing that went wrong.
 func (u *Suite) WriteAnnotations(w io.Writer) {
-	annotateError(w, model.Position{File: u.Name}, "bad spec", u.Err)
+	annotateError(w, system.Position{File: u.Name}, "bad spec", u.Err)
 	if u.NotLoaded != "" {
-		annotate(w, model.Position{File: u.Name}, "not loaded", u.NotLoaded)
+		annotate(w, system.Position{File: u.Name}, "not loaded", u.NotLoaded)
 	}
 	for _, result := range u.Results {
 		title := fmt.Sprintf("test %q", result.Test.Name)
@@ -41,7 +41,7 @@ func (u *Suite) WriteAnnotations(w io.Writer) {
 	}
 }
 
-func annotateError(w io.Writer, at model.Position, title string, err error) {
+func annotateError(w io.Writer, at system.Position, title string, err error) {
 	if list, ok := errors.AsType[lang.Errors](err); ok {
 		for _, e := range list {
 			annotate(w, cmp.Or(e.At, at), title, e.Message)
@@ -51,7 +51,7 @@ func annotateError(w io.Writer, at model.Position, title string, err error) {
 	}
 }
 
-func annotate(w io.Writer, at model.Position, title, message string) {
+func annotate(w io.Writer, at system.Position, title, message string) {
 	escapes := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
 	inMessage := strings.NewReplacer(escapes...)
 	inProperty := strings.NewReplacer(append(escapes, ":", "%3A", ",", "%2C")...)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
 )
@@ -33,7 +33,7 @@ func TestNoTextForgesAnAnnotation(t *testing.T) {
 		for range 1 + random.IntN(6) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		at := model.Position{File: text, Line: 1}
+		at := system.Position{File: text, Line: 1}
 		failure := spectest.Case{
 			At: at, Verdict: properties.Violated, Message: text, Report: &properties.Report{Name: text},
 		}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
 )
@@ -56,10 +56,10 @@ func WriteJUnit(w io.Writer, suites []*Suite) error {
 	for _, u := range suites {
 		suite := junitSuite{junitTotals: junitTotals{Name: u.Name}}
 		if u.Err != nil {
-			suite.Cases = append(suite.Cases, u.brokenCase("load", model.Position{File: u.Name}, u.Err))
+			suite.Cases = append(suite.Cases, u.brokenCase("load", system.Position{File: u.Name}, u.Err))
 		}
 		if u.NotLoaded != "" {
-			c := u.newCase("load", model.Position{File: u.Name})
+			c := u.newCase("load", system.Position{File: u.Name})
 			c.Error = &junitProblem{Message: u.NotLoaded, Type: properties.Inconclusive.String()}
 			suite.Cases = append(suite.Cases, c)
 		}
@@ -103,11 +103,11 @@ func (t *junitTotals) count(c *junitCase) {
 // milliseconds rounds seconds, which keeps an exponent out of their spelling.
 func milliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
 
-func (u *Suite) newCase(name string, at model.Position) *junitCase {
+func (u *Suite) newCase(name string, at system.Position) *junitCase {
 	return &junitCase{Name: name, Class: u.Name, File: filepath.ToSlash(at.File), Line: at.Line}
 }
 
-func (u *Suite) brokenCase(name string, at model.Position, err error) *junitCase {
+func (u *Suite) brokenCase(name string, at system.Position, err error) *junitCase {
 	c := u.newCase(name, at)
 	c.Error = &junitProblem{Message: "could not run", Type: "bad spec", Body: err.Error()}
 	return c

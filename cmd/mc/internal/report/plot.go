@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples/plot"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // HasFigure reports whether a claim comes to a number that can be plotted.
-func HasFigure(claim model.Claim) bool {
-	return claim.Kind == model.CostClaim || claim.Kind == model.Stabilizes
+func HasFigure(claim system.Property) bool {
+	return claim.Kind == system.CostProperty || claim.Kind == system.Stabilizes
 }
 
 // Plot sets the figures against the integer parameter with an index. A family is
@@ -22,7 +22,7 @@ func (c *Check) Plot(param int) plot.Plot {
 	families := c.families()
 	for _, name := range c.names() {
 		// A claim may apply to just some instances.
-		claim := c.Instances[slices.IndexFunc(c.Instances, func(i Instance) bool { return i.Report.Result(name) != nil })].Claim(name)
+		claim := c.Instances[slices.IndexFunc(c.Instances, func(i Instance) bool { return i.Report.Result(name) != nil })].Property(name)
 		if !HasFigure(claim) {
 			continue
 		}
@@ -38,7 +38,7 @@ func (c *Check) Plot(param int) plot.Plot {
 	return p
 }
 
-func extreme(family []Instance, param int, claim model.Claim) plot.Point {
+func extreme(family []Instance, param int, claim system.Property) plot.Point {
 	var points []plot.Point
 	for _, instance := range family {
 		point := plot.Point{X: float64(instance.Report.Params[param].Value.Int), Y: math.NaN()}
@@ -56,7 +56,7 @@ func extreme(family []Instance, param int, claim model.Claim) plot.Point {
 		points = append(points, point)
 	}
 	byValue := func(a, b plot.Point) int { return cmp.Compare(a.Y, b.Y) }
-	if claim.Cost != nil && claim.Cost.Aggregate == model.Min {
+	if claim.Cost != nil && claim.Cost.Aggregate == system.Min {
 		return slices.MinFunc(points, byValue)
 	}
 	return slices.MaxFunc(points, byValue)

@@ -5,13 +5,13 @@ import (
 	"io"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
 // WriteReplay writes as much of a run as the spec allows, and what became of it.
 // show holds the expressions behind replayed.Shown. Info may be nil if it was stopped.
-func (s Style) WriteReplay(w io.Writer, name string, info *model.Info, replayed *properties.Replayed, show []string) {
+func (s Style) WriteReplay(w io.Writer, name string, info *system.Info, replayed *properties.Replayed, show []string) {
 	if replayed.Stopped != properties.Finished {
 		s.wrapped(w, yellow, "inconclusive", replayed.Reason)
 		return

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -13,9 +13,9 @@ import (
 // member is an instance with two invariants and two costs that come to figure.
 // With a negative figure, the costs and one invariant are inconclusive.
 func member(n int64, graph string, figure float64) Instance {
-	info := &model.Info{Claims: []model.Claim{
-		{Name: "most", Kind: model.CostClaim, Cost: &model.Cost{Aggregate: model.Max}},
-		{Name: "least", Kind: model.CostClaim, Cost: &model.Cost{Aggregate: model.Min}},
+	info := &system.Info{Properties: []system.Property{
+		{Name: "most", Kind: system.CostProperty, Cost: &system.Cost{Aggregate: system.Max}},
+		{Name: "least", Kind: system.CostProperty, Cost: &system.Cost{Aggregate: system.Min}},
 	}}
 	verdict, cost := properties.Holds, &properties.Cost{Value: properties.Figure{Value: figure}}
 	if figure < 0 {
@@ -23,7 +23,7 @@ func member(n int64, graph string, figure float64) Instance {
 	}
 	return Instance{Member: graph, Outcome: sweep.Outcome{Info: info, Report: &properties.Report{
 		Verdict: verdict,
-		Params:  properties.Params{{Name: "N", Value: model.IntValue(n)}},
+		Params:  properties.Params{{Name: "N", Value: system.IntValue(n)}},
 		Results: []properties.Result{
 			{Name: "always_decided", Verdict: properties.Holds},
 			{Name: "sometimes_open", Verdict: verdict},

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -74,7 +74,7 @@ func verdictWords(verdict properties.Verdict, withinBounds bool) string {
 // heading of its trace will.
 func (i Instance) remark(result properties.Result) string {
 	if result.Cost != nil {
-		return costWords(i.Claim(result.Name), result)
+		return costWords(i.Property(result.Name), result)
 	}
 	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated {
 		return ""
@@ -82,7 +82,7 @@ func (i Instance) remark(result properties.Result) string {
 	return result.Reason
 }
 
-func costWords(claim model.Claim, result properties.Result) string {
+func costWords(claim system.Property, result properties.Result) string {
 	figure := result.Value
 	words := figure.String()
 	if figure.Fraction != nil && !figure.Fraction.IsInt() {

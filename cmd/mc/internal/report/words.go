@@ -17,7 +17,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -101,7 +101,7 @@ func gridWidth(indent string, rows [][]cell) int {
 
 // Label tells an instance from the others of its spec: "N=3 K=2 graph(0-1, 1-2)".
 // member is empty unless the instance belongs to a family of topologies.
-func Label(params []model.Binding, member string) string {
+func Label(params []system.Binding, member string) string {
 	var parts []string
 	for _, param := range params {
 		parts = append(parts, param.Name+"="+param.Value.String())
@@ -110,7 +110,7 @@ func Label(params []model.Binding, member string) string {
 }
 
 // Heading writes the lines that say what a verdict is about, and what it rests on.
-func (s Style) Heading(w io.Writer, name string, params []model.Binding, assumptions model.Assumptions) {
+func (s Style) Heading(w io.Writer, name string, params []system.Binding, assumptions system.Assumptions) {
 	fmt.Fprintln(w, join(" ", s.paint(bold, name), Label(params, "")))
 	s.note(w, "assumes", assumptionWords(assumptions))
 }
@@ -138,11 +138,11 @@ func (s Style) hanging(column int, text string) string {
 
 var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts"}
 
-func assumptionValues(a model.Assumptions) []string {
+func assumptionValues(a system.Assumptions) []string {
 	return []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology, a.Timeouts}
 }
 
-func assumptionWords(a model.Assumptions) string {
+func assumptionWords(a system.Assumptions) string {
 	var parts []string
 	for i, value := range assumptionValues(a) {
 		if value != "" {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -38,8 +38,8 @@ type Session struct {
 }
 
 // Begin shows the start of a system, or the end of a trace if from is not nil.
-func (s *Session) Begin(ctx context.Context, system model.System, from *counterexamples.Trace) error {
-	if err := s.open(ctx, system, from); err != nil {
+func (s *Session) Begin(ctx context.Context, sys system.System, from *counterexamples.Trace) error {
+	if err := s.open(ctx, sys, from); err != nil {
 		return err
 	}
 	if !s.begun() && len(s.next) == 0 {
@@ -198,7 +198,7 @@ func (s *Session) showState(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var last model.Snapshot
+	var last system.Snapshot
 	for _, last = range trace.States() {
 	}
 	fmt.Fprintf(s.Out, "state %d\n", len(s.run.Steps))
@@ -212,14 +212,14 @@ func (s *Session) showStep(step counterexamples.Step) {
 	}
 	for _, move := range step.Moves {
 		for _, sent := range move.Sent {
-			if sent.Fate == model.Normal {
+			if sent.Fate == system.Normal {
 				fmt.Fprintf(s.Out, "  sends %s to %s\n", sent.Message, s.info.Processes[sent.To])
 			}
 		}
 	}
 }
 
-func (s *Session) assignments(variables []model.Variable) (words []string) {
+func (s *Session) assignments(variables []system.Variable) (words []string) {
 	for _, v := range variables {
 		words = append(words, v.Path(s.info)+" = "+v.Value.String())
 	}
@@ -233,12 +233,12 @@ func (s *Session) showOutlook(ctx context.Context) error {
 	}
 	for _, finding := range findings {
 		words := finding.Property.Name + " is violated"
-		if finding.Property.At == (model.Position{}) && finding.Headline != "" {
+		if finding.Property.At == (system.Position{}) && finding.Headline != "" {
 			words = finding.Property.Name + ": " + finding.Headline
 		}
 		fmt.Fprintf(s.Out, "! %s; \"trace\" explains\n", words)
 	}
-	if s.status&model.Final != 0 {
+	if s.status&system.Final != 0 {
 		fmt.Fprintln(s.Out, "The run may end here.")
 	}
 	return s.showMoves(ctx, listed)
@@ -284,7 +284,7 @@ func (s *Session) showMoves(ctx context.Context, most int) error {
 // describeStart gives what tells a start from the others: its variables where they
 // differ, who is faulty, and its choices if no variable shows them.
 func (s *Session) describeStart(start counterexamples.Step, all []*counterexamples.Trace) string {
-	var differing []model.Variable
+	var differing []system.Variable
 	for i, v := range start.Changed {
 		if slices.ContainsFunc(all, func(t *counterexamples.Trace) bool {
 			return i < len(t.Start.Changed) && t.Start.Changed[i].Value.String() != v.Value.String()
@@ -296,8 +296,8 @@ func (s *Session) describeStart(start counterexamples.Step, all []*counterexampl
 	for _, process := range start.Faulty {
 		words = append(words, s.info.Processes[process]+" is faulty")
 	}
-	telling := slices.DeleteFunc(slices.Clone(start.Moves), func(m model.Move) bool {
-		lost := slices.ContainsFunc(m.Sent, func(e model.Envelope) bool { return e.Fate == model.Lost })
+	telling := slices.DeleteFunc(slices.Clone(start.Moves), func(m system.Move) bool {
+		lost := slices.ContainsFunc(m.Sent, func(e system.Envelope) bool { return e.Fate == system.Lost })
 		return !lost && (len(m.Choices) == 0 || len(differing) > 0)
 	})
 	if len(telling) > 0 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -16,28 +16,28 @@ const maxStarts = 1000
 
 // A walk is a run that is being picked, and the steps that may extend it.
 type walk struct {
-	info     *model.Info
-	narrator model.Narrator
+	info     *system.Info
+	narrator system.Narrator
 	run      counterexamples.Run
 	// next holds the steps from the last state or, before the run has begun, into
 	// the first start states.
-	next       []model.Step
-	status     model.Status
+	next       []system.Step
+	status     system.Status
 	moreStarts bool
 }
 
 func (w *walk) begun() bool { return w.run.Init != nil || w.run.Anywhere }
 
 // state returns the last state, or nil before the start and after an error.
-func (w *walk) state() model.State { return w.run.State(len(w.run.Steps)) }
+func (w *walk) state() system.State { return w.run.State(len(w.run.Steps)) }
 
 // open moves to a system, and on it to the end of a trace, if there is one.
-func (w *walk) open(ctx context.Context, system model.System, trace *counterexamples.Trace) error {
+func (w *walk) open(ctx context.Context, sys system.System, trace *counterexamples.Trace) error {
 	var opened walk
-	_, err := model.Fit(system, func(system model.System) (err error) {
+	_, err := system.Fit(sys, func(sys system.System) (err error) {
 		opened.close()
-		opened = walk{info: system.Info()}
-		if opened.narrator, err = system.Narrator(); err != nil {
+		opened = walk{info: sys.Info()}
+		if opened.narrator, err = sys.Narrator(); err != nil {
 			return err
 		}
 		if trace != nil {
@@ -69,7 +69,7 @@ func (w *walk) close() {
 func (w *walk) look(ctx context.Context) (err error) {
 	w.next, w.status, w.moreStarts = nil, 0, false
 	if !w.begun() {
-		return w.narrator.Starts(ctx, nil, func(step model.Step) bool {
+		return w.narrator.Starts(ctx, nil, func(step system.Step) bool {
 			if w.moreStarts = len(w.next) == maxStarts; !w.moreStarts {
 				w.next = append(w.next, step)
 			}
@@ -88,7 +88,7 @@ func (w *walk) goTo(ctx context.Context, run counterexamples.Run) error {
 	moved := *w
 	moved.run = run
 	err := moved.look(ctx)
-	if outgrown, ok := errors.AsType[*model.Outgrown](err); ok {
+	if outgrown, ok := errors.AsType[*system.Outgrown](err); ok {
 		var trace *counterexamples.Trace
 		if moved.begun() {
 			if trace, err = counterexamples.Build(ctx, w.info, w.narrator, run, counterexamples.Finding{}); err != nil {
@@ -108,7 +108,7 @@ func (w *walk) goTo(ctx context.Context, run counterexamples.Run) error {
 }
 
 // extended returns the run with one more step.
-func (w *walk) extended(step model.Step) counterexamples.Run {
+func (w *walk) extended(step system.Step) counterexamples.Run {
 	if !w.begun() {
 		return counterexamples.Run{First: step.Target, Init: &step}
 	}
@@ -119,11 +119,11 @@ func (w *walk) extended(step model.Step) counterexamples.Run {
 
 // tell returns a step from state i of the run as a trace has it: with its changes,
 // and its epochs unshifted. Before the run has begun, it tells a start.
-func (w *walk) tell(ctx context.Context, i int, step model.Step) (*counterexamples.Trace, error) {
+func (w *walk) tell(ctx context.Context, i int, step system.Step) (*counterexamples.Trace, error) {
 	run := counterexamples.Run{First: step.Target, Init: &step}
 	if w.begun() {
 		from := w.run.State(i)
-		run = counterexamples.Run{First: from, Init: &model.Step{Target: from, Shift: w.run.Shift(i)}, Steps: []model.Step{step}}
+		run = counterexamples.Run{First: from, Init: &system.Step{Target: from, Shift: w.run.Shift(i)}, Steps: []system.Step{step}}
 	}
 	return counterexamples.Build(ctx, w.info, w.narrator, run, counterexamples.Finding{})
 }
@@ -131,15 +131,15 @@ func (w *walk) tell(ctx context.Context, i int, step model.Step) (*counterexampl
 // findings lists what the last step and the last state violate.
 func (w *walk) findings() []counterexamples.Finding {
 	var found []counterexamples.Finding
-	fail := func(ending counterexamples.Ending, problem model.Problem) {
+	fail := func(ending counterexamples.Ending, problem system.Problem) {
 		finding := counterexamples.Finding{Ending: ending, Headline: problem.Message, At: problem.At, Reasons: problem.Why}
-		switch problem.Claim {
-		case model.RunTimeError:
+		switch problem.Property {
+		case system.RunTimeError:
 			finding.Property = counterexamples.Property{Name: properties.ErrorProperty, Kind: properties.ErrorProperty}
-		case model.LimitReached:
+		case system.LimitReached:
 			finding.Property = counterexamples.Property{Name: properties.LimitProperty, Kind: properties.LimitProperty}
 		default:
-			finding.Property = counterexamples.PropertyOf(w.info.Claims[problem.Claim])
+			finding.Property = counterexamples.PropertyOf(w.info.Properties[problem.Property])
 		}
 		found = append(found, finding)
 	}
@@ -153,20 +153,20 @@ func (w *walk) findings() []counterexamples.Finding {
 		}
 	}
 	state := w.state()
-	for i, claim := range w.info.Claims {
+	for i, claim := range w.info.Properties {
 		switch {
 		case state == nil:
-		case claim.Kind == model.NoDeadlock && w.status&model.Stuck != 0, claim.Kind == model.NoUnread && w.status&model.Unread != 0:
-			fail(counterexamples.Stuck, model.Problem{Claim: i})
-		case claim.Kind == model.Invariant, claim.Kind == model.FinalStates && w.status&model.Final != 0:
+		case claim.Kind == system.NoDeadlock && w.status&system.Stuck != 0, claim.Kind == system.NoUnread && w.status&system.Unread != 0:
+			fail(counterexamples.Stuck, system.Problem{Property: i})
+		case claim.Kind == system.Invariant, claim.Kind == system.FinalStates && w.status&system.Final != 0:
 			ending := counterexamples.Reaches
-			if claim.Kind == model.FinalStates {
+			if claim.Kind == system.FinalStates {
 				ending = counterexamples.Final
 			}
 			if holds, why, problem := w.narrator.Judge(state, claim.Atom); problem != nil {
 				fail(counterexamples.Reaches, *problem)
 			} else if !holds {
-				fail(ending, model.Problem{Claim: i, Why: why})
+				fail(ending, system.Problem{Property: i, Why: why})
 			}
 		}
 	}

@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Each function here gets a call whose arguments, source.Args[1:], are right in number.
@@ -81,7 +81,7 @@ func (c *checker) subsets(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 // defaultProcess is the kind that a bare number or figure refers to: the enclosing
 // one with several members, or else the only one. Failing that it reports an
 // error, with a repair made from the format.
-func (c *checker) defaultProcess(at model.Position, format string) *typed.Process {
+func (c *checker) defaultProcess(at system.Position, format string) *typed.Process {
 	var arrays []*typed.Process
 	for _, p := range c.spec.Processes {
 		if p.Count != nil && (c.owner.Count == nil || p == c.owner.Process) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/spelling"
+	"github.com/mc/mc/model/system"
 )
 
 // maxErrors is how many errors are reported in one go.
@@ -20,7 +20,7 @@ type checker struct {
 	spec *typed.Spec
 	*scope
 
-	sources []model.Source
+	sources []system.Source
 	errors  diagnostic.List
 
 	entities  []*entity // in source order
@@ -51,7 +51,7 @@ func newMemo() memo {
 	return memo{map[*typed.Expr]facts{}, map[*typed.Type]facts{}, map[*typed.Local]int{}, map[*typed.Expr]*typed.Expr{}}
 }
 
-func newChecker(sources []model.Source) *checker {
+func newChecker(sources []system.Source) *checker {
 	top := &process{Process: &typed.Process{}, names: map[string]*entity{}}
 	return &checker{
 		spec:      &typed.Spec{Sources: sources, Top: top.Process},
@@ -68,16 +68,16 @@ func newChecker(sources []model.Source) *checker {
 }
 
 // forText returns a checker for text from outside the finished spec, such as a flag's.
-func (c *checker) forText(source model.Source) *checker {
+func (c *checker) forText(source system.Source) *checker {
 	child := *c
 	child.scope = &scope{owner: c.top}
-	child.sources = []model.Source{source}
+	child.sources = []system.Source{source}
 	child.memo = newMemo()
 	return &child
 }
 
 // errorf notes an error once, though a handler is checked for each kind of sender.
-func (c *checker) errorf(at model.Position, format string, args ...any) {
+func (c *checker) errorf(at system.Position, format string, args ...any) {
 	if len(c.errors) > maxErrors {
 		return
 	}
@@ -89,7 +89,7 @@ func (c *checker) errorf(at model.Position, format string, args ...any) {
 }
 
 // fail notes an error and returns an expression that causes no further ones.
-func (c *checker) fail(at model.Position, format string, args ...any) *typed.Expr {
+func (c *checker) fail(at system.Position, format string, args ...any) *typed.Expr {
 	c.errorf(at, format, args...)
 	return bad()
 }
@@ -112,9 +112,9 @@ func (c *checker) report() diagnostic.List {
 	return c.errors
 }
 
-func (c *checker) compare(a, b model.Position) int {
-	file := func(at model.Position) int {
-		return slices.IndexFunc(c.sources, func(s model.Source) bool { return s.Name == at.File })
+func (c *checker) compare(a, b system.Position) int {
+	file := func(at system.Position) int {
+		return slices.IndexFunc(c.sources, func(s system.Source) bool { return s.Name == at.File })
 	}
 	return cmp.Or(file(a)-file(b), a.Line-b.Line, a.Column-b.Column)
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 func (c *checker) checkSpec(l *loader) {
@@ -150,7 +150,7 @@ func (c *checker) declareEnum(enum *syntax.Expr) {
 }
 
 // use resolves e if need be, and reports whether it can be used at this place.
-func (c *checker) use(e *entity, at model.Position) bool {
+func (c *checker) use(e *entity, at system.Position) bool {
 	if e.resolving {
 		if e.Keyword == "def" || e.Keyword == "proc" {
 			c.errorf(at, "%s %s calls itself here, and there is no recursion; use a loop, a quantifier or reaches",

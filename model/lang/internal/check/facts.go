@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // The limits keep every later pass, which may write defs and procs out in full,
@@ -92,7 +92,7 @@ func (c *checker) factsOfType(t *typed.Type) facts {
 	return f
 }
 
-func (c *checker) descend(at model.Position) bool {
+func (c *checker) descend(at system.Position) bool {
 	c.depth++
 	if c.depth > maxDepth {
 		c.tooDeep(at)
@@ -102,7 +102,7 @@ func (c *checker) descend(at model.Position) bool {
 
 func (c *checker) ascend() { c.depth-- }
 
-func (c *checker) tooDeep(at model.Position) *typed.Expr {
+func (c *checker) tooDeep(at system.Position) *typed.Expr {
 	return c.fail(at, "with the declarations that it uses, this nests more than %d levels deep", maxDepth)
 }
 
@@ -118,7 +118,7 @@ func (c *checker) withinLimits(e *typed.Expr) *typed.Expr {
 	return e
 }
 
-func (c *checker) limitType(t *typed.Type, at model.Position) *typed.Type {
+func (c *checker) limitType(t *typed.Type, at system.Position) *typed.Type {
 	if c.factsOfType(t).size > maxTypeSize {
 		c.errorf(at, "this type has more than %d parts", maxTypeSize)
 		return invalid

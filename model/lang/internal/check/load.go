@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // maxFiles limits a spec with all that it imports.
@@ -67,7 +67,7 @@ func (c *Checked) Expression(text string) (*typed.Expr, error) {
 type loader struct {
 	read     func(name string) ([]byte, error)
 	finished map[string]bool // false while a file's imports are being read
-	sources  []model.Source
+	sources  []system.Source
 	decls    []syntax.Decl // with each file in the place of its first import
 	enums    []*syntax.Expr
 }

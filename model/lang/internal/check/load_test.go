@@ -11,8 +11,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -64,7 +64,7 @@ func TestImports(t *testing.T) {
 		t.Fatal(err)
 	}
 	spec := checked.Spec
-	names := mapped(spec.Sources, func(s model.Source) string { return s.Name })
+	names := mapped(spec.Sources, func(s system.Source) string { return s.Name })
 	if !slices.Equal(names, []string{"./specs/a.mc", "specs/lib/b.mc", "specs/d.mc", "specs/c.mc"}) {
 		t.Errorf("got sources %v", names)
 	}
@@ -99,39 +99,39 @@ process Node[N] {}`
 
 func TestFlagsReadBackPrintedValues(t *testing.T) {
 	checked := mustLoad(t, parameters)
-	symbol := func(name string) model.Value { return model.Value{Kind: model.Symbol, Name: name} }
-	list := func(values ...model.Value) []model.Value { return values }
-	one := model.IntValue(1)
-	two := model.IntValue(2)
-	yes := model.BoolValue(true)
+	symbol := func(name string) system.Value { return system.Value{Kind: system.Symbol, Name: name} }
+	list := func(values ...system.Value) []system.Value { return values }
+	one := system.IntValue(1)
+	two := system.IntValue(2)
+	yes := system.BoolValue(true)
 	for _, test := range []struct {
 		param string
-		value model.Value
+		value system.Value
 		want  string
 	}{
-		{"N", model.IntValue(-1 << 63), "-9223372036854775808"},
+		{"N", system.IntValue(-1 << 63), "-9223372036854775808"},
 		{"bug", symbol("NoAck"), "1"},
 		{"flag", yes, "1"},
-		{"x", model.Value{}, "none"},
+		{"x", system.Value{}, "none"},
 		{"x", two, "(wrap (id 2))"},
-		{"S", model.Value{Kind: model.Set}, "set"},
-		{"S", model.Value{Kind: model.Set, Items: list(one, two)}, "(set 1 2)"},
-		{"q", model.Value{Kind: model.Seq, Items: list(symbol("None"))}, "(seq 0)"},
-		{"ping", model.Value{Kind: model.Record, Name: "Ping"}, "struct"},
-		{"vote", model.Value{
-			Kind: model.Record, Name: "Vote", Keys: list(symbol("n"), symbol("by")), Items: list(one, model.Value{}),
+		{"S", system.Value{Kind: system.Set}, "set"},
+		{"S", system.Value{Kind: system.Set, Items: list(one, two)}, "(set 1 2)"},
+		{"q", system.Value{Kind: system.Seq, Items: list(symbol("None"))}, "(seq 0)"},
+		{"ping", system.Value{Kind: system.Record, Name: "Ping"}, "struct"},
+		{"vote", system.Value{
+			Kind: system.Record, Name: "Vote", Keys: list(symbol("n"), symbol("by")), Items: list(one, system.Value{}),
 		}, "(struct 1 none)"},
-		{"pair", model.Value{Kind: model.Record, Keys: list(symbol("a"), symbol("b")), Items: list(two, yes)},
+		{"pair", system.Value{Kind: system.Record, Keys: list(symbol("a"), symbol("b")), Items: list(two, yes)},
 			"(struct 2 1)"},
-		{"byNode", model.Value{Kind: model.Array, Keys: list(model.IntValue(0), one), Items: list(two, one)},
+		{"byNode", system.Value{Kind: system.Array, Keys: list(system.IntValue(0), one), Items: list(two, one)},
 			"(array 2 1)"},
-		{"byBug", model.Value{Kind: model.Array, Keys: list(symbol("None"), symbol("NoAck")), Items: list(two, one)},
+		{"byBug", system.Value{Kind: system.Array, Keys: list(symbol("None"), symbol("NoAck")), Items: list(two, one)},
 			"(array 2 1)"},
-		{"from1", model.Value{Kind: model.Array, Keys: list(one, two), Items: list(yes, model.BoolValue(false))},
+		{"from1", system.Value{Kind: system.Array, Keys: list(one, two), Items: list(yes, system.BoolValue(false))},
 			"(array 1 0)"},
 	} {
 		text := test.param + "=" + test.value.String()
-		if setting, err := checked.Setting([]string{text}, model.Assumptions{}); err != nil {
+		if setting, err := checked.Setting([]string{text}, system.Assumptions{}); err != nil {
 			t.Errorf("%s: %v", text, err)
 		} else if got := printed(setting.Params[0].Values[0]); got != test.want {
 			t.Errorf("%s: got %s, want %s", text, got, test.want)
@@ -144,7 +144,7 @@ func TestFlags(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			s, err := checked.Setting([]string{"N=2..4,6", "K=N-1, bug=None,NoAck"}, model.Assumptions{
+			s, err := checked.Setting([]string{"N=2..4,6", "K=N-1, bug=None,NoAck"}, system.Assumptions{
 				Network: "fifo,lossy", Faults: "dead=1,crash=2 of Node", Daemon: "distributed", Fairness: "none",
 				Topology: "graph(0-1: 4, 1-2)",
 			})
@@ -166,11 +166,11 @@ func TestFlags(t *testing.T) {
 		})
 	}
 	group.Wait()
-	s, err := checked.Setting(nil, model.Assumptions{Faults: "none", Topology: "graph()"})
+	s, err := checked.Setting(nil, system.Assumptions{Faults: "none", Topology: "graph()"})
 	if err != nil || *s.Assumptions.Faults != (typed.Faults{}) || s.Assumptions.Network != nil {
 		t.Errorf("got %+v, %v", s, err)
 	}
-	_, err = checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, model.Assumptions{
+	_, err = checked.Setting([]string{"n=2", "bug=NoAk", "flag", "S=1", "N=K"}, system.Assumptions{
 		Network: "losy", Faults: "crash", Daemon: "x", Fairness: "weak extra", Topology: "rign",
 	})
 	for _, want := range []string{

@@ -1,9 +1,9 @@
 package check
 
 import (
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 var (
@@ -100,7 +100,7 @@ func (c *checker) comparison(source *syntax.Expr, op typed.Op) *typed.Expr {
 }
 
 // unifyOrdered is unify for values that are to be put in order.
-func (c *checker) unifyOrdered(at model.Position, list []*typed.Expr) *typed.Type {
+func (c *checker) unifyOrdered(at system.Position, list []*typed.Expr) *typed.Type {
 	for i, e := range list {
 		list[i] = c.unwrap(e)
 	}

@@ -4,19 +4,19 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/spelling"
+	"github.com/mc/mc/model/system"
 )
 
 var (
-	propertyKinds = map[string]model.ClaimKind{
-		"invariant": model.Invariant, "bound": model.Invariant, "reachable": model.Reachable,
-		"final": model.FinalStates, "temporal": model.Temporal, "almost_surely": model.AlmostSurely,
-		"stabilizes": model.Stabilizes, "cost": model.CostClaim,
+	propertyKinds = map[string]system.PropertyKind{
+		"invariant": system.Invariant, "bound": system.Invariant, "reachable": system.Reachable,
+		"final": system.FinalStates, "temporal": system.Temporal, "almost_surely": system.AlmostSurely,
+		"stabilizes": system.Stabilizes, "cost": system.CostProperty,
 	}
-	// In the order of model.Aggregate and model.Counter.
+	// In the order of system.Aggregate and system.Counter.
 	aggregates = []string{"max", "min", "mean", "max_mean"}
 	counters   = []string{"sent", "steps", "moves", "rounds", "time"}
 
@@ -81,7 +81,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 	}
 	body := d.Body
 	p.Text = body.Text
-	if p.Kind == model.AlmostSurely {
+	if p.Kind == system.AlmostSurely {
 		if body.Kind == syntax.Unary && body.Word.Text == "eventually" {
 			body = body.Args[0]
 		} else {
@@ -91,7 +91,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 	}
 	p.Body = c.condition(body)
 	if c.factsOf(p.Body).old {
-		p.Kind = model.StepInvariant
+		p.Kind = system.StepInvariant
 		p.AtStart = c.atStart(p.Body)
 	}
 	c.formula(p.Body)
@@ -148,8 +148,8 @@ func (c *checker) choice(what string, word syntax.Span, choices []string) int {
 
 func (c *checker) cost(d *syntax.Cost) *typed.Cost {
 	cost := &typed.Cost{
-		Aggregate: model.Aggregate(c.choice("figure", d.Aggregate, aggregates)),
-		Counter:   model.Counter(c.choice("counter", d.Counter, counters)),
+		Aggregate: system.Aggregate(c.choice("figure", d.Aggregate, aggregates)),
+		Counter:   system.Counter(c.choice("counter", d.Counter, counters)),
 		Only:      d.Only.Text, From: c.condition(d.From), Until: c.condition(d.Until), Compare: d.Compare,
 	}
 	switch {

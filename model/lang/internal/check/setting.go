@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/spelling"
+	"github.com/mc/mc/model/system"
 )
 
 // settings checks the assumption lines and the tests, after the properties.
@@ -114,10 +114,10 @@ func (c *checker) overrideValue(source *syntax.Expr, t *typed.Type) *typed.Expr 
 // Setting checks the texts of the flags that override parameters and assumptions.
 // An empty text leaves an assumption as it is. The error is a diagnostic.List
 // whose messages name the flags.
-func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Setting, error) {
+func (c *Checked) Setting(params []string, assumed system.Assumptions) (typed.Setting, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	child := c.checker.forText(model.Source{})
+	child := c.checker.forText(system.Source{})
 	var setting typed.Setting
 	var overrides []syntax.Override
 	for _, text := range params {
@@ -132,7 +132,7 @@ func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Set
 		if flag[1] == "" {
 			continue
 		}
-		parse := func(source model.Source) (*syntax.Assumption, error) {
+		parse := func(source system.Source) (*syntax.Assumption, error) {
 			return syntax.ParseAssumption(flag[0], source)
 		}
 		if a := parseFlag(child, "--"+flag[0], flag[1], parse); a != nil {
@@ -143,13 +143,13 @@ func (c *Checked) Setting(params []string, assumed model.Assumptions) (typed.Set
 		return setting, nil
 	}
 	for _, err := range child.errors {
-		err.At, err.Line = model.Position{File: err.At.File}, ""
+		err.At, err.Line = system.Position{File: err.At.File}, ""
 	}
 	return typed.Setting{}, child.errors
 }
 
 // parseFlag reads a flag's text as a source that is named like the whole flag.
-func parseFlag[T any](c *checker, flag, text string, parse func(model.Source) (T, error)) (parsed T) {
+func parseFlag[T any](c *checker, flag, text string, parse func(system.Source) (T, error)) (parsed T) {
 	source, err := syntax.Decode(flag+" "+text, []byte(text))
 	if err == nil {
 		parsed, err = parse(source)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 var opNames = map[typed.Op]string{
@@ -199,8 +199,8 @@ func TestPropertiesAndOrder(t *testing.T) {
 		init {}; process P { init { assert b: true; assert true; assert b: true } }; init {}
 		invariant plain: x == 0; invariant step: x >= old(x); almost_surely luck: eventually x == 1
 		cost c: max_mean(sent(M) from x == 0 until x == 1) < unbounded`).Spec
-	kinds := mapped(spec.Properties, func(p *typed.Property) model.ClaimKind { return p.Kind })
-	want := []model.ClaimKind{model.Invariant, model.StepInvariant, model.AlmostSurely, model.CostClaim}
+	kinds := mapped(spec.Properties, func(p *typed.Property) system.PropertyKind { return p.Kind })
+	want := []system.PropertyKind{system.Invariant, system.StepInvariant, system.AlmostSurely, system.CostProperty}
 	if !slices.Equal(kinds, want) {
 		t.Errorf("got kinds %v, want %v", kinds, want)
 	}
@@ -208,7 +208,7 @@ func TestPropertiesAndOrder(t *testing.T) {
 		t.Errorf("got %q with body %s", luck.Text, printed(luck.Body))
 	}
 	c := spec.Properties[3].Cost
-	if c.Aggregate != model.MaxMean || c.Counter != model.Sent || c.Only != "M" || c.From.Text != "x == 0" ||
+	if c.Aggregate != system.MaxMean || c.Counter != system.Sent || c.Only != "M" || c.From.Text != "x == 0" ||
 		c.Until.Text != "x == 1" || c.Compare != "<" || c.Claimed != nil {
 		t.Errorf("got cost %+v", c)
 	}

@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // An Error is one problem at one place.
 type Error struct {
-	At      model.Position
+	At      system.Position
 	Message string
 	Line    string // the source line where At starts; empty if unknown
 }
@@ -23,7 +23,7 @@ type Error struct {
 type List []*Error
 
 // At returns a list of one error, which quotes its line if sources has the file.
-func At(sources []model.Source, at model.Position, format string, args ...any) List {
+func At(sources []system.Source, at system.Position, format string, args ...any) List {
 	err := &Error{At: at, Message: fmt.Sprintf(format, args...)}
 	for _, source := range sources {
 		if source.Name == at.File {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 func TestUnderlineSitsUnderTheCulprit(t *testing.T) {
@@ -25,8 +25,8 @@ func TestUnderlineSitsUnderTheCulprit(t *testing.T) {
 			"..." + long[:120] + "y" + long[:119] + "...", strings.Repeat(" ", 123) + "^",
 		},
 	} {
-		sources := []model.Source{{Name: "a.mc", Text: "first\n" + test.line + "\nlast"}}
-		at := model.Position{File: "a.mc", Line: 2, Column: test.from, EndLine: 2, EndColumn: test.to}
+		sources := []system.Source{{Name: "a.mc", Text: "first\n" + test.line + "\nlast"}}
+		at := system.Position{File: "a.mc", Line: 2, Column: test.from, EndLine: 2, EndColumn: test.to}
 		want := at.String() + ": 1 problem\n    " + test.shown + "\n    " + test.marked
 		if got := At(sources, at, "%d problem", 1).Error(); got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", test.name, got, want)
@@ -35,8 +35,8 @@ func TestUnderlineSitsUnderTheCulprit(t *testing.T) {
 }
 
 func TestErrorsWithoutALine(t *testing.T) {
-	list := append(At(nil, model.Position{}, "a"), At(nil, model.Position{File: "f"}, "b")...)
-	list = append(list, At(nil, model.Position{File: "f", Line: 2, Column: 3}, "c")...)
+	list := append(At(nil, system.Position{}, "a"), At(nil, system.Position{File: "f"}, "b")...)
+	list = append(list, At(nil, system.Position{File: "f", Line: 2, Column: 3}, "c")...)
 	if got, want := list.Error(), "a\nf: b\nf:2:3: c"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

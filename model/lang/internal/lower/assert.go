@@ -3,17 +3,17 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 func (l *lowering) assert(s *typed.Stmt) {
-	claim := slices.IndexFunc(l.Claims, func(c model.Claim) bool { return c.Kind == model.Assertion && c.Name == s.Name })
+	claim := slices.IndexFunc(l.Properties, func(c system.Property) bool { return c.Kind == system.Assertion && c.Name == s.Name })
 	soFar := core.True
 	for _, conjunct := range conjuncts(s.Value) {
 		holds := l.under(soFar, conjunct).scalar()
-		if slices.Contains(l.detail.Claims, claim) {
+		if slices.Contains(l.detail.Properties, claim) {
 			l.If(l.And(soFar, l.Not(holds)), func() { l.noteFailure(claim, conjunct) })
 		}
 		soFar = l.And(soFar, holds)
@@ -21,7 +21,7 @@ func (l *lowering) assert(s *typed.Stmt) {
 }
 
 func (l *lowering) noteFailure(claim int, conjunct *typed.Expr) {
-	event := &Event{Kind: Failed, Claim: claim, At: conjunct.At, Name: conjunct.Text}
+	event := &Event{Kind: Failed, Property: claim, At: conjunct.At, Name: conjunct.Text}
 	var data []datum
 	if l.detail.Story {
 		for _, operand := range telling(conjunct) {
@@ -53,8 +53,8 @@ func (l *lowering) keepFailures() {
 // mayLoseFailures reports whether a block could be ruled out after an assertion
 // has failed in it, in a program that looks for such failures.
 func (l *lowering) mayLoseFailures(block []*typed.Stmt) bool {
-	isAssertion := func(claim int) bool { return l.Claims[claim].Kind == model.Assertion }
-	return slices.ContainsFunc(l.detail.Claims, isAssertion) && dropsAfterAssert(block)
+	isAssertion := func(claim int) bool { return l.Properties[claim].Kind == system.Assertion }
+	return slices.ContainsFunc(l.detail.Properties, isAssertion) && dropsAfterAssert(block)
 }
 
 // dropsAfterAssert reports whether a require or choose may run after an assert.

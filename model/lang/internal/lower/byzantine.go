@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // forgedRules lets a process receive anything from those that may be byzantine.
@@ -46,7 +46,7 @@ func (l *lowering) tamperRules(p *process) {
 		if !x.toMoves {
 			continue
 		}
-		mover := model.Mover{Action: "tamper", Kind: model.Tampers, Optional: true}
+		mover := system.Mover{Action: "tamper", Kind: system.Tampers, Optional: true}
 		l.unit(l.suffers(p, byzantine), func() {
 			l.move(rule{event: &Event{Mover: mover, At: x.decl.At, Solo: true}, body: func() {
 				l.locate(x.target, func(at place) {

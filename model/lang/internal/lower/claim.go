@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // atomLimit is the most conditions that the properties of an instance may have.
@@ -38,7 +38,7 @@ func known(bits core.Bits) []uint64 {
 }
 
 // recall binds the names of an atom, and returns its condition.
-func (l *lowering) recall(id model.AtomID) *typed.Expr {
+func (l *lowering) recall(id system.AtomID) *typed.Expr {
 	for _, f := range l.atoms[id].bound {
 		l.locals[f.local] = l.unpack(l.Constant(f.words).Resized(f.shape.width), f.shape)
 	}
@@ -46,9 +46,9 @@ func (l *lowering) recall(id model.AtomID) *typed.Expr {
 }
 
 // atom returns the id of a condition of the latest claim.
-func (l *lowering) atom(a atom) model.AtomID {
+func (l *lowering) atom(a atom) system.AtomID {
 	if a.body == nil {
-		return model.NoAtom
+		return system.NoAtom
 	}
 	id := -1
 	if len(a.bound) == 0 {
@@ -60,18 +60,18 @@ func (l *lowering) atom(a atom) model.AtomID {
 		if id = len(l.atoms); id == atomLimit {
 			l.refuse(a.body.At, "the properties have more than %d conditions; quantify over smaller sets", atomLimit)
 		}
-		l.atoms, l.Atoms = append(l.atoms, a), append(l.Atoms, model.Atom{Text: a.body.Text, At: a.body.At})
+		l.atoms, l.Atoms = append(l.atoms, a), append(l.Atoms, system.Atom{Text: a.body.Text, At: a.body.At})
 	}
 	latest := &l.claimAtoms[len(l.claimAtoms)-1]
-	*latest = append(*latest, model.AtomID(id))
-	return model.AtomID(id)
+	*latest = append(*latest, system.AtomID(id))
+	return system.AtomID(id)
 }
 
 func (l *lowering) listClaims() {
-	add := func(claim model.Claim, property *typed.Property) *model.Claim {
-		claim.Atom = model.NoAtom
-		l.Claims, l.properties, l.claimAtoms = append(l.Claims, claim), append(l.properties, property), append(l.claimAtoms, nil)
-		return &l.Claims[len(l.Claims)-1]
+	add := func(claim system.Property, property *typed.Property) *system.Property {
+		claim.Atom = system.NoAtom
+		l.Properties, l.properties, l.claimAtoms = append(l.Properties, claim), append(l.properties, property), append(l.claimAtoms, nil)
+		return &l.Properties[len(l.Properties)-1]
 	}
 	mayEnd := false
 	for _, p := range l.Spec.Properties {
@@ -80,39 +80,39 @@ func (l *lowering) listClaims() {
 			continue
 		}
 		mayEnd = mayEnd || expectsAnEnd(p)
-		claim := add(model.Claim{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)
+		claim := add(system.Property{Name: p.Name, Kind: p.Kind, Text: p.Text, At: p.At}, p)
 		switch p.Kind {
-		case model.StepInvariant:
-		case model.Temporal:
+		case system.StepInvariant:
+		case system.Temporal:
 			l.refuseBareConditions(p.Body)
 			claim.Formula = l.formula(p.Body, nil)
-		case model.CostClaim:
+		case system.CostProperty:
 			claim.Cost = l.cost(p.Cost)
 		default:
-			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == model.FinalStates})
+			claim.Atom = l.atom(atom{body: p.Body, final: p.Kind == system.FinalStates})
 		}
 		claim.Premises = l.listPremises()
-		if p.Kind == model.Stabilizes {
+		if p.Kind == system.Stabilizes {
 			for _, bound := range l.Spec.Bounds {
 				claim.Within = append(claim.Within, l.atom(atom{body: bound.Body}))
 			}
 		}
 	}
 	for _, name := range l.Spec.Asserts {
-		add(model.Claim{Name: name, Kind: model.Assertion, At: l.firstAssert(name)}, nil)
+		add(system.Property{Name: name, Kind: system.Assertion, At: l.firstAssert(name)}, nil)
 	}
 	if !mayEnd {
-		add(model.Claim{Name: "deadlock", Kind: model.NoDeadlock}, nil)
+		add(system.Property{Name: "deadlock", Kind: system.NoDeadlock}, nil)
 	}
-	add(model.Claim{Name: "unread", Kind: model.NoUnread}, nil)
+	add(system.Property{Name: "unread", Kind: system.NoUnread}, nil)
 }
 
 // expectsAnEnd reports whether a property switches the built-in deadlock off.
 func expectsAnEnd(p *typed.Property) bool {
-	return p.Kind == model.FinalStates || p.Kind == model.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
+	return p.Kind == system.FinalStates || p.Kind == system.Stabilizes || mentions(p.Body, typed.Terminates, typed.Terminates)
 }
 
-func (in *Instance) firstAssert(name string) (at model.Position) {
+func (in *Instance) firstAssert(name string) (at system.Position) {
 	for _, k := range in.allKinds() {
 		eachStmt(code(k.decl), map[*typed.Proc]bool{}, func(s *typed.Stmt) {
 			if s.Op == typed.Assert && s.Name == name && at.Line == 0 {
@@ -132,17 +132,17 @@ func mentions(e *typed.Expr, first, last typed.Op) (found bool) {
 	return found
 }
 
-var formulaOps = map[typed.Op]model.FormulaOp{
-	typed.Not: model.Not, typed.And: model.And, typed.Or: model.Or, typed.Implies: model.Or,
-	typed.Forall: model.And, typed.Exists: model.Or,
-	typed.Always: model.Always, typed.Eventually: model.Eventually, typed.Until: model.Until,
-	typed.LeadsTo: model.LeadsTo, typed.Terminates: model.Terminates,
+var formulaOps = map[typed.Op]system.FormulaOp{
+	typed.Not: system.Not, typed.And: system.And, typed.Or: system.Or, typed.Implies: system.Or,
+	typed.Forall: system.And, typed.Exists: system.Or,
+	typed.Always: system.Always, typed.Eventually: system.Eventually, typed.Until: system.Until,
+	typed.LeadsTo: system.LeadsTo, typed.Terminates: system.Terminates,
 }
 
-func (l *lowering) formula(e *typed.Expr, bound []frozen) *model.Formula {
+func (l *lowering) formula(e *typed.Expr, bound []frozen) *system.Formula {
 	defer l.enter(e.At)()
 	if !mentions(e, typed.Always, typed.Terminates) {
-		return &model.Formula{Op: model.Holds, Text: e.Text, Atom: l.atom(atom{body: e, bound: bound})}
+		return &system.Formula{Op: system.Holds, Text: e.Text, Atom: l.atom(atom{body: e, bound: bound})}
 	}
 	if e.Op == typed.Initially {
 		// A formula is judged at the start of a run anyway.
@@ -152,7 +152,7 @@ func (l *lowering) formula(e *typed.Expr, bound []frozen) *model.Formula {
 	if !temporal {
 		l.refuse(e.At, "temporal operators cannot stand inside this expression")
 	}
-	f := &model.Formula{Op: op, Text: e.Text, Atom: model.NoAtom}
+	f := &system.Formula{Op: op, Text: e.Text, Atom: system.NoAtom}
 	if len(e.Binders) > 0 {
 		l.instantiate(f, e, e.Binders, bound, len(bound))
 		return f
@@ -173,8 +173,8 @@ func (l *lowering) formula(e *typed.Expr, bound []frozen) *model.Formula {
 	return f
 }
 
-func negation(f *model.Formula) *model.Formula {
-	return &model.Formula{Op: model.Not, Text: "!(" + f.Text + ")", Atom: model.NoAtom, Args: []*model.Formula{f}}
+func negation(f *system.Formula) *system.Formula {
+	return &system.Formula{Op: system.Not, Text: "!(" + f.Text + ")", Atom: system.NoAtom, Args: []*system.Formula{f}}
 }
 
 // decided evaluates a condition, if it does not depend on the state.
@@ -185,7 +185,7 @@ func (l *lowering) decided(e *typed.Expr) (holds, constant bool) {
 
 // instantiate adds to f an instance of the quantifier e for each value of binders.
 // The first outer of the bound names belong to other quantifiers.
-func (l *lowering) instantiate(f *model.Formula, e *typed.Expr, binders []typed.Binder, bound []frozen, outer int) {
+func (l *lowering) instantiate(f *system.Formula, e *typed.Expr, binders []typed.Binder, bound []frozen, outer int) {
 	if len(binders) > 0 {
 		local := binders[0].Local
 		l.unroll(l.domain(binders[0]), func(_ *core.Expr, item value) {
@@ -205,8 +205,8 @@ func (l *lowering) instantiate(f *model.Formula, e *typed.Expr, binders []typed.
 	f.Args = append(f.Args, instance)
 }
 
-func (l *lowering) cost(c *typed.Cost) *model.Cost {
-	cost := &model.Cost{
+func (l *lowering) cost(c *typed.Cost) *system.Cost {
+	cost := &system.Cost{
 		Aggregate: c.Aggregate, Counter: c.Counter, Only: c.Only, Compare: c.Compare,
 		From: l.atom(atom{body: c.From}), Until: l.atom(atom{body: c.Until}),
 	}
@@ -214,7 +214,7 @@ func (l *lowering) cost(c *typed.Cost) *model.Cost {
 	case c.Compare == "":
 	case c.Claimed == nil:
 		cost.ClaimedText = "unbounded"
-	case c.Aggregate == model.Mean || c.Aggregate == model.MaxMean:
+	case c.Aggregate == system.Mean || c.Aggregate == system.MaxMean:
 		cost.Claimed, cost.ClaimedText = fractions{l, map[*typed.Local]*big.Rat{}}.exact(c.Claimed), c.Claimed.Text
 	default:
 		cost.Claimed, cost.ClaimedText = big.NewRat(l.constantInt(c.Claimed), 1), c.Claimed.Text

@@ -3,16 +3,16 @@ package lower
 import (
 	"encoding/binary"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/system"
 )
 
 // A Decoder shows states, for one goroutine. Unpacking is slow and a cost in time
 // shows every state, so it remembers what the bits of each field stood for.
 type Decoder struct {
 	layout *Layout
-	values map[string]model.Value
-	mail   map[string][]model.Envelope
+	values map[string]system.Value
+	mail   map[string][]system.Envelope
 	key    []byte
 }
 
@@ -21,11 +21,11 @@ const decoderRoom = 1 << 14
 
 // Decoder returns a decoder of the layout's states.
 func (y *Layout) Decoder() *Decoder {
-	return &Decoder{layout: y, values: map[string]model.Value{}, mail: map[string][]model.Envelope{}}
+	return &Decoder{layout: y, values: map[string]system.Value{}, mail: map[string][]system.Envelope{}}
 }
 
 // Show decodes a state. Snapshots share the parts of their values.
-func (d *Decoder) Show(state model.State) (shown model.Snapshot) {
+func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	if len(d.values)+len(d.mail) > decoderRoom {
 		clear(d.values)
 		clear(d.mail)
@@ -38,14 +38,14 @@ func (d *Decoder) Show(state model.State) (shown model.Snapshot) {
 		}
 		return made
 	}
-	shown.Variables = make([]model.Variable, len(y.ordered))
+	shown.Variables = make([]system.Variable, len(y.ordered))
 	for i, v := range y.ordered {
 		value, known := d.values[string(d.keyOf(i, v.field, state))]
 		if !known {
 			value = l().export(l().read(v.place()), v.decl.Type)
 			d.values[string(d.key)] = value
 		}
-		shown.Variables[i] = model.Variable{Process: v.owner.index, Binding: model.Binding{Name: v.decl.Name, Value: value}}
+		shown.Variables[i] = system.Variable{Process: v.owner.index, Binding: system.Binding{Name: v.decl.Name, Value: value}}
 	}
 	for i, k := range y.links {
 		mail, known := d.mail[string(d.keyOf(i, k.field, state))]
@@ -64,7 +64,7 @@ func (d *Decoder) Show(state model.State) (shown model.Snapshot) {
 }
 
 // keyOf spells a field's index and bits into d.key.
-func (d *Decoder) keyOf(index int, f field, state model.State) []byte {
+func (d *Decoder) keyOf(index int, f field, state system.State) []byte {
 	d.key = binary.AppendUvarint(d.key[:0], uint64(index))
 	for bit, end := f.offset, f.offset+f.width; bit < end; {
 		width := min(end-bit, 64-bit%64)
@@ -74,12 +74,12 @@ func (d *Decoder) keyOf(index int, f field, state model.State) []byte {
 	return d.key
 }
 
-func (l *lowering) mailOn(k *link) (mail []model.Envelope) {
+func (l *lowering) mailOn(k *link) (mail []system.Envelope) {
 	for _, slot := range l.items(l.slots(k, l.load(k.field))) {
 		for which, decl := range k.messages {
 			if l.holds(k.slot, which, slot.code) == core.True {
 				message := l.export(l.content(k.slot, which, slot.code), decl.Type)
-				mail = append(mail, model.Envelope{From: k.from.index, To: k.to.index, Message: message})
+				mail = append(mail, system.Envelope{From: k.from.index, To: k.to.index, Message: message})
 			}
 		}
 	}

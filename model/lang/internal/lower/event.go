@@ -3,14 +3,14 @@ package lower
 import (
 	"fmt"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Detail says what a program computes beside the targets of its edges.
 type Detail struct {
-	Claims []int
+	Properties []int
 	// Loops keeps the edges that change nothing.
 	Loops bool
 	// Moves notes what fairness depends on, Mail every message, Picks every
@@ -30,17 +30,17 @@ type Event struct {
 	Kind EventKind
 	// Words is the number of arguments, which Values decodes.
 	Words int
-	At    model.Position
+	At    system.Position
 	Name  string
 
-	Mover  model.Mover // of Moved
+	Mover  system.Mover // of Moved
 	Strong bool
 	// Solo marks a move that never shares a step with another.
 	Solo          bool
 	Reads, Writes []string
 
 	From, To int      // of Received and Sent
-	Claim    int      // of Failed
+	Property int      // of Failed
 	Names    []string // of Failed: what each value is
 	Size     int      // of Outgrew: an index into the sizes
 
@@ -66,7 +66,7 @@ const (
 	Private              // the edge of a settled process, independent of all others
 	Shared               // the edge of a settled process, but not independent
 	Shifted              // by how much
-	Failed               // Claim, at the conjunct Name
+	Failed               // Property, at the conjunct Name
 	Explains             // the numbers for the message of the next event
 
 	Erred      // Name is the format of a message
@@ -79,7 +79,7 @@ const (
 )
 
 // Fates is what the number in a Sent or Received event means.
-var Fates = [...]model.Fate{model.Normal, model.Lost, model.Unsent, model.Discarded, model.Forged}
+var Fates = [...]system.Fate{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Forged}
 
 const (
 	delivered = iota
@@ -123,12 +123,12 @@ func (l *lowering) note(e *Event, data ...datum) {
 }
 
 // Values decodes the arguments of an event.
-func (in *Instance) Values(e *Event, args []uint64) []model.Value {
+func (in *Instance) Values(e *Event, args []uint64) []system.Value {
 	if len(e.shapes) == 0 {
 		return nil
 	}
 	l := in.evaluator(nil, nil)
-	values := make([]model.Value, len(e.shapes))
+	values := make([]system.Value, len(e.shapes))
 	for i, s := range e.shapes {
 		words := core.WordsFor(s.width)
 		values[i] = l.export(l.unpack(l.Constant(args[:words]).Resized(s.width), s), e.types[i])
@@ -173,14 +173,14 @@ func (l *lowering) stop(cond *core.Expr, kind EventKind, format string, numbers 
 }
 
 // Problem describes an Erred or Overflowed event.
-func (e *Event) Problem(numbers []int64) model.Problem {
+func (e *Event) Problem(numbers []int64) system.Problem {
 	args := make([]any, len(numbers))
 	for i, n := range numbers {
 		args[i] = n
 	}
-	problem := model.Problem{Claim: model.RunTimeError, At: e.At, Message: fmt.Sprintf(e.Name, args...)}
+	problem := system.Problem{Property: system.RunTimeError, At: e.At, Message: fmt.Sprintf(e.Name, args...)}
 	if e.Kind == Overflowed {
-		problem.Claim = model.LimitReached
+		problem.Property = system.LimitReached
 	}
 	return problem
 }

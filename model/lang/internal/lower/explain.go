@@ -3,14 +3,14 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Explain says why an atom is false in a state. If brief is set, or that proves too
 // much work, the one reason is the atom itself and explained is false.
-func (y *Layout) Explain(state model.State, id model.AtomID, brief bool) (why []model.Reason, explained bool) {
+func (y *Layout) Explain(state system.State, id system.AtomID, brief bool) (why []system.Reason, explained bool) {
 	l := y.evaluator(y, state)
 	body := l.recall(id)
 	var within grounds
@@ -25,7 +25,7 @@ func (y *Layout) Explain(state model.State, id model.AtomID, brief bool) (why []
 
 // ExplainStep says why a step, after which epochs were shifted, breaks a claim
 // that uses old. Epochs are as in the state before it. From is nil for a start.
-func (y *Layout) ExplainStep(claim int, from, to model.State, shift int64) []model.Reason {
+func (y *Layout) ExplainStep(claim int, from, to system.State, shift int64) []system.Reason {
 	l := y.evaluator(y, to)
 	body := y.properties[claim].AtStart
 	if from != nil {
@@ -57,7 +57,7 @@ func (l *lowering) unshifted(shift int64) core.Bits {
 
 // explainFalse explains a condition that is known to be false, so all that a limit
 // can cost is detail.
-func (l *lowering) explainFalse(e *typed.Expr, within grounds) (why []model.Reason, explained bool) {
+func (l *lowering) explainFalse(e *typed.Expr, within grounds) (why []system.Reason, explained bool) {
 	l.limit = l.Work + judgingWork
 	if try(func() { why = l.explain(e, false, within) }) != nil {
 		return within.quote(e), false
@@ -68,14 +68,14 @@ func (l *lowering) explainFalse(e *typed.Expr, within grounds) (why []model.Reas
 // grounds are what led an explanation to a part of a condition: the names bound
 // around it, and all that was read to bind them and to pick that part.
 type grounds struct {
-	bound         []model.Binding
+	bound         []system.Binding
 	reads         names
 	readsAnything bool
 }
 
 // quote gives a whole condition as the reason for its being false.
-func (g grounds) quote(e *typed.Expr) []model.Reason {
-	return []model.Reason{{Text: e.Text, At: e.At, For: g.bound}}
+func (g grounds) quote(e *typed.Expr) []system.Reason {
+	return []system.Reason{{Text: e.Text, At: e.At, For: g.bound}}
 }
 
 // reading returns the grounds with what evaluate reads added.
@@ -90,11 +90,11 @@ func (g grounds) withReads(l *lowering) grounds {
 	return g
 }
 
-func (l *lowering) binding(local *typed.Local) model.Binding {
-	return model.Binding{Name: local.Name, Value: l.export(l.locals[local], local.Type)}
+func (l *lowering) binding(local *typed.Local) system.Binding {
+	return system.Binding{Name: local.Name, Value: l.export(l.locals[local], local.Type)}
 }
 
-func (l *lowering) bindings(binder typed.Binder) (bound []model.Binding) {
+func (l *lowering) bindings(binder typed.Binder) (bound []system.Binding) {
 	locals := []*typed.Local{binder.Local}
 	if binder.Mail != nil {
 		locals = binder.Mail.Fields
@@ -110,7 +110,7 @@ func (l *lowering) bindings(binder typed.Binder) (bound []model.Binding) {
 func (l *lowering) is(e *typed.Expr, truth bool) bool { return l.number(e) == core.Bool(truth) }
 
 // explain returns the innermost parts that give a condition the value that it has.
-func (l *lowering) explain(e *typed.Expr, is bool, within grounds) (why []model.Reason) {
+func (l *lowering) explain(e *typed.Expr, is bool, within grounds) (why []system.Reason) {
 	switch e.Op {
 	case typed.Not:
 		return l.explain(e.Args[0], !is, within)
@@ -144,12 +144,12 @@ func (l *lowering) explain(e *typed.Expr, is bool, within grounds) (why []model.
 		within = l.reading(within, func() { branch = 2 - l.number(e.Args[0]).K })
 		return l.explain(e.Args[branch], is, within)
 	}
-	return []model.Reason{l.reason(e, is, within)}
+	return []system.Reason{l.reason(e, is, within)}
 }
 
 // explainInstance explains the first instance that settles the quantifier e, and
 // looks no further. It returns nil if no way to bind the remaining binders does.
-func (l *lowering) explainInstance(e *typed.Expr, binders []typed.Binder, is bool, within grounds) []model.Reason {
+func (l *lowering) explainInstance(e *typed.Expr, binders []typed.Binder, is bool, within grounds) []system.Reason {
 	if len(binders) == 0 {
 		if l.condition(e.Where) != core.True || !l.is(e.Args[0], is) {
 			return nil
@@ -177,7 +177,7 @@ func (l *lowering) withParams(def *typed.Def, g grounds) grounds {
 	g.bound = slices.Clip(g.bound)
 	for _, param := range def.Params {
 		b := l.binding(param)
-		repeats := func(other model.Binding) bool {
+		repeats := func(other system.Binding) bool {
 			return other.Name == b.Name && other.Value.String() == b.Value.String()
 		}
 		if !slices.ContainsFunc(g.bound, repeats) {
@@ -187,16 +187,16 @@ func (l *lowering) withParams(def *typed.Def, g grounds) grounds {
 	return g
 }
 
-func (l *lowering) reason(e *typed.Expr, is bool, within grounds) model.Reason {
-	reason := model.Reason{Text: e.Text, At: e.At, For: within.bound, True: is}
+func (l *lowering) reason(e *typed.Expr, is bool, within grounds) system.Reason {
+	reason := system.Reason{Text: e.Text, At: e.At, For: within.bound, True: is}
 	within = l.reading(within, func() { l.expr(e) })
 	if !within.readsAnything {
 		reason.Reads = append(names{}, within.reads...)
 	}
 	for _, operand := range telling(e) {
-		reason.Values = append(reason.Values, model.Binding{Name: operand.Text, Value: l.export(l.expr(operand), operand.Type)})
+		reason.Values = append(reason.Values, system.Binding{Name: operand.Text, Value: l.export(l.expr(operand), operand.Type)})
 		if operand.Op == typed.Count && len(operand.Binders) == 1 && operand.Binders[0].Local != nil {
-			counted := model.Binding{Name: "counted " + operand.Binders[0].Local.Name, Value: model.Value{Kind: model.Set}}
+			counted := system.Binding{Name: "counted " + operand.Binders[0].Local.Name, Value: system.Value{Kind: system.Set}}
 			l.over(operand.Binders, operand.Where, l.anyOf(), func() value {
 				counted.Value.Items = append(counted.Value.Items, l.binding(operand.Binders[0].Local).Value)
 				return value{}

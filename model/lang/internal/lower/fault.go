@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // A fault is a way for a process to be faulty.
@@ -202,12 +202,12 @@ func (l *lowering) faultRules(p *process) {
 		if !l.canFail(p) || l.budgets[f] == 0 {
 			continue
 		}
-		crash := &Event{Mover: model.Mover{Action: "crash", Kind: model.Crashes, Optional: true}, At: p.decl.At, Solo: true}
+		crash := &Event{Mover: system.Mover{Action: "crash", Kind: system.Crashes, Optional: true}, At: p.decl.At, Solo: true}
 		l.unit(l.And(l.Not(l.faulty(p)), l.affords(f)), func() {
 			l.move(rule{event: crash, body: func() { l.crash(l.Int(l.healthCode(f))) }})
 		})
 	}
-	restart := &Event{Mover: model.Mover{Action: "recover", Kind: model.Restarts}, At: p.decl.RecoverAt, Solo: true}
+	restart := &Event{Mover: system.Mover{Action: "recover", Kind: system.Restarts}, At: p.decl.RecoverAt, Solo: true}
 	if restart.At.Line == 0 {
 		restart.At = p.decl.At
 	}
@@ -238,7 +238,7 @@ func (l *lowering) missedMail(p *process) {
 
 func (l *lowering) miss(k *link, which int, index *core.Expr, slot core.Bits) {
 	decl := k.messages[which]
-	mover := model.Mover{Action: decl.Name, Kind: model.Misses, Optional: true}
+	mover := system.Mover{Action: decl.Name, Kind: system.Misses, Optional: true}
 	l.move(rule{
 		event:   &Event{Mover: mover, At: k.to.decl.At, Solo: true},
 		changes: true,

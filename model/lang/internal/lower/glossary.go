@@ -3,13 +3,13 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Glossary lists the names that the instance's traces can mention.
-func (y *Layout) Glossary() model.Glossary {
-	g := glossary{model.Glossary{
+func (y *Layout) Glossary() system.Glossary {
+	g := glossary{system.Glossary{
 		Actions: map[int]map[string][]string{}, Variables: map[string]bool{},
 		Members: map[string]bool{}, Fields: map[string][]string{}, Choices: map[string]bool{},
 	}}
@@ -41,7 +41,7 @@ func (y *Layout) Glossary() model.Glossary {
 	return g.Glossary
 }
 
-type glossary struct{ model.Glossary }
+type glossary struct{ system.Glossary }
 
 // addBinder adds the type of what a binder binds, and returns the name that
 // noteBinding gives it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // encoding is part of a checkpoint's identity. Raise it, and migrate what users have
@@ -15,11 +15,11 @@ import (
 const encoding = 1
 
 // Info describes the instance as it is laid out.
-func (y *Layout) Info() *model.Info {
-	info := &model.Info{
+func (y *Layout) Info() *system.Info {
+	info := &system.Info{
 		Name: strings.TrimSuffix(path.Base(y.Spec.Sources[0].Name), ".mc"), Params: y.Params, Assumptions: y.assumed(),
 		StateBytes: y.Bytes, Sizes: y.Sizes(), Revised: y.revised(),
-		Claims: y.Claims, Omitted: y.omitted, Atoms: y.Atoms, Actions: y.Actions, Sources: y.Spec.Sources,
+		Properties: y.Properties, Omitted: y.omitted, Atoms: y.Atoms, Actions: y.Actions, Sources: y.Spec.Sources,
 	}
 	for _, p := range y.processes {
 		info.Processes = append(info.Processes, p.name)
@@ -39,7 +39,7 @@ func (y *Layout) Info() *model.Info {
 }
 
 // digest is stored in checkpoints, so what it hashes must stay as it is.
-func digest(info *model.Info) string {
+func digest(info *system.Info) string {
 	a := info.Assumptions
 	identity := fmt.Sprintf("%d %v {%q %q %q %q %q}", encoding, info.Params,
 		a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology)
@@ -53,8 +53,8 @@ func digest(info *model.Info) string {
 }
 
 // assumed spells the assumptions as flags take them.
-func (in *Instance) assumed() model.Assumptions {
-	assumed := model.Assumptions{Faults: "none", Daemon: in.Assumptions.Daemon, Fairness: in.Assumptions.Fairness}
+func (in *Instance) assumed() system.Assumptions {
+	assumed := system.Assumptions{Faults: "none", Daemon: in.Assumptions.Daemon, Fairness: in.Assumptions.Fairness}
 	if network := in.Assumptions.Network; len(in.Spec.Messages) > 0 {
 		assumed.Network = "fifo"
 		if network.Unordered {

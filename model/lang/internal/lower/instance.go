@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/model/topology"
 )
 
@@ -24,7 +24,7 @@ type Instance struct {
 	Spec *typed.Spec
 	// Assumptions has every line but the topology filled in.
 	Assumptions typed.Assumptions
-	Params      []model.Binding
+	Params      []system.Binding
 
 	limits    *limits
 	overrides map[*typed.Const]*typed.Expr
@@ -35,15 +35,15 @@ type Instance struct {
 	budgets   [faultKinds]int
 	exposed   map[*typed.Process][]exposure
 
-	Actions     []model.Action
+	Actions     []system.Action
 	declared    []*typed.Action // for each of Actions; nil for a handler
-	actionIndex map[model.Position]int
+	actionIndex map[system.Position]int
 
 	omitted    []string
-	Claims     []model.Claim
-	Atoms      []model.Atom
+	Properties []system.Property
+	Atoms      []system.Atom
 	properties []*typed.Property // for each claim; nil for those built in
-	claimAtoms [][]model.AtomID
+	claimAtoms [][]system.AtomID
 	atoms      []atom
 }
 
@@ -107,7 +107,7 @@ func Instances(ctx context.Context, spec *typed.Spec, settings ...typed.Setting)
 	err = base.run(func() {
 		base.sweep(overrides, func(in *Instance) {
 			if instances = append(instances, in); len(instances) > sweepLimit {
-				in.evaluator(nil, nil).refuse(model.Position{}, "that is more than %d instances; sweep fewer values", sweepLimit)
+				in.evaluator(nil, nil).refuse(system.Position{}, "that is more than %d instances; sweep fewer values", sweepLimit)
 			}
 		})
 	})
@@ -127,7 +127,7 @@ func isSweep(param *typed.Const, e *typed.Expr) bool {
 
 func (in *Instance) with(overrides map[*typed.Const]*typed.Expr, member *topology.Graph) *Instance {
 	top := &kind{decl: in.Spec.Top}
-	top.members = []*process{{kind: top, index: model.TopLevel, name: "the top level"}}
+	top.members = []*process{{kind: top, index: system.TopLevel, name: "the top level"}}
 	return &Instance{
 		Spec: in.Spec, Assumptions: in.Assumptions, limits: in.limits, overrides: overrides, member: member,
 		kinds: map[*typed.Process]*kind{in.Spec.Top: top}, top: top.members[0],
@@ -171,7 +171,7 @@ func (in *Instance) family(yield func(*Instance)) {
 	l := in.evaluator(nil, nil)
 	for _, decl := range in.Spec.Consts {
 		if decl.Param {
-			in.Params = append(in.Params, model.Binding{Name: decl.Name, Value: l.export(l.named(decl), decl.Type)})
+			in.Params = append(in.Params, system.Binding{Name: decl.Name, Value: l.export(l.named(decl), decl.Type)})
 		}
 	}
 	for _, e := range in.Spec.Requires {
@@ -248,7 +248,7 @@ func (in *Instance) Prepare() (*Instance, error) {
 	return ready, ready.run(func() {
 		l := ready.evaluator(nil, nil)
 		if spec := in.Spec; len(spec.Processes)+len(spec.Top.Vars)+len(spec.Top.Actions)+len(spec.Top.Inits)+len(spec.Properties) == 0 {
-			l.refuse(model.Position{File: spec.Sources[0].Name, Line: 1, Column: 1}, "there is nothing to check; declare a variable, process, action or property")
+			l.refuse(system.Position{File: spec.Sources[0].Name, Line: 1, Column: 1}, "there is nothing to check; declare a variable, process, action or property")
 		}
 		for _, e := range in.Spec.Requires {
 			if l.constantInt(e) == 0 {
@@ -270,14 +270,14 @@ func (in *Instance) Prepare() (*Instance, error) {
 }
 
 func (in *Instance) listActions() {
-	in.actionIndex = map[model.Position]int{}
+	in.actionIndex = map[system.Position]int{}
 	for _, k := range in.allKinds() {
-		add := func(name string, at model.Position, guard *typed.Expr, action *typed.Action) {
+		add := func(name string, at system.Position, guard *typed.Expr, action *typed.Action) {
 			if k != in.top.kind {
 				name = k.decl.Name + "." + name
 			}
 			if _, known := in.actionIndex[at]; !known {
-				listed := model.Action{Name: name, At: at, SwitchedOff: in.switchesOff(k, guard)}
+				listed := system.Action{Name: name, At: at, SwitchedOff: in.switchesOff(k, guard)}
 				in.actionIndex[at] = len(in.Actions)
 				in.Actions, in.declared = append(in.Actions, listed), append(in.declared, action)
 			}

@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/system"
 )
 
 // judgingWork is the most that is spent on folding one condition, or on explaining
@@ -11,7 +11,7 @@ const judgingWork = 4_000_000
 
 // Judge evaluates an atom in a state by folding it. If that is too much work, the
 // problem is a LimitReached, and AtomProgram can still tell.
-func (y *Layout) Judge(state model.State, id model.AtomID) (holds bool, problem *model.Problem) {
+func (y *Layout) Judge(state system.State, id system.AtomID) (holds bool, problem *system.Problem) {
 	l := y.evaluator(y, state)
 	l.limit = judgingWork / 4
 	problem = try(func() { holds = l.number(l.recall(id)) == core.True })
@@ -20,7 +20,7 @@ func (y *Layout) Judge(state model.State, id model.AtomID) (holds bool, problem 
 
 // AtomProgram lowers one atom alone. The program makes it the lowest bit of the
 // facts. It has an edge only if that fails, with notes that tell why.
-func (y *Layout) AtomProgram(id model.AtomID) (*core.Program, []*Event, error) {
+func (y *Layout) AtomProgram(id system.AtomID) (*core.Program, []*Event, error) {
 	l := y.lowering(y)
 	l.detail = Detail{Story: true}
 	p := &core.Program{Words: y.Words, TargetWords: y.TargetWords, FactWords: y.Facts.Words}

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // A Layout says where everything lies in the states of an instance. It never changes.
@@ -238,7 +238,7 @@ func setBit(words []uint64, bit int) { words[bit/64] |= 1 << (bit % 64) }
 
 // Clash names the variable that two movers both assigned, given the bits that
 // both claimed.
-func (y *Layout) Clash(both []uint64) (declared model.Position, name string) {
+func (y *Layout) Clash(both []uint64) (declared system.Position, name string) {
 	for _, v := range y.ordered {
 		for bit := v.claims.offset; bit < v.claims.offset+v.claims.width; bit++ {
 			if both[bit/64]>>(bit%64)&1 != 0 {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 const (
@@ -30,17 +30,17 @@ type limits struct {
 
 // limitsOf leaves half of the context's memory for garbage, and for what is made of the result.
 func limitsOf(ctx context.Context) *limits {
-	return &limits{ctx: ctx, bytes: max(model.Memory(ctx)/2, leastMemory)}
+	return &limits{ctx: ctx, bytes: max(system.Memory(ctx)/2, leastMemory)}
 }
 
-// Within returns the same instance, with its work bounded by a context and its model.Memory.
+// Within returns the same instance, with its work bounded by a context and its system.Memory.
 func (in *Instance) Within(ctx context.Context) *Instance {
 	bound := *in
 	bound.limits = limitsOf(ctx)
 	return &bound
 }
 
-// Within returns the same layout, with its work bounded by a context and its model.Memory.
+// Within returns the same layout, with its work bounded by a context and its system.Memory.
 func (y *Layout) Within(ctx context.Context) *Layout {
 	bound := *y
 	bound.Instance = y.Instance.Within(ctx)
@@ -56,7 +56,7 @@ func (l *lowering) poll() {
 	work := max(l.Work-l.polled, 1)
 	l.polled = l.Work
 	if l.Bytes() > l.limits.bytes {
-		l.halt(&model.MemoryError{What: l.activity() + " the spec"})
+		l.halt(&system.MemoryError{What: l.activity() + " the spec"})
 	}
 	if err := l.limits.ctx.Err(); err != nil && l.limits.overtime.Add(int64(work)) > overtimeLimit {
 		l.halt(err)
@@ -80,7 +80,7 @@ func (l *lowering) tooLarge() {
 
 // giveUp is refuse for a limit of the checker's, which says nothing against the spec.
 func (l *lowering) giveUp(message string) {
-	panic(refusal{model.Problem{Claim: model.LimitReached, At: l.at, Message: message}})
+	panic(refusal{system.Problem{Property: system.LimitReached, At: l.at, Message: message}})
 }
 
 func (l *lowering) activity() string {

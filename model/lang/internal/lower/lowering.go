@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // A lowering is one pass over parts of a spec, by one goroutine.
@@ -35,10 +35,10 @@ type lowering struct {
 	consts map[constKey]value
 	// computing lists the constants being evaluated.
 	computing []constKey
-	at        model.Position // of the innermost expression or statement
-	copies    int64          // how many times enclosing unrolled loops repeat this code
-	limit     int            // of Work
-	polled    int            // Work at the last poll
+	at        system.Position // of the innermost expression or statement
+	copies    int64           // how many times enclosing unrolled loops repeat this code
+	limit     int             // of Work
+	polled    int             // Work at the last poll
 	closures  map[*typed.Expr]*closure
 
 	attempt
@@ -60,7 +60,7 @@ func (in *Instance) lowering(layout *Layout) *lowering {
 }
 
 // evaluator returns a lowering that folds everything, in a state or with none.
-func (in *Instance) evaluator(layout *Layout, state model.State) *lowering {
+func (in *Instance) evaluator(layout *Layout, state system.State) *lowering {
 	l := in.lowering(layout)
 	l.folding = true
 	if state != nil {
@@ -71,14 +71,14 @@ func (in *Instance) evaluator(layout *Layout, state model.State) *lowering {
 }
 
 // A refusal unwinds a lowering, to the try around it.
-type refusal struct{ model.Problem }
+type refusal struct{ system.Problem }
 
-func (l *lowering) refuse(at model.Position, format string, args ...any) {
-	panic(refusal{model.Problem{Claim: model.RunTimeError, At: at, Message: fmt.Sprintf(format, args...)}})
+func (l *lowering) refuse(at system.Position, format string, args ...any) {
+	panic(refusal{system.Problem{Property: system.RunTimeError, At: at, Message: fmt.Sprintf(format, args...)}})
 }
 
 // try runs work, and returns the problem that stopped it, if one did.
-func try(work func()) (problem *model.Problem) {
+func try(work func()) (problem *system.Problem) {
 	defer func() {
 		if caught := recover(); caught != nil {
 			refused, ok := caught.(refusal)
@@ -105,7 +105,7 @@ func (in *Instance) run(work func()) error {
 }
 
 // enter makes at the place that errors name, until the result is called.
-func (l *lowering) enter(at model.Position) (leave func()) {
+func (l *lowering) enter(at system.Position) (leave func()) {
 	if l.Work > l.limit {
 		l.tooLarge()
 	}

@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/system"
 )
 
 // Partial-order reduction follows only the moves of one process, in a state where
@@ -20,7 +20,7 @@ import (
 // An emitted is a move, as the reduction needs to know it.
 type emitted struct {
 	*core.Stmt
-	mover model.Mover
+	mover system.Mover
 	from  *link // that it receives from, or nil
 	// sends and readsMail are known from the text, since code that reads links may
 	// fold away in a layout where they are short.
@@ -55,7 +55,7 @@ func (s bitSet) meets(other bitSet) bool {
 func (y *Layout) MayReorder(claims []int) bool {
 	return !y.Simultaneous() && len(y.Spec.Bounds) == 0 && y.healthCode(faultKinds-1) == 0 && len(y.processes) > 0 &&
 		!y.timesOutEarly() &&
-		!slices.ContainsFunc(claims, func(claim int) bool { return y.Claims[claim].Kind == model.StepInvariant })
+		!slices.ContainsFunc(claims, func(claim int) bool { return y.Properties[claim].Kind == system.StepInvariant })
 }
 
 // A footprint is what an expression depends on.
@@ -105,7 +105,7 @@ func (o *orderer) footprint(e *core.Expr) footprint {
 func (l *lowering) noteIndependence() {
 	o := &orderer{lowering: l, footprints: map[*core.Expr]footprint{}}
 	// A timeout cannot fire while an ordinary move waits.
-	moves := slices.DeleteFunc(l.emitted, func(m *emitted) bool { return m.mover.Kind == model.TimesOut })
+	moves := slices.DeleteFunc(l.emitted, func(m *emitted) bool { return m.mover.Kind == system.TimesOut })
 	for _, m := range moves {
 		o.survey(m)
 	}
@@ -143,8 +143,8 @@ func (o *orderer) survey(m *emitted) {
 // watch lowers the conditions that must be seen in every state. Those of final
 // states are not among them, since the reduction keeps every final state.
 func (o *orderer) watch() {
-	for _, claim := range o.detail.Claims {
-		if c := o.Claims[claim]; c.Kind == model.Invariant || c.Kind == model.Reachable {
+	for _, claim := range o.detail.Properties {
+		if c := o.Properties[claim]; c.Kind == system.Invariant || c.Kind == system.Reachable {
 			o.attempt = attempt{}
 			core.Walk(o.Block(func() { o.Pin(o.number(o.recall(c.Atom))) }), func(s *core.Stmt) { o.watched = append(o.watched, s.X) })
 			o.watchesMail = o.watchesMail || o.readsAnything

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Program lowers the instance for a layout. The events are those that its notes
@@ -81,7 +81,7 @@ func (l *lowering) start() {
 			l.as(p, func() {
 				l.If(l.Not(l.faulty(p)), func() {
 					if l.detail.Moves {
-						l.note(&Event{Mover: model.Mover{Process: p.index, Action: "init", Kind: model.Starts}, At: b.At})
+						l.note(&Event{Mover: system.Mover{Process: p.index, Action: "init", Kind: system.Starts}, At: b.At})
 					}
 					l.mayCrash(b.Body)
 				})
@@ -141,8 +141,8 @@ func (l *lowering) learnt(mask []uint64) *core.Expr {
 
 // facts evaluates the atoms, and looks for unread mail.
 func (l *lowering) facts() {
-	var wanted []model.AtomID
-	for _, claim := range l.detail.Claims {
+	var wanted []system.AtomID
+	for _, claim := range l.detail.Properties {
 		wanted = append(wanted, l.claimAtoms[claim]...)
 	}
 	slices.Sort(wanted)
@@ -175,7 +175,7 @@ func (l *lowering) facts() {
 // nothing. It cannot if they are amended afterwards.
 func (y *Layout) SkipsLoops(detail Detail) bool {
 	return !detail.Loops && !y.Simultaneous() && len(y.Spec.Bounds) == 0 && !y.epochs &&
-		!slices.ContainsFunc(detail.Claims, func(claim int) bool { return y.Claims[claim].Kind == model.StepInvariant })
+		!slices.ContainsFunc(detail.Properties, func(claim int) bool { return y.Properties[claim].Kind == system.StepInvariant })
 }
 
 // amend finishes an edge once all of its movers are done.
@@ -190,8 +190,8 @@ func (l *lowering) amend(step bool) {
 			l.When(l.Not(l.number(bound.Body)), core.Check, l.event(&Event{Kind: Cut}))
 		}
 	}
-	for _, claim := range l.detail.Claims {
-		if l.Claims[claim].Kind != model.StepInvariant {
+	for _, claim := range l.detail.Properties {
+		if l.Properties[claim].Kind != system.StepInvariant {
 			continue
 		}
 		demanded := l.properties[claim].AtStart
@@ -199,7 +199,7 @@ func (l *lowering) amend(step bool) {
 			demanded = l.properties[claim].Body
 		}
 		holds := l.condition(demanded)
-		l.If(l.Not(holds), func() { l.note(&Event{Kind: Failed, Claim: claim}) })
+		l.If(l.Not(holds), func() { l.note(&Event{Kind: Failed, Property: claim}) })
 		l.markStepPremises(claim, demanded, holds)
 	}
 	if l.layout.epochs {

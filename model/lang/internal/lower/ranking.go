@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/system"
 )
 
 // A Ranking is a lexicographic order on states, which no cycle can follow all the
@@ -63,7 +63,7 @@ func (y *Layout) Rank(steps []uint64) *Ranking {
 }
 
 // Rises reports whether a step leads to a later state.
-func (r *Ranking) Rises(from, to model.State) bool {
+func (r *Ranking) Rises(from, to system.State) bool {
 	for _, m := range r.measures {
 		change := r.change(m, from, to)
 		if change == 0 {
@@ -79,7 +79,7 @@ func (r *Ranking) Rises(from, to model.State) bool {
 
 // change compares a target with its source. Less mail, on the first link that
 // differs, counts as more.
-func (r *Ranking) change(m measure, from, to model.State) int {
+func (r *Ranking) change(m measure, from, to system.State) int {
 	for i, mask := range slices.Backward(m.mask) {
 		if order := cmp.Compare(to[i]&mask, from[i]&mask); order != 0 {
 			return order
@@ -98,7 +98,7 @@ func (r *Ranking) change(m measure, from, to model.State) int {
 // carries reports whether some number may just have passed a multiple of 256. That
 // is not taken as progress, or one that only counts would put off the other
 // processes, and their violations, until time or memory ran out.
-func carries(masks []uint64, from, to model.State) bool {
+func carries(masks []uint64, from, to system.State) bool {
 	for i, mask := range masks {
 		cleared := from[i] &^ to[i] & mask
 		cleared &= cleared << 1
@@ -111,7 +111,7 @@ func carries(masks []uint64, from, to model.State) bool {
 	return false
 }
 
-func compareField(a, b model.State, f field) int {
+func compareField(a, b system.State, f field) int {
 	for i := (f.offset + f.width - 1) / 64; i >= f.offset/64; i-- {
 		mask := uint64(core.Mask(min(f.offset+f.width-64*i, 64)) &^ core.Mask(max(f.offset-64*i, 0)))
 		if order := cmp.Compare(a[i]&mask, b[i]&mask); order != 0 {

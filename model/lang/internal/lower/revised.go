@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // revised lists the rules under which an instance has other states, steps or failures
@@ -62,7 +62,7 @@ func (y *Layout) judgesStarts() bool {
 }
 
 func (y *Layout) regainsDeadlock() bool {
-	hasDeadlock := slices.ContainsFunc(y.Claims, func(c model.Claim) bool { return c.Kind == model.NoDeadlock })
+	hasDeadlock := slices.ContainsFunc(y.Properties, func(c system.Property) bool { return c.Kind == system.NoDeadlock })
 	return hasDeadlock && slices.ContainsFunc(y.Spec.Properties, expectsAnEnd)
 }
 

@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // instanceLimit is the most instances of an action that get code of their own.
@@ -122,7 +122,7 @@ func (l *lowering) emitMove(r rule) {
 		}
 		r.body()
 		r.event.Writes = l.writes
-		if !l.readsAnything && r.event.Mover.Kind != model.TimesOut {
+		if !l.readsAnything && r.event.Mover.Kind != system.TimesOut {
 			r.event.Reads = append(names{}, l.reads...)
 		}
 	})
@@ -215,9 +215,9 @@ func (l *lowering) instances(action *typed.Action, fixed []value, count int64, e
 }
 
 func (l *lowering) action(action *typed.Action, fixed []value, optional bool) {
-	mover := model.Mover{Action: action.Name, Kind: model.Acts, Optional: optional}
+	mover := system.Mover{Action: action.Name, Kind: system.Acts, Optional: optional}
 	if action.Timeout {
-		mover.Kind = model.TimesOut
+		mover.Kind = system.TimesOut
 	}
 	r := rule{
 		event: &Event{Mover: mover, At: action.At, Strong: action.Strong},
@@ -283,7 +283,7 @@ func (l *lowering) handle(from, to *process, decl *typed.Message, take func(), o
 	for _, h := range slices.Concat(typedHandlers, fallbacks) {
 		l.at = h.At
 		r := rule{
-			event: &Event{Mover: model.Mover{Action: decl.Name, Kind: model.Receives, Optional: take == nil}, At: h.At},
+			event: &Event{Mover: system.Mover{Action: decl.Name, Kind: system.Receives, Optional: take == nil}, At: h.At},
 			guard: func() *core.Expr {
 				unclaimed := core.True
 				for _, other := range typedHandlers {

@@ -5,35 +5,35 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // export turns a known value into one for people.
-func (l *lowering) export(v value, t *typed.Type) model.Value {
+func (l *lowering) export(v value, t *typed.Type) system.Value {
 	x := v.scalar().K
 	switch t.Kind {
 	case typed.Bool:
-		return model.BoolValue(x != 0)
+		return system.BoolValue(x != 0)
 	case typed.Epoch:
-		return model.Value{Kind: model.Epoch, Int: x}
+		return system.Value{Kind: system.Epoch, Int: x}
 	case typed.Enum:
-		return model.Value{Kind: model.Symbol, Name: t.Enum.Members[x]}
+		return system.Value{Kind: system.Symbol, Name: t.Enum.Members[x]}
 	case typed.Optional:
 		if x == 0 {
-			return model.Value{}
+			return system.Value{}
 		}
 		return l.export(v.part(0), t.Elem)
 	case typed.Struct:
-		out := model.Value{Kind: model.Record, Name: t.Name}
+		out := system.Value{Kind: system.Record, Name: t.Name}
 		for i, field := range t.Fields {
-			out.Keys = append(out.Keys, model.Value{Kind: model.Symbol, Name: field.Name})
+			out.Keys = append(out.Keys, system.Value{Kind: system.Symbol, Name: field.Name})
 			out.Items = append(out.Items, l.export(v.part(i), field.Type))
 		}
 		return out
 	case typed.Array, typed.Set, typed.Seq:
-		out := model.Value{Kind: model.Array + model.ValueKind(t.Kind-typed.Array)}
+		out := system.Value{Kind: system.Array + system.ValueKind(t.Kind-typed.Array)}
 		list := l.listed(v)
 		for _, item := range l.items(list)[:list.x.K] {
 			out.Items = append(out.Items, l.export(item, t.Elem))
@@ -43,11 +43,11 @@ func (l *lowering) export(v value, t *typed.Type) model.Value {
 		}
 		return out
 	}
-	return model.IntValue(x)
+	return system.IntValue(x)
 }
 
 // imported is the reverse of export.
-func (l *lowering) imported(v model.Value, t *typed.Type) value {
+func (l *lowering) imported(v system.Value, t *typed.Type) value {
 	expect := func(ok bool) {
 		if !ok {
 			l.refuse(l.at, "it cannot be %s", v)
@@ -55,22 +55,22 @@ func (l *lowering) imported(v model.Value, t *typed.Type) value {
 	}
 	switch t.Kind {
 	case typed.Enum:
-		expect(v.Kind == model.Symbol && slices.Contains(t.Enum.Members, v.Name))
+		expect(v.Kind == system.Symbol && slices.Contains(t.Enum.Members, v.Name))
 		return scalar(l.Int(slices.Index(t.Enum.Members, v.Name)))
 	case typed.Optional:
-		if v.Kind == model.None {
+		if v.Kind == system.None {
 			return none
 		}
 		return optional(core.True, l.imported(v, t.Elem))
 	case typed.Struct:
-		expect(v.Kind == model.Record && len(v.Items) == len(t.Fields))
+		expect(v.Kind == system.Record && len(v.Items) == len(t.Fields))
 		parts := make([]value, len(t.Fields))
 		for i, field := range t.Fields {
 			parts[i] = l.imported(v.Items[i], field.Type)
 		}
 		return record(parts)
 	case typed.Array, typed.Set, typed.Seq:
-		expect(v.Kind == model.Array+model.ValueKind(t.Kind-typed.Array))
+		expect(v.Kind == system.Array+system.ValueKind(t.Kind-typed.Array))
 		set, items := emptySet, make([]value, len(v.Items))
 		for i, item := range v.Items {
 			if items[i] = l.imported(item, t.Elem); t.Kind == typed.Set {
@@ -86,13 +86,13 @@ func (l *lowering) imported(v model.Value, t *typed.Type) value {
 		expect(len(items) == len(l.keysOf(t)))
 		return l.array(l.keysOf(t), items)
 	}
-	expect((v.Kind == model.Bool) == (t.Kind == typed.Bool) && v.Kind >= model.Bool && v.Kind <= model.Epoch)
+	expect((v.Kind == system.Bool) == (t.Kind == typed.Bool) && v.Kind >= system.Bool && v.Kind <= system.Epoch)
 	return scalar(l.Const(v.Int))
 }
 
 // Restore encodes a configuration. If it does not fit, the state is nil and the
 // result is the index of the size that it outgrows.
-func (y *Layout) Restore(shown model.Snapshot) (state model.State, size int, err error) {
+func (y *Layout) Restore(shown system.Snapshot) (state system.State, size int, err error) {
 	if len(shown.Variables) != len(y.ordered) || len(shown.Mail) > 0 {
 		return nil, 0, errors.New("the state does not have this spec's variables, and no others")
 	}
@@ -124,7 +124,7 @@ func (y *Layout) Restore(shown model.Snapshot) (state model.State, size int, err
 }
 
 // Evaluate computes an expression in a state.
-func (y *Layout) Evaluate(state model.State, e *typed.Expr) (result model.Value, problem *model.Problem) {
+func (y *Layout) Evaluate(state system.State, e *typed.Expr) (result system.Value, problem *system.Problem) {
 	l := y.evaluator(y, state)
 	problem = try(func() { result = l.export(l.expr(e), e.Type) })
 	return result, problem

@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // codeLimit is the most values of a digit whose codes must be listed.
@@ -13,10 +13,10 @@ const codeLimit = 1 << 20
 
 // Space returns the configurations, but for their bases. If they do not fit, it
 // returns just the index of the size that they outgrow.
-func (y *Layout) Space() (space *model.Space, size int, err error) {
-	l, space := y.evaluator(y, nil), &model.Space{AllStart: !y.HasInit() && len(y.Spec.Bounds) == 0}
-	if i := slices.IndexFunc(y.Claims, func(c model.Claim) bool { return c.Kind == model.Stabilizes }); i >= 0 {
-		l.at = y.Claims[i].At
+func (y *Layout) Space() (space *system.Space, size int, err error) {
+	l, space := y.evaluator(y, nil), &system.Space{AllStart: !y.HasInit() && len(y.Spec.Bounds) == 0}
+	if i := slices.IndexFunc(y.Properties, func(c system.Property) bool { return c.Kind == system.Stabilizes }); i >= 0 {
+		l.at = y.Properties[i].At
 	}
 	err = y.run(func() {
 		switch {
@@ -65,7 +65,7 @@ func (y *Layout) derivedInputs() (derived bool) {
 	return derived
 }
 
-func (l *lowering) digits(digits []model.Digit, offset int, s *shape) []model.Digit {
+func (l *lowering) digits(digits []system.Digit, offset int, s *shape) []system.Digit {
 	switch {
 	case s.form == recordForm:
 		for i, part := range slices.Backward(s.parts) {
@@ -80,7 +80,7 @@ func (l *lowering) digits(digits []model.Digit, offset int, s *shape) []model.Di
 		return digits
 	}
 	values := l.listed(l.universe(s))
-	digit := model.Digit{Offset: offset, Width: s.width, Count: uint64(values.most)}
+	digit := system.Digit{Offset: offset, Width: s.width, Count: uint64(values.most)}
 	if !s.narrow() || values.most != s.top+1 {
 		if s.width > 64 || values.most > codeLimit {
 			l.refuse(l.at, "%s has too many values for stabilizes to range over", s.what)

@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Each premise of each claim has a high-water mark, which a program raises where the
@@ -13,20 +13,20 @@ import (
 // evaluated again, so it costs next to nothing unless it is never met.
 
 // listPremises returns those of the latest claim.
-func (l *lowering) listPremises() (list []model.Premise) {
+func (l *lowering) listPremises() (list []system.Premise) {
 	add := func(in string, condition *typed.Expr) {
 		found := premisesOf(condition)
 		for _, p := range found.list {
-			if listed := (model.Premise{Text: p.text, In: in, Partial: found.partial}); !slices.Contains(list, listed) {
+			if listed := (system.Premise{Text: p.text, In: in, Partial: found.partial}); !slices.Contains(list, listed) {
 				list = append(list, listed)
 			}
 		}
 	}
-	claim := len(l.Claims) - 1
-	switch l.Claims[claim].Kind {
-	case model.StepInvariant:
+	claim := len(l.Properties) - 1
+	switch l.Properties[claim].Kind {
+	case system.StepInvariant:
 		add("", l.properties[claim].Body)
-	case model.Invariant, model.FinalStates, model.Temporal:
+	case system.Invariant, system.FinalStates, system.Temporal:
 		seen := map[*typed.Expr]bool{}
 		for _, id := range l.claimAtoms[claim] {
 			if body := l.atoms[id].body; !seen[body] {
@@ -40,7 +40,7 @@ func (l *lowering) listPremises() (list []model.Premise) {
 
 // firstMark returns the mark of a claim's first premise.
 func (l *lowering) firstMark(claim int) (mark int) {
-	for _, earlier := range l.Claims[:claim] {
+	for _, earlier := range l.Properties[:claim] {
 		mark += len(earlier.Premises)
 	}
 	return mark
@@ -51,17 +51,17 @@ func (l *lowering) premiseMarks() int {
 	if l.detail.Probe || l.detail.Story {
 		return 0
 	}
-	return l.firstMark(len(l.Claims))
+	return l.firstMark(len(l.Properties))
 }
 
 // eachPremise calls visit on the premises of a claim that one of its conditions has.
 func (l *lowering) eachPremise(claim int, in string, condition *typed.Expr, visit func(mark int, met *typed.Expr)) {
-	listed := l.Claims[claim].Premises
+	listed := l.Properties[claim].Premises
 	if len(listed) == 0 || condition == nil || l.premiseMarks() == 0 {
 		return
 	}
 	for _, p := range premisesOf(condition).list {
-		if i := slices.IndexFunc(listed, func(q model.Premise) bool { return q.In == in && q.Text == p.text }); i >= 0 {
+		if i := slices.IndexFunc(listed, func(q system.Premise) bool { return q.In == in && q.Text == p.text }); i >= 0 {
 			visit(l.firstMark(claim)+i, p.met)
 		}
 	}
@@ -82,7 +82,7 @@ func (l *lowering) markPremise(mark int, met *typed.Expr, holds *core.Expr) {
 
 // markStatePremises comes after the atoms have been evaluated.
 func (l *lowering) markStatePremises() {
-	for _, claim := range l.detail.Claims {
+	for _, claim := range l.detail.Properties {
 		for _, id := range l.claimAtoms[claim] {
 			a := l.atoms[id]
 			l.eachPremise(claim, a.body.Text, a.body, func(mark int, met *typed.Expr) {

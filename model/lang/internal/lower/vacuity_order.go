@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // Partial-order reduction keeps the values of invariants, but not those of their
@@ -20,11 +20,11 @@ type watchedPremise struct {
 }
 
 func (o *orderer) watchPremises() (watched []watchedPremise) {
-	for _, claim := range o.detail.Claims {
-		if o.Claims[claim].Kind != model.Invariant {
+	for _, claim := range o.detail.Properties {
+		if o.Properties[claim].Kind != system.Invariant {
 			continue
 		}
-		body := o.recall(o.Claims[claim].Atom)
+		body := o.recall(o.Properties[claim].Atom)
 		o.eachPremise(claim, body.Text, body, func(mark int, met *typed.Expr) {
 			p := watchedPremise{mark: mark}
 			o.attempt = attempt{}

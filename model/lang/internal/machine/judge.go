@@ -3,9 +3,9 @@ package machine
 import (
 	"errors"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 // A largeAtom is a condition that is too much work to fold, compiled on its own.
@@ -20,7 +20,7 @@ func (a *largeAtom) close() {
 }
 
 // Judge keeps the verdict apart from the reasons, which may be cut short.
-func (n *narrator) Judge(state model.State, atom model.AtomID) (bool, []model.Reason, *model.Problem) {
+func (n *narrator) Judge(state system.State, atom system.AtomID) (bool, []system.Reason, *system.Problem) {
 	holds, problem := n.truth(state, atom)
 	if holds || problem != nil {
 		return holds, nil, problem
@@ -30,10 +30,10 @@ func (n *narrator) Judge(state model.State, atom model.AtomID) (bool, []model.Re
 	return false, why, nil
 }
 
-func (n *narrator) truth(state model.State, atom model.AtomID) (bool, *model.Problem) {
+func (n *narrator) truth(state system.State, atom system.AtomID) (bool, *system.Problem) {
 	if n.large[atom] == nil {
 		holds, problem := n.layout.Judge(state, atom)
-		if problem == nil || problem.Claim != model.LimitReached {
+		if problem == nil || problem.Property != system.LimitReached {
 			return holds, problem
 		}
 	}
@@ -41,12 +41,12 @@ func (n *narrator) truth(state model.State, atom model.AtomID) (bool, *model.Pro
 	if errors.Is(err, wasm.ErrTooMuch) {
 		return false, &tooMuch.Problems[0]
 	} else if err != nil {
-		return false, &model.Problem{Claim: model.LimitReached, At: n.info.Atoms[atom].At, Message: err.Error()}
+		return false, &system.Problem{Property: system.LimitReached, At: n.info.Atoms[atom].At, Message: err.Error()}
 	}
 	return holds, problem
 }
 
-func (n *narrator) compiledTruth(state model.State, atom model.AtomID) (bool, *model.Problem, error) {
+func (n *narrator) compiledTruth(state system.State, atom system.AtomID) (bool, *system.Problem, error) {
 	if n.large[atom] == nil {
 		compiled, err := n.compileAtom(atom)
 		if err != nil {
@@ -71,12 +71,12 @@ func (n *narrator) compiledTruth(state model.State, atom model.AtomID) (bool, *m
 	return false, &large.program.story(notes).Problems[0], nil
 }
 
-func (n *narrator) compileAtom(atom model.AtomID) (*largeAtom, error) {
+func (n *narrator) compileAtom(atom system.AtomID) (*largeAtom, error) {
 	code, events, err := n.layout.Within(n.ctx).AtomProgram(atom)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{system: n.system, events: events}
+	p := &program{specSystem: n.specSystem, events: events}
 	for _, event := range events {
 		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // A labelCache spares a worker the shared table for the notes that it met last.
@@ -13,12 +13,12 @@ type labelCache []cachedLabel
 
 type cachedLabel struct {
 	notes []uint64
-	id    model.LabelID
+	id    system.LabelID
 }
 
 const labelCacheBits = 12
 
-func (w *worker) label(notes []uint64) model.LabelID {
+func (w *worker) label(notes []uint64) system.LabelID {
 	if w.cache == nil {
 		w.cache = make(labelCache, 1<<labelCacheBits)
 	}
@@ -34,68 +34,68 @@ func (w *worker) label(notes []uint64) model.LabelID {
 	return entry.id
 }
 
-func (p *program) intern(notes []uint64) model.LabelID {
+func (p *program) intern(notes []uint64) system.LabelID {
 	key, _ := binary.Append(nil, binary.LittleEndian, notes)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	id, known := p.labelIDs[string(key)]
 	if !known {
-		id = model.LabelID(len(p.labels))
+		id = system.LabelID(len(p.labels))
 		p.labels, p.labelIDs[string(key)] = append(p.labels, p.labelOf(p.story(notes))), id
 	}
 	return id
 }
 
-func (p *program) labelOf(s *story) model.Label {
-	label := model.Label{Cut: s.Label.Cut, Shift: s.Shift}
+func (p *program) labelOf(s *story) system.Label {
+	label := system.Label{Cut: s.Label.Cut, Shift: s.Shift}
 	for i, move := range s.Moves {
-		if move.Kind != model.Starts {
+		if move.Kind != system.Starts {
 			label.Movers = append(label.Movers, move.Mover)
 			p.classify(&label, move, s.strong[i])
 		}
 		if !p.detail.Mail {
 			continue
 		}
-		if got := move.Received; got != nil && got.Fate != model.Forged {
+		if got := move.Received; got != nil && got.Fate != system.Forged {
 			label.Received = append(label.Received, got.Key())
 		}
 		for _, sent := range move.Sent {
-			if sent.Fate != model.Unsent {
+			if sent.Fate != system.Unsent {
 				label.Sent = append(label.Sent, sent.Message.Name)
 			}
 		}
 	}
 	if p.detail.Picks {
 		// Movers choose before any of them draws, and what befalls messages comes last.
-		label.Picks = slices.Concat([]model.Pick{{Branch: s.moved}}, s.chose, s.drew)
+		label.Picks = slices.Concat([]system.Pick{{Branch: s.moved}}, s.chose, s.drew)
 		if len(s.drew) == 0 || s.drew[0].Among == 0 {
-			label.Picks = append(label.Picks, model.Pick{Branch: s.fates})
+			label.Picks = append(label.Picks, system.Pick{Branch: s.fates})
 		}
 	}
 	return label
 }
 
 // classify adds the fairness classes of a move.
-func (p *program) classify(label *model.Label, move model.Move, strong bool) {
+func (p *program) classify(label *system.Label, move system.Move, strong bool) {
 	assumed := p.layout.Assumptions
 	who := "the top level"
-	if move.Process != model.TopLevel {
+	if move.Process != system.TopLevel {
 		who = p.info.Processes[move.Process]
 	}
-	take := func(class model.Class) {
+	take := func(class system.Class) {
 		label.Takes = append(label.Takes, class)
 		if !move.Optional {
 			label.Enables = append(label.Enables, class)
 		}
 	}
-	fair := func(class model.Class) {
+	fair := func(class system.Class) {
 		class.Strong = class.Strong || assumed.Fairness == "strong"
 		if class.Strong || assumed.Fairness != "none" {
 			take(class)
 		}
 	}
 	// A link that misbehaves with a message infinitely often also behaves with it.
-	behaves := func(class model.Class, does bool) {
+	behaves := func(class system.Class, does bool) {
 		class.Strong = true
 		if does {
 			label.Takes = append(label.Takes, class)
@@ -104,58 +104,58 @@ func (p *program) classify(label *model.Label, move model.Move, strong bool) {
 		}
 	}
 	switch got := move.Received; {
-	case move.Kind == model.Crashes, move.Kind == model.Misses, move.Kind == model.Tampers:
-	case move.Kind == model.Restarts:
-		take(model.Class{Name: "the restart of " + who})
+	case move.Kind == system.Crashes, move.Kind == system.Misses, move.Kind == system.Tampers:
+	case move.Kind == system.Restarts:
+		take(system.Class{Name: "the restart of " + who})
 	case got == nil:
 		// A timeout that fires early is optional, yet it is the action that would be due later.
-		fair(model.Class{Name: who})
-		if !move.Optional || move.Kind == model.TimesOut {
+		fair(system.Class{Name: who})
+		if !move.Optional || move.Kind == system.TimesOut {
 			instance := instanceClass(who, move)
 			instance.Strong = strong
 			fair(instance)
 		}
-	case got.Fate == model.Forged:
-		fair(model.Class{Name: who})
+	case got.Fate == system.Forged:
+		fair(system.Class{Name: who})
 	default:
-		fair(model.Class{Name: who})
+		fair(system.Class{Name: who})
 		fair(p.receiptClass("", *got))
 		if assumed.Network.Duplicating {
-			behaves(p.receiptClass("the removal of ", *got), got.Fate != model.Kept)
+			behaves(p.receiptClass("the removal of ", *got), got.Fate != system.Kept)
 		}
 	}
 	for _, sent := range move.Sent {
-		if assumed.Network.Lossy && (sent.Fate == model.Normal || sent.Fate == model.Lost) {
-			delivery := model.ClassOf("the delivery of ", []model.Value{sent.Message}, p.link(sent))
-			behaves(delivery, sent.Fate == model.Normal)
+		if assumed.Network.Lossy && (sent.Fate == system.Normal || sent.Fate == system.Lost) {
+			delivery := system.ClassOf("the delivery of ", []system.Value{sent.Message}, p.link(sent))
+			behaves(delivery, sent.Fate == system.Normal)
 		}
 	}
 }
 
 // receiptClass names a message that can be received. On a FIFO link the head stands
 // for its message: if never taken, it stays the head.
-func (p *program) receiptClass(prefix string, e model.Envelope) model.Class {
+func (p *program) receiptClass(prefix string, e system.Envelope) system.Class {
 	if !p.layout.Assumptions.Network.Unordered {
-		return model.Class{Name: prefix + "the next message" + p.link(e)}
+		return system.Class{Name: prefix + "the next message" + p.link(e)}
 	}
-	return model.ClassOf(prefix, []model.Value{e.Message}, p.link(e))
+	return system.ClassOf(prefix, []system.Value{e.Message}, p.link(e))
 }
 
-func (p *program) link(e model.Envelope) string {
+func (p *program) link(e system.Envelope) string {
 	return fmt.Sprintf(" from %s to %s", p.info.Processes[e.From], p.info.Processes[e.To])
 }
 
-func instanceClass(who string, move model.Move) model.Class {
+func instanceClass(who string, move system.Move) system.Class {
 	name := "the action " + move.Action // a process may have the same name
-	if move.Process != model.TopLevel {
+	if move.Process != system.TopLevel {
 		name = who + "." + move.Action
 	}
 	if len(move.Args) == 0 {
-		return model.Class{Name: name}
+		return system.Class{Name: name}
 	}
-	args := make([]model.Value, len(move.Args))
+	args := make([]system.Value, len(move.Args))
 	for i, arg := range move.Args {
 		args[i] = arg.Value
 	}
-	return model.ClassOf(name+"(", args, ")")
+	return system.ClassOf(name+"(", args, ")")
 }

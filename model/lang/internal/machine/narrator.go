@@ -5,25 +5,25 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 type narrator struct {
-	*system
+	*specSystem
 	worker  *worker // made on first use, since that compiles
 	decoder *lower.Decoder
 
 	// The atoms that have proved too large to fold, and to explain.
-	large       map[model.AtomID]*largeAtom
-	unexplained map[model.AtomID]bool
+	large       map[system.AtomID]*largeAtom
+	unexplained map[system.AtomID]bool
 }
 
-func (s *system) Narrator() (model.Narrator, error) {
+func (s *specSystem) Narrator() (system.Narrator, error) {
 	return &narrator{
-		system: s, decoder: s.layout.Decoder(),
-		large: map[model.AtomID]*largeAtom{}, unexplained: map[model.AtomID]bool{},
+		specSystem: s, decoder: s.layout.Decoder(),
+		large: map[system.AtomID]*largeAtom{}, unexplained: map[system.AtomID]bool{},
 	}, nil
 }
 
@@ -48,14 +48,14 @@ func (n *narrator) ready(ctx context.Context) error {
 }
 
 // tooMuch is the step that stands for all those of a state that were given up.
-var tooMuch = model.Step{
-	Moves:    []model.Move{{Mover: model.Mover{Process: model.TopLevel, Action: "(some move)", Kind: model.Acts}}},
-	Problems: []model.Problem{{Claim: model.LimitReached, Message: "one step has too many choices, or loops too long"}},
+var tooMuch = system.Step{
+	Moves:    []system.Move{{Mover: system.Mover{Process: system.TopLevel, Action: "(some move)", Kind: system.Acts}}},
+	Problems: []system.Problem{{Property: system.LimitReached, Message: "one step has too many choices, or loops too long"}},
 }
 
 // tell yields the worker's edges as steps. If into is not nil, it leaves out those
 // with another target.
-func (n *narrator) tell(ctx context.Context, source, into model.State, yield func(model.Step) bool) (bool, error) {
+func (n *narrator) tell(ctx context.Context, source, into system.State, yield func(system.Step) bool) (bool, error) {
 	w := n.worker
 	for edge := range int(w.edges.Ends[0]) {
 		if edge%1024 == 1023 && ctx.Err() != nil {
@@ -82,10 +82,10 @@ func (n *narrator) tell(ctx context.Context, source, into model.State, yield fun
 		told := w.story(notes)
 		told.Target, told.Label = slices.Clone(target), w.labelOf(told)
 		for i, problem := range told.Problems {
-			if problem.Claim >= 0 && n.info.Claims[problem.Claim].Kind == model.StepInvariant && target != nil {
-				told.Problems[i].Why = n.layout.ExplainStep(problem.Claim, source, target, told.Shift)
+			if problem.Property >= 0 && n.info.Properties[problem.Property].Kind == system.StepInvariant && target != nil {
+				told.Problems[i].Why = n.layout.ExplainStep(problem.Property, source, target, told.Shift)
 				if source == nil {
-					told.Problems[i].Message = "the start state breaks " + n.info.Claims[problem.Claim].Name
+					told.Problems[i].Message = "the start state breaks " + n.info.Properties[problem.Property].Name
 				}
 			}
 		}
@@ -96,7 +96,7 @@ func (n *narrator) tell(ctx context.Context, source, into model.State, yield fun
 	return true, nil
 }
 
-func (n *narrator) Starts(ctx context.Context, into model.State, yield func(model.Step) bool) error {
+func (n *narrator) Starts(ctx context.Context, into system.State, yield func(system.Step) bool) error {
 	if err := n.ready(ctx); err != nil {
 		return err
 	}
@@ -114,42 +114,42 @@ func (n *narrator) Starts(ctx context.Context, into model.State, yield func(mode
 // leastStepMemory, so that a small limit on states does not stop an ordinary trace.
 const stepBytes, leastStepMemory = 1 << 10, 32 << 20
 
-func (n *narrator) Steps(ctx context.Context, state model.State) ([]model.Step, model.Status, error) {
+func (n *narrator) Steps(ctx context.Context, state system.State) ([]system.Step, system.Status, error) {
 	err := errors.Join(ctx.Err(), n.ready(ctx))
 	if err == nil {
 		err = n.worker.successorsOf(ctx, state)
 	}
 	if errors.Is(err, wasm.ErrTooMuch) {
-		return []model.Step{tooMuch}, 0, nil
+		return []system.Step{tooMuch}, 0, nil
 	} else if err != nil {
 		return nil, 0, err
 	}
 	n.worker.batch.Ends = n.worker.edges.Ends
 	n.worker.readFacts()
 	status := n.worker.batch.Status[0]
-	var edges, failures []model.Step
-	fits, err := n.tell(ctx, state, nil, func(step model.Step) bool {
+	var edges, failures []system.Step
+	fits, err := n.tell(ctx, state, nil, func(step system.Step) bool {
 		if step.Label.Cut {
-			status |= model.Cut
+			status |= system.Cut
 		}
 		if step.Target == nil {
 			failures = append(failures, step)
 		} else {
 			edges = append(edges, step)
 		}
-		return int64(len(edges)+len(failures))*stepBytes <= max(model.Memory(ctx), leastStepMemory)
+		return int64(len(edges)+len(failures))*stepBytes <= max(system.Memory(ctx), leastStepMemory)
 	})
 	if !fits && err == nil {
-		return nil, 0, &model.MemoryError{What: "listing the steps of one state"}
+		return nil, 0, &system.MemoryError{What: "listing the steps of one state"}
 	}
 	return append(edges, failures...), status, err
 }
 
-func (n *narrator) Glossary() model.Glossary { return n.layout.Glossary() }
+func (n *narrator) Glossary() system.Glossary { return n.layout.Glossary() }
 
-func (n *narrator) Show(state model.State) model.Snapshot { return n.decoder.Show(state) }
+func (n *narrator) Show(state system.State) system.Snapshot { return n.decoder.Show(state) }
 
-func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {
+func (n *narrator) Restore(shown system.Snapshot) (system.State, error) {
 	state, size, err := n.layout.Restore(shown)
 	if state == nil && err == nil {
 		return nil, n.outgrown(size)
@@ -157,14 +157,14 @@ func (n *narrator) Restore(shown model.Snapshot) (model.State, error) {
 	return state, err
 }
 
-func (n *narrator) Evaluate(state model.State, expression string) (model.Value, error) {
+func (n *narrator) Evaluate(state system.State, expression string) (system.Value, error) {
 	e, err := n.checked.Expression(expression)
 	if err != nil {
-		return model.Value{}, err
+		return system.Value{}, err
 	}
 	result, problem := n.layout.Evaluate(state, e)
 	if problem != nil {
-		return model.Value{}, errors.New(problem.Message)
+		return system.Value{}, errors.New(problem.Message)
 	}
 	return result, nil
 }

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/system"
 )
 
 // A probe is a few milliseconds of seeded search, so it gives the same sizes
@@ -22,7 +22,7 @@ const (
 )
 
 // probe returns the sizes that some runs of the system need.
-func (s *system) probe(ctx context.Context) ([]int, error) {
+func (s *specSystem) probe(ctx context.Context) ([]int, error) {
 	for attempt := 1; ; attempt++ {
 		earlier, marks, err := s.measure(ctx)
 		var tooSmall outgrown
@@ -44,7 +44,7 @@ func (s *system) probe(ctx context.Context) ([]int, error) {
 
 // measure returns the high-water marks, also those up to an error, and what they
 // were before the last round of walks.
-func (s *system) measure(ctx context.Context) (earlier, marks []int64, err error) {
+func (s *specSystem) measure(ctx context.Context) (earlier, marks []int64, err error) {
 	p, err := s.compile(ctx, lower.Detail{Probe: true, Moves: true})
 	if err != nil {
 		return nil, nil, err
@@ -66,7 +66,7 @@ func (s *system) measure(ctx context.Context) (earlier, marks []int64, err error
 func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, err error) {
 	words, seen, batches := w.layout.Words, stateSet{}, 0
 	var queue []uint64
-	visit := func(b *model.Batch) bool {
+	visit := func(b *system.Batch) bool {
 		for state := range slices.Chunk(b.Targets, words) {
 			if len(seen) < probeStates && seen.add(state) {
 				queue = append(queue, state...)
@@ -78,7 +78,7 @@ func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, er
 	err = w.Start(ctx, visit)
 	starts = slices.Clone(queue)
 	for more := len(seen) < probeStates; more && err == nil && len(queue) > 0; {
-		var b *model.Batch
+		var b *system.Batch
 		if b, err = w.Expand(ctx, queue[:min(len(queue), probeWalks*words)]); err == nil {
 			queue = queue[len(b.Ends)*words:]
 			more = visit(b)
@@ -140,7 +140,7 @@ const (
 )
 
 // favourite returns the edge that a walk takes from a source, or -1 if it has none.
-func (t taste) favourite(b *model.Batch, source int, labels []model.Label, random *rand.Rand) int {
+func (t taste) favourite(b *system.Batch, source int, labels []system.Label, random *rand.Rand) int {
 	best, bestScore := -1, uint64(0)
 	for edge, end := b.Edges(source); edge < end; edge++ {
 		label := &labels[b.Labels[edge]]
@@ -148,7 +148,7 @@ func (t taste) favourite(b *model.Batch, source int, labels []model.Label, rando
 			continue
 		}
 		mover, score := label.Movers[0], random.Uint64()>>8
-		receives := mover.Kind == model.Receives
+		receives := mover.Kind == system.Receives
 		if t.style&ranking != 0 && score%8 != 0 {
 			class := uint64(2*mover.Process + 3)
 			if receives {
@@ -160,7 +160,7 @@ func (t taste) favourite(b *model.Batch, source int, labels []model.Label, rando
 			score |= 1 << 56
 		}
 		// Crashes and losses end activity, so most walks shun them.
-		if t.seed%4 != 0 && mover.Kind != model.Crashes && len(label.Owes) == 0 {
+		if t.seed%4 != 0 && mover.Kind != system.Crashes && len(label.Owes) == 0 {
 			score |= 1 << 57
 		}
 		if score >= bestScore {

@@ -7,14 +7,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 type program struct {
-	*system
+	*specSystem
 	detail  lower.Detail
 	module  *wasm.Module
 	events  []*lower.Event
@@ -25,8 +25,8 @@ type program struct {
 	clash int // the event for two movers assigning one location
 
 	mutex    sync.Mutex
-	labels   []model.Label
-	labelIDs map[string]model.LabelID // by notes
+	labels   []system.Label
+	labelIDs map[string]system.LabelID // by notes
 }
 
 type brief struct {
@@ -34,12 +34,12 @@ type brief struct {
 	kind  lower.EventKind
 }
 
-func (s *system) compile(ctx context.Context, detail lower.Detail) (*program, error) {
+func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program, error) {
 	code, events, err := s.layout.Within(ctx).Program(detail)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{system: s, detail: detail, clash: len(events), labelIDs: map[string]model.LabelID{}}
+	p := &program{specSystem: s, detail: detail, clash: len(events), labelIDs: map[string]system.LabelID{}}
 	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
 	for _, event := range p.events {
 		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
@@ -50,7 +50,7 @@ func (s *system) compile(ctx context.Context, detail lower.Detail) (*program, er
 	return p, nil
 }
 
-func (p *program) Worker() (model.Worker, error) {
+func (p *program) Worker() (system.Worker, error) {
 	w, err := p.worker()
 	if err != nil {
 		return nil, err
@@ -58,12 +58,12 @@ func (p *program) Worker() (model.Worker, error) {
 	return w, nil
 }
 
-func (p *program) Reductions() model.Reductions {
+func (p *program) Reductions() system.Reductions {
 	reorders := slices.ContainsFunc(p.events, func(e *lower.Event) bool { return e.Kind == lower.Private })
-	return model.Reductions{Symmetry: p.group != nil, Order: reorders}
+	return system.Reductions{Symmetry: p.group != nil, Order: reorders}
 }
 
-func (p *program) Labels() []model.Label {
+func (p *program) Labels() []system.Label {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.labels[:len(p.labels):len(p.labels)]
@@ -87,6 +87,6 @@ func (p *program) trialContext() (context.Context, context.CancelFunc) {
 
 // interrupted reports whether an error is for want of time or memory, not from the spec.
 func interrupted(err error) bool {
-	_, memory := errors.AsType[*model.MemoryError](err)
+	_, memory := errors.AsType[*system.MemoryError](err)
 	return memory || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/system"
 )
 
 const independence kinds = 1<<lower.Private | 1<<lower.Shared
@@ -34,7 +34,7 @@ func (w *worker) consider(notes []uint64, first, end int) {
 
 // reorder keeps, of the batch's edges from first to end, just those of the
 // candidate with the fewest, if one will do. It returns where they now end.
-func (w *worker) reorder(source model.State, first, end int) int {
+func (w *worker) reorder(source system.State, first, end int) int {
 	words, targets, best := len(source), w.batch.Targets, candidate{first: first, end: end}
 	for _, c := range w.candidates {
 		for edge := c.first; edge < c.end && c.ordinary && !c.shared && c.end-c.first < best.end-best.first; edge++ {
@@ -52,7 +52,7 @@ func (w *worker) reorder(source model.State, first, end int) int {
 	return first + best.end - best.first
 }
 
-func (w *worker) Represent(state model.State) error {
+func (w *worker) Represent(state system.State) error {
 	if w.chooser != nil {
 		w.chooser.Represent(state)
 	}
@@ -60,9 +60,9 @@ func (w *worker) Represent(state model.State) error {
 }
 
 // reductions returns those that a view allows and that keep its verdicts.
-func (s *system) reductions(view model.View) model.Reductions {
-	safety := !view.Labels && !view.Loops && !slices.ContainsFunc(view.Claims, func(claim int) bool { return s.info.Claims[claim].Kind >= model.Temporal })
-	return model.Reductions{Symmetry: safety && view.Reduce.Symmetry, Order: safety && view.Reduce.Order && s.layout.MayReorder(view.Claims)}
+func (s *specSystem) reductions(view system.View) system.Reductions {
+	safety := !view.Labels && !view.Loops && !slices.ContainsFunc(view.Properties, func(claim int) bool { return s.info.Properties[claim].Kind >= system.Temporal })
+	return system.Reductions{Symmetry: safety && view.Reduce.Symmetry, Order: safety && view.Reduce.Order && s.layout.MayReorder(view.Properties)}
 }
 
 // The trial of partial-order reduction is some seeded walks.
@@ -81,7 +81,7 @@ func (p *program) tryOrder() (pays bool, err error) {
 	words, random := p.layout.Words, rand.New(rand.NewPCG(2, 2))
 	var starts, samples []uint64
 	// An error ends the trial. The search will meet it too, or does not need to.
-	stopped := w.Start(ctx, func(b *model.Batch) bool {
+	stopped := w.Start(ctx, func(b *system.Batch) bool {
 		starts = slices.Clone(b.Targets)
 		return false
 	})

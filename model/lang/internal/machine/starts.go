@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 // chosenStart computes the edge, if any, of one run of the start.
@@ -16,7 +16,7 @@ func (w *worker) chosenStart(ctx context.Context, choose func(ways int64) int64)
 	return w.amend(ctx, true)
 }
 
-func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64) (*model.Batch, error) {
+func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64) (*system.Batch, error) {
 	switch err := w.chosenStart(ctx, choose); {
 	case errors.Is(err, wasm.ErrTooMuch):
 		return w.givenUp(), nil
@@ -26,19 +26,19 @@ func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64)
 	return &w.batch, w.sift(ctx, nil)
 }
 
-func (n *narrator) TellStart(ctx context.Context, forks []int64) (*model.Step, error) {
+func (n *narrator) TellStart(ctx context.Context, forks []int64) (*system.Step, error) {
 	if err := n.ready(ctx); err != nil {
 		return nil, err
 	}
-	switch err := n.worker.chosenStart(ctx, model.Following(forks)); {
+	switch err := n.worker.chosenStart(ctx, system.Following(forks)); {
 	case errors.Is(err, wasm.ErrTooMuch):
 		step := tooMuch
 		return &step, nil
 	case err != nil:
 		return nil, err
 	}
-	var told *model.Step
-	_, err := n.tell(ctx, nil, nil, func(step model.Step) bool {
+	var told *system.Step
+	_, err := n.tell(ctx, nil, nil, func(step system.Step) bool {
 		told = &step
 		return false
 	})

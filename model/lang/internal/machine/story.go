@@ -3,17 +3,17 @@ package machine
 import (
 	"fmt"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/system"
 )
 
 // A story is the notes of one edge, decoded as far as the program's detail goes.
 type story struct {
-	model.Step
+	system.Step
 	strong []bool // by move
 	// The forks on the way to the edge, each named so as to differ from its siblings.
 	moved, fates string
-	chose, drew  []model.Pick
+	chose, drew  []system.Pick
 }
 
 func (p *program) story(notes []uint64) *story {
@@ -23,13 +23,13 @@ func (p *program) story(notes []uint64) *story {
 		values := p.layout.Values(event, args)
 		switch event.Kind {
 		case lower.Moved:
-			s.Moves = append(s.Moves, model.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes})
+			s.Moves = append(s.Moves, system.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes})
 			s.strong = append(s.strong, event.Strong)
 			s.moved += fmt.Sprint(event.Mover, event.At)
 		case lower.Began:
 			s.moved += fmt.Sprint(args)
 		case lower.DrewAmong:
-			s.drew = append(s.drew, model.Pick{Random: true, Among: values[0].Int})
+			s.drew = append(s.drew, system.Pick{Random: true, Among: values[0].Int})
 		case lower.Shifted:
 			s.Shift = values[0].Int
 		case lower.Cut:
@@ -44,7 +44,7 @@ func (p *program) story(notes []uint64) *story {
 			s.Problems = append(s.Problems, event.Problem(numbers))
 		case lower.Clashed:
 			at, name := p.layout.Clash(args)
-			s.Problems = append(s.Problems, model.Problem{Claim: model.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
+			s.Problems = append(s.Problems, system.Problem{Property: system.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
 		case lower.Abandoned:
 			for i := range s.Problems {
 				s.Problems[i].Message += ", although the move is then ruled out"
@@ -57,15 +57,15 @@ func (p *program) story(notes []uint64) *story {
 	return s
 }
 
-func (s *story) during(move *model.Move, event *lower.Event, values []model.Value) {
+func (s *story) during(move *system.Move, event *lower.Event, values []system.Value) {
 	switch event.Kind {
 	case lower.Argument:
-		move.Args = append(move.Args, model.Binding{Name: event.Name, Value: values[1]})
+		move.Args = append(move.Args, system.Binding{Name: event.Name, Value: values[1]})
 		s.moved += fmt.Sprint(values)
 	case lower.Chose, lower.Drew:
 		random := event.Kind == lower.Drew
-		move.Choices = append(move.Choices, model.Choice{Binding: model.Binding{Name: event.Name, Value: values[1]}, Random: random})
-		if pick := (model.Pick{Branch: fmt.Sprint(values), Random: random}); random || move.Kind == model.Starts && len(s.drew) > 0 {
+		move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: event.Name, Value: values[1]}, Random: random})
+		if pick := (system.Pick{Branch: fmt.Sprint(values), Random: random}); random || move.Kind == system.Starts && len(s.drew) > 0 {
 			// Init blocks run one after another, so a later one chooses knowing the draws.
 			s.drew = append(s.drew, pick)
 		} else {
@@ -75,36 +75,36 @@ func (s *story) during(move *model.Move, event *lower.Event, values []model.Valu
 		move.Received = envelope(event, values)
 		s.moved += move.Received.Key()
 	case lower.Duplicated:
-		move.Received.Fate = model.Kept
+		move.Received.Fate = system.Kept
 		s.fates += fmt.Sprint(" kept ", move.Process)
 	case lower.Sent:
 		move.Sent = append(move.Sent, *envelope(event, values))
 		s.fates += fmt.Sprint(" ", values[0].Int)
 	case lower.Crashed:
-		move.Crashed = move.Kind != model.Crashes
+		move.Crashed = move.Kind != system.Crashes
 		s.fates += fmt.Sprint(" crashed ", move.Process, values)
 		for _, restarts := range values {
-			move.Choices = append(move.Choices, model.Choice{Binding: model.Binding{Name: "restarts", Value: restarts}})
+			move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: "restarts", Value: restarts}})
 		}
 	}
 }
 
-func envelope(event *lower.Event, values []model.Value) *model.Envelope {
-	e := &model.Envelope{From: event.From, To: event.To, Fate: lower.Fates[values[0].Int]}
+func envelope(event *lower.Event, values []system.Value) *system.Envelope {
+	e := &system.Envelope{From: event.From, To: event.To, Fate: lower.Fates[values[0].Int]}
 	if len(values) > 1 {
 		e.Message = values[1]
 	}
 	return e
 }
 
-func (p *program) failure(event *lower.Event, values []model.Value) model.Problem {
-	claim := p.info.Claims[event.Claim]
-	if claim.Kind == model.StepInvariant {
-		return model.Problem{Claim: event.Claim, At: claim.At, Message: "the step breaks " + claim.Name}
+func (p *program) failure(event *lower.Event, values []system.Value) system.Problem {
+	claim := p.info.Properties[event.Property]
+	if claim.Kind == system.StepInvariant {
+		return system.Problem{Property: event.Property, At: claim.At, Message: "the step breaks " + claim.Name}
 	}
-	reason := model.Reason{Text: event.Name, At: event.At}
+	reason := system.Reason{Text: event.Name, At: event.At}
 	for i, name := range event.Names {
-		reason.Values = append(reason.Values, model.Binding{Name: name, Value: values[i]})
+		reason.Values = append(reason.Values, system.Binding{Name: name, Value: values[i]})
 	}
-	return model.Problem{Claim: event.Claim, At: event.At, Message: "the assertion fails", Why: []model.Reason{reason}}
+	return system.Problem{Property: event.Property, At: event.At, Message: "the assertion fails", Why: []system.Reason{reason}}
 }

@@ -1,4 +1,4 @@
-// Package machine presents a lowered spec as a model.System: it sizes the state,
+// Package machine presents a lowered spec as a system.System: it sizes the state,
 // compiles a program for each view, and turns what that notes into labels and steps.
 package machine
 
@@ -10,17 +10,17 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/system"
 )
 
-type system struct {
-	// ctx bounds the methods that are given no context. See model.Within.
+type specSystem struct {
+	// ctx bounds the methods that are given no context. See system.Within.
 	ctx     context.Context
 	checked *check.Checked
 	layout  *lower.Layout
-	info    *model.Info
+	info    *system.Info
 	shared  *sharedProgram
 }
 
@@ -32,7 +32,7 @@ type sharedProgram struct {
 
 // New returns the system of a prepared instance, with a state that just holds
 // what some runs of it need. The context bounds only this call.
-func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) (model.System, error) {
+func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) (system.System, error) {
 	s, err := laidOut(ctx, checked, instance, nil)
 	if err != nil {
 		return nil, err
@@ -49,34 +49,34 @@ func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) 
 	return s.Within(context.Background()), nil
 }
 
-func laidOut(ctx context.Context, checked *check.Checked, instance *lower.Instance, sizes []int) (*system, error) {
+func laidOut(ctx context.Context, checked *check.Checked, instance *lower.Instance, sizes []int) (*specSystem, error) {
 	layout, err := instance.Within(ctx).Layout(sizes)
 	if err != nil {
 		return nil, err
 	}
-	return &system{ctx: ctx, checked: checked, layout: layout, info: layout.Info(), shared: &sharedProgram{}}, nil
+	return &specSystem{ctx: ctx, checked: checked, layout: layout, info: layout.Info(), shared: &sharedProgram{}}, nil
 }
 
-// Within is what model.Within calls.
-func (s *system) Within(ctx context.Context) model.System { return s.within(ctx) }
+// Within is what system.Within calls.
+func (s *specSystem) Within(ctx context.Context) system.System { return s.within(ctx) }
 
-func (s *system) within(ctx context.Context) *system {
+func (s *specSystem) within(ctx context.Context) *specSystem {
 	bound := *s
 	bound.ctx, bound.layout = ctx, s.layout.Within(ctx)
 	return &bound
 }
 
 // tellingProgram returns the narrators' program, which it compiles on first use.
-func (s *system) tellingProgram(ctx context.Context) (*program, error) {
+func (s *specSystem) tellingProgram(ctx context.Context) (*program, error) {
 	s.shared.mutex.Lock()
 	defer s.shared.mutex.Unlock()
 	if s.shared.program != nil {
 		return s.shared.program, nil
 	}
 	detail := lower.Detail{Loops: true, Moves: true, Mail: true, Picks: true, Story: true}
-	for i, claim := range s.layout.Claims {
-		if claim.Kind == model.Assertion || claim.Kind == model.StepInvariant {
-			detail.Claims = append(detail.Claims, i)
+	for i, claim := range s.layout.Properties {
+		if claim.Kind == system.Assertion || claim.Kind == system.StepInvariant {
+			detail.Properties = append(detail.Properties, i)
 		}
 	}
 	// The program outlives this narrator, so it must not keep the narrator's context.
@@ -85,9 +85,9 @@ func (s *system) tellingProgram(ctx context.Context) (*program, error) {
 	return s.shared.program, err
 }
 
-func (s *system) Info() *model.Info { return s.info }
+func (s *specSystem) Info() *system.Info { return s.info }
 
-func (s *system) Resize(sizes []int) (model.System, error) {
+func (s *specSystem) Resize(sizes []int) (system.System, error) {
 	resized, err := laidOut(s.ctx, s.checked, s.layout.Instance, sizes)
 	if err != nil {
 		return nil, err
@@ -95,10 +95,10 @@ func (s *system) Resize(sizes []int) (model.System, error) {
 	return resized, nil
 }
 
-func (s *system) Open(view model.View) (model.Program, error) {
+func (s *specSystem) Open(view system.View) (system.Program, error) {
 	allowed := s.reductions(view)
 	p, err := s.compile(s.ctx, lower.Detail{
-		Claims: view.Claims, Loops: view.Loops || view.Labels, Order: allowed.Order,
+		Properties: view.Properties, Loops: view.Loops || view.Labels, Order: allowed.Order,
 		Moves: view.Labels, Mail: view.Labels && view.Mail, Picks: view.Labels && view.Picks,
 	})
 	if err != nil {
@@ -122,23 +122,23 @@ func (s *system) Open(view model.View) (model.Program, error) {
 	return s.Open(view)
 }
 
-// outgrown is model.Outgrown with the size at fault, for the probe.
+// outgrown is system.Outgrown with the size at fault, for the probe.
 type outgrown struct {
-	*model.Outgrown
+	*system.Outgrown
 	size int
 }
 
 func (e outgrown) Unwrap() error { return e.Outgrown }
 
-func (s *system) outgrown(size int) error {
+func (s *specSystem) outgrown(size int) error {
 	sizes, what := s.layout.Wider(size, false)
-	return outgrown{&model.Outgrown{What: what, Wider: func() (model.System, error) { return s.Resize(sizes) }}, size}
+	return outgrown{&system.Outgrown{What: what, Wider: func() (system.System, error) { return s.Resize(sizes) }}, size}
 }
 
 // leastMemory is what inputs, or labels, may take however low the limit is, in bytes.
 const leastMemory = 64 << 20
 
-func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
+func (s *specSystem) Configurations(ctx context.Context) (*system.Space, error) {
 	space, size, err := s.layout.Within(ctx).Space()
 	switch {
 	case err != nil:
@@ -162,10 +162,10 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 		}
 	}
 	// A base is kept in the space and in the set, and as much again is garbage.
-	mostBases := max(model.Memory(ctx), leastMemory) / int64(4*(8*len(digits)+48))
+	mostBases := max(system.Memory(ctx), leastMemory) / int64(4*(8*len(digits)+48))
 	seen, failed := stateSet{}, false
-	err = w.Start(ctx, func(b *model.Batch) bool {
-		failed = slices.ContainsFunc(b.Failures, func(f model.Failure) bool { return f.Claim < 0 })
+	err = w.Start(ctx, func(b *system.Batch) bool {
+		failed = slices.ContainsFunc(b.Failures, func(f system.Failure) bool { return f.Property < 0 })
 		for base := range slices.Chunk(b.Targets, len(digits)) {
 			for i := range base {
 				base[i] &^= digits[i]
@@ -182,7 +182,7 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 	case failed:
 		return nil, errors.New("the start fails with a run-time error, so the inputs are unknown; check the spec with --only unread to see it")
 	case int64(len(seen)) > mostBases:
-		return nil, &model.MemoryError{What: "listing the start values of the inputs"}
+		return nil, &system.MemoryError{What: "listing the start values of the inputs"}
 	case len(space.Bases) == 0:
 		return nil, errors.New("the spec has no start state")
 	}
@@ -192,7 +192,7 @@ func (s *system) Configurations(ctx context.Context) (*model.Space, error) {
 // A stateSet is for the few states that sizing and inputs need.
 type stateSet map[string]struct{}
 
-func (s stateSet) add(state model.State) (added bool) {
+func (s stateSet) add(state system.State) (added bool) {
 	key, _ := binary.Append(nil, binary.LittleEndian, state)
 	before := len(s)
 	s[string(key)] = struct{}{}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 const (
@@ -27,7 +27,7 @@ type worker struct {
 	edges    wasm.Edges
 	notes    edgeReader
 	combiner combiner
-	batch    model.Batch
+	batch    system.Batch
 	fired    []uint64 // the union of all facts
 	cache    labelCache
 
@@ -102,12 +102,12 @@ func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 	return nil
 }
 
-func (w *worker) Start(ctx context.Context, yield func(*model.Batch) bool) error {
+func (w *worker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	err := w.starts(ctx, func() (bool, error) {
 		if err := w.sift(ctx, nil); err != nil {
 			return false, err
 		}
-		w.batch.Status[0] &= model.Cut
+		w.batch.Status[0] &= system.Cut
 		w.batch.Transitions = 0
 		return yield(&w.batch), nil
 	})
@@ -118,7 +118,7 @@ func (w *worker) Start(ctx context.Context, yield func(*model.Batch) bool) error
 	return err
 }
 
-func (w *worker) Expand(ctx context.Context, states []uint64) (*model.Batch, error) {
+func (w *worker) Expand(ctx context.Context, states []uint64) (*system.Batch, error) {
 	for {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -139,10 +139,10 @@ func (w *worker) Expand(ctx context.Context, states []uint64) (*model.Batch, err
 }
 
 // givenUp is the batch of a source whose edges could not be computed.
-func (w *worker) givenUp() *model.Batch {
-	return &model.Batch{
-		Ends: []uint32{0}, Status: []model.Status{0}, Atoms: make([]uint64, w.info.AtomWords()),
-		Failures: []model.Failure{{Claim: model.LimitReached}},
+func (w *worker) givenUp() *system.Batch {
+	return &system.Batch{
+		Ends: []uint32{0}, Status: []system.Status{0}, Atoms: make([]uint64, w.info.AtomWords()),
+		Failures: []system.Failure{{Property: system.LimitReached}},
 	}
 }
 
@@ -161,7 +161,7 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 	defer func() { w.sifting = nil }()
 	words, stride, edge, kept := w.layout.Words, w.layout.TargetWords, 0, 0
 	for i, end := range b.Ends {
-		var source model.State
+		var source system.State
 		first := kept
 		if sources != nil {
 			source = sources[i*words:][:words]
@@ -183,7 +183,7 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 			case found&aborted != 0:
 				continue
 			case found&cut != 0:
-				if b.Status[i] |= model.Cut; !w.detail.Moves || source == nil {
+				if b.Status[i] |= system.Cut; !w.detail.Moves || source == nil {
 					continue
 				}
 				target = source
@@ -223,22 +223,22 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 
 // poll returns the limit that is reached after so many edges of a batch, if there is one.
 func (w *worker) poll(ctx context.Context, edges int) error {
-	if w.detail.Moves && edges > manyEdges && int64(len(w.Labels()))*labelBytes > max(model.Memory(ctx), leastMemory) {
-		return &model.MemoryError{What: "labelling the steps of one state"}
+	if w.detail.Moves && edges > manyEdges && int64(len(w.Labels()))*labelBytes > max(system.Memory(ctx), leastMemory) {
+		return &system.MemoryError{What: "labelling the steps of one state"}
 	}
 	return ctx.Err()
 }
 
 func (w *worker) report(source int, notes []uint64) error {
 	for event := range w.each(notes) {
-		failure := model.Failure{Source: source, Claim: event.Claim}
+		failure := system.Failure{Source: source, Property: event.Property}
 		switch event.Kind {
 		case lower.Outgrew:
 			return w.outgrown(event.Size)
 		case lower.Erred, lower.Clashed:
-			failure.Claim = model.RunTimeError
+			failure.Property = system.RunTimeError
 		case lower.Overflowed:
-			failure.Claim = model.LimitReached
+			failure.Property = system.LimitReached
 		case lower.Failed:
 		default:
 			continue
@@ -269,11 +269,11 @@ func (w *worker) readFacts() {
 			enabled |= facts[j] & layout.Enabled[j]
 			demanded |= facts[j] & layout.Demanded[j]
 		}
-		var status model.Status
+		var status system.Status
 		if demanded == 0 {
-			status = model.Final
+			status = system.Final
 			if enabled == 0 {
-				status |= model.Stuck | model.Unread*model.Status(facts[layout.Unread/64]>>(layout.Unread%64)&1)
+				status |= system.Stuck | system.Unread*system.Status(facts[layout.Unread/64]>>(layout.Unread%64)&1)
 			}
 		}
 		b.Status[i] = status

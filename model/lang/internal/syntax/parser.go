@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/system"
 )
 
 // Parse reads a whole spec. Its error is a diagnostic.List of the first mistake.
-func Parse(source model.Source) (*File, error) {
+func Parse(source system.Source) (*File, error) {
 	return parseAll(source, func(p *parser) *File {
 		p.lines(func() { p.file.Decls = append(p.file.Decls, p.declaration()) })
 		return p.file
@@ -17,20 +17,20 @@ func Parse(source model.Source) (*File, error) {
 }
 
 // ParseExpr reads a source that is one expression.
-func ParseExpr(source model.Source) (*Expr, error) { return parseAll(source, (*parser).expr) }
+func ParseExpr(source system.Source) (*Expr, error) { return parseAll(source, (*parser).expr) }
 
 // ParseOverrides reads a source such as "N=2..6" or "N=2,4, bug=NoAck".
-func ParseOverrides(source model.Source) ([]Override, error) {
+func ParseOverrides(source system.Source) ([]Override, error) {
 	return parseAll(source, (*parser).overrides)
 }
 
 // ParseAssumption reads a source that is what follows keyword in an assumption.
-func ParseAssumption(keyword string, source model.Source) (*Assumption, error) {
+func ParseAssumption(keyword string, source system.Source) (*Assumption, error) {
 	return parseAll(source, func(p *parser) *Assumption { return p.assumption(keyword) })
 }
 
 type parser struct {
-	source model.Source
+	source system.Source
 	file   *File
 	tokens []token
 	next   int
@@ -46,7 +46,7 @@ type mode struct {
 	stop      string // an operator that ends it, because it belongs to an enclosing form
 }
 
-func parseAll[T any](source model.Source, production func(*parser) T) (result T, err error) {
+func parseAll[T any](source system.Source, production func(*parser) T) (result T, err error) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
@@ -67,7 +67,7 @@ func parseAll[T any](source model.Source, production func(*parser) T) (result T,
 
 // failAt abandons the parse; parseAll recovers.
 func (p *parser) failAt(span Span, format string, args ...any) {
-	panic(diagnostic.At([]model.Source{p.source}, span.At, format, args...))
+	panic(diagnostic.At([]system.Source{p.source}, span.At, format, args...))
 }
 
 func (p *parser) expected(what string) {
@@ -141,7 +141,7 @@ func (p *parser) since(first int) Span { return p.between(p.tokens[first], p.tok
 
 func (p *parser) between(first, last token) Span {
 	return Span{
-		At: model.Position{
+		At: system.Position{
 			File: p.source.Name, Line: first.line, Column: first.column, EndLine: last.line, EndColumn: last.endColumn,
 		},
 		Text: p.source.Text[first.offset : last.offset+len(last.text)],

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
+	"github.com/mc/mc/model/system"
 )
 
 // The limits on what is read.
@@ -36,16 +36,16 @@ var symbols = strings.Fields("== != <= >= && || -> => += -= .. + - * / % & ! < >
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 
 // Decode turns a file's bytes into composed UTF-8 with LF line ends.
-func Decode(name string, data []byte) (model.Source, error) {
+func Decode(name string, data []byte) (system.Source, error) {
 	if len(data) > MaxBytes {
-		return model.Source{}, diagnostic.At(nil, model.Position{File: name},
+		return system.Source{}, diagnostic.At(nil, system.Position{File: name},
 			"the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	text, _, err := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
 	if err != nil {
-		return model.Source{}, diagnostic.At(nil, model.Position{File: name}, "%v; save the file as UTF-8", err)
+		return system.Source{}, diagnostic.At(nil, system.Position{File: name}, "%v; save the file as UTF-8", err)
 	}
-	return model.Source{Name: name, Text: lineEnds.Replace(norm.NFC.String(string(text)))}, nil
+	return system.Source{Name: name, Text: lineEnds.Replace(norm.NFC.String(string(text)))}, nil
 }
 
 type tokenKind uint8

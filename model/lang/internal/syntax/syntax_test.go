@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
-func source(text string) model.Source { return model.Source{Name: "a.mc", Text: text} }
+func source(text string) system.Source { return system.Source{Name: "a.mc", Text: text} }
 
 // grouped prints operators in prefix form, and everything else as written.
 func grouped(e *Expr) string {
@@ -80,7 +80,7 @@ func TestKeepsCommentsAndPositions(t *testing.T) {
 		t.Fatal(err)
 	}
 	span := func(text string, line, column, endLine, endColumn int) Span {
-		at := model.Position{File: "a.mc", Line: line, Column: column, EndLine: endLine, EndColumn: endColumn}
+		at := system.Position{File: "a.mc", Line: line, Column: column, EndLine: endLine, EndColumn: endColumn}
 		return Span{at, text}
 	}
 	got := append(file.Comments, file.Decls[0].(*Property).Span, file.Decls[0].(*Property).Body.Span)

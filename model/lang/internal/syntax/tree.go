@@ -2,11 +2,11 @@
 // parentheses and comments. It knows nothing of names or types.
 package syntax
 
-import "github.com/mc/mc/model"
+import "github.com/mc/mc/model/system"
 
 // A Span is a stretch of source. On its own it is a name, keyword or comment.
 type Span struct {
-	At   model.Position
+	At   system.Position
 	Text string
 }
 
@@ -19,10 +19,10 @@ type File struct {
 }
 
 // A Decl is a pointer to one of the declaration types below, or an Assumption.
-type Decl interface{ Position() model.Position }
+type Decl interface{ Position() system.Position }
 
 // Position returns where the span is.
-func (s Span) Position() model.Position { return s.At }
+func (s Span) Position() system.Position { return s.At }
 
 // An Import spans its quoted path.
 type Import struct {

@@ -1,6 +1,6 @@
 package typed
 
-import "github.com/mc/mc/model"
+import "github.com/mc/mc/model/system"
 
 // An Expr is an expression. Its Op says which other fields are set.
 //
@@ -10,7 +10,7 @@ import "github.com/mc/mc/model"
 type Expr struct {
 	Op   Op
 	Type *Type
-	At   model.Position
+	At   system.Position
 	Text string // as written
 
 	Args []*Expr
@@ -148,7 +148,7 @@ const (
 // A Stmt is a statement. Its Op says which other fields are set.
 type Stmt struct {
 	Op   StmtOp
-	At   model.Position
+	At   system.Position
 	Text string // as written; for one with a body, its first line
 
 	Target, Value *Expr

@@ -3,11 +3,11 @@
 // on the values of parameters, so one tree serves every instance.
 package typed
 
-import "github.com/mc/mc/model"
+import "github.com/mc/mc/model/system"
 
 // A Spec is a file with all that it imports. Lists are in source order.
 type Spec struct {
-	Sources     []model.Source
+	Sources     []system.Source
 	Consts      []*Const // parameters and top-level constants
 	Requires    []*Expr
 	Assumptions Assumptions
@@ -25,7 +25,7 @@ type Spec struct {
 // A Const is a parameter or a derived constant. One inside a process may use self.
 type Const struct {
 	Name  string
-	At    model.Position
+	At    system.Position
 	Param bool
 	Owner *Process // nil at top level
 	Type  *Type
@@ -35,7 +35,7 @@ type Const struct {
 // A Message is a message type. Its Type is a Struct of the same name.
 type Message struct {
 	Name  string
-	At    model.Position
+	At    system.Position
 	Index int // in Spec.Messages
 	Type  *Type
 }
@@ -43,7 +43,7 @@ type Message struct {
 // A Process is a kind of process, or the top level.
 type Process struct {
 	Name      string // empty for the top level
-	At        model.Position
+	At        system.Position
 	Count     *Expr // nil for a single process, whose id is 0
 	Symmetric bool
 	Topology  *Topology // nil if none is written
@@ -53,13 +53,13 @@ type Process struct {
 	Actions   []*Action
 	Handlers  []*Handler
 	Recover   []*Stmt
-	RecoverAt model.Position
+	RecoverAt system.Position
 }
 
 // A Topology is a name such as "ring", or "graph" with its edges.
 type Topology struct {
 	Name  string
-	At    model.Position
+	At    system.Position
 	Edges []Edge
 }
 
@@ -69,7 +69,7 @@ type Edge struct{ From, To, Weight *Expr }
 // A Var is a global or a per-process variable.
 type Var struct {
 	Name    string
-	At      model.Position
+	At      system.Position
 	Owner   *Process // Spec.Top for a global
 	Type    *Type
 	Durable bool
@@ -83,7 +83,7 @@ type Var struct {
 // An Init is an init block. All variables get their start values first; then the
 // blocks run by ascending Order, one in a process for each id in turn.
 type Init struct {
-	At    model.Position
+	At    system.Position
 	Order int
 	Body  []*Stmt
 }
@@ -92,7 +92,7 @@ type Init struct {
 // depend on the state.
 type Action struct {
 	Name                      string
-	At                        model.Position
+	At                        system.Position
 	Optional, Strong, Timeout bool
 	Params                    []Binder
 	When                      *Expr // may be nil
@@ -102,7 +102,7 @@ type Action struct {
 // A Handler receives one type of message. One that is written "from q" stands
 // here once for each kind of process that sends the type, with the same At.
 type Handler struct {
-	At      model.Position
+	At      system.Position
 	Message *Message // nil for "on else"
 	Fields  []*Local // one for each field, nil where ignored; or none at all
 	Senders *Process // nil for any kind
@@ -133,7 +133,7 @@ type Proc struct {
 // A Local is a parameter or a bound name.
 type Local struct {
 	Name string
-	At   model.Position
+	At   system.Position
 	Type *Type
 	// Declared says that Type was written, so that each value gets a range check.
 	Declared bool
@@ -145,9 +145,9 @@ type Local struct {
 // kind StepInvariant. For AlmostSurely, Body is what follows "eventually".
 type Property struct {
 	Name string
-	At   model.Position
+	At   system.Position
 	Text string // after the colon
-	Kind model.ClaimKind
+	Kind system.PropertyKind
 	When *Expr // a constant; an instance in which it is false lacks the property. May be nil.
 	Body *Expr // nil for a cost
 	Cost *Cost
@@ -156,10 +156,10 @@ type Property struct {
 	AtStart *Expr
 }
 
-// A Cost is the body of a cost property, as in model.Cost.
+// A Cost is the body of a cost property, as in system.Cost.
 type Cost struct {
-	Aggregate   model.Aggregate
-	Counter     model.Counter
+	Aggregate   system.Aggregate
+	Counter     system.Counter
 	Only        string
 	From, Until *Expr // may be nil
 	Compare     string
@@ -227,7 +227,7 @@ type Override struct {
 // A Test is a setting with the verdicts expected of it.
 type Test struct {
 	Name         string
-	At           model.Position
+	At           system.Position
 	Setting      Setting
 	Fails, Holds []string
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 	"golang.org/x/sys/cpu"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // Sizes of WebAssembly, in bytes.
@@ -61,14 +61,14 @@ func (c *code) admit(ctx context.Context) error {
 	case c.bytes > codeLimit || c.longestFunction > functionLimit:
 		return ErrTooLarge
 	case c.affordableWorkers(ctx) < 1:
-		return &model.MemoryError{What: "compiling the spec"}
+		return &system.MemoryError{What: "compiling the spec"}
 	}
 	return ctx.Err()
 }
 
 // affordableWorkers returns how many functions there is the memory to compile at once.
 func (c *code) affordableWorkers(ctx context.Context) int64 {
-	spare := max(model.Memory(ctx), leastMemory) - memoryPerByte*int64(c.bytes)
+	spare := max(system.Memory(ctx), leastMemory) - memoryPerByte*int64(c.bytes)
 	return spare / (memoryPerFunctionByte * int64(c.longestFunction))
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/system"
 )
 
 // ErrTooMuch says that the sources of one call need more time or room than a call
@@ -20,12 +20,12 @@ import (
 var ErrTooMuch = errors.New("too much work for one step")
 
 // ErrStepMemory says that the successors of one state need more than StepBytes.
-var ErrStepMemory error = &model.MemoryError{What: "holding the successors of one state"}
+var ErrStepMemory error = &system.MemoryError{What: "holding the successors of one state"}
 
 // StepBytes returns how much of a context's memory may hold the successors of single
 // states. It is a small part, since they are copied as buffers grow, as they are amended
 // and as they are stored.
-func StepBytes(ctx context.Context) int64 { return max(model.Memory(ctx)/8, sharedLimit) }
+func StepBytes(ctx context.Context) int64 { return max(system.Memory(ctx)/8, sharedLimit) }
 
 const (
 	pageBytes = 1 << 16
@@ -56,7 +56,7 @@ type Log struct {
 func (l Log) Header(edge int) uint32 { return l.First + l.Step*uint32(edge) }
 
 // An Engine runs a module for one goroutine. Its methods stop soon after their context
-// ends, and return a *model.MemoryError if the edges need too much of its model.Memory.
+// ends, and return a *system.MemoryError if the edges need too much of its system.Memory.
 type Engine struct {
 	module   *Module
 	program  *core.Program
@@ -161,7 +161,7 @@ func (e *Engine) put(address, value int) {
 func (e *Engine) at(address int) int { return int(binary.LittleEndian.Uint32(e.bytes[address:])) }
 
 // view returns part of memory as numbers. They are little-endian, which
-// model.CheckPlatform requires of the processor too.
+// system.CheckPlatform requires of the processor too.
 func view[T uint32 | uint64 | int64](e *Engine, address, count int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&e.bytes[address])), count)
 }

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 // sumLoop emits a loop that stores 1 + 2 + ... + n in the target's first word, where n is
@@ -78,11 +78,11 @@ func TestTheEdgesOfOneSourceKeepToTheMemoryLimit(t *testing.T) {
 		b.Store(core.Target, 0, core.Narrow(b.Pick(b.Int(count)), 64))
 	}))
 	var edges wasm.Edges
-	err := engine.Expand(model.WithMemory(t.Context(), 16<<20), make([]uint64, sourceWords), &edges)
-	if _, ok := errors.AsType[*model.MemoryError](err); !ok {
+	err := engine.Expand(system.WithMemory(t.Context(), 16<<20), make([]uint64, sourceWords), &edges)
+	if _, ok := errors.AsType[*system.MemoryError](err); !ok {
 		t.Errorf("in 16 MiB: got %v, want a MemoryError", err)
 	}
-	err = engine.Expand(model.WithMemory(t.Context(), 1<<30), make([]uint64, sourceWords), &edges)
+	err = engine.Expand(system.WithMemory(t.Context(), 1<<30), make([]uint64, sourceWords), &edges)
 	if err != nil || edges.Ends[0] != count {
 		t.Errorf("in 1 GiB: got %d edges and %v, want %d", edges.Ends, err, count)
 	}
@@ -109,8 +109,8 @@ func TestCompilingKeepsToItsLimits(t *testing.T) {
 	if _, err := wasm.Compile(ended, stores(1000, 100)); !errors.Is(err, context.Canceled) {
 		t.Errorf("a large program, out of time: got %v, want the context's error", err)
 	}
-	_, err := wasm.Compile(model.WithMemory(t.Context(), 1<<20), stores(1, 20_000))
-	if _, ok := errors.AsType[*model.MemoryError](err); !ok {
+	_, err := wasm.Compile(system.WithMemory(t.Context(), 1<<20), stores(1, 20_000))
+	if _, ok := errors.AsType[*system.MemoryError](err); !ok {
 		t.Errorf("a large program, short of memory: got %v, want a MemoryError", err)
 	}
 	if _, err := wasm.Compile(t.Context(), stores(1, 400_000)); !errors.Is(err, wasm.ErrTooLarge) {

@@ -60,7 +60,7 @@ type Module struct {
 	largeBytes atomic.Int64
 }
 
-// Compile translates and compiles a program, within the time and the model.Memory of
+// Compile translates and compiles a program, within the time and the system.Memory of
 // a context. A small program is finished even if the context has ended.
 func Compile(ctx context.Context, program *core.Program) (*Module, error) {
 	m := &Module{program: core.Program{

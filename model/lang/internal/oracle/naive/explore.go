@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // The names of the failures that belong to no property.
@@ -39,9 +39,9 @@ const NoRun = math.MaxInt
 
 // A Node is a state.
 type Node struct {
-	Snapshot model.Snapshot
+	Snapshot system.Snapshot
 	Depth    int
-	Status   model.Status
+	Status   system.Status
 	Targets  []*Node // one for each transition
 	// True and False name the invariant, reachable and final properties by their
 	// value here. Final ones are judged only in a final state.
@@ -99,7 +99,7 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	}
 	for _, p := range x.properties {
 		witness := func(node *Node) bool { return slices.Contains(node.True, p.Name) }
-		if (p.Kind == model.Reachable || p.Kind == model.FinalStates) && !slices.ContainsFunc(x.Nodes, witness) {
+		if (p.Kind == system.Reachable || p.Kind == system.FinalStates) && !slices.ContainsFunc(x.Nodes, witness) {
 			x.violate(p.Name, NoRun)
 		}
 	}
@@ -113,15 +113,15 @@ func (x *search) expand(node *Node) {
 	for _, step := range steps {
 		x.follow(node, step, func() *state { return x.take(node.state, step) })
 	}
-	if node.Status&model.Stuck != 0 {
+	if node.Status&system.Stuck != 0 {
 		x.violate("deadlock", node.Depth)
 	}
-	if node.Status&model.Unread != 0 {
+	if node.Status&system.Unread != 0 {
 		x.violate("unread", node.Depth)
 	}
 	for _, p := range x.properties {
-		final := p.Kind == model.FinalStates && node.Status&model.Final != 0
-		if p.Kind == model.Invariant || p.Kind == model.Reachable || final {
+		final := p.Kind == system.FinalStates && node.Status&system.Final != 0
+		if p.Kind == system.Invariant || p.Kind == system.Reachable || final {
 			x.try(node, node.Depth, func() { x.judge(node, p) })
 		}
 	}
@@ -133,7 +133,7 @@ func (x *search) judge(node *Node, p *typed.Property) {
 		return
 	}
 	node.False = append(node.False, p.Name)
-	if p.Kind != model.Reachable {
+	if p.Kind != system.Reachable {
 		x.violate(p.Name, node.Depth)
 	}
 }
@@ -145,7 +145,7 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 		s := x.scope(to, x.top())
 		s.before = from.state
 		if slices.ContainsFunc(x.spec.Bounds, func(bound *typed.Property) bool { return !s.holds(bound.Body) }) {
-			from.Status |= model.Cut
+			from.Status |= system.Cut
 			return
 		}
 		for _, p := range x.properties {
@@ -153,7 +153,7 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 			if from.state == nil {
 				demanded = p.AtStart
 			}
-			if p.Kind == model.StepInvariant && !s.holds(demanded) {
+			if p.Kind == system.StepInvariant && !s.holds(demanded) {
 				x.fail(from, from.Depth+1, p.Name)
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 type state struct {
@@ -84,7 +84,7 @@ func (in *Instance) cells() []cell {
 	return cells
 }
 
-// index is model.TopLevel for the top level.
+// index is system.TopLevel for the top level.
 func (in *Instance) index(p process) int { return slices.Index(in.processes, p) }
 
 // gone reports whether a process will never receive again.
@@ -149,14 +149,14 @@ func spell(text []byte, v value) []byte {
 	return append(text, ')')
 }
 
-func (in *Instance) snapshot(s *state) model.Snapshot {
-	var shown model.Snapshot
+func (in *Instance) snapshot(s *state) system.Snapshot {
+	var shown system.Snapshot
 	for _, c := range in.cells() {
-		binding := model.Binding{Name: c.variable.Name, Value: show(s.vars[c], c.variable.Type)}
-		shown.Variables = append(shown.Variables, model.Variable{Process: in.index(c.owner()), Binding: binding})
+		binding := system.Binding{Name: c.variable.Name, Value: show(s.vars[c], c.variable.Type)}
+		shown.Variables = append(shown.Variables, system.Variable{Process: in.index(c.owner()), Binding: binding})
 	}
 	for _, msg := range s.network {
-		shown.Mail = append(shown.Mail, model.Envelope{
+		shown.Mail = append(shown.Mail, system.Envelope{
 			From: in.index(msg.from), To: in.index(msg.to), Message: show(msg.fields, msg.decl.Type),
 		})
 	}

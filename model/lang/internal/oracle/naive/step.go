@@ -3,12 +3,12 @@ package naive
 import (
 	"slices"
 
-	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
 )
 
 // steps returns the sets of moves that the daemon may take together, and what
 // the moves say about the state.
-func (in *Instance) steps(from *state) ([][]move, model.Status) {
+func (in *Instance) steps(from *state) ([][]move, system.Status) {
 	var live []process
 	var ordinary, alone []move
 	inFlight := false // to a process that waits to restart
@@ -40,15 +40,15 @@ func (in *Instance) steps(from *state) ([][]move, model.Status) {
 		}
 	}
 
-	var status model.Status
+	var status system.Status
 	all := slices.Concat(ordinary, alone)
 	if !slices.ContainsFunc(all, move.forced) {
-		status |= model.Final
+		status |= system.Final
 	}
 	if !slices.ContainsFunc(all, func(m move) bool { return !m.fault }) {
-		status |= model.Stuck
+		status |= system.Stuck
 		if len(from.network) > 0 {
-			status |= model.Unread
+			status |= system.Unread
 		}
 	}
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
 )
 
 // A value is a scalar n, or a list of items: none or one for an optional, and
@@ -172,36 +172,36 @@ func mapEpochs(v value, t *typed.Type, replace func(int64) int64) value {
 }
 
 // show spells v as a narrator does.
-func show(v value, t *typed.Type) model.Value {
-	var shown model.Value
+func show(v value, t *typed.Type) system.Value {
+	var shown system.Value
 	switch t.Kind {
 	case typed.Bool:
-		return model.BoolValue(v.n != 0)
+		return system.BoolValue(v.n != 0)
 	case typed.Int, typed.ID, typed.Symmetric:
-		return model.IntValue(v.n)
+		return system.IntValue(v.n)
 	case typed.Epoch:
-		return model.Value{Kind: model.Epoch, Int: v.n}
+		return system.Value{Kind: system.Epoch, Int: v.n}
 	case typed.Enum:
-		return model.Value{Kind: model.Symbol, Name: t.Enum.Members[v.n]}
+		return system.Value{Kind: system.Symbol, Name: t.Enum.Members[v.n]}
 	case typed.Optional:
 		if len(v.items) == 0 {
-			return model.Value{Kind: model.None}
+			return system.Value{Kind: system.None}
 		}
 		return show(v.items[0], t.Elem)
 	case typed.Struct:
-		shown = model.Value{Kind: model.Record, Name: t.Name}
+		shown = system.Value{Kind: system.Record, Name: t.Name}
 		for _, field := range t.Fields {
-			shown.Keys = append(shown.Keys, model.Value{Kind: model.Symbol, Name: field.Name})
+			shown.Keys = append(shown.Keys, system.Value{Kind: system.Symbol, Name: field.Name})
 		}
 	case typed.Array:
-		shown.Kind = model.Array
+		shown.Kind = system.Array
 		for _, key := range v.keys {
 			shown.Keys = append(shown.Keys, show(key, t.Index))
 		}
 	case typed.Set:
-		shown.Kind = model.Set
+		shown.Kind = system.Set
 	case typed.Seq:
-		shown.Kind = model.Seq
+		shown.Kind = system.Seq
 	}
 	for i, item := range v.items {
 		shown.Items = append(shown.Items, show(item, partType(t, i)))

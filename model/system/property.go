@@ -1,11 +1,11 @@
-package model
+package system
 
 import "math/big"
 
-// A Claim is a property to check, as data over atoms and counters.
-type Claim struct {
+// A Property is a property to check, as data over atoms and counters.
+type Property struct {
 	Name string
-	Kind ClaimKind
+	Kind PropertyKind
 	Text string // as written, after the colon
 	At   Position
 
@@ -22,26 +22,26 @@ type Claim struct {
 	Premises []Premise
 }
 
-// ClaimKind says how a claim is judged.
-type ClaimKind uint8
+// PropertyKind says how a claim is judged.
+type PropertyKind uint8
 
 // The kinds of claim.
 const (
-	Invariant     ClaimKind = iota // Atom is true in every state
-	StepInvariant                  // no step has a Failure for this claim
-	Assertion                      // likewise
-	Reachable                      // Atom is true in some state
-	FinalStates                    // a Final state exists, and Atom, evaluated only there, is true in all
-	NoDeadlock                     // no state is Stuck
-	NoUnread                       // no state is Unread
-	Temporal                       // every fair run satisfies Formula
-	AlmostSurely                   // Atom is reached with probability 1
-	Stabilizes                     // Atom is closed, and reached from every configuration
-	CostClaim                      // a figure, perhaps with a comparison
+	Invariant     PropertyKind = iota // Atom is true in every state
+	StepInvariant                     // no step has a Failure for this claim
+	Assertion                         // likewise
+	Reachable                         // Atom is true in some state
+	FinalStates                       // a Final state exists, and Atom, evaluated only there, is true in all
+	NoDeadlock                        // no state is Stuck
+	NoUnread                          // no state is Unread
+	Temporal                          // every fair run satisfies Formula
+	AlmostSurely                      // Atom is reached with probability 1
+	Stabilizes                        // Atom is closed, and reached from every configuration
+	CostProperty                      // a figure, perhaps with a comparison
 )
 
 // String returns the word that declares the kind in a spec.
-func (k ClaimKind) String() string {
+func (k PropertyKind) String() string {
 	return [...]string{
 		"invariant", "invariant", "assert", "reachable", "final", "deadlock", "unread",
 		"temporal", "almost_surely", "stabilizes", "cost",

@@ -1,4 +1,4 @@
-package model
+package system
 
 import (
 	"context"
@@ -11,11 +11,11 @@ import (
 // the context's error or a [*MemoryError]; Judge returns a LimitReached problem.
 //
 // A system that has nothing slow to do in those methods is returned as it is.
-func Within(ctx context.Context, system System) System {
-	if slow, ok := system.(interface{ Within(context.Context) System }); ok {
+func Within(ctx context.Context, sys System) System {
+	if slow, ok := sys.(interface{ Within(context.Context) System }); ok {
 		return slow.Within(ctx)
 	}
-	return system
+	return sys
 }
 
 type memoryKey struct{}

@@ -1,4 +1,4 @@
-package model
+package system
 
 import "fmt"
 
@@ -19,8 +19,8 @@ type Info struct {
 	// are valid only under an equal list.
 	Revised []string
 
-	Claims []Claim
-	Atoms  []Atom
+	Properties []Property
+	Atoms      []Atom
 	// Omitted names the properties that are declared only for other parameters.
 	Omitted []string
 

@@ -1,4 +1,4 @@
-package model
+package system
 
 // A Glossary has the names by which traces speak of a system. It lets replay tell
 // a run that the system rules out from one that it has other words for.

@@ -1,4 +1,4 @@
-package model
+package system
 
 import (
 	"slices"
@@ -30,19 +30,20 @@ func (f *Formula) Until(goal *Formula) *Formula { return joined(Until, " until "
 func (f *Formula) LeadsTo(goal *Formula) *Formula { return joined(LeadsTo, " leadsto ", f, goal) }
 
 func prefixed(op FormulaOp, word string, f *Formula) *Formula {
-	return &Formula{Op: op, Atom: NoAtom, Args: []*Formula{f}, Text: word + f.operand()}
+	return &Formula{Op: op, Atom: NoAtom, Args: []*Formula{f}, Text: word + f.AsOperand()}
 }
 
 func joined(op FormulaOp, word string, first *Formula, others ...*Formula) *Formula {
 	args := append([]*Formula{first}, others...)
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		texts[i] = arg.operand()
+		texts[i] = arg.AsOperand()
 	}
 	return &Formula{Op: op, Atom: NoAtom, Args: args, Text: strings.Join(texts, word)}
 }
 
-func (f *Formula) operand() string {
+// AsOperand returns the text of f, in parentheses if it needs them after an operator.
+func (f *Formula) AsOperand() string {
 	switch {
 	case f == nil:
 		return "nil"
@@ -52,13 +53,7 @@ func (f *Formula) operand() string {
 	return f.Text
 }
 
-// contains reports whether f or a part of it matches.
-func (f *Formula) contains(matches func(*Formula) bool) bool {
-	return matches(f) || f != nil && slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.contains(matches) })
-}
-
-// wellFormed reports whether the operator has as many arguments as it takes.
-func (f *Formula) wellFormed() bool {
-	takes, fixed := map[FormulaOp]int{Holds: 0, Terminates: 0, Not: 1, Always: 1, Eventually: 1, Until: 2, LeadsTo: 2}[f.Op]
-	return fixed && len(f.Args) == takes || f.Op == And || f.Op == Or
+// Contains reports whether f or a part of it matches.
+func (f *Formula) Contains(matches func(*Formula) bool) bool {
+	return matches(f) || f != nil && slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.Contains(matches) })
 }

@@ -1,4 +1,4 @@
-package model
+package system
 
 import "context"
 
@@ -107,10 +107,10 @@ func (v Variable) Path(info *Info) string {
 
 // A Problem is a Failure, explained.
 type Problem struct {
-	Claim   int // as in Failure
-	Message string
-	At      Position
-	Why     []Reason
+	Property int // as in Failure
+	Message  string
+	At       Position
+	Why      []Reason
 }
 
 // A Reason is a part of a condition that has the wrong value.

@@ -1,9 +1,9 @@
-// Package model defines what the checker sees of a system: packed states,
-// successors in batches, labelled steps and claims. Daemons, faults and links
+// Package system defines what the checker sees of a system: packed states,
+// successors in batches, labelled steps and properties. Daemons, faults and links
 // are already edges here, so that searches and analyses meet no special cases.
 //
-// A System comes from a spec (package lang) or from Go code (see New).
-package model
+// A System comes from a spec (package lang) or from Go code (package model).
+package system
 
 import (
 	"context"
@@ -33,9 +33,9 @@ type System interface {
 
 // A View says what a search needs. What it does not ask for is not computed.
 type View struct {
-	// Claims are indices into Info.Claims. Their atoms are evaluated, and their
+	// Properties are indices into Info.Claims. Their atoms are evaluated, and their
 	// failures reported.
-	Claims []int
+	Properties []int
 	// Loops keeps edges that change nothing. Without it they are only counted.
 	Loops bool
 	// Labels gives each edge a Label with its moves and fairness classes. It
@@ -130,9 +130,9 @@ const (
 // A Failure is something that went wrong in a state or on a step from it.
 type Failure struct {
 	Source int
-	// Claim is the index of an Assertion or StepInvariant, whose edge is kept,
+	// Property is the index of an Assertion or StepInvariant, whose edge is kept,
 	// or else RunTimeError or LimitReached, whose edge or atom is missing.
-	Claim int
+	Property int
 }
 
 // The failures that belong to no claim. After either, the state space is
@@ -154,18 +154,18 @@ func (e *Outgrown) Error() string { return e.What + " outgrew its place in the s
 
 // Fit calls work on system, and again on a wider one each time that it fails
 // with Outgrown. It returns the last system used.
-func Fit(system System, work func(System) error) (System, error) {
+func Fit(sys System, work func(System) error) (System, error) {
 	for {
-		err := work(system)
+		err := work(sys)
 		var outgrown *Outgrown
 		if !errors.As(err, &outgrown) {
-			return system, err
+			return sys, err
 		}
 		wider, err := outgrown.Wider()
 		if err != nil {
-			return system, err
+			return sys, err
 		}
-		system = wider
+		sys = wider
 	}
 }
 

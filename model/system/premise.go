@@ -1,4 +1,4 @@
-package model
+package system
 
 // A Premise is the left side of an implication inside one condition of a claim,
 // joined with those of the implications around it. It is met if it is true in some
