@@ -41,7 +41,7 @@ func firstStep(ctx context.Context, text string, params ...string) error {
 		var starts []uint64
 		err = worker.Start(ctx, func(b *system.Batch) bool {
 			starts = append(starts, b.Targets...)
-			return false
+			return len(starts) == 0
 		})
 		if err == nil {
 			_, err = worker.Expand(ctx, starts)
@@ -78,7 +78,8 @@ func TestEveryPhaseStopsWithItsContext(t *testing.T) {
 			process Node[24] symmetric { var mate: Node? = none }
 			init {
 				while exists p in Node: p.mate == none {
-					choose a, b in Node where a != b && a.mate == none && b.mate == none
+					choose a in {p in Node: p.mate == none}
+					choose b in {p in Node: p.mate == none && p != a}
 					a.mate = b
 					b.mate = a
 				}
