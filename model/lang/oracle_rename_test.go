@@ -150,7 +150,7 @@ func expandOne(ctx context.Context, worker system.Worker, state system.State) ([
 		failed = append(failed, failure.Property)
 	}
 	slices.Sort(failed)
-	facts := fmt.Sprint(batch.Status, batch.Atoms, slices.Compact(failed))
+	facts := fmt.Sprintf("%d %x %d", batch.Status, batch.Atoms, slices.Compact(failed))
 	if len(failed) > 0 && failed[0] < 0 {
 		// Which assertions fail before an error ends the move may depend on the order.
 		facts = "an error or a limit"

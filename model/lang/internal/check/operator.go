@@ -61,6 +61,8 @@ func (c *checker) refuseShortAlways(source *syntax.Expr, e *typed.Expr) {
 	switch {
 	case c.factsOf(e.Args[0].Args[0]).temporal: // as in "always eventually P -> ...", which reads rightly
 	case e.Op == typed.Or && isAlways(right):
+	case e.Op == typed.Or && e.Args[1].Op == typed.Until && e.Args[1].Args[0].Text == e.Args[0].Args[0].Text:
+		// "always P || (P until Q)" is the usual way to write a weak until.
 	case e.Op < typed.Always && !c.factsOf(e.Args[1]).temporal: // a condition without an operator has its own error
 	default:
 		c.errorf(left.At, `this always could cover one side of %s or both; `+

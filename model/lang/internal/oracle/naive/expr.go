@@ -67,8 +67,8 @@ func (s scope) cellOf(ref *typed.Expr) cell {
 
 // read gives a variable its start value if it has none yet.
 func (s scope) read(c cell) value {
-	v, started := s.now.vars[c]
-	if !started {
+	if _, started := s.now.vars[c]; !started {
+		var v value
 		own := s.as(c.owner()).enter(nil, nil)
 		if c.variable.Start == nil {
 			v = pick(s.move.tape, own.universe(c.variable.Type))

@@ -30,4 +30,6 @@ temporal r: always x == 1 leadsto x == 2 // want `could cover one side of leadst
 temporal s: (always x == 1) -> eventually x == 2
 temporal t: always eventually x == 1 -> always eventually x == 2
 temporal u: always x < 3 && eventually x == 2 && (always x == 0 || always x == 1)
+temporal w: always x == 0 || (x == 0 until x == 1)
+temporal y: always x != 1 || (x == 1 until x == 2) // want `could cover one side`
 temporal v: always (initially x == 0 -> x < 3) // want `initially cannot stand under another temporal operator`
