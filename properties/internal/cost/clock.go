@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -16,7 +17,7 @@ import (
 type clock struct {
 	*mail
 	graph *fair.Graph
-	busy  fair.Set // the states where a local step is due
+	busy  bitset.Set // the states where a local step is due
 }
 
 func (c *course) newClock(ctx context.Context) (*clock, error) {
@@ -42,7 +43,7 @@ func (c *course) newClock(ctx context.Context) (*clock, error) {
 func (k *clock) bits() int { return k.most }
 
 // begin ticks, if the clock may.
-func (k *clock) begin(state fair.Set) bool {
+func (k *clock) begin(state bitset.Set) bool {
 	id := explorer.ID(state[0])
 	if k.busy.Has(id) {
 		return false
@@ -61,7 +62,7 @@ func (k *clock) begin(state fair.Set) bool {
 	return fresh
 }
 
-func (k *clock) step(source fair.Set, edge int, target fair.Set, goal bool) bool {
+func (k *clock) step(source bitset.Set, edge int, target bitset.Set, goal bool) bool {
 	if goal {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -25,7 +26,7 @@ type course struct {
 	entries []explorer.StartEdge
 	// open has the states that a run can be in before it reaches a goal, and owing
 	// those of them from which it has to reach one.
-	goals, open, owing fair.Set
+	goals, open, owing bitset.Set
 
 	cleanups []func()
 }
@@ -98,10 +99,10 @@ func moves(mover system.Mover) bool {
 	return true
 }
 
-func (c *course) survey(ctx context.Context, waiting fair.Set) error {
+func (c *course) survey(ctx context.Context, waiting bitset.Set) error {
 	before := slices.Clone(c.goals)
 	before.Invert(c.Len())
-	c.open, c.owing = fair.NewSet(c.Len()), fair.NewSet(c.Len())
+	c.open, c.owing = bitset.New(c.Len()), bitset.New(c.Len())
 	for _, entry := range c.entries {
 		c.open.Add(entry.Target)
 	}

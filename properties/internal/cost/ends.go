@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -15,23 +16,23 @@ import (
 type ends struct {
 	graph      *fair.Graph // without the barred edges
 	components [][]explorer.ID
-	members    fair.Set
+	members    bitset.Set
 	barred     []uint64 // a bit for each edge
 }
 
 func (e *ends) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }
 
 // endComponents finds those that are fair in graph, among the states of within.
-func (c *course) endComponents(ctx context.Context, graph *fair.Graph, trees *forest, within fair.Set) (*ends, error) {
+func (c *course) endComponents(ctx context.Context, graph *fair.Graph, trees *forest, within bitset.Set) (*ends, error) {
 	barred, err := array[uint64](c, c.EdgeCount()/64+1)
 	if err != nil {
 		return nil, err
 	}
-	e := &ends{members: fair.NewSet(c.Len()), barred: barred}
+	e := &ends{members: bitset.New(c.Len()), barred: barred}
 	e.graph = graph.Without(e.isBarred)
 	for within.Len() > 0 {
-		p := pruner{ends: e, trees: trees, inside: fair.NewSet(c.Len())}
-		unsettled := fair.NewSet(c.Len())
+		p := pruner{ends: e, trees: trees, inside: bitset.New(c.Len())}
+		unsettled := bitset.New(c.Len())
 		err := e.graph.Components(ctx, within, func(component fair.Component) bool {
 			into := unsettled
 			if !p.prune(ctx, component) {
@@ -73,7 +74,7 @@ type pruner struct {
 	*ends
 	trees     *forest
 	component fair.Component
-	inside    fair.Set
+	inside    bitset.Set
 	changed   bool
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/properties/internal/fair"
 )
 
 // longest finds the most that a run costs: a longest path, where the states of a
@@ -23,7 +23,7 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 	for state := range c.goals.All() {
 		ahead[state] = 1
 	}
-	cyclic, costly := fair.NewSet(c.Len()), math.MaxInt
+	cyclic, costly := bitset.New(c.Len()), math.MaxInt
 	err = c.Split(ctx, c.open, func(states []explorer.ID) bool {
 		most := int64(1)
 		for i, state := range states {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -29,17 +30,17 @@ type counter interface {
 	// bits is how many it needs, from counterBit on.
 	bits() int
 	// begin starts to count in a state that is no goal.
-	begin(state fair.Set) bool
+	begin(state bitset.Set) bool
 	// step follows an edge of the subject. A goal remembers nothing.
-	step(source fair.Set, edge int, target fair.Set, goal bool) bool
+	step(source bitset.Set, edge int, target bitset.Set, goal bool) bool
 }
 
 // forgetful is the counter of a cost that pays for every edge.
 type forgetful struct{}
 
-func (forgetful) bits() int                               { return 0 }
-func (forgetful) begin(fair.Set) bool                     { return false }
-func (forgetful) step(fair.Set, int, fair.Set, bool) bool { return true }
+func (forgetful) bits() int                                   { return 0 }
+func (forgetful) begin(bitset.Set) bool                       { return false }
+func (forgetful) step(bitset.Set, int, bitset.Set, bool) bool { return true }
 
 // A product is a system.Program, so that the explorer builds it on all cores and
 // within the memory limit. Label 2n+1 is the subject's label n, and so is label
@@ -53,7 +54,7 @@ type product struct {
 
 // multiply replaces the graph by a product, if the cost needs one, and returns
 // the states that lie before the counting.
-func (c *course) multiply(ctx context.Context) (waiting fair.Set, err error) {
+func (c *course) multiply(ctx context.Context) (waiting bitset.Set, err error) {
 	p := &product{course: c, counter: forgetful{}}
 	switch {
 	case c.cost.Counter == system.Rounds:
@@ -118,7 +119,7 @@ func (w *productWorker) Expand(_ context.Context, states []uint64) (*system.Batc
 	w.batch.Reset()
 	base := w.base
 	for source := range slices.Chunk(states, w.words) {
-		state, waiting := explorer.ID(source[0]), fair.Set(source).Has(waitingBit)
+		state, waiting := explorer.ID(source[0]), bitset.Set(source).Has(waitingBit)
 		status := base.StatusOf(state) & system.Final
 		first, end := base.Edges(state)
 		switch {
@@ -141,7 +142,7 @@ func (w *productWorker) Expand(_ context.Context, states []uint64) (*system.Batc
 }
 
 // arrive fills in a state that is entered before counting has begun.
-func (w *productWorker) arrive(target fair.Set) (due bool) {
+func (w *productWorker) arrive(target bitset.Set) (due bool) {
 	state := explorer.ID(target[0])
 	if w.waits() && !w.base.Holds(state, w.cost.From) {
 		target.Add(waitingBit)
@@ -150,7 +151,7 @@ func (w *productWorker) arrive(target fair.Set) (due bool) {
 	return !w.goals.Has(state) && w.counter.begin(target)
 }
 
-func (w *productWorker) add(target explorer.ID) fair.Set {
+func (w *productWorker) add(target explorer.ID) bitset.Set {
 	targets := append(w.batch.Targets, uint64(target))
 	for range w.words - 1 {
 		targets = append(targets, 0)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -21,7 +22,7 @@ type rounds struct {
 
 func (c *course) newRounds(ctx context.Context) (*rounds, error) {
 	r := &rounds{graph: c.base, processes: len(c.subject.System.Info().Processes) + 1}
-	r.words = len(fair.NewSet(counterBit + r.processes))
+	r.words = len(bitset.New(counterBit + r.processes))
 	r.movers = make([]uint64, len(c.labels)*r.words)
 	enables := make([]uint64, len(r.movers))
 	for i, label := range c.labels {
@@ -49,12 +50,12 @@ func (c *course) newRounds(ctx context.Context) (*rounds, error) {
 	return r, nil
 }
 
-func (r *rounds) at(sets []uint64, i int) fair.Set { return sets[i*r.words:][:r.words] }
+func (r *rounds) at(sets []uint64, i int) bitset.Set { return sets[i*r.words:][:r.words] }
 
-func (r *rounds) bits() int           { return r.processes }
-func (r *rounds) begin(fair.Set) bool { return false }
+func (r *rounds) bits() int             { return r.processes }
+func (r *rounds) begin(bitset.Set) bool { return false }
 
-func (r *rounds) step(source fair.Set, edge int, target fair.Set, goal bool) bool {
+func (r *rounds) step(source bitset.Set, edge int, target bitset.Set, goal bool) bool {
 	movers := r.at(r.movers, int(r.graph.Label(edge)))
 	pending, begins := source, isBlank(source) && !isBlank(movers)
 	if begins {
@@ -69,7 +70,7 @@ func (r *rounds) step(source fair.Set, edge int, target fair.Set, goal bool) boo
 }
 
 // isBlank reports whether none of a counter's bits is set.
-func isBlank(state fair.Set) bool {
+func isBlank(state bitset.Set) bool {
 	all := state[0] >> counterBit
 	for _, word := range state[1:] {
 		all |= word

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -16,21 +17,21 @@ var errNoRun = errors.New("internal error: no run attains a cost that was found"
 // a component that graph has among the states of cycles.
 type trap struct {
 	graph         *fair.Graph
-	rests, cycles fair.Set
+	rests, cycles bitset.Set
 }
 
 func (t *trap) has(state explorer.ID) bool { return t.rests.Has(state) || t.cycles.Has(state) }
 func (t *trap) isEmpty() bool              { return t.rests.Len()+t.cycles.Len() == 0 }
 
 // rests returns the trap of the Final states among within.
-func (c *course) rests(within fair.Set) *trap {
+func (c *course) rests(within bitset.Set) *trap {
 	rests := c.Finals()
 	rests.Intersect(within)
-	return &trap{c.Graph, rests, fair.NewSet(c.Len())}
+	return &trap{c.Graph, rests, bitset.New(c.Len())}
 }
 
 // trap returns where a fair run of graph can stay among the states of within.
-func (c *course) trap(ctx context.Context, graph *fair.Graph, within fair.Set) (*trap, error) {
+func (c *course) trap(ctx context.Context, graph *fair.Graph, within bitset.Set) (*trap, error) {
 	t := c.rests(within)
 	t.graph = graph
 	return t, graph.Components(ctx, within, func(component fair.Component) bool {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/properties/internal/fair"
 )
 
 // entryBytes is what the heap holds for each entry of a start tree.
@@ -81,16 +81,16 @@ func (s *solver) weighEntries(indices []uint32, odds float64) (sum bounds) {
 // A startSet tells starts apart: by their state, and by what it costs to enter it.
 type startSet struct {
 	*course
-	states map[uint32]fair.Set // for each price
+	states map[uint32]bitset.Set // for each price
 }
 
-func (c *course) newStartSet() startSet { return startSet{c, map[uint32]fair.Set{}} }
+func (c *course) newStartSet() startSet { return startSet{c, map[uint32]bitset.Set{}} }
 
 // add reports whether the start of an entry is new.
 func (s startSet) add(entry explorer.StartEdge) bool {
 	price := s.prices[entry.Label]
 	if s.states[price] == nil {
-		s.states[price] = fair.NewSet(s.Len())
+		s.states[price] = bitset.New(s.Len())
 	}
 	known := s.states[price].Has(entry.Target)
 	s.states[price].Add(entry.Target)

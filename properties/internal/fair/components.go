@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 )
 
 // A Component is a greatest set of states in which a fair run can stay for ever
@@ -22,12 +23,12 @@ type Component struct {
 }
 
 // Visits reports whether the component has a state in the set.
-func (c Component) Visits(set Set) bool { return slices.ContainsFunc(c.States, set.Has) }
+func (c Component) Visits(set bitset.Set) bool { return slices.ContainsFunc(c.States, set.Has) }
 
 // Components yields the fair components among the states of within, until yield
 // returns false. Every fair cycle in within lies in exactly one of them. They are
 // valid only during the call of yield. Edges that leave within still count as enabled.
-func (g *Graph) Components(ctx context.Context, within Set, yield func(Component) bool) error {
+func (g *Graph) Components(ctx context.Context, within bitset.Set, yield func(Component) bool) error {
 	within, err := g.Peel(ctx, within)
 	size := within.Len()
 	if err != nil || size == 0 {

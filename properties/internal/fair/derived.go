@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 )
 
@@ -45,7 +46,7 @@ func (g *Graph) Takes(c Component, edge int) bool {
 
 // Split yields the strongly connected components among the states of within, fair
 // or not, each after those that it leads to. The slice is borrowed.
-func (g *Graph) Split(ctx context.Context, within Set, yield func([]explorer.ID) bool) error {
+func (g *Graph) Split(ctx context.Context, within bitset.Set, yield func([]explorer.ID) bool) error {
 	split, err := g.newSplitter(ctx, within.Len())
 	if err != nil {
 		return err

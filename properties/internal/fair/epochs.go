@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 )
 
@@ -28,7 +29,7 @@ type aligner struct {
 
 	// For the states of the component that was measured last.
 	offsets []int64
-	met     Set
+	met     bitset.Set
 	queue   []explorer.ID
 
 	labelIDs map[labelAt]uint32
@@ -66,7 +67,7 @@ func (a *aligner) prepare() (err error) {
 		return err
 	}
 	a.labels, a.strong = slices.Clip(a.labels), slices.Clip(a.strong)
-	a.met, a.labelIDs, a.classIDs = NewSet(a.Len()), map[labelAt]uint32{}, map[classAt]class{}
+	a.met, a.labelIDs, a.classIDs = bitset.New(a.Len()), map[labelAt]uint32{}, map[classAt]class{}
 	return a.lease.Add(a.SetBytes())
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 )
 
@@ -83,8 +84,8 @@ func (g *Graph) label(edge int) *label { return &g.labels[g.labelID(edge)] }
 func (g *Graph) IsCut(edge int) bool { return g.label(edge).cut }
 
 // Where returns the states that pass a test.
-func (g *Graph) Where(test func(explorer.ID) bool) Set {
-	set := NewSet(g.Len())
+func (g *Graph) Where(test func(explorer.ID) bool) bitset.Set {
+	set := bitset.New(g.Len())
 	for state := range explorer.ID(g.Len()) {
 		if test(state) {
 			set.Add(state)
@@ -94,8 +95,8 @@ func (g *Graph) Where(test func(explorer.ID) bool) Set {
 }
 
 // WhereAtom returns the states in which an atom is true.
-func (g *Graph) WhereAtom(atom system.AtomID) Set {
-	set := NewSet(g.Len())
+func (g *Graph) WhereAtom(atom system.AtomID) bitset.Set {
+	set := bitset.New(g.Len())
 	for state := range explorer.ID(g.Len()) {
 		var bit uint64
 		if g.Holds(state, atom) {
@@ -107,7 +108,7 @@ func (g *Graph) WhereAtom(atom system.AtomID) Set {
 }
 
 // Finals returns the states in which a run may end.
-func (g *Graph) Finals() Set {
+func (g *Graph) Finals() bitset.Set {
 	return g.Where(func(state explorer.ID) bool { return g.StatusOf(state)&system.Final != 0 })
 }
 

@@ -6,20 +6,21 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 )
 
 // A Pattern describes the fair runs that reach Trigger, stay in Stay from then on,
 // and visit each of Visits again and again. A run that ends repeats its last state.
 type Pattern struct {
 	// Trigger must be met by the start state itself if AtStart is set.
-	Trigger Set
+	Trigger bitset.Set
 	AtStart bool
-	Stay    Set
-	Visits  []Set
+	Stay    bitset.Set
+	Visits  []bitset.Set
 	// Ends has the states where a run may end. Visits do not apply to them.
-	Ends Set
+	Ends bitset.Set
 	// Cyclic, if not nil, has every state that lies on a cycle. It only saves time.
-	Cyclic Set
+	Cyclic bitset.Set
 }
 
 // A Lasso is a run: a stem from a start state, and a loop that repeats for ever.
@@ -34,7 +35,7 @@ type Match struct {
 	graph   *Graph
 	pattern Pattern
 	// cyclic has every state that the loop of such a run can be in.
-	cyclic Set
+	cyclic bitset.Set
 }
 
 // Find returns a match, or nil if no fair run fits the pattern.
@@ -43,8 +44,8 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 	open := slices.Clone(p.Trigger)
 	open.Intersect(p.Stay)
 	if p.AtStart {
-		starts := NewSet(g.Len())
-		copy(starts, FullSet(int(g.Starts)))
+		starts := bitset.New(g.Len())
+		copy(starts, bitset.Full(int(g.Starts)))
 		open.Intersect(starts)
 	}
 	if err := g.Spread(ctx, open, p.Stay); err != nil {
@@ -79,9 +80,9 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 	return m, nil
 }
 
-func (m *Match) components(ctx context.Context, within Set, yield func(Component) bool) error {
+func (m *Match) components(ctx context.Context, within bitset.Set, yield func(Component) bool) error {
 	return m.graph.Components(ctx, within, func(c Component) bool {
-		return slices.ContainsFunc(m.pattern.Visits, func(set Set) bool { return !c.Visits(set) }) || yield(c)
+		return slices.ContainsFunc(m.pattern.Visits, func(set bitset.Set) bool { return !c.Visits(set) }) || yield(c)
 	})
 }
 
@@ -89,7 +90,7 @@ func (m *Match) components(ctx context.Context, within Set, yield func(Component
 func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	g, p := m.graph, m.pattern
 	// A stem need not meet the trigger if the loop can.
-	looping, triggering := NewSet(g.Len()), NewSet(g.Len())
+	looping, triggering := bitset.New(g.Len()), bitset.New(g.Len())
 	err := m.components(ctx, m.cyclic, func(c Component) bool {
 		triggers := !p.AtStart && c.Visits(p.Trigger)
 		for _, state := range c.States {
@@ -130,7 +131,7 @@ func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	if !entry.Flag {
 		visits = append(slices.Clip(visits), p.Trigger)
 	}
-	around := NewSet(g.Len())
+	around := bitset.New(g.Len())
 	around.Add(entry.State)
 	if err := g.Spread(ctx, around, looping); err != nil {
 		return nil, err

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 )
 
 var errNoCycle = errors.New("internal error: a fair component has no fair cycle")
 
 // Loop returns the edges of a short fair cycle from entry, inside its component,
 // that passes through each of the sets in visits. The component must visit them.
-func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits []Set) ([]int, error) {
-	members := NewSet(g.Len())
+func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits []bitset.Set) ([]int, error) {
+	members := bitset.New(g.Len())
 	for _, state := range c.States {
 		members.Add(state)
 	}
@@ -41,7 +42,7 @@ func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits
 }
 
 // closeFairly lengthens a path to a cycle that is fair to the classes of its labels.
-func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge int) bool, visits []Set) ([]int, error) {
+func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge int) bool, visits []bitset.Set) ([]int, error) {
 	entry := begun.First
 	d := debts{Graph: g, visits: slices.Clone(visits), taken: map[class]bool{}, due: map[class]bool{}}
 	g.enables(entry, func(k class) bool {
@@ -84,14 +85,14 @@ func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge in
 // debts are what a path must still do before it may be repeated for ever.
 type debts struct {
 	*Graph
-	visits  []Set
+	visits  []bitset.Set
 	waiting []class        // enabled all along, and not taken
 	due     map[class]bool // owed, or strong and once enabled, and not taken
 	taken   map[class]bool
 }
 
 func (d *debts) enter(state explorer.ID) {
-	d.visits = slices.DeleteFunc(d.visits, func(set Set) bool { return set.Has(state) })
+	d.visits = slices.DeleteFunc(d.visits, func(set bitset.Set) bool { return set.Has(state) })
 	d.waiting = slices.DeleteFunc(d.waiting, func(k class) bool { return d.taken[k] || !d.enablesClass(state, k) })
 	d.enables(state, func(k class) bool {
 		if d.strong[k] {
@@ -121,6 +122,6 @@ func (d *debts) take(edge int) {
 func (d *debts) settledBy(edge int) bool {
 	target := d.Target(edge)
 	return slices.ContainsFunc(d.label(edge).takes, func(k class) bool { return d.due[k] || slices.Contains(d.waiting, k) }) ||
-		slices.ContainsFunc(d.visits, func(set Set) bool { return set.Has(target) }) ||
+		slices.ContainsFunc(d.visits, func(set bitset.Set) bool { return set.Has(target) }) ||
 		slices.ContainsFunc(d.waiting, func(k class) bool { return !d.enablesClass(target, k) })
 }

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 )
 
 // Peel returns within without many of the states that lie on no cycle in it: those
 // that Kahn's topological sort can place. It sweeps the graph in order, and so costs
 // a fraction of Tarjan's method, for which it often leaves nothing.
-func (g *Graph) Peel(ctx context.Context, within Set) (Set, error) {
+func (g *Graph) Peel(ctx context.Context, within bitset.Set) (bitset.Set, error) {
 	if within.Len() == 0 {
 		return within, ctx.Err()
 	}
@@ -34,7 +35,7 @@ func (g *Graph) Peel(ctx context.Context, within Set) (Set, error) {
 			}
 		}
 	}
-	rest, ready := slices.Clone(within), NewSet(g.Len())
+	rest, ready := slices.Clone(within), bitset.New(g.Len())
 	for state := range within.All() {
 		if incoming[state] == 0 {
 			ready.Add(state)

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 )
 
 // Spread adds to set the states that it leads to without leaving within.
-func (g *Graph) Spread(ctx context.Context, set, within Set) error {
+func (g *Graph) Spread(ctx context.Context, set, within bitset.Set) error {
 	// Most edges lead to higher ids, so a sweep reads the graph in order. Only
 	// the states that it has passed need a stack.
 	missing := slices.Clone(within)
@@ -124,11 +125,11 @@ func (g *Graph) pathToLast(q *placeQueue, roots int) *Path {
 // index of its parent, and which of the parent's edges led to it, above the flag.
 type placeQueue struct {
 	words          list[uint32]
-	plain, flagged Set
+	plain, flagged bitset.Set
 }
 
 func (g *Graph) newPlaceQueue() *placeQueue {
-	return &placeQueue{list[uint32]{budget: g.Budget()}, NewSet(g.Len()), NewSet(g.Len())}
+	return &placeQueue{list[uint32]{budget: g.Budget()}, bitset.New(g.Len()), bitset.New(g.Len())}
 }
 
 func (q *placeQueue) len() int { return len(q.words.items) / 3 }

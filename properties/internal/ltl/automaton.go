@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -35,7 +36,7 @@ type automaton struct {
 
 // Duties are a set of temporal subformulas: bit 2i says that the rest of the run
 // must satisfy subformula i, and bit 2i+1 that it is an eventuality put off.
-type duties = fair.Set
+type duties = bitset.Set
 
 type tableau struct {
 	ctx      context.Context
@@ -132,7 +133,7 @@ func (t *tableau) spend(bytes int) {
 }
 
 // done is the one branch that leaves nothing to do.
-func (t *tableau) done() []duties { return []duties{fair.NewSet(2 * len(t.temporal))} }
+func (t *tableau) done() []duties { return []duties{bitset.New(2 * len(t.temporal))} }
 
 // carry is the one branch that leaves n to the rest of the run.
 func (t *tableau) carry(n *node, postponed bool) []duties {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -21,8 +22,8 @@ type Checker struct {
 	graph   *fair.Graph
 	labels  []system.Label
 	options explorer.Options
-	finals  fair.Set
-	cyclic  fair.Set // nil until several searches are to share it
+	finals  bitset.Set
+	cyclic  bitset.Set // nil until several searches are to share it
 
 }
 
@@ -45,7 +46,7 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *system.F
 	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
 	if len(ways) > 1 && c.cyclic == nil {
 		var err error
-		c.cyclic, err = c.graph.Peel(ctx, fair.FullSet(c.graph.Len()))
+		c.cyclic, err = c.graph.Peel(ctx, bitset.Full(c.graph.Len()))
 		if err != nil {
 			return nil, err
 		}
@@ -168,7 +169,7 @@ func search(ctx, lasting context.Context, g *fair.Graph, pattern fair.Pattern) (
 }
 
 func (c *Checker) pattern(ctx context.Context, s *shape) (p fair.Pattern, err error) {
-	p = fair.Pattern{AtStart: !s.later, Ends: fair.NewSet(c.graph.Len()), Cyclic: c.cyclic}
+	p = fair.Pattern{AtStart: !s.later, Ends: bitset.New(c.graph.Len()), Cyclic: c.cyclic}
 	p.Trigger, err = c.whereAll(ctx, s.trigger)
 	if err != nil {
 		return p, err
@@ -192,12 +193,12 @@ func (c *Checker) pattern(ctx context.Context, s *shape) (p fair.Pattern, err er
 }
 
 // where returns a new set of the states that satisfy a plain formula.
-func (c *Checker) where(ctx context.Context, n *node) (fair.Set, error) {
+func (c *Checker) where(ctx context.Context, n *node) (bitset.Set, error) {
 	switch n.op {
 	case and:
 		return c.whereAll(ctx, n.args)
 	case or:
-		return c.combine(ctx, fair.NewSet(c.graph.Len()), n.args, fair.Set.Union)
+		return c.combine(ctx, bitset.New(c.graph.Len()), n.args, bitset.Set.Union)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -209,16 +210,16 @@ func (c *Checker) where(ctx context.Context, n *node) (fair.Set, error) {
 	return set, nil
 }
 
-func (c *Checker) whereAll(ctx context.Context, nodes []*node) (fair.Set, error) {
-	return c.combine(ctx, fair.FullSet(c.graph.Len()), nodes, fair.Set.Intersect)
+func (c *Checker) whereAll(ctx context.Context, nodes []*node) (bitset.Set, error) {
+	return c.combine(ctx, bitset.Full(c.graph.Len()), nodes, bitset.Set.Intersect)
 }
 
 func (c *Checker) combine(
 	ctx context.Context,
-	set fair.Set,
+	set bitset.Set,
 	nodes []*node,
-	add func(set, part fair.Set),
-) (fair.Set, error) {
+	add func(set, part bitset.Set),
+) (bitset.Set, error) {
 	for _, n := range nodes {
 		part, err := c.where(ctx, n)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
@@ -22,7 +23,7 @@ type product struct {
 	automaton *automaton
 	letters   []uint32 // for each state of the graph
 	info      system.Info
-	atoms     []fair.Set // for each state of the automaton
+	atoms     []bitset.Set // for each state of the automaton
 }
 
 const deadEnd = 0
@@ -75,8 +76,8 @@ func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.La
 
 // An alphabet has a letter for each valuation of a formula's plain parts that occurs.
 type alphabet struct {
-	sets     map[*node]fair.Set // where each part is true
-	examples []explorer.ID      // a state for each letter
+	sets     map[*node]bitset.Set // where each part is true
+	examples []explorer.ID        // a state for each letter
 }
 
 func (a *alphabet) holds(part *node, letter int) bool { return a.sets[part].Has(a.examples[letter]) }
@@ -90,7 +91,7 @@ func (c *Checker) spell(ctx context.Context, lease *fair.Lease, n *node, letters
 		}
 	})
 	const letterBytes = 16 // its example, and the table that splits it
-	a := &alphabet{map[*node]fair.Set{}, []explorer.ID{0}}
+	a := &alphabet{map[*node]bitset.Set{}, []explorer.ID{0}}
 	for _, part := range parts {
 		set, err := c.where(ctx, part)
 		if err != nil {
@@ -106,7 +107,7 @@ func (c *Checker) spell(ctx context.Context, lease *fair.Lease, n *node, letters
 }
 
 // split tells apart the states of each letter in which a part is true and false.
-func (a *alphabet) split(part *node, set fair.Set, letters []uint32) {
+func (a *alphabet) split(part *node, set bitset.Set, letters []uint32) {
 	a.sets[part] = set
 	halves := make([]uint32, 2*len(a.examples)) // each new letter, plus one
 	a.examples = a.examples[:0]
@@ -127,7 +128,7 @@ func newProduct(c *Checker, a *automaton, letters []uint32) *product {
 	p := &product{graph: c.graph, labels: c.labels, automaton: a, letters: letters}
 	p.info = system.Info{StateBytes: 7, Atoms: make([]system.Atom, 1+a.eventualities)}
 	for _, postponed := range a.postponed {
-		atoms := fair.FullSet(len(p.info.Atoms))
+		atoms := bitset.Full(len(p.info.Atoms))
 		for i := range postponed {
 			if postponed[i] {
 				atoms.Remove(uint32(1 + i))
