@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A Transport connects the processes, or ranks, that share a search.
@@ -84,7 +86,7 @@ func (c *Cluster) interruption() error {
 	if c == nil {
 		return nil
 	}
-	if shortage := Shortage(context.Cause(c.own)); shortage != nil {
+	if shortage := memory.Shortage(context.Cause(c.own)); shortage != nil {
 		return shortage
 	}
 	return c.own.Err()
@@ -110,7 +112,7 @@ type ballot struct {
 	Burst   bool      `json:",omitempty"`
 	Culprit *sighting `json:",omitempty"`
 	// Shortage goes with the End OutOfMemory.
-	Shortage *MemoryError `json:",omitempty"`
+	Shortage *memory.Error `json:",omitempty"`
 
 	Left      bool             `json:",omitempty"`
 	Key       string           `json:",omitempty"`
@@ -211,7 +213,7 @@ func (s *search) vote(b *ballot, err error) error {
 func (s *search) voteInCluster(b *ballot, own error) error {
 	// A copy, so that only a cluster's ballots live on the heap.
 	merged := *b
-	merged.States, merged.Shortage = s.store.settledStates(), Shortage(own)
+	merged.States, merged.Shortage = s.store.settledStates(), memory.Shortage(own)
 	if merged.End = endFor(own); own == errBurst {
 		merged.Burst = true
 	} else if own != nil && merged.End == Unfinished && merged.Culprit == nil {

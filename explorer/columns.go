@@ -3,6 +3,8 @@ package explorer
 import (
 	"path/filepath"
 	"unsafe"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A column is one of a graph's arrays, as bytes. Like a log it only grows, so a
@@ -18,11 +20,11 @@ func bytesOf[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(address(s)), len(s)*int(unsafe.Sizeof(*new(T))))
 }
 
-func columnOf[T Number](b *Budget, s *[]T) column {
+func columnOf[T memory.Number](b *memory.Budget, s *[]T) column {
 	return column{
 		bytes:    func() []byte { return bytesOf(*s) },
 		lengthen: func(bytes int64) bool { return lengthenTo(b, s, int(bytes)/int(unsafe.Sizeof(T(0)))) },
-		free:     func() { Free(b, *s); *s = nil },
+		free:     func() { memory.Free(b, *s); *s = nil },
 	}
 }
 
@@ -67,7 +69,7 @@ func (g *Graph) flush(d *disk) error {
 func (s *search) loadGraph(m *manifest) error {
 	g, d := s.graph, s.store.disk
 	if s.store.spilled {
-		return s.budget.shortage()
+		return s.budget.Exhausted()
 	}
 	for i, c := range g.columns() {
 		if g.extents[i] = m.Columns[i]; !c.lengthen(extentsEnd(g.extents[i])) {

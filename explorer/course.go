@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -15,7 +16,7 @@ func (s *search) run() (*Result, error) {
 		end, err = s.explore()
 		end, err = s.conclude(end, err)
 	} else if err != nil {
-		end, s.shortage = endFor(err), Shortage(err)
+		end, s.shortage = endFor(err), memory.Shortage(err)
 	}
 	if end != Unfinished {
 		s.noteFired()
@@ -80,7 +81,7 @@ func (s *search) explore() (End, error) {
 // conclude saves what a later run can use, and turns errors that are ends into those.
 func (s *search) conclude(end End, err error) (End, error) {
 	if err != nil {
-		s.shortage = Shortage(err)
+		s.shortage = memory.Shortage(err)
 		if end = endFor(err); end != Unfinished {
 			err = nil
 		}

@@ -135,7 +135,7 @@ func (s *store) flush() error {
 
 // bufferBytes is the size of one thread's buffer for files: whole states.
 func (s *store) bufferBytes() int {
-	return (int(min(256<<10, s.budget.limit/64/int64(s.pool.size)))/s.bytes + 1) * s.bytes
+	return (int(min(256<<10, s.budget.Limit()/64/int64(s.pool.size)))/s.bytes + 1) * s.bytes
 }
 
 // A damage is a file that does not hold what was written to it.
@@ -203,7 +203,7 @@ func (s *store) fetch(l *level, firstCell, endCell int64, ahead bool) error {
 			continue
 		}
 		if ahead {
-			end = min(max(end, first+min(32<<10, s.budget.limit/shardCount/32)/each), limit)
+			end = min(max(end, first+min(32<<10, s.budget.Limit()/shardCount/32)/each), limit)
 		}
 		size := int((end - first) * each)
 		if cap(shard.window) < size+slack {

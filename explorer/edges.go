@@ -3,6 +3,7 @@ package explorer
 import (
 	"math"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -75,7 +76,7 @@ func (g *Graph) estimate(s *search) int64 {
 	// Buffers grow with the limit, and each array ends in a partly used huge page.
 	const arrays = 8
 	needed := int64(each*float64(g.States)) + 10*g.Starts
-	needed += min(needed, int64(s.pool.size)*4*parcelBytes+arrays*hugePage)
+	needed += min(needed, int64(s.pool.size)*4*parcelBytes+arrays*memory.HugePage)
 	return max(needed, s.options.Memory+s.options.Memory/8)
 }
 
@@ -95,9 +96,9 @@ func (g *Graph) addStarts(p *parcel) bool {
 }
 
 // lengthenTo reports whether the budget allowed it.
-func lengthenTo[T Number](b *Budget, s *[]T, length int) bool {
+func lengthenTo[T memory.Number](b *memory.Budget, s *[]T, length int) bool {
 	var err error
-	*s, err = Extend(b, *s, length-len(*s))
+	*s, err = memory.Extend(b, *s, length-len(*s))
 	return err == nil
 }
 
@@ -157,13 +158,13 @@ func (g *Graph) number(s *search) error {
 		longest = max(longest, s.store.shards[i].settled())
 	}
 	if longest > placesPerShard {
-		return &MemoryError{Needed: math.MaxInt64}
+		return &memory.Error{Needed: math.MaxInt64}
 	}
-	ids, err := Make[ID](g.budget, int(longest)*shardCount)
+	ids, err := memory.Make[ID](g.budget, int(longest)*shardCount)
 	if err != nil {
 		return err
 	}
-	defer Free(g.budget, ids)
+	defer memory.Free(g.budget, ids)
 	for id, at := range g.places {
 		ids[at] = ID(id)
 	}
@@ -171,8 +172,8 @@ func (g *Graph) number(s *search) error {
 	for i, edge := range g.starts {
 		g.StartEdges[i] = StartEdge{Target: ids[place(edge)], Label: system.LabelID(edge >> 32)}
 	}
-	g.budget.charge(8 * int64(len(g.starts)))
-	Free(g.budget, g.starts)
+	g.budget.Charge(8 * int64(len(g.starts)))
+	memory.Free(g.budget, g.starts)
 	const share = 1 << 18
 	defer s.pool.rest()
 	return s.pool.try((len(g.targets)+share-1)/share, func(_, task int) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -42,7 +43,7 @@ type Graph struct {
 	earlierLabels []system.Label
 	extents       map[int][]extent // of each column
 
-	budget    *Budget
+	budget    *memory.Budget
 	abandoned bool
 }
 
@@ -72,11 +73,11 @@ func BuildGraph(ctx context.Context, info *system.Info, program system.Program, 
 		} else if end != Unfinished {
 			g.End = end
 		}
-		g.Memory = s.budget.peak
+		g.Memory = s.budget.Peak()
 	}
 	if g.End == OutOfMemory || g.abandoned && g.End != Stopped {
 		g.Counted, g.End, g.Needed = g.End == Complete, OutOfMemory, g.estimate(s)
-		g.Shortage = cmp.Or(g.Shortage, s.budget.shortage())
+		g.Shortage = cmp.Or(g.Shortage, s.budget.Exhausted())
 	}
 	return g, nil
 }
@@ -131,4 +132,4 @@ func (g *Graph) State(id ID) system.State {
 
 // Budget returns the account that the graph is charged to, for analyses to
 // take their arrays from. Close releases those too.
-func (g *Graph) Budget() *Budget { return g.budget }
+func (g *Graph) Budget() *memory.Budget { return g.budget }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -22,11 +23,11 @@ func TestAShortageHasItsTrueCause(t *testing.T) {
 	for name, c := range map[string]struct {
 		toy     *toy
 		scratch string
-		caused  func(*MemoryError) bool
+		caused  func(*memory.Error) bool
 	}{
-		"no folder":    {large, "", func(e *MemoryError) bool { return e.NoScratch }},
-		"a bad folder": {large, file, func(e *MemoryError) bool { return strings.Contains(e.SpillFailure, file) }},
-		"the model":    {greedy, t.TempDir(), func(e *MemoryError) bool { return !e.NoScratch && e.Work == "stepping" }},
+		"no folder":    {large, "", func(e *memory.Error) bool { return e.NoScratch }},
+		"a bad folder": {large, file, func(e *memory.Error) bool { return strings.Contains(e.SpillFailure, file) }},
+		"the model":    {greedy, t.TempDir(), func(e *memory.Error) bool { return !e.NoScratch && e.Work == "stepping" }},
 	} {
 		r, err := Search(t.Context(), c.toy.info(), c.toy, nil, Options{Memory: 300 << 10, Scratch: c.scratch})
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -51,9 +52,9 @@ type Watch struct {
 	Want   bool
 
 	// With Failure the fields above are ignored: the source of a system.Failure
-	// of Claim hits.
+	// of Property hits.
 	Failure  bool
-	Property int
+	Property int `json:"Claim"` // a checkpoint is named by a hash of its watches as JSON, so this key is fixed
 
 	Stop bool
 	// Passive watches, such as that for run-time errors, are no reason to go on
@@ -114,7 +115,7 @@ func endFor(err error) End {
 	switch {
 	case errors.As(err, &end):
 		return End(end)
-	case Shortage(err) != nil:
+	case memory.Shortage(err) != nil:
 		return OutOfMemory
 	case isDiskFull(err):
 		return OutOfDisk

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // An outbox sorts successors into lists, keeping their order. A list is for one
@@ -11,7 +13,7 @@ import (
 // quick. Lists take chunks of one array as they need them, so little is wasted
 // however uneven their shares.
 type outbox struct {
-	budget *Budget
+	budget *memory.Budget
 	data   []uint64
 	sorting
 	used   shardSet          // of lists
@@ -58,7 +60,7 @@ func (o *outbox) reset(how sorting) {
 
 // release gives back the memory of a box whose states are inserted.
 func (o *outbox) release() {
-	Free(o.budget, o.data)
+	memory.Free(o.budget, o.data)
 	*o = outbox{budget: o.budget, sorting: o.sorting}
 }
 
@@ -80,7 +82,7 @@ func (o *outbox) reserve(words int) error {
 	if len(o.data)+words <= cap(o.data) {
 		return nil
 	}
-	data, err := Extend(o.budget, o.data, words)
+	data, err := memory.Extend(o.budget, o.data, words)
 	o.data = data[:len(o.data)]
 	return err
 }

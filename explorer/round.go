@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -82,7 +83,7 @@ func (s *search) parcel(i int) *parcel {
 // it, so that a shard's many arrivals share their cache misses.
 func (s *search) roundWords() int {
 	index := int64(len(s.store.index.memory))
-	bytes := min(max(min(index/2, 32<<20), index/4), s.budget.limit/24)
+	bytes := min(max(min(index/2, 32<<20), index/4), s.budget.Limit()/24)
 	if s.cluster != nil {
 		bytes /= 2 // it is copied on the way
 	}
@@ -228,7 +229,7 @@ func (s *search) noteHits(hits []*sighting) {
 
 func (s *search) insert(boxes []*outbox) error {
 	err := s.store.insert(boxes)
-	if Shortage(err) != nil && s.recording() {
+	if memory.Shortage(err) != nil && s.recording() {
 		s.abandonEdges()
 		err = s.store.insert(boxes)
 	}
@@ -267,7 +268,7 @@ func (s *search) chargeHeap() bool {
 	if words == s.heapWords {
 		return false
 	}
-	s.budget.charge(8 * int64(words-s.heapWords))
+	s.budget.Charge(8 * int64(words-s.heapWords))
 	s.heapWords = words
 	return true
 }

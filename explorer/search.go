@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -14,7 +15,7 @@ import (
 type Result struct {
 	End End
 	// Shortage says, if End is OutOfMemory, why.
-	Shortage *MemoryError
+	Shortage *memory.Error
 	// Hits has, for each watch, its first hit or nil.
 	Hits []*Hit
 	// States counts the states stored, Starts the start states among them, and
@@ -63,9 +64,9 @@ type search struct {
 	watches   []Watch
 	options   Options
 
-	budget *Budget
+	budget *memory.Budget
 	// buffers holds the outboxes, which are charged to the budget between rounds.
-	buffers *Budget
+	buffers *memory.Budget
 	pool    *pool
 	store   *store
 	workers []system.Worker // for each thread, once it is needed
@@ -91,7 +92,7 @@ type search struct {
 	began              time.Time
 	reported, nextSave time.Duration
 	resumed            int64
-	shortage           *MemoryError // that ended the search
+	shortage           *memory.Error // that ended the search
 }
 
 // A standing is how far a search has come: with the states, all that it takes to go on.
@@ -118,11 +119,11 @@ func newSearch(ctx context.Context, info *system.Info, program system.Program, w
 	s := &search{
 		packing: newPacking(info.StateBytes), ctx: ctx, info: info, atomWords: info.AtomWords(),
 		program: program, watches: watches, options: options, began: time.Now(),
-		budget: NewBudget(options.Memory), buffers: NewBudget(0), pool: &pool{size: threads}, workers: make([]system.Worker, threads),
+		budget: memory.NewBudget(options.Memory), buffers: memory.NewBudget(0), pool: &pool{size: threads}, workers: make([]system.Worker, threads),
 	}
 	s.standing = standing{Depth: -1, Hits: make([]*sighting, len(watches)), Fired: make([]bool, len(info.Actions))}
 	s.expander, s.fanOut = s.expandParcel, float64(4*s.words)
-	share := s.budget.limit / 64 / int64(threads)
+	share := s.budget.Limit() / 64 / int64(threads)
 	s.parcelWords = int(min(parcelBytes, share)/8) + 1
 	for s.recentSlots = 2; int64(16*s.recentSlots*s.words) <= min(recentBytes, share); {
 		s.recentSlots *= 2
@@ -191,7 +192,7 @@ func (s *search) result(end End) *Result {
 	r := &Result{
 		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.states(), Starts: s.Starts,
 		Transitions: s.Tally.Transitions, Depth: max(s.Depth-1, -1), Status: s.Tally.Status, Fired: s.Fired,
-		Resumed: s.resumed, Shortage: s.shortage, Memory: s.budget.peak, search: s,
+		Resumed: s.resumed, Shortage: s.shortage, Memory: s.budget.Peak(), search: s,
 	}
 	for i, hit := range s.Hits {
 		if hit != nil {

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // shardCount is fixed, because the shards decide the order of states. Threads,
@@ -90,7 +92,7 @@ func (s *store) makeRoom(shard *shard, states int) bool {
 // An arena deals blocks to all shards from common slabs, so that huge pages fill
 // one after another, and a small search touches little.
 type arena struct {
-	budget *Budget
+	budget *memory.Budget
 	mutex  sync.Mutex
 	slabs  [][]byte
 	rest   []byte
@@ -122,11 +124,11 @@ func (a *arena) take(size int) unsafe.Pointer {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if len(a.rest) < size {
-		wanted := max(4*a.total, leastMapping)
-		if wanted > hugePage/2 {
-			wanted = max(hugePage, a.total/32&^(hugePage-1))
+		wanted := max(4*a.total, memory.LeastMapping)
+		if wanted > memory.HugePage/2 {
+			wanted = max(memory.HugePage, a.total/32&^(memory.HugePage-1))
 		}
-		slab, err := Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.Left()/2))))
+		slab, err := memory.Make[byte](a.budget, max(size, int(min(int64(wanted), a.budget.Left()/2))))
 		if err != nil {
 			return nil
 		}
@@ -139,7 +141,7 @@ func (a *arena) take(size int) unsafe.Pointer {
 
 func (a *arena) free() {
 	for _, slab := range a.slabs {
-		Free(a.budget, slab)
+		memory.Free(a.budget, slab)
 	}
 	a.slabs, a.rest, a.spare, a.total = nil, nil, nil, 0
 }

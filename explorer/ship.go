@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A post office carries a round's successors to the ranks that own them.
@@ -90,7 +92,7 @@ func (s *search) weigh(parcels []*parcel) (err error) {
 		}
 		o.sections[shard+1] = o.sections[shard] + size
 	}
-	o.outgoing, err = Extend(s.buffers, o.outgoing[:0], o.sections[shardCount])
+	o.outgoing, err = memory.Extend(s.buffers, o.outgoing[:0], o.sections[shardCount])
 	return err
 }
 

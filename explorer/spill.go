@@ -12,7 +12,7 @@ import (
 
 // evict moves every state to disk.
 func (s *store) evict() error {
-	shortage := s.budget.shortage()
+	shortage := s.budget.Exhausted()
 	if s.pinned || s.arena.total == 0 {
 		return shortage
 	}
@@ -43,7 +43,7 @@ func (s *store) evict() error {
 		buckets = leastBuckets
 	}
 	// With next to no memory for states, it would do nothing but read the disk.
-	if s.budget.Left()+int64(len(s.index.memory)) < s.budget.limit/8 {
+	if s.budget.Left()+int64(len(s.index.memory)) < s.budget.Limit()/8 {
 		return shortage
 	}
 	return s.resizeIndex(buckets)

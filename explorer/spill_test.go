@@ -13,11 +13,11 @@ func TestSpillingChangesNothingAndLeavesNothing(t *testing.T) {
 			dir := t.TempDir()
 			s := newSearch(t.Context(), toy.info(), toy, toyWatches, Options{Workers: workers, Memory: memory, Scratch: dir})
 			wantSame(t, fmt.Sprint(memory, " bytes"), finish(t, toy, s), want)
-			if !s.store.spilled || s.budget.peak > memory+memory/5 {
-				t.Errorf("spilled: %v, with a peak of %d of %d bytes", s.store.spilled, s.budget.peak, memory)
+			if !s.store.spilled || s.budget.Peak() > memory+memory/5 {
+				t.Errorf("spilled: %v, with a peak of %d of %d bytes", s.store.spilled, s.budget.Peak(), memory)
 			}
-			if left, _ := os.ReadDir(dir); len(left) > 0 || s.budget.regions == nil || len(s.budget.regions) > 0 {
-				t.Errorf("left behind: %v, and %d regions of memory", left, len(s.budget.regions))
+			if left, _ := os.ReadDir(dir); len(left) > 0 || s.budget.Used() != 8*int64(s.heapWords) {
+				t.Errorf("left behind: %v, and %d bytes of memory", left, s.budget.Used()-8*int64(s.heapWords))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ const (
 
 // squeezeExpanded squeezes the blocks before the level that begins.
 func (s *store) squeezeExpanded(l *level) {
-	if s.bytes < leastSqueezedBytes || int64(s.arena.total) < min(leastSqueezedStore, s.budget.limit/4) {
+	if s.bytes < leastSqueezedBytes || int64(s.arena.total) < min(leastSqueezedStore, s.budget.Limit()/4) {
 		return
 	}
 	var due []span

@@ -3,6 +3,8 @@ package explorer
 import (
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A store is the set of visited states, or one rank's part of it.
@@ -13,7 +15,7 @@ type store struct {
 	// The tables grow together. They are rebuilt from the logs, so the old index
 	// is never needed beside the new.
 	index    index
-	budget   *Budget
+	budget   *memory.Budget
 	pool     *pool
 	own      []shard // this rank's, from firstOwn on
 	firstOwn int
@@ -46,11 +48,11 @@ type room struct {
 	masks            []uint64
 }
 
-func newStore(p packing, budget *Budget, pool *pool, first, end int) *store {
+func newStore(p packing, budget *memory.Budget, pool *pool, first, end int) *store {
 	s := &store{packing: p, budget: budget, pool: pool, firstOwn: first, rooms: make([]room, pool.size)}
 	s.own, s.arena.budget, s.inserter = s.shards[first:end], budget, s.insertList
 	// Half-empty blocks should waste only a small part of the budget.
-	blockStates := min(8<<10, budget.limit/shardCount/16) / int64(p.bytes)
+	blockStates := min(8<<10, budget.Limit()/shardCount/16) / int64(p.bytes)
 	s.blockShift = uint(bits.Len64(uint64(blockStates / 2)))
 	return s
 }
@@ -62,11 +64,11 @@ func (s *store) owns(shard int) bool { return uint(shard-s.firstOwn) < uint(len(
 func (s *store) resizeIndex(buckets uint64) (err error) {
 	x := indexShape(s.firstOwn, buckets)
 	size := x.tableBytes() * len(s.own)
-	if x.memory, err = reserve(s.budget, s.index.memory, size, size); err != nil {
+	if x.memory, err = memory.Resize(s.budget, s.index.memory, size); err != nil {
 		return err
 	}
 	s.index = x
-	tasks := min(len(s.own), 1+size/(2*leastMapping))
+	tasks := min(len(s.own), 1+size/(2*memory.LeastMapping))
 	return s.pool.try(tasks, func(thread, task int) error {
 		for i := task * len(s.own) / tasks; i < (task+1)*len(s.own)/tasks; i++ {
 			if s.own[i].count > 0 {
@@ -85,9 +87,9 @@ func (s *store) growIndex() error {
 	x := &s.index
 	wanted := x.buckets * 3 / 2
 	switch size := len(x.memory); {
-	case size < hugePage:
+	case size < memory.HugePage:
 		wanted = x.buckets * 4
-	case size < 8*hugePage:
+	case size < 8*memory.HugePage:
 		wanted = x.buckets * 2
 	}
 	// Near the limit, logs and tables should run out together.
@@ -97,14 +99,14 @@ func (s *store) growIndex() error {
 	// What the logs have reserved but not filled is no use to the tables.
 	wanted = min(wanted, x.buckets+uint64(max(s.budget.Left(), 0))*3/4/x.bucketBytes/uint64(len(s.own)))
 	if wanted <= x.buckets+x.buckets/16 {
-		return s.budget.shortage()
+		return s.budget.Exhausted()
 	}
 	return s.resizeIndex(wanted)
 }
 
 // dropIndex ends insertion. The states can still be read.
 func (s *store) dropIndex() {
-	Free(s.budget, s.index.memory)
+	memory.Free(s.budget, s.index.memory)
 	s.index.memory = nil
 }
 
@@ -140,7 +142,7 @@ func (s *store) insert(boxes []*outbox) error {
 // relieve makes room for more states: in the index if it can, and else on disk.
 func (s *store) relieve() error {
 	if s.indexFull() {
-		if err := s.growIndex(); Shortage(err) == nil {
+		if err := s.growIndex(); memory.Shortage(err) == nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/ltl"
@@ -37,7 +37,7 @@ func (c *checker) refuteNearby(claims []int, program system.Program, limit int64
 	// A near state lies on the heap twice, and as much again is garbage.
 	limit = min(limit, horizonStates, c.options.Memory/int64(4*8*c.info.Words()+128))
 	err := c.refuteWithin(ctx, claims, &horizon{Program: program, info: c.info, near: map[string]bool{}}, int(limit))
-	if explorer.Shortage(err) != nil || ctx.Err() != nil {
+	if memory.Shortage(err) != nil || ctx.Err() != nil {
 		return nil
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -26,13 +27,13 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // StopOf returns the limit or signal that an error from work under ctx stands for,
 // with the reason to show. For any other error it returns Finished. A context that is
-// cancelled with an explorer.Shortage as its cause has run out of memory.
+// cancelled with a memory.Shortage as its cause has run out of memory.
 func StopOf(ctx context.Context, err error) (stop Stop, reason string) {
 	if ended := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded); ended && ctx.Err() != nil {
 		// The error may be that of a derived context, which does not know why it ended.
 		err = errors.Join(ctx.Err(), context.Cause(ctx))
 	}
-	switch shortage := explorer.Shortage(err); {
+	switch shortage := memory.Shortage(err); {
 	case shortage != nil:
 		return OutOfMemory, memoryReason(shortage)
 	case errors.Is(err, context.DeadlineExceeded):

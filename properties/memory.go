@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
 	"github.com/mc/mc/properties/internal/ltl"
@@ -14,7 +15,7 @@ import (
 
 // memoryReason gives the cause of a shortage, and its repair. It names no size: what
 // was needed at one moment says little about what the rest would take.
-func memoryReason(shortage *explorer.MemoryError) string {
+func memoryReason(shortage *memory.Error) string {
 	reason, repair := OutOfMemory.Reason(), "raise --memory"
 	if shortage.AddressSpace {
 		reason, repair = reason+": the address space is used up", "raise its limit (ulimit -v)"

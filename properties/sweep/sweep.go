@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -59,7 +59,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 	return func(yield func(int, Outcome) bool) {
 		budget := Budget{Workers: cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), Memory: budget.Memory}
 		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
-		memory := min(budget.Memory, explorer.AddressSpace())
+		memory := min(budget.Memory, memory.AddressSpace())
 		lanes := int(min(int64(budget.Workers), int64(len(jobs)), max(memory/laneMemory, 1)))
 		// A trial that is cut short would be saved, or would part the ranks.
 		runsAlone := func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }

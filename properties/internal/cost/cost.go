@@ -84,7 +84,7 @@ const (
 )
 
 // Measure works out a cost. Apart from the errors of this package and the
-// model's, it may return the context's or an *explorer.MemoryError.
+// model's, it may return the context's or a *memory.Error.
 func Measure(ctx context.Context, subject Subject, cost *system.Cost) (*Outcome, error) {
 	c, err := newCourse(ctx, subject, cost)
 	if err != nil {

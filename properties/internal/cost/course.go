@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
@@ -121,10 +122,10 @@ func (c *course) survey(ctx context.Context, waiting bitset.Set) error {
 func (c *course) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
 
 // array returns n zeros that live as long as the course.
-func array[T explorer.Number](c *course, n int) ([]T, error) {
+func array[T memory.Number](c *course, n int) ([]T, error) {
 	budget := c.Budget()
-	s, err := explorer.Make[T](budget, n)
-	c.cleanups = append(c.cleanups, func() { explorer.Free(budget, s) })
+	s, err := memory.Make[T](budget, n)
+	c.cleanups = append(c.cleanups, func() { memory.Free(budget, s) })
 	return s, err
 }
 

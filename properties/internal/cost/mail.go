@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -97,7 +98,7 @@ func (c *course) readMail(ctx context.Context) (_ *mail, err error) {
 		r.effects = append(r.effects, effect{taken: r.keysOf(label.Received)})
 	}
 	budget := c.Budget()
-	c.cleanups = append(c.cleanups, func() { explorer.Free(budget, r.letters) })
+	c.cleanups = append(c.cleanups, func() { memory.Free(budget, r.letters) })
 	if r.firsts, err = array[uint64](c, c.Len()+1); err != nil {
 		return nil, err
 	}
@@ -164,7 +165,7 @@ func (r *mailReader) keysOf(texts []string) (keys []key) {
 
 func (r *mailReader) file(state explorer.ID, d description) (err error) {
 	c := r.course
-	if r.letters, err = explorer.Extend(c.Budget(), r.letters, len(d.keys)); err != nil {
+	if r.letters, err = memory.Extend(c.Budget(), r.letters, len(d.keys)); err != nil {
 		return err
 	}
 	r.firsts[state+1], r.most = uint64(len(r.letters)), max(r.most, len(d.keys))

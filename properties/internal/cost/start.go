@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 )
@@ -22,7 +23,7 @@ func (s *solver) startValue(ctx context.Context) (bounds, error) {
 		return s.worstEntry(), nil
 	}
 	if bytes := entryBytes * int64(len(s.entries)); bytes > max(s.Budget().Left(), leastBytes) {
-		return bounds{}, &explorer.MemoryError{Needed: s.Budget().Used() + bytes}
+		return bounds{}, &memory.Error{Needed: s.Budget().Used() + bytes}
 	}
 	worths := make([]bounds, len(s.entries))
 	for i, entry := range s.entries {
@@ -44,11 +45,11 @@ func (s *solver) worstEntry() (worst bounds) {
 
 // meanEntry gives each start the same chance, however many entries lead to it.
 func (s *solver) meanEntry(ctx context.Context) (bounds, error) {
-	distinct, err := explorer.Make[uint32](s.Budget(), len(s.entries))
+	distinct, err := memory.Make[uint32](s.Budget(), len(s.entries))
 	if err != nil {
 		return bounds{}, err
 	}
-	defer explorer.Free(s.Budget(), distinct)
+	defer memory.Free(s.Budget(), distinct)
 	distinct, seen := distinct[:0], s.newStartSet()
 	for i, entry := range s.entries {
 		if err := stopped(ctx, i); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 )
 
@@ -60,7 +61,7 @@ func (g *Graph) Components(ctx context.Context, within bitset.Set, yield func(Co
 		if err != nil || !more || len(r.todo) == 0 {
 			return err
 		}
-		explorer.Free(g.Budget(), r.current)
+		memory.Free(g.Budget(), r.current)
 		part, r.todo = r.todo[len(r.todo)-1], r.todo[:len(r.todo)-1]
 		r.current = part.States
 		members = slices.Values(part.States)
@@ -86,9 +87,9 @@ type marks struct{ enabled, taken, owed int }
 
 func (r *refiner) close() {
 	for _, part := range r.todo {
-		explorer.Free(r.Budget(), part.States)
+		memory.Free(r.Budget(), part.States)
 	}
-	explorer.Free(r.Budget(), r.current)
+	memory.Free(r.Budget(), r.current)
 	r.aligner.close()
 }
 
@@ -140,7 +141,7 @@ func (r *refiner) refine(c Component) (bool, error) {
 
 // putOff adds to todo the states of a component that enable no class to be avoided.
 func (r *refiner) putOff(c Component, avoided func(class) bool) error {
-	rest, err := explorer.Make[explorer.ID](r.Budget(), len(c.States))
+	rest, err := memory.Make[explorer.ID](r.Budget(), len(c.States))
 	if err != nil {
 		return err
 	}
@@ -155,7 +156,7 @@ func (r *refiner) putOff(c Component, avoided func(class) bool) error {
 		}
 	}
 	if err != nil || len(rest) == 0 {
-		explorer.Free(r.Budget(), rest)
+		memory.Free(r.Budget(), rest)
 		return err
 	}
 	c.States = rest

@@ -11,7 +11,7 @@ import (
 
 // Build returns the whole graph of a program that is derived from a model, while
 // held bytes of the memory limit are in other use. If the graph is not whole, the
-// error is the context's or an *explorer.MemoryError.
+// error is the context's or a *memory.Error.
 func Build(ctx context.Context, info *system.Info, program system.Program, options explorer.Options, held int64) (*explorer.Graph, error) {
 	own := explorer.Options{Workers: options.Workers}
 	if options.Memory > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 )
@@ -54,15 +55,15 @@ func (a *aligner) prepare() (err error) {
 	if a.met != nil {
 		return nil
 	}
-	a.offsets, err = explorer.Make[int64](a.Budget(), a.Len())
+	a.offsets, err = memory.Make[int64](a.Budget(), a.Len())
 	if err != nil {
 		return err
 	}
-	a.queue, err = explorer.Make[explorer.ID](a.Budget(), a.Len())
+	a.queue, err = memory.Make[explorer.ID](a.Budget(), a.Len())
 	if err != nil {
 		return err
 	}
-	a.aligned, err = explorer.Make[uint32](a.Budget(), a.EdgeCount())
+	a.aligned, err = memory.Make[uint32](a.Budget(), a.EdgeCount())
 	if err != nil {
 		return err
 	}
@@ -73,9 +74,9 @@ func (a *aligner) prepare() (err error) {
 
 func (a *aligner) close() {
 	a.lease.Close()
-	explorer.Free(a.Budget(), a.offsets)
-	explorer.Free(a.Budget(), a.queue)
-	explorer.Free(a.Budget(), a.aligned)
+	memory.Free(a.Budget(), a.offsets)
+	memory.Free(a.Budget(), a.queue)
+	memory.Free(a.Budget(), a.aligned)
 }
 
 const noEdge = -1

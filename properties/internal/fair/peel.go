@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 )
 
@@ -19,11 +19,11 @@ func (g *Graph) Peel(ctx context.Context, within bitset.Set) (bitset.Set, error)
 	// The edges into each state from other states that are still there. A count
 	// that reaches the top stays there.
 	const many = math.MaxUint8
-	incoming, err := explorer.Make[uint8](g.Budget(), g.Len())
+	incoming, err := memory.Make[uint8](g.Budget(), g.Len())
 	if err != nil {
 		return nil, err
 	}
-	defer explorer.Free(g.Budget(), incoming)
+	defer memory.Free(g.Budget(), incoming)
 	pulse := pulse{ctx: ctx}
 	for state := range within.All() {
 		if err := pulse.beat(); err != nil {

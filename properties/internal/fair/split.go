@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A splitter finds strongly connected components by Tarjan's method, without
@@ -34,7 +35,7 @@ const (
 
 // newSplitter returns a splitter for up to size states at a time.
 func (g *Graph) newSplitter(ctx context.Context, size int) (*splitter, error) {
-	memory, err := explorer.Make[uint32](g.Budget(), g.Len()+3*size)
+	memory, err := memory.Make[uint32](g.Budget(), g.Len()+3*size)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func (g *Graph) newSplitter(ctx context.Context, size int) (*splitter, error) {
 	}, nil
 }
 
-func (s *splitter) close() { explorer.Free(s.Budget(), s.memory) }
+func (s *splitter) close() { memory.Free(s.Budget(), s.memory) }
 
 // shuns reports whether an edge is barred, or owes any of the classes.
 func (g *Graph) shuns(edge int, classes []class) bool {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
@@ -68,7 +69,7 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *system.F
 		switch {
 		case shapes[i] == nil:
 			lassos[i], errs[i] = c.searchProduct(ctx, lasting, way)
-		case explorer.Shortage(errs[i]) != nil && len(ways) > 1 && ctx.Err() == nil:
+		case memory.Shortage(errs[i]) != nil && len(ways) > 1 && ctx.Err() == nil:
 			// What did not fit beside other searches may fit alone.
 			lassos[i], errs[i] = c.searchShape(ctx, lasting, shapes[i])
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
@@ -35,11 +36,11 @@ const batchEdges = 1 << 16
 func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.Lasso, error) {
 	budget, lease := c.graph.Budget(), c.graph.Lease()
 	defer lease.Close()
-	letters, err := explorer.Make[uint32](budget, c.graph.Len())
+	letters, err := memory.Make[uint32](budget, c.graph.Len())
 	if err != nil {
 		return nil, err
 	}
-	defer explorer.Free(budget, letters)
+	defer memory.Free(budget, letters)
 	alphabet, err := c.spell(ctx, lease, n, letters)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -60,7 +60,7 @@ func newRanking(space *system.Space, words int) (*ranking, error) {
 			r.digitAt[d.Offset+bit] = &r.digits[i]
 		}
 		if d.Count == 0 || d.Count > room/r.perBase {
-			return nil, &explorer.MemoryError{Needed: misfit, Work: tabulating("over " + humanize.Comma(misfit))}
+			return nil, &memory.Error{Needed: misfit, Work: tabulating("over " + humanize.Comma(misfit))}
 		}
 		if r.perBase *= d.Count; r.perBase <= maxBlock {
 			r.block = r.perBase

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -88,7 +88,7 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 
 func TestASpaceTooLargeToNumberIsOutOfMemory(t *testing.T) {
 	space := &system.Space{Bases: []system.State{{0, 0}}, Digits: []system.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}}}
-	if _, err := newRanking(space, 2); !errors.As(err, new(*explorer.MemoryError)) {
+	if _, err := newRanking(space, 2); !errors.As(err, new(*memory.Error)) {
 		t.Errorf("got %v", err)
 	}
 }

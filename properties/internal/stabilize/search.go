@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -75,7 +75,7 @@ type tally struct {
 const none = math.MaxUint64
 
 func (s *searcher) run(ctx context.Context) error {
-	defer func() { explorer.Free(s.budget, s.charged) }()
+	defer func() { memory.Free(s.budget, s.charged) }()
 	s.lanes, s.states, s.deep = make([]lane, laneCount), make([]uint64, laneCount*s.words), -1
 	for i := range s.lanes {
 		if err := s.advance(i); err != nil {
@@ -222,8 +222,8 @@ func (s *searcher) deepen(i int) (err error) {
 		s.deep = i
 	}
 	if bytes := cap(s.lanes[i].path)*int(unsafe.Sizeof(frame{})) + 8*cap(s.lanes[i].pending); bytes > len(s.charged) {
-		explorer.Free(s.budget, s.charged)
-		s.charged, err = explorer.Make[uint8](s.budget, bytes)
+		memory.Free(s.budget, s.charged)
+		s.charged, err = memory.Make[uint8](s.budget, bytes)
 	}
 	return err
 }

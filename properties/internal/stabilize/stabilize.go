@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
@@ -46,13 +47,13 @@ type Result struct {
 	goal    system.AtomID
 	info    *system.Info
 	options explorer.Options
-	budget  *explorer.Budget
+	budget  *memory.Budget
 	workers []system.Worker
 }
 
 // Search makes the pass. The program must keep loops, evaluate the atom that says
 // what is legitimate, and stay open as long as the result. Options.Workers must
-// be positive. The error may be the context's, or an *explorer.MemoryError.
+// be positive. The error may be the context's, or a *memory.Error.
 func Search(ctx context.Context, info *system.Info, space *system.Space, program system.Program, goal system.AtomID, options explorer.Options) (*Result, error) {
 	ranking, err := newRanking(space, info.Words())
 	if err != nil {
@@ -60,11 +61,11 @@ func Search(ctx context.Context, info *system.Info, space *system.Space, program
 	}
 	r := &Result{
 		Configurations: int64(ranking.size), ranking: ranking, goal: goal, info: info,
-		options: options, budget: explorer.NewBudget(options.Memory),
+		options: options, budget: memory.NewBudget(options.Memory),
 	}
 	if err := r.search(ctx, program); err != nil {
 		r.Close()
-		if shortage, ok := errors.AsType[*explorer.MemoryError](err); ok {
+		if shortage, ok := errors.AsType[*memory.Error](err); ok {
 			shortage.Work = tabulating(humanize.Comma(r.Configurations))
 		}
 		return nil, err
@@ -91,7 +92,7 @@ func (r *Result) search(ctx context.Context, program system.Program) error {
 	}
 	err := errTooNarrow
 	for cellBits := uint(8); cellBits <= 32 && errors.Is(err, errTooNarrow); cellBits *= 2 {
-		explorer.Free(r.budget, r.table.words)
+		memory.Free(r.budget, r.table.words)
 		if r.table, err = newTable(r.budget, r.size, cellBits); err == nil {
 			err = r.fill(ctx)
 		}

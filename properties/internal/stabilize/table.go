@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 )
 
 // A table has a cell for each configuration: unknown, one more than its worst
@@ -21,8 +21,8 @@ const (
 	legitimate = 1
 )
 
-func newTable(budget *explorer.Budget, size uint64, cellBits uint) (table, error) {
-	words, err := explorer.Make[uint32](budget, int(size/uint64(32/cellBits))+1)
+func newTable(budget *memory.Budget, size uint64, cellBits uint) (table, error) {
+	words, err := memory.Make[uint32](budget, int(size/uint64(32/cellBits))+1)
 	return table{words, uint(bits.TrailingZeros(cellBits)), 1<<cellBits - 1}, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"runtime/metrics"
 	"time"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 )
 
 const (
@@ -26,12 +26,12 @@ const (
 var own = debug.SetMemoryLimit(-1)
 
 // Watch has garbage collected as the process nears a limit, for as long as ctx lasts.
-// The context that it returns is cancelled, with an *explorer.MemoryError as the cause,
+// The context that it returns is cancelled, with a *memory.Error as the cause,
 // if live data outgrows the limit, or the address space, all the same.
 func Watch(ctx context.Context, limit int64) context.Context {
 	watched, cancel := context.WithCancelCause(ctx)
-	space := explorer.AddressSpace()
-	shortage := &explorer.MemoryError{AddressSpace: space < limit}
+	space := memory.AddressSpace()
+	shortage := &memory.Error{AddressSpace: space < limit}
 	limit = min(limit, space, math.MaxInt64/2)
 	go func() {
 		defer debug.SetMemoryLimit(own)
@@ -60,13 +60,13 @@ func Watch(ctx context.Context, limit int64) context.Context {
 // targetFor returns the size to keep the heap under: what the searches leave of the
 // limit, but never so little that the collector would run without a pause.
 func targetFor(limit int64) int64 {
-	return max(limit-explorer.Mapped(), live()*5/4+garbageRoom) + garbageRoom
+	return max(limit-memory.Mapped(), live()*5/4+garbageRoom) + garbageRoom
 }
 
 func outgrown(limit, addressSpace int64) bool {
 	over := func() bool {
 		// The heap never gives addresses back, so slices that grow take several times their size.
-		return live()+explorer.Mapped() > limit+limit/8+programRoom || live()-programRoom > addressSpace/4
+		return live()+memory.Mapped() > limit+limit/8+programRoom || live()-programRoom > addressSpace/4
 	}
 	if !over() {
 		return false

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 )
 
 func TestLiveDataEndsTheContextAndGarbageDoesNot(t *testing.T) {
@@ -27,7 +27,7 @@ func TestLiveDataEndsTheContextAndGarbageDoesNot(t *testing.T) {
 	case <-ctx.Done():
 	case <-time.After(time.Minute):
 	}
-	if cause := context.Cause(ctx); explorer.Shortage(cause) == nil {
+	if cause := context.Cause(ctx); memory.Shortage(cause) == nil {
 		t.Errorf("with %d MiB live, the cause is %v", len(kept), cause)
 	}
 	runtime.KeepAlive(kept)

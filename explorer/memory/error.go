@@ -1,4 +1,4 @@
-package explorer
+package memory
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A MemoryError says that memory ran out, and why.
-type MemoryError struct {
+// An Error says that memory ran out, and why.
+type Error struct {
 	// Needed is the bytes that were wanted at that moment, with what was in use.
 	// The whole of the work may take far more.
 	Needed int64
@@ -23,18 +23,18 @@ type MemoryError struct {
 	SpillFailure string `json:",omitempty"`
 }
 
-func (e *MemoryError) Error() string {
+func (e *Error) Error() string {
 	return fmt.Sprintf("out of memory: at least %d bytes are needed", e.Needed)
 }
 
-// Shortage returns the want of memory that an error stands for, whether a budget's
-// or a model's. For any other error it returns nil.
-func Shortage(err error) *MemoryError {
-	if own, ok := errors.AsType[*MemoryError](err); ok {
+// Shortage returns an *Error if err says that a budget or a model ran out of memory. For any other error it
+// returns nil.
+func Shortage(err error) *Error {
+	if own, ok := errors.AsType[*Error](err); ok {
 		return own
 	}
 	if ofModel, ok := errors.AsType[*system.MemoryError](err); ok {
-		return &MemoryError{Work: ofModel.What}
+		return &Error{Work: ofModel.What}
 	}
 	return nil
 }

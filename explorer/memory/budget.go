@@ -1,4 +1,5 @@
-package explorer
+// Package memory keeps the large arrays of searches and analyses outside the Go heap, and holds their sum to a limit.
+package memory
 
 import (
 	"math"
@@ -13,8 +14,8 @@ type Budget struct {
 	mutex             sync.Mutex
 	limit, used, peak int64
 	regions           map[unsafe.Pointer][]byte
-	// cramped says that the address space, and not the limit asked for, bounds the budget.
-	cramped bool
+	// outOfAddresses says that the address space, and not the limit asked for, bounds the budget.
+	outOfAddresses bool
 }
 
 var mapped atomic.Int64
@@ -23,29 +24,30 @@ var mapped atomic.Int64
 func Mapped() int64 { return mapped.Load() }
 
 func mappedBytes(region []byte) int64 {
-	if len(region) < leastMapping {
+	if len(region) < LeastMapping {
 		return 0
 	}
 	return int64(len(region))
 }
 
 const (
-	// Regions below leastMapping come from the heap, which is quicker for them.
-	leastMapping = 64 << 10
-	hugePage     = 2 << 20
-	// Up to smallUse the processor maps small pages well, and huge ones can be
-	// slow to get, in a virtual machine above all.
+	// LeastMapping is the size of the smallest array that is mapped. Smaller ones come from the heap, which is
+	// quicker for them.
+	LeastMapping = 64 << 10
+	// HugePage is the size of a huge page. Larger arrays are rounded up to whole ones.
+	HugePage = 2 << 20
+	// Huge pages are asked for only once more than smallUse bytes are in use. Below that small pages are quick
+	// enough, and huge ones can be slow to get, above all in a virtual machine.
 	smallUse = 16 << 20
 )
 
-// NewBudget returns a budget of limit bytes, or without limit for 0. It is less
-// if the AddressSpace is.
+// NewBudget returns a budget of limit bytes, or without limit for 0. If the AddressSpace is smaller, that is the limit.
 func NewBudget(limit int64) *Budget {
 	if limit <= 0 {
 		limit = math.MaxInt64
 	}
 	space := AddressSpace()
-	return &Budget{limit: min(limit, space), cramped: space < limit, regions: map[unsafe.Pointer][]byte{}}
+	return &Budget{limit: min(limit, space), outOfAddresses: space < limit, regions: map[unsafe.Pointer][]byte{}}
 }
 
 // Used returns the bytes handed out and not yet freed.
@@ -55,18 +57,28 @@ func (b *Budget) Used() int64 {
 	return b.used
 }
 
+// Peak returns the most bytes that were in use at once.
+func (b *Budget) Peak() int64 {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.peak
+}
+
+// Limit returns the most bytes that may be in use at once.
+func (b *Budget) Limit() int64 { return b.limit }
+
 // Left returns the bytes that may still be handed out.
 func (b *Budget) Left() int64 { return b.limit - b.Used() }
 
-// shortage is the error for a budget that is spent.
-func (b *Budget) shortage() *MemoryError {
+// Exhausted returns the error to give when the budget is spent.
+func (b *Budget) Exhausted() *Error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return &MemoryError{Needed: b.used, AddressSpace: b.cramped}
+	return &Error{Needed: b.used, AddressSpace: b.outOfAddresses}
 }
 
-// charge accounts for memory that was taken, or given back, elsewhere.
-func (b *Budget) charge(bytes int64) {
+// Charge accounts for bytes that were taken elsewhere, or given back if negative. It may pass the limit.
+func (b *Budget) Charge(bytes int64) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	b.used += bytes
@@ -87,7 +99,7 @@ func (b *Budget) release(start unsafe.Pointer) {
 	delete(b.regions, start)
 	b.used -= int64(len(region))
 	mapped.Add(-mappedBytes(region))
-	if len(region) >= leastMapping {
+	if len(region) >= LeastMapping {
 		unmapPages(region)
 	}
 }
@@ -100,32 +112,33 @@ func (b *Budget) resize(start unsafe.Pointer, size int) (unsafe.Pointer, error) 
 	old := b.regions[start]
 	needed := b.used + int64(size-len(old))
 	if needed > b.limit {
-		return nil, &MemoryError{Needed: needed, AddressSpace: b.cramped}
+		return nil, &Error{Needed: needed, AddressSpace: b.outOfAddresses}
 	}
 	var region []byte
 	var err error
 	switch {
-	case size < leastMapping:
+	case size < LeastMapping:
 		region = make([]byte, size)
 		copy(region, old)
-	case len(old) < leastMapping:
+	case len(old) < LeastMapping:
 		region, err = mapPages(size)
 		copy(region, old)
 	default:
 		region, err = remapPages(old, size)
 	}
 	if err != nil {
-		b.cramped = true
-		return nil, &MemoryError{Needed: needed, AddressSpace: true}
+		b.outOfAddresses = true
+		return nil, &Error{Needed: needed, AddressSpace: true}
 	}
 	mapped.Add(mappedBytes(region) - mappedBytes(old))
-	if size >= hugePage && needed > smallUse {
+	if size >= HugePage && needed > smallUse {
 		preferHugePages(region)
 	}
 	delete(b.regions, start)
 	start = unsafe.Pointer(&region[0])
 	b.regions[start] = region
-	b.used, b.peak = needed, max(b.peak, needed)
+	b.used = needed
+	b.peak = max(b.peak, needed)
 	return start, nil
 }
 
@@ -134,13 +147,13 @@ type Number interface {
 	~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~float32 | ~float64
 }
 
-// Make returns n zeros charged to the budget, or a *MemoryError. Pages that are
+// Make returns n zeros charged to the budget, or an *Error. Pages that are
 // never touched cost the machine nothing.
 func Make[T Number](b *Budget, n int) ([]T, error) { return reserve[T](b, nil, n, n) }
 
-// Extend lengthens by n a slice that is nil or came from Make or Extend, in
+// Extend lengthens by n a slice that is nil or came from Make, Extend or Resize, in
 // amortised constant time. Like append, it may move the slice. After a
-// *MemoryError it returns the slice as it was.
+// *Error it returns the slice as it was.
 func Extend[T Number](b *Budget, s []T, n int) ([]T, error) {
 	n += len(s)
 	if roomy, err := reserve(b, s, n, n+n/4); err == nil {
@@ -149,18 +162,23 @@ func Extend[T Number](b *Budget, s []T, n int) ([]T, error) {
 	return reserve(b, s, n, n)
 }
 
-// reserve returns s at a length. If that takes more room, it takes capacity.
+// Resize is Extend to an exact length, with no room to grow.
+func Resize[T Number](b *Budget, s []T, length int) ([]T, error) {
+	return reserve(b, s, length, length)
+}
+
+// reserve returns s with a new length. If s has no room for that, it gets the given capacity.
 func reserve[T Number](b *Budget, s []T, length, capacity int) ([]T, error) {
 	if length <= cap(s) {
 		return s[:length], nil
 	}
 	each := int(unsafe.Sizeof(T(0)))
 	if capacity > math.MaxInt/2/each {
-		return s, &MemoryError{Needed: math.MaxInt64}
+		return s, &Error{Needed: math.MaxInt64}
 	}
 	size := (capacity*each + 7) &^ 7
 	// The system aligns a mapping to huge pages only if it is made of whole ones.
-	if whole := (size + hugePage - 1) &^ (hugePage - 1); size > hugePage && int64(whole) <= b.Left() {
+	if whole := (size + HugePage - 1) &^ (HugePage - 1); size > HugePage && int64(whole) <= b.Left() {
 		size = whole
 	}
 	start, err := b.resize(unsafe.Pointer(unsafe.SliceData(s)), size)
@@ -170,7 +188,7 @@ func reserve[T Number](b *Budget, s []T, length, capacity int) ([]T, error) {
 	return unsafe.Slice((*T)(start), capacity)[:length], nil
 }
 
-// Free gives back a slice that Make or Extend returned, at any length.
+// Free gives back a slice that Make, Extend or Resize returned, at any length.
 func Free[T Number](b *Budget, s []T) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package explorer
+package memory
 
 import "math"
 
