@@ -152,10 +152,8 @@ type Rule[S comparable] struct {
 	at     system.Position
 
 	// Set by System.
-	name    string // such as "Node[0].ask(q: 1)"
-	action  int    // an index into Info.Actions
-	enables []system.Class
-	takes   []system.Class
+	name   string // such as "Node[0].ask(q: 1)"
+	action int    // an index into Info.Actions
 }
 
 // Action declares an atomic step of the process, enabled where when is true. A

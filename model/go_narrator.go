@@ -38,16 +38,7 @@ func (n *goNarrator[S]) hear(movers []int, target system.State, cut bool, proble
 	step := system.Step{Target: slices.Clone(target), Label: n.label(movers, cut)}
 	step.Problems = append(step.Problems, problems...)
 	for _, index := range movers {
-		b := &n.branches[index]
-		rule := n.ruleOf(b)
-		move := system.Move{Mover: rule.mover, At: rule.at, Args: rule.args}
-		for _, f := range b.forks {
-			move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: f.name, Value: system.IntValue(int64(f.taken))}, Random: f.random})
-		}
-		for _, s := range b.sends {
-			move.Sent = append(move.Sent, system.Envelope{From: move.Process, To: s.to, Message: system.Value{Kind: system.Record, Name: s.kind}})
-		}
-		step.Moves = append(step.Moves, move)
+		step.Moves = append(step.Moves, n.move(&n.branches[index]))
 	}
 	if target == nil {
 		n.failed = append(n.failed, step)

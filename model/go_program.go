@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/system"
 )
 
@@ -27,8 +28,7 @@ type goProgram[S comparable] struct {
 func (s *goSystem[S]) Open(view system.View) (system.Program, error) { return s.open(view) }
 
 func (s *goSystem[S]) open(view system.View) (*goProgram[S], error) {
-	view.Labels = view.Labels || view.Mail || view.Picks
-	view.Loops = view.Loops || view.Labels
+	view = view.Completed()
 	p := &goProgram[S]{goSystem: s, view: view, labelIDs: map[string]system.LabelID{}}
 	need := func(atom system.AtomID) {
 		if atom != system.NoAtom && !slices.Contains(p.everywhere, atom) {
@@ -139,23 +139,18 @@ func (p *goProgram[S]) intern(key string, label system.Label) system.LabelID {
 
 func (w *goWorker[S]) label(movers []int, cut bool) system.Label {
 	label := system.Label{Cut: cut}
+	labeller := step.Labeller{
+		Processes: w.info.Processes,
+		Fairness:  step.Fairness(w.info.Assumptions.Fairness),
+		Messages:  w.view.Mail,
+	}
 	var names []string
 	var choices, draws []system.Pick
 	for _, index := range movers {
 		b := &w.branches[index]
 		rule := w.ruleOf(b)
-		if b.index >= 0 {
-			label.Movers = append(label.Movers, rule.mover)
-		}
-		label.Enables = append(label.Enables, rule.enables...)
-		if !cut {
-			label.Takes = append(label.Takes, rule.takes...)
-		}
-		if w.view.Mail {
-			for _, s := range b.sends {
-				label.Sent = append(label.Sent, s.kind)
-			}
-		}
+		move := w.move(b)
+		labeller.Add(&label, &move, rule.strong)
 		names = append(names, rule.name)
 		for _, f := range b.forks {
 			if pick := (system.Pick{Branch: fmt.Sprintf("%s = %d", f.name, f.taken), Random: f.random}); f.random {
@@ -170,4 +165,16 @@ func (w *goWorker[S]) label(movers []int, cut bool) system.Label {
 		label.Picks = slices.Concat([]system.Pick{{Branch: strings.Join(names, " + ")}}, choices, draws)
 	}
 	return label
+}
+
+func (w *goWorker[S]) move(b *branch) system.Move {
+	rule := w.ruleOf(b)
+	move := system.Move{Mover: rule.mover, At: rule.at, Args: rule.args}
+	for _, f := range b.forks {
+		move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: f.name, Value: system.IntValue(int64(f.taken))}, Random: f.random})
+	}
+	for _, s := range b.sends {
+		move.Sent = append(move.Sent, system.Envelope{From: move.Process, To: s.to, Message: system.Value{Kind: system.Record, Name: s.kind}})
+	}
+	return move
 }

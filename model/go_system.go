@@ -77,18 +77,17 @@ func (b *Builder[S]) System(ctx context.Context) (system.System, error) {
 	return m.laidOut(shape.widthsFor(seen.bits)), nil
 }
 
-// bindRules names the rules and gives them their fairness classes.
+// bindRules names the rules and sorts them by process.
 func (m *goModel[S]) bindRules(b *Builder[S]) error {
 	var mistakes []error
-	fairness := Fairness(m.about.Assumptions.Fairness)
 	declared, actions := map[string]bool{}, map[string]int{}
 	for _, original := range b.rules {
 		rule := *original
-		owner, action := "the top level", rule.mover.Action
+		action := rule.mover.Action
 		rule.name = action
 		if p := rule.mover.Process; p != system.TopLevel {
-			owner = m.about.Processes[p]
-			rule.name, action = owner+"."+action, b.kinds[p]+"."+action
+			rule.name = m.about.Processes[p] + "." + action
+			action = b.kinds[p] + "." + action
 		}
 		if len(rule.args) > 0 {
 			var args []string
@@ -109,16 +108,6 @@ func (m *goModel[S]) bindRules(b *Builder[S]) error {
 			m.about.Actions = append(m.about.Actions, system.Action{Name: action, At: rule.at})
 		}
 		rule.action = actions[action]
-
-		if fairness != NoFairness {
-			rule.takes = []system.Class{{Name: owner, Strong: fairness == StrongFairness}}
-		}
-		if !rule.mover.Optional {
-			if fairness != NoFairness || rule.strong {
-				rule.takes = append(rule.takes, system.Class{Name: rule.name, Strong: fairness == StrongFairness || rule.strong})
-			}
-			rule.enables = rule.takes
-		}
 		m.rules = append(m.rules, rule)
 	}
 	// The daemons rely on each process's rules lying together.

@@ -104,7 +104,7 @@ func (c *checker) check() error {
 	var safety, graphed, stabilizing []int
 	for _, claim := range c.selected {
 		switch {
-		case isSafety(c.info.Properties[claim]):
+		case c.info.Properties[claim].Kind.IsSafety():
 			safety = append(safety, claim)
 		case c.info.Properties[claim].Kind == system.Stabilizes:
 			stabilizing = append(stabilizing, claim)
@@ -140,15 +140,10 @@ func (c *checker) open(view system.View) (system.Program, error) {
 	return c.system.Open(view)
 }
 
-// isSafety reports whether a claim is decided by single states and steps.
-func isSafety(claim system.Property) bool {
-	return !slices.Contains([]system.PropertyKind{system.Temporal, system.AlmostSurely, system.Stabilizes, system.CostProperty}, claim.Kind)
-}
-
 // isWatchable reports whether a finite run can show a claim. That is so of
 // "always P" too, since fairness lets every finite run go on.
 func isWatchable(claim system.Property) bool {
-	return isSafety(claim) || claim.Kind == system.Temporal && claim.Formula.Op == system.Always && claim.Formula.Args[0].Op == system.Holds
+	return claim.Kind.IsSafety() || claim.Kind == system.Temporal && claim.Formula.Op == system.Always && claim.Formula.Args[0].Op == system.Holds
 }
 
 // decide records what an analysis makes of a claim. Want of time or memory only

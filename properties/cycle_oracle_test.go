@@ -14,8 +14,8 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 	for _, node := range g.nodes {
 		for _, edge := range node.edges {
 			for i, class := range slices.Concat(edge.Label.Owes, edge.Label.Enables) {
-				if (class.Strong || i < len(edge.Label.Owes)) && !slices.Contains(demanding, class.Name) {
-					demanding = append(demanding, class.Name)
+				if (class.Strong || i < len(edge.Label.Owes)) && !slices.Contains(demanding, class.String()) {
+					demanding = append(demanding, class.String())
 				}
 			}
 		}
@@ -24,7 +24,7 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 	// Guess which of those classes the run stops taking.
 	for guess := range 1 << len(demanding) {
 		dropped := func(class system.Class) bool {
-			i := slices.Index(demanding, class.Name)
+			i := slices.Index(demanding, class.String())
 			return i >= 0 && guess>>i&1 != 0
 		}
 		used := map[[2]int]bool{}
@@ -102,18 +102,18 @@ func (g *told) isFair(nodes map[int]bool, used map[[2]int]bool) bool {
 	for node := range nodes {
 		for i, edge := range g.nodes[node].edges {
 			for _, class := range edge.Label.Enables {
-				if enabledIn[class.Name] == nil {
-					enabledIn[class.Name] = map[int]bool{}
+				if enabledIn[class.String()] == nil {
+					enabledIn[class.String()] = map[int]bool{}
 				}
-				enabledIn[class.Name][node] = true
-				due[class.Name] = due[class.Name] || class.Strong || len(enabledIn[class.Name]) == len(nodes)
+				enabledIn[class.String()][node] = true
+				due[class.String()] = due[class.String()] || class.Strong || len(enabledIn[class.String()]) == len(nodes)
 			}
 			if used[[2]int{node, i}] {
 				for _, class := range edge.Label.Takes {
-					taken[class.Name] = true
+					taken[class.String()] = true
 				}
 				for _, class := range edge.Label.Owes {
-					due[class.Name] = true
+					due[class.String()] = true
 				}
 			}
 		}

@@ -10,11 +10,12 @@ import (
 )
 
 // labelsOf returns the labels of a complete graph. Those from a checkpoint may lack
-// their shifts and the patterns of their dated classes, so the narrator tells one
+// their shifts and have only the names of their classes, so the narrator tells one
 // edge of each again.
 func (c *checker) labelsOf(g *explorer.Graph) ([]system.Label, error) {
 	labels := g.Labels()
-	if g.Resumed == 0 || !slices.ContainsFunc(labels, system.Label.Dated) {
+	doubtful := func(l system.Label) bool { return l.Dated() || l.HasNamedClass() }
+	if g.Resumed == 0 || !slices.ContainsFunc(labels, doubtful) {
 		return labels, nil
 	}
 	renewed := make([]bool, len(labels))

@@ -148,7 +148,7 @@ func neglectedWithIntegers(t *testing.T, sys system.System, trace *counterexampl
 				enabled := map[string]bool{}
 				for _, step := range steps {
 					for _, c := range step.Label.Enables {
-						enabled[c.Name], due[c.Name] = true, due[c.Name] || c.Strong
+						enabled[c.String()], due[c.String()] = true, due[c.String()] || c.Strong
 					}
 				}
 				for name := range enabled {
@@ -162,10 +162,10 @@ func neglectedWithIntegers(t *testing.T, sys system.System, trace *counterexampl
 					t.Fatalf("with int there is no step %s", spellMoves(want.Moves, by))
 				}
 				for _, c := range steps[at].Label.Owes {
-					due[c.Name] = true
+					due[c.String()] = true
 				}
 				for _, c := range steps[at].Label.Takes {
-					taken[c.Name] = true
+					taken[c.String()] = true
 				}
 				state = steps[at].Target
 			}
@@ -281,7 +281,8 @@ func (u undated) Open(view system.View) (system.Program, error) {
 func (p undatedProgram) Labels() []system.Label {
 	strip := func(classes []system.Class) (stripped []system.Class) {
 		for _, c := range classes {
-			stripped = append(stripped, system.Class{Name: c.Name, Strong: c.Strong, Dated: c.Dated})
+			id := system.ClassID{Kind: system.NamedClass, Values: c.String(), Dated: c.Dated}
+			stripped = append(stripped, system.Class{ClassID: id, Strong: c.Strong})
 		}
 		return stripped
 	}

@@ -172,6 +172,10 @@ func (x *expander) Expand(_ context.Context, states []uint64) (*system.Batch, er
 }
 
 // action returns the label of a step that enables and takes the classes.
+func actionClass(name string) system.ClassID {
+	return system.ClassID{Kind: system.ActionClass, Action: name}
+}
+
 func action(name string, classes ...system.Class) system.Label {
 	return system.Label{Movers: []system.Mover{{Action: name, Kind: system.Acts}}, Enables: classes, Takes: classes}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
@@ -25,9 +26,9 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	}
 	ledger := loopLedger{
 		length:  last - loop,
-		streak:  map[string]int{},
-		taken:   map[string]bool{},
-		neglect: map[string]neglect{},
+		streak:  map[system.ClassID]int{},
+		taken:   map[system.ClassID]bool{},
+		neglect: map[system.ClassID]neglect{},
 	}
 	first := run.Shift(loop)
 	shift := first
@@ -42,21 +43,22 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 			return "", err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(ledger.neglect)) {
+	byName := func(a, b system.ClassID) int { return strings.Compare(a.String(), b.String()) }
+	for _, class := range slices.SortedFunc(maps.Keys(ledger.neglect), byName) {
 		// If each turn ends with other epochs than it began with, no dated class recurs for ever.
-		if n := ledger.neglect[name]; !ledger.taken[name] && (!n.dated || shift == first) {
-			return "the loop is not fair: " + name + " " + n.how, nil
+		if n := ledger.neglect[class]; !ledger.taken[class] && (!n.dated || shift == first) {
+			return "the loop is not fair: " + class.String() + " " + n.how, nil
 		}
 	}
 	return "", nil
 }
 
-// A loopLedger notes what one turn of a loop does for each class, by its true name.
+// A loopLedger notes what one turn of a loop does for each class, with its true epochs.
 type loopLedger struct {
 	length  int
-	streak  map[string]int // in how many states it was enabled, from the first on
-	taken   map[string]bool
-	neglect map[string]neglect // what would be unfair if it were not taken
+	streak  map[system.ClassID]int // in how many states it was enabled, from the first on
+	taken   map[system.ClassID]bool
+	neglect map[system.ClassID]neglect // what would be unfair if it were not taken
 }
 
 type neglect struct {
@@ -69,21 +71,21 @@ type neglect struct {
 func (l *loopLedger) enter(i int, steps []system.Step, taken system.Step, shift int64) {
 	for _, step := range steps {
 		for _, class := range step.Label.Enables {
-			class = class.Shifted(shift)
-			if l.streak[class.Name] == i {
-				l.streak[class.Name]++
+			id := class.Shifted(shift)
+			if l.streak[id] == i {
+				l.streak[id]++
 			}
-			if l.streak[class.Name] == l.length {
-				l.neglect[class.Name] = neglect{"stays enabled and is never taken", class.Dated}
+			if l.streak[id] == l.length {
+				l.neglect[id] = neglect{"stays enabled and is never taken", class.Dated}
 			} else if class.Strong {
-				l.neglect[class.Name] = neglect{"is enabled again and again and never taken", class.Dated}
+				l.neglect[id] = neglect{"is enabled again and again and never taken", class.Dated}
 			}
 		}
 	}
 	for _, class := range taken.Label.Owes {
-		l.neglect[class.Shifted(shift).Name] = neglect{"is due again and again and never happens", class.Dated}
+		l.neglect[class.Shifted(shift)] = neglect{"is due again and again and never happens", class.Dated}
 	}
 	for _, class := range taken.Label.Takes {
-		l.taken[class.Shifted(shift).Name] = true
+		l.taken[class.Shifted(shift)] = true
 	}
 }

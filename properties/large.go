@@ -9,7 +9,7 @@ import (
 func (c *checker) refuseOnCluster() error {
 	var names []string
 	for _, claim := range c.selected {
-		if claim := c.info.Properties[claim]; c.options.Cluster != nil && !isSafety(claim) {
+		if claim := c.info.Properties[claim]; c.options.Cluster != nil && !claim.Kind.IsSafety() {
 			names = append(names, fmt.Sprintf("%s (%s)", claim.Name, claim.Kind))
 		}
 	}

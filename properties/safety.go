@@ -164,7 +164,7 @@ func (c *checker) record(claims []int, s *survey) error {
 	}
 	c.count(s, whole)
 	for _, claim := range claims {
-		if _, seen := s.seen[claim]; !seen && whole && isSafety(c.info.Properties[claim]) {
+		if _, seen := s.seen[claim]; !seen && whole && c.info.Properties[claim].Kind.IsSafety() {
 			c.results[claim] = unseen(c.info.Properties[claim].Kind, s.Status)
 			c.noteVacuity(claim, s.Fired, nil)
 		}

@@ -57,15 +57,15 @@ func randomSystem(random *rand.Rand, fairness string) naive {
 	optional.Movers[0].Optional = true
 	e.labels = []system.Label{action("free"), optional}
 	for i := range 3 {
-		class := system.Class{Name: fmt.Sprint("class", i), Strong: fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0}
+		class := system.Class{ClassID: actionClass(fmt.Sprint("class", i)), Strong: fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0}
 		if fairness == "none" {
 			break
 		}
 		n.classes = append(n.classes, class)
 		other := n.classes[random.IntN(len(n.classes))]
-		waits, owes := action("waits"+class.Name, class), action("owes"+class.Name, other)
+		waits, owes := action("waits"+class.Action, class), action("owes"+class.Action, other)
 		waits.Takes, owes.Owes = nil, []system.Class{class}
-		e.labels = append(e.labels, action(class.Name, class), action(class.Name, class), action("both"+class.Name, class, other), waits, owes)
+		e.labels = append(e.labels, action(class.Action, class), action(class.Action, class), action("both"+class.Action, class, other), waits, owes)
 	}
 	if random.IntN(4) == 0 {
 		cut := e.labels[random.IntN(len(e.labels))]
@@ -187,7 +187,7 @@ func TestLassosDependOnNeitherWorkersNorLabelOrder(t *testing.T) {
 
 // ring is one cycle, with atom a in its first state and b in its last.
 func ring(size uint64, claims ...system.Property) *explicit {
-	return &explicit{starts: []uint64{0}, claims: claims, labels: []system.Label{action("step", system.Class{Name: "step"})},
+	return &explicit{starts: []uint64{0}, claims: claims, labels: []system.Label{action("step", system.Class{ClassID: actionClass("step")})},
 		state: func(s uint64) vertex {
 			v := vertex{arcs: []arc{{to: (s + 1) % size}}}
 			if s == 0 {

@@ -137,7 +137,7 @@ func checkSafety(sys system.System, reduce system.Reductions, keepGoing bool) (*
 		KeepGoing: keepGoing, Workers: 1, Memory: 64 << 20, NoSymmetry: !reduce.Symmetry, NoOrder: !reduce.Order,
 	}
 	for _, claim := range sys.Info().Properties {
-		if claim.Kind <= system.NoUnread {
+		if claim.Kind.IsSafety() {
 			options.Only = append(options.Only, claim.Name)
 		}
 	}

@@ -85,7 +85,7 @@ func renamingCommutes(ctx context.Context, text string, seed uint64) (symmetric 
 func sampleRenamings(ctx context.Context, sys system.System, group *symmetry.Group, random *rand.Rand) error {
 	view := system.View{Loops: true}
 	for i, claim := range sys.Info().Properties {
-		if claim.Kind <= system.NoUnread {
+		if claim.Kind.IsSafety() {
 			view.Properties = append(view.Properties, i)
 		}
 	}

@@ -31,7 +31,7 @@ func walk(sys system.System, view system.View, maxTransitions int) (*walker, err
 	_, err := system.Fit(sys, func(sys system.System) error {
 		w = &walker{info: sys.Info(), view: view, known: map[string]*naive.Node{}}
 		for i, claim := range w.info.Properties {
-			if claim.Kind <= system.NoUnread {
+			if claim.Kind.IsSafety() {
 				w.view.Properties = append(w.view.Properties, i)
 			}
 		}

@@ -1,66 +1,168 @@
 package system
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// A Class is something that fairness does not let wait for ever: a process, an
-// action instance or a message. The name is its identity, and reads as a noun.
+// A Class is a fairness class: something that a fair run does not leave waiting for ever.
 type Class struct {
-	Name   string
+	ClassID
+	// Strong says that the class must be taken if it is enabled infinitely often.
+	// Otherwise it must be taken only if it stays enabled.
 	Strong bool
-
-	// Dated says that the name has epochs in it, as the source of the edge has them.
-	// Epoch is then the first, and Pattern the name with each as "@" and its
-	// distance from the first. A shift changes Epoch, and keeps Pattern.
-	Dated   bool
-	Epoch   int64  `json:",omitempty"`
-	Pattern string `json:",omitempty"`
 }
 
-// ClassOf returns the class whose name has a list of values between two texts.
-func ClassOf(before string, values []Value, after string) Class {
-	var class Class
-	var mark func(Value) Value
-	mark = func(v Value) Value {
-		if v.Kind == Epoch {
-			if !class.Dated {
-				class.Dated, class.Epoch = true, v.Int
-			}
-			return Value{Kind: Symbol, Name: "@" + strconv.FormatInt(v.Int-class.Epoch, 10)}
-		}
-		v.Items = slices.Clone(v.Items)
-		for i, item := range v.Items {
-			v.Items[i] = mark(item)
-		}
-		return v
-	}
+// A ClassID identifies a fairness class. Compare it with ==, or use it as a map key.
+type ClassID struct {
+	Kind ClassKind
+	// Process is the one that moves or receives, as Info.Processes names it, and is
+	// empty for the top level. Sender is the other end of a message's link.
+	Process, Sender string `json:",omitempty"`
+	// Action is the name of an action, and Params those of its parameters.
+	Action, Params string `json:",omitempty"`
+	// Values spells the action's arguments, or the message. It is empty for the head
+	// of a FIFO link, whatever that is. See WithValues.
+	Values string `json:",omitempty"`
+
+	// Dated says that there are epochs among the values. Epoch is then the first of
+	// them, as the source of the edge has it, and Values has each as "@" and its
+	// distance from the first. A shift of the epochs therefore changes only Epoch.
+	Dated bool  `json:",omitempty"`
+	Epoch int64 `json:",omitempty"`
+}
+
+// ClassKind says what a fairness class stands for.
+type ClassKind string
+
+// The kinds of fairness class.
+const (
+	ProcessClass  ClassKind = "process"  // any move of a process
+	ActionClass   ClassKind = "action"   // one action with one list of arguments
+	RestartClass  ClassKind = "restart"  // the restart of a process that is down
+	ReceiptClass  ClassKind = "receipt"  // receiving a message
+	RemovalClass  ClassKind = "removal"  // receiving a message without leaving a duplicate
+	DeliveryClass ClassKind = "delivery" // sending a message without losing it
+	// NamedClass is known only by its description, which is in Values. Checkpoints of
+	// the first release store such classes. No system gives one, so they must be
+	// replaced before they are compared with a system's.
+	NamedClass ClassKind = "named"
+)
+
+// WithValues returns the class with Values, Dated and Epoch set from a list of values.
+func (c ClassID) WithValues(values ...Value) ClassID {
 	texts := make([]string, len(values))
 	for i, v := range values {
-		texts[i] = mark(v).String()
+		texts[i] = c.markEpochs(v).String()
 	}
-	name := before + strings.Join(texts, ", ") + after
-	if !class.Dated {
-		return Class{Name: name}
+	c.Values = strings.Join(texts, ", ")
+	return c
+}
+
+// markEpochs replaces each epoch in v by its distance from the first that c has met.
+func (c *ClassID) markEpochs(v Value) Value {
+	if v.Kind == Epoch {
+		if !c.Dated {
+			c.Dated = true
+			c.Epoch = v.Int
+		}
+		return Value{Kind: Symbol, Name: "@" + strconv.FormatInt(v.Int-c.Epoch, 10)}
 	}
-	class.Pattern = name
-	return class.Shifted(0)
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = c.markEpochs(item)
+	}
+	return v
+}
+
+// Shifted returns the class with by added to every epoch in it.
+func (c ClassID) Shifted(by int64) ClassID {
+	if c.Dated {
+		c.Epoch += by
+	}
+	return c
+}
+
+// String describes the class as a noun, for display.
+func (c ClassID) String() string {
+	process := c.Process
+	if process == "" {
+		process = "the top level"
+	}
+	switch c.Kind {
+	case ProcessClass:
+		return process
+	case ActionClass:
+		return c.describeAction()
+	case RestartClass:
+		return "the restart of " + process
+	case ReceiptClass:
+		return c.describeMessage()
+	case RemovalClass:
+		return "the removal of " + c.describeMessage()
+	case DeliveryClass:
+		return "the delivery of " + c.describeMessage()
+	default:
+		return c.Values
+	}
+}
+
+func (c ClassID) describeAction() string {
+	name := "the action " + c.Action
+	if c.Process != "" {
+		name = c.Process + "." + c.Action
+	}
+	if c.Values == "" {
+		return name
+	}
+	return name + "(" + c.describeValues() + ")"
+}
+
+func (c ClassID) describeMessage() string {
+	message := "the next message"
+	if c.Values != "" {
+		message = c.describeValues()
+	}
+	return message + " from " + c.Sender + " to " + c.Process
 }
 
 var markedEpoch = regexp.MustCompile(`@-?\d+`)
 
-// Shifted returns the class with by added to every epoch in it.
-func (c Class) Shifted(by int64) Class {
+func (c ClassID) describeValues() string {
 	if !c.Dated {
-		return c
+		return c.Values
 	}
-	c.Epoch += by
-	c.Name = markedEpoch.ReplaceAllStringFunc(c.Pattern, func(mark string) string {
-		distance, _ := strconv.ParseInt(mark[1:], 10, 64) // ClassOf wrote it
+	return markedEpoch.ReplaceAllStringFunc(c.Values, func(mark string) string {
+		distance, _ := strconv.ParseInt(mark[1:], 10, 64) // markEpochs wrote it
 		return strconv.FormatInt(c.Epoch+distance, 10)
 	})
-	return c
+}
+
+// A storedClass is a Class in a checkpoint of version 1. The first release reads
+// and writes all but ID.
+type storedClass struct {
+	Name          string
+	Strong, Dated bool
+	ID            *ClassID `json:",omitempty"`
+}
+
+// MarshalJSON writes the class as checkpoints store it.
+func (c Class) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedClass{Name: c.String(), Strong: c.Strong, Dated: c.Dated, ID: &c.ClassID})
+}
+
+// UnmarshalJSON reads a stored class. One that has only a description becomes a NamedClass.
+func (c *Class) UnmarshalJSON(data []byte) error {
+	var stored storedClass
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	if stored.ID == nil {
+		stored.ID = &ClassID{Kind: NamedClass, Values: stored.Name, Dated: stored.Dated}
+	}
+	*c = Class{ClassID: *stored.ID, Strong: stored.Strong}
+	return nil
 }

@@ -32,10 +32,18 @@ type Label struct {
 
 // Dated reports whether the label has a Dated class.
 func (l Label) Dated() bool {
-	dated := func(c Class) bool { return c.Dated }
-	return slices.ContainsFunc(l.Enables, dated) ||
-		slices.ContainsFunc(l.Takes, dated) ||
-		slices.ContainsFunc(l.Owes, dated)
+	return l.hasClass(func(c Class) bool { return c.Dated })
+}
+
+// HasNamedClass reports whether the label has a class of the kind NamedClass.
+func (l Label) HasNamedClass() bool {
+	return l.hasClass(func(c Class) bool { return c.Kind == NamedClass })
+}
+
+func (l Label) hasClass(matches func(Class) bool) bool {
+	return slices.ContainsFunc(l.Enables, matches) ||
+		slices.ContainsFunc(l.Takes, matches) ||
+		slices.ContainsFunc(l.Owes, matches)
 }
 
 // A Mover is one process's part in an edge.

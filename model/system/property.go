@@ -40,6 +40,18 @@ const (
 	CostProperty                      // a figure, perhaps with a comparison
 )
 
+// IsSafety reports whether single states and steps decide a property of this kind, so
+// that the search itself can watch for it and reductions preserve it. A kind that is
+// not listed here gets neither.
+func (k PropertyKind) IsSafety() bool {
+	switch k {
+	case Invariant, StepInvariant, Assertion, Reachable, FinalStates, NoDeadlock, NoUnread:
+		return true
+	default:
+		return false
+	}
+}
+
 // String returns the word that declares the kind in a spec.
 func (k PropertyKind) String() string {
 	return [...]string{

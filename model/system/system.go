@@ -41,10 +41,17 @@ type View struct {
 	// Labels gives each edge a Label with its moves and fairness classes. It
 	// implies Loops, and keeps the edges that a bound cut.
 	Labels bool
-	// Mail adds Sent and Received to labels, and Picks adds Picks.
+	// Mail adds Sent and Received to labels, and Picks adds Picks. Each implies Labels.
 	Mail, Picks bool
 	// Reduce permits reductions. The system applies those that preserve Claims.
 	Reduce Reductions
+}
+
+// Completed returns the view with all that its fields imply.
+func (v View) Completed() View {
+	v.Labels = v.Labels || v.Mail || v.Picks
+	v.Loops = v.Loops || v.Labels
+	return v
 }
 
 // Reductions is a choice among the state-space reductions.

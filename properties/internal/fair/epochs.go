@@ -34,17 +34,12 @@ type aligner struct {
 	queue   []explorer.ID
 
 	labelIDs map[labelAt]uint32
-	classIDs map[classAt]class
+	classIDs map[system.ClassID]class
 }
 
 type labelAt struct {
 	label  system.LabelID
 	offset int64
-}
-
-type classAt struct {
-	pattern string
-	epoch   int64
 }
 
 // alignedLabelBytes is about what a label and its classes take, with their map entries.
@@ -68,7 +63,7 @@ func (a *aligner) prepare() (err error) {
 		return err
 	}
 	a.labels, a.strong = slices.Clip(a.labels), slices.Clip(a.strong)
-	a.met, a.labelIDs, a.classIDs = bitset.New(a.Len()), map[labelAt]uint32{}, map[classAt]class{}
+	a.met, a.labelIDs, a.classIDs = bitset.New(a.Len()), map[labelAt]uint32{}, map[system.ClassID]class{}
 	return a.lease.Add(a.SetBytes())
 }
 
@@ -155,10 +150,11 @@ func (a *aligner) addLabel(key labelAt) (err error) {
 			if outOfRange != nil {
 				err = outOfRange
 			}
-			id, known := a.classIDs[classAt{c.Pattern, epoch}]
+			c.Epoch = epoch
+			id, known := a.classIDs[c.ClassID]
 			if !known {
 				id = class(len(a.strong))
-				a.classIDs[classAt{c.Pattern, epoch}] = id
+				a.classIDs[c.ClassID] = id
 				a.strong = append(a.strong, c.Strong)
 			}
 			numbers = append(numbers, id)

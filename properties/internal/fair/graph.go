@@ -41,17 +41,17 @@ func New(graph *explorer.Graph, labels []system.Label) *Graph {
 	if shifts && slices.ContainsFunc(labels, system.Label.Dated) {
 		g.described = labels
 	}
-	ids := map[string]class{}
+	ids := map[system.ClassID]class{}
 	number := func(classes []system.Class) []class {
 		numbers := make([]class, 0, len(classes))
 		for _, c := range classes {
 			if c.Dated && shifts {
 				continue
 			}
-			id, known := ids[c.Name]
+			id, known := ids[c.ClassID]
 			if !known {
 				id = class(len(ids))
-				ids[c.Name] = id
+				ids[c.ClassID] = id
 				g.strong = append(g.strong, false)
 			}
 			g.strong[id] = g.strong[id] || c.Strong

@@ -2,9 +2,9 @@ package machine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
+	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/system"
 )
 
@@ -48,22 +48,9 @@ func (p *program) intern(notes []uint64) system.LabelID {
 
 func (p *program) labelOf(s *story) system.Label {
 	label := system.Label{Cut: s.Label.Cut, Shift: s.Shift}
-	for i, move := range s.Moves {
-		if move.Kind != system.Starts {
-			label.Movers = append(label.Movers, move.Mover)
-			p.classify(&label, move, s.strong[i])
-		}
-		if !p.detail.Mail {
-			continue
-		}
-		if got := move.Received; got != nil && got.Fate != system.Forged {
-			label.Received = append(label.Received, got.Key())
-		}
-		for _, sent := range move.Sent {
-			if sent.Fate != system.Unsent {
-				label.Sent = append(label.Sent, sent.Message.Name)
-			}
-		}
+	labeller := p.labeller()
+	for i := range s.Moves {
+		labeller.Add(&label, &s.Moves[i], s.strong[i])
 	}
 	if p.detail.Picks {
 		// Movers choose before any of them draws, and what befalls messages comes last.
@@ -75,87 +62,14 @@ func (p *program) labelOf(s *story) system.Label {
 	return label
 }
 
-// classify adds the fairness classes of a move.
-func (p *program) classify(label *system.Label, move system.Move, strong bool) {
+func (p *program) labeller() step.Labeller {
 	assumed := p.layout.Assumptions
-	who := "the top level"
-	if move.Process != system.TopLevel {
-		who = p.info.Processes[move.Process]
+	return step.Labeller{
+		Processes:   p.info.Processes,
+		Fairness:    step.Fairness(assumed.Fairness),
+		Lossy:       assumed.Network.Lossy,
+		Duplicating: assumed.Network.Duplicating,
+		Unordered:   assumed.Network.Unordered,
+		Messages:    p.detail.Mail,
 	}
-	take := func(class system.Class) {
-		label.Takes = append(label.Takes, class)
-		if !move.Optional {
-			label.Enables = append(label.Enables, class)
-		}
-	}
-	fair := func(class system.Class) {
-		class.Strong = class.Strong || assumed.Fairness == "strong"
-		if class.Strong || assumed.Fairness != "none" {
-			take(class)
-		}
-	}
-	// A link that misbehaves with a message infinitely often also behaves with it.
-	behaves := func(class system.Class, does bool) {
-		class.Strong = true
-		if does {
-			label.Takes = append(label.Takes, class)
-		} else {
-			label.Owes = append(label.Owes, class)
-		}
-	}
-	switch got := move.Received; {
-	case move.Kind == system.Crashes, move.Kind == system.Misses, move.Kind == system.Tampers:
-	case move.Kind == system.Restarts:
-		take(system.Class{Name: "the restart of " + who})
-	case got == nil:
-		// A timeout that fires early is optional, yet it is the action that would be due later.
-		fair(system.Class{Name: who})
-		if !move.Optional || move.Kind == system.TimesOut {
-			instance := instanceClass(who, move)
-			instance.Strong = strong
-			fair(instance)
-		}
-	case got.Fate == system.Forged:
-		fair(system.Class{Name: who})
-	default:
-		fair(system.Class{Name: who})
-		fair(p.receiptClass("", *got))
-		if assumed.Network.Duplicating {
-			behaves(p.receiptClass("the removal of ", *got), got.Fate != system.Kept)
-		}
-	}
-	for _, sent := range move.Sent {
-		if assumed.Network.Lossy && (sent.Fate == system.Normal || sent.Fate == system.Lost) {
-			delivery := system.ClassOf("the delivery of ", []system.Value{sent.Message}, p.link(sent))
-			behaves(delivery, sent.Fate == system.Normal)
-		}
-	}
-}
-
-// receiptClass names a message that can be received. On a FIFO link the head stands
-// for its message: if never taken, it stays the head.
-func (p *program) receiptClass(prefix string, e system.Envelope) system.Class {
-	if !p.layout.Assumptions.Network.Unordered {
-		return system.Class{Name: prefix + "the next message" + p.link(e)}
-	}
-	return system.ClassOf(prefix, []system.Value{e.Message}, p.link(e))
-}
-
-func (p *program) link(e system.Envelope) string {
-	return fmt.Sprintf(" from %s to %s", p.info.Processes[e.From], p.info.Processes[e.To])
-}
-
-func instanceClass(who string, move system.Move) system.Class {
-	name := "the action " + move.Action // a process may have the same name
-	if move.Process != system.TopLevel {
-		name = who + "." + move.Action
-	}
-	if len(move.Args) == 0 {
-		return system.Class{Name: name}
-	}
-	args := make([]system.Value, len(move.Args))
-	for i, arg := range move.Args {
-		args[i] = arg.Value
-	}
-	return system.ClassOf(name+"(", args, ")")
 }

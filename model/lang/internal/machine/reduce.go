@@ -59,10 +59,16 @@ func (w *worker) Represent(state system.State) error {
 	return nil
 }
 
-// reductions returns those that a view allows and that keep its verdicts.
+// reductions returns those that a completed view allows and that keep its verdicts.
 func (s *specSystem) reductions(view system.View) system.Reductions {
-	safety := !view.Labels && !view.Loops && !slices.ContainsFunc(view.Properties, func(claim int) bool { return s.info.Properties[claim].Kind >= system.Temporal })
-	return system.Reductions{Symmetry: safety && view.Reduce.Symmetry, Order: safety && view.Reduce.Order && s.layout.MayReorder(view.Properties)}
+	needsGraph := func(property int) bool { return !s.info.Properties[property].Kind.IsSafety() }
+	if view.Loops || slices.ContainsFunc(view.Properties, needsGraph) {
+		return system.Reductions{}
+	}
+	return system.Reductions{
+		Symmetry: view.Reduce.Symmetry,
+		Order:    view.Reduce.Order && s.layout.MayReorder(view.Properties),
+	}
 }
 
 // The trial of partial-order reduction is some seeded walks.

@@ -96,10 +96,11 @@ func (s *specSystem) Resize(sizes []int) (system.System, error) {
 }
 
 func (s *specSystem) Open(view system.View) (system.Program, error) {
+	view = view.Completed()
 	allowed := s.reductions(view)
 	p, err := s.compile(s.ctx, lower.Detail{
-		Properties: view.Properties, Loops: view.Loops || view.Labels, Order: allowed.Order,
-		Moves: view.Labels, Mail: view.Labels && view.Mail, Picks: view.Labels && view.Picks,
+		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order,
+		Moves: view.Labels, Mail: view.Mail, Picks: view.Picks,
 	})
 	if err != nil {
 		return nil, err
