@@ -194,3 +194,35 @@ func TestAnInstanceNamesTheRevisedRulesThatTouchIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImplicationAfterAnExcuseCanBeVacuous(t *testing.T) {
+	for formula, want := range map[string]bool{
+		"forall q in P: faulty(q) || (q.decided -> q.v == 1)":  true,
+		"forall q in P: faulty(q) || (!q.decided -> q.v == 0)": false,
+		"forall q in P: faulty(q) || q.v == 0":                 false,
+	} {
+		const frame = "process P[2] { var decided = false; var v = 0; action idle { } }\ninvariant p: "
+		systems, err := compile(frame+formula, lang.Setting{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		report, err := properties.Check(t.Context(), systems[0], properties.Options{Only: []string{"p"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := report.Results[0]; got.Verdict != properties.Holds || got.Vacuous != want {
+			t.Errorf("%s: %s, vacuous %t", formula, got.Verdict, got.Vacuous)
+		}
+	}
+}
+
+func TestStabilizesRefusesAnInputThatALiarCouldSet(t *testing.T) {
+	const frame = `faults byzantine=1 of A
+process B { var y: 0..1 = any; action copy when y != A.x { y = A.x } }
+stabilizes p: B.y == A.x`
+	wantOutcomes(t, frame, map[string]string{
+		"process A { var x: 0..1 = any }":                                   "make it a const",
+		"process A { const x = 1 }":                                         "holds",
+		"process A { var x: 0..1 = any; action keep when false { x = x } }": "violated",
+	})
+}

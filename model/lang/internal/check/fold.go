@@ -43,7 +43,10 @@ func (c *checker) binders(sources []syntax.Binder, elem *typed.Type) (binders []
 			if pattern.Name.Text != "_" {
 				c.unique(seen, "the name", pattern.Name)
 			}
-			binders = append(binders, typed.Binder{Local: c.bind(pattern.Name, t).Local, In: in})
+			element := c.bind(pattern.Name, t)
+			// The elements of a set have no earlier selves, but those of a sequence or array do.
+			element.current = c.allowOld && in.Type.Kind != typed.Set && c.readsNow(in)
+			binders = append(binders, typed.Binder{Local: element.Local, In: in})
 		}
 	}
 	return binders
@@ -59,6 +62,9 @@ func (c *checker) refuseIndexAndValue(source syntax.Binder, in *typed.Expr) {
 	second := source.Patterns[1].Name
 	list := source.In.Text
 	indices := "0..len(" + list + ")-1"
+	if source.In.Kind == syntax.Binary {
+		list = "(" + list + ")"
+	}
 	if in.Type.Kind == typed.Array && in.Type.Index.Name != "" {
 		indices = in.Type.Index.Name
 	}

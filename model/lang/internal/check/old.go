@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
 )
@@ -29,7 +31,7 @@ func (c *checker) old(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	return node(source, typed.Old, e.Type, e)
 }
 
-// isCurrent reports whether e names a let that is in scope, and took its value from
+// isCurrent reports whether e names a local that is in scope, and took its value from
 // the state after the step.
 func (c *checker) isCurrent(e *typed.Expr) bool {
 	if e.Op != typed.LocalRef {
@@ -49,7 +51,7 @@ func (c *checker) readsNow(e *typed.Expr) (reads bool) {
 	return reads
 }
 
-// currentValueIn names a current let that e uses as a value. One that only says which
+// currentValueIn names a current local that e uses as a value. One that only says which
 // process or element is meant, as in old(leader.term) or old(log[i]), does not count.
 func (c *checker) currentValueIn(e *typed.Expr) (name string) {
 	e.Walk(func(part *typed.Expr) bool {
@@ -58,6 +60,11 @@ func (c *checker) currentValueIn(e *typed.Expr) (name string) {
 			return false
 		case part.Op == typed.Index:
 			name = c.currentValueIn(part.Args[0])
+			return false
+		case part.Op == typed.Call && part.Def.Owner != nil:
+			for _, arg := range part.Args[1:] {
+				name = cmp.Or(name, c.currentValueIn(arg))
+			}
 			return false
 		case c.isCurrent(part):
 			name = part.Local.Name

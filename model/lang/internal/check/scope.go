@@ -52,7 +52,7 @@ type scope struct {
 type local struct {
 	*typed.Local
 	assignable bool
-	// current marks a let in an invariant whose value comes from the state after the step.
+	// current marks a name in an invariant whose value comes from the state after the step.
 	current bool
 	hidden  *local
 }

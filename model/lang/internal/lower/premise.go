@@ -38,6 +38,11 @@ func gatherPremises(e *typed.Expr) premises {
 		return gatherPremises(e.Args[0]).and(gatherPremises(e.Args[1]))
 	case typed.Implies:
 		return gatherPremises(e.Args[1]).given(e.Args[0])
+	case typed.Or:
+		// In "faulty(p) || (P -> Q)", the implication matters where the left side is false.
+		if right := gatherPremises(e.Args[1]); !right.partial && len(right.list) > 0 {
+			return right.given(negated(e.Args[0]))
+		}
 	case typed.Forall:
 		inner := gatherPremises(e.Args[0])
 		if e.Where != nil {
@@ -64,6 +69,10 @@ func gatherPremises(e *typed.Expr) premises {
 		}))
 	}
 	return premises{partial: e.Op != typed.Literal || e.Int == 0}
+}
+
+func negated(e *typed.Expr) *typed.Expr {
+	return &typed.Expr{Op: typed.Not, Type: e.Type, At: e.At, Text: "!(" + e.Text + ")", Args: []*typed.Expr{e}}
 }
 
 // and returns the premises of a conjunction. It keeps just enough to exceed the limit.

@@ -26,6 +26,10 @@ func (y *Layout) Space() (space *system.Space, size int, err error) {
 			l.refuse(l.at, "stabilizes covers crashes already, by starting anywhere; use only one of the faults dead and byzantine with it")
 		}
 		for _, v := range y.ordered {
+			if !v.decl.Assigned && y.stepsWrite(v.decl) {
+				l.refuse(v.decl.At, "stabilizes keeps %s fixed, since no action assigns it, but a byzantine process "+
+					"could set it; make it a const, or let an action assign it", v.decl.Name)
+			}
 			if !v.decl.Assigned {
 				inputs := names(space.Inputs)
 				inputs.add(v.decl.Name)
