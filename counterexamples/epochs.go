@@ -4,8 +4,55 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/model/system"
 )
+
+// A system shifts its epochs down after each step, so that its states are finite. A trace
+// undoes those shifts.
+
+func shiftedSnapshot(s system.Snapshot, by int64) system.Snapshot {
+	if by == 0 {
+		return s
+	}
+	s.Variables = lists.Map(s.Variables, func(v system.Variable) system.Variable {
+		v.Value = v.Value.Shifted(by)
+		return v
+	})
+	s.Mail = shiftedMessages(s.Mail, by)
+	return s
+}
+
+func shiftedMoves(moves []system.Move, by int64) []system.Move {
+	if by == 0 {
+		return moves
+	}
+	return lists.Map(moves, func(m system.Move) system.Move {
+		m.Args, m.Sent = shiftedBindings(m.Args, by), shiftedMessages(m.Sent, by)
+		if m.Received != nil {
+			m.Received = &shiftedMessages([]system.Envelope{*m.Received}, by)[0]
+		}
+		m.Choices = lists.Map(m.Choices, func(c system.Choice) system.Choice {
+			c.Value = c.Value.Shifted(by)
+			return c
+		})
+		return m
+	})
+}
+
+func shiftedMessages(messages []system.Envelope, by int64) []system.Envelope {
+	return lists.Map(messages, func(e system.Envelope) system.Envelope {
+		e.Message = e.Message.Shifted(by)
+		return e
+	})
+}
+
+func shiftedBindings(bindings []system.Binding, by int64) []system.Binding {
+	return lists.Map(bindings, func(b system.Binding) system.Binding {
+		b.Value = b.Value.Shifted(by)
+		return b
+	})
+}
 
 // checkEpochs returns system.ErrEpochRange if undoing the shifts of a run would make
 // an epoch wrap round. The run's Init must be known.
@@ -35,18 +82,18 @@ func (r Run) checkEpochs(ctx context.Context, narrator system.Narrator) error {
 
 func stateWraps(state system.Snapshot, shift int64) bool {
 	return slices.ContainsFunc(state.Variables, func(v system.Variable) bool { return wraps(v.Value, shift) }) ||
-		mailWraps(state.Mail, shift)
+		messagesWrap(state.Mail, shift)
 }
 
 // moveWraps leaves out what the move received, which the state before it had.
 func moveWraps(move system.Move, shift int64) bool {
 	return slices.ContainsFunc(move.Args, func(arg system.Binding) bool { return wraps(arg.Value, shift) }) ||
 		slices.ContainsFunc(move.Choices, func(choice system.Choice) bool { return wraps(choice.Value, shift) }) ||
-		mailWraps(move.Sent, shift)
+		messagesWrap(move.Sent, shift)
 }
 
-func mailWraps(mail []system.Envelope, shift int64) bool {
-	return slices.ContainsFunc(mail, func(e system.Envelope) bool { return wraps(e.Message, shift) })
+func messagesWrap(messages []system.Envelope, shift int64) bool {
+	return slices.ContainsFunc(messages, func(e system.Envelope) bool { return wraps(e.Message, shift) })
 }
 
 func wraps(v system.Value, shift int64) bool {

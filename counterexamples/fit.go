@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/counterexamples/internal/values"
 	"github.com/mc/mc/model/system"
 )
 
@@ -16,13 +18,13 @@ type Misfit struct {
 }
 
 func (m *Misfit) Error() string {
-	return fmt.Sprintf("the run cannot be replayed: %v; %s", &Refusal{m.Step, plain(m.Why)}, saveAgain)
+	return fmt.Sprintf("the run cannot be replayed: %v; %s", &Refusal{m.Step, safe.Line(m.Why)}, saveAgain)
 }
 
 const saveAgain = "check the spec again, and save a new trace"
 
 // checkWhole returns a Misfit if the trace is no run from its first step to its last.
-func (t *Trace) checkWhole() error {
+func checkWhole(t *Trace) error {
 	if t.Omitted.Why != "" {
 		return &Misfit{0, "the trace holds only the end of its run (" + t.Omitted.Why + ")"}
 	}
@@ -30,7 +32,7 @@ func (t *Trace) checkWhole() error {
 		return &Misfit{0, "the trace is damaged: its property has no name"}
 	}
 	links := map[[2]int][]system.Value{}
-	for i, step := range t.all() {
+	for i, step := range t.AllSteps() {
 		for _, m := range step.Moves {
 			if (m.Received != nil) != (m.Kind == system.Receives || m.Kind == system.Misses) {
 				return &Misfit{i, "the trace is damaged: a move's kind and message disagree"}
@@ -39,12 +41,12 @@ func (t *Trace) checkWhole() error {
 			if e == nil || e.Fate == system.Forged {
 				continue
 			}
-			isReceived := func(v system.Value) bool { return equal(v, e.Message) }
+			isReceived := func(v system.Value) bool { return values.Equal(v, e.Message) }
 			if e.To != m.Process || !slices.ContainsFunc(links[[2]int{e.From, e.To}], isReceived) {
 				return &Misfit{i, "the trace is damaged: it receives " + e.Message.String() + " without sending it"}
 			}
 		}
-		for _, link := range step.Mail {
+		for _, link := range step.Links {
 			links[[2]int{link.From, link.To}] = link.Messages
 		}
 	}
@@ -62,11 +64,11 @@ func (r *replayer) checkNames() error {
 		return nil
 	}
 	for _, v := range r.trace.Start.Changed {
-		if _, known := r.glossary.Variables[r.trace.path(v)]; !known {
-			return &Misfit{0, "the spec has no variable " + r.trace.path(v)}
+		if _, known := r.glossary.Variables[r.trace.VariablePath(v)]; !known {
+			return &Misfit{0, "the spec has no variable " + r.trace.VariablePath(v)}
 		}
 	}
-	for i, step := range r.trace.all() {
+	for i, step := range r.trace.AllSteps() {
 		for _, m := range step.Moves {
 			if lack := r.lackInMove(m); lack != "" {
 				return &Misfit{i, "the spec has no " + lack}
@@ -81,7 +83,7 @@ func (r *replayer) lackInMove(m system.Move) (lack string) {
 	if m.Kind == system.Acts || m.Kind == system.TimesOut {
 		params, known := r.glossary.Actions[r.processes[m.Process]][m.Action]
 		if !known {
-			return "action " + m.Action + " in " + r.trace.name(m.Process)
+			return "action " + m.Action + " in " + r.trace.ProcessName(m.Process)
 		}
 		for _, arg := range m.Args {
 			if !slices.Contains(params, arg.Name) {

@@ -93,7 +93,7 @@ func TestGrowingLinksKeepFilesSmall(t *testing.T) {
 		var queue []system.Value
 		for i := range trace.Steps {
 			queue = append(queue[min(received, len(queue)):], system.IntValue(int64(i)), system.IntValue(int64(-i)))
-			trace.Steps[i].Mail = []counterexamples.Link{{From: 2, To: 2, Messages: queue}}
+			trace.Steps[i].Links = []counterexamples.Link{{From: 2, To: 2, Messages: queue}}
 		}
 		saved := render(t, trace, ".json")
 		if without := len(render(t, counting(200), ".json")); len(saved) > without {

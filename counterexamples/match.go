@@ -3,6 +3,8 @@ package counterexamples
 import (
 	"slices"
 
+	"github.com/mc/mc/counterexamples/internal/values"
+	"github.com/mc/mc/counterexamples/trace"
 	"github.com/mc/mc/model/system"
 )
 
@@ -199,9 +201,9 @@ func (r *replayer) sameFates(old, now system.Move) bool {
 // distance counts the ways in which a match differs from the recorded step and its
 // changes. On an unchanged system, it is 0 for the step that was taken.
 func (r *replayer) distance(m *match) int {
-	old := r.trace.step(m.index)
+	old := r.trace.StepInto(m.index)
 	distance := len(m.crashes)
-	if !samePlaces(old.Moves, m.step.Moves) {
+	if !samePositions(old.Moves, m.step.Moves) {
 		distance++
 	}
 	if r.trace.Ending == Fails && m.index == len(r.trace.Steps) && len(m.step.Problems) == 0 {
@@ -218,12 +220,12 @@ func (r *replayer) distance(m *match) int {
 		before = shiftedSnapshot(r.narrator.Show(m.before.step.Target), m.before.shift)
 	}
 	after := shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift)
-	distance += 2 * r.variablesApart(old.Changed, changedVariables(before.Variables, after.Variables))
+	distance += 2 * r.variablesApart(old.Changed, trace.ChangedVariables(before.Variables, after.Variables))
 	sameLink := func(old, now Link) bool {
 		return r.sameProcess(old.From, now.From) && r.sameProcess(old.To, now.To) &&
-			slices.EqualFunc(old.Messages, now.Messages, equal)
+			slices.EqualFunc(old.Messages, now.Messages, values.Equal)
 	}
-	if !slices.EqualFunc(old.Mail, changedLinks(before.Mail, after.Mail), sameLink) {
+	if !slices.EqualFunc(old.Links, trace.ChangedLinks(before.Mail, after.Mail), sameLink) {
 		distance += 2
 	}
 	return distance
@@ -232,16 +234,20 @@ func (r *replayer) distance(m *match) int {
 // variablesApart counts the variables that have other values in two lists, or are in
 // only one.
 func (r *replayer) variablesApart(old, now []system.Variable) int {
-	values := make(map[variableKey]system.Value, len(now))
+	type variableKey struct {
+		process int
+		name    string
+	}
+	nowValues := make(map[variableKey]system.Value, len(now))
 	for _, v := range now {
-		values[keyOf(v)] = v.Value
+		nowValues[variableKey{v.Process, v.Name}] = v.Value
 	}
 	apart := len(now)
 	for _, v := range old {
-		value, shared := values[variableKey{r.processes[v.Process], v.Name}]
+		value, shared := nowValues[variableKey{r.processes[v.Process], v.Name}]
 		if !shared {
 			apart++
-		} else if equal(v.Value, value) {
+		} else if values.Equal(v.Value, value) {
 			apart--
 		}
 	}

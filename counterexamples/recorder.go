@@ -14,7 +14,7 @@ import (
 // its Run keeps only the beginning and the end.
 type Recorder struct {
 	Run
-	room   int64 // in bytes
+	room   int64 // in bytes; negative once it is used up
 	why    string
 	recent recentSteps
 }
@@ -24,7 +24,8 @@ type Recorder struct {
 func NewRecorder(first system.State, length int, bytes int64, why string) *Recorder {
 	r := &Recorder{Run: Run{First: first}, room: -1, why: why, recent: recentSteps{}}
 	if sizeOf[system.Step](length) <= bytes {
-		r.room, r.Steps = bytes, make([]system.Step, 0, length+1)
+		r.room = bytes
+		r.Steps = make([]system.Step, 0, length+1)
 	}
 	return r
 }
@@ -33,7 +34,8 @@ func NewRecorder(first system.State, length int, bytes int64, why string) *Recor
 func (r *Recorder) Add(step system.Step) {
 	if r.room >= 0 {
 		r.room -= sizeOf[system.Step](1) + sizeOf[uint64](len(step.Target))
-		if !r.recent.share(&step) {
+		shared := r.recent.share(&step)
+		if !shared {
 			r.room -= 2 * movesSize(step.Moves) // a label spells out much the same as its moves
 		}
 	}
@@ -88,12 +90,12 @@ func movesSize(moves []system.Move) int64 {
 }
 
 // changesSize is the memory of a step, without its moves.
-func (s *Step) changesSize() int64 {
-	size := sizeOf[Step](1) + sizeOf[system.Variable](len(s.Changed)) + sizeOf[Link](len(s.Mail))
+func changesSize(s *Step) int64 {
+	size := sizeOf[Step](1) + sizeOf[system.Variable](len(s.Changed)) + sizeOf[Link](len(s.Links))
 	for _, v := range s.Changed {
 		size += partsSize(v.Value)
 	}
-	for _, link := range s.Mail {
+	for _, link := range s.Links {
 		size += partsSize(system.Value{Items: link.Messages})
 	}
 	return size

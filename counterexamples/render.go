@@ -4,10 +4,18 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/mc/mc/counterexamples/internal/diagram"
+	"github.com/mc/mc/counterexamples/internal/itf"
+	"github.com/mc/mc/counterexamples/internal/mermaid"
+	"github.com/mc/mc/counterexamples/internal/viewer"
+	"github.com/mc/mc/counterexamples/internal/wording"
+	"github.com/mc/mc/counterexamples/text"
+	"github.com/mc/mc/counterexamples/trace"
+	"github.com/mc/mc/model/system"
 )
 
-// The picture in the manual. The check fails, as it must, so grep gives the status.
-//go:generate sh -c "go run ../cmd/mc check chang-roberts -p N=3 -p starters=Any -p bug=ForwardLarger --only one_leader --trace ../docs/trace.svg 2>&1 | grep ^wrote"
+//go:generate sh picture.sh
 
 // A Renderer writes a trace in one format.
 type Renderer func(io.Writer, *Trace) error
@@ -19,11 +27,11 @@ func RendererFor(name string) (Renderer, error) {
 		suffix string
 		write  Renderer
 	}{
-		{".itf.json", writeITF},
-		{".json", writeJSON},
-		{".svg", writeSVG},
-		{".mmd", writeMermaid},
-		{".html", writeHTML},
+		{".itf.json", itf.Write},
+		{".json", trace.WriteJSON},
+		{".svg", diagram.Write},
+		{".mmd", mermaid.Write},
+		{".html", viewer.Write},
 		{".txt", func(w io.Writer, t *Trace) error { return WriteText(w, t, TextOptions{All: true}) }},
 	}
 	var suffixes []string
@@ -33,5 +41,28 @@ func RendererFor(name string) (Renderer, error) {
 		}
 		suffixes = append(suffixes, format.suffix)
 	}
-	return nil, fmt.Errorf("cannot tell a trace format from the name %q; end it in one of %s", name, strings.Join(suffixes, ", "))
+	return nil, fmt.Errorf("cannot tell a trace format from the name %q; end it in one of %s",
+		name, strings.Join(suffixes, ", "))
+}
+
+type (
+	// TextOptions say how a trace is written for a terminal.
+	TextOptions = text.Options
+	// A Column is an expression, with its value in each state.
+	Column = text.Column
+)
+
+// WriteText writes a trace for people: what is violated and why, then each step
+// with who moved, where in the spec, and what changed.
+func WriteText(w io.Writer, t *Trace, options TextOptions) error { return text.Write(w, t, options) }
+
+// WriteState writes a state: a line for each process, and then the messages in flight.
+func WriteState(w io.Writer, processes []string, state system.Snapshot) error {
+	return text.WriteState(w, processes, state)
+}
+
+// Describe says on one line who does what in a step, with all that tells it from
+// the other steps of its state: "Node[1] receives Token(id: 2) from Node[0]".
+func Describe(processes []string, moves []system.Move) string {
+	return wording.Describe(processes, moves)
 }

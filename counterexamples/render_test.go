@@ -87,7 +87,7 @@ func counting(steps int) *counterexamples.Trace {
 		step := counterexamples.Step{
 			Moves:   []system.Move{{Mover: system.Mover{Process: i % 3, Action: "Pass", Kind: system.Receives}, Sent: []system.Envelope{sent}}},
 			Changed: []system.Variable{count(i)},
-			Mail:    []counterexamples.Link{{From: sent.From, To: sent.To, Messages: []system.Value{sent.Message}}},
+			Links:   []counterexamples.Link{{From: sent.From, To: sent.To, Messages: []system.Value{sent.Message}}},
 		}
 		if i == 0 {
 			trace.Start = step
@@ -95,7 +95,7 @@ func counting(steps int) *counterexamples.Trace {
 		}
 		received := pass(i - 1)
 		step.Moves[0].Received = &received
-		step.Mail = append(step.Mail, counterexamples.Link{From: received.From, To: received.To})
+		step.Links = append(step.Links, counterexamples.Link{From: received.From, To: received.To})
 		trace.Steps = append(trace.Steps, step)
 	}
 	return trace

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/mc/mc/model/system"
 )
@@ -64,7 +63,7 @@ func Search(
 ) (Outcome, error) {
 	r := replayer{
 		ctx: ctx, info: info, narrator: narrator, trace: t, sought: sought,
-		slots: t.slots(), tried: map[string]bool{}, recent: recentSteps{},
+		slots: t.VariableIndices(), tried: map[string]bool{}, recent: recentSteps{},
 		processes: map[int]int{system.TopLevel: system.TopLevel}, joining: map[int]bool{},
 	}
 	synchronous := info.Assumptions.Daemon == "synchronous"
@@ -79,11 +78,11 @@ func Search(
 		}
 		r.joining[now] = synchronous && !known
 	}
-	r.joining[system.TopLevel] = synchronous && !slices.ContainsFunc(t.Steps, Step.movesTopLevel)
+	r.joining[system.TopLevel] = synchronous && !t.TopLevelMoves()
 	if glosser, is := narrator.(system.Glosser); is {
 		r.glossary = new(glosser.Glossary())
 	}
-	if err := cmp.Or(t.checkWhole(), r.checkNames()); err != nil {
+	if err := cmp.Or(checkWhole(t), r.checkNames()); err != nil {
 		return Outcome{}, err
 	}
 	search := r.searchFromStarts

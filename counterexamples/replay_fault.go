@@ -11,7 +11,7 @@ import (
 // faultsAfter returns the steps that must come between a match and the trace's next
 // step, if any is due: a crash, or else the loss of a message.
 func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
-	if len(r.trace.step(at.index).Faulty) == 0 {
+	if len(r.trace.StepInto(at.index).Faulty) == 0 {
 		return nil, false, nil
 	}
 	steps, _, err := r.narrator.Steps(r.ctx, at.step.Target)
@@ -31,7 +31,7 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 		}
 	}
 	if len(at.crashes) > 0 && len(next) == 0 {
-		r.refuse(at, at.index, r.trace.name(at.crashes[0].Process)+" can no longer crash here")
+		r.refuse(at, at.index, r.trace.ProcessName(at.crashes[0].Process)+" can no longer crash here")
 	}
 	return next, len(at.crashes) > 0, nil
 }
@@ -48,8 +48,8 @@ type linkChange struct {
 func (r *replayer) wasEmpty(e system.Envelope, state int) bool {
 	if r.links == nil {
 		r.links = map[[2]int][]linkChange{}
-		for i, step := range r.trace.all() {
-			for _, link := range step.Mail {
+		for i, step := range r.trace.AllSteps() {
+			for _, link := range step.Links {
 				ends := [2]int{r.processes[link.From], r.processes[link.To]}
 				r.links[ends] = append(r.links[ends], linkChange{i, len(link.Messages) == 0})
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/model/system"
 )
 
@@ -39,7 +40,7 @@ func (r *replayer) match(before *match, step system.Step) *match {
 		m = before.then(step)
 		m.index++
 	}
-	m.crashes = r.crashesDue(r.trace.step(m.index).Moves, step.Moves)
+	m.crashes = r.crashesDue(r.trace.StepInto(m.index).Moves, step.Moves)
 	return m
 }
 
@@ -94,7 +95,7 @@ func (r *replayer) visit(at *match) ([]*match, error) {
 		}
 	}
 	t := r.trace
-	ends := at.index == len(t.Steps) && !t.repeats()
+	ends := at.index == len(t.Steps) && !t.Repeats()
 	switch {
 	case ends && (at.step.Target == nil || at.step.Label.Cut && len(at.step.Problems) > 0):
 		r.finish(at, at.depth)
@@ -119,7 +120,7 @@ func (r *replayer) visit(at *match) ([]*match, error) {
 		return nil, nil
 	case at.index == len(t.Steps):
 		return r.endLap(at)
-	case t.repeats() && at.index == t.Loop:
+	case t.Repeats() && at.index == t.Loop:
 		at.lap = &lap{start: at}
 	}
 	return r.successors(at)
@@ -178,11 +179,11 @@ func (r *replayer) finish(last *match, loop int) {
 // refuse keeps the run that came furthest.
 func (r *replayer) refuse(last *match, step int, why string) {
 	if refusal := r.outcome.Refusal; !r.whole && (refusal == nil || step > refusal.Step) {
-		r.last, r.outcome.Refusal = last, &Refusal{Step: step, Why: plain(why)}
+		r.last, r.outcome.Refusal = last, &Refusal{Step: step, Why: safe.Line(why)}
 	}
 }
 
-func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, plain(why)) }
+func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, safe.Line(why)) }
 
 // noteLimit leaves the outcome open if a step stands for others that were given up.
 func (r *replayer) noteLimit(step system.Step) {
@@ -265,7 +266,7 @@ func (r *replayer) obstacle(at *match, nearest likeness) string {
 	case otherChoices:
 		return "can no longer make these choices"
 	}
-	mail := shiftedMail(r.narrator.Show(at.step.Target).Mail, at.shift)
+	mail := shiftedMessages(r.narrator.Show(at.step.Target).Mail, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
 		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != unlike }

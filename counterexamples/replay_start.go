@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mc/mc/counterexamples/internal/lists"
+	"github.com/mc/mc/counterexamples/internal/values"
 	"github.com/mc/mc/model/system"
 )
 
@@ -56,7 +58,7 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 		}
 	}
 	start := r.trace.Start
-	if len(start.Mail) > 0 || start.Aborted || !slices.Equal(r.info.Processes, r.trace.Processes) {
+	if len(start.Links) > 0 || start.Aborted || !slices.Equal(r.info.Processes, r.trace.Processes) {
 		return nil, nil
 	}
 	state, err := r.narrator.Restore(system.Snapshot{Variables: start.Changed, Faulty: start.Faulty})
@@ -83,7 +85,7 @@ func (r *replayer) isOnlyStart(m *match) bool {
 	for _, v := range shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift).Variables {
 		path := v.Path(r.info)
 		slot, recorded := r.slots[path]
-		if recorded && !equal(start.Changed[slot].Value, v.Value) || !recorded && r.isPicked(path) {
+		if recorded && !values.Equal(start.Changed[slot].Value, v.Value) || !recorded && r.isPicked(path) {
 			return false
 		}
 	}
@@ -150,7 +152,7 @@ func (r *replayer) compareStarts(now system.Step) likeness {
 	if fit < retyped || now.Target == nil || r.trace.Start.Aborted {
 		return fit
 	}
-	faulty := mapped(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
+	faulty := lists.Map(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
 	for _, due := range r.crashesDue(r.trace.Start.Moves, now.Moves) {
 		faulty = slices.DeleteFunc(faulty, func(p int) bool { return r.sameProcess(due.Process, p) })
 	}
@@ -197,7 +199,7 @@ func (r *replayer) searchFromConfiguration() error {
 			r.outcome.Untried = "the new variable " + v.Path(r.info) + " may have any value"
 		}
 	}
-	snapshot.Faulty = mapped(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
+	snapshot.Faulty = lists.Map(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
 	state, err := r.narrator.Restore(snapshot)
 	if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 		return err

@@ -9,13 +9,15 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/mc/mc/counterexamples/internal/palette"
 	"github.com/mc/mc/counterexamples/internal/safe"
 )
 
-// Style is the style sheet of every picture. It applies inside the class "picture".
-//
 //go:embed style.css
-var Style string
+var sheet string
+
+// Style returns the style sheet of every picture. It applies inside the class "picture".
+func Style() string { return palette.Fill(sheet) }
 
 // CharWidth is the width of a character in pixels, rounded up.
 const CharWidth = 7.3
@@ -46,12 +48,14 @@ func (c *Canvas) Dot(x, y, radius int, class string) {
 
 // WriteFile writes a document whose content is pieces of markup from canvases.
 func WriteFile(w io.Writer, title string, width, height int, content iter.Seq[string]) error {
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">
+	const opening = `<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" ` +
+		`width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">
 <title>%s</title>
 <style>
 %s</style>
 <rect class="paper" width="100%%" height="100%%"/>
-`, width, height, Escape(title), Style)
+`
+	_, err := fmt.Fprintf(w, opening, width, height, Escape(title), Style())
 	if err != nil {
 		return err
 	}

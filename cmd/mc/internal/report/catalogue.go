@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/specs"
 )
 
@@ -19,7 +20,7 @@ func (s Style) WriteCatalogue(w io.Writer, entries []specs.Entry) {
 			fmt.Fprintln(w)
 		}
 		if i == 0 || entry.Topic != entries[i-1].Topic {
-			fmt.Fprintln(w, s.paint(bold, entry.Topic))
+			fmt.Fprintln(w, s.paint(ansi.Bold, entry.Topic))
 		}
 		fmt.Fprintf(w, "  %-*s  %s\n", widest, entry.Name, s.hanging(margin, entry.Summary()))
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -13,7 +14,7 @@ import (
 // show holds the expressions behind replayed.Shown. Info may be nil if it was stopped.
 func (s Style) WriteReplay(w io.Writer, name string, info *system.Info, replayed *properties.Replayed, show []string) {
 	if replayed.Stopped != properties.Finished {
-		s.wrapped(w, yellow, "inconclusive", replayed.Reason)
+		s.wrapped(w, ansi.Yellow, "inconclusive", replayed.Reason)
 		return
 	}
 	s.Heading(w, name, info.Params, info.Assumptions)
@@ -23,12 +24,12 @@ func (s Style) WriteReplay(w io.Writer, name string, info *system.Info, replayed
 		}
 		fmt.Fprint(w, "\n", s.traceText(replayed.Trace))
 	}
-	color, outcome := green, "refused"
+	color, outcome := ansi.Green, "refused"
 	switch {
 	case replayed.Violates:
-		color, outcome = red, "violated"
+		color, outcome = ansi.BoldRed, "violated"
 	case replayed.Inconclusive:
-		color, outcome = yellow, "inconclusive"
+		color, outcome = ansi.Yellow, "inconclusive"
 	case replayed.Runs:
 		outcome = "not violated"
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
 )
@@ -60,11 +61,11 @@ func (u *Suite) WriteText(w io.Writer, s Style, verbose bool) {
 	name := oneLine(u.Name)
 	switch {
 	case u.Err != nil:
-		fmt.Fprintf(&text, "%v\n%s  %s  [bad spec]\n", u.Err, s.paint(red, "FAIL"), name)
+		fmt.Fprintf(&text, "%v\n%s  %s  [bad spec]\n", u.Err, s.paint(ansi.BoldRed, "FAIL"), name)
 	case u.NotLoaded != "":
-		fmt.Fprintf(&text, "%s  %s  [not loaded: %s]\n", s.paint(red, "FAIL"), name, u.NotLoaded)
+		fmt.Fprintf(&text, "%s  %s  [not loaded: %s]\n", s.paint(ansi.BoldRed, "FAIL"), name, u.NotLoaded)
 	case len(u.Results) == 0:
-		fmt.Fprintln(&text, s.paint(faint, "?     "+name+"  [nothing to check]"))
+		fmt.Fprintln(&text, s.paint(ansi.Faint, "?     "+name+"  [nothing to check]"))
 	default:
 		u.writeResults(&text, s, verbose)
 	}
@@ -91,15 +92,15 @@ func (u *Suite) writeResults(w io.Writer, s Style, verbose bool) {
 	var tally Tally
 	tally.Add(u)
 	allPassed := tally.Passed == len(u.Results)
-	word := s.paint(red, "FAIL")
+	word := s.paint(ansi.BoldRed, "FAIL")
 	if allPassed {
-		word = s.paint(green, "ok  ")
+		word = s.paint(ansi.Green, "ok  ")
 	}
 	facts := join(", ", Count(len(u.Results), "test"), tally.caveats(), some(unstarted, "not started"),
 		seconds(u.elapsed()))
-	fmt.Fprintf(w, "%s  %s  %s\n", word, oneLine(u.Name), s.paint(faint, "("+facts+")"))
+	fmt.Fprintf(w, "%s  %s  %s\n", word, oneLine(u.Name), s.paint(ansi.Faint, "("+facts+")"))
 	if unjudged := u.unjudged(); allPassed && len(unjudged) > 0 {
-		fmt.Fprintln(w, "     ", s.paint(yellow, "no test judges:"), strings.Join(unjudged, ", "))
+		fmt.Fprintln(w, "     ", s.paint(ansi.Yellow, "no test judges:"), strings.Join(unjudged, ", "))
 	}
 }
 
@@ -123,12 +124,12 @@ func started(result spectest.Result) bool {
 
 func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	word := map[outcome]string{
-		passed: s.paint(green, "PASS"), undecided: s.paint(yellow, "INCONCLUSIVE"), failed: s.paint(red, "FAIL"), broken: s.paint(red, "FAIL"),
+		passed: s.paint(ansi.Green, "PASS"), undecided: s.paint(ansi.Yellow, "INCONCLUSIVE"), failed: s.paint(ansi.BoldRed, "FAIL"), broken: s.paint(ansi.BoldRed, "FAIL"),
 	}[outcomeOf(result)]
 	if outcomeOf(result) == passed && result.WithinBounds() {
 		word += " within bounds"
 	}
-	fmt.Fprintf(w, "--- %s: %q %s\n", word, result.Test.Name, s.paint(faint,
+	fmt.Fprintf(w, "--- %s: %q %s\n", word, result.Test.Name, s.paint(ansi.Faint,
 		"("+Count(result.Instances, "instance")+", "+Count(result.States, "state")+", "+seconds(result.Elapsed)+")"))
 	if result.Err != nil {
 		fmt.Fprint(w, indented("    ", result.Err.Error()+"\n"))

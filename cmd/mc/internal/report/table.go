@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/properties"
 )
 
@@ -55,7 +56,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	for i, param := range first.Report.Params {
 		if c.varies(i) {
 			name := columnName("param", param.Name, slices.Concat(names, own))
-			swept, head = append(swept, i), append(head, cell{text: name, ink: bold, right: true})
+			swept, head = append(swept, i), append(head, cell{text: name, color: ansi.Bold, right: true})
 		} else {
 			fixed = append(fixed, param)
 		}
@@ -63,14 +64,14 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	assumptions := first.Report.Assumptions
 	if first.Member != "" {
 		assumptions.Topology = ""
-		head = append(head, cell{text: "topology", ink: bold})
+		head = append(head, cell{text: "topology", color: ansi.Bold})
 	}
 	s.Heading(w, c.Name, fixed, assumptions)
 	before := len(head)
 	for _, name := range names {
-		head = append(head, cell{text: columnName("property", name, own), ink: bold})
+		head = append(head, cell{text: columnName("property", name, own), color: ansi.Bold})
 	}
-	rows := [][]cell{append(head, cell{text: "states", ink: bold, right: true}, cell{text: "verdict", ink: bold})}
+	rows := [][]cell{append(head, cell{text: "states", color: ansi.Bold, right: true}, cell{text: "verdict", color: ansi.Bold})}
 	for _, group := range c.rows() {
 		var row []cell
 		for _, i := range swept {
@@ -95,7 +96,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 		verdict := verdictOf(group)
 		rows = append(rows, append(row,
 			cell{text: humanize.Comma(states), right: true},
-			cell{text: verdictWords(verdict, withinBounds(group)), ink: verdictInks[verdict]}))
+			cell{text: verdictWords(verdict, withinBounds(group)), color: verdictColors[verdict]}))
 	}
 	// A table too wide for the terminal loses the columns that say "holds" throughout.
 	var folded []string
@@ -112,7 +113,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	fmt.Fprintln(w)
 	s.grid(w, "  ", rows)
 	if len(folded) > 0 {
-		fmt.Fprintf(w, "\n  %s %s\n", s.paint(green, "holds in every row:"), strings.Join(folded, ", "))
+		fmt.Fprintf(w, "\n  %s %s\n", s.paint(ansi.Green, "holds in every row:"), strings.Join(folded, ", "))
 	}
 }
 
@@ -142,9 +143,9 @@ func markVacuous(result cell, group []Instance, name string) cell {
 	case vacuous == 0 || result.text != properties.Holds.String():
 		return result
 	case vacuous < int64(len(group)):
-		return cell{text: "holds, vacuously on " + humanize.Comma(vacuous), ink: yellow}
+		return cell{text: "holds, vacuously on " + humanize.Comma(vacuous), color: ansi.Yellow}
 	}
-	return cell{text: "holds vacuously", ink: yellow}
+	return cell{text: "holds vacuously", color: ansi.Yellow}
 }
 
 // resultCell gives a property's verdict, or the range of its figures, over a row.
@@ -168,19 +169,19 @@ func resultCell(group []Instance, name string, spell func(properties.Figure) str
 		}
 	}
 	if !present {
-		return cell{text: "-", ink: faint}
+		return cell{text: "-", color: ansi.Faint}
 	}
 	words := verdict.String()
 	if violated > 0 && len(group) > 1 {
 		words += " on " + humanize.Comma(int64(violated))
 	}
 	if len(figures) < len(group) {
-		return cell{text: words, ink: verdictInks[verdict]}
+		return cell{text: words, color: verdictColors[verdict]}
 	}
 	slices.SortFunc(figures, func(a, b properties.Figure) int { return cmp.Compare(a.Value, b.Value) })
 	span := strings.Join(slices.Compact([]string{spell(figures[0]), spell(figures[len(figures)-1])}), "..")
 	if verdict == properties.Holds {
 		return cell{text: span}
 	}
-	return cell{text: span + " (" + words + ")", ink: verdictInks[verdict]}
+	return cell{text: span + " (" + words + ")", color: verdictColors[verdict]}
 }

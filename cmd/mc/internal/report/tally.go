@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/mc/mc/internal/ansi"
 )
 
 // A Tally counts tests by how they ended. A spec that cannot be loaded is one Broken,
@@ -63,11 +65,11 @@ func (t Tally) WriteText(w io.Writer, s Style, elapsed time.Duration) {
 		good += " [" + caveats + "]"
 	}
 	bad := join(", ", some(t.Failed, "failed"), some(t.Inconclusive, "inconclusive"), some(t.Broken, "could not run"))
-	word := s.paint(red, "FAIL:")
+	word := s.paint(ansi.BoldRed, "FAIL:")
 	if t == (Tally{}) {
 		good = noTest
 	} else if bad == "" {
-		word = s.paint(green, "PASS:")
+		word = s.paint(ansi.Green, "PASS:")
 	}
-	fmt.Fprintln(w, word, join(", ", good, bad), s.paint(faint, "("+seconds(elapsed)+")"))
+	fmt.Fprintln(w, word, join(", ", good, bad), s.paint(ansi.Faint, "("+seconds(elapsed)+")"))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -37,7 +38,7 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 			kind = "built-in"
 		}
 		rows = append(rows, []cell{
-			{text: kind, ink: faint},
+			{text: kind, color: ansi.Faint},
 			{text: result.Name},
 			verdictCell(result, report.WithinBounds),
 			{text: instance.remark(result), wraps: true},
@@ -58,9 +59,9 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 func verdictCell(result properties.Result, withinBounds bool) cell {
 	words := verdictWords(result.Verdict, withinBounds)
 	if result.Vacuous {
-		return cell{text: strings.Replace(words, "holds", "holds vacuously", 1), ink: yellow}
+		return cell{text: strings.Replace(words, "holds", "holds vacuously", 1), color: ansi.Yellow}
 	}
-	return cell{text: words, ink: verdictInks[result.Verdict]}
+	return cell{text: words, color: verdictColors[result.Verdict]}
 }
 
 func verdictWords(verdict properties.Verdict, withinBounds bool) string {
@@ -109,11 +110,11 @@ const (
 )
 
 func (s Style) writeStabilization(w io.Writer, name string, figures *properties.Stabilization) {
-	fmt.Fprintf(w, "%s: %s, %s legitimate\n", s.paint(bold, name),
+	fmt.Fprintf(w, "%s: %s, %s legitimate\n", s.paint(ansi.Bold, name),
 		Count(figures.Configurations, "configuration"), humanize.Comma(figures.Legitimate))
 	rows := [][]cell{
-		{{text: "closure"}, {text: figures.Closure.String(), ink: verdictInks[figures.Closure]}},
-		{{text: "convergence"}, {text: figures.Convergence.String(), ink: verdictInks[figures.Convergence]}},
+		{{text: "closure"}, {text: figures.Closure.String(), color: verdictColors[figures.Closure]}},
+		{{text: "convergence"}, {text: figures.Convergence.String(), color: verdictColors[figures.Convergence]}},
 	}
 	if worst := figures.Worst; worst != nil && worst.Unbounded() {
 		rows = append(rows, []cell{{text: "worst case"}, {text: "unbounded from " + Count(figures.Unbounded, "configuration")}})
@@ -141,7 +142,7 @@ func histogram(counts []int64) [][]cell {
 		sums = append(sums, sum)
 	}
 	most := max(slices.Max(sums), 1)
-	rows := [][]cell{{{text: "steps", ink: faint, right: true}, {text: "configurations", ink: faint, right: true}, {}}}
+	rows := [][]cell{{{text: "steps", color: ansi.Faint, right: true}, {text: "configurations", color: ansi.Faint, right: true}, {}}}
 	for i, sum := range sums {
 		first, last := i*span, min((i+1)*span, len(counts))-1
 		steps := strconv.Itoa(first)
@@ -149,7 +150,7 @@ func histogram(counts []int64) [][]cell {
 			steps += ".." + strconv.Itoa(last)
 		}
 		bar := strings.Repeat("■", int((sum*histogramBar+most-1)/most))
-		rows = append(rows, []cell{{text: steps, right: true}, {text: humanize.Comma(sum), right: true}, {text: bar, ink: faint}})
+		rows = append(rows, []cell{{text: steps, right: true}, {text: humanize.Comma(sum), right: true}, {text: bar, color: ansi.Faint}})
 	}
 	return rows
 }
@@ -162,12 +163,12 @@ func (c *Check) writeFindings(w io.Writer, s Style) {
 		}
 		fmt.Fprintln(w)
 		if several {
-			fmt.Fprintln(w, s.paint(faint, "with "+f.label()+":"))
+			fmt.Fprintln(w, s.paint(ansi.Faint, "with "+f.label()+":"))
 		}
 		if f.Trace != nil {
 			fmt.Fprint(w, s.traceText(f.Trace))
 		} else {
-			fmt.Fprintln(w, s.paint(red, join(": ", f.Kind+" "+f.Name+" is violated", f.remark(*f.Result))))
+			fmt.Fprintln(w, s.paint(ansi.BoldRed, join(": ", f.Kind+" "+f.Name+" is violated", f.remark(*f.Result))))
 		}
 	}
 }
@@ -196,10 +197,10 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
 	}
 	c.writeNeverFired(w, s)
-	s.wrapped(w, yellow, "vacuous", c.listByInstance(vacuousNames))
+	s.wrapped(w, ansi.Yellow, "vacuous", c.listByInstance(vacuousNames))
 	c.writeGaps(w, s)
 	verdict := c.Verdict()
-	s.wrapped(w, verdictInks[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
+	s.wrapped(w, verdictColors[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
 }
 
 func vacuousNames(r *properties.Report) (names []string) {
@@ -244,7 +245,7 @@ func (c *Check) writeNeverFired(w io.Writer, s Style) {
 	if off := c.listByInstance(func(r *properties.Report) []string { return r.SwitchedOff }); off != "" {
 		s.note(w, "switched off by the parameters", off)
 	}
-	s.wrapped(w, yellow, "never fired", c.listByInstance(func(r *properties.Report) []string {
+	s.wrapped(w, ansi.Yellow, "never fired", c.listByInstance(func(r *properties.Report) []string {
 		rest := slices.Clone(r.NeverFired)
 		for _, action := range r.SwitchedOff { // once each, since handlers may share a name
 			i := slices.Index(rest, action)

@@ -17,6 +17,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/internal/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -27,30 +28,22 @@ type Style struct {
 	Witnesses bool // show the runs that bear a claim out, too
 }
 
-// An ink is the parameter of an ANSI colour sequence.
-type ink string
+var verdictColors = map[properties.Verdict]ansi.Color{
+	properties.Holds:        ansi.Green,
+	properties.Violated:     ansi.BoldRed,
+	properties.Inconclusive: ansi.Yellow,
+}
 
-const (
-	plain  ink = ""
-	bold   ink = "1"
-	faint  ink = "2"
-	red    ink = "1;31"
-	green  ink = "32"
-	yellow ink = "33"
-)
-
-var verdictInks = map[properties.Verdict]ink{properties.Holds: green, properties.Violated: red, properties.Inconclusive: yellow}
-
-func (s Style) paint(color ink, text string) string {
-	if !s.Color || color == plain || text == "" {
+func (s Style) paint(color ansi.Color, text string) string {
+	if !s.Color {
 		return text
 	}
-	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
+	return color.Paint(text)
 }
 
 type cell struct {
 	text  string
-	ink   ink
+	color ansi.Color
 	right bool
 	wraps bool // only in the last column
 }
@@ -69,9 +62,9 @@ func (s Style) grid(w io.Writer, indent string, rows [][]cell) {
 			}
 			column += widths[i] + len(gutter)
 			if c.right {
-				line = append(line, padding+s.paint(c.ink, c.text))
+				line = append(line, padding+s.paint(c.color, c.text))
 			} else {
-				line = append(line, s.paint(c.ink, c.text)+padding)
+				line = append(line, s.paint(c.color, c.text)+padding)
 			}
 		}
 		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(line, gutter), " "))
@@ -111,14 +104,14 @@ func Label(params []system.Binding, member string) string {
 
 // Heading writes the lines that say what a verdict is about, and what it rests on.
 func (s Style) Heading(w io.Writer, name string, params []system.Binding, assumptions system.Assumptions) {
-	fmt.Fprintln(w, join(" ", s.paint(bold, name), Label(params, "")))
+	fmt.Fprintln(w, join(" ", s.paint(ansi.Bold, name), Label(params, "")))
 	s.note(w, "assumes", assumptionWords(assumptions))
 }
 
-func (s Style) note(w io.Writer, topic, text string) { s.wrapped(w, faint, topic, text) }
+func (s Style) note(w io.Writer, topic, text string) { s.wrapped(w, ansi.Faint, topic, text) }
 
 // wrapped writes "topic: text", unless the text is empty.
-func (s Style) wrapped(w io.Writer, color ink, topic, text string) {
+func (s Style) wrapped(w io.Writer, color ansi.Color, topic, text string) {
 	if text != "" {
 		fmt.Fprintln(w, s.paint(color, topic+":"), s.hanging(len(topic+": "), text))
 	}

@@ -1,0 +1,142 @@
+// Package viewer writes a trace as one HTML page, which steps through the run offline.
+package viewer
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/counterexamples/internal/diagram"
+	"github.com/mc/mc/counterexamples/internal/jsonout"
+	"github.com/mc/mc/counterexamples/internal/lists"
+	"github.com/mc/mc/counterexamples/internal/palette"
+	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/counterexamples/internal/svg"
+	"github.com/mc/mc/counterexamples/internal/wording"
+	"github.com/mc/mc/counterexamples/trace"
+	"github.com/mc/mc/model/system"
+)
+
+var (
+	//go:embed viewer.html
+	viewerPage string
+	//go:embed viewer.css
+	viewerStyle string
+	//go:embed viewer.js
+	viewerScript string
+)
+
+// viewerData is what the viewer's script reads, beside the steps and layers. Values are
+// already spelled, and a process is an index, or -1 for the top level.
+type viewerData struct {
+	Processes []string          `json:"processes"`
+	Links     [][2]int          `json:"links"`
+	Variables []viewerVariable  `json:"variables"`
+	Sources   []system.Source   `json:"sources"`
+	Omitted   int               `json:"omitted"` // steps before the first state
+	Loop      *int              `json:"loop"`
+	Blamed    []system.Position `json:"blamed"` // marked in the last state
+}
+
+type viewerVariable struct {
+	Process int    `json:"process"`
+	Name    string `json:"name"`
+}
+
+type viewerStep struct {
+	Top     int               `json:"top"`
+	Bottom  int               `json:"bottom"`
+	Summary string            `json:"summary"`
+	Movers  []int             `json:"movers"`
+	At      []system.Position `json:"at"`
+	Changed map[int]string    `json:"changed"` // by index into Variables
+	Links   []viewerLink      `json:"mail"`
+	Faulty  []int             `json:"faulty"`
+}
+
+type viewerLink struct {
+	From     int      `json:"from"`
+	To       int      `json:"to"`
+	Messages []string `json:"messages"`
+}
+
+// Write writes the page for a trace.
+func Write(w io.Writer, t *trace.Trace) error {
+	page, err := template.New("viewer").Parse(viewerPage)
+	if err != nil {
+		return err
+	}
+	d := diagram.LayOut(t)
+	var heads svg.Canvas
+	d.DrawHeads(&heads)
+	return page.Execute(w, struct {
+		Heading, Instance          string
+		Explanation                []wording.Line
+		Notes                      string
+		Width, Height, HeadsHeight int
+		Heads                      template.HTML // the canvas has escaped its text
+		Style                      template.CSS
+		Script                     template.JS
+		Data                       viewerData
+		Steps                      iter.Seq2[int, viewerStep] // the start first
+		Layers                     iter.Seq[diagram.Layer]
+	}{
+		d.Heading(), d.Instance(),
+		d.Explanation(),
+		strings.Join(d.Notes("that are faded"), " "),
+		d.Width, d.Height, diagram.HeadsHeight,
+		template.HTML(heads.String()),
+		template.CSS(svg.Style() + palette.Fill(viewerStyle)), template.JS(viewerScript),
+		dataOf(d), stepsOf(d), d.Layers,
+	})
+}
+
+func dataOf(d *diagram.Diagram) viewerData {
+	data := viewerData{
+		Omitted:   d.Omitted.Steps,
+		Processes: jsonout.List(d.Processes, safe.Line),
+		Links:     append([][2]int{}, d.Links...),
+		Sources:   append([]system.Source{}, d.Sources...),
+		Variables: jsonout.List(d.Start.Changed, func(v system.Variable) viewerVariable {
+			return viewerVariable{v.Process, safe.Line(v.Name)}
+		}),
+		Blamed: slices.DeleteFunc(
+			append(lists.Map(d.Reasons, func(r system.Reason) system.Position { return r.At }), d.At, d.Property.At),
+			func(at system.Position) bool { return at.Line == 0 }),
+	}
+	if d.Repeats() {
+		data.Loop = &d.Loop
+	}
+	return data
+}
+
+func stepsOf(d *diagram.Diagram) iter.Seq2[int, viewerStep] {
+	spelled := func(v system.Value) string { return safe.Line(v.String()) }
+	link := func(l trace.Link) viewerLink { return viewerLink{l.From, l.To, jsonout.List(l.Messages, spelled)} }
+	indices := d.VariableIndices()
+	return func(yield func(int, viewerStep) bool) {
+		for i, step := range d.AllSteps() {
+			top, bottom := d.Extent(i)
+			shown := viewerStep{
+				Top: top, Bottom: bottom, Summary: wording.Describe(d.Processes, step.Moves),
+				Movers:  jsonout.List(step.Moves, func(m system.Move) int { return m.Process }),
+				At:      jsonout.List(step.Moves, func(m system.Move) system.Position { return m.At }),
+				Changed: map[int]string{},
+				Links:   jsonout.List(step.Links, link),
+				Faulty:  append([]int{}, step.Faulty...),
+			}
+			if i == 0 {
+				shown.Summary, shown.Movers = d.StartWords(), []int{}
+			}
+			for _, v := range step.Changed {
+				shown.Changed[indices[d.VariablePath(v)]] = spelled(v.Value)
+			}
+			if !yield(i, shown) {
+				return
+			}
+		}
+	}
+}

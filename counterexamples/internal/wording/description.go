@@ -1,0 +1,169 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/counterexamples/internal/lists"
+	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/counterexamples/internal/values"
+	"github.com/mc/mc/counterexamples/trace"
+	"github.com/mc/mc/model/system"
+)
+
+// A Description words each step of a run.
+type Description struct {
+	Summary
+	Flights []trace.Flight
+	// Lanes are the processes, after system.TopLevel if that takes part.
+	Lanes []int
+
+	discarded map[int][]trace.Flight // by step: the messages that a crash threw away
+	before    *trace.Cursor          // the state before the step that was worded last
+}
+
+// A Part is what one process does in a step, or has in the start.
+type Part struct {
+	Process int
+	Move    system.Move // zero in the start
+	Action  string      // in the start, the values of the process's variables
+	Effects []Line
+}
+
+// Of returns the description of a trace.
+func Of(t *trace.Trace) *Description { return Summary{Trace: t}.WithSteps() }
+
+// WithSteps returns the description of the summary's trace.
+func (s Summary) WithSteps() *Description {
+	d := &Description{
+		Summary:   s,
+		Flights:   trace.Flights(s.Trace),
+		discarded: map[int][]trace.Flight{},
+		before:    trace.NewCursor(s.Trace),
+	}
+	topLevelLane := len(s.Processes) == 0 || s.TopLevelMoves()
+	for _, f := range d.Flights {
+		topLevelLane = topLevelLane || min(f.From, f.To) == system.TopLevel
+		thrownAway := f.Fate == system.Discarded && f.Ended != f.Sent && f.Ended > 0
+		if thrownAway && s.StepInto(f.Ended).Moves[0].Kind != system.Misses {
+			d.discarded[f.Ended] = append(d.discarded[f.Ended], f)
+		}
+	}
+	if topLevelLane {
+		d.Lanes = append(d.Lanes, system.TopLevel)
+	}
+	for process := range s.Processes {
+		d.Lanes = append(d.Lanes, process)
+	}
+	return d
+}
+
+// Parts words step i. Nothing is kept, so that a long run costs no memory, and
+// asking in order is fastest.
+func (d *Description) Parts(i int) []Part {
+	if i == 0 {
+		return d.opening()
+	}
+	step := d.StepInto(i)
+	parts := lists.Map(step.Moves, func(m system.Move) Part {
+		action := safe.Line(Action(d.Processes, m))
+		return Part{Process: m.Process, Move: m, Action: action, Effects: choiceEffects(m)}
+	})
+	d.before.MoveTo(i - 1)
+	for _, v := range step.Changed {
+		p, name := &parts[d.author(step.Moves, v)], d.VariablePath(v)
+		if v.Process == p.Process {
+			name = v.Name
+		}
+		for _, difference := range differences(name, d.before.ValueOf(v), v.Value) {
+			p.Effects = append(p.Effects, Line{safe.Line(difference), Change})
+		}
+	}
+	for j, m := range step.Moves {
+		parts[j].Effects = append(parts[j].Effects, d.sendEffects(m)...)
+	}
+	for _, f := range d.discarded[i] {
+		words := f.Message.String() + " from " + d.ProcessName(f.From) + " is discarded"
+		parts[0].Effects = append(parts[0].Effects, Line{safe.Line(words), Harm})
+	}
+	return parts
+}
+
+// Lane returns a process's index among the lanes. Globals without a lane of their
+// own take the first.
+func (d *Description) Lane(process int) int { return max(0, process-d.Lanes[0]) }
+
+// author returns the index of the move that changed a variable.
+func (d *Description) author(moves []system.Move, v system.Variable) int {
+	owner := slices.IndexFunc(moves, func(m system.Move) bool { return m.Process == v.Process })
+	if owner >= 0 && v.Process != system.TopLevel {
+		return owner
+	}
+	writer := slices.IndexFunc(moves, func(m system.Move) bool { return slices.Contains(m.Writes, d.VariablePath(v)) })
+	return max(writer, 0)
+}
+
+// opening has a part for each process that has anything to show in state 0.
+func (d *Description) opening() []Part {
+	parts := make([]Part, len(d.Processes)+1)
+	for i, values := range valuesByProcess(d.Processes, d.Start.Changed) {
+		parts[i] = Part{Process: i - 1, Action: values}
+	}
+	faulty := Line{"is faulty from the start", Harm}
+	if d.Omitted.Steps > 0 {
+		faulty.Text = "is faulty"
+	}
+	for _, process := range d.Start.Faulty {
+		crashed := func(m system.Move) bool { return m.Process == process && m.Crashed }
+		if !slices.ContainsFunc(d.Start.Moves, crashed) {
+			parts[process+1].Effects = append(parts[process+1].Effects, faulty)
+		}
+	}
+	for _, m := range d.Start.Moves {
+		p := &parts[m.Process+1]
+		for _, e := range slices.Concat(choiceEffects(m), d.sendEffects(m)) {
+			p.Effects = append(p.Effects, Line{"init " + e.Text, e.Tone})
+		}
+	}
+	return slices.DeleteFunc(parts, func(p Part) bool { return p.Action == "" && len(p.Effects) == 0 })
+}
+
+func choiceEffects(m system.Move) []Line {
+	return lists.Map(m.Choices, func(c system.Choice) Line { return Line{safe.Line(choiceWords(c)), Normal} })
+}
+
+// sendEffects tells a broadcast on one line.
+func (d *Description) sendEffects(m system.Move) []Line {
+	var effects []Line
+	for sent := m.Sent; len(sent) > 0; {
+		first, n := sent[0], 1
+		for n < len(sent) && sent[n].Fate == first.Fate && values.Equal(sent[n].Message, first.Message) {
+			n++
+		}
+		receivers := lists.Map(sent[:n], func(e system.Envelope) string { return d.ProcessName(e.To) })
+		e := Line{safe.Line(sendWords(strings.Join(receivers, ", "), first)), Send}
+		if first.Fate != system.Normal {
+			e.Tone = Harm
+		}
+		effects = append(effects, e)
+		sent = sent[n:]
+	}
+	if m.Crashed {
+		effects = append(effects, Line{crashWords, Harm})
+	}
+	return effects
+}
+
+// Crashes reports whether the process crashes, during a move or between two.
+func (p Part) Crashes() bool { return p.Move.Crashed || p.Move.Kind == system.Crashes }
+
+// Tone returns the tone of the action.
+func (p Part) Tone() Tone {
+	if kind := p.Move.Kind; kind == system.Crashes || kind == system.Misses || kind == system.Tampers {
+		return Harm
+	}
+	return Normal
+}
+
+// Label returns the name of a process, safe to show.
+func (d *Description) Label(process int) string { return safe.Line(d.ProcessName(process)) }

@@ -1,0 +1,97 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/mc/mc/counterexamples/internal/values"
+	"github.com/mc/mc/model/system"
+)
+
+// Never is the step of something that the run does not contain.
+const Never = -1
+
+// A Flight is one message, from its send to its end. A message that is received
+// several times has a flight for each.
+type Flight struct {
+	system.Envelope     // Fate is that of the end
+	Sent, Ended     int // steps, or Never
+}
+
+// Received reports whether the flight ends at its receiver.
+func (f Flight) Received() bool {
+	return f.Ended != Never && (f.Fate == system.Normal || f.Fate == system.Kept || f.Fate == system.Forged)
+}
+
+// Flights pairs each receipt with the earliest send of an equal message that is
+// still on the link.
+func Flights(t *Trace) []Flight {
+	p := pairing{pending: map[[2]int][]int{}}
+	for i, step := range t.AllSteps() {
+		for _, m := range step.Moves {
+			if m.Received != nil {
+				p.receive(i, *m.Received)
+			}
+		}
+		for _, m := range step.Moves {
+			for _, e := range m.Sent {
+				p.send(i, e)
+			}
+		}
+		for _, link := range step.Links {
+			p.endMissing(i, link, step.Faulty)
+		}
+	}
+	return p.flights
+}
+
+// A pairing holds the flights of a run up to some step.
+type pairing struct {
+	flights []Flight
+	pending map[[2]int][]int // for each link, the flights that have not ended, as indices
+}
+
+func (p *pairing) receive(step int, e system.Envelope) {
+	link := [2]int{e.From, e.To}
+	pending := p.pending[link]
+	at := slices.IndexFunc(pending, func(f int) bool { return values.Equal(p.flights[f].Message, e.Message) })
+	switch {
+	case at < 0 || e.Fate == system.Forged:
+		p.flights = append(p.flights, Flight{e, Never, step})
+	case e.Fate == system.Kept:
+		p.flights = append(p.flights, Flight{e, p.flights[pending[at]].Sent, step})
+	default:
+		p.flights[pending[at]].Ended = step
+		p.flights[pending[at]].Fate = e.Fate
+		p.pending[link] = slices.Delete(pending, at, at+1)
+	}
+}
+
+func (p *pairing) send(step int, e system.Envelope) {
+	f := Flight{e, step, step}
+	if e.Fate == system.Normal {
+		f.Ended = Never
+		link := [2]int{e.From, e.To}
+		p.pending[link] = append(p.pending[link], len(p.flights))
+	}
+	p.flights = append(p.flights, f)
+}
+
+// endMissing ends the flights of messages that left a link without being received.
+// They were discarded in a crash, or had merged with an equal message that was received.
+func (p *pairing) endMissing(step int, changed Link, faulty []int) {
+	link := [2]int{changed.From, changed.To}
+	if len(p.pending[link]) == len(changed.Messages) {
+		return
+	}
+	p.pending[link] = slices.DeleteFunc(p.pending[link], func(i int) bool {
+		f := &p.flights[i]
+		if slices.ContainsFunc(changed.Messages, func(v system.Value) bool { return values.Equal(v, f.Message) }) {
+			return false
+		}
+		f.Ended = step
+		if slices.Contains(faulty, changed.To) {
+			f.Fate = system.Discarded
+		}
+		return true
+	})
+}
