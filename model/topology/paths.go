@@ -3,6 +3,8 @@ package topology
 import (
 	"slices"
 	"sync"
+
+	"github.com/dominikbraun/graph"
 )
 
 const unreachable = -1
@@ -132,22 +134,38 @@ func (g *Graph) breadthFirst(p int) []int {
 }
 
 // prepare lists the edges of each node, once. The caller holds the lock.
+//
+// The library's own searches answer for one pair of nodes, and copy the whole graph
+// each time. So the searches above, which serve all targets at once, use this list.
 func (g *Graph) prepare() {
 	if g.paths.edgesFrom != nil {
 		return
 	}
+	// This cannot fail for a graph that is held in memory.
+	adjacency, _ := g.directed().AdjacencyMap()
 	g.paths.edgesFrom = make([][]Edge, g.size)
-	add := func(from, to int, weight int64) {
-		g.paths.edgesFrom[from] = append(g.paths.edgesFrom[from], Edge{from, to, weight})
-	}
-	for _, e := range g.edges {
-		add(e.From, e.To, e.Weight)
-		add(e.To, e.From, e.Weight)
-	}
-	for p := 0; g.shape != "" && p < g.size; p++ {
-		for _, q := range g.Neighbors(p) {
-			add(p, q, 1)
+	for p, edges := range adjacency {
+		for q, edge := range edges {
+			g.paths.edgesFrom[p] = append(g.paths.edgesFrom[p], Edge{p, q, edge.Properties.Data.(int64)})
 		}
 	}
-	g.paths.hopsFrom, g.paths.lengthsFrom = make([][]int, g.size), make([][]int64, g.size)
+	g.paths.hopsFrom = make([][]int, g.size)
+	g.paths.lengthsFrom = make([][]int64, g.size)
+}
+
+// directed returns the graph with an edge for each way that a link goes. An edge's
+// data is its weight, which may not fit the library's int.
+func (g *Graph) directed() graph.Graph[int, int] {
+	// Each vertex and edge is added once, so adding cannot fail.
+	directed := graph.New(graph.IntHash, graph.Directed())
+	for p := range g.size {
+		_ = directed.AddVertex(p)
+	}
+	for p := range g.size {
+		for _, q := range g.Neighbors(p) {
+			weight, _ := g.Weight(p, q)
+			_ = directed.AddEdge(p, q, graph.EdgeData(weight))
+		}
+	}
+	return directed
 }

@@ -44,7 +44,7 @@ func (t *typ) small() bool { return t.size <= 4 }
 func compose(k kind, parts ...*typ) *typ {
 	t := &typ{kind: k, size: 1}
 	for _, part := range parts {
-		t.size = min(many, t.size*part.size)
+		t.size = int(min(many, int64(t.size)*int64(part.size)))
 		t.endless = t.endless || part.endless
 		t.symmetric = t.symmetric || part.symmetric
 		t.timed = t.timed || part.timed
