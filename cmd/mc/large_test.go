@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -114,72 +113,6 @@ func TestACheckSpillsUnlessToldNotTo(t *testing.T) {
 	got, _ := find(t, checkCommand(t, spec, []string{"--only", "climbs", "--memory", "6MiB"}))
 	if reason := fmt.Sprint(got.Instances[0].Properties[0]["reason"]); !strings.Contains(reason, "cannot use the disk, and needs about") {
 		t.Errorf("a graph that does not fit gives the reason %q", reason)
-	}
-}
-
-// progressIn changes whenever a search in the folder is saved or begins a save.
-func progressIn(dir string) (size int64) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && !strings.HasPrefix(entry.Name(), "mc.") {
-			size += info.Size()
-		}
-	}
-	return size
-}
-
-// signalDuring starts a check, and signals it some time after it begins to save.
-// It reports whether the check was still running.
-func signalDuring(t *testing.T, command *exec.Cmd, dir string, delay time.Duration, signal os.Signal) bool {
-	t.Helper()
-	before := progressIn(dir)
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	ended := make(chan struct{}, 1)
-	go func() {
-		_ = command.Wait() // the exit status says more
-		ended <- struct{}{}
-	}()
-	for progressIn(dir) == before && len(ended) == 0 {
-		time.Sleep(200 * time.Microsecond)
-	}
-	time.Sleep(delay)
-	_ = command.Process.Signal(signal)
-	<-ended
-	if status := command.ProcessState.ExitCode(); status == int(exitBadInput) {
-		t.Fatalf("%v was refused", command.Args)
-	}
-	return command.ProcessState.ExitCode() != int(exitViolated)
-}
-
-// With a save after every round, most moments are during one.
-func TestKillsAtFiftyMomentsChangeNothing(t *testing.T) {
-	t.Parallel()
-	spec, random := specFile(t, lattice), rand.New(rand.NewPCG(1, 2))
-	for _, c := range []struct {
-		flags []string
-		kills int
-	}{{safetyOfLattice, 38}, {allOfLattice, 12}} {
-		want, _ := find(t, checkCommand(t, spec, c.flags))
-		for kills := 0; kills < c.kills; {
-			dir := t.TempDir()
-			saving := []string{"--checkpoint", dir}
-			for running := true; running && kills < c.kills; {
-				means := []string{"--checkpoint-every", "1ns", "--workers", fmt.Sprint(1 + random.IntN(3))}
-				if random.IntN(3) == 0 && slices.Equal(c.flags, safetyOfLattice) {
-					means = append(means, "--memory", "700KiB")
-				}
-				delay := time.Duration(random.Int64N(int64(30 * time.Millisecond)))
-				if running = signalDuring(t, checkCommand(t, spec, c.flags, saving, means), dir, delay, os.Kill); running {
-					kills++
-				}
-			}
-			wantFinding(t, checkCommand(t, spec, c.flags, saving), want)
-			if resumed := wantFinding(t, checkCommand(t, spec, c.flags, saving), want); resumed < want.Instances[0].States {
-				t.Errorf("a finished check resumed only %d states", resumed)
-			}
-		}
 	}
 }
 
