@@ -62,13 +62,14 @@ func (n *narrator) compiledTruth(state system.State, atom system.AtomID) (bool, 
 	if edges.Ends[0] == 0 {
 		return edges.Facts[0]&1 != 0, nil, nil
 	}
-	notes, _ := (&reader{edges.Log, large.program.brief}).take(0)
+	log := reader{edges.Log, large.program.summaries}
+	notes, _ := log.take(0)
 	for event := range large.program.each(notes) {
 		if event.Kind == lower.Outgrew {
 			return false, nil, n.outgrown(event.Size)
 		}
 	}
-	return false, &large.program.story(notes).Problems[0], nil
+	return false, &large.program.decode(notes).Problems[0], nil
 }
 
 func (n *narrator) compileAtom(atom system.AtomID) (*largeAtom, error) {
@@ -76,11 +77,9 @@ func (n *narrator) compileAtom(atom system.AtomID) (*largeAtom, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{specSystem: n.specSystem, events: events}
-	for _, event := range events {
-		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
-	}
-	if p.module, err = wasm.Compile(n.ctx, code); err != nil {
+	p := &program{specSystem: n.specSystem, events: events, summaries: summarize(events)}
+	p.module, err = wasm.Compile(n.ctx, code)
+	if err != nil {
 		return nil, err
 	}
 	engine, err := p.module.Engine()

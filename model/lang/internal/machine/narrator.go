@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
+// A narrator decodes the notes of a program that records everything.
 type narrator struct {
 	*specSystem
 	worker  *worker // made on first use, since that compiles
@@ -40,7 +41,7 @@ func (n *narrator) ready(ctx context.Context) error {
 	if n.worker != nil {
 		return nil
 	}
-	p, err := n.tellingProgram(ctx)
+	p, err := n.narrationProgram(ctx)
 	if err == nil {
 		n.worker, err = p.worker()
 	}
@@ -49,8 +50,10 @@ func (n *narrator) ready(ctx context.Context) error {
 
 // tooMuch is the step that stands for all those of a state that were given up.
 var tooMuch = system.Step{
-	Moves:    []system.Move{{Mover: system.Mover{Process: system.TopLevel, Action: "(some move)", Kind: system.Acts}}},
-	Problems: []system.Problem{{Property: system.LimitReached, Message: "one step has too many choices, or loops too long"}},
+	Moves: []system.Move{{Mover: system.Mover{Process: system.TopLevel, Action: "(some move)", Kind: system.Acts}}},
+	Problems: []system.Problem{
+		{Property: system.LimitReached, Message: "one step has too many choices, or loops too long"},
+	},
 }
 
 // tell yields the worker's edges as steps. If into is not nil, it leaves out those
@@ -79,21 +82,32 @@ func (n *narrator) tell(ctx context.Context, source, into system.State, yield fu
 		if into != nil && !slices.Equal(target, into) {
 			continue
 		}
-		told := w.story(notes)
-		told.Target, told.Label = slices.Clone(target), w.labelOf(told)
-		for i, problem := range told.Problems {
-			if problem.Property >= 0 && n.info.Properties[problem.Property].Kind == system.StepInvariant && target != nil {
-				told.Problems[i].Why = n.layout.ExplainStep(problem.Property, source, target, told.Shift)
-				if source == nil {
-					told.Problems[i].Message = "the start state breaks " + n.info.Properties[problem.Property].Name
-				}
-			}
+		told := w.decode(notes)
+		told.Target = slices.Clone(target)
+		told.Label = w.labelOf(told)
+		if target != nil {
+			n.explainStepInvariants(source, &told.Step)
 		}
-		if !yield(told.Step) {
+		more := yield(told.Step)
+		if !more {
 			return false, nil
 		}
 	}
 	return true, nil
+}
+
+// explainStepInvariants gives the reasons for those that a step breaks. The source of a start is nil.
+func (n *narrator) explainStepInvariants(source system.State, step *system.Step) {
+	for i := range step.Problems {
+		problem := &step.Problems[i]
+		if problem.Property < 0 || n.info.Properties[problem.Property].Kind != system.StepInvariant {
+			continue
+		}
+		problem.Why = n.layout.ExplainStep(problem.Property, source, step.Target, step.Shift)
+		if source == nil {
+			problem.Message = "the start state breaks " + n.info.Properties[problem.Property].Name
+		}
+	}
 }
 
 func (n *narrator) Starts(ctx context.Context, into system.State, yield func(system.Step) bool) error {

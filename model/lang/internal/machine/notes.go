@@ -7,6 +7,9 @@ import (
 	"github.com/mc/mc/model/lang/internal/wasm"
 )
 
+// Compiled code tells what happened on an edge by notes in a log. A note is the number
+// of an event, followed by that event's arguments.
+
 // kinds is a set of event kinds.
 type kinds uint32
 
@@ -22,7 +25,7 @@ const (
 // A reader takes a log's notes an edge at a time.
 type reader struct {
 	wasm.Log
-	brief []brief
+	summaries []eventSummary
 }
 
 // take returns the notes of the next edge, with their headers reduced to the
@@ -32,8 +35,8 @@ func (r *reader) take(edge int) (notes []uint64, found kinds) {
 	for end < len(r.Words) && uint32(r.Words[end]>>32) == header {
 		event := uint32(r.Words[end])
 		r.Words[end] = uint64(event)
-		found |= 1 << r.brief[event].kind
-		end += 1 + int(r.brief[event].words)
+		found |= 1 << r.summaries[event].kind
+		end += 1 + int(r.summaries[event].words)
 	}
 	notes, r.Words = r.Words[:end], r.Words[end:]
 	return notes, found
@@ -44,7 +47,8 @@ func (p *program) each(notes []uint64) iter.Seq2[*lower.Event, []uint64] {
 	return func(yield func(*lower.Event, []uint64) bool) {
 		for len(notes) > 0 {
 			event := p.events[notes[0]]
-			if !yield(event, notes[1:1+event.Words]) {
+			more := yield(event, notes[1:1+event.Words])
+			if !more {
 				return
 			}
 			notes = notes[1+event.Words:]

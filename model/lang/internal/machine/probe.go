@@ -36,7 +36,8 @@ func (s *specSystem) probe(ctx context.Context) ([]int, error) {
 			return s.layout.Fitted(earlier, marks), nil
 		}
 		sizes, _ := s.layout.Wider(tooSmall.size, true)
-		if s, err = laidOut(ctx, s.checked, s.layout.Instance, sizes); err != nil {
+		s, err = laidOut(ctx, s.checked, s.layout.Instance, sizes)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -57,7 +58,7 @@ func (s *specSystem) measure(ctx context.Context) (earlier, marks []int64, err e
 	starts, whole, err := w.nearStart(ctx)
 	earlier = slices.Clone(w.engine.Marks())
 	if !whole && err == nil && len(starts) > 0 {
-		err = w.roam(ctx, starts, earlier)
+		err = w.walkRandomly(ctx, starts, earlier)
 	}
 	return earlier, slices.Clone(w.engine.Marks()), err
 }
@@ -68,7 +69,11 @@ func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, er
 	var queue []uint64
 	visit := func(b *system.Batch) bool {
 		for state := range slices.Chunk(b.Targets, words) {
-			if len(seen) < probeStates && seen.add(state) {
+			if len(seen) == probeStates {
+				break
+			}
+			added := seen.add(state)
+			if added {
 				queue = append(queue, state...)
 			}
 		}
@@ -79,7 +84,8 @@ func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, er
 	starts = slices.Clone(queue)
 	for more := len(seen) < probeStates; more && err == nil && len(queue) > 0; {
 		var b *system.Batch
-		if b, err = w.Expand(ctx, queue[:min(len(queue), probeWalks*words)]); err == nil {
+		b, err = w.Expand(ctx, queue[:min(len(queue), probeWalks*words)])
+		if err == nil {
 			queue = queue[len(b.Ends)*words:]
 			more = visit(b)
 		}
@@ -87,16 +93,20 @@ func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, er
 	return starts, len(queue) == 0, err
 }
 
-// roam takes random walks, a round at a time, until one raises no mark. It leaves
-// in before the marks as they were when the last round began.
-func (w *worker) roam(ctx context.Context, starts []uint64, before []int64) error {
+// walkRandomly takes random walks, a round at a time, until one raises no mark. It
+// leaves in before the marks as they were when the last round began.
+func (w *worker) walkRandomly(ctx context.Context, starts []uint64, before []int64) error {
 	words, random := w.layout.Words, rand.New(rand.NewPCG(1, 1))
-	states, tastes := make([]uint64, probeWalks*words), make([]taste, probeWalks)
+	states, biases := make([]uint64, probeWalks*words), make([]bias, probeWalks)
 	restart := func(walk int) {
 		copy(states[walk*words:], starts[random.IntN(len(starts)/words)*words:][:words])
-		tastes[walk] = taste{random.Uint64(), random.IntN(len(w.info.Processes) + 1), random.IntN(4)}
+		biases[walk] = bias{
+			seed:    random.Uint64(),
+			starved: random.IntN(len(w.info.Processes) + 1),
+			style:   random.IntN(4),
+		}
 	}
-	for walk := range tastes {
+	for walk := range biases {
 		restart(walk)
 	}
 	for range probeRounds {
@@ -109,14 +119,20 @@ func (w *worker) roam(ctx context.Context, starts []uint64, before []int64) erro
 			labels := w.Labels()
 			for i := range b.Ends {
 				// Half of the walks go on as long as they can, to show what keeps growing.
-				if edge := tastes[walk].favourite(b, i, labels, random); edge < 0 || walk%2 == 0 && random.IntN(probeSteps) == 0 {
+				edge := biases[walk].pickEdge(b, i, labels, random)
+				over := edge < 0
+				if !over && walk%2 == 0 {
+					over = random.IntN(probeSteps) == 0
+				}
+				if over {
 					restart(walk)
 				} else {
 					copy(states[walk*words:], b.Targets[edge*words:][:words])
 				}
 				walk = (walk + 1) % probeWalks
 			}
-			steps, edges = steps+len(b.Ends), edges+len(b.Labels)
+			steps += len(b.Ends)
+			edges += len(b.Labels)
 		}
 		if slices.Equal(before, w.engine.Marks()) {
 			break
@@ -125,9 +141,9 @@ func (w *worker) roam(ctx context.Context, starts []uint64, before []int64) erro
 	return nil
 }
 
-// A taste is the bias of one walk. Fair walks seldom fill a queue; those that
-// keep to one order of processes, or starve one, do.
-type taste struct {
+// A bias is the way in which one walk prefers some edges. Fair walks seldom fill a
+// queue; those that keep to one order of processes, or starve one, do.
+type bias struct {
 	seed    uint64
 	starved int
 	style   int
@@ -135,12 +151,12 @@ type taste struct {
 
 // The bits of a style.
 const (
-	starving = 1 << iota
-	ranking
+	starving = 1 << iota // put off the receives of the starved process
+	ranking              // mostly keep to one order of the processes, which the seed picks
 )
 
-// favourite returns the edge that a walk takes from a source, or -1 if it has none.
-func (t taste) favourite(b *system.Batch, source int, labels []system.Label, random *rand.Rand) int {
+// pickEdge returns the edge that a walk takes from a source, or -1 if it has none.
+func (t bias) pickEdge(b *system.Batch, source int, labels []system.Label, random *rand.Rand) int {
 	best, bestScore := -1, uint64(0)
 	for edge, end := b.Edges(source); edge < end; edge++ {
 		label := &labels[b.Labels[edge]]
@@ -150,6 +166,7 @@ func (t taste) favourite(b *system.Batch, source int, labels []system.Label, ran
 		mover, score := label.Movers[0], random.Uint64()>>8
 		receives := mover.Kind == system.Receives
 		if t.style&ranking != 0 && score%8 != 0 {
+			// The high bits of the score are a hash of the process and the kind of move.
 			class := uint64(2*mover.Process + 3)
 			if receives {
 				class++

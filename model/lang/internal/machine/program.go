@@ -4,34 +4,41 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
 )
 
+// A program is a spec compiled for one view.
 type program struct {
 	*specSystem
-	detail  lower.Detail
-	module  *wasm.Module
-	events  []*lower.Event
-	ranking *lower.Ranking  // nil without partial-order reduction
-	group   *symmetry.Group // nil without symmetry reduction
-	// brief is what the loop over every edge needs of each event.
-	brief []brief
-	clash int // the event for two movers assigning one location
+	detail    lower.Detail
+	module    *wasm.Module
+	events    []*lower.Event
+	ranking   *lower.Ranking  // nil without partial-order reduction
+	group     *symmetry.Group // nil without symmetry reduction
+	summaries []eventSummary  // by event
+	clash     int             // the event for two movers assigning one location
 
-	mutex    sync.Mutex
-	labels   []system.Label
-	labelIDs map[string]system.LabelID // by notes
+	labels step.LabelTable // keyed by an edge's notes
 }
 
-type brief struct {
+// An eventSummary is what the loop over every edge needs of an event.
+type eventSummary struct {
 	words int32
 	kind  lower.EventKind
+}
+
+func summarize(events []*lower.Event) []eventSummary {
+	summaries := make([]eventSummary, len(events))
+	for i, event := range events {
+		summaries[i] = eventSummary{int32(event.Words), event.Kind}
+	}
+	return summaries
 }
 
 func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program, error) {
@@ -39,12 +46,11 @@ func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program
 	if err != nil {
 		return nil, err
 	}
-	p := &program{specSystem: s, detail: detail, clash: len(events), labelIDs: map[string]system.LabelID{}}
+	p := &program{specSystem: s, detail: detail, clash: len(events)}
 	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
-	for _, event := range p.events {
-		p.brief = append(p.brief, brief{int32(event.Words), event.Kind})
-	}
-	if p.module, err = wasm.Compile(ctx, code); err != nil {
+	p.summaries = summarize(p.events)
+	p.module, err = wasm.Compile(ctx, code)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -63,22 +69,18 @@ func (p *program) Reductions() system.Reductions {
 	return system.Reductions{Symmetry: p.group != nil, Order: reorders}
 }
 
-func (p *program) Labels() []system.Label {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.labels[:len(p.labels):len(p.labels)]
-}
+func (p *program) Labels() []system.Label { return p.labels.Labels() }
 
 func (p *program) Close() { p.module.Close() }
 
-// trialPatience is how long the trial of a reduction may outlast its context. That is
+// trialGrace is how long the trial of a reduction may outlast its context. That is
 // enough for a small spec, and a check that is out of time still has a use for it.
-const trialPatience = 100 * time.Millisecond
+const trialGrace = 100 * time.Millisecond
 
 // trialContext returns the context for the runs that Open makes.
 func (p *program) trialContext() (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(p.ctx))
-	stop := context.AfterFunc(p.ctx, func() { time.AfterFunc(trialPatience, cancel) })
+	stop := context.AfterFunc(p.ctx, func() { time.AfterFunc(trialGrace, cancel) })
 	return ctx, func() {
 		stop()
 		cancel()

@@ -10,12 +10,13 @@ import (
 
 const independence kinds = 1<<lower.Private | 1<<lower.Shared
 
-// A candidate is a settled process, whose edges may be followed alone.
+// A candidate is a process whose moves the others can neither enable nor disable in a
+// state. Partial-order reduction may follow its edges alone.
 type candidate struct {
 	process    int
-	first, end int // its edges in the batch
-	ordinary   bool
-	shared     bool
+	first, end int  // its edges in the batch
+	ordinary   bool // one of its moves is neither optional nor a timeout
+	shared     bool // one of its moves touches what others, or the properties, use
 }
 
 // consider adds the edges from first to end, one or none, to their process's candidacy.
@@ -28,17 +29,24 @@ func (w *worker) consider(notes []uint64, first, end int) {
 			w.candidates = append(w.candidates, candidate{process: event.Mover.Process, first: first})
 		}
 		c := &w.candidates[len(w.candidates)-1]
-		c.end, c.ordinary, c.shared = end, c.ordinary || !event.Mover.Optional, c.shared || event.Kind == lower.Shared
+		c.end = end
+		c.ordinary = c.ordinary || !event.Mover.Optional
+		c.shared = c.shared || event.Kind == lower.Shared
 	}
 }
 
 // reorder keeps, of the batch's edges from first to end, just those of the
 // candidate with the fewest, if one will do. It returns where they now end.
 func (w *worker) reorder(source system.State, first, end int) int {
-	words, targets, best := len(source), w.batch.Targets, candidate{first: first, end: end}
+	words, targets := len(source), w.batch.Targets
+	best := candidate{first: first, end: end}
 	for _, c := range w.candidates {
-		for edge := c.first; edge < c.end && c.ordinary && !c.shared && c.end-c.first < best.end-best.first; edge++ {
-			// Until there is a ranking, the trial only listens.
+		if !c.ordinary || c.shared {
+			continue
+		}
+		for edge := c.first; edge < c.end && c.end-c.first < best.end-best.first; edge++ {
+			// One edge must rise in the ranking, so that no cycle puts the other processes
+			// off for ever. During the trial there is no ranking, and edges are only recorded.
 			if target := targets[edge*words:][:words]; w.ranking == nil {
 				w.offered = append(append(w.offered, source...), target...)
 			} else if w.ranking.Rises(source, target) {
@@ -99,11 +107,13 @@ func (p *program) tryOrder() (pays bool, err error) {
 		for range trialSteps {
 			w.offered = w.offered[:0]
 			b, err := w.Expand(ctx, state)
-			stopped, failed = err, err != nil || len(b.Failures) > 0
+			stopped = err
+			failed = err != nil || len(b.Failures) > 0
 			if failed {
 				break
 			}
-			if seen.add(state) && len(w.offered) > 0 {
+			added := seen.add(state)
+			if added && len(w.offered) > 0 {
 				offers++
 				samples = append(samples, w.offered[random.IntN(len(w.offered)/words/2)*2*words:][:2*words]...)
 			}

@@ -23,7 +23,7 @@ func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64)
 	case err != nil:
 		return nil, err
 	}
-	return &w.batch, w.sift(ctx, nil)
+	return &w.batch, w.fillBatch(ctx, nil)
 }
 
 func (n *narrator) TellStart(ctx context.Context, forks []int64) (*system.Step, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
@@ -18,21 +19,22 @@ const (
 	manyEdges, labelBytes = 1 << 12, 1 << 10
 )
 
+// A worker runs the compiled code, and makes batches of the edges that it yields.
 type worker struct {
 	*program
 	engine *wasm.Engine
-	// reach is how many states the next call takes. It shrinks if they have too many edges.
-	reach int
+	// statesPerCall is how many states the next call takes. It shrinks if they have too many edges.
+	statesPerCall int
 
 	edges    wasm.Edges
 	notes    edgeReader
-	combiner combiner
+	combiner *combiner // nil under the central daemon
 	batch    system.Batch
 	fired    []uint64 // the union of all facts
-	cache    labelCache
+	labelIDs step.LabelCache
 
 	chooser    *symmetry.Chooser
-	sifting    context.Context // of the sift that is under way, if one is
+	filling    context.Context // of the call of fillBatch that is under way, if one is
 	candidates []candidate
 	offered    []uint64 // during the trial, their edges
 }
@@ -42,10 +44,15 @@ func (p *program) worker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{program: p, engine: engine, reach: engine.Capacity, fired: make([]uint64, p.layout.Facts.Words)}
+	w := &worker{program: p, engine: engine, statesPerCall: engine.Capacity}
+	w.fired = make([]uint64, p.layout.Facts.Words)
+	w.labelIDs = p.labels.Cache(func(notes []uint64) system.Label { return p.labelOf(p.decode(notes)) })
+	if p.layout.Simultaneous() {
+		w.combiner = newCombiner(p)
+	}
 	if p.group != nil {
 		w.chooser = p.group.Chooser()
-		w.chooser.Abandon = func() bool { return w.sifting != nil && w.sifting.Err() != nil }
+		w.chooser.Abandon = func() bool { return w.filling != nil && w.filling.Err() != nil }
 	}
 	return w, nil
 }
@@ -55,7 +62,8 @@ func (w *worker) Fired() []bool { return w.layout.Facts.Fired(w.fired) }
 // amend finishes the edges, and readies their notes.
 func (w *worker) amend(ctx context.Context, start bool) error {
 	after, err := w.engine.Amend(ctx, start, &w.edges)
-	w.notes.step, w.notes.after = reader{w.edges.Log, w.brief}, reader{after, w.brief}
+	w.notes.step = reader{w.edges.Log, w.summaries}
+	w.notes.after = reader{after, w.summaries}
 	return err
 }
 
@@ -64,7 +72,7 @@ func (w *worker) successorsOf(ctx context.Context, states []uint64) error {
 	if err := w.engine.Expand(ctx, states, &w.edges); err != nil {
 		return err
 	}
-	if w.layout.Simultaneous() {
+	if w.combiner != nil {
 		if err := w.combine(ctx, states); err != nil {
 			return err
 		}
@@ -75,7 +83,7 @@ func (w *worker) successorsOf(ctx context.Context, states []uint64) error {
 // combine turns the moves of some states into steps, within the context's memory.
 func (w *worker) combine(ctx context.Context, states []uint64) error {
 	words := int(min(wasm.StepBytes(ctx)/8, stepWordsLimit))
-	err := w.combiner.combine(w.program, states, &w.edges, words)
+	err := w.combiner.combine(states, &w.edges, words)
 	if err != nil && len(states) == w.layout.Words && words < stepWordsLimit {
 		return wasm.ErrStepMemory
 	}
@@ -95,7 +103,8 @@ func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 		if err != nil {
 			return err
 		}
-		if wanted, err := more(); !wanted || err != nil {
+		wanted, err := more()
+		if !wanted || err != nil {
 			return err
 		}
 	}
@@ -104,7 +113,7 @@ func (w *worker) starts(ctx context.Context, more func() (bool, error)) error {
 
 func (w *worker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	err := w.starts(ctx, func() (bool, error) {
-		if err := w.sift(ctx, nil); err != nil {
+		if err := w.fillBatch(ctx, nil); err != nil {
 			return false, err
 		}
 		w.batch.Status[0] &= system.Cut
@@ -123,18 +132,18 @@ func (w *worker) Expand(ctx context.Context, states []uint64) (*system.Batch, er
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		count := min(len(states)/w.layout.Words, w.reach)
+		count := min(len(states)/w.layout.Words, w.statesPerCall)
 		states = states[:count*w.layout.Words]
 		switch err := w.successorsOf(ctx, states); {
 		case err == nil:
-			w.reach = min(w.reach+w.reach/64+1, w.engine.Capacity)
-			return &w.batch, w.sift(ctx, states)
+			w.statesPerCall = min(w.statesPerCall+w.statesPerCall/64+1, w.engine.Capacity)
+			return &w.batch, w.fillBatch(ctx, states)
 		case !errors.Is(err, wasm.ErrTooMuch):
 			return nil, err
 		case count == 1:
 			return w.givenUp(), nil
 		}
-		w.reach = count / 2
+		w.statesPerCall = count / 2
 	}
 }
 
@@ -146,20 +155,24 @@ func (w *worker) givenUp() *system.Batch {
 	}
 }
 
-// sift makes the batch from the edges of some sources, or from those of the start.
-func (w *worker) sift(ctx context.Context, sources []uint64) error {
+// fillBatch makes the batch from the edges of some sources, or from those of the start.
+func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 	b := &w.batch
 	w.candidates = w.candidates[:0]
-	b.Ends, b.Targets, b.Labels, b.Failures = w.edges.Ends, w.edges.Targets, b.Labels[:0], b.Failures[:0]
+	b.Ends = w.edges.Ends
+	b.Targets = w.edges.Targets
+	b.Labels = b.Labels[:0]
+	b.Failures = b.Failures[:0]
 	w.readFacts()
-	quiet := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
-	if quiet && !w.detail.Moves && w.chooser == nil && w.layout.Words == w.layout.TargetWords && (w.detail.Loops || w.layout.SkipsLoops(w.detail)) {
+	if w.edgesAreReady() {
 		b.Transitions += int(b.Ends[len(b.Ends)-1])
 		return nil
 	}
-	w.sifting = ctx
-	defer func() { w.sifting = nil }()
-	words, stride, edge, kept := w.layout.Words, w.layout.TargetWords, 0, 0
+	w.filling = ctx
+	defer func() { w.filling = nil }()
+	words, stride := w.layout.Words, w.layout.TargetWords
+	// The edges that are kept move up, in place, over those that are dropped.
+	edge, kept := 0, 0
 	for i, end := range b.Ends {
 		var source system.State
 		first := kept
@@ -183,12 +196,14 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 			case found&aborted != 0:
 				continue
 			case found&cut != 0:
-				if b.Status[i] |= system.Cut; !w.detail.Moves || source == nil {
+				b.Status[i] |= system.Cut
+				if !w.detail.Moves || source == nil {
 					continue
 				}
 				target = source
 			default:
-				if b.Transitions++; w.chooser != nil {
+				b.Transitions++
+				if w.chooser != nil {
 					w.chooser.Represent(target)
 				}
 				if !w.detail.Loops && slices.Equal(target, source) {
@@ -204,8 +219,9 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 			if kept*words != edge*stride || found&cut != 0 {
 				copy(b.Targets[kept*words:], target)
 			}
-			if kept++; w.detail.Moves {
-				b.Labels = append(b.Labels, w.label(notes))
+			kept++
+			if w.detail.Moves {
+				b.Labels = append(b.Labels, w.labelIDs.ID(notes))
 			}
 		}
 		if len(w.candidates) > 0 {
@@ -215,15 +231,24 @@ func (w *worker) sift(ctx context.Context, sources []uint64) error {
 	}
 	b.Targets = b.Targets[:kept*words]
 	if w.chooser != nil {
-		// It may have abandoned some targets.
+		// The chooser gives up when the context ends, so some targets may not be representatives.
 		return ctx.Err()
 	}
 	return nil
 }
 
+// edgesAreReady reports whether the edges can go into the batch as they are.
+func (w *worker) edgesAreReady() bool {
+	noNotes := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
+	return noNotes && !w.detail.Moves && w.chooser == nil &&
+		w.layout.Words == w.layout.TargetWords &&
+		(w.detail.Loops || w.layout.SkipsLoops(w.detail))
+}
+
 // poll returns the limit that is reached after so many edges of a batch, if there is one.
 func (w *worker) poll(ctx context.Context, edges int) error {
-	if w.detail.Moves && edges > manyEdges && int64(len(w.Labels()))*labelBytes > max(system.Memory(ctx), leastMemory) {
+	manyLabels := w.detail.Moves && edges > manyEdges
+	if manyLabels && int64(len(w.Labels()))*labelBytes > max(system.Memory(ctx), leastMemory) {
 		return &system.MemoryError{What: "labelling the steps of one state"}
 	}
 	return ctx.Err()
@@ -273,7 +298,8 @@ func (w *worker) readFacts() {
 		if demanded == 0 {
 			status = system.Final
 			if enabled == 0 {
-				status |= system.Stuck | system.Unread*system.Status(facts[layout.Unread/64]>>(layout.Unread%64)&1)
+				unread := facts[layout.Unread/64] >> (layout.Unread % 64) & 1
+				status |= system.Stuck | system.Unread*system.Status(unread)
 			}
 		}
 		b.Status[i] = status

@@ -7,27 +7,28 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A story is the notes of one edge, decoded as far as the program's detail goes.
-type story struct {
+// A decodedStep is the notes of one edge, decoded as far as the program's detail goes.
+type decodedStep struct {
 	system.Step
 	strong []bool // by move
 	// The forks on the way to the edge, each named so as to differ from its siblings.
-	moved, fates string
-	chose, drew  []system.Pick
+	moveBranch, faultBranch string
+	chose, drew             []system.Pick
 }
 
-func (p *program) story(notes []uint64) *story {
-	s := &story{}
+func (p *program) decode(notes []uint64) *decodedStep {
+	s := &decodedStep{}
 	var numbers []int64
 	for event, args := range p.each(notes) {
 		values := p.layout.Values(event, args)
 		switch event.Kind {
 		case lower.Moved:
-			s.Moves = append(s.Moves, system.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes})
+			move := system.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes}
+			s.Moves = append(s.Moves, move)
 			s.strong = append(s.strong, event.Strong)
-			s.moved += fmt.Sprint(event.Mover, event.At)
+			s.moveBranch += fmt.Sprint(event.Mover, event.At)
 		case lower.Began:
-			s.moved += fmt.Sprint(args)
+			s.moveBranch += fmt.Sprint(args)
 		case lower.DrewAmong:
 			s.drew = append(s.drew, system.Pick{Random: true, Among: values[0].Int})
 		case lower.Shifted:
@@ -44,28 +45,31 @@ func (p *program) story(notes []uint64) *story {
 			s.Problems = append(s.Problems, event.Problem(numbers))
 		case lower.Clashed:
 			at, name := p.layout.Clash(args)
-			s.Problems = append(s.Problems, system.Problem{Property: system.RunTimeError, At: at, Message: "two movers assign " + name + " in one step"})
+			message := "two movers assign " + name + " in one step"
+			s.Problems = append(s.Problems, system.Problem{Property: system.RunTimeError, At: at, Message: message})
 		case lower.Abandoned:
 			for i := range s.Problems {
 				s.Problems[i].Message += ", although the move is then ruled out"
 			}
 		case lower.Outgrew, lower.Impossible:
 		default:
-			s.during(&s.Moves[len(s.Moves)-1], event, values)
+			s.addToMove(&s.Moves[len(s.Moves)-1], event, values)
 		}
 	}
 	return s
 }
 
-func (s *story) during(move *system.Move, event *lower.Event, values []system.Value) {
+func (s *decodedStep) addToMove(move *system.Move, event *lower.Event, values []system.Value) {
 	switch event.Kind {
 	case lower.Argument:
 		move.Args = append(move.Args, system.Binding{Name: event.Name, Value: values[1]})
-		s.moved += fmt.Sprint(values)
+		s.moveBranch += fmt.Sprint(values)
 	case lower.Chose, lower.Drew:
 		random := event.Kind == lower.Drew
-		move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: event.Name, Value: values[1]}, Random: random})
-		if pick := (system.Pick{Branch: fmt.Sprint(values), Random: random}); random || move.Kind == system.Starts && len(s.drew) > 0 {
+		chosen := system.Binding{Name: event.Name, Value: values[1]}
+		move.Choices = append(move.Choices, system.Choice{Binding: chosen, Random: random})
+		pick := system.Pick{Branch: fmt.Sprint(values), Random: random}
+		if random || move.Kind == system.Starts && len(s.drew) > 0 {
 			// Init blocks run one after another, so a later one chooses knowing the draws.
 			s.drew = append(s.drew, pick)
 		} else {
@@ -73,18 +77,19 @@ func (s *story) during(move *system.Move, event *lower.Event, values []system.Va
 		}
 	case lower.Received:
 		move.Received = envelope(event, values)
-		s.moved += move.Received.Key()
+		s.moveBranch += move.Received.Key()
 	case lower.Duplicated:
 		move.Received.Fate = system.Kept
-		s.fates += fmt.Sprint(" kept ", move.Process)
+		s.faultBranch += fmt.Sprint(" kept ", move.Process)
 	case lower.Sent:
 		move.Sent = append(move.Sent, *envelope(event, values))
-		s.fates += fmt.Sprint(" ", values[0].Int)
+		s.faultBranch += fmt.Sprint(" ", values[0].Int)
 	case lower.Crashed:
 		move.Crashed = move.Kind != system.Crashes
-		s.fates += fmt.Sprint(" crashed ", move.Process, values)
+		s.faultBranch += fmt.Sprint(" crashed ", move.Process, values)
 		for _, restarts := range values {
-			move.Choices = append(move.Choices, system.Choice{Binding: system.Binding{Name: "restarts", Value: restarts}})
+			chosen := system.Binding{Name: "restarts", Value: restarts}
+			move.Choices = append(move.Choices, system.Choice{Binding: chosen})
 		}
 	}
 }
@@ -98,13 +103,14 @@ func envelope(event *lower.Event, values []system.Value) *system.Envelope {
 }
 
 func (p *program) failure(event *lower.Event, values []system.Value) system.Problem {
-	claim := p.info.Properties[event.Property]
-	if claim.Kind == system.StepInvariant {
-		return system.Problem{Property: event.Property, At: claim.At, Message: "the step breaks " + claim.Name}
+	property := p.info.Properties[event.Property]
+	if property.Kind == system.StepInvariant {
+		return system.Problem{Property: event.Property, At: property.At, Message: "the step breaks " + property.Name}
 	}
 	reason := system.Reason{Text: event.Name, At: event.At}
 	for i, name := range event.Names {
 		reason.Values = append(reason.Values, system.Binding{Name: name, Value: values[i]})
 	}
-	return system.Problem{Property: event.Property, At: event.At, Message: "the assertion fails", Why: []system.Reason{reason}}
+	why := []system.Reason{reason}
+	return system.Problem{Property: event.Property, At: event.At, Message: "the assertion fails", Why: why}
 }
