@@ -145,9 +145,24 @@ func (f *settingFlags) declare(command *cobra.Command) {
 		{&f.Timeouts, "timeouts", "`WHEN` timeout actions fire: accurate, early",
 			[]string{"accurate", "early"}},
 	} {
-		flags.Var(text(flag.value), flag.name, flag.usage)
+		flags.Var(assumption(flag.value, flag.name), flag.name, flag.usage)
 		offer(command, flag.name, flag.common...)
 	}
+}
+
+// assumption is a flag that refuses a second value. If the last won, the verdict would
+// rest on other assumptions than the user gave.
+func assumption(value *string, name string) pflag.Value {
+	repair := "keep one"
+	if name == "network" || name == "faults" {
+		repair = "give it once, with commas between the values"
+	}
+	return parsed[string]{value, func(text string) (string, error) {
+		if *value != "" && *value != text {
+			return "", fmt.Errorf("the flag was already given as %q; %s", *value, repair)
+		}
+		return parseText(text)
+	}}
 }
 
 func (f *settingFlags) declareTest(command *cobra.Command) {

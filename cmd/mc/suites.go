@@ -23,12 +23,14 @@ type loadedSpec struct {
 	source
 	spec *lang.Spec
 	err  error
+	// named says that an argument names this very file, and not just its folder.
+	named bool
 }
 
 // loadAll loads each spec that the patterns name, once. After the context has ended,
 // the rest have its error. The error returned is that of the patterns that are wrong.
 func loadAll(ctx context.Context, patterns []string) (all []loadedSpec, wrong error) {
-	seen := map[source]bool{}
+	indices := map[source]int{} // into all
 	for _, pattern := range patterns {
 		sources, err := expand(ctx, pattern)
 		if err != nil && errors.Is(err, ctx.Err()) {
@@ -37,15 +39,17 @@ func loadAll(ctx context.Context, patterns []string) (all []loadedSpec, wrong er
 			wrong = errors.Join(wrong, errors.New(report.Defuse(err.Error())))
 		}
 		for _, found := range sources {
-			if seen[found] {
-				continue
+			if _, seen := indices[found]; !seen {
+				indices[found] = len(all)
+				loaded := loadedSpec{source: found, err: ctx.Err()}
+				if loaded.err == nil {
+					loaded.spec, loaded.err = found.load()
+				}
+				all = append(all, loaded)
 			}
-			seen[found] = true
-			loaded := loadedSpec{source: found, err: ctx.Err()}
-			if loaded.err == nil {
-				loaded.spec, loaded.err = found.load()
+			if found.name == filepath.Clean(pattern) {
+				all[indices[found]].named = true
 			}
-			all = append(all, loaded)
 		}
 	}
 	return all, wrong
@@ -56,6 +60,7 @@ var mayDeclareTest = regexp.MustCompile(`\btest\s*"`)
 
 // withoutImports leaves out the files that have no tests and that another spec
 // imports. They are judged as part of that spec, and need not make sense alone.
+// A file that the user named stays if it loads, since the user asked for its verdict.
 func withoutImports(all []loadedSpec) []loadedSpec {
 	texts := map[string]string{} // of the imports, by absolute path
 	for _, loaded := range all {
@@ -70,7 +75,7 @@ func withoutImports(all []loadedSpec) []loadedSpec {
 		if loaded.err != nil {
 			return imported && !mayDeclareTest.MatchString(text)
 		}
-		return imported && len(loaded.spec.Tests()) == 0
+		return imported && !loaded.named && len(loaded.spec.Tests()) == 0
 	})
 }
 
