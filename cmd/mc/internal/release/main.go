@@ -1,7 +1,7 @@
 // Command release builds the release archives, with their checksums. Run it from
 // the top of the repository:
 //
-//	go run ./cmd/mc/internal/release
+// go run ./cmd/mc/internal/release
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/pflag"
 )
+
+const mainPackage = "./cmd/mc"
 
 func main() {
 	out := pflag.String("out", "dist", "the folder for the archives")
@@ -66,23 +69,27 @@ func release(out, version string, targets []string) error {
 	return atomicwriter.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o644)
 }
 
-// extraFiles returns what each archive holds beside the program, by name.
+// extraFiles returns what every archive holds beside the program, by name.
 func extraFiles() (map[string][]byte, error) {
 	files := map[string][]byte{}
-	var err error
 	for name, source := range map[string]string{
 		"README.md":                  "README.md",
 		"CHANGELOG.md":               "CHANGELOG.md",
 		"editors/mc.tmLanguage.json": "docs/editors/mc.tmLanguage.json",
 	} {
-		if files[name], err = os.ReadFile(source); err != nil {
+		text, err := os.ReadFile(source)
+		if err != nil {
 			return nil, err
 		}
+		files[name] = text
 	}
-	for shell, name := range map[string]string{"bash": "mc.bash", "zsh": "_mc", "fish": "mc.fish", "powershell": "mc.ps1"} {
-		if files["completions/"+name], err = output(nil, "go", "run", "./cmd/mc", "completion", shell); err != nil {
+	scripts := map[string]string{"bash": "mc.bash", "zsh": "_mc", "fish": "mc.fish", "powershell": "mc.ps1"}
+	for shell, name := range scripts {
+		script, err := output(nil, "go", "run", mainPackage, "completion", shell)
+		if err != nil {
 			return nil, err
 		}
+		files["completions/"+name] = script
 	}
 	return files, nil
 }
@@ -93,6 +100,12 @@ func build(version, target string, extras map[string][]byte) (name string, archi
 	if !ok {
 		return "", nil, fmt.Errorf("the target %q should read like linux/amd64", target)
 	}
+	env := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
+	files := maps.Clone(extras)
+	files[noticesFile], err = notices(env, mainPackage)
+	if err != nil {
+		return "", nil, err
+	}
 	stage, err := os.MkdirTemp("", "mc-release")
 	if err != nil {
 		return "", nil, err
@@ -100,15 +113,15 @@ func build(version, target string, extras map[string][]byte) (name string, archi
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
 
 	name = fmt.Sprintf("mc-%s-%s-%s", version, system, arch)
-	for file, content := range extras {
+	for file, content := range files {
 		path := filepath.Join(stage, name, file)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
 			return "", nil, err
 		}
 	}
-	if _, err := output([]string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch},
-		"go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version,
-		"-o", filepath.Join(stage, name)+string(filepath.Separator), "./cmd/mc"); err != nil {
+	_, err = output(env, "go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version,
+		"-o", filepath.Join(stage, name)+string(filepath.Separator), mainPackage)
+	if err != nil {
 		return "", nil, err
 	}
 	pack, extension := packTar, ".tar.gz"
