@@ -24,7 +24,8 @@ func (a *app) listCommand() *cobra.Command {
 			entries := specs.All()
 			for _, topic := range args {
 				if !slices.Contains(topics(), topic) {
-					return fmt.Errorf("unknown topic %q%s", topic, suggest(topic, topics(), "; the topics are "+strings.Join(topics(), ", ")))
+					repair := suggest(topic, topics(), "; the topics are "+strings.Join(topics(), ", "))
+					return fmt.Errorf("unknown topic %q%s", topic, repair)
 				}
 				entries = slices.DeleteFunc(entries, func(e specs.Entry) bool { return e.Topic != topic })
 			}
@@ -46,7 +47,8 @@ func (a *app) showCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			entry, ok := specs.Find(strings.TrimSuffix(args[0], ".mc"))
 			if !ok {
-				return fmt.Errorf("%q is not in the catalogue%s", args[0], suggest(args[0], catalogueNames(), `; "mc list" shows what is`))
+				repair := suggest(args[0], catalogueNames(), `; "mc list" shows what is`)
+				return fmt.Errorf("%q is not in the catalogue%s", args[0], repair)
 			}
 			_, err := a.stdout.WriteString(entry.Text())
 			return err

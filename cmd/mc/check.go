@@ -15,14 +15,13 @@ import (
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples/plot"
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
 
 type checkFlags struct {
 	setting settingFlags
-	means   meansFlags
+	limits  limitFlags
 	reduce  reduceFlags
 	large   largeFlags
 	options properties.Options
@@ -54,8 +53,8 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	f.setting.declareTest(command)
 	declareOnly(command, &f.options.Only)
 	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "decide every property, past the first violation")
-	f.means.declare(command)
-	f.means.declareMemory(command)
+	f.limits.declare(command)
+	f.limits.declareMemory(command)
 	f.large.declare(command)
 	f.reduce.declare(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json", "csv")
@@ -69,13 +68,14 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 func (a *app) check(name string, f *checkFlags) (err error) {
 	began := time.Now()
 	options := f.options
-	if options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden(); err != nil {
+	options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden()
+	if err != nil {
 		return err
 	}
 	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
 	options.Abridge = showsOnlyEnds(f.format, f.style, f.traces)
-	options.Cluster = a.ranks.share(&f.means.Budget)
-	ctx, cancel := f.means.context()
+	options.Cluster = a.ranks.share(&f.limits.Budget)
+	ctx, cancel := f.limits.context()
 	defer cancel()
 	ctx = options.Cluster.Context(ctx)
 	spec, err := loadSpec(name, append([]string{f.plot}, f.traces...)...)
@@ -89,24 +89,27 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		return err
 	}
 	if named := slices.Concat(test.Fails, test.Holds); options.Only == nil && len(named) > 0 {
-		options.Only, options.KeepGoing = named, len(named) > 1
+		options.Only = named
+		options.KeepGoing = len(named) > 1
 	}
 	var axis int
 	if f.plot != "" {
 		if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.plot) }) {
 			return fmt.Errorf("--plot and --trace would both write %s; give them different names", f.plot)
 		}
-		if axis, err = plotAxis(ctx, instances, options.Only); err != nil {
+		axis, err = plotAxis(ctx, instances, options.Only)
+		if err != nil {
 			return fmt.Errorf("--plot: %w", err)
 		}
 	}
-	if err := f.large.apply(&options, func() map[string]string { return checkpointFacts(spec, instances, f.setting) }); err != nil {
+	facts := func() map[string]string { return checkpointFacts(spec, instances, f.setting) }
+	if err := f.large.apply(&options, facts); err != nil {
 		return err
 	}
 	defer options.Checkpoint.Close()
 	a.warnIfInterpreted()
 
-	checked, failure := a.checkAll(ctx, instances, options, f.means.Budget)
+	checked, failure := a.checkAll(ctx, instances, options, f.limits.Budget)
 	if len(checked) == 0 || options.Cluster.Rank() > 0 {
 		return failure
 	}
@@ -133,7 +136,9 @@ func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg),
 
 // checkAll stops at an instance that cannot be checked. If others came before it,
 // their work is kept, and it follows them as inconclusive.
-func (a *app) checkAll(ctx context.Context, instances []lang.Instance, options properties.Options, budget sweep.Budget) ([]report.Instance, error) {
+func (a *app) checkAll(
+	ctx context.Context, instances []lang.Instance, options properties.Options, budget sweep.Budget,
+) ([]report.Instance, error) {
 	meter := a.meter(len(instances))
 	defer meter.Stop()
 	jobs := make([]sweep.Job, len(instances))
@@ -181,38 +186,4 @@ func (a *app) conclude(
 	}
 	everyStep := format.value == "json" || style.All
 	return a.present(ctx, presentation{files: files, traces: check.Traces(), everyStep: everyStep, print: write})
-}
-
-func parsePlot(name string) (string, error) {
-	if !strings.EqualFold(filepath.Ext(name), ".svg") {
-		return "", errors.New("a plot is SVG, so end its name in .svg")
-	}
-	return parseOutput(name)
-}
-
-// plotAxis returns the index of the parameter that figures can be drawn against:
-// the first swept integer, which must decide all the others.
-func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
-	swept := sweptParams(instances)
-	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != system.Int {
-		return 0, errors.New("there is nothing to plot against; sweep an integer parameter, such as: -p N=2..6")
-	}
-	at := map[int64]string{}
-	for _, instance := range instances {
-		x, label := instance.Params[swept[0]].Value.Int, report.Label(instance.Params, "")
-		if other, seen := at[x]; seen && other != label {
-			return 0, fmt.Errorf("%s and %s would share a point; sweep just one parameter", other, label)
-		}
-		at[x] = label
-	}
-	sys, err := instances[0].System(ctx)
-	if err != nil {
-		return swept[0], nil // the check reports it, or that time ran out
-	}
-	if !slices.ContainsFunc(sys.Info().Properties, func(claim system.Property) bool {
-		return report.HasFigure(claim) && (only == nil || slices.Contains(only, claim.Name))
-	}) {
-		return 0, errors.New("there is no figure to plot; check a cost or a stabilizes property")
-	}
-	return swept[0], nil
 }

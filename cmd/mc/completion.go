@@ -55,7 +55,7 @@ func offer(command *cobra.Command, flag string, values ...string) {
 
 // offerFromSpec completes a flag with names from the spec on the command line.
 func offerFromSpec(command *cobra.Command, flag string, names func(*lang.Spec) []string) {
-	_ = command.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	complete := func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		directive := cobra.ShellCompDirectiveNoFileComp
 		if flag == "param" {
 			directive |= cobra.ShellCompDirectiveNoSpace
@@ -66,7 +66,8 @@ func offerFromSpec(command *cobra.Command, flag string, names func(*lang.Spec) [
 			}
 		}
 		return nil, directive
-	})
+	}
+	_ = command.RegisterFlagCompletionFunc(flag, complete)
 }
 
 func testNames(spec *lang.Spec) (names []string) {
@@ -94,8 +95,8 @@ func propertyNames(spec *lang.Spec) (names []string) {
 	if err != nil {
 		return nil
 	}
-	for _, claim := range system.Info().Properties {
-		names = append(names, claim.Name)
+	for _, property := range system.Info().Properties {
+		names = append(names, property.Name)
 	}
 	return names
 }

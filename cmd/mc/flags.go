@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -13,8 +12,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/mc/mc/model/lang"
 )
 
 // A choice is a flag with a few values, of which the first is the default.
@@ -102,7 +99,8 @@ func text(value *string) pflag.Value { return parsed[string]{value, parseText} }
 func declareNames(command *cobra.Command, names *[]string, name, usage string) {
 	command.Flags().Func(name, usage, func(list string) error {
 		for item := range strings.SplitSeq(list, ",") {
-			if item = strings.TrimSpace(item); item == "" {
+			item = strings.TrimSpace(item)
+			if item == "" {
 				return errors.New("a name is missing; give one, or several with commas")
 			}
 			*names = append(*names, item)
@@ -114,60 +112,6 @@ func declareNames(command *cobra.Command, names *[]string, name, usage string) {
 func declareOnly(command *cobra.Command, only *[]string) {
 	declareNames(command, only, "only", "check just the properties with these `NAMES`, with commas")
 	offerFromSpec(command, "only", propertyNames)
-}
-
-// settingFlags choose among the instances of a spec.
-type settingFlags struct {
-	lang.Setting
-	test string
-}
-
-func (f *settingFlags) declare(command *cobra.Command) {
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringArrayVarP(&f.Params, "param", "p", nil, "set a parameter, as `NAME=VALUE`; repeatable")
-	offerFromSpec(command, "param", parameterPrefixes)
-	for _, flag := range []struct {
-		value       *string
-		name, usage string
-		common      []string
-	}{
-		{&f.Network, "network", "the `LINKS`: fifo or unordered, plus lossy, duplicating",
-			[]string{"fifo", "unordered", "fifo,lossy", "unordered,lossy", "fifo,duplicating", "unordered,duplicating"}},
-		{&f.Faults, "faults", "the `FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K",
-			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1"}},
-		{&f.Daemon, "daemon", "`WHO` moves in a step: central, distributed, synchronous",
-			[]string{"central", "distributed", "synchronous"}},
-		{&f.Fairness, "fairness", "the `KIND` of fairness: weak, none, strong",
-			[]string{"weak", "none", "strong"}},
-		{&f.Topology, "topology", "the `SHAPE`, such as ring, graph(0-1, 1-2) or trees",
-			[]string{"ring", "biring", "line", "star", "complete", "trees", "graphs"}},
-		{&f.Timeouts, "timeouts", "`WHEN` timeout actions fire: accurate, early",
-			[]string{"accurate", "early"}},
-	} {
-		flags.Var(assumption(flag.value, flag.name), flag.name, flag.usage)
-		offer(command, flag.name, flag.common...)
-	}
-}
-
-// assumption is a flag that refuses a second value. If the last won, the verdict would
-// rest on other assumptions than the user gave.
-func assumption(value *string, name string) pflag.Value {
-	repair := "keep one"
-	if name == "network" || name == "faults" {
-		repair = "give it once, with commas between the values"
-	}
-	return parsed[string]{value, func(text string) (string, error) {
-		if *value != "" && *value != text {
-			return "", fmt.Errorf("the flag was already given as %q; %s", *value, repair)
-		}
-		return parseText(text)
-	}}
-}
-
-func (f *settingFlags) declareTest(command *cobra.Command) {
-	command.Flags().Var(text(&f.test), "test", "use the setting of the spec's test with this `NAME`")
-	offerFromSpec(command, "test", testNames)
 }
 
 // reduceFlags choose among the reductions.
@@ -191,30 +135,10 @@ func (f *reduceFlags) forbidden() (noSymmetry, noOrder bool, err error) {
 	}
 	for _, name := range f.chosen {
 		if !slices.Contains(reductionNames, name) {
-			return false, false, fmt.Errorf("--reduce %q: the choices are symmetry, order%s", name, suggest(name, reductionNames, ""))
+			repair := suggest(name, reductionNames, "")
+			return false, false, fmt.Errorf("--reduce %q: the choices are symmetry, order%s", name, repair)
 		}
 	}
 	off := func(name string) bool { return f.none || f.chosen != nil && !slices.Contains(f.chosen, name) }
 	return off("symmetry"), off("order"), nil
-}
-
-// over returns the setting with what it leaves open taken from another.
-func over(setting, base lang.Setting) lang.Setting {
-	for _, param := range base.Params {
-		if !slices.ContainsFunc(setting.Params, func(p string) bool { return paramName(p) == paramName(param) }) {
-			setting.Params = append(setting.Params, param)
-		}
-	}
-	setting.Network = cmp.Or(setting.Network, base.Network)
-	setting.Faults = cmp.Or(setting.Faults, base.Faults)
-	setting.Daemon = cmp.Or(setting.Daemon, base.Daemon)
-	setting.Fairness = cmp.Or(setting.Fairness, base.Fairness)
-	setting.Topology = cmp.Or(setting.Topology, base.Topology)
-	setting.Timeouts = cmp.Or(setting.Timeouts, base.Timeouts)
-	return setting
-}
-
-func paramName(assignment string) string {
-	name, _, _ := strings.Cut(assignment, "=")
-	return strings.TrimSpace(name)
 }

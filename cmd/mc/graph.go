@@ -20,7 +20,7 @@ const (
 
 func (a *app) graphCommand() *cobra.Command {
 	var setting settingFlags
-	var means meansFlags
+	var limits limitFlags
 	limit := drawableStates
 	command := &cobra.Command{
 		Use:   "graph SPEC",
@@ -31,18 +31,18 @@ the start, final and bad states marked. It gives no verdict.`,
 		Args:              arguments("spec"),
 		ValidArgsFunction: completeSpec,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.graph(args[0], &setting, &means, limit)
+			return a.graph(args[0], &setting, &limits, limit)
 		},
 	}
 	setting.declare(command)
 	setting.declareTest(command)
 	command.Flags().Var(count(&limit, mostStates), "max-states", "refuse an instance with more than `N` states")
-	means.declareLimits(command)
+	limits.declareForOneThread(command)
 	return command
 }
 
-func (a *app) graph(name string, setting *settingFlags, means *meansFlags, limit int) error {
-	ctx, cancel := means.context()
+func (a *app) graph(name string, setting *settingFlags, limits *limitFlags, limit int) error {
+	ctx, cancel := limits.context()
 	defer cancel()
 	err := a.draw(ctx, name, setting, limit)
 	if _, ok := errors.AsType[*stategraph.TooLarge](err); ok {

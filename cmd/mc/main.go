@@ -10,7 +10,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,10 +69,11 @@ func runAs(ranks *ranks, args []string, stdin io.Reader, stdout, stderr io.Write
 	if failed := a.stdout.Flush(); failed != nil && !errors.Is(err, failed) {
 		err = errors.Join(err, failed)
 	}
-	if err = ranks.leave(err); err == nil {
+	err = ranks.leave(err)
+	if err == nil {
 		return a.status
 	}
-	// An error in a spec starts with its place, which editors can jump to.
+	// An error in a spec starts with its position, which editors can jump to.
 	if list, ok := errors.AsType[lang.Errors](err); ok && list[0].At.File != "" && err.Error() == list.Error() {
 		fmt.Fprintln(stderr, err)
 	} else {
@@ -138,43 +138,10 @@ func versionText() string {
 	return fmt.Sprintf("mc %s %s/%s", stamp, runtime.GOOS, runtime.GOARCH)
 }
 
-func helpCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "help [COMMAND]", Short: "Explain a command", Args: cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(help *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return commandNames(help.Root()), cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: func(help *cobra.Command, args []string) error {
-			topic, rest, err := help.Root().Find(args)
-			if err != nil || len(rest) > 0 {
-				return unknownCommand(help.Root(), args[0])
-			}
-			return topic.Help()
-		},
-	}
-}
-
-func commandNames(root *cobra.Command) (names []string) {
-	for _, command := range root.Commands() {
-		if !command.Hidden {
-			names = append(names, command.Name())
-		}
-	}
-	return names
-}
-
-func unknownCommand(root *cobra.Command, name string) error {
-	if _, err := findSpec(name); err == nil {
-		return fmt.Errorf("%q is a spec, not a command; try: mc check %s", name, name)
-	}
-	names := commandNames(root)
-	return fmt.Errorf("unknown command %q%s", name, suggest(name, names, "; the commands are "+strings.Join(names, ", ")))
-}
-
 // warnIfInterpreted is called once, by each command that runs a spec.
 func (a *app) warnIfInterpreted() {
 	if lang.Interpreted() {
-		fmt.Fprintf(a.stderr, "mc: there is no compiler for this %s/%s machine, so specs are interpreted: the same results, much more slowly\n",
-			runtime.GOOS, runtime.GOARCH)
+		fmt.Fprintf(a.stderr, "mc: there is no compiler for this %s/%s machine, so specs are interpreted: "+
+			"the same results, much more slowly\n", runtime.GOOS, runtime.GOARCH)
 	}
 }

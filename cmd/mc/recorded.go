@@ -36,10 +36,10 @@ func (f *settingFlags) systemOf(
 			dropped = param.Name
 		}
 	}
-	setting := over(f.Setting, recorded)
+	setting := withDefaults(f.Setting, recorded)
 	setting.Network = networkOver(f.Network, recorded.Network)
-	// A parameter may go with the bug that it switched on. One that was renamed would
-	// silently take its default.
+	// A repair may remove a parameter, such as one that switched the bug on. But if the
+	// spec also has a new one, it may be the old one renamed, and must not take its default.
 	for _, name := range spec.Params() {
 		if dropped != "" && !slices.ContainsFunc(setting.Params, func(p string) bool { return paramName(p) == name }) {
 			return nil, fmt.Errorf("the run sets the parameter %s, which the spec lacks, and does not set %s; "+
@@ -65,8 +65,8 @@ func networkOver(flag, recorded string) string {
 	return strings.Join(append(kept, flag), ",")
 }
 
-// checkIntact replays a trace on the spec that it holds. A damaged step is ruled out
-// there too, and must not pass for the work of a repair.
+// checkIntact replays a trace on the spec that it holds. If that spec rules the run
+// out too, the trace is damaged, and its refusal is no sign that the bug was repaired.
 func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 	if len(trace.Sources) == 0 {
 		return nil
@@ -86,8 +86,8 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 	if err != nil {
 		return fmt.Errorf("on the spec that it was saved from: %w", err)
 	}
-	claimsViolation := trace.Property.Name != "" && !trace.Witness
-	if replayed.Violates || replayed.Inconclusive || replayed.Runs && !claimsViolation {
+	recordsViolation := trace.Property.Name != "" && !trace.Witness
+	if replayed.Violates || replayed.Inconclusive || replayed.Runs && !recordsViolation {
 		return nil
 	}
 	refusal := &counterexamples.Refusal{Step: replayed.Step, Why: replayed.Reason}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,7 +17,7 @@ import (
 
 type replayFlags struct {
 	setting settingFlags
-	means   meansFlags
+	limits  limitFlags
 	show    []string
 	format  choice
 	style   report.Style
@@ -45,7 +44,7 @@ or a name that the spec lacks; 3 a bound, a limit or a signal leaves it open.`,
 	}
 	command.Flags().StringArrayVar(&f.show, "show", nil, "print an `EXPRESSION` in every state; repeatable")
 	f.setting.declare(command)
-	f.means.declareLimits(command)
+	f.limits.declareForOneThread(command)
 	f.format.declare(command, command.Flags(), "format", "the form of the report", "text", "json")
 	declareView(command, &f.style)
 	f.traces.declare(command)
@@ -53,7 +52,7 @@ or a name that the spec lacks; 3 a bound, a limit or a signal leaves it open.`,
 }
 
 func (a *app) replay(name, file string, f *replayFlags) error {
-	ctx, cancel := f.means.context()
+	ctx, cancel := f.limits.context()
 	defer cancel()
 	spec, err := loadSpec(name, f.traces...)
 	if err != nil {
@@ -116,27 +115,4 @@ func (f *replayFlags) follow(
 		}
 	}
 	return sys.Info(), replayed, nil
-}
-
-// readTraceWithin returns when ctx ends. Decoding cannot be interrupted, so it is then
-// left to the end of the process.
-func readTraceWithin(ctx context.Context, file string) (*counterexamples.Trace, error) {
-	// Reading and following a trace takes about five times the size of its file.
-	info, err := os.Stat(file)
-	if err == nil && info.Size() <= counterexamples.MaxFileBytes && 5*info.Size() > max(system.Memory(ctx), 32<<20) {
-		return nil, &system.MemoryError{What: "reading the trace"}
-	}
-	var trace *counterexamples.Trace
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		trace, err = readTrace(file)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return trace, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }

@@ -19,7 +19,7 @@ const simulationTime = 10 * time.Second
 
 type simulateFlags struct {
 	setting settingFlags
-	means   meansFlags
+	limits  limitFlags
 	options properties.SimulateOptions
 	format  choice
 	style   report.Style
@@ -51,11 +51,12 @@ Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 	f.setting.declare(command)
 	f.setting.declareTest(command)
 	declareOnly(command, &f.options.Only)
-	flags.Var(parsed[uint64]{&f.options.Seed, parseSeed}, "seed", "the `NUMBER` that decides every run (default: random)")
+	flags.Var(parsed[uint64]{&f.options.Seed, parseSeed}, "seed",
+		"the `NUMBER` that decides every run (default: random)")
 	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs", "stop after `N` runs")
 	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "end a run after `N` steps (default: a mix of lengths)")
-	f.means.declare(command)
-	f.means.declareMemory(command)
+	f.limits.declare(command)
+	f.limits.declareMemory(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json")
 	declareView(command, &f.style)
 	f.traces.declare(command)
@@ -72,10 +73,10 @@ func parseSeed(text string) (uint64, error) {
 
 func (a *app) simulate(name string, f *simulateFlags) error {
 	began := time.Now()
-	if f.means.timeout == 0 && f.options.Runs == 0 {
-		f.means.timeout = simulationTime
+	if f.limits.timeout == 0 && f.options.Runs == 0 {
+		f.limits.timeout = simulationTime
 	}
-	ctx, cancel := f.means.context()
+	ctx, cancel := f.limits.context()
 	defer cancel()
 	spec, err := loadSpec(name, f.traces...)
 	if err != nil {
@@ -89,7 +90,7 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 		return err
 	}
 	meter := a.meter(1)
-	f.options.Workers, f.options.Memory = f.means.Workers, f.means.Memory
+	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory
 	f.options.Abridge = showsOnlyEnds(f.format, f.style, f.traces)
 	f.options.Progress = func(p properties.Progress) { meter.Update("", p) }
 	found, err := properties.Simulate(ctx, system, f.options)

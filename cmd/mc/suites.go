@@ -55,7 +55,7 @@ func loadAll(ctx context.Context, patterns []string) (all []loadedSpec, wrong er
 	return all, wrong
 }
 
-// mayDeclareTest is all that can be asked of a file that does not load alone.
+// mayDeclareTest guesses whether a file has tests, when it does not load by itself.
 var mayDeclareTest = regexp.MustCompile(`\btest\s*"`)
 
 // withoutImports leaves out the files that have no tests and that another spec
@@ -106,7 +106,8 @@ func suitesOf(ctx context.Context, all []loadedSpec, run *regexp.Regexp) (suites
 		}
 		if run == nil || len(selected) > 0 {
 			suite.Results = make([]spectest.Result, len(selected))
-			suites, tests = append(suites, suite), append(tests, selected...)
+			suites = append(suites, suite)
+			tests = append(tests, selected...)
 		}
 	}
 	return suites, tests

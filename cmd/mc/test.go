@@ -23,7 +23,7 @@ type testFlags struct {
 	verbose bool
 	junit   string
 	github  bool
-	means   meansFlags
+	limits  limitFlags
 	reduce  reduceFlags
 	style   report.Style
 }
@@ -51,12 +51,14 @@ Exit status: 0 all passed, 1 a test failed or none was found, 2 bad spec or usag
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(parsed[*regexp.Regexp]{&f.run, regexp.Compile}, "run", "run just the tests whose names match this `REGEXP`")
+	flags.Var(parsed[*regexp.Regexp]{&f.run, regexp.Compile}, "run",
+		"run just the tests whose names match this `REGEXP`")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the tests that pass, too")
 	flags.Var(parsed[string]{&f.junit, parseOutput}, "junit", "write the results as JUnit XML to a `FILE`")
-	flags.BoolVar(&f.github, "github", os.Getenv("GITHUB_ACTIONS") == "true", "print GitHub annotations, as it does by itself in GitHub Actions")
-	f.means.declare(command)
-	f.means.declareMemory(command)
+	flags.BoolVar(&f.github, "github", os.Getenv("GITHUB_ACTIONS") == "true",
+		"print GitHub annotations, as it does by itself in GitHub Actions")
+	f.limits.declare(command)
+	f.limits.declareMemory(command)
 	f.reduce.declare(command)
 	declareView(command, &f.style)
 	return command
@@ -64,24 +66,25 @@ Exit status: 0 all passed, 1 a test failed or none was found, 2 bad spec or usag
 
 func (a *app) test(patterns []string, f *testFlags) (err error) {
 	began := time.Now()
-	options := spectest.Options{Budget: f.means.Budget}
-	if options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden(); err != nil {
+	options := spectest.Options{Budget: f.limits.Budget}
+	options.NoSymmetry, options.NoOrder, err = f.reduce.forbidden()
+	if err != nil {
 		return err
 	}
-	ctx, cancel := f.means.context()
+	ctx, cancel := f.limits.context()
 	defer cancel()
 	if f.junit != "" {
-		signal.Ignore(syscall.SIGPIPE) // the file is owed even if standard output closes
+		signal.Ignore(syscall.SIGPIPE) // the file must be written even if standard output closes
 	}
 	if len(patterns) == 0 {
 		patterns = []string{"./..."}
 	}
 	loaded, wrong := loadAll(ctx, patterns)
-	if err := spareAll(loaded, f.junit); err != nil {
+	if err := refuseOverwriteOfAny(loaded, f.junit); err != nil {
 		return err
 	}
 	if wrong != nil {
-		// The report of an earlier run must not stay behind and speak for this one.
+		// The report of an earlier run must not stay behind, to be taken for that of this one.
 		return errors.Join(wrong, f.writeJUnit([]*report.Suite{{Name: "mc", Err: wrong}}))
 	}
 	suites, tests := suitesOf(ctx, withoutImports(loaded), f.run)
@@ -128,18 +131,4 @@ func (f *testFlags) writeJUnit(suites []*report.Suite) error {
 		return nil
 	}
 	return writeFile(f.junit, func(w io.Writer) error { return report.WriteJUnit(w, suites) })
-}
-
-// spareAll refuses an output that would replace a spec, even one that did not load.
-func spareAll(all []loadedSpec, output string) error {
-	for _, loaded := range all {
-		if loaded.err == nil {
-			if err := spare(loaded.spec, output); err != nil {
-				return err
-			}
-		} else if output != "" && sameFile(output, loaded.name) {
-			return fmt.Errorf("writing %s would replace the spec; pick another name", output)
-		}
-	}
-	return nil
 }

@@ -104,3 +104,37 @@ func arguments(names ...string) cobra.PositionalArgs {
 		return fmt.Errorf("unexpected argument %q; the usage is: %s", extra, command.UseLine())
 	}
 }
+
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "help [COMMAND]", Short: "Explain a command", Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(help *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return commandNames(help.Root()), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(help *cobra.Command, args []string) error {
+			topic, rest, err := help.Root().Find(args)
+			if err != nil || len(rest) > 0 {
+				return unknownCommand(help.Root(), args[0])
+			}
+			return topic.Help()
+		},
+	}
+}
+
+func commandNames(root *cobra.Command) (names []string) {
+	for _, command := range root.Commands() {
+		if !command.Hidden {
+			names = append(names, command.Name())
+		}
+	}
+	return names
+}
+
+func unknownCommand(root *cobra.Command, name string) error {
+	if _, err := findSpec(name); err == nil {
+		return fmt.Errorf("%q is a spec, not a command; try: mc check %s", name, name)
+	}
+	names := commandNames(root)
+	repair := suggest(name, names, "; the commands are "+strings.Join(names, ", "))
+	return fmt.Errorf("unknown command %q%s", name, repair)
+}

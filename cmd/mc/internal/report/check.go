@@ -52,7 +52,7 @@ func (c *Check) names() []string {
 	})
 }
 
-// shown leaves out the check for unread mail where there is no network to hold any,
+// shown leaves out the check for unread messages where there is no network to hold any,
 // unless nothing else was asked for.
 func shown(r *properties.Report) []properties.Result {
 	if r.Assumptions.Network != "" || len(r.Results) == 1 {
@@ -76,7 +76,7 @@ func collect(instances []Instance, words func(*properties.Report) []string) []st
 	return all
 }
 
-// A finding is the result that speaks for a property across all instances.
+// A finding is the result that is shown for a property across all instances.
 type finding struct {
 	Instance
 	*properties.Result
@@ -97,7 +97,10 @@ func (c *Check) findings() []finding {
 			}
 			for _, instance := range instances {
 				result := instance.Report.Result(name)
-				if result != nil && result.Verdict == verdict && (result.Trace != nil || verdict == properties.Violated) {
+				if result == nil || result.Verdict != verdict {
+					continue
+				}
+				if result.Trace != nil || verdict == properties.Violated {
 					found = append(found, finding{instance, result})
 					break
 				}

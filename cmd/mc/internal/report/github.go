@@ -55,12 +55,13 @@ func annotate(w io.Writer, at system.Position, title, message string) {
 	escapes := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
 	inMessage := strings.NewReplacer(escapes...)
 	inProperty := strings.NewReplacer(append(escapes, ":", "%3A", ",", "%2C")...)
-	place := "file=" + inProperty.Replace(filepath.ToSlash(filepath.Clean(at.File)))
+	where := "file=" + inProperty.Replace(filepath.ToSlash(filepath.Clean(at.File)))
 	if at.Line > 0 {
-		place += fmt.Sprintf(",line=%d", at.Line)
+		where += fmt.Sprintf(",line=%d", at.Line)
 	}
 	if at.Column > 0 {
-		place += fmt.Sprintf(",col=%d", at.Column)
+		where += fmt.Sprintf(",col=%d", at.Column)
 	}
-	fmt.Fprintf(w, "::error %s,title=%s::%s\n", place, inProperty.Replace(title), inMessage.Replace(strings.TrimSpace(message)))
+	message = inMessage.Replace(strings.TrimSpace(message))
+	fmt.Fprintf(w, "::error %s,title=%s::%s\n", where, inProperty.Replace(title), message)
 }

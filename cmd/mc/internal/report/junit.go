@@ -125,7 +125,8 @@ func (u *Suite) junitCases(result spectest.Result) []*junitCase {
 		c := byName[name]
 		if c == nil {
 			c = u.newCase(name, judged.At)
-			byName[name], cases = c, append(cases, c)
+			byName[name] = c
+			cases = append(cases, c)
 		}
 		if judged.WithinBounds || judged.Vacuous {
 			c.Output += complaint([]spectest.Case{judged}) + "\n"
@@ -133,7 +134,11 @@ func (u *Suite) junitCases(result spectest.Result) []*junitCase {
 		if judged.Verdict == properties.Holds || c.Failure != nil {
 			continue
 		}
-		problem := &junitProblem{Message: complaint([]spectest.Case{judged}), Type: judged.Verdict.String(), Body: Style{}.evidence(judged)}
+		problem := &junitProblem{
+			Message: complaint([]spectest.Case{judged}),
+			Type:    judged.Verdict.String(),
+			Body:    Style{}.evidence(judged),
+		}
 		if judged.Verdict == properties.Violated {
 			c.Failure, c.Error = problem, nil
 		} else if c.Error == nil {

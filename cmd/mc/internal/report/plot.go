@@ -9,9 +9,9 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// HasFigure reports whether a claim comes to a number that can be plotted.
-func HasFigure(claim system.Property) bool {
-	return claim.Kind == system.CostProperty || claim.Kind == system.Stabilizes
+// HasFigure reports whether a property comes to a number that can be plotted.
+func HasFigure(property system.Property) bool {
+	return property.Kind == system.CostProperty || property.Kind == system.Stabilizes
 }
 
 // Plot sets the figures against the integer parameter with an index. A family is
@@ -21,28 +21,29 @@ func (c *Check) Plot(param int) plot.Plot {
 	p := plot.Plot{Title: c.Name, Parameter: first.Report.Params[param].Name}
 	families := c.families()
 	for _, name := range c.names() {
-		// A claim may apply to just some instances.
-		claim := c.Instances[slices.IndexFunc(c.Instances, func(i Instance) bool { return i.Report.Result(name) != nil })].Property(name)
-		if !HasFigure(claim) {
+		// A property may apply to just some instances.
+		applies := slices.IndexFunc(c.Instances, func(i Instance) bool { return i.Report.Result(name) != nil })
+		property := c.Instances[applies].Property(name)
+		if !HasFigure(property) {
 			continue
 		}
 		series := plot.Series{Name: name}
-		if claim.Cost != nil {
-			series.Formula = claim.Cost.ClaimedText
+		if property.Cost != nil {
+			series.Formula = property.Cost.ClaimedText
 		}
 		for _, family := range families {
-			series.Points = append(series.Points, extreme(family, param, claim))
+			series.Points = append(series.Points, extreme(family, param, property))
 		}
 		p.Series = append(p.Series, series)
 	}
 	return p
 }
 
-func extreme(family []Instance, param int, claim system.Property) plot.Point {
+func extreme(family []Instance, param int, property system.Property) plot.Point {
 	var points []plot.Point
 	for _, instance := range family {
 		point := plot.Point{X: float64(instance.Report.Params[param].Value.Int), Y: math.NaN()}
-		switch result := instance.Report.Result(claim.Name); {
+		switch result := instance.Report.Result(property.Name); {
 		case result != nil && result.Cost != nil:
 			point.Y = result.Value.Value
 			if result.Claimed != nil {
@@ -56,7 +57,7 @@ func extreme(family []Instance, param int, claim system.Property) plot.Point {
 		points = append(points, point)
 	}
 	byValue := func(a, b plot.Point) int { return cmp.Compare(a.Y, b.Y) }
-	if claim.Cost != nil && claim.Cost.Aggregate == system.Min {
+	if property.Cost != nil && property.Cost.Aggregate == system.Min {
 		return slices.MinFunc(points, byValue)
 	}
 	return slices.MaxFunc(points, byValue)

@@ -25,7 +25,7 @@ type Suite struct {
 	Results      []spectest.Result
 }
 
-// An outcome is how a test, or several together, ended. The later outranks.
+// An outcome is how a test, or several together, ended. Each is worse than those before it.
 type outcome uint8
 
 const (
@@ -124,7 +124,10 @@ func started(result spectest.Result) bool {
 
 func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	word := map[outcome]string{
-		passed: s.paint(ansi.Green, "PASS"), undecided: s.paint(ansi.Yellow, "INCONCLUSIVE"), failed: s.paint(ansi.BoldRed, "FAIL"), broken: s.paint(ansi.BoldRed, "FAIL"),
+		passed:    s.paint(ansi.Green, "PASS"),
+		undecided: s.paint(ansi.Yellow, "INCONCLUSIVE"),
+		failed:    s.paint(ansi.BoldRed, "FAIL"),
+		broken:    s.paint(ansi.BoldRed, "FAIL"),
 	}[outcomeOf(result)]
 	if outcomeOf(result) == passed && result.WithinBounds() {
 		word += " within bounds"
@@ -137,61 +140,11 @@ func (s Style) writeTest(w io.Writer, result spectest.Result) {
 	const indent = "    "
 	s.Width = max(s.Width-2*len(indent), 0)
 	for _, group := range complaints(result) {
-		fmt.Fprintf(w, "%s%s: %s\n%s", indent, group[0].At, complaint(group), indented(indent+indent, s.evidence(group[0])))
+		fmt.Fprintf(w, "%s%s: %s\n", indent, group[0].At, complaint(group))
+		fmt.Fprint(w, indented(indent+indent, s.evidence(group[0])))
 	}
 	vacuous := slices.DeleteFunc(slices.Clone(result.Cases), func(c spectest.Case) bool { return !c.Vacuous })
 	for _, group := range grouped(vacuous) {
 		fmt.Fprintf(w, "%s%s: %s\n", indent, group[0].At, complaint(group))
 	}
-}
-
-// complaints groups the cases that did not pass. Of the properties that an early
-// stop left open, one speaks for all, or a violation does.
-func complaints(result spectest.Result) [][]spectest.Case {
-	var cases []spectest.Case
-	spoken := map[*properties.Report]bool{}
-	for _, c := range result.Cases {
-		spoken[c.Report] = spoken[c.Report] || c.Verdict == properties.Violated
-	}
-	for _, c := range result.Cases {
-		leftOpen := c.Verdict == properties.Inconclusive && c.Report.Stopped != properties.Finished && c.Trace == nil
-		if c.Verdict == properties.Holds || leftOpen && spoken[c.Report] {
-			continue
-		}
-		spoken[c.Report] = spoken[c.Report] || leftOpen
-		cases = append(cases, c)
-	}
-	return grouped(cases)
-}
-
-// grouped groups cases by property and verdict.
-func grouped(cases []spectest.Case) (groups [][]spectest.Case) {
-	for _, c := range cases {
-		i := slices.IndexFunc(groups, func(g []spectest.Case) bool { return g[0].Property == c.Property && g[0].Verdict == c.Verdict })
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], c)
-	}
-	return groups
-}
-
-// complaint words a group by its first case.
-func complaint(group []spectest.Case) string {
-	first := group[0]
-	words := join(": ", Label(first.Instance.Params, first.Instance.Topology), first.Message)
-	if len(group) > 1 {
-		words += " (and on " + Count(len(group)-1, "more instance") + ")"
-	}
-	return words
-}
-
-// evidence gives what a case's verdict rests on, and its run.
-func (s Style) evidence(c spectest.Case) string {
-	var b strings.Builder
-	s.note(&b, "assumes", assumptionWords(c.Report.Assumptions))
-	if c.Trace != nil {
-		b.WriteString(s.traceText(c.Trace))
-	}
-	return b.String()
 }

@@ -25,7 +25,8 @@ func (c *Check) families() [][]Instance {
 	last := ""
 	for i, instance := range c.Instances {
 		if params := Label(instance.Report.Params, ""); i == 0 || params != last {
-			families, last = append(families, nil), params
+			families = append(families, nil)
+			last = params
 		}
 		families[len(families)-1] = append(families[len(families)-1], instance)
 	}
@@ -44,77 +45,96 @@ func (c *Check) rows() [][]Instance {
 // varies reports whether the instances differ in the parameter with an index.
 func (c *Check) varies(param int) bool {
 	value := c.Instances[0].Report.Params[param].Value.String()
-	return slices.ContainsFunc(c.Instances, func(i Instance) bool { return i.Report.Params[param].Value.String() != value })
+	return slices.ContainsFunc(c.Instances, func(i Instance) bool {
+		return i.Report.Params[param].Value.String() != value
+	})
 }
 
 func (c *Check) writeTable(w io.Writer, s Style) {
 	first := c.Instances[0]
+	names, own := c.names(), []string{"topology", "states", "verdict"}
 	var fixed properties.Params
 	var swept []int
 	var head []cell
-	names, own := c.names(), []string{"topology", "states", "verdict"}
 	for i, param := range first.Report.Params {
-		if c.varies(i) {
-			name := columnName("param", param.Name, slices.Concat(names, own))
-			swept, head = append(swept, i), append(head, cell{text: name, color: ansi.Bold, right: true})
-		} else {
+		if !c.varies(i) {
 			fixed = append(fixed, param)
+			continue
 		}
+		swept = append(swept, i)
+		name := columnName("param", param.Name, slices.Concat(names, own))
+		head = append(head, cell{text: name, color: ansi.Bold, right: true})
 	}
 	assumptions := first.Report.Assumptions
 	if first.Member != "" {
 		assumptions.Topology = ""
 		head = append(head, cell{text: "topology", color: ansi.Bold})
 	}
-	s.Heading(w, c.Name, fixed, assumptions)
-	before := len(head)
+	firstProperty := len(head)
 	for _, name := range names {
 		head = append(head, cell{text: columnName("property", name, own), color: ansi.Bold})
 	}
-	rows := [][]cell{append(head, cell{text: "states", color: ansi.Bold, right: true}, cell{text: "verdict", color: ansi.Bold})}
+	head = append(head, cell{text: "states", color: ansi.Bold, right: true}, cell{text: "verdict", color: ansi.Bold})
+	rows := [][]cell{head}
 	for _, group := range c.rows() {
-		var row []cell
-		for _, i := range swept {
-			row = append(row, cell{text: group[0].Report.Params[i].Value.String(), right: true})
-		}
-		if len(group) > 1 {
-			row = append(row, cell{text: Count(len(group), "graph")})
-		} else if first.Member != "" {
-			row = append(row, cell{text: group[0].Member})
-		}
-		for _, name := range names {
-			result := resultCell(group, name, properties.Figure.String)
-			if result.text == properties.Inconclusive.String() {
-				result.text = open
-			}
-			row = append(row, markVacuous(result, group, name))
-		}
-		var states int64
-		for _, instance := range group {
-			states += instance.Report.States
-		}
-		verdict := verdictOf(group)
-		rows = append(rows, append(row,
-			cell{text: humanize.Comma(states), right: true},
-			cell{text: verdictWords(verdict, withinBounds(group)), color: verdictColors[verdict]}))
+		rows = append(rows, c.row(group, swept, names))
 	}
-	// A table too wide for the terminal loses the columns that say "holds" throughout.
-	var folded []string
+	var dropped []string
 	if s.Width > 0 && gridWidth("  ", rows) > s.Width {
-		for i, name := range slices.Backward(names) {
-			if !slices.ContainsFunc(rows[1:], func(row []cell) bool { return row[before+i].text != properties.Holds.String() }) {
-				folded = slices.Insert(folded, 0, name)
-				for r := range rows {
-					rows[r] = slices.Delete(rows[r], before+i, before+i+1)
-				}
-			}
-		}
+		dropped = dropHoldingColumns(rows, firstProperty, names)
 	}
+	s.Heading(w, c.Name, fixed, assumptions)
 	fmt.Fprintln(w)
 	s.grid(w, "  ", rows)
-	if len(folded) > 0 {
-		fmt.Fprintf(w, "\n  %s %s\n", s.paint(ansi.Green, "holds in every row:"), strings.Join(folded, ", "))
+	if len(dropped) > 0 {
+		fmt.Fprintf(w, "\n  %s %s\n", s.paint(ansi.Green, "holds in every row:"), strings.Join(dropped, ", "))
 	}
+}
+
+// row returns the cells for a group of instances: the swept parameters, the topology, the
+// named properties, the states and the verdict.
+func (c *Check) row(group []Instance, swept []int, names []string) []cell {
+	var row []cell
+	for _, i := range swept {
+		row = append(row, cell{text: group[0].Report.Params[i].Value.String(), right: true})
+	}
+	if len(group) > 1 {
+		row = append(row, cell{text: Count(len(group), "graph")})
+	} else if c.Instances[0].Member != "" {
+		row = append(row, cell{text: group[0].Member})
+	}
+	for _, name := range names {
+		result := resultCell(group, name, properties.Figure.String)
+		if result.text == properties.Inconclusive.String() {
+			result.text = open
+		}
+		row = append(row, markVacuous(result, group, name))
+	}
+	var states int64
+	for _, instance := range group {
+		states += instance.Report.States
+	}
+	verdict := verdictOf(group)
+	return append(row,
+		cell{text: humanize.Comma(states), right: true},
+		cell{text: verdictWords(verdict, withinBounds(group)), color: verdictColors[verdict]})
+}
+
+// dropHoldingColumns narrows a table by the properties that hold in every row, and returns
+// their names. The columns of the named properties begin at index first.
+func dropHoldingColumns(rows [][]cell, first int, names []string) (dropped []string) {
+	for i, name := range slices.Backward(names) {
+		column := first + i
+		differs := func(row []cell) bool { return row[column].text != properties.Holds.String() }
+		if slices.ContainsFunc(rows[1:], differs) {
+			continue
+		}
+		dropped = slices.Insert(dropped, 0, name)
+		for r := range rows {
+			rows[r] = slices.Delete(rows[r], column, column+1)
+		}
+	}
+	return dropped
 }
 
 // columnName puts the kind before a name that another column has. No name in a spec
@@ -160,7 +180,8 @@ func resultCell(group []Instance, name string, spell func(properties.Figure) str
 			}
 			continue
 		}
-		present, verdict = true, verdict.And(result.Verdict)
+		present = true
+		verdict = verdict.And(result.Verdict)
 		if result.Verdict == properties.Violated {
 			violated++
 		}

@@ -37,18 +37,21 @@ func (w *walk) open(ctx context.Context, sys system.System, trace *counterexampl
 	_, err := system.Fit(sys, func(sys system.System) (err error) {
 		opened.close()
 		opened = walk{info: sys.Info()}
-		if opened.narrator, err = sys.Narrator(); err != nil {
+		opened.narrator, err = sys.Narrator()
+		if err != nil {
 			return err
 		}
 		if trace != nil {
 			var refusal *counterexamples.Refusal
-			if opened.run, refusal, err = counterexamples.Replay(ctx, opened.info, opened.narrator, trace); err != nil {
+			opened.run, refusal, err = counterexamples.Replay(ctx, opened.info, opened.narrator, trace)
+			if err != nil {
 				return err
-			} else if refusal != nil {
+			}
+			if refusal != nil {
 				return fmt.Errorf("the spec does not allow the run: %s", refusal)
 			}
 		}
-		return opened.look(ctx)
+		return opened.findNext(ctx)
 	})
 	if err != nil {
 		opened.close()
@@ -65,12 +68,13 @@ func (w *walk) close() {
 	}
 }
 
-// look finds the next steps.
-func (w *walk) look(ctx context.Context) (err error) {
+// findNext finds the steps that may extend the run.
+func (w *walk) findNext(ctx context.Context) (err error) {
 	w.next, w.status, w.moreStarts = nil, 0, false
 	if !w.begun() {
 		return w.narrator.Starts(ctx, nil, func(step system.Step) bool {
-			if w.moreStarts = len(w.next) == maxStarts; !w.moreStarts {
+			w.moreStarts = len(w.next) == maxStarts
+			if !w.moreStarts {
 				w.next = append(w.next, step)
 			}
 			return !w.moreStarts
@@ -87,11 +91,12 @@ func (w *walk) look(ctx context.Context) (err error) {
 func (w *walk) goTo(ctx context.Context, run counterexamples.Run) error {
 	moved := *w
 	moved.run = run
-	err := moved.look(ctx)
+	err := moved.findNext(ctx)
 	if outgrown, ok := errors.AsType[*system.Outgrown](err); ok {
 		var trace *counterexamples.Trace
 		if moved.begun() {
-			if trace, err = counterexamples.Build(ctx, w.info, w.narrator, run, counterexamples.Finding{}); err != nil {
+			trace, err = counterexamples.Build(ctx, w.info, w.narrator, run, counterexamples.Finding{})
+			if err != nil {
 				return err
 			}
 		}
@@ -123,7 +128,8 @@ func (w *walk) tell(ctx context.Context, i int, step system.Step) (*counterexamp
 	run := counterexamples.Run{First: step.Target, Init: &step}
 	if w.begun() {
 		from := w.run.State(i)
-		run = counterexamples.Run{First: from, Init: &system.Step{Target: from, Shift: w.run.Shift(i)}, Steps: []system.Step{step}}
+		into := &system.Step{Target: from, Shift: w.run.Shift(i)}
+		run = counterexamples.Run{First: from, Init: into, Steps: []system.Step{step}}
 	}
 	return counterexamples.Build(ctx, w.info, w.narrator, run, counterexamples.Finding{})
 }

@@ -17,43 +17,43 @@ import (
 	"github.com/mc/mc/properties/sweep"
 )
 
-// maxWorkers is far above any machine, and keeps a slip from exhausting memory.
+// maxWorkers is far above any machine, and keeps a typing error from exhausting memory.
 const maxWorkers = 4096
 
 // signalEcho is how long further signals count as the first. timeout(1), for one, signals
 // both its child and the child's group.
 const signalEcho = 250 * time.Millisecond
 
-// meansFlags say what a run may spend.
-type meansFlags struct {
+// limitFlags say what a run may spend.
+type limitFlags struct {
 	sweep.Budget
 	timeout time.Duration
 }
 
-func (f *meansFlags) declare(command *cobra.Command) {
+func (f *limitFlags) declare(command *cobra.Command) {
 	command.Flags().Var(count(&f.Workers, maxWorkers), "workers", "use `N` threads (default: one a core)")
 	f.declareTimeout(command)
 }
 
-// declareLimits is for a command that works on one thread.
-func (f *meansFlags) declareLimits(command *cobra.Command) {
+// declareForOneThread is for a command that works on one thread.
+func (f *limitFlags) declareForOneThread(command *cobra.Command) {
 	f.declareTimeout(command)
 	f.declareMemory(command)
 }
 
-func (f *meansFlags) declareTimeout(command *cobra.Command) {
+func (f *limitFlags) declareTimeout(command *cobra.Command) {
 	timeout := parsed[time.Duration]{&f.timeout, parseDuration}
 	command.Flags().Var(timeout, "timeout", "stop after this `TIME`, such as 30s or 10m")
 }
 
-func (f *meansFlags) declareMemory(command *cobra.Command) {
+func (f *limitFlags) declareMemory(command *cobra.Command) {
 	memory := parsed[int64]{&f.Memory, parseSize}
 	command.Flags().Var(memory, "memory", "keep within this `SIZE`, such as 4GiB (default: 80% of memory)")
 }
 
 // context ends at the timeout, at a signal to stop, or when the process has outgrown
 // its memory, which it also carries as system.Memory. A second signal kills.
-func (f *meansFlags) context() (context.Context, context.CancelFunc) {
+func (f *limitFlags) context() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	memory := cmp.Or(f.Memory, properties.DefaultMemory())
@@ -62,7 +62,10 @@ func (f *meansFlags) context() (context.Context, context.CancelFunc) {
 		return ctx, stop
 	}
 	ctx, cancel := context.WithTimeout(ctx, f.timeout)
-	return ctx, func() { cancel(); stop() }
+	return ctx, func() {
+		cancel()
+		stop()
+	}
 }
 
 // stopped returns the limit or signal that an error stands for, if any. It then says
@@ -77,4 +80,23 @@ func (a *app) stopped(ctx context.Context, err error) properties.Stop {
 		fmt.Fprintln(a.stderr, "inconclusive:", reason)
 	}
 	return stop
+}
+
+// await returns what read does, unless ctx ends first. Reading cannot be interrupted,
+// so it then goes on in the background until the process ends.
+func await[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	}
 }

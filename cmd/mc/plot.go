@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
+)
+
+func parsePlot(name string) (string, error) {
+	if !strings.EqualFold(filepath.Ext(name), ".svg") {
+		return "", errors.New("a plot is SVG, so end its name in .svg")
+	}
+	return parseOutput(name)
+}
+
+// plotAxis returns the index of the parameter that figures can be drawn against:
+// the first swept integer, which must decide all the others.
+func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
+	swept := sweptParams(instances)
+	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != system.Int {
+		return 0, errors.New("there is nothing to plot against; sweep an integer parameter, such as: -p N=2..6")
+	}
+	at := map[int64]string{}
+	for _, instance := range instances {
+		x, label := instance.Params[swept[0]].Value.Int, report.Label(instance.Params, "")
+		if other, seen := at[x]; seen && other != label {
+			return 0, fmt.Errorf("%s and %s would share a point; sweep just one parameter", other, label)
+		}
+		at[x] = label
+	}
+	sys, err := instances[0].System(ctx)
+	if err != nil {
+		return swept[0], nil // the check reports it, or that time ran out
+	}
+	plotted := func(property system.Property) bool {
+		return report.HasFigure(property) && (only == nil || slices.Contains(only, property.Name))
+	}
+	if !slices.ContainsFunc(sys.Info().Properties, plotted) {
+		return 0, errors.New("there is no figure to plot; check a cost or a stabilizes property")
+	}
+	return swept[0], nil
+}
