@@ -3,15 +3,23 @@ package main
 import (
 	"io"
 	"math"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
 )
 
 func TestEveryRowRunsAndTheToolsAgree(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs half a minute")
+	}
+	skip := t.Skip
+	if os.Getenv("CI") != "" {
+		skip = t.Fatal
+	}
 	for _, tool := range []string{"spin", "rumur", "gcc"} {
-		if _, err := exec.LookPath(tool); err != nil || testing.Short() {
-			t.Skip("needs spin, rumur and gcc, and half a minute")
+		if _, err := exec.LookPath(tool); err != nil {
+			skip("needs spin, rumur and gcc:", err)
 		}
 	}
 	var out strings.Builder
