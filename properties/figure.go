@@ -71,7 +71,7 @@ func simplest(low, high *big.Rat) *big.Rat {
 }
 
 // compareBetween returns -1 or 1 if all from low to high is below or above a
-// claimed figure, and otherwise 0. A nil claim is "unbounded".
+// claimed figure, and otherwise 0. A nil one is "unbounded".
 func compareBetween(low, high float64, claimed *big.Rat) int {
 	switch unbounded := math.IsInf(low, 1); {
 	case unbounded && claimed == nil:
@@ -84,19 +84,19 @@ func compareBetween(low, high float64, claimed *big.Rat) int {
 	return 0
 }
 
-// A Cost is the part of a Result that only a cost claim has. In JSON its fields
+// A Cost is the part of a Result that only a cost property has. In JSON its fields
 // stand among those of the Result.
 type Cost struct {
 	Value Figure `json:"value"`
 	// Fraction spells Value if that is shown as a fraction, and ErrorBound is its Error.
 	Fraction   string  `json:"fraction,omitempty"`
 	ErrorBound float64 `json:"error_bound,omitempty"`
-	// Compare and Claimed are the comparison, if the claim makes one.
+	// Compare and Claimed are the comparison, if the property makes one.
 	Compare string  `json:"compare,omitempty"`
 	Claimed *Figure `json:"claimed,omitempty"`
 }
 
-// Stabilization is the part of a Result that only a stabilizes claim has.
+// Stabilization is the part of a Result that only a stabilizes property has.
 type Stabilization struct {
 	Configurations int64 `json:"configurations"`
 	Legitimate     int64 `json:"legitimate"`

@@ -15,7 +15,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// Options say what to check, and with what means. The zero value checks every
+// Options say what to check, and with what resources. The zero value checks every
 // property on all cores, with every reduction that preserves it.
 type Options struct {
 	// Only names the properties to check; none means all. Run-time errors are
@@ -37,7 +37,7 @@ type Options struct {
 	NoSymmetry, NoOrder bool
 	// KeepGoing decides every property, where the first violation would end the check.
 	KeepGoing bool
-	// Witnesses asks for the runs that show a reachable claim or attain a cost.
+	// Witnesses asks for the runs that show a reachable property or attain a cost.
 	Witnesses bool
 	// Abridge says that traces are only printed, so a very long run need keep only its ends.
 	Abridge bool
@@ -65,28 +65,33 @@ func DefaultMemory() int64 {
 	return int64(limit / 5 * 4)
 }
 
-func workerCount(asked int) int {
-	if asked <= 0 {
-		return runtime.GOMAXPROCS(0)
+func (o Options) withDefaults() Options {
+	if o.Workers <= 0 {
+		o.Workers = runtime.GOMAXPROCS(0)
 	}
-	return asked
+	if o.Memory <= 0 {
+		o.Memory = DefaultMemory()
+	}
+	return o
 }
 
-// selectClaims returns the indices of the named claims, in order of declaration.
-func selectClaims(info *system.Info, only []string) ([]int, error) {
+// selectProperties returns the indices of the named properties, in order of declaration.
+func selectProperties(info *system.Info, only []string) ([]int, error) {
 	var names []string
 	var selected []int
-	for i, claim := range info.Properties {
-		names = append(names, claim.Name)
-		if len(only) == 0 || slices.Contains(only, claim.Name) {
+	for i, property := range info.Properties {
+		names = append(names, property.Name)
+		if len(only) == 0 || slices.Contains(only, property.Name) {
 			selected = append(selected, i)
 		}
 	}
 	for _, name := range only {
 		switch {
-		case slices.Contains(names, name) || name == ErrorProperty || name == "unread": // without mail, none is unread
+		case slices.Contains(names, name) || name == ErrorProperty:
+		case name == "unread": // a model without messages has none unread
 		case slices.Contains(info.Omitted, name):
-			return nil, fmt.Errorf("the property %q is declared only for other parameters (see its \"when\"); change them, or leave it out", name)
+			return nil, fmt.Errorf("the property %q is declared only for other parameters (see its \"when\"); "+
+				"change them, or leave it out", name)
 		case name == "deadlock":
 			return nil, errors.New("deadlock is not checked in a model that uses final, stabilizes or terminates")
 		default:
@@ -101,5 +106,6 @@ func unknownProperty(name string, names []string) error {
 		return fmt.Errorf("unknown property %q: the spec has no properties", name)
 	}
 	closest := spelling.Closest(name, names)
-	return fmt.Errorf("unknown property %q; the closest is %q (the spec has %s)", name, closest, strings.Join(names, ", "))
+	all := strings.Join(names, ", ")
+	return fmt.Errorf("unknown property %q; the closest is %q (the spec has %s)", name, closest, all)
 }

@@ -3,9 +3,10 @@ package properties
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
+
+	"github.com/mc/mc/properties/internal/retrace"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
@@ -42,11 +43,13 @@ func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace
 	if !slices.Contains([]string{"", ErrorProperty, LimitProperty}, name) {
 		options.Only = []string{name}
 	}
-	claim := slices.IndexFunc(sys.Info().Properties, func(claim system.Property) bool { return claim.Name == name })
 	var replayed *Replayed
 	var failure error
-	_, err := attempt(ctx, sys, options, func(c *checker) error {
-		r := replayer{checker: c, stored: trace, claim: claim}
+	_, err := inSessions(ctx, sys, options, func(s *session) error {
+		r := replayer{session: s, stored: trace}
+		if id := slices.IndexFunc(s.properties, func(p *property) bool { return p.Name == name }); id >= 0 {
+			r.property = s.properties[id]
+		}
 		replayed, failure = r.replay()
 		if failure == nil && replayed.Trace != nil {
 			replayed.Shown, failure = r.show(show)
@@ -54,27 +57,28 @@ func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace
 		return failure
 	})
 	// For a check, being stopped is no error. Here it leaves nothing to report.
-	if err = cmp.Or(err, failure); err != nil {
+	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
 	return replayed, nil
 }
 
+// A replayer follows one stored trace.
 type replayer struct {
-	*checker
-	stored *counterexamples.Trace
-	claim  int // negative if the trace is about none of the system's claims
-	run    counterexamples.Run
+	*session
+	stored   *counterexamples.Trace
+	property *property // nil if the trace is about none of the system's
+	run      counterexamples.Run
 }
 
 func (r *replayer) replay() (*Replayed, error) {
-	var sighted *counterexamples.Finding
-	sought := r.sought()
+	var hit *counterexamples.Finding
+	watches := r.watches()
 	shows := func(step system.Step) (found bool, err error) {
-		sighted, err = r.sightingAt(sought, step)
-		return sighted != nil, err
+		hit, err = r.hitAt(watches, step)
+		return hit != nil, err
 	}
-	outcome, err := counterexamples.Search(r.ctx, r.info, r.narrator, r.stored, shows)
+	outcome, err := counterexamples.Search(r.ctx, r.info, r.retracer.Narrator, r.stored, shows)
 	if err != nil {
 		return nil, err
 	}
@@ -82,27 +86,27 @@ func (r *replayer) replay() (*Replayed, error) {
 	replayed := &Replayed{Runs: outcome.Refusal == nil, Step: len(r.run.Steps)}
 	var finding counterexamples.Finding
 	if outcome.Found {
-		finding = *sighted
+		finding = *hit
 		replayed.Inconclusive = finding.Property.Kind == LimitProperty
 		replayed.Violates = !finding.Witness && !replayed.Inconclusive
 		replayed.Reason = cmp.Or(finding.Headline, stillShows(finding))
 		replayed.Runs, err = r.runsWhole()
 	} else {
-		finding, err = r.judgeUnsighted(outcome, replayed)
+		finding, err = r.judgeWithoutHit(outcome, replayed)
 	}
 	if err == nil && (r.run.First != nil || r.run.Init != nil) {
-		replayed.Trace, err = r.trace(r.run, finding)
+		replayed.Trace, err = r.retracer.Trace(r.run, finding)
 	}
 	// A narrator that was stopped judges nothing, which must not pass for a verdict.
 	return replayed, cmp.Or(r.ctx.Err(), err)
 }
 
-// runsWhole reports whether the system allows the run beyond what was sighted.
+// runsWhole reports whether the system allows the run beyond the step that hit a watch.
 func (r *replayer) runsWhole() (bool, error) {
 	if len(r.run.Steps) >= len(r.stored.Steps) && r.stored.Ending != counterexamples.Loops {
 		return true, nil
 	}
-	_, refusal, err := counterexamples.Replay(r.ctx, r.info, r.narrator, r.stored)
+	_, refusal, err := counterexamples.Replay(r.ctx, r.info, r.retracer.Narrator, r.stored)
 	return refusal == nil, err
 }
 
@@ -113,37 +117,37 @@ func stillShows(finding counterexamples.Finding) string {
 	return "the run still violates " + finding.Property.Name
 }
 
-// sought lists what a single state or step of the run may show: its claim, if that is
-// watchable, and the mishaps. An edit may give an assertion another name.
-func (r *replayer) sought() []int {
-	var sought []int
-	if r.claim >= 0 && isWatchable(r.info.Properties[r.claim]) {
-		sought = append(sought, r.claim)
+// watches lists what a single state or step of the run may show: its property, if that has
+// a watch, and the errors. An edit may have given an assertion another name.
+func (r *replayer) watches() []retrace.Watch {
+	var list []*property
+	if r.property != nil && r.property.hasWatch() {
+		list = append(list, r.property)
 	}
-	for i, claim := range r.info.Properties {
-		if claim.Kind == system.Assertion && r.stored.Property.Name == "assert" && i != r.claim {
-			sought = append(sought, i)
+	for _, p := range r.properties {
+		if p.Kind == system.Assertion && r.stored.Property.Name == "assert" && p != r.property {
+			list = append(list, p)
 		}
 	}
-	return append(sought, mishaps...)
+	return watchesOf(list)
 }
 
-// sightingAt returns what a step, or the state after it, shows of the sought.
-func (r *replayer) sightingAt(sought []int, step system.Step) (*counterexamples.Finding, error) {
-	for _, claim := range sought {
-		if finding := r.onStep(claim, step); finding != nil {
+// hitAt returns what a step, or the state after it, shows of the first watch that it hits.
+func (r *replayer) hitAt(watches []retrace.Watch, step system.Step) (*counterexamples.Finding, error) {
+	for _, watch := range watches {
+		if finding := watch.OnStep(step); finding != nil {
 			return finding, nil
 		}
 	}
 	if step.Target == nil {
 		return nil, nil
 	}
-	_, status, err := r.narrator.Steps(r.ctx, step.Target)
+	_, status, err := r.retracer.Narrator.Steps(r.ctx, step.Target)
 	if err != nil {
 		return nil, err
 	}
-	for _, claim := range sought {
-		if finding := r.inState(claim, step.Target, status); finding != nil {
+	for _, watch := range watches {
+		if finding := r.retracer.InState(watch, step.Target, status); finding != nil {
 			return finding, nil
 		}
 	}
@@ -168,12 +172,13 @@ func (r *replayer) show(expressions []string) ([][]string, error) {
 			if r.run.State(i) == nil {
 				continue
 			}
-			value, err := r.narrator.Evaluate(r.run.State(i), expression)
+			value, err := r.retracer.Narrator.Evaluate(r.run.State(i), expression)
 			if err == nil {
-				column[i], works = value.Shifted(shift).String(), true
+				column[i] = value.Shifted(shift).String()
+				works = true
 				continue
 			}
-			if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
+			if isOutgrown(err) {
 				return nil, err
 			}
 			failure = cmp.Or(failure, err)

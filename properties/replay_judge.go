@@ -8,33 +8,38 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// judgeUnsighted judges a replay in which no single state or step showed anything. It
+// judgeWithoutHit judges a replay in which no single state or step showed anything. It
 // fills in the verdict, and returns the finding to show the run with.
-func (r *replayer) judgeUnsighted(
+func (r *replayer) judgeWithoutHit(
 	outcome counterexamples.Outcome, replayed *Replayed,
 ) (counterexamples.Finding, error) {
 	var finding counterexamples.Finding
-	doubt := outcome.Untried
+	doubt, ifHolds := outcome.Untried, ""
 	if refusal := outcome.Refusal; refusal != nil {
-		replayed.Step, replayed.Reason = refusal.Step, refusal.Why
+		replayed.Step = refusal.Step
+		replayed.Reason = refusal.Why
 	} else {
 		whole, err := r.judgeWhole(outcome)
 		if err != nil {
 			return finding, err
 		}
-		replayed.Violates, replayed.Reason = whole.violates, whole.Headline
+		replayed.Violates = whole.violates
+		replayed.Reason = whole.Headline
 		if whole.violates {
 			return whole.Finding, nil
 		}
-		finding.Ending, finding.Loop = whole.Ending, whole.Loop
+		finding.Ending = whole.Ending
+		finding.Loop = whole.Loop
 		doubt = cmp.Or(whole.doubt, doubt)
+		ifHolds = whole.ifHolds
 	}
 	if doubt != "" && r.stored.Property.Name != "" {
-		if err := r.checkAfresh(doubt, replayed); err != nil {
+		if err := r.checkAfresh(doubt, ifHolds, replayed); err != nil {
 			return finding, err
 		}
 		if replayed.Violates && replayed.Runs && r.stored.Property.Kind == system.CostProperty.String() {
-			finding.Property, finding.Headline = r.stored.Property, replayed.Reason
+			finding.Property = r.stored.Property
+			finding.Headline = replayed.Reason
 			finding.CountsFrom = outcome.CountsFrom
 		}
 		if replayed.Violates || replayed.Inconclusive {
@@ -43,7 +48,8 @@ func (r *replayer) judgeUnsighted(
 	}
 	open, err := r.leftOpen(outcome)
 	if open != "" {
-		replayed.Inconclusive, replayed.Reason = true, open
+		replayed.Inconclusive = true
+		replayed.Reason = open
 	}
 	return finding, err
 }
@@ -53,7 +59,7 @@ func (r *replayer) leftOpen(outcome counterexamples.Outcome) (string, error) {
 	if outcome.Open != "" || !outcome.OtherStart {
 		return outcome.Open, nil
 	}
-	program, err := r.open(system.View{})
+	program, err := r.system.Open(system.View{})
 	if err != nil {
 		return "", err
 	}
@@ -72,89 +78,49 @@ func (r *replayer) leftOpen(outcome counterexamples.Outcome) (string, error) {
 	return open, err
 }
 
-// A judgement is what a run that was followed to its end says of its property. The
-// finding's headline gives the reason.
-type judgement struct {
-	counterexamples.Finding
-	violates bool
-	// doubt, if not empty, says why this run cannot settle the property.
-	doubt string
-}
-
-// allRuns is the doubt about a figure or a probability, which needs no words.
-const allRuns = "it speaks of all runs"
-
+// judgeWhole judges a run that was followed to its end.
 func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err error) {
 	stored := r.stored.Finding
 	stored.Loop = r.run.Loop
-	name := stored.Property.Name
+	p, name := r.property, stored.Property.Name
 	j.Headline = "the run no longer violates " + name
 	switch {
 	case name == "":
 		j.Headline = "the run is about no property"
-	case r.claim < 0 && name == ErrorProperty:
+	case p == nil && name == ErrorProperty:
 		j.Headline = "the run no longer meets an error"
-	case r.claim < 0:
-	case r.info.Properties[r.claim].Kind.String() != stored.Property.Kind:
-		j.doubt = fmt.Sprintf("%s is now declared as %v", name, r.info.Properties[r.claim].Kind)
-	case r.info.Properties[r.claim].Kind == system.FinalStates:
-		// A run that is not over may yet end as badly.
-		j.doubt, err = r.unfairTo(r.run, len(r.run.Steps))
-	case isWatchable(r.info.Properties[r.claim]):
-		if stored.Witness {
-			j.Headline = "the run no longer bears out " + name
-		}
-	default:
-		j, err = r.judgeEndless(stored)
+	case p == nil:
+	case p.Kind.String() != stored.Property.Kind:
+		j.doubt = fmt.Sprintf("%s is now declared as %v", name, p.Kind)
+	case !p.hasWatch():
+		j, err = r.askDecider(stored)
 		if outcome.Several && j.doubt == "" {
 			j.doubt = "several runs fit the trace"
 		}
+	case p.needs.watch.Status == system.Final:
+		// A run that is not over may yet end as badly.
+		j.doubt, err = r.retracer.WhyUnfair(r.run, len(r.run.Steps))
+	case stored.Witness:
+		j.Headline = "the run no longer bears out " + name
 	}
 	return j, err
 }
 
-// judgeEndless judges a claim that no finite run shows.
-func (r *replayer) judgeEndless(stored counterexamples.Finding) (j judgement, err error) {
-	kind := r.info.Properties[r.claim].Kind
-	j.Ending, j.Loop = stored.Ending, stored.Loop
-	if kind == system.CostProperty {
-		j.doubt = allRuns
-		return j, nil
+// askDecider judges a property that no single state or step settles.
+func (r *replayer) askDecider(stored counterexamples.Finding) (judgement, error) {
+	if judge, can := r.property.decider.(runJudge); can {
+		return judge.judgeRun(r.session, r.property, r.run, stored)
 	}
-	loop := len(r.run.Steps)
-	if stored.Ending == counterexamples.Loops {
-		loop = stored.Loop
-	}
-	// Another loop, or a longer run, may be fair and show the same.
-	breaksClosure := kind == system.Stabilizes && stored.Ending == counterexamples.Reaches
-	if !breaksClosure {
-		j.doubt, err = r.unfairTo(r.run, loop)
-		if j.doubt != "" || err != nil {
-			j.Ending, j.Loop = counterexamples.Reaches, 0
-			return j, err
-		}
-	}
-	switch kind {
-	case system.Stabilizes:
-		j.Finding, j.violates, err = r.replayStabilization(r.claim, r.run, stored)
-	case system.Temporal:
-		j.Finding, j.violates, err = r.judgeForever(r.claim, r.run, loop)
-	default:
-		var avoids bool
-		j.Finding, avoids, err = r.judgeAvoidance(r.claim, r.run, stored)
-		if avoids {
-			j.doubt = allRuns
-		}
-	}
-	return j, err
+	return judgement{Finding: counterexamples.Finding{Ending: stored.Ending, Loop: stored.Loop}, doubt: allRuns}, nil
 }
 
 // openLoopMemory limits the check that follows a loop which no longer closes. What
 // keeps it open is often a counter without end, and replay must still return.
 const openLoopMemory = 16 << 20
 
-// checkAfresh gives the replay the verdict of a check of its property.
-func (r *replayer) checkAfresh(doubt string, replayed *Replayed) error {
+// checkAfresh gives the replay the verdict of a check of its property. Doubt and ifHolds
+// are as in a judgement.
+func (r *replayer) checkAfresh(doubt, ifHolds string, replayed *Replayed) error {
 	name := r.stored.Property.Name
 	options := Options{Only: r.options.Only, Memory: r.options.Memory, KeepGoing: true}
 	mayBeEndless := !replayed.Runs && !r.stored.Anywhere
@@ -172,7 +138,8 @@ func (r *replayer) checkAfresh(doubt string, replayed *Replayed) error {
 			result = &Result{Reason: report.Stopped.Reason()}
 		}
 	}
-	replayed.Violates, replayed.Inconclusive = result.Verdict == Violated, result.Verdict == Inconclusive
+	replayed.Violates = result.Verdict == Violated
+	replayed.Inconclusive = result.Verdict == Inconclusive
 	noRunEnds := result.Kind == system.FinalStates.String() && result.Trace == nil && report.Stopped == Finished
 	switch {
 	case replayed.Violates && noRunEnds:
@@ -188,8 +155,8 @@ func (r *replayer) checkAfresh(doubt string, replayed *Replayed) error {
 		replayed.Reason = fmt.Sprintf("checked afresh, %s is violated by another run", name)
 	case result.Cost != nil:
 		replayed.Reason = fmt.Sprintf("%s holds: it is %s", name, result.Value)
-	case doubt == allRuns:
-		replayed.Reason = "the run is possible, but has probability 0"
+	case ifHolds != "":
+		replayed.Reason = ifHolds
 	default:
 		replayed.Reason = fmt.Sprintf("checked afresh, %s holds", name)
 	}

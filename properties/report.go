@@ -121,7 +121,7 @@ func (r *Report) listUnfired(actions []system.Action, fired []bool) {
 	}
 }
 
-// The names, and the kinds, of the results that belong to no claim.
+// The names, and the kinds, of the results that belong to no property.
 const (
 	ErrorProperty = "error" // a run-time error: violated
 	LimitProperty = "limit" // something grew past what can be stored: inconclusive
@@ -152,10 +152,10 @@ type Result struct {
 	// Trace is a counterexample, or a witness if Options.Witnesses asked for one.
 	// Some violations have none, such as a state that cannot be reached.
 	Trace *counterexamples.Trace `json:"trace,omitempty"`
-	// Cost is set for a cost claim whose figure is known. It is embedded for the
+	// Cost is set for a cost property whose figure is known. It is embedded for the
 	// sake of JSON: test it for nil before reading its fields.
 	*Cost
-	// Stabilization is set for a stabilizes claim whose configurations were all judged.
+	// Stabilization is set for a stabilizes property whose configurations were all judged.
 	Stabilization *Stabilization `json:"stabilization,omitempty"`
 }
 
@@ -173,7 +173,8 @@ func (p Params) MarshalJSON() ([]byte, error) {
 		}
 		value := []byte(param.Value.String())
 		if kind := param.Value.Kind; kind != system.Int && kind != system.Bool {
-			if value, err = json.Marshal(string(value)); err != nil {
+			value, err = json.Marshal(string(value))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -91,7 +91,6 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	}
 	meter := a.meter(1)
 	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory
-	f.options.Abridge = showsOnlyEnds(f.format, f.style, f.traces)
 	f.options.Progress = func(p properties.Progress) { meter.Update("", p) }
 	found, err := properties.Simulate(ctx, system, f.options)
 	meter.Stop()

@@ -21,23 +21,24 @@ var (
 	ErrImprecise = errors.New("the runs are too long to prove the mean to nine digits")
 )
 
-// A Subject is a complete graph without cut edges, built with the view that
-// Widen asks for, and without reductions.
-type Subject struct {
+// An Input is a complete, labelled graph without cut edges or reductions. Its labels
+// have what NeedsMail and NeedsPicks ask for.
+type Input struct {
 	System  system.System
 	Graph   *explorer.Graph
 	Labels  []system.Label
 	Options explorer.Options // Workers must be positive
 }
 
-// Widen adds to a view what a cost needs.
-func Widen(view *system.View, cost *system.Cost) {
-	view.Labels = true
-	view.Mail = view.Mail || cost.Counter == system.Sent || cost.Counter == system.Time
-	view.Picks = view.Picks || isMean(cost)
+// NeedsMail reports whether a cost needs a graph that was built with View.Mail.
+func NeedsMail(cost *system.Cost) bool {
+	return cost.Counter == system.Sent || cost.Counter == system.Time
 }
 
-// IsDirect reports whether a cost is measured on the subject's own graph, with a
+// NeedsPicks reports whether a cost needs a graph that was built with View.Picks.
+func NeedsPicks(cost *system.Cost) bool { return isMean(cost) }
+
+// IsDirect reports whether a cost is measured on the input's own graph, with a
 // few bytes for each state.
 func IsDirect(cost *system.Cost) bool {
 	return !isMean(cost) && cost.Counter != system.Rounds && cost.Counter != system.Time
@@ -58,7 +59,7 @@ type Outcome struct {
 	Close func()
 }
 
-// A Run is a path through the subject's graph.
+// A Run is a path through the input's graph.
 type Run struct {
 	First explorer.ID
 	// Init counts the start edges into First that come before the run's own.
@@ -85,8 +86,8 @@ const (
 
 // Measure works out a cost. Apart from the errors of this package and the
 // model's, it may return the context's or a *memory.Error.
-func Measure(ctx context.Context, subject Subject, cost *system.Cost) (*Outcome, error) {
-	c, err := newCourse(ctx, subject, cost)
+func Measure(ctx context.Context, input Input, cost *system.Cost) (*Outcome, error) {
+	c, err := newCourse(ctx, input, cost)
 	if err != nil {
 		return nil, err
 	}
@@ -110,8 +111,8 @@ func Measure(ctx context.Context, subject Subject, cost *system.Cost) (*Outcome,
 // Avoid returns a run into a place where a fair scheduler can stay for ever
 // without meeting the goal, whatever is drawn. It returns nil if the goal is
 // reached with probability 1. The graph must have picks.
-func Avoid(ctx context.Context, subject Subject, goal system.AtomID) (*Run, error) {
-	c, err := newCourse(ctx, subject, &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal})
+func Avoid(ctx context.Context, input Input, goal system.AtomID) (*Run, error) {
+	c, err := newCourse(ctx, input, &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal})
 	if err != nil {
 		return nil, err
 	}

@@ -12,13 +12,13 @@ import (
 )
 
 // A course is a cost reduced to a graph with a price on each label: the
-// subject's own graph, or a product of it with what the counter must remember.
+// input's own graph, or a product of it with what the counter must remember.
 // A state of either has the same edges in the same order, unless it is a goal.
 type course struct {
 	*fair.Graph
-	subject Subject
-	cost    *system.Cost
-	base    *fair.Graph // the subject's
+	input Input
+	cost  *system.Cost
+	base  *fair.Graph // the input's
 
 	labels []system.Label
 	prices []uint32 // for each label
@@ -32,9 +32,9 @@ type course struct {
 	cleanups []func()
 }
 
-func newCourse(ctx context.Context, subject Subject, cost *system.Cost) (*course, error) {
-	base := fair.New(subject.Graph, subject.Labels)
-	c := &course{Graph: base, subject: subject, cost: cost, base: base, labels: subject.Labels, entries: base.StartEdges}
+func newCourse(ctx context.Context, input Input, cost *system.Cost) (*course, error) {
+	base := fair.New(input.Graph, input.Labels)
+	c := &course{Graph: base, input: input, cost: cost, base: base, labels: input.Labels, entries: base.StartEdges}
 	for _, label := range c.labels {
 		c.prices = append(c.prices, price(label, cost))
 	}

@@ -32,7 +32,7 @@ type shiftedKey struct {
 	by  int64
 }
 
-// mail is the messages in flight in each state of the subject.
+// mail is the messages in flight in each state of the input.
 type mail struct {
 	firsts  []uint64
 	letters []letter
@@ -84,10 +84,10 @@ const stretch = 256 // states for each narrator
 func (c *course) readMail(ctx context.Context) (_ *mail, err error) {
 	r := mailReader{
 		mail: &mail{shifted: map[shiftedKey]key{}}, course: c, keys: map[string]key{}, effectIDs: map[effectName]uint32{},
-		duplicates: strings.Contains(c.subject.System.Info().Assumptions.Network, "duplicating"),
+		duplicates: strings.Contains(c.input.System.Info().Assumptions.Network, "duplicating"),
 	}
-	for range min(c.subject.Options.Workers, 1+c.Len()/(16*stretch)) {
-		narrator, err := c.subject.System.Narrator()
+	for range min(c.input.Options.Workers, 1+c.Len()/(16*stretch)) {
+		narrator, err := c.input.System.Narrator()
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/mc/mc/properties/internal/fair"
 )
 
-// A state of a product has the subject's state in its low 32 bits. One more says
+// A state of a product has the input's state in its low 32 bits. One more says
 // that counting has yet to begin, and the rest are the counter's.
 const (
 	waitingBit = 32
@@ -31,7 +31,7 @@ type counter interface {
 	bits() int
 	// begin starts to count in a state that is no goal.
 	begin(state bitset.Set) bool
-	// step follows an edge of the subject. A goal remembers nothing.
+	// step follows an edge of the input. A goal remembers nothing.
 	step(source bitset.Set, edge int, target bitset.Set, goal bool) bool
 }
 
@@ -43,7 +43,7 @@ func (forgetful) begin(bitset.Set) bool                       { return false }
 func (forgetful) step(bitset.Set, int, bitset.Set, bool) bool { return true }
 
 // A product is a system.Program, so that the explorer builds it on all cores and
-// within the memory limit. Label 2n+1 is the subject's label n, and so is label
+// within the memory limit. Label 2n+1 is the input's label n, and so is label
 // 2n, but free of charge.
 type product struct {
 	*course
@@ -73,7 +73,7 @@ func (c *course) multiply(ctx context.Context) (waiting bitset.Set, err error) {
 	for i, label := range c.labels {
 		p.doubled, prices = append(p.doubled, label, label), append(prices, 0, c.prices[i])
 	}
-	graph, err := fair.Build(ctx, info, p, c.subject.Options, c.Budget().Used())
+	graph, err := fair.Build(ctx, info, p, c.input.Options, c.Budget().Used())
 	if err != nil {
 		return nil, err
 	}

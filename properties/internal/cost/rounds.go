@@ -21,7 +21,7 @@ type rounds struct {
 }
 
 func (c *course) newRounds(ctx context.Context) (*rounds, error) {
-	r := &rounds{graph: c.base, processes: len(c.subject.System.Info().Processes) + 1}
+	r := &rounds{graph: c.base, processes: len(c.input.System.Info().Processes) + 1}
 	r.words = len(bitset.New(counterBit + r.processes))
 	r.movers = make([]uint64, len(c.labels)*r.words)
 	enables := make([]uint64, len(r.movers))

@@ -145,7 +145,7 @@ func (c *course) runRound(ctx context.Context, edge int, allowed func(explorer.I
 	return c.project(ctx, entry, path, append([]int{edge}, back.Edges...), CostlyLoop)
 }
 
-// project returns the run of the subject that follows a path and a loop.
+// project returns the run of the input that follows a path and a loop.
 func (c *course) project(ctx context.Context, entry int, path fair.Path, loop []int, ending Ending) (*Run, error) {
 	run := &Run{First: path.First, Ending: ending}
 	if c.Graph != c.base {

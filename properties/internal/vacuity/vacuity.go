@@ -1,4 +1,6 @@
-package properties
+// Package vacuity finds out whether a property holds only because its premises, the left
+// sides of its implications and leadsto, are never true.
+package vacuity
 
 import (
 	"slices"
@@ -7,44 +9,47 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A vacuity finds out whether a claim that holds does so for want of a true premise.
+// Possible reports whether some fair run satisfies a formula, at its start or anywhere.
+type Possible func(f *system.Formula, anywhere bool) bool
+
+// A vacuity collects the premises of one property, and whether each is met.
 // Whatever it cannot decide counts as met, so that it says nothing rather than too much.
 type vacuity struct {
-	claim system.Property
-	atoms []system.Atom
-	flags []bool // for each of claim.Premises, whether the search met it
-	// possible reports whether some fair run satisfies a formula, at its start or anywhere.
-	possible func(f *system.Formula, anywhere bool) bool
+	property system.Property
+	atoms    []system.Atom
+	flags    []bool // for each of property.Premises, whether the search met it
+	possible Possible
 
 	texts []string        // of the premises, in order of appearance
 	met   map[string]bool // by text, so that one instance of a quantifier speaks for all
 }
 
-// noteVacuity amends the result of a claim, given the Fired of a complete search.
-// Only a temporal claim needs possible.
-func (c *checker) noteVacuity(claim int, fired []bool, possible func(*system.Formula, bool) bool) {
-	result := c.results[claim]
-	if result.Verdict != Holds {
-		return
-	}
+// Judge says whether property id, which holds, does so only because none of its premises is
+// ever true. The reason names the premises that are never true, and is empty if all are met.
+// Fired comes from a complete search of what [WatchPremises] returned. Only a property with
+// a formula needs possible.
+func Judge(info *system.Info, id int, fired []bool, possible Possible) (vacuous bool, reason string) {
+	property := info.Properties[id]
 	v := vacuity{
-		claim: c.info.Properties[claim], atoms: c.info.Atoms, possible: possible, met: map[string]bool{},
+		property: property, atoms: info.Atoms, flags: metPremises(info, id, fired), possible: possible,
+		met: map[string]bool{},
 	}
-	if len(v.claim.Premises) > 0 {
-		v.flags = c.metPremises(claim, fired)
-	}
-	switch v.claim.Kind {
-	case system.Temporal:
-		result.Vacuous = v.formula(v.claim.Formula, false) && len(v.texts) > 0
-	case system.Invariant, system.FinalStates:
-		result.Vacuous = v.condition(v.atoms[v.claim.Atom].Text)
-	case system.StepInvariant:
-		result.Vacuous = v.condition("")
+	where := ""
+	switch {
+	case property.Formula != nil:
+		vacuous = v.formula(property.Formula, false) && len(v.texts) > 0
+	case len(property.Premises) == 0:
+		return false, ""
+	case property.Atom == system.NoAtom:
+		vacuous = v.condition("")
+		where = " on a step"
 	default:
-		return
+		vacuous = v.condition(v.atoms[property.Atom].Text)
+		if property.Kind == system.FinalStates {
+			where = " in a final state"
+		}
 	}
-	result.Reason = v.reason(result.Vacuous)
-	c.results[claim] = result
+	return vacuous, v.reason(vacuous, where)
 }
 
 func (v *vacuity) note(text string, met bool) {
@@ -57,10 +62,11 @@ func (v *vacuity) note(text string, met bool) {
 // condition reports whether a condition, known by its text, holds vacuously.
 func (v *vacuity) condition(text string) bool {
 	found, vacuous := false, true
-	for i, premise := range v.claim.Premises {
+	for i, premise := range v.property.Premises {
 		if premise.In == text {
 			v.note(premise.Text, v.flags[i])
-			found, vacuous = true, vacuous && !v.flags[i] && !premise.Partial
+			found = true
+			vacuous = vacuous && !v.flags[i] && !premise.Partial
 		}
 	}
 	return found && vacuous
@@ -103,7 +109,7 @@ func (v *vacuity) neverMet(premise *system.Formula, anywhere bool) bool {
 }
 
 // reason names the premises that no instance meets.
-func (v *vacuity) reason(vacuous bool) string {
+func (v *vacuity) reason(vacuous bool, where string) string {
 	var unmet []string
 	for _, text := range slices.DeleteFunc(v.texts, func(text string) bool { return v.met[text] }) {
 		unmet = append(unmet, "“"+strings.Join(strings.Fields(text), " ")+"”")
@@ -119,11 +125,7 @@ func (v *vacuity) reason(vacuous bool) string {
 	default:
 		reason = strings.Join(unmet[:last], ", ") + " and " + unmet[last] + " never hold"
 	}
-	if v.claim.Kind == system.FinalStates {
-		reason += " in a final state"
-	} else if v.claim.Kind == system.StepInvariant {
-		reason += " on a step"
-	}
+	reason += where
 	if !vacuous {
 		return "in part vacuously: " + reason
 	}

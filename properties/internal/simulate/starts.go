@@ -1,4 +1,4 @@
-package properties
+package simulate
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 // A start is where a random run begins.
 type start struct {
 	state   system.State // nil if the start fails
-	failure int          // the claim or mishap that it then shows
+	failure int          // the ID of the watch that it then hits
 	// forks are the ways that were taken to it, if it was drawn and not listed.
 	forks []int64
 	drawn bool
@@ -45,9 +45,6 @@ func listStarts(ctx context.Context, worker system.Worker, words int) (startList
 		list.whole = !list.fails && !full && (batches < listedBatches || !canDraw)
 		return list.whole
 	})
-	if err == nil && list.whole && len(list.starts) == 0 {
-		err = ErrNoStart
-	}
 	return list, err
 }
 
@@ -80,7 +77,7 @@ func (l startList) pick(ctx context.Context, worker system.Worker, random *rand.
 	return picked, nil
 }
 
-// drawTries is how many runs of the start a flock may spend, once any start is known.
+// drawTries is how many runs of the start a task may spend, once any start is known.
 const drawTries = 4096
 
 // A drawer finds start states by taking random ways at the forks of the start. The
@@ -96,21 +93,22 @@ type drawer struct {
 	depth int
 }
 
-// round looks for one start. When a run is dropped, it draws the last few forks again,
-// since a constraint mostly follows the choice that it is about. If that gets no further
-// it gives up: half of the rounds at once, a quarter with twice the patience, and so on.
+// round looks for one start. When a constraint drops a run of init, it draws only the last
+// few forks again, since a constraint mostly follows the choice that it is about. It gives
+// up after some tries that get no deeper. Every second round allows twice as many tries,
+// every fourth round four times as many, and so on.
 func (d *drawer) round(ctx context.Context) (drawn start, found bool, err error) {
 	const mostUndone = 4
 	d.failedRounds++
 	patience := 1 << bits.TrailingZeros(d.failedRounds)
-	calm, rarity := d.calm()
+	biased, rarity := d.bias()
 	var forks []int64
 	for deepest, stalls := 0, 0; stalls < mostUndone*patience; stalls++ {
 		met := 0
 		batch, err := d.chooser.ChooseStart(ctx, func(ways int64) int64 {
 			if met == len(forks) {
 				way := d.random.Int64N(ways)
-				if deepest <= met && met < calm && d.random.IntN(rarity) > 0 {
+				if deepest <= met && met < biased && d.random.IntN(rarity) > 0 {
 					way = 0
 				}
 				forks = append(forks, way)
@@ -121,7 +119,8 @@ func (d *drawer) round(ctx context.Context) (drawn start, found bool, err error)
 		if err != nil {
 			return start{}, false, err
 		}
-		d.tries, d.depth = d.tries+1, max(d.depth, met)
+		d.tries++
+		d.depth = max(d.depth, met)
 		if len(batch.Failures) > 0 {
 			return start{failure: batch.Failures[0].Property, forks: forks, drawn: true}, true, nil
 		}
@@ -130,17 +129,18 @@ func (d *drawer) round(ctx context.Context) (drawn start, found bool, err error)
 			return start{state: slices.Clone(batch.Targets), forks: forks, drawn: true}, true, nil
 		}
 		if met > deepest {
-			deepest, stalls = met, 0
+			deepest = met
+			stalls = 0
 		}
 		forks = forks[:max(0, min(met-1, deepest-1-stalls/patience))]
 	}
 	return start{}, false, nil
 }
 
-// calm says at how many of its first forks a round takes the first way, except for one
-// time in rarity. Half of the rounds do so at none. With even draws alone, a budget such
+// bias says how many of a round's first forks are biased. Such a fork takes its first way,
+// except for one time in rarity. Half of the rounds have no bias. Without any, a budget such
 // as "one process is dead" would nearly always be spent on the first few processes.
-func (d *drawer) calm() (forks, rarity int) {
+func (d *drawer) bias() (forks, rarity int) {
 	if d.random.IntN(2) == 0 {
 		return 0, 1
 	}

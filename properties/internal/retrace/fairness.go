@@ -1,4 +1,4 @@
-package properties
+package retrace
 
 import (
 	"fmt"
@@ -10,12 +10,12 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// unfairTo says why a run may not repeat the steps after state loop for ever, or
+// WhyUnfair says why a run may not repeat the steps after state loop for ever, or
 // may not end there if it has no more. For a fair run it returns "".
-func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
+func (r *Retracer) WhyUnfair(run counterexamples.Run, loop int) (string, error) {
 	last := len(run.Steps)
 	if loop == last {
-		_, status, err := c.narrator.Steps(c.lasting, run.State(last))
+		_, status, err := r.Steps(run.State(last))
 		if err != nil || status&system.Final != 0 {
 			return "", err
 		}
@@ -24,7 +24,7 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	if !slices.Equal(run.State(loop), run.State(last)) {
 		return fmt.Sprintf("the run does not return to state %d", loop), nil
 	}
-	ledger := loopLedger{
+	tally := loopTally{
 		length:  last - loop,
 		streak:  map[system.ClassID]int{},
 		taken:   map[system.ClassID]bool{},
@@ -33,28 +33,28 @@ func (c *checker) unfairTo(run counterexamples.Run, loop int) (string, error) {
 	first := run.Shift(loop)
 	shift := first
 	for i, step := range run.Steps[loop:] {
-		steps, _, err := c.narrator.Steps(c.lasting, run.State(loop+i))
+		steps, _, err := r.Steps(run.State(loop+i))
 		if err != nil {
 			return "", err
 		}
-		ledger.enter(i, steps, step, shift)
+		tally.enter(i, steps, step, shift)
 		shift, err = system.AddEpochs(shift, step.Shift)
 		if err != nil {
 			return "", err
 		}
 	}
 	byName := func(a, b system.ClassID) int { return strings.Compare(a.String(), b.String()) }
-	for _, class := range slices.SortedFunc(maps.Keys(ledger.neglect), byName) {
+	for _, class := range slices.SortedFunc(maps.Keys(tally.neglect), byName) {
 		// If each turn ends with other epochs than it began with, no dated class recurs for ever.
-		if n := ledger.neglect[class]; !ledger.taken[class] && (!n.dated || shift == first) {
+		if n := tally.neglect[class]; !tally.taken[class] && (!n.dated || shift == first) {
 			return "the loop is not fair: " + class.String() + " " + n.how, nil
 		}
 	}
 	return "", nil
 }
 
-// A loopLedger notes what one turn of a loop does for each class, with its true epochs.
-type loopLedger struct {
+// A loopTally notes what one turn of a loop does for each class, with its true epochs.
+type loopTally struct {
 	length  int
 	streak  map[system.ClassID]int // in how many states it was enabled, from the first on
 	taken   map[system.ClassID]bool
@@ -68,7 +68,7 @@ type neglect struct {
 
 // enter notes state i of the loop, in which one of some steps is taken, and whose
 // epochs are shift less than the true ones.
-func (l *loopLedger) enter(i int, steps []system.Step, taken system.Step, shift int64) {
+func (l *loopTally) enter(i int, steps []system.Step, taken system.Step, shift int64) {
 	for _, step := range steps {
 		for _, class := range step.Label.Enables {
 			id := class.Shifted(shift)

@@ -1,0 +1,170 @@
+// Package retrace takes a path that a search found again, step by step, on the unreduced
+// system, and confirms that it shows what the search said. It asks only the narrator, so
+// a fault in a search or a reduction gives an error rather than a wrong trace.
+package retrace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/system"
+)
+
+// A Retracer turns paths into runs, and runs into traces. It is for one goroutine.
+type Retracer struct {
+	// Context should end a little after that of the search, so that what was found in
+	// time still gets its trace.
+	Context  context.Context
+	Info     *system.Info
+	Narrator system.Narrator
+	// Evaluated has the indices of the properties whose conditions the search evaluates.
+	Evaluated []int
+	// Memory is the limit of the whole check, in bytes.
+	Memory int64
+	// StopReason words the limit or signal that an error stands for. It returns "" for
+	// any other error, and for nil.
+	StopReason func(error) string
+	// Abridge says that a very long path need keep only its ends.
+	Abridge bool
+	// ManyStarts says that there may be too many start states to look one up.
+	ManyStarts bool
+}
+
+// Mismatch returns the error for a run that a search found and the narrator does not
+// confirm. No verdict is better than one that rests on such a run.
+func Mismatch(format string, args ...any) error {
+	return fmt.Errorf("internal error: a run does not replay: "+format, args...)
+}
+
+// leastRunMemory keeps ordinary runs whole under any limit.
+const leastRunMemory = 16 << 20
+
+var errLongRun = &system.MemoryError{What: "telling a long run"}
+
+// runMemory is what the steps of a run may take, and the trace made of them too.
+// The search may still hold its states meanwhile.
+func (r *Retracer) runMemory() int64 { return max(r.Memory/4, leastRunMemory) }
+
+// Steps returns the steps from a state, and its status.
+func (r *Retracer) Steps(state system.State) ([]system.Step, system.Status, error) {
+	return r.Narrator.Steps(r.Context, state)
+}
+
+// Trace describes a run in full or, if time or memory runs out, describes its ends.
+func (r *Retracer) Trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
+	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
+		// Looking up the start takes time, so the beginning is dropped if there is none.
+		lacksStart := run.Beginning != nil && run.Beginning.Init == nil && !run.Beginning.Anywhere
+		if lacksStart && (r.ManyStarts || r.Context.Err() != nil) {
+			run.Beginning = nil
+		}
+		return counterexamples.Build(system.WithMemory(ctx, memory), r.Info, r.Narrator, run, finding)
+	}
+	if run.Omitted.Steps > 0 {
+		run = run.End(run.Omitted.Why)
+	}
+	trace, err := build(r.Context, r.runMemory())
+	if reason := r.StopReason(err); reason != "" {
+		run = run.End(reason)
+		trace, err = build(r.Context, math.MaxInt64)
+	}
+	if err != nil && r.Context.Err() != nil {
+		return build(context.WithoutCancel(r.Context), math.MaxInt64)
+	}
+	return trace, err
+}
+
+// Follow returns the run whose step i takes edge offsets[i] of its state. Its callers
+// judge every step, so a run that does not fit in memory is an error.
+func (r *Retracer) Follow(first system.State, offsets []int) (counterexamples.Run, error) {
+	pick := func(i int, _ []system.Step) (int, error) { return offsets[i], nil }
+	run, err := r.record(first, len(offsets), r.runMemory(), pick)
+	if err == nil && run.Omitted.Steps > 0 {
+		err = errLongRun
+	}
+	return run, err
+}
+
+// through returns a run through the given states or, unless represent is nil, through
+// states that it maps to them.
+func (r *Retracer) through(path []system.State, represent func(system.State) error) (counterexamples.Run, error) {
+	memory := r.runMemory()
+	if r.Abridge {
+		memory = leastRunMemory
+	}
+	return r.record(path[0], len(path)-1, memory, func(i int, steps []system.Step) (int, error) {
+		for at, step := range steps {
+			if step.Target == nil || step.Label.Cut {
+				continue
+			}
+			same, err := standsFor(path[i+1], step.Target, represent)
+			if same || err != nil {
+				return at, err
+			}
+		}
+		return -1, nil
+	})
+}
+
+// standsFor reports whether a stored state is the representative of a real one.
+func standsFor(stored, state system.State, represent func(system.State) error) (bool, error) {
+	if represent == nil {
+		return slices.Equal(stored, state), nil
+	}
+	representative := slices.Clone(state)
+	err := represent(representative)
+	return slices.Equal(stored, representative), err
+}
+
+// record returns a run of some length. For each step, pick chooses among the steps of the
+// state before it. Of a run that does not fit in memory, it returns the ends.
+func (r *Retracer) record(
+	first system.State, length int, memory int64, pick func(i int, steps []system.Step) (int, error),
+) (counterexamples.Run, error) {
+	recorder := counterexamples.NewRecorder(first, length, memory, r.StopReason(errLongRun))
+	for i := range length {
+		steps, _, err := r.Steps(recorder.State(len(recorder.Steps)))
+		if err != nil {
+			return recorder.Run, err
+		}
+		at, err := pick(i, steps)
+		if err != nil {
+			return recorder.Run, err
+		}
+		if at < 0 || at >= len(steps) || steps[at].Target == nil || steps[at].Label.Cut {
+			return recorder.Run, Mismatch("step %d is missing", i+1)
+		}
+		recorder.Add(steps[at])
+	}
+	return recorder.Run, nil
+}
+
+// StartInOrbit returns a start state that represent maps to the given representative.
+// Init need not be symmetric, so the representative itself may be no start state.
+func (r *Retracer) StartInOrbit(representative system.State, represent func(system.State) error) (system.State, error) {
+	var first system.State
+	var failed error
+	look := func(step system.Step) bool {
+		if step.Target == nil {
+			return true
+		}
+		var same bool
+		same, failed = standsFor(representative, step.Target, represent)
+		if same {
+			first = step.Target
+		}
+		return first == nil && failed == nil
+	}
+	// Describing every start is slow, so the likely one is asked for first.
+	for _, into := range []system.State{representative, nil} {
+		err := r.Narrator.Starts(r.Context, into, look)
+		if err != nil || failed != nil || first != nil {
+			return first, cmp.Or(err, failed)
+		}
+	}
+	return nil, Mismatch("its start is missing")
+}

@@ -1,0 +1,91 @@
+package properties
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/cost"
+	"github.com/mc/mc/properties/internal/retrace"
+)
+
+// almostSurely holds if its condition comes true with probability 1, under every fair scheduler.
+type almostSurely struct{}
+
+func (almostSurely) needs(system.Property, system.Assumptions) needs {
+	return needs{graph: true, picks: true}
+}
+
+func (k almostSurely) decide(e evidence, p *property) (Result, error) {
+	path, err := cost.Avoid(e.ctx, costInput(e), p.Atom)
+	if err != nil {
+		return Result{}, err
+	}
+	if path == nil {
+		return Result{Verdict: Holds}, nil
+	}
+	e.ledger.foundViolation(p.id)
+	example, err := followCostRun(e, p, path)
+	if err != nil {
+		return Result{}, err
+	}
+	j, err := k.avoids(e.retracer, p, example.Run, example.Finding)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := j.violation(e.retracer, example.Run)
+	if driftMayBeUndone(result.Trace, e.graph.labels) {
+		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
+	}
+	return result, err
+}
+
+func (k almostSurely) judgeRun(
+	s *session, p *property, run counterexamples.Run, stored counterexamples.Finding,
+) (judgement, error) {
+	j, err := k.avoids(s.retracer, p, run, stored)
+	if j.violates {
+		// One run that avoids the goal does not show that a scheduler can force it.
+		j.violates = false
+		j.doubt = allRuns
+		j.ifHolds = "the run is possible, but has probability 0"
+	}
+	return j, err
+}
+
+func (almostSurely) avoids(
+	r *retrace.Retracer, p *property, run counterexamples.Run, stored counterexamples.Finding,
+) (judgement, error) {
+	goal := r.Info.Atoms[p.Atom].Text
+	ifLoops := "from the loop on, a fair scheduler can avoid " + goal + " whatever is drawn"
+	return judgeAvoidance(r, p, run, stored, ifLoops, "the run ends without "+goal)
+}
+
+// driftMayBeUndone reports whether a loop is fair only if the epochs go on rising or
+// falling, while draws could bring them back. A scheduler that cannot steer the draws
+// may then meet each epoch again and again, and have to be fair to it.
+func driftMayBeUndone(trace *counterexamples.Trace, labels []system.Label) bool {
+	some := func(test func(system.Label) bool) bool { return slices.ContainsFunc(labels, test) }
+	draws := func(l system.Label) bool {
+		return slices.ContainsFunc(l.Picks, func(pick system.Pick) bool { return pick.Random })
+	}
+	rises := func(l system.Label) bool { return l.Shift > 0 && len(l.Movers) > 0 }
+	falls := func(l system.Label) bool { return l.Shift < 0 && len(l.Movers) > 0 }
+	return some(system.Label.Dated) && some(draws) && some(rises) && some(falls) && drifts(trace)
+}
+
+// drifts reports whether a trace ends in a loop that shifts the epochs.
+func drifts(trace *counterexamples.Trace) bool {
+	if trace == nil || trace.Ending != counterexamples.Loops {
+		return false
+	}
+	var entry, last system.Snapshot
+	for i, state := range trace.States() {
+		last = state
+		if i == trace.Loop {
+			entry = last
+		}
+	}
+	return !reflect.DeepEqual(entry, last)
+}

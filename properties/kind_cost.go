@@ -1,0 +1,174 @@
+package properties
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/cost"
+	"github.com/mc/mc/properties/internal/retrace"
+)
+
+// costFigure works out what runs cost, and compares that with the figure that is claimed.
+type costFigure struct{}
+
+func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs {
+	c := p.Cost
+	// A pass over the configurations counts edges. A crash is an edge but no step.
+	faultless := assumptions.Faults == "" || assumptions.Faults == "none"
+	mostSteps := c.Aggregate == system.Max && c.Counter == system.Steps && c.Only == ""
+	fromStartToGoal := c.From == system.NoAtom && c.Until != system.NoAtom
+	return needs{
+		graph: true, mail: cost.NeedsMail(c), picks: cost.NeedsPicks(c),
+		compact: func() bool { return cost.IsDirect(c) },
+		pass:    faultless && mostSteps && fromStartToGoal, goal: c.Until,
+	}
+}
+
+func (costFigure) decide(e evidence, p *property) (Result, error) {
+	if e.pass != nil {
+		worst := e.pass.worstCase()
+		return withCostTrace(e, p, compareCost(p.Cost, worst, worst), func() (*retrace.Example, error) {
+			return worstCaseRun(e, p)
+		})
+	}
+	outcome, err := cost.Measure(e.ctx, costInput(e), p.Cost)
+	switch {
+	case errors.Is(err, cost.ErrNoSource):
+		return Result{Verdict: Violated, Reason: err.Error()}, nil
+	case errors.Is(err, cost.ErrImprecise):
+		return Result{Reason: err.Error()}, nil
+	case err != nil:
+		return Result{}, err
+	}
+	defer outcome.Close()
+	result := compareCost(p.Cost, outcome.Low, outcome.High)
+	if outcome.Run == nil {
+		return result, nil
+	}
+	return withCostTrace(e, p, result, func() (*retrace.Example, error) {
+		path, err := outcome.Run(e.ctx)
+		if err != nil {
+			return nil, err
+		}
+		return followCostRun(e, p, path)
+	})
+}
+
+func costInput(e evidence) cost.Input {
+	return cost.Input{System: e.system, Graph: e.graph.Graph, Labels: e.graph.labels, Options: e.resources()}
+}
+
+// satisfiedBy has, for each result of compareBetween, the comparisons that are then true.
+var satisfiedBy = map[int][]string{
+	-1: {"<", "<=", "!="},
+	0:  {"==", "<=", ">="},
+	1:  {">", ">=", "!="},
+}
+
+// compareCost compares a figure that lies between low and high with the claimed one.
+func compareCost(c *system.Cost, low, high float64) Result {
+	figure := figureBetween(low, high)
+	result := Result{Verdict: Holds, Cost: &Cost{Value: figure, ErrorBound: figure.Error, Compare: c.Compare}}
+	if figure.Fraction != nil && !figure.Fraction.IsInt() {
+		result.Fraction = figure.String()
+	}
+	if c.Compare == "" {
+		return result
+	}
+	result.Claimed = &Figure{Value: math.Inf(1), Fraction: c.Claimed}
+	if c.Claimed != nil {
+		result.Claimed.Value, _ = c.Claimed.Float64()
+	}
+	if !slices.Contains(satisfiedBy[compareBetween(low, high, c.Claimed)], c.Compare) {
+		result.Verdict = Violated
+		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", figure, c.Compare, result.Claimed)
+	}
+	return result
+}
+
+// withCostTrace adds to a result the run that attains its figure, if that is wanted.
+// If a limit keeps the run from being shown, the figure still stands.
+func withCostTrace(e evidence, p *property, result Result, find func() (*retrace.Example, error)) (Result, error) {
+	unbounded := result.Value.Unbounded()
+	if !e.options.Witnesses && result.Verdict != Violated && !unbounded {
+		return result, nil
+	}
+	example, err := find()
+	if err == nil {
+		finding := example.Finding
+		finding.Witness = result.Verdict == Holds
+		finding.Headline = cmp.Or(finding.Headline, costHeadline(e.info, p.Cost, result.Value))
+		if result.Reason == "" && unbounded {
+			result.Reason = finding.Headline
+		}
+		result.Trace, err = e.retracer.Trace(example.Run, finding)
+	}
+	if err := e.ledger.absorb(err); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+const costlyLoopHeadline = "each turn of the loop adds to the cost"
+
+func costHeadline(info *system.Info, c *system.Cost, figure Figure) string {
+	switch {
+	case !figure.Unbounded():
+		return "the run costs " + figure.String()
+	case c.Until != system.NoAtom:
+		return "the run never reaches " + info.Atoms[c.Until].Text
+	}
+	return "no fair run stops paying"
+}
+
+// followCostRun retraces a run of the graph.
+func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, error) {
+	finding := counterexamples.Finding{Property: p.inTrace(), CountsFrom: path.CountsFrom}
+	switch path.Ending {
+	case cost.AtRest:
+		finding.Ending = counterexamples.Final
+	case cost.CostlyLoop:
+		finding.Headline = costlyLoopHeadline
+		fallthrough
+	case cost.FairLoop:
+		finding.Ending = counterexamples.Loops
+		finding.Loop = path.Loop
+	}
+	run, err := e.retracer.Follow(e.graph.State(path.First), path.Edges)
+	if err != nil {
+		return nil, err
+	}
+	// Start edges into one state may differ in what they cost.
+	earlier := path.Init
+	err = e.retracer.Narrator.Starts(e.retracer.Context, run.First, func(step system.Step) bool {
+		if step.Target != nil {
+			run.Init = &step
+			earlier--
+		}
+		return earlier >= 0
+	})
+	return &retrace.Example{Run: run, Finding: finding}, err
+}
+
+// worstCaseRun retraces the run of a pass that takes the most steps.
+func worstCaseRun(e evidence, p *property) (*retrace.Example, error) {
+	path, err := e.pass.Worst(e.ctx)
+	if err != nil {
+		return nil, err
+	}
+	example, err := followPassRun(e.retracer, p, path)
+	if err != nil {
+		return nil, err
+	}
+	if path.Loops {
+		example.Finding.Headline = costlyLoopHeadline
+	} else if e.pass.Stuck != nil {
+		example.Finding.Ending = counterexamples.Final
+	}
+	return example, nil
+}

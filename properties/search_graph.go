@@ -1,0 +1,177 @@
+package properties
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/ltl"
+	"github.com/mc/mc/properties/internal/retrace"
+	"github.com/mc/mc/properties/internal/vacuity"
+)
+
+// A labelledGraph is a complete state graph of the unreduced system.
+type labelledGraph struct {
+	*explorer.Graph
+	labels []system.Label
+	// These are made when the first property needs them.
+	logic func() *ltl.Checker
+	cuts  func() (cuts, error)
+}
+
+func newLabelledGraph(s *session, g *explorer.Graph, labels []system.Label) *labelledGraph {
+	return &labelledGraph{
+		Graph: g, labels: labels,
+		logic: sync.OnceValue(func() *ltl.Checker { return ltl.NewChecker(g, labels, s.resources()) }),
+		cuts:  sync.OnceValues(func() (cuts, error) { return findCuts(s.ctx, g, labels) }),
+	}
+}
+
+// A graphSearch builds one labelled graph, and decides properties on it.
+type graphSearch struct{ *session }
+
+// check decides the properties that need the graph. The same search serves the safety ones.
+func (s graphSearch) check(safety, graphed []*property) error {
+	view := system.View{Properties: idsOf(safety, graphed), Labels: true}
+	for _, p := range graphed {
+		view.Mail = view.Mail || p.needs.mail
+		view.Picks = view.Picks || p.needs.picks
+	}
+	var watched []*property
+	for _, id := range view.Properties {
+		if p := s.properties[id]; p.hasWatch() {
+			watched = append(watched, p)
+		}
+	}
+	program, err := s.system.Open(view)
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	search := safetySearch(s)
+	options := s.searchOptions("exploring")
+	options.View = view
+	info, watching := vacuity.WatchPremises(s.info, program)
+	g, err := explorer.BuildGraph(s.ctx, info, watching, search.matches(watched), options)
+	if err != nil {
+		return err
+	}
+	closeGraph := sync.OnceFunc(g.Close)
+	defer closeGraph()
+	found, err := search.confirmHits(watched, program, g.Result)
+	if err != nil {
+		return err
+	}
+	if err := search.record(watched, found); err != nil {
+		return err
+	}
+	_, open := partition(graphed, func(p *property) bool {
+		_, hit := found.examples[p.id]
+		return hit
+	})
+	if g.End == explorer.Complete && s.ledger.gap() == "" {
+		return s.decideAll(open, g)
+	}
+	if s.ledger.report.Stopped == AtViolation || found.examples[system.RunTimeError] != nil && !s.options.KeepGoing {
+		return nil
+	}
+	closeGraph()
+	return s.salvage(safety, open, program, g)
+}
+
+// salvage decides what it can after a graph that could not be finished, and is closed.
+func (s graphSearch) salvage(safety, open []*property, program system.Program, g *explorer.Graph) error {
+	if g.End == explorer.OutOfMemory {
+		for _, p := range open {
+			s.ledger.set(p.id, Result{Reason: graphReason(p, g)})
+		}
+	}
+	if err := nearbySearch(s).refute(open, program, g.States); err != nil {
+		return err
+	}
+	// The states alone may fit.
+	if g.End == explorer.OutOfMemory && len(safety) > 0 && s.ledger.gap() == "" {
+		return safetySearch(s).check(safety)
+	}
+	return nil
+}
+
+func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
+	labels, err := s.labelsOf(g)
+	if err != nil {
+		return err
+	}
+	e := evidence{session: s.session, status: g.Status, graph: newLabelledGraph(s.session, g, labels)}
+	for _, p := range list {
+		s.announce(p)
+		if e.status&system.Cut != 0 && !p.needs.acceptsCuts {
+			s.ledger.set(p.id, Result{Reason: "a bound cut some runs short"})
+			continue
+		}
+		result, err := p.decider.decide(e, p)
+		if errors.Is(err, system.ErrEpochRange) {
+			s.ledger.pastEpochRange(p.id)
+			continue
+		}
+		if err := s.ledger.enter(p, result, err); err != nil {
+			return err
+		}
+	}
+	// Where a limit leaves it open, a premise counts as possible.
+	possible := func(f *system.Formula, anywhere bool) bool {
+		if anywhere {
+			f = f.Eventually()
+		}
+		impossible, err := e.graph.logic().Excludes(s.ctx, f)
+		return !impossible || err != nil
+	}
+	// This comes last, so that it takes no time from a verdict.
+	for _, p := range list {
+		s.noteVacuity(p, g.Fired, possible)
+	}
+	return nil
+}
+
+// labelsOf returns the labels of a complete graph. Those from a checkpoint may lack
+// their shifts and have only the names of their classes, so the narrator tells one
+// edge of each again.
+func (s graphSearch) labelsOf(g *explorer.Graph) ([]system.Label, error) {
+	labels := g.Labels()
+	doubtful := func(l system.Label) bool { return l.Dated() || l.HasNamedClass() }
+	if g.Resumed == 0 || !slices.ContainsFunc(labels, doubtful) {
+		return labels, nil
+	}
+	renewed := make([]bool, len(labels))
+	for state := range explorer.ID(g.Len()) {
+		if state%(1<<16) == 0 && s.ctx.Err() != nil {
+			return nil, s.ctx.Err()
+		}
+		first, end := g.Edges(state)
+		var steps []system.Step
+		for edge := first; edge < end; edge++ {
+			id := g.Label(edge)
+			if renewed[id] {
+				continue
+			}
+			if steps == nil {
+				var err error
+				steps, _, err = s.retracer.Narrator.Steps(s.ctx, g.State(state))
+				if err != nil {
+					return nil, err
+				}
+			}
+			if len(steps) < end-first {
+				return nil, retrace.Mismatch("a saved state has lost a step")
+			}
+			label, told := &labels[id], steps[edge-first].Label
+			label.Enables = told.Enables
+			label.Takes = told.Takes
+			label.Owes = told.Owes
+			label.Shift = told.Shift
+			renewed[id] = true
+		}
+	}
+	return labels, nil
+}

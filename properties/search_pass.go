@@ -1,0 +1,176 @@
+package properties
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/retrace"
+	"github.com/mc/mc/properties/internal/stabilize"
+	"github.com/mc/mc/properties/internal/vacuity"
+)
+
+// A configurationPass is what a pass over all configurations found.
+type configurationPass struct {
+	*stabilize.Result
+	inputs []string // the variables that no action assigns
+}
+
+// worstCase is the most steps from a configuration to the goal.
+func (p *configurationPass) worstCase() float64 {
+	if p.Unbounded > 0 {
+		return math.Inf(1)
+	}
+	return float64(len(p.Histogram) - 1)
+}
+
+// followPassRun retraces a run that a pass found.
+func followPassRun(r *retrace.Retracer, p *property, path *stabilize.Run) (*retrace.Example, error) {
+	finding := counterexamples.Finding{Property: p.inTrace()}
+	if path.Loops {
+		finding.Ending = counterexamples.Loops
+	}
+	run, err := r.Follow(path.First, path.Edges)
+	run.Anywhere = true
+	return &retrace.Example{Run: run, Finding: finding}, err
+}
+
+// A passSearch decides properties by passes over all configurations, reachable or not.
+type passSearch struct{ *session }
+
+// check decides one property by a pass of its own.
+func (s passSearch) check(p *property) error {
+	space, err := s.system.Configurations(s.ctx)
+	if err == nil {
+		_, err = s.makePass(space, []*property{p}, nil)
+	}
+	return s.ledger.leaveOpenFor(err, p)
+}
+
+// checkAll decides all properties without a graph, and reports whether it could. That is so
+// if the configurations are the start states, and a pass serves all but the safety properties.
+func (s passSearch) checkAll(safety, graphed, passOnly []*property) (done bool, err error) {
+	todo := slices.Concat(passOnly, graphed)
+	if len(todo) == 0 || slices.ContainsFunc(todo, func(p *property) bool { return !p.needs.pass }) {
+		return false, nil
+	}
+	space, err := s.system.Configurations(s.ctx)
+	if isOutgrown(err) || err != nil && len(passOnly) > 0 {
+		return false, err
+	}
+	if err != nil || !space.AllStart {
+		return false, nil
+	}
+	observed, _ := partition(safety, passObserves)
+	var last *stabilize.Result
+	for len(todo) > 0 && s.ledger.gap() == "" {
+		goal := todo[0].needs.goal
+		var sharing []*property
+		sharing, todo = partition(todo, func(p *property) bool { return p.needs.goal == goal })
+		last, err = s.makePass(space, sharing, observed)
+		if err != nil {
+			_ = s.ledger.leaveOpenFor(err, sharing...) // a limit ends the check too
+			return true, err
+		}
+	}
+	if s.ledger.gap() != "" {
+		return true, nil
+	}
+	return true, s.decideSafety(last, safety)
+}
+
+// passObserves reports whether a pass can show that no state hits a safety property's watch.
+// A pass keeps only the union of the statuses, the failures, and the atoms that are always true.
+func passObserves(p *property) bool {
+	watch := p.needs.watch
+	return watch.Atom == system.NoAtom || !watch.Want && watch.Status == 0
+}
+
+// neverHit reports whether a pass showed that no state hits a safety property's watch.
+func neverHit(pass *stabilize.Result, p *property) bool {
+	watch := p.needs.watch
+	if !passObserves(p) || pass.Failed[p.id] || pass.Status&watch.Status != 0 {
+		return false
+	}
+	return watch.Atom == system.NoAtom || watch.Atom.In(pass.Always)
+}
+
+// decideSafety takes the counts, and the safety properties that are never hit, from a pass
+// over all reachable states. Only the others need a search.
+func (s passSearch) decideSafety(pass *stabilize.Result, safety []*property) error {
+	search := safetySearch{s.session}
+	if pass.Status&system.Cut != 0 {
+		return search.check(safety)
+	}
+	settled, open := partition(safety, func(p *property) bool { return neverHit(pass, p) })
+	if err := search.decideUnhit(settled, pass.Status, pass.Fired); err != nil {
+		return err
+	}
+	if len(open) > 0 {
+		return search.check(open)
+	}
+	report := s.ledger.report
+	report.States = pass.Configurations
+	report.Transitions = pass.Transitions
+	report.Depth = 0
+	report.listUnfired(s.info.Actions, pass.Fired)
+	return nil
+}
+
+// makePass makes one pass, and decides properties that have the same goal. The observed
+// ones are only evaluated. The pass that it returns is closed.
+func (s passSearch) makePass(space *system.Space, sharing, observed []*property) (*stabilize.Result, error) {
+	view := system.View{Properties: idsOf(sharing, observed), Loops: true}
+	program, err := s.system.Open(view)
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	options := s.searchOptions("checking " + sharing[0].Name)
+	info, watching := vacuity.WatchPremises(s.info, program)
+	pass, err := stabilize.Search(s.ctx, info, space, watching, sharing[0].needs.goal, options)
+	if err != nil {
+		return nil, err
+	}
+	defer pass.Close()
+	if pass.FailsIn != nil {
+		return pass, s.recordError(pass, view.Properties)
+	}
+	e := evidence{session: s.session, status: pass.Status, pass: &configurationPass{pass, space.Inputs}}
+	sometimesFalse := func(bound system.AtomID) bool { return !bound.In(pass.Always) }
+	for _, p := range sharing {
+		s.announce(p)
+		if pass.Status&system.Cut != 0 || slices.ContainsFunc(p.Within, sometimesFalse) {
+			s.ledger.report.WithinBounds = true
+			s.ledger.set(p.id, Result{Reason: "some configurations lie outside a bound"})
+			continue
+		}
+		result, err := p.decider.decide(e, p)
+		if err := s.ledger.enter(p, result, err); err != nil {
+			return nil, err
+		}
+	}
+	return pass, nil
+}
+
+// recordError shows the run-time error or the limit that ended a pass.
+func (s passSearch) recordError(pass *stabilize.Result, evaluated []int) error {
+	if s.ledger.has(pass.Failure) {
+		return nil
+	}
+	// Other properties are not evaluated in arbitrary configurations.
+	retracer := *s.retracer
+	retracer.Evaluated = evaluated
+	watch := errorWatches[slices.IndexFunc(errorWatches, func(w retrace.Watch) bool { return w.ID == pass.Failure })]
+	example, err := retracer.Confirm(watch, []system.State{pass.FailsIn}, nil)
+	if err != nil {
+		return err
+	}
+	if example == nil {
+		return retrace.Mismatch("it does not show %s", watch.Property.Name)
+	}
+	example.Run.Anywhere = true
+	defer s.ledger.stopAtHit()
+	return safetySearch{s.session}.recordExamples(errorWatches, retrace.Examples{watch.ID: example})
+}

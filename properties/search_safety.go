@@ -1,0 +1,198 @@
+package properties
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/retrace"
+	"github.com/mc/mc/properties/internal/vacuity"
+)
+
+// A safetySearch has the explorer look out for the watches of some properties, and turns
+// what hits them into results.
+type safetySearch struct{ *session }
+
+// An exploration is what one search found. Its Result is closed, or belongs to a graph.
+type exploration struct {
+	*explorer.Result
+	reductions system.Reductions
+	// examples has an entry for each watch that was hit. That of a witness is nil unless
+	// witnesses are wanted.
+	examples retrace.Examples
+}
+
+// check decides safety properties, with the permitted reductions.
+func (s safetySearch) check(list []*property) error {
+	reduce := system.Reductions{Symmetry: !s.options.NoSymmetry, Order: !s.options.NoOrder}
+	found, err := s.explore(list, s.matches(list), reduce, s.searchOptions("exploring"))
+	if err != nil {
+		return err
+	}
+	if found.reductions.Order {
+		found, err = shortener{s}.shorten(list, found)
+		if err != nil {
+			return err
+		}
+	}
+	return s.record(list, found)
+}
+
+// matches returns what the explorer is to look out for, in the order of watchesOf.
+// A search ends early only after a violation, so that a pass has exact counts.
+func (s safetySearch) matches(list []*property) []explorer.Watch {
+	watches := watchesOf(list)
+	refutable := slices.ContainsFunc(watches, retrace.Watch.Refutes)
+	var matches []explorer.Watch
+	for _, watch := range watches {
+		match := watch.Match
+		match.Stop = !s.options.KeepGoing && !watch.Witness
+		match.Passive = !refutable || watch.IsError()
+		matches = append(matches, match)
+	}
+	return matches
+}
+
+// explore makes one search. The matches are in the order of watchesOf.
+func (s safetySearch) explore(
+	list []*property, matches []explorer.Watch, reduce system.Reductions, options explorer.Options,
+) (*exploration, error) {
+	options.View = system.View{Properties: idsOf(list), Reduce: reduce}
+	program, err := s.system.Open(options.View)
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	info, watching := vacuity.WatchPremises(s.info, program)
+	result, err := explorer.Search(s.ctx, info, watching, matches, options)
+	if err != nil {
+		return nil, err
+	}
+	defer result.Close()
+	return s.confirmHits(list, program, result)
+}
+
+func isHit(hit *explorer.Hit) bool { return hit != nil }
+
+// confirmHits turns the hits of a search into runs of the unreduced system.
+func (s safetySearch) confirmHits(
+	list []*property, program system.Program, result *explorer.Result,
+) (*exploration, error) {
+	watches := watchesOf(list)
+	// After an error, a condition that could not be evaluated may have hit a watch. Such a
+	// hit shows nothing.
+	failed := slices.ContainsFunc(result.Hits[len(list):], isHit)
+	s.ledger.countEarly(result)
+	for i, watch := range watches {
+		if isHit(result.Hits[i]) && (watch.ID == system.RunTimeError || watch.Refutes() && !failed) {
+			s.ledger.foundViolation(watch.ID)
+		}
+	}
+	found := &exploration{result, program.Reductions(), retrace.Examples{}}
+	var represent func(system.State) error
+	if found.reductions.Symmetry && slices.ContainsFunc(result.Hits, isHit) {
+		worker, err := program.Worker()
+		if err != nil {
+			return nil, err
+		}
+		represent = worker.Represent
+	}
+	for i, watch := range watches {
+		if !isHit(result.Hits[i]) {
+			continue
+		}
+		example, confirmed, err := s.confirmHit(watch, result, result.Hits[i], represent)
+		switch {
+		case err != nil:
+			return nil, err
+		case confirmed:
+			found.examples[watch.ID] = example
+		case watch.IsError() || !failed:
+			return nil, retrace.Mismatch("it does not show %s", watch.Property.Name)
+		}
+	}
+	return found, nil
+}
+
+// confirmHit returns no example for a witness that is not wanted, and asks only its state.
+func (s safetySearch) confirmHit(
+	watch retrace.Watch, result *explorer.Result, hit *explorer.Hit, represent func(system.State) error,
+) (example *retrace.Example, confirmed bool, err error) {
+	if watch.Witness && !watch.Match.Failure && !s.options.Witnesses {
+		return nil, s.retracer.InState(watch, hit.State, watch.Match.Status) != nil, nil
+	}
+	path, err := result.Path(s.retracer.Context, hit)
+	if err == nil && represent != nil && len(path) > 0 {
+		path[0], err = s.retracer.StartInOrbit(path[0], represent)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	example, err = s.retracer.Confirm(watch, path, represent)
+	return example, example != nil, err
+}
+
+// record enters a search in the ledger, with the verdicts that it allows.
+func (s safetySearch) record(list []*property, found *exploration) error {
+	if err := s.recordExamples(watchesOf(list), found.examples); err != nil {
+		return err
+	}
+	complete := found.End == explorer.Complete && s.ledger.gap() == ""
+	if complete && found.Starts == 0 {
+		return ErrNoStart
+	}
+	s.ledger.count(found.Result, found.reductions)
+	if !complete {
+		return nil
+	}
+	s.ledger.report.listUnfired(s.info.Actions, found.Fired)
+	unhit, _ := partition(list, func(p *property) bool {
+		_, hit := found.examples[p.id]
+		return !hit && p.isSafety()
+	})
+	return s.decideUnhit(unhit, found.Status, found.Fired)
+}
+
+// decideUnhit decides safety properties whose watches no reachable state hits.
+func (s safetySearch) decideUnhit(list []*property, status system.Status, fired []bool) error {
+	for _, p := range list {
+		result, err := p.decider.decide(evidence{session: s.session, status: status}, p)
+		if err != nil {
+			return err
+		}
+		s.ledger.set(p.id, result)
+		s.noteVacuity(p, fired, nil)
+	}
+	return nil
+}
+
+// recordExamples enters the result, and the trace, for each watch that was hit.
+func (s safetySearch) recordExamples(watches []retrace.Watch, examples retrace.Examples) error {
+	for _, watch := range watches {
+		example, hit := examples[watch.ID]
+		if !hit {
+			continue
+		}
+		result := Result{Verdict: Violated}
+		if watch.ID == system.LimitReached {
+			result.Verdict = Inconclusive
+		} else if watch.Witness {
+			result.Verdict = Holds
+		}
+		if example != nil {
+			var err error
+			result.Trace, err = s.retracer.Trace(example.Run, example.Finding)
+			result.Reason = example.Finding.Headline
+			if errors.Is(err, system.ErrEpochRange) {
+				s.ledger.pastEpochRange(watch.ID)
+				continue
+			}
+			if err != nil {
+				return err
+			}
+		}
+		s.ledger.set(watch.ID, result)
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package properties
+
+import (
+	"context"
+	"errors"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/retrace"
+	"github.com/mc/mc/properties/internal/vacuity"
+)
+
+// A session is what the searches and deciders of one check share. It lasts as long as
+// one layout of the states: if a value outgrows that, the work starts again in a new one.
+type session struct {
+	ctx     context.Context
+	system  system.System
+	info    *system.Info
+	options Options
+	// properties has all of the model's, by index, and selected those to check.
+	properties, selected []*property
+
+	retracer *retrace.Retracer
+	ledger   *ledger
+}
+
+// inSessions calls work with a new session for each layout, until one is wide enough.
+func inSessions(ctx context.Context, sys system.System, options Options, work func(*session) error) (*Report, error) {
+	selected, err := selectProperties(sys.Info(), options.Only)
+	if err != nil {
+		return nil, err
+	}
+	options = options.withDefaults()
+	ctx = system.WithMemory(ctx, options.Memory)
+	graceCtx, cancel := withGrace(ctx)
+	defer cancel()
+	if options.Cluster != nil {
+		// The ranks' clocks differ, and one that gave up alone would strand the others.
+		graceCtx = context.WithoutCancel(ctx)
+	}
+	stopReason := func(err error) string {
+		_, reason := StopOf(ctx, err)
+		return reason
+	}
+	var s *session
+	refuted := map[int]Result{}
+	_, err = system.Fit(system.Within(ctx, sys), func(sys system.System) error {
+		info := sys.Info()
+		s = &session{ctx: ctx, system: sys, info: info, options: options}
+		s.ledger = newLedger(ctx, info, options, refuted)
+		if err := s.listProperties(selected); err != nil {
+			return err
+		}
+		narrator, err := system.Within(graceCtx, sys).Narrator()
+		if err != nil {
+			return err
+		}
+		defer narrator.Close()
+		s.retracer = &retrace.Retracer{
+			Context: graceCtx, Info: info, Narrator: narrator, Evaluated: selected,
+			Memory: options.Memory, StopReason: stopReason, Abridge: options.Abridge,
+		}
+		defer s.ledger.keepViolations()
+		return work(s)
+	})
+	if err != nil && graceCtx.Err() != nil {
+		err = ctx.Err() // a narrator that was stopped seems to disagree with the search
+	}
+	if err := s.ledger.absorb(err); err != nil {
+		return nil, err
+	}
+	return s.ledger.finish(s.selected), nil
+}
+
+func (s *session) listProperties(selected []int) error {
+	for id := range s.info.Properties {
+		p, err := newProperty(s.info, id)
+		if err != nil {
+			return err
+		}
+		s.properties = append(s.properties, p)
+	}
+	for _, id := range selected {
+		s.selected = append(s.selected, s.properties[id])
+	}
+	return nil
+}
+
+// resources are the options for a search of something derived from the system.
+func (s *session) resources() explorer.Options {
+	return explorer.Options{Workers: s.options.Workers, Memory: s.options.Memory}
+}
+
+// searchOptions are the options for a search of the system itself.
+func (s *session) searchOptions(phase string) explorer.Options {
+	options := explorer.Options{
+		Workers: s.options.Workers, Memory: s.options.Memory,
+		Scratch: s.options.Scratch, Checkpoint: s.options.Checkpoint, Cluster: s.options.Cluster,
+	}
+	if s.options.Progress == nil {
+		return options
+	}
+	options.Progress = func(p explorer.Progress) {
+		progress := Progress{
+			Phase: phase, States: p.States, Transitions: p.Transitions, Frontier: p.Frontier,
+			Depth: p.Depth, Memory: p.Memory,
+		}
+		if p.Spilled {
+			progress.Phase += " on disk"
+		}
+		s.progress(progress)
+	}
+	return options
+}
+
+func (s *session) progress(progress Progress) {
+	if s.options.Progress != nil {
+		s.options.Progress(progress)
+	}
+}
+
+// announce reports, as progress, that a property is about to be decided.
+func (s *session) announce(p *property) {
+	r := s.ledger.report
+	s.progress(Progress{Phase: "checking " + p.Name, States: r.States, Transitions: r.Transitions, Depth: r.Depth})
+}
+
+// noteVacuity amends the result of a property that holds, if some premise of it is never true.
+func (s *session) noteVacuity(p *property, fired []bool, possible vacuity.Possible) {
+	result := s.ledger.results[p.id]
+	if result.Verdict != Holds {
+		return
+	}
+	vacuous, reason := vacuity.Judge(s.info, p.id, fired, possible)
+	if reason != "" {
+		result.Vacuous = vacuous
+		result.Reason = reason
+		s.ledger.set(p.id, result)
+	}
+}
+
+func isOutgrown(err error) bool {
+	_, outgrown := errors.AsType[*system.Outgrown](err)
+	return outgrown
+}
