@@ -6,11 +6,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/counterexamples/internal/palette"
 	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/model/bfs"
 	"github.com/mc/mc/model/system"
 )
 
@@ -21,15 +24,17 @@ func (e *TooLarge) Error() string {
 	return fmt.Sprintf("the graph has more than %d states, too many to draw", e.MaxStates)
 }
 
-// A start takes about startBytes until it is drawn, and a graph may always take leastMemory.
-const startBytes, leastMemory = 1 << 10, 32 << 20
+const (
+	startBytes  = 1 << 10  // about what a start takes until it is drawn
+	leastMemory = 32 << 20 // what a graph may always take
+)
 
 // Write draws every reachable state and step. Start states have a bold border and
 // an arrow from nowhere, final ones a double border, and states and steps that
 // violate a safety property are red and name it. On an error, which may be
 // *TooLarge, *system.MemoryError or *system.Outgrown, nothing has been written.
 func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.Narrator, maxStates int) error {
-	g := graph{info: info, narrator: narrator, ids: map[string]int{}}
+	g := graph{info: info, narrator: narrator, states: bfs.NewQueue(info.Words(), math.MaxInt)}
 	g.add("digraph %s {", quote(info.Name))
 	g.add(`  graph [labelloc=t, fontname=monospace, label="bold: start    double: final    red: violation"]`)
 	g.add(`  node [shape=box, style=rounded, fontname=monospace, fontsize=10]`)
@@ -39,16 +44,16 @@ func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.
 	outOfMemory := &system.MemoryError{What: "drawing the graph"}
 	var starts []system.Step
 	err := narrator.Starts(ctx, nil, func(step system.Step) bool {
-		known := len(g.states)
+		known := g.states.Len()
 		if step.Target != nil && !step.Label.Cut {
-			g.id(step.Target)
+			g.states.Add(step.Target)
 		}
 		step.Moves = nil
 		// Starts have no label, so one that goes well need be listed only once.
-		if len(g.states) > known || step.Target == nil || len(step.Problems) > 0 {
+		if g.states.Len() > known || step.Target == nil || len(step.Problems) > 0 {
 			starts = append(starts, step)
 		}
-		return len(g.states) <= maxStates && int64(len(starts))*startBytes <= room
+		return g.states.Len() <= maxStates && int64(len(starts))*startBytes <= room
 	})
 	if err != nil {
 		return err
@@ -56,21 +61,21 @@ func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.
 	if int64(len(starts))*startBytes > room {
 		return outOfMemory
 	}
-	startStates := len(g.states)
+	startStates := g.states.Len()
 	g.edges("start", starts)
-	for id := 0; id < len(g.states); id++ {
-		if len(g.states) > maxStates {
+	for id, state := range g.states.All() {
+		if g.states.Len() > maxStates {
 			return &TooLarge{maxStates}
 		}
 		// The text is copied whenever it doubles.
 		if 3*int64(g.text.Len()) > room {
 			return outOfMemory
 		}
-		steps, status, err := narrator.Steps(ctx, g.states[id])
+		steps, status, err := narrator.Steps(ctx, state)
 		if err != nil {
 			return err
 		}
-		if err := g.node(id, status, id < startStates); err != nil {
+		if err := g.node(id, state, status, id < startStates); err != nil {
 			return err
 		}
 		g.edges(fmt.Sprint("s", id), steps)
@@ -87,27 +92,17 @@ func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.
 type graph struct {
 	info     *system.Info
 	narrator system.Narrator
-	ids      map[string]int
-	states   []system.State
+	states   *bfs.Queue
 	text     strings.Builder
 }
 
 func (g *graph) add(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
 
-func (g *graph) id(state system.State) int {
-	key := fmt.Sprint(state)
-	if _, known := g.ids[key]; !known {
-		g.ids[key] = len(g.states)
-		g.states = append(g.states, slices.Clone(state))
-	}
-	return g.ids[key]
-}
+var red = palette.Fill(`, color="${harm.light}", fontcolor="${harm.light}"`)
 
-const red = `, color="#cf222e", fontcolor="#cf222e"`
-
-func (g *graph) node(id int, status system.Status, isStart bool) error {
+func (g *graph) node(id int, state system.State, status system.Status, isStart bool) error {
 	var values strings.Builder
-	if err := counterexamples.WriteState(&values, g.info.Processes, g.narrator.Show(g.states[id])); err != nil {
+	if err := counterexamples.WriteState(&values, g.info.Processes, g.narrator.Show(state)); err != nil {
 		return err
 	}
 	lines := strings.Split(strings.TrimSuffix(values.String(), "\n"), "\n")
@@ -118,8 +113,9 @@ func (g *graph) node(id int, status system.Status, isStart bool) error {
 	if status&system.Final != 0 {
 		style += ", peripheries=2"
 	}
-	if faults := g.violations(g.states[id], status); len(faults) > 0 {
-		lines, style = append(lines, faults...), style+red+`, style="rounded,filled", fillcolor="#ffebe9"`
+	if faults := g.violations(state, status); len(faults) > 0 {
+		lines = append(lines, faults...)
+		style += red + `, style="rounded,filled", fillcolor="#ffebe9"`
 	}
 	g.add("  s%d [label=%s%s]", id, label(lines), style)
 	return nil
@@ -170,7 +166,7 @@ func (g *graph) edges(source string, steps []system.Step) {
 		case step.Label.Cut:
 			e = edge{source + "_cut", ", style=dashed"}
 		default:
-			e.target = fmt.Sprint("s", g.id(step.Target))
+			e.target = fmt.Sprint("s", g.states.Add(step.Target))
 		}
 		if labels[e] == nil {
 			order = append(order, e)
