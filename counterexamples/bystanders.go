@@ -77,18 +77,21 @@ func showsFinding(info *system.Info, narrator system.Narrator, last system.Step,
 	return !holds && problem == nil
 }
 
+// isLocal reports whether a finding is about one state or step, which just some of the
+// run may have caused. A deadlock, a loop, a cost or a limit depends on the whole run, and
+// so does any kind of property that is not listed here.
+func isLocal(f Finding) bool {
+	kinds := []string{"error", system.Invariant.String(), system.Assertion.String()}
+	inStepOrState := f.Ending == Fails || f.Ending == Reaches && len(f.Reasons) > 0
+	return inStepOrState && slices.Contains(kinds, f.Property.Kind)
+}
+
 // likelyBystanders follows variables and messages backwards from the finding, and
 // marks the steps that it does not meet. In doubt a step counts as a cause.
 func likelyBystanders(t *Trace) []bool {
 	last := len(t.Steps)
 	idle := make([]bool, last+1)
-	// An end, a loop, a cost or a limit is about every step, or about the lack of one.
-	wholeRun := []string{
-		trace.LimitKind, system.CostProperty.String(), system.Temporal.String(),
-		system.AlmostSurely.String(), system.Stabilizes.String(),
-	}
-	aboutPart := t.Ending == Fails || t.Ending == Reaches && len(t.Reasons) > 0
-	if !aboutPart || t.Omitted.Why != "" || slices.Contains(wholeRun, t.Property.Kind) {
+	if !isLocal(t.Finding) || t.Omitted.Why != "" {
 		return idle
 	}
 	c := cone{indices: t.VariableIndices(), variables: map[string]bool{}, links: map[[2]int]bool{}}

@@ -135,7 +135,10 @@ func TestDamagedFilesNameTheirProblem(t *testing.T) {
 		{edit(`{"process": "Node[0]"`, `{"process": "Node[9]"`), `step 1: there is no process "Node[9]"`},
 		{edit(`"Node[1].chief": 0`, `"x": 0`), `step 2: the start has no variable "x"`},
 		{edit(`"kind": "restart"`, `"kind": "nap"`), "no kind of move"},
-		{edit(`"kind": "restart"`, `"kind": "restart", "aborted": true`), "step 5: it follows a step that did not finish"},
+		{
+			edit(`"kind": "restart"`, `"kind": "restart", "aborted": true`),
+			"step 5: it follows a step that did not finish",
+		},
 		{edit(`"messages": []`, `"drop": 1, "keep": 1, "messages": []`), "step 2: a link keeps messages"},
 		{edit(`"messages": []`, `"drop": -1, "keep": 1, "messages": []`), "step 2: a link keeps messages"},
 		{edit(`"fate": "lost"`, `"fate": "late"`), "no fate"},
@@ -144,7 +147,8 @@ func TestDamagedFilesNameTheirProblem(t *testing.T) {
 		{edit(`"N": 3`, `"N": `+strings.Repeat("[", 500)+strings.Repeat("]", 500)), "nests"},
 		{strings.Repeat("[", 1_000_000), "depth"},
 	} {
-		if _, err := counterexamples.Read(strings.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := counterexamples.Read(strings.NewReader(c.file))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
 	}
@@ -159,8 +163,10 @@ func FuzzRead(f *testing.F) {
 	f.Add(compact.String())
 	f.Add(`{"format":"mc-trace","version":1,"start":{},"steps":[]}`)
 	f.Add(`{"format":"mc-trace","version":1,"start":{"aborted":true},"steps":[],"ending":"fails"}`)
-	f.Add(`{"format":"mc-trace","version":1,"processes":["a"],"start":{"faulty":["top-level"],"variables":{"x":[]}},"loop":0,"ending":"loops",
-		"steps":[{"process":"a","kind":"receive","message":{"from":"top-level","to":"a","value":1},"changed":{"x":{"fields":{"item":1}}}}]}`)
+	f.Add(`{"format":"mc-trace","version":1,"processes":["a"],
+		"start":{"faulty":["top-level"],"variables":{"x":[]}},"loop":0,"ending":"loops",
+		"steps":[{"process":"a","kind":"receive","message":{"from":"top-level","to":"a","value":1},
+		"changed":{"x":{"fields":{"item":1}}}}]}`)
 	f.Fuzz(func(t *testing.T, file string) {
 		trace, err := counterexamples.Read(strings.NewReader(file))
 		if err != nil {
@@ -170,7 +176,8 @@ func FuzzRead(f *testing.F) {
 			render(t, trace, suffix)
 		}
 		for _, width := range []int{20, 200} {
-			if err := counterexamples.WriteText(io.Discard, trace, counterexamples.TextOptions{Lanes: true, Width: width}); err != nil {
+			options := counterexamples.TextOptions{Lanes: true, Width: width}
+			if err := counterexamples.WriteText(io.Discard, trace, options); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -30,7 +30,8 @@ func TestTheEndOfATraceHasItsLastStates(t *testing.T) {
 	for _, suffix := range formats {
 		wantParts(t, render(t, end, suffix), "time ran out")
 	}
-	if whole.Loop = 10; strings.Contains(render(t, whole.End("time ran out"), ".txt"), "loop") {
+	whole.Loop = 10
+	if strings.Contains(render(t, whole.End("time ran out"), ".txt"), "loop") {
 		t.Error("a loop is marked whose start is omitted")
 	}
 }
@@ -46,7 +47,8 @@ func TestBuildKeepsToItsLimits(t *testing.T) {
 		}
 		ended, cancel := context.WithCancel(t.Context())
 		cancel()
-		if _, short := errors.AsType[*system.MemoryError](build(system.WithMemory(t.Context(), 1000))); !short || build(ended) == nil {
+		_, short := errors.AsType[*system.MemoryError](build(system.WithMemory(t.Context(), 1000)))
+		if !short || build(ended) == nil {
 			t.Error("a limit was ignored")
 		}
 		return errors.Join(err, build(system.WithMemory(t.Context(), 300*256)))
@@ -54,7 +56,9 @@ func TestBuildKeepsToItsLimits(t *testing.T) {
 }
 
 func TestMermaidStaysUnderItsLimit(t *testing.T) {
-	for _, size := range []struct{ steps, items, processes int }{{200, 60, 3}, {1000, 300, 3}, {3, 20_000, 3}, {200, 1, 1200}} {
+	for _, size := range []struct{ steps, items, processes int }{
+		{200, 60, 3}, {1000, 300, 3}, {3, 20_000, 3}, {200, 1, 1200},
+	} {
 		trace := counting(size.steps)
 		trace.Ending, trace.Loop = counterexamples.Loops, size.steps/2
 		for i := len(trace.Processes); i < size.processes; i++ {
@@ -80,7 +84,8 @@ func TestNothingIsDimmedThatReplayDoesNotConfirm(t *testing.T) {
 	for reads, want := range map[string][2]bool{"x": {true, false}, "y": {false, false}} {
 		narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 			run, _, err := counterexamples.Replay(t.Context(), info, narrator, trace)
-			finding := counterexamples.Finding{Property: trace.Property, Reasons: []system.Reason{{Reads: []string{reads}}}}
+			reasons := []system.Reason{{Reads: []string{reads}}}
+			finding := counterexamples.Finding{Property: trace.Property, Reasons: reasons}
 			built := read(render(t, must(counterexamples.Build(t.Context(), info, narrator, run, finding)), ".json"))
 			if got := [2]bool{built.Steps[0].Bystander, built.Steps[1].Bystander}; got != want {
 				t.Errorf("reading %s: dimmed %v, want %v", reads, got, want)

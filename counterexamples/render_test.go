@@ -21,7 +21,8 @@ import (
 func TestFormatsFollowTheFileName(t *testing.T) {
 	trace := read(stored())
 	for suffix, start := range map[string]string{
-		".JSON": "{\n  \"format\"", ".x.ITF.json": "{\n  \"#meta\"", ".svg": "<svg", ".mmd": "sequenceDiagram", ".html": "<!DOCTYPE", ".txt": "temporal",
+		".JSON": "{\n  \"format\"", ".x.ITF.json": "{\n  \"#meta\"", ".svg": "<svg",
+		".mmd": "sequenceDiagram", ".html": "<!DOCTYPE", ".txt": "temporal",
 	} {
 		if got := render(t, trace, suffix); !strings.HasPrefix(got, start) {
 			t.Errorf("%s begins %.20q, want %q", suffix, got, start)
@@ -37,7 +38,8 @@ func TestTextTellsOnlyWhatChanged(t *testing.T) {
 	wantParts(t, got,
 		"temporal settles is violated", "false: p.chief != none", "for p = 2", "true: p.heard == {}", "handover.mc:2",
 		"log[2].term: 0 → 1", "draws coin = true", "to Node[2] (lost)", "(a copy stays)", "never sends Ack to Node[2]",
-		"crashes during this move", "is discarded", "restarts", "steps 5 to 6 repeat for ever", "A shorter run may exist")
+		"crashes during this move", "is discarded", "restarts", "steps 5 to 6 repeat for ever",
+		"A shorter run may exist")
 	for _, unwanted := range []string{"log[1]", ".tag", "\x1b"} {
 		if strings.Contains(got, unwanted) {
 			t.Errorf("found %q in:\n%s", unwanted, got)
@@ -58,7 +60,8 @@ func TestColourChangesNoText(t *testing.T) {
 }
 
 func TestLanesStayInLineWithWideCharacters(t *testing.T) {
-	got := text(t, read(strings.ReplaceAll(stored(), "chief", "首領の名前")), counterexamples.TextOptions{Lanes: true, Width: 90})
+	trace := read(strings.ReplaceAll(stored(), "chief", "首領の名前"))
+	got := text(t, trace, counterexamples.TextOptions{Lanes: true, Width: 90})
 	wantParts(t, got, "─▶✕", "●◀─", "┊")
 	cells, columns := runewidth.Condition{}, map[int]bool{}
 	for line := range strings.Lines(got) {
@@ -77,15 +80,17 @@ func TestLanesStayInLineWithWideCharacters(t *testing.T) {
 func counting(steps int) *counterexamples.Trace {
 	trace := &counterexamples.Trace{Processes: []string{"A", "B", "C"}}
 	count := func(i int) system.Variable {
-		return system.Variable{Process: system.TopLevel, Binding: system.Binding{Name: "n", Value: system.IntValue(int64(i))}}
+		n := system.Binding{Name: "n", Value: system.IntValue(int64(i))}
+		return system.Variable{Process: system.TopLevel, Binding: n}
 	}
 	pass := func(i int) system.Envelope {
 		return system.Envelope{From: i % 3, To: (i + 1) % 3, Message: system.Value{Kind: system.Record, Name: "Pass"}}
 	}
 	for i := range steps + 1 {
 		sent := pass(i)
+		mover := system.Mover{Process: i % 3, Action: "Pass", Kind: system.Receives}
 		step := counterexamples.Step{
-			Moves:   []system.Move{{Mover: system.Mover{Process: i % 3, Action: "Pass", Kind: system.Receives}, Sent: []system.Envelope{sent}}},
+			Moves:   []system.Move{{Mover: mover, Sent: []system.Envelope{sent}}},
 			Changed: []system.Variable{count(i)},
 			Links:   []counterexamples.Link{{From: sent.From, To: sent.To, Messages: []system.Value{sent.Message}}},
 		}
@@ -106,7 +111,8 @@ func TestLongRunsKeepTheirEndsAndLoopStart(t *testing.T) {
 		trace := counting(1000)
 		trace.Ending, trace.Loop = counterexamples.Loops, loop
 		got := text(t, trace, counterexamples.TextOptions{})
-		wantParts(t, got, "n: 0 → 1\n", "n: 999 → 1000\n", "the loop starts here", fmt.Sprintf("n: %d → %d\n", loop, loop+1))
+		wantParts(t, got, "n: 0 → 1\n", "n: 999 → 1000\n", "the loop starts here",
+			fmt.Sprintf("n: %d → %d\n", loop, loop+1))
 		shown := strings.Count(got, "receives")
 		total := shown
 		for _, gap := range regexp.MustCompile(`(\d+) steps? left out`).FindAllStringSubmatch(got, -1) {
@@ -191,7 +197,9 @@ const markup = `</script></style></text><img src=x onerror=alert(1)>]]>&amp;'%%{
 // kind of text.
 func withMarkup() *counterexamples.Trace {
 	var pairs []string
-	for _, word := range []string{"handover", "Hasty", "Node", "Claim", "Ack", "claim", "chief", "coin", "slot", "settles", "fifo", "outline"} {
+	for _, word := range []string{
+		"handover", "Hasty", "Node", "Claim", "Ack", "claim", "chief", "coin", "slot", "settles", "fifo", "outline",
+	} {
 		pairs = append(pairs, word, word+markup+`\"\\\u001b[2J\u009b\u202e\u0000\uffff\r\nend`)
 	}
 	return read(strings.NewReplacer(pairs...).Replace(stored()))
@@ -199,8 +207,9 @@ func withMarkup() *counterexamples.Trace {
 
 func TestControlCharactersAreSpelledOut(t *testing.T) {
 	trace := withMarkup()
+	columns := []counterexamples.Column{{Name: "\x1b", Values: []string{"\x1b"}}}
 	for _, got := range []string{
-		text(t, trace, counterexamples.TextOptions{Columns: []counterexamples.Column{{Name: "\x1b", Values: []string{"\x1b"}}}}),
+		text(t, trace, counterexamples.TextOptions{Columns: columns}),
 		text(t, trace, counterexamples.TextOptions{Lanes: true}),
 		text(t, trace, counterexamples.TextOptions{Lanes: true, Width: 30}),
 		render(t, trace, ".svg"), render(t, trace, ".mmd"),
@@ -250,7 +259,8 @@ func TestArrowsJoinASendToItsReceipt(t *testing.T) {
 }
 
 func TestMarkupStaysTextInMermaid(t *testing.T) {
-	statement := regexp.MustCompile(`^(sequenceDiagram|loop for ever|end|(participant P\d as |Note over P\d(,P\d)?: |P\d--?(>>|x)P\d: )([^#;<>%$&"]|#\d+;|<br/>)+)$`)
+	statement := regexp.MustCompile(`^(sequenceDiagram|loop for ever|end|` +
+		`(participant P\d as |Note over P\d(,P\d)?: |P\d--?(>>|x)P\d: )([^#;<>%$&"]|#\d+;|<br/>)+)$`)
 	for line := range strings.Lines(render(t, withMarkup(), ".mmd")) {
 		if !statement.MatchString(strings.TrimSpace(line)) {
 			t.Errorf("not a plain statement: %s", line)
@@ -318,7 +328,8 @@ func TestITFSuitsStrictReaders(t *testing.T) {
 		{0, "Node[0].chief", `{"tag": "None", "value": {}}`},
 		{1, "Node[0].chief", `{"tag": "Some", "value": {"#bigint": "0"}}`},
 		{1, "order", `[{"#bigint": "0"}]`},
-		{1, "log", `{"#map": [[{"#bigint": "1"}, {"term": {"#bigint": "0"}, "tag_": false}], [{"#bigint": "2"}, {"term": {"#bigint": "1"}, "tag_": false}]]}`},
+		{1, "log", `{"#map": [[{"#bigint": "1"}, {"term": {"#bigint": "0"}, "tag_": false}],
+			[{"#bigint": "2"}, {"term": {"#bigint": "1"}, "tag_": false}]]}`},
 		{2, "mc::network", `[{"from": "Node[1]", "to": "Node[0]", "message": {"tag": "Ack", "value": {}}}]`},
 		{2, "mc::faulty", `{"#set": ["Node[1]"]}`},
 		{3, "Node[0].heard", `{"#set": [{"#bigint": "1"}]}`},
@@ -327,7 +338,8 @@ func TestITFSuitsStrictReaders(t *testing.T) {
 			t.Errorf("state %d, %s: got %v, want %s", c.state, c.name, got, c.want)
 		}
 	}
-	if got, want := trace["#meta"].(map[string]any)["varTypes"].(map[string]any)["log"], "(Int -> { term: Int, tag_: Bool })"; got != want {
+	types := trace["#meta"].(map[string]any)["varTypes"].(map[string]any)
+	if got, want := types["log"], "(Int -> { term: Int, tag_: Bool })"; got != want {
 		t.Errorf("log has the type %v, want %s", got, want)
 	}
 }
@@ -338,7 +350,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestWriteErrorsAreReported(t *testing.T) {
 	for _, suffix := range formats {
-		if err := must(counterexamples.RendererFor(suffix))(fullDisk{}, read(stored())); !errors.Is(err, io.ErrShortWrite) {
+		err := must(counterexamples.RendererFor(suffix))(fullDisk{}, read(stored()))
+		if !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("%s: got %v", suffix, err)
 		}
 	}

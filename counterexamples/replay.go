@@ -63,26 +63,14 @@ func Search(
 ) (Outcome, error) {
 	r := replayer{
 		ctx: ctx, info: info, narrator: narrator, trace: t, sought: sought,
-		slots: t.VariableIndices(), tried: map[string]bool{}, recent: recentSteps{},
-		processes: map[int]int{system.TopLevel: system.TopLevel}, joining: map[int]bool{},
+		comparer: newComparer(info, t), indices: t.VariableIndices(),
+		tried: map[string]bool{}, recent: recentSteps{},
 	}
-	synchronous := info.Assumptions.Daemon == "synchronous"
-	numbers := map[string]int{}
-	for old, name := range t.Processes {
-		numbers[name] = old
-	}
-	for now, name := range info.Processes {
-		old, known := numbers[name]
-		if known {
-			r.processes[old] = now
-		}
-		r.joining[now] = synchronous && !known
-	}
-	r.joining[system.TopLevel] = synchronous && !t.TopLevelMoves()
 	if glosser, is := narrator.(system.Glosser); is {
 		r.glossary = new(glosser.Glossary())
 	}
-	if err := cmp.Or(checkWhole(t), r.checkNames()); err != nil {
+	names := nameCheck{trace: t, glossary: r.glossary, processes: r.processes}
+	if err := cmp.Or(checkWhole(t), names.check()); err != nil {
 		return Outcome{}, err
 	}
 	search := r.searchFromStarts
@@ -95,10 +83,11 @@ func Search(
 	if r.outcome.Found {
 		r.outcome.Refusal = nil
 	}
-	r.spellRun()
+	r.collectRun()
 	return r.outcome, nil
 }
 
+// A replayer searches a system for the runs that fit a trace.
 type replayer struct {
 	ctx      context.Context
 	info     *system.Info
@@ -107,10 +96,9 @@ type replayer struct {
 	trace    *Trace
 	sought   func(system.Step) (bool, error)
 
-	slots     map[string]int
-	processes map[int]int  // the system's number for each process of the trace
-	joining   map[int]bool // new movers, which a synchronous daemon adds to every step
-	links     map[[2]int][]linkChange
+	*comparer
+	indices map[string]int // of the trace's variables, by path
+	links   linkHistory    // nil until a fault needs it
 
 	tried   map[string]bool
 	recent  recentSteps

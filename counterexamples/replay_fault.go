@@ -18,13 +18,16 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
+	if r.links == nil {
+		r.links = newLinkHistory(r.trace, r.processes)
+	}
 	for _, step := range steps {
 		m := step.Moves[0]
 		switch {
-		case len(at.crashes) == 0 && m.Kind == system.Misses && r.wasEmpty(*m.Received, at.index):
+		case len(at.crashes) == 0 && m.Kind == system.Misses && r.links.wasEmpty(*m.Received, at.index):
 			return []*match{at.then(step)}, true, nil
 		case len(at.crashes) > 0 && m.Kind == system.Crashes && r.sameProcess(at.crashes[0].Process, m.Process) &&
-			compareChoices(at.crashes[0].Choices, m.Choices) == alike:
+			compareChoices(at.crashes[0].Choices, m.Choices) == agrees:
 			crash := at.then(step)
 			crash.crashes = at.crashes[1:]
 			next = append(next, crash)
@@ -36,32 +39,37 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 	return next, len(at.crashes) > 0, nil
 }
 
-// A linkChange is a step of a trace that left a link with other mail.
+// A linkChange is a step of a trace that left a link with other messages.
 type linkChange struct {
 	step  int
 	empty bool
 }
 
-// wasEmpty reports whether the trace has no mail on an envelope's link in some state.
-// A trace in which a crash cleared the mail, or a send was discarded, is followed by
-// missing those messages at once.
-func (r *replayer) wasEmpty(e system.Envelope, state int) bool {
-	if r.links == nil {
-		r.links = map[[2]int][]linkChange{}
-		for i, step := range r.trace.AllSteps() {
-			for _, link := range step.Links {
-				ends := [2]int{r.processes[link.From], r.processes[link.To]}
-				r.links[ends] = append(r.links[ends], linkChange{i, len(link.Messages) == 0})
-			}
+// A linkHistory has the changes of each link in a trace, under the system's process numbers.
+type linkHistory map[[2]int][]linkChange
+
+func newLinkHistory(t *Trace, processes map[int]int) linkHistory {
+	history := linkHistory{}
+	for i, step := range t.AllSteps() {
+		for _, link := range step.Links {
+			ends := [2]int{processes[link.From], processes[link.To]}
+			history[ends] = append(history[ends], linkChange{i, len(link.Messages) == 0})
 		}
 	}
-	changes := r.links[[2]int{e.From, e.To}]
+	return history
+}
+
+// wasEmpty reports whether the trace has no message on an envelope's link in some state.
+// If the system has one there, the trace dropped it in a crash or discarded its send, and
+// the replay must have the receiver miss it at once.
+func (h linkHistory) wasEmpty(e system.Envelope, state int) bool {
+	changes := h[[2]int{e.From, e.To}]
 	later := sort.Search(len(changes), func(i int) bool { return changes[i].step > state })
 	return later == 0 || changes[later-1].empty
 }
 
-// isSpare reports whether a run can do without a recorded step that is no longer on
+// canSkip reports whether a run can do without a recorded step that is no longer on
 // offer: the message that it missed is not sent, or nobody reads what it set.
-func isSpare(moves []system.Move) bool {
+func canSkip(moves []system.Move) bool {
 	return moves[0].Kind == system.Misses || moves[0].Kind == system.Tampers
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/model/system"
 )
 
@@ -44,18 +43,6 @@ func (r *replayer) match(before *match, step system.Step) *match {
 	return m
 }
 
-func (r *replayer) closestFirst(matches []*match) []*match {
-	if len(matches) < 2 {
-		return matches
-	}
-	distances := make(map[*match]int, len(matches))
-	for _, m := range matches {
-		distances[m] = r.distance(m)
-	}
-	slices.SortStableFunc(matches, func(a, b *match) int { return distances[a] - distances[b] })
-	return matches
-}
-
 func (r *replayer) done() bool { return r.outcome.Found || r.whole && r.sought == nil }
 
 // maxDetours is how many more states than the trace has may be tried.
@@ -77,7 +64,8 @@ func (r *replayer) search(next []*match) error {
 		}
 		var err error
 		next, err = r.visit(stack[len(stack)-1])
-		if err = cmp.Or(r.ctx.Err(), err); err != nil {
+		err = cmp.Or(r.ctx.Err(), err)
+		if err != nil {
 			return err
 		}
 		stack = stack[:len(stack)-1]
@@ -90,7 +78,8 @@ func (r *replayer) visit(at *match) ([]*match, error) {
 	if r.sought != nil {
 		found, err := r.sought(at.step)
 		if found || err != nil {
-			r.last, r.outcome.Found = at, found
+			r.last = at
+			r.outcome.Found = found
 			return nil, err
 		}
 	}
@@ -108,10 +97,13 @@ func (r *replayer) visit(at *match) ([]*match, error) {
 		r.refuse(at.before, at.index, why)
 		r.leaveOpen(why)
 		return nil, nil
-	case !r.isNew(at):
+	}
+	first := r.markTried(at)
+	if !first {
 		return nil, nil
 	}
-	if faults, due, err := r.faultsAfter(at); due || err != nil {
+	faults, due, err := r.faultsAfter(at)
+	if due || err != nil {
 		return faults, err
 	}
 	switch {
@@ -126,9 +118,9 @@ func (r *replayer) visit(at *match) ([]*match, error) {
 	return r.successors(at)
 }
 
-// isNew reports whether no other run has come to the same place. While there is only
-// one run, none need be remembered.
-func (r *replayer) isNew(at *match) bool {
+// markTried reports whether this run is the first to reach its state at this point of the
+// trace. While there is only one run, none need be remembered.
+func (r *replayer) markTried(at *match) bool {
 	if !r.outcome.Several {
 		return true
 	}
@@ -166,62 +158,6 @@ func (r *replayer) endLap(at *match) ([]*match, error) {
 	return r.successors(&again)
 }
 
-// finish keeps the first run that is the whole trace.
-func (r *replayer) finish(last *match, loop int) {
-	if !r.whole {
-		r.last, r.whole, r.outcome.Refusal, r.outcome.Run.Loop = last, true, nil, 0
-		if r.trace.Ending == Loops {
-			r.outcome.Run.Loop = loop
-		}
-	}
-}
-
-// refuse keeps the run that came furthest.
-func (r *replayer) refuse(last *match, step int, why string) {
-	if refusal := r.outcome.Refusal; !r.whole && (refusal == nil || step > refusal.Step) {
-		r.last, r.outcome.Refusal = last, &Refusal{Step: step, Why: safe.Line(why)}
-	}
-}
-
-func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, safe.Line(why)) }
-
-// noteLimit leaves the outcome open if a step stands for others that were given up.
-func (r *replayer) noteLimit(step system.Step) {
-	for _, p := range step.Problems {
-		if p.Property == system.LimitReached {
-			r.leaveOpen(p.Message)
-		}
-	}
-}
-
-func abortWords(step system.Step) string {
-	for _, p := range step.Problems {
-		if p.Property < 0 {
-			return "the run now ends in an error: " + p.Message
-		}
-	}
-	return "an assertion now fails, and then the move is ruled out"
-}
-
-// spellRun fills in the outcome's run, from the last match back.
-func (r *replayer) spellRun() {
-	m, run := r.last, &r.outcome.Run
-	if m == nil {
-		return
-	}
-	run.Anywhere, run.Steps = r.trace.Anywhere, make([]system.Step, m.depth)
-	for ; m.before != nil; m = m.before {
-		run.Steps[m.depth-1] = m.step
-		if m.index > 0 && m.index == r.trace.CountsFrom {
-			r.outcome.CountsFrom = m.depth
-		}
-	}
-	run.First, run.Forks = m.step.Target, m.forks
-	if !run.Anywhere {
-		run.Init = &m.step
-	}
-}
-
 // successors returns the matches for the trace's step after at.
 func (r *replayer) successors(at *match) ([]*match, error) {
 	steps, _, err := r.narrator.Steps(r.ctx, at.step.Target)
@@ -230,10 +166,10 @@ func (r *replayer) successors(at *match) ([]*match, error) {
 	}
 	recorded := r.trace.Steps[at.index].Moves
 	var matches []*match
-	nearest := unlike
+	nearest := differs
 	for _, step := range steps {
 		fit := r.compare(recorded, shiftedMoves(step.Moves, at.shift))
-		if fit == alike {
+		if fit == agrees {
 			r.recent.share(&step)
 			matches = append(matches, r.match(at, step))
 		}
@@ -249,33 +185,11 @@ func (r *replayer) successors(at *match) ([]*match, error) {
 	switch {
 	case nearest == retyped:
 		return nil, &Misfit{at.index + 1, words + "has a value whose type has changed"}
-	case isSpare(recorded):
+	case canSkip(recorded):
 		without := *at
 		without.index++
 		return []*match{&without}, nil
 	}
 	r.refuse(at, at.index+1, words+r.obstacle(at, nearest))
 	return nil, nil
-}
-
-// obstacle says why the step after at has no match, given the best that was found.
-func (r *replayer) obstacle(at *match, nearest likeness) string {
-	switch nearest {
-	case otherFates:
-		return "can no longer happen with these losses, copies or crashes"
-	case otherChoices:
-		return "can no longer make these choices"
-	}
-	mail := shiftedMessages(r.narrator.Show(at.step.Target).Mail, at.shift)
-	moves := r.trace.Steps[at.index].Moves
-	for _, m := range moves {
-		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != unlike }
-		if m.Received != nil && m.Received.Fate != system.Forged && !slices.ContainsFunc(mail, isReceived) {
-			return "cannot happen: no such message is on its way"
-		}
-	}
-	if len(moves) > 1 {
-		return "are no longer enabled together"
-	}
-	return "is no longer enabled"
 }

@@ -23,7 +23,8 @@ func (r *replayer) searchFromStarts() error {
 	}
 	if likely != nil {
 		r.outcome.Several = !r.isOnlyStart(likely)
-		if err := r.search([]*match{likely}); err != nil || r.done() || r.isOnlyStart(likely) {
+		err := r.search([]*match{likely})
+		if err != nil || r.done() || r.isOnlyStart(likely) {
 			return err
 		}
 	}
@@ -41,18 +42,14 @@ func (r *replayer) searchFromStarts() error {
 // likelyStart returns the start that the trace's forks or first state lead to, if it
 // fits the trace and has the recorded inputs.
 func (r *replayer) likelyStart() (likely *match, err error) {
-	consider := func(step system.Step) bool {
-		if r.compareStarts(step) == alike && r.inputsApart(step) == 0 {
-			likely = r.match(nil, step)
-		}
-		return likely == nil
-	}
+	fits := func(step system.Step) bool { return r.compareStarts(step) == agrees && r.inputsApart(step) == 0 }
 	if teller, can := r.narrator.(system.StartTeller); can && len(r.trace.StartForks) > 0 {
 		step, err := teller.TellStart(r.ctx, r.trace.StartForks)
 		if err != nil {
 			return nil, err
 		}
-		if step != nil && !consider(*step) {
+		if step != nil && fits(*step) {
+			likely = r.match(nil, *step)
 			likely.forks = r.trace.StartForks
 			return likely, nil
 		}
@@ -65,12 +62,18 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 	if err != nil {
 		return nil, nil // the variables have changed, so the walk must find the start
 	}
-	err = r.narrator.Starts(r.ctx, state, consider)
+	err = r.narrator.Starts(r.ctx, state, func(step system.Step) bool {
+		if fits(step) {
+			likely = r.match(nil, step)
+		}
+		return likely == nil
+	})
 	return likely, err
 }
 
-// isOnlyStart reports that a start is the recorded one, and that the trace settles
-// every fork on the way to it. It does not say who is dead and who byzantine.
+// isOnlyStart reports that a start is the recorded one, and that no other can fit the trace.
+// A trace lists its faulty processes, but not which are dead and which byzantine, so
+// with both kinds of fault several starts may fit.
 func (r *replayer) isOnlyStart(m *match) bool {
 	faults, start := r.info.Assumptions.Faults, r.trace.Start
 	if len(start.Faulty) > 0 && strings.Contains(faults, "dead") && strings.Contains(faults, "byzantine") {
@@ -84,8 +87,8 @@ func (r *replayer) isOnlyStart(m *match) bool {
 	}
 	for _, v := range shiftedSnapshot(r.narrator.Show(m.step.Target), m.shift).Variables {
 		path := v.Path(r.info)
-		slot, recorded := r.slots[path]
-		if recorded && !values.Equal(start.Changed[slot].Value, v.Value) || !recorded && r.isPicked(path) {
+		index, recorded := r.indices[path]
+		if recorded && !values.Equal(start.Changed[index].Value, v.Value) || !recorded && r.isPicked(path) {
 			return false
 		}
 	}
@@ -99,23 +102,26 @@ func (r *replayer) isPicked(path string) bool { return r.glossary == nil || r.gl
 // whose inputs are nearest to the recorded ones.
 func (r *replayer) fittingStarts() ([]*match, error) {
 	var starts []*match
-	nearest, best, overflows := math.MaxInt, unlike, false
+	nearest, best, overflows := math.MaxInt, differs, false
 	err := r.narrator.Starts(r.ctx, nil, func(step system.Step) bool {
 		r.noteLimit(step)
 		fit := r.compareStarts(step)
 		best = max(best, fit)
-		if fit != alike {
+		if fit != agrees {
 			return true
 		}
 		m, apart := r.match(nil, step), r.inputsApart(step)
 		if apart == 0 && r.isOnlyStart(m) {
-			starts, nearest, overflows = []*match{m}, 0, false
+			starts = []*match{m}
+			nearest = 0
+			overflows = false
 			return false
 		}
 		if step.Target != nil && apart < nearest {
 			// A start that fails has no inputs to compare, so it stays.
 			starts = slices.DeleteFunc(starts, func(m *match) bool { return m.step.Target != nil })
-			nearest, overflows = apart, false
+			nearest = apart
+			overflows = false
 		}
 		if step.Target == nil || apart == nearest {
 			overflows = overflows || len(starts) == maxStarts
@@ -135,8 +141,8 @@ func (r *replayer) fittingStarts() ([]*match, error) {
 
 // compareStarts is lenient about which processes have an init, since a run does not
 // choose that.
-func (r *replayer) compareStarts(now system.Step) likeness {
-	fit, old := alike, slices.Clone(r.trace.Start.Moves)
+func (r *replayer) compareStarts(now system.Step) agreement {
+	fit, old := agrees, slices.Clone(r.trace.Start.Moves)
 	for _, m := range now.Moves {
 		var recorded system.Move
 		i := slices.IndexFunc(old, func(o system.Move) bool { return r.sameProcess(o.Process, m.Process) })
@@ -147,7 +153,7 @@ func (r *replayer) compareStarts(now system.Step) likeness {
 		fit = min(fit, r.compareForks(recorded, m))
 	}
 	if now.Label.Cut {
-		return unlike
+		return differs
 	}
 	if fit < retyped || now.Target == nil || r.trace.Start.Aborted {
 		return fit
@@ -163,16 +169,16 @@ func (r *replayer) compareStarts(now system.Step) likeness {
 	return fit
 }
 
-// inputsApart counts the variables whose start values the run picked, and which
-// have others after a step. The rest are the spec's doing.
+// inputsApart counts the inputs that differ between the recorded start and a step into a
+// start state. An input is a variable whose start value the run picks, rather than the spec.
 func (r *replayer) inputsApart(step system.Step) (apart int) {
 	if step.Target == nil {
 		return 0
 	}
 	for _, v := range shiftedSnapshot(r.narrator.Show(step.Target), step.Shift).Variables {
 		path := v.Path(r.info)
-		slot, recorded := r.slots[path]
-		if recorded && r.isPicked(path) && compareValues(r.trace.Start.Changed[slot].Value, v.Value) == unlike {
+		index, recorded := r.indices[path]
+		if recorded && r.isPicked(path) && compareValues(r.trace.Start.Changed[index].Value, v.Value) == differs {
 			apart++
 		}
 	}
@@ -193,8 +199,8 @@ func (r *replayer) searchFromConfiguration() error {
 		return err
 	}
 	for i, v := range snapshot.Variables {
-		if slot, known := r.slots[v.Path(r.info)]; known {
-			snapshot.Variables[i].Value = r.trace.Start.Changed[slot].Value
+		if index, known := r.indices[v.Path(r.info)]; known {
+			snapshot.Variables[i].Value = r.trace.Start.Changed[index].Value
 		} else {
 			r.outcome.Untried = "the new variable " + v.Path(r.info) + " may have any value"
 		}

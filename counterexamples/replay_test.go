@@ -64,12 +64,15 @@ func walk(t *testing.T, sys *fitted, pick picker) (trace *counterexamples.Trace)
 				break
 			}
 			step := steps[i]
-			if taken = append(taken, step); step.Target == nil {
+			taken = append(taken, step)
+			if step.Target == nil {
 				break
 			}
-			if i := slices.IndexFunc(info.Properties, func(c system.Property) bool { return c.Kind == system.Invariant }); i >= 0 {
+			isInvariant := func(p system.Property) bool { return p.Kind == system.Invariant }
+			if i := slices.IndexFunc(info.Properties, isInvariant); i >= 0 {
 				if holds, why, _ := narrator.Judge(step.Target, info.Properties[i].Atom); !holds {
-					finding = counterexamples.Finding{Property: counterexamples.PropertyOf(info.Properties[i]), Reasons: why}
+					property := counterexamples.PropertyOf(info.Properties[i])
+					finding = counterexamples.Finding{Property: property, Reasons: why}
 					break
 				}
 			}
@@ -109,11 +112,14 @@ func atRandom(seed uint64, length int) picker {
 }
 
 // replay returns the run that a system makes of a trace, if it has a start.
-func replay(t *testing.T, sys *fitted, trace *counterexamples.Trace) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
+func replay(
+	t *testing.T, sys *fitted, trace *counterexamples.Trace,
+) (again *counterexamples.Trace, refusal *counterexamples.Refusal) {
 	t.Helper()
 	narrate(t, sys, func(info *system.Info, narrator system.Narrator) error {
 		run, refused, err := counterexamples.Replay(t.Context(), info, narrator, trace)
-		if refusal = refused; err != nil || run.First == nil && run.Init == nil {
+		refusal = refused
+		if err != nil || run.First == nil && run.Init == nil {
 			return err
 		}
 		again, err = counterexamples.Build(t.Context(), info, narrator, run, counterexamples.Finding{})
@@ -174,7 +180,8 @@ func TestStoredRunsReplayAsTheyWere(t *testing.T) {
 				t.Fatalf("%+v, seed %d: %v", setting, seed, refusal)
 			}
 			if got := render(t, again, ".json"); got != saved {
-				t.Fatalf("%+v, seed %d: got\n%s\nwant\n%s", setting, seed, render(t, again, ".txt"), render(t, trace, ".txt"))
+				t.Fatalf("%+v, seed %d: got\n%s\nwant\n%s",
+					setting, seed, render(t, again, ".txt"), render(t, trace, ".txt"))
 			}
 		}
 	}
@@ -194,7 +201,8 @@ func TestStatesAreRebuiltFromChanges(t *testing.T) {
 				err = errors.Join(err,
 					counterexamples.WriteState(&got, info.Processes, state),
 					counterexamples.WriteState(&want, info.Processes, narrator.Show(run.State(i))))
-				if sorted := func(b strings.Builder) []string { return slices.Sorted(strings.Lines(b.String())) }; !slices.Equal(sorted(got), sorted(want)) {
+				sorted := func(b strings.Builder) []string { return slices.Sorted(strings.Lines(b.String())) }
+				if !slices.Equal(sorted(got), sorted(want)) {
 					t.Errorf("%+v, state %d: got\n%swant\n%s", setting, i, &got, &want)
 				}
 			}
@@ -206,7 +214,8 @@ func TestStatesAreRebuiltFromChanges(t *testing.T) {
 func TestReplayFollowsEdits(t *testing.T) {
 	lossy := lang.Setting{Network: "fifo, lossy"}
 	trace := walk(t, compile(t, gossip, lossy), along(t,
-		`g = 2`, `^Node\[0\] tell\(q: 1\), chooses n = 1, .*lost`, `^Node\[0\] tell\(q: 2\), chooses n = 2$`, `Node\[2\] receives`))
+		`g = 2`, `^Node\[0\] tell\(q: 1\), chooses n = 1, .*lost`,
+		`^Node\[0\] tell\(q: 2\), chooses n = 2$`, `Node\[2\] receives`))
 	for _, c := range []struct {
 		name, old, with string
 		setting         lang.Setting
@@ -291,7 +300,8 @@ func TestARunMayBeginInAnyConfiguration(t *testing.T) {
 		t.Fatal(refusal)
 	}
 	wantParts(t, render(t, again, ".txt"), "from this configuration", "x: 3 → 2")
-	if _, refusal := replay(t, compile(t, strings.Replace(source, "0..3", "0..2", 1), lang.Setting{}), trace); refusal == nil || refusal.Step != 0 {
+	narrower := compile(t, strings.Replace(source, "0..3", "0..2", 1), lang.Setting{})
+	if _, refusal := replay(t, narrower, trace); refusal == nil || refusal.Step != 0 {
 		t.Errorf("with 3 out of range: got %v", refusal)
 	}
 }
@@ -331,7 +341,8 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 					continue
 				}
 				whole := render(t, trace, ".txt")
-				for _, number := range slices.Backward(regexp.MustCompile(`(?m)^ *\((\d+)\)`).FindAllStringSubmatch(whole, -1)) {
+				numbers := regexp.MustCompile(`(?m)^ *\((\d+)\)`).FindAllStringSubmatch(whole, -1)
+				for _, number := range slices.Backward(numbers) {
 					i := must(strconv.Atoi(number[1]))
 					trace.Steps = slices.Delete(trace.Steps, i-1, i)
 					dimmed++
@@ -341,9 +352,11 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 					if err != nil {
 						return err
 					}
-					calm := info.Properties[slices.IndexFunc(info.Properties, func(c system.Property) bool { return c.Name == "calm" })]
+					isCalm := func(p system.Property) bool { return p.Name == "calm" }
+					calm := info.Properties[slices.IndexFunc(info.Properties, isCalm)]
 					if holds, _, _ := narrator.Judge(run.State(len(run.Steps)), calm.Atom); holds || refusal != nil {
-						t.Errorf("%+v, seed %d: holds %v, refusal %v, without the dimmed steps of\n%s", setting, seed, holds, refusal, whole)
+						t.Errorf("%+v, seed %d: holds %v, refusal %v, without the dimmed steps of\n%s",
+							setting, seed, holds, refusal, whole)
 					}
 					return nil
 				})

@@ -42,7 +42,7 @@ const (
 	unboundedY         = top - 20
 )
 
-// Write draws the plot: figures as dots on a line, claims as rings on a dashed one.
+// Write draws the plot: figures as dots on a line, claimed figures as rings on a dashed one.
 func Write(w io.Writer, p Plot) error {
 	var c svg.Canvas
 	c.Text(16, 28, "title", p.Title)
@@ -86,14 +86,14 @@ func legend(c *svg.Canvas, s Series) int {
 
 func panel(c *svg.Canvas, parameter string, s Series) {
 	figures := slices.SortedStableFunc(slices.Values(s.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) })
-	var claims []Point
+	var claimed []Point
 	values, unbounded := []float64{0}, false
 	for _, p := range figures {
 		if p.Claimed != nil {
-			claims = append(claims, Point{X: p.X, Y: *p.Claimed})
+			claimed = append(claimed, Point{X: p.X, Y: *p.Claimed})
 		}
 	}
-	for _, p := range slices.Concat(figures, claims) {
+	for _, p := range slices.Concat(figures, claimed) {
 		if finite(p.Y) {
 			values = append(values, p.Y)
 		}
@@ -133,8 +133,8 @@ func panel(c *svg.Canvas, parameter string, s Series) {
 		}
 	}
 	line("send", figures)
-	line("warm dashed", claims)
-	for _, p := range distinct(claims) {
+	line("warm dashed", claimed)
+	for _, p := range distinct(claimed) {
 		c.Dot(xs.at(p.X), y(p), 7, "hollow warm")
 	}
 	for _, p := range distinct(figures) {
@@ -147,7 +147,7 @@ func panel(c *svg.Canvas, parameter string, s Series) {
 		} else if finite(p.Y) && len(labelled) <= maxLabels {
 			offset := -12
 			if p.Claimed != nil && *p.Claimed > p.Y && y(p) < bottom-24 {
-				offset = 20 // away from the claim's ring
+				offset = 20 // away from the claimed figure's ring
 			}
 			c.Text(xs.at(p.X), y(p)+offset, "halo middle send", number(p.Y))
 		}

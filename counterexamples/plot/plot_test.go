@@ -65,14 +65,17 @@ func TestFiguresAndClaimsShareALinearScale(t *testing.T) {
 }
 
 func TestUnboundedAndUndecidedAreNotDrawnAsNumbers(t *testing.T) {
-	figures, _, texts := draw(t, plot.Series{Points: []plot.Point{{X: 1, Y: 1e18}, {X: 2, Y: math.Inf(1)}, {X: 3, Y: math.NaN()}}})
-	if len(figures) != 2 || figures[1].Y >= figures[0].Y || !slices.Contains(texts, "unbounded") || !slices.Contains(texts, "undecided") {
+	points := []plot.Point{{X: 1, Y: 1e18}, {X: 2, Y: math.Inf(1)}, {X: 3, Y: math.NaN()}}
+	figures, _, texts := draw(t, plot.Series{Points: points})
+	if len(figures) != 2 || figures[1].Y >= figures[0].Y ||
+		!slices.Contains(texts, "unbounded") || !slices.Contains(texts, "undecided") {
 		t.Errorf("figures %v, text %q", figures, texts)
 	}
 }
 
 func TestOnePointIsEnoughButNoneIsRefused(t *testing.T) {
-	if figures, _, _ := draw(t, plot.Series{Points: []plot.Point{{}}}); len(figures) != 1 || figures[0].X <= 0 || figures[0].Y <= 0 {
+	figures, _, _ := draw(t, plot.Series{Points: []plot.Point{{}}})
+	if len(figures) != 1 || figures[0].X <= 0 || figures[0].Y <= 0 {
 		t.Errorf("drawn at %v", figures)
 	}
 	if plot.Write(io.Discard, plot.Plot{Series: []plot.Series{{}}}) == nil {

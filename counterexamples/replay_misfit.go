@@ -53,68 +53,75 @@ func checkWhole(t *Trace) error {
 	return nil
 }
 
-// checkNames returns a Misfit for the first name in the trace that the system lacks.
-func (r *replayer) checkNames() error {
-	for i, name := range r.trace.Processes {
-		if _, known := r.processes[i]; !known {
+// A nameCheck looks for the names in a trace that a system lacks.
+type nameCheck struct {
+	trace     *Trace
+	glossary  *system.Glossary // may be nil
+	processes map[int]int      // the system's number for each process of the trace that it has
+}
+
+// check returns a Misfit for the first name in the trace that the system lacks.
+func (n nameCheck) check() error {
+	for i, name := range n.trace.Processes {
+		if _, known := n.processes[i]; !known {
 			return &Misfit{0, "the spec has no process " + name}
 		}
 	}
-	if r.glossary == nil {
+	if n.glossary == nil {
 		return nil
 	}
-	for _, v := range r.trace.Start.Changed {
-		if _, known := r.glossary.Variables[r.trace.VariablePath(v)]; !known {
-			return &Misfit{0, "the spec has no variable " + r.trace.VariablePath(v)}
+	for _, v := range n.trace.Start.Changed {
+		if _, known := n.glossary.Variables[n.trace.VariablePath(v)]; !known {
+			return &Misfit{0, "the spec has no variable " + n.trace.VariablePath(v)}
 		}
 	}
-	for i, step := range r.trace.AllSteps() {
+	for i, step := range n.trace.AllSteps() {
 		for _, m := range step.Moves {
-			if lack := r.lackInMove(m); lack != "" {
-				return &Misfit{i, "the spec has no " + lack}
+			if missing := n.missingInMove(m); missing != "" {
+				return &Misfit{i, "the spec has no " + missing}
 			}
 		}
 	}
 	return nil
 }
 
-// lackInMove returns what the system lacks, such as "action ask in Client[0]", or "".
-func (r *replayer) lackInMove(m system.Move) (lack string) {
+// missingInMove returns what the system lacks, such as "action ask in Client[0]", or "".
+func (n nameCheck) missingInMove(m system.Move) (missing string) {
 	if m.Kind == system.Acts || m.Kind == system.TimesOut {
-		params, known := r.glossary.Actions[r.processes[m.Process]][m.Action]
+		params, known := n.glossary.Actions[n.processes[m.Process]][m.Action]
 		if !known {
-			return "action " + m.Action + " in " + r.trace.ProcessName(m.Process)
+			return "action " + m.Action + " in " + n.trace.ProcessName(m.Process)
 		}
 		for _, arg := range m.Args {
 			if !slices.Contains(params, arg.Name) {
 				return "parameter " + arg.Name + " of " + m.Action
 			}
-			lack = cmp.Or(lack, r.lackInValue(arg.Value))
+			missing = cmp.Or(missing, n.missingInValue(arg.Value))
 		}
 	}
 	for _, c := range m.Choices {
 		// Faults choose too: whether a process restarts, and the values of variables.
 		ofFault := c.Name == "restarts" || m.Kind == system.Restarts || m.Kind == system.Tampers
-		if r.glossary.Choices != nil && !r.glossary.Choices[c.Name] && !ofFault {
+		if n.glossary.Choices != nil && !n.glossary.Choices[c.Name] && !ofFault {
 			return "choice " + c.Name
 		}
-		lack = cmp.Or(lack, r.lackInValue(c.Value))
+		missing = cmp.Or(missing, n.missingInValue(c.Value))
 	}
 	if m.Received != nil {
-		lack = cmp.Or(lack, r.lackInValue(m.Received.Message))
+		missing = cmp.Or(missing, n.missingInValue(m.Received.Message))
 	}
 	for _, e := range m.Sent {
-		lack = cmp.Or(lack, r.lackInValue(e.Message))
+		missing = cmp.Or(missing, n.missingInValue(e.Message))
 	}
-	return lack
+	return missing
 }
 
-func (r *replayer) lackInValue(v system.Value) (lack string) {
-	if v.Kind == system.Symbol && !r.glossary.Members[v.Name] {
+func (n nameCheck) missingInValue(v system.Value) (missing string) {
+	if v.Kind == system.Symbol && !n.glossary.Members[v.Name] {
 		return "enum member " + v.Name
 	}
-	if v.Kind == system.Record && r.glossary.Fields != nil {
-		fields, known := r.glossary.Fields[v.Name]
+	if v.Kind == system.Record && n.glossary.Fields != nil {
+		fields, known := n.glossary.Fields[v.Name]
 		if !known {
 			return "message or struct " + v.Name
 		}
@@ -125,7 +132,7 @@ func (r *replayer) lackInValue(v system.Value) (lack string) {
 		}
 	}
 	for _, item := range v.Items {
-		lack = cmp.Or(lack, r.lackInValue(item))
+		missing = cmp.Or(missing, n.missingInValue(item))
 	}
-	return lack
+	return missing
 }

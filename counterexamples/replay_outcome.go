@@ -1,0 +1,93 @@
+package counterexamples
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mc/mc/counterexamples/internal/safe"
+	"github.com/mc/mc/model/system"
+)
+
+// How a replayer records what it finds in its Outcome.
+
+// finish keeps the first run that is the whole trace.
+func (r *replayer) finish(last *match, loop int) {
+	if !r.whole {
+		r.last = last
+		r.whole = true
+		r.outcome.Refusal = nil
+		if r.trace.Ending == Loops {
+			r.outcome.Run.Loop = loop
+		}
+	}
+}
+
+// refuse keeps the run that came furthest.
+func (r *replayer) refuse(last *match, step int, why string) {
+	if refusal := r.outcome.Refusal; !r.whole && (refusal == nil || step > refusal.Step) {
+		r.last = last
+		r.outcome.Refusal = &Refusal{Step: step, Why: safe.Line(why)}
+	}
+}
+
+func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, safe.Line(why)) }
+
+// noteLimit leaves the outcome open if a step stands for others that were given up.
+func (r *replayer) noteLimit(step system.Step) {
+	for _, p := range step.Problems {
+		if p.Property == system.LimitReached {
+			r.leaveOpen(p.Message)
+		}
+	}
+}
+
+func abortWords(step system.Step) string {
+	for _, p := range step.Problems {
+		if p.Property < 0 {
+			return "the run now ends in an error: " + p.Message
+		}
+	}
+	return "an assertion now fails, and then the move is ruled out"
+}
+
+// obstacle says why the step after at has no match, given the best that was found.
+func (r *replayer) obstacle(at *match, nearest agreement) string {
+	switch nearest {
+	case otherFates:
+		return "can no longer happen with these losses, copies or crashes"
+	case otherChoices:
+		return "can no longer make these choices"
+	}
+	mail := shiftedMessages(r.narrator.Show(at.step.Target).Mail, at.shift)
+	moves := r.trace.Steps[at.index].Moves
+	for _, m := range moves {
+		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != differs }
+		if m.Received != nil && m.Received.Fate != system.Forged && !slices.ContainsFunc(mail, isReceived) {
+			return "cannot happen: no such message is on its way"
+		}
+	}
+	if len(moves) > 1 {
+		return "are no longer enabled together"
+	}
+	return "is no longer enabled"
+}
+
+// collectRun fills in the outcome's run, from the last match back.
+func (r *replayer) collectRun() {
+	m, run := r.last, &r.outcome.Run
+	if m == nil {
+		return
+	}
+	run.Anywhere = r.trace.Anywhere
+	run.Steps = make([]system.Step, m.depth)
+	for ; m.before != nil; m = m.before {
+		run.Steps[m.depth-1] = m.step
+		if m.index > 0 && m.index == r.trace.CountsFrom {
+			r.outcome.CountsFrom = m.depth
+		}
+	}
+	run.First, run.Forks = m.step.Target, m.forks
+	if !run.Anywhere {
+		run.Init = &m.step
+	}
+}
