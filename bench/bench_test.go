@@ -48,7 +48,9 @@ func TestSpinCountsOnlyAfterAWholeSearch(t *testing.T) {
 	if n, err := spinStates([]byte("errors: 0" + stored)); n != 142470000 || err != nil {
 		t.Errorf("got %d, %v", n, err)
 	}
-	for _, trouble := range []string{"errors: 1", "error: max search depth too small", "Warning: Search not completed"} {
+	for _, trouble := range []string{
+		"errors: 1", "error: max search depth too small", "Warning: Search not completed",
+	} {
 		if _, err := spinStates([]byte(trouble + stored)); err == nil {
 			t.Errorf("accepted %q", trouble)
 		}

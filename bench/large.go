@@ -15,14 +15,18 @@ func (b *bench) large() {
 	model := twoPhase.sized("N=10", "N=6")
 	t := b.table("On disk", "model", "states", "in memory", "`--memory "+memory+"`", "time, on disk / in memory")
 	t.add(model.name(), b.label(model), func(r *row) []string {
-		free, tight := r.check(model, "--no-reduce"), r.check(model, "--no-reduce", "--memory", memory, "--scratch", b.work)
+		free := r.check(model, "--no-reduce")
+		tight := r.check(model, "--no-reduce", "--memory", memory, "--scratch", b.work)
 		r.agree(free, tight)
 		return []string{count(free.states), free.cost(), tight.cost(), ratio(tight.seconds, free.seconds)}
 	})
 
-	t = b.table("Checkpoints", "model", "states", "without", "with", "with / without", "saving every 2 s", "saving / without")
+	t = b.table("Checkpoints",
+		"model", "states", "without", "with", "with / without", "saving every 2 s", "saving / without")
 	t.add(model.name(), b.label(model), func(r *row) []string {
-		plain, saved, often := r.check(model, "--no-reduce"), r.saving(model), r.saving(model, "--checkpoint-every", "2s")
+		plain := r.check(model, "--no-reduce")
+		saved := r.saving(model)
+		often := r.saving(model, "--checkpoint-every", "2s")
 		r.agree(plain, saved, often)
 		return []string{
 			count(plain.states), plain.duration(), saved.duration(), ratio(saved.seconds, plain.seconds),
@@ -33,7 +37,8 @@ func (b *bench) large() {
 	if _, err := exec.LookPath("mpirun"); err != nil || b.alone {
 		return
 	}
-	t = b.table("Two ranks", "model", "states", "two workers", "two ranks, and the larger's memory", "time, ranks / workers")
+	t = b.table("Two ranks",
+		"model", "states", "two workers", "two ranks, and the larger's memory", "time, ranks / workers")
 	for _, model := range []subject{twoPhase, ascendingRing} {
 		t.add(model.name(), b.label(model), func(r *row) []string {
 			threads, ranks := r.check(model, "--no-reduce", "--workers", "2"), r.onTwoRanks(model)
@@ -51,7 +56,8 @@ func (r *row) saving(s subject, flags ...string) measure {
 			return measure{}, err
 		}
 		folder := filepath.Join(r.work, "checkpoint")
-		argv := slices.Concat([]string{filepath.Join(r.work, "mc"), "check"}, args, []string{"--no-reduce", "--checkpoint", folder}, flags)
+		argv := slices.Concat([]string{filepath.Join(r.work, "mc"), "check"}, args,
+			[]string{"--no-reduce", "--checkpoint", folder}, flags)
 		return withReport(r.repeat(func() (measure, error) {
 			if err := os.RemoveAll(folder); err != nil {
 				return measure{}, err

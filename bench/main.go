@@ -1,8 +1,8 @@
 // Bench times mc beside Spin and Rumur, and prints Markdown tables. Run it from a
 // clone, with spin, rumur and gcc installed:
 //
-//	go run ./bench
-//	go run ./bench --suites safety --models paxos,german --repeats 3 --cache ~/.cache/mc-bench
+// go run ./bench
+// go run ./bench --suites safety --models paxos,german --repeats 3 --cache ~/.cache/mc-bench
 //
 // Times and peak memory are those of whole processes. The peers' C compilation is
 // left out, and all of mc's is counted. A row whose tools disagree on the number of
@@ -83,7 +83,8 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, o, os.Stdout, os.Stderr)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		quit(1, err)
 	}
 }
@@ -95,14 +96,16 @@ func quit(status int, err error) {
 
 func run(ctx context.Context, o options, out, log io.Writer) (err error) {
 	b := &bench{options: o, ctx: ctx, out: out, log: log}
-	if b.work, err = os.MkdirTemp("", "mc-bench"); err != nil {
+	b.work, err = os.MkdirTemp("", "mc-bench")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.work)) }()
 	if b.cache == "" {
 		b.cache = filepath.Join(b.work, "peers")
 	}
-	if b.cache, err = filepath.Abs(b.cache); err != nil {
+	b.cache, err = filepath.Abs(b.cache)
+	if err != nil {
 		return err
 	}
 	if err := b.prepare(); err != nil {
@@ -126,10 +129,13 @@ func run(ctx context.Context, o options, out, log io.Writer) (err error) {
 
 // prepare builds the programs under test, and prints what the figures rest on.
 func (b *bench) prepare() (err error) {
-	if b.root, err = b.firstLine("go", "list", "-m", "-f", "{{.Dir}}"); err != nil {
+	b.root, err = b.firstLine("go", "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
 		return err
 	}
-	if _, err := b.execute(b.root, 0, "go", "build", "-o", b.work+string(filepath.Separator), "./cmd/mc", "./bench/gomodels/gocheck"); err != nil {
+	folder := b.work + string(filepath.Separator)
+	_, err = b.execute(b.root, 0, "go", "build", "-o", folder, "./cmd/mc", "./bench/gomodels/gocheck")
+	if err != nil {
 		return err
 	}
 	tools := [][]string{{"go", "version"}}
@@ -144,7 +150,8 @@ func (b *bench) prepare() (err error) {
 		}
 		b.about = append(b.about, version)
 	}
-	b.print("Measured on %s. Medians of up to %d runs, fewer once they have taken %d s.\n", strings.Join(b.about, "; "), b.repeats, patienceSeconds)
+	b.print("Measured on %s. Medians of up to %d runs, fewer once they have taken %d s.\n",
+		strings.Join(b.about, "; "), b.repeats, patienceSeconds)
 	if b.quick {
 		b.print("These are the quick sizes, with the peers unoptimised: the figures mean nothing.\n")
 	}

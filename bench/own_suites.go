@@ -36,12 +36,17 @@ func (b *bench) scaling() {
 	}
 	t.note("Links size themselves in both columns: the language has no capacities.")
 
-	t = b.table("From ten to a hundred million states", "model", "states", "mc", "ns a state", "ns a transition", "bytes a state")
-	for _, model := range []subject{bakery.sized("N=4 MaxTicket=15", "N=3 MaxTicket=6"), twoPhase, filterLock.sized("N=5", "N=3")} {
+	t = b.table("From ten to a hundred million states",
+		"model", "states", "mc", "ns a state", "ns a transition", "bytes a state")
+	largeBakery := bakery.sized("N=4 MaxTicket=15", "N=3 MaxTicket=6")
+	for _, model := range []subject{largeBakery, twoPhase, filterLock.sized("N=5", "N=3")} {
 		t.add(model.name(), b.label(model), func(r *row) []string {
 			m := r.check(model, "--no-reduce")
 			each := func(total float64, n int64) string { return fmt.Sprintf("%.1f", total/float64(n)) }
-			return []string{count(m.states), m.cost(), each(m.seconds*1e9, m.states), each(m.seconds*1e9, m.transitions), each(m.peak, m.states)}
+			return []string{
+				count(m.states), m.cost(),
+				each(m.seconds*1e9, m.states), each(m.seconds*1e9, m.transitions), each(m.peak, m.states),
+			}
 		})
 	}
 }
@@ -54,7 +59,8 @@ func (b *bench) goModels() {
 			native := r.take(func() (measure, error) {
 				return r.reporting(holds, "gocheck", model.name(), strings.TrimPrefix(r.params(model)[0], "N="))
 			})
-			if r.agree(spec, native); r.err == nil && !slices.Equal(spec.figures, native.figures) {
+			r.agree(spec, native)
+			if r.err == nil && !slices.Equal(spec.figures, native.figures) {
 				r.err = fmt.Errorf("the figures differ: %v and %v", spec.figures, native.figures)
 			}
 			return []string{count(spec.states), spec.cost(), native.cost(), ratio(native.seconds, spec.seconds)}
@@ -76,7 +82,8 @@ func checks(title string, s subject, flags ...string) feature {
 }
 
 func with(s subject, property, declaration string) subject {
-	s.added, s.only = declaration, property
+	s.added = declaration
+	s.only = property
 	return s
 }
 
@@ -86,6 +93,8 @@ func cost(s subject, figure string) feature {
 
 func (b *bench) features() {
 	herman := subject{spec: examples + "herman-ring", full: "N=11", quick: "N=5"}
+	leaderless := with(ascendingRing.sized("N=12", "N=5"),
+		"leaderless", "invariant leaderless: Node[0].state != Leader")
 	t := b.table("Features, small and large", "feature", "small", "states", "mc", "large", "states", "mc")
 	for _, f := range []feature{
 		checks("start-up", filterLock.sized("N=3", "N=2")),
@@ -100,8 +109,7 @@ func (b *bench) features() {
 		checks("`almost_surely`", herman.checking("settles")),
 		checks("distributed daemon", dijkstra.sized("N=7", "N=4"), "--daemon", "distributed"),
 		checks("every connected graph", subject{spec: examples + "dijkstra-scholten", full: "N=5", quick: "N=3"}),
-		{"a trace through a wide graph", with(ascendingRing.sized("N=12", "N=5"), "leaderless", "invariant leaderless: Node[0].state != Leader"),
-			"check", violated, []string{"--no-reduce"}},
+		{"a trace through a wide graph", leaderless, "check", violated, []string{"--no-reduce"}},
 		{"a long trace", with(goBackN, "unfinished", "invariant unfinished: Receiver.expected < Frames"),
 			"check", violated, []string{"--no-reduce"}},
 		{"simulation, 10,000 runs", ricartAgrawala.sized("N=8", "N=3"),
@@ -115,7 +123,8 @@ func (b *bench) features() {
 		})
 	}
 	t.add("examples", "`mc test`", func(r *row) []string {
-		return r.smallAndLarge(subject{spec: examples + "two-phase.mc"}, subject{spec: examples}, func(s subject) (string, measure) {
+		one, all := subject{spec: examples + "two-phase.mc"}, subject{spec: examples}
+		return r.smallAndLarge(one, all, func(s subject) (string, measure) {
 			return s.name(), r.take(func() (measure, error) {
 				return r.time(holds, filepath.Join(r.work, "mc"), "test", filepath.Join(r.root, s.spec))
 			})

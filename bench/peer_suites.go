@@ -22,7 +22,7 @@ func (b *bench) liveness() {
 		t.add(model.name(), b.label(model.subject), func(r *row) []string {
 			safe := r.check(model.checking("exclusion"), "--no-reduce")
 			live := r.check(model.checking("no_starvation"), "--no-reduce")
-			// With its claim Spin counts the states of a product, so it counts once without.
+			// With its never claim Spin counts the states of a product, so it counts once without.
 			r.agree(live, safe, r.spin(model.subject, model.twin, spinSafety))
 			spin := r.spin(model.subject, model.twin, model.search)
 			return []string{
@@ -35,15 +35,18 @@ func (b *bench) liveness() {
 
 func (b *bench) stabilization() {
 	t := b.table("Stabilization, with the exact worst case",
-		"model", "configurations", "figure", "mc", "Spin, convergence only", "Spin's first row / mc", "memory, mc / Spin's first row")
+		"model", "configurations", "figure", "mc", "Spin, convergence only",
+		"Spin's first row / mc", "memory, mc / Spin's first row")
 	var first measure
 	for i, model := range []subject{dijkstra, dijkstra.sized("N=9", "N=5")} {
 		t.add(model.name(), b.label(model), func(r *row) []string {
 			ours := r.check(model)
 			var spin measure
 			if i == 0 {
-				spin = r.spin(model, twin{file: yardsticks + "dijkstra-k-state", width: 25, depth: 10000, extra: 1}, spinCycles)
-				if r.agree(ours, spin); r.err == nil {
+				promela := twin{file: yardsticks + "dijkstra-k-state", width: 25, depth: 10000, extra: 1}
+				spin = r.spin(model, promela, spinCycles)
+				r.agree(ours, spin)
+				if r.err == nil {
 					first = spin
 				}
 			}
@@ -74,9 +77,11 @@ func (b *bench) reductions() {
 				spin, search = r.spinFromSource(model.subject, twin{file: model.twin, width: 14, depth: 10000})
 			}
 			return []string{
-				count(ours.states), ours.cost(), count(spin.states), spin.duration(), search.cost(), ratio(spin.seconds, ours.seconds),
+				count(ours.states), ours.cost(), count(spin.states), spin.duration(), search.cost(),
+				ratio(spin.seconds, ours.seconds),
 			}
 		})
 	}
-	t.note("Spin's rings have real channels, `xr` and `xs`, and its own reduction. Each tool reduces in its own way, so these counts differ.")
+	t.note("Spin's rings have real channels, `xr` and `xs`, and its own reduction. " +
+		"Each tool reduces in its own way, so these counts differ.")
 }

@@ -23,6 +23,11 @@ type twin struct {
 	extra int64
 }
 
+// command returns the arguments that run Spin's verifier for the twin.
+func (t twin) command(verifier string) []string {
+	return []string{verifier, "-n", fmt.Sprint("-w", t.width), fmt.Sprint("-m", t.depth)}
+}
+
 // unrolled twins have only their full size.
 func (t twin) unrolled() bool {
 	return strings.HasPrefix(t.file, yardsticks) || t.file == ricartStarvation
@@ -44,13 +49,14 @@ func (r *row) spin(s subject, t twin, how search) measure {
 		return measure{}
 	}
 	return r.take(func() (measure, error) {
-		pan, err := r.build(s, t, ".pml",
-			[]string{"spin", "-o2", "-a", "model.pml"},
-			slices.Concat([]string{"gcc", r.optimised("-O2"), "-DNOREDUCE", "-DNOBOUNDCHECK", "-DMEMLIM=16000"}, how.compile, []string{"-o", "verifier", "pan.c"}))
+		gcc := slices.Concat(
+			[]string{"gcc", r.optimised("-O2"), "-DNOREDUCE", "-DNOBOUNDCHECK", "-DMEMLIM=16000"},
+			how.compile, []string{"-o", "verifier", "pan.c"})
+		pan, err := r.build(s, t, ".pml", []string{"spin", "-o2", "-a", "model.pml"}, gcc)
 		if err != nil {
 			return measure{}, err
 		}
-		m, err := r.time(0, slices.Concat([]string{pan, "-n", fmt.Sprint("-w", t.width), fmt.Sprint("-m", t.depth)}, how.run)...)
+		m, err := r.time(0, append(t.command(pan), how.run...)...)
 		if err != nil {
 			return m, err
 		}
@@ -63,7 +69,8 @@ func (r *row) spin(s subject, t twin, how search) measure {
 // spinStates reads Spin's report. Spin exits with 0 after a violation, and after
 // a search that it cut short.
 func spinStates(output []byte) (int64, error) {
-	if trouble := regexp.MustCompile(`errors: [1-9]|too small|not completed|out of memory|MEMLIM`).Find(output); trouble != nil {
+	troubles := regexp.MustCompile(`errors: [1-9]|too small|not completed|out of memory|MEMLIM`)
+	if trouble := troubles.Find(output); trouble != nil {
 		return 0, fmt.Errorf("spin reports %q", trouble)
 	}
 	return number(output, `(\S+) states, stored`)
@@ -87,7 +94,8 @@ func (r *row) spinFromSource(s subject, t twin) (whole, verifier measure) {
 			if err != nil {
 				return measure{}, err
 			}
-			if verifier, err = r.execute(dir, 0, filepath.Join(dir, "verifier"), "-n", fmt.Sprint("-w", t.width), fmt.Sprint("-m", t.depth)); err != nil {
+			verifier, err = r.execute(dir, 0, t.command(filepath.Join(dir, "verifier"))...)
+			if err != nil {
 				return measure{}, err
 			}
 			states, err := spinStates(verifier.output)
@@ -102,12 +110,17 @@ func (r *row) rumur(s subject, t twin) measure {
 		return measure{}
 	}
 	return r.take(func() (measure, error) {
-		gcc := []string{"gcc", "-std=c11", r.optimised("-O3"), "-march=native", "-o", "verifier", "model.c", "-lpthread"}
+		gcc := []string{
+			"gcc", "-std=c11", r.optimised("-O3"), "-march=native", "-o", "verifier", "model.c", "-lpthread",
+		}
 		if runtime.GOARCH == "amd64" {
 			gcc = append(gcc, "-mcx16")
 		}
-		verifier, err := r.build(s, t, ".murphi",
-			[]string{"rumur", "--threads", strconv.Itoa(runtime.GOMAXPROCS(0)), "--deadlock-detection", "off", "--output", "model.c", "model.murphi"}, gcc)
+		rumur := []string{
+			"rumur", "--threads", strconv.Itoa(runtime.GOMAXPROCS(0)), "--deadlock-detection", "off",
+			"--output", "model.c", "model.murphi",
+		}
+		verifier, err := r.build(s, t, ".murphi", rumur, gcc)
 		if err != nil {
 			return measure{}, err
 		}
@@ -184,7 +197,8 @@ func (b *bench) build(s subject, t twin, extension string, steps ...[]string) (s
 
 // compile runs the steps on a source, in a new folder under parent.
 func (b *bench) compile(parent, source, extension string, steps ...[]string) (dir string, seconds float64, err error) {
-	if dir, err = os.MkdirTemp(parent, "build"); err != nil {
+	dir, err = os.MkdirTemp(parent, "build")
+	if err != nil {
 		return "", 0, err
 	}
 	err = os.WriteFile(filepath.Join(dir, "model"+extension), []byte(source), 0o644)

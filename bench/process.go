@@ -58,7 +58,9 @@ func (b *bench) repeat(once func() (measure, error)) (measure, error) {
 		if err != nil {
 			return measure{}, err
 		}
-		runs, peak, spent = append(runs, m), max(peak, m.peak), spent+m.seconds
+		runs = append(runs, m)
+		peak = max(peak, m.peak)
+		spent += m.seconds
 	}
 	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
 	median := runs[len(runs)/2]

@@ -1,15 +1,19 @@
 package main
 
-import "slices"
+import (
+	"slices"
+)
 
 var (
 	filterLock     = subject{spec: examples + "filter-lock", full: "N=4", quick: "N=3"}
 	twoPhase       = subject{spec: examples + "two-phase", full: "N=9", quick: "N=4"}
 	ascendingRing  = subject{spec: yardsticks + "ascending-ring", full: "N=13", quick: "N=5"}
-	ricartAgrawala = subject{spec: examples + "ricart-agrawala", full: "N=4 MaxClock=3", quick: "N=3 MaxClock=2", only: "exclusion"}
-	bakery         = subject{spec: models + "bakery", full: "N=4 MaxTicket=7", quick: "N=3 MaxTicket=4"}
-	goBackN        = subject{spec: models + "go-back-n", full: "Window=4 Frames=3000", quick: "Window=3 Frames=20"}
-	paxos          = subject{spec: models + "paxos", full: "Proposers=2 Acceptors=4", quick: "Proposers=2 Acceptors=3"}
+	ricartAgrawala = subject{
+		spec: examples + "ricart-agrawala", full: "N=4 MaxClock=3", quick: "N=3 MaxClock=2", only: "exclusion",
+	}
+	bakery  = subject{spec: models + "bakery", full: "N=4 MaxTicket=7", quick: "N=3 MaxTicket=4"}
+	goBackN = subject{spec: models + "go-back-n", full: "Window=4 Frames=3000", quick: "Window=3 Frames=20"}
+	paxos   = subject{spec: models + "paxos", full: "Proposers=2 Acceptors=4", quick: "Proposers=2 Acceptors=3"}
 
 	dijkstra     = subject{spec: examples + "dijkstra-k-state", full: "N=8", quick: "N=4"}
 	changRoberts = subject{spec: examples + "chang-roberts", full: "N=6", quick: "N=4"}
@@ -26,7 +30,10 @@ var safetyModels = []struct {
 	{ricartAgrawala, twin{file: yardsticks + "ricart-agrawala", width: 23, depth: 1000}},
 	{bakery, twin{file: models + "bakery", width: 23, depth: 100000}},
 	{
-		subject{spec: models + "blocking-queue", full: "Producers=4 Consumers=4 Capacity=8", quick: "Producers=3 Consumers=2 Capacity=3"},
+		subject{
+			spec: models + "blocking-queue",
+			full: "Producers=4 Consumers=4 Capacity=8", quick: "Producers=3 Consumers=2 Capacity=3",
+		},
 		twin{file: models + "blocking-queue", width: 22, depth: 1000000},
 	},
 	{
@@ -43,7 +50,8 @@ var safetyModels = []struct {
 
 func (b *bench) safety() {
 	t := b.table("Safety, without reductions",
-		"model", "states", "transitions", "mc", "Spin", "Rumur", "faster peer / mc", "memory, mc / Spin", "memory, mc / Rumur", "Rumur's state, bytes")
+		"model", "states", "transitions", "mc", "Spin", "Rumur", "faster peer / mc",
+		"memory, mc / Spin", "memory, mc / Rumur", "Rumur's state, bytes")
 	var speedups []float64
 	for _, model := range safetyModels {
 		t.add(model.name(), b.label(model.subject), func(r *row) []string {
@@ -56,7 +64,8 @@ func (b *bench) safety() {
 			}
 			return []string{
 				count(ours.states), count(ours.transitions), ours.cost(), spin.cost(), rumur.cost(),
-				ratio(faster, ours.seconds), ratio(ours.peak, spin.peak), ratio(ours.peak, rumur.peak), count(rumur.stateBytes),
+				ratio(faster, ours.seconds), ratio(ours.peak, spin.peak), ratio(ours.peak, rumur.peak),
+				count(rumur.stateBytes),
 			}
 		})
 	}

@@ -116,7 +116,8 @@ func withReport(m measure, err error) (measure, error) {
 	}
 	m.output = nil // it may hold a long trace
 	for _, instance := range report.Instances {
-		m.states, m.transitions = m.states+instance.States, m.transitions+instance.Transitions
+		m.states += instance.States
+		m.transitions += instance.Transitions
 		for _, property := range instance.Properties {
 			if property.Value != nil {
 				m.figures = append(m.figures, fmt.Sprintf("%s = %.9s", property.Name, property.Value))

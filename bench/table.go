@@ -34,7 +34,8 @@ func (t *table) add(model, label string, cells func(*row) []string) {
 	}
 	if !t.begun {
 		t.begun = true
-		t.print("\n### %s\n\n| %s |\n| --- |%s\n", t.title, strings.Join(t.columns, " | "), strings.Repeat(" --: |", len(t.columns)-1))
+		t.print("\n### %s\n\n| %s |\n| --- |%s\n",
+			t.title, strings.Join(t.columns, " | "), strings.Repeat(" --: |", len(t.columns)-1))
 	}
 	t.rows++
 	r := &row{bench: t.bench}

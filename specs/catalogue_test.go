@@ -69,6 +69,7 @@ func roundTrip(t *testing.T, test string, c spectest.Case) {
 		t.Errorf("test %q, %s: %v", test, c.Property, err)
 	} else if want := c.Report.Result(c.Property).Verdict == properties.Violated; replayed.Violates != want {
 		// A cost that holds as unbounded comes with a run too, which is no violation.
-		t.Errorf("test %q, %s: the replay's violation is %v: at step %d, %s", test, c.Property, replayed.Violates, replayed.Step, replayed.Reason)
+		t.Errorf("test %q, %s: the replay's violation is %v: at step %d, %s",
+			test, c.Property, replayed.Violates, replayed.Step, replayed.Reason)
 	}
 }

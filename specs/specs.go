@@ -51,7 +51,9 @@ func files() []Entry {
 	for i, p := range paths {
 		entries[i] = Entry{Name: strings.TrimSuffix(path.Base(p), ".mc"), Topic: path.Dir(p), Path: p}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Name, b.Name))
+	})
 	return entries
 }
 

@@ -46,7 +46,8 @@ var (
 )
 
 func checkCommand(t *testing.T, spec string, flags ...[]string) *exec.Cmd {
-	return exec.CommandContext(t.Context(), binary, append([]string{"check", spec, "--format", "json"}, slices.Concat(flags...)...)...)
+	args := append([]string{"check", spec, "--format", "json"}, slices.Concat(flags...)...)
+	return exec.CommandContext(t.Context(), binary, args...)
 }
 
 // A finding is all of a report that must not depend on the means of the check.
@@ -106,12 +107,14 @@ func TestACheckSpillsUnlessToldNotTo(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(home, "*", "mc*")); left != nil {
 		t.Errorf("left behind: %v", left)
 	}
-	if got, _ := find(t, checkCommand(t, spec, safetyOfLattice, small, []string{"--scratch", "none"})); got.Status != int(exitInconclusive) {
+	inMemory := checkCommand(t, spec, safetyOfLattice, small, []string{"--scratch", "none"})
+	if got, _ := find(t, inMemory); got.Status != int(exitInconclusive) {
 		t.Errorf("without a scratch folder: exit %d", got.Status)
 	}
 	wantRefused(t, checkCommand(t, spec, []string{"--scratch", filepath.Join(spec, "below")}), "--scratch")
 	got, _ := find(t, checkCommand(t, spec, []string{"--only", "climbs", "--memory", "6MiB"}))
-	if reason := fmt.Sprint(got.Instances[0].Properties[0]["reason"]); !strings.Contains(reason, "cannot use the disk, and needs about") {
+	reason := fmt.Sprint(got.Instances[0].Properties[0]["reason"])
+	if !strings.Contains(reason, "cannot use the disk, and needs about") {
 		t.Errorf("a graph that does not fit gives the reason %q", reason)
 	}
 }
@@ -127,14 +130,16 @@ func TestSignalsAndTimeoutsSaveAllThatWasFound(t *testing.T) {
 		command.Stdout = &output
 		signalDuring(t, command, dir, 5*time.Millisecond, signal)
 		var f finding
-		if err := json.Unmarshal(output.Bytes(), &f); err != nil || f.Verdict != "inconclusive" || f.Instances[0].Resumed != stored {
+		err := json.Unmarshal(output.Bytes(), &f)
+		if err != nil || f.Verdict != "inconclusive" || f.Instances[0].Resumed != stored {
 			t.Fatalf("want %d states resumed, got %v:\n%s", stored, err, &output)
 		}
 		stored = f.Instances[0].States
 	}
 	for range 2 {
 		// On a busy machine time may run out before the search begins.
-		if f, resumed := find(t, checkCommand(t, spec, saving, []string{"--timeout", "300ms"})); f.Instances[0].States > 0 {
+		f, resumed := find(t, checkCommand(t, spec, saving, []string{"--timeout", "300ms"}))
+		if f.Instances[0].States > 0 {
 			if resumed != stored {
 				t.Errorf("resumed %d states of %d", resumed, stored)
 			}

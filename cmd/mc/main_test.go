@@ -22,7 +22,8 @@ import (
 const (
 	sound   = "var n: 0..3 = 0\naction step { n = (n + 1) % 4 }\ninvariant small: n < 4\ntest \"as it is\" { }\n"
 	flawed  = "var n: 0..3 = 0\naction step { n = (n + 1) % 4 }\ninvariant small: n < 3\n"
-	endless = "var a: int = 0\nvar b: int = 0\naction x { a += 1 }\naction y { b += 1 }\ninvariant signed: a >= 0 && b >= 0\n"
+	endless = "var a: int = 0\nvar b: int = 0\naction x { a += 1 }\naction y { b += 1 }\n" +
+		"invariant signed: a >= 0 && b >= 0\n"
 )
 
 func specFile(t *testing.T, text string) string {
@@ -66,25 +67,48 @@ func TestEveryOutcomeHasItsStatusInEveryFormat(t *testing.T) {
 		{"a pass", sound, nil, "holds", 0},
 		{"a violation", flawed, nil, "violated", 1},
 		{"a deadlock", "var n: 0..1 = 0\naction once when n == 0 { n = 1 }\n", nil, "violated", 1},
-		{"an error in the first state", "var n: 0..1 = 0\naction idle { }\ninvariant odd: 1 / n == 1\n", []string{"--only", "odd"}, "violated", 1},
-		{"a bug past any usual depth limit", "var n: 0..20000 = 0\naction up { n = min(n + 1, 20000) }\ninvariant low: n <= 10001\n", nil, "violated", 1},
-		{"a violation outranks a limit", "var n: int = 1\naction double { n = n * 2 }\ninvariant low: n < 3\n", []string{"--keep-going"}, "violated", 1},
+		{
+			"an error in the first state",
+			"var n: 0..1 = 0\naction idle { }\ninvariant odd: 1 / n == 1\n",
+			[]string{"--only", "odd"}, "violated", 1,
+		},
+		{
+			"a bug past any usual depth limit",
+			"var n: 0..20000 = 0\naction up { n = min(n + 1, 20000) }\ninvariant low: n <= 10001\n",
+			nil, "violated", 1,
+		},
+		{
+			"a violation outranks a limit",
+			"var n: int = 1\naction double { n = n * 2 }\ninvariant low: n < 3\n",
+			[]string{"--keep-going"}, "violated", 1,
+		},
 		{"junk before a false invariant", sound + "?? junk\ninvariant never: false\n", nil, "", 2},
 		{"no start state", sound + "init { require false }\n", nil, "", 2},
 		{"time runs out", endless, []string{"--timeout", "50ms"}, "inconclusive", 3},
-		{"time runs out at once", "param N = 1\n" + sound, []string{"--timeout", "1ns", "-p", "N=1..3"}, "inconclusive", 3},
-		{"memory runs out", endless + "temporal ends: terminates\n", []string{"--only", "ends", "--memory", "4MiB"}, "inconclusive", 3},
+		{
+			"time runs out at once",
+			"param N = 1\n" + sound,
+			[]string{"--timeout", "1ns", "-p", "N=1..3"}, "inconclusive", 3,
+		},
+		{
+			"memory runs out",
+			endless + "temporal ends: terminates\n",
+			[]string{"--only", "ends", "--memory", "4MiB"}, "inconclusive", 3,
+		},
 		{"a value outgrows 64 bits", "var n: int = 1\naction double { n = n * 2 }\n", nil, "inconclusive", 3},
 	} {
 		for _, format := range []string{"text", "json", "csv"} {
 			t.Run(c.name+"/"+format, func(t *testing.T) {
 				t.Parallel()
-				command := exec.Command(binary, append([]string{"check", specFile(t, c.spec), "--format", format}, c.flags...)...)
+				args := append([]string{"check", specFile(t, c.spec), "--format", format}, c.flags...)
+				command := exec.Command(binary, args...)
 				var stderr bytes.Buffer
 				command.Stderr = &stderr
 				output, _ := command.Output()
-				if status, verdict := command.ProcessState.ExitCode(), verdictIn(t, format, output); status != c.status || verdict != c.verdict {
-					t.Errorf("%q and exit %d, want %q and exit %d\n%s%s", verdict, status, c.verdict, c.status, output, &stderr)
+				status, verdict := command.ProcessState.ExitCode(), verdictIn(t, format, output)
+				if status != c.status || verdict != c.verdict {
+					t.Errorf("%q and exit %d, want %q and exit %d\n%s%s",
+						verdict, status, c.verdict, c.status, output, &stderr)
 				}
 				if strings.Contains(stderr.String(), "goroutine ") {
 					t.Errorf("a panic:\n%s", &stderr)
@@ -113,7 +137,8 @@ func TestASignalEndsACheckAsInconclusive(t *testing.T) {
 			t.Fatal(err)
 		}
 		_ = command.Wait()
-		if status := command.ProcessState.ExitCode(); status != 3 || verdictIn(t, "json", output.Bytes()) != "inconclusive" ||
+		status := command.ProcessState.ExitCode()
+		if status != 3 || verdictIn(t, "json", output.Bytes()) != "inconclusive" ||
 			!strings.Contains(output.String(), `"stopped": "interrupt"`) {
 			t.Errorf("%v: exit %d with\n%s", signal, status, &output)
 		}
@@ -131,7 +156,8 @@ func TestAFailedWriteIsNeverSuccess(t *testing.T) {
 	for _, args := range [][]string{
 		{"check", spec}, {"check", spec, "--format", "json"}, {"check", spec, "--format", "csv"}, {"test", spec},
 		{"graph", spec}, {"step", spec}, {"simulate", spec, "--runs", "1"},
-		{"list"}, {"show", "two-phase"}, {"version"}, {"--version"}, {"help"}, {"check", "--help"}, {"completion", "bash"},
+		{"list"}, {"show", "two-phase"}, {"version"}, {"--version"}, {"help"}, {"check", "--help"},
+		{"completion", "bash"},
 	} {
 		var stderr bytes.Buffer
 		status := run(args, strings.NewReader(""), fullDisk{}, &stderr)
@@ -148,7 +174,8 @@ func TestAFileThatCannotBeWrittenIsNeverSuccess(t *testing.T) {
 	write(t, filepath.Join(folder, "top.json", "kept"), "")
 	var stdout, stderr bytes.Buffer
 	status := run([]string{"check", spec, "--trace", filepath.Join(folder, "{property}.json")}, nil, &stdout, &stderr)
-	if status != exitBadInput || !strings.Contains(stderr.String(), "top.json") || verdictIn(t, "text", stdout.Bytes()) != "holds" {
+	if status != exitBadInput || !strings.Contains(stderr.String(), "top.json") ||
+		verdictIn(t, "text", stdout.Bytes()) != "holds" {
 		t.Errorf("exit %d with\n%s%s", status, &stdout, &stderr)
 	}
 }

@@ -14,7 +14,8 @@ import (
 
 func TestMPIRanksAgreeWithOneProcess(t *testing.T) {
 	withMPI := filepath.Join(t.TempDir(), "mc")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-tags", "mpi", "-o", withMPI, ".").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-buildvcs=false", "-tags", "mpi", "-o", withMPI, ".")
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	// launch keeps MPI on this machine.
@@ -43,14 +44,17 @@ func TestMPIRanksAgreeWithOneProcess(t *testing.T) {
 		want, _ := find(t, checkCommand(t, spec, safetyOfLattice))
 		dir := t.TempDir()
 		saving := []string{"--checkpoint", dir}
-		signalDuring(t, checkCommand(t, spec, safetyOfLattice, saving, []string{"--checkpoint-every", "1ns"}), dir, 0, os.Kill)
-		wantFinding(t, launch(3, withMPI, checkCommand(t, spec, safetyOfLattice, saving, []string{"--checkpoint-every", "200ms"})), want)
+		killed := checkCommand(t, spec, safetyOfLattice, saving, []string{"--checkpoint-every", "1ns"})
+		signalDuring(t, killed, dir, 0, os.Kill)
+		resumed := checkCommand(t, spec, safetyOfLattice, saving, []string{"--checkpoint-every", "200ms"})
+		wantFinding(t, launch(3, withMPI, resumed), want)
 		if wantFinding(t, launch(2, withMPI, checkCommand(t, spec, safetyOfLattice, saving)), want) == 0 {
 			t.Error("nothing was resumed")
 		}
 	})
 	t.Run("time runs out on all ranks", func(t *testing.T) {
-		got, _ := find(t, launch(2, withMPI, checkCommand(t, specFile(t, "param N = 1\n"+endless), []string{"--timeout", "200ms", "-p", "N=1..3"})))
+		sweep := checkCommand(t, specFile(t, "param N = 1\n"+endless), []string{"--timeout", "200ms", "-p", "N=1..3"})
+		got, _ := find(t, launch(2, withMPI, sweep))
 		if got.Status != int(exitInconclusive) {
 			t.Errorf("exit %d", got.Status)
 		}

@@ -31,7 +31,8 @@ func savedRun(t *testing.T, source string, flags ...string) (spec, trace string)
 	t.Helper()
 	spec, trace = filepath.Join(t.TempDir(), "spec.mc"), filepath.Join(t.TempDir(), "run.json")
 	write(t, spec, source)
-	if status, output := runHere(append([]string{"check", spec, "--trace", trace}, flags...)...); status != exitViolated {
+	status, output := runHere(append([]string{"check", spec, "--trace", trace}, flags...)...)
+	if status != exitViolated {
 		t.Fatalf("status %d:\n%s", status, output)
 	}
 	return spec, trace
@@ -64,16 +65,22 @@ func TestTracesOfTheFirstReleaseReplay(t *testing.T) {
 		if replayed.Trace.Assumptions != stored.Assumptions {
 			t.Errorf("%s: assumes %v, want %v", file, replayed.Trace.Assumptions, stored.Assumptions)
 		}
-		own := slices.DeleteFunc(replayed.Trace.Steps, func(s counterexamples.Step) bool { return s.Moves[0].Kind == system.Misses })
+		own := slices.DeleteFunc(replayed.Trace.Steps, func(s counterexamples.Step) bool {
+			return s.Moves[0].Kind == system.Misses
+		})
 		if len(own) != len(stored.Steps) || replayed.Trace.Ending != stored.Ending {
-			t.Errorf("%s: %d steps beside the misses, want %d; ending %q", file, len(own), len(stored.Steps), replayed.Trace.Ending)
+			t.Errorf("%s: %d steps beside the misses, want %d; ending %q",
+				file, len(own), len(stored.Steps), replayed.Trace.Ending)
 		}
 	}
 }
 
 const relay = `param Top = 2
 message Pass(n: 0..2)
-process Source { var sent = 0; action emit(k in 1..2) when sent < 2 { sent += 1; choose n in 0..k; send Pass(n) to Sink } }
+process Source {
+    var sent = 0
+    action emit(k in 1..2) when sent < 2 { sent += 1; choose n in 0..k; send Pass(n) to Sink }
+}
 process Sink { var sum = 0; on Pass(n) { sum += n } }
 invariant small: Sink.sum <= Top + 1
 final done: true
@@ -86,10 +93,12 @@ func TestADamagedTraceNeverPasses(t *testing.T) {
 	for _, edit := range [][2]string{
 		{`"k": 2`, `"k": 1`}, {`"k": 2`, `"k": true`}, {`"value": 2`, `"value": 1`}, {`"emit"`, `"emits"`},
 		{`"kind": "receive"`, `"kind": "action"`}, {`"kind": "action"`, `"kind": "crash"`}, {`"Top": 2`, `"Top": 3`},
-		{`"name": "small"`, `"name": ""`}, {`"name": "small"`, `"name": "done"`}, {`"process": "Sink"`, `"process": "Source"`},
+		{`"name": "small"`, `"name": ""`}, {`"name": "small"`, `"name": "done"`},
+		{`"process": "Sink"`, `"process": "Source"`},
 		{`"start"`, `"omitted": {"steps": 5, "why": "time ran out"}, "start"`},
 	} {
-		if damaged[edit[1]] = strings.Replace(text, edit[0], edit[1], 1); damaged[edit[1]] == text {
+		damaged[edit[1]] = strings.Replace(text, edit[0], edit[1], 1)
+		if damaged[edit[1]] == text {
 			t.Fatalf("no %s in the trace", edit[0])
 		}
 	}
@@ -116,7 +125,8 @@ func TestADamagedTraceNeverPasses(t *testing.T) {
 
 func TestReplayKeepsTheRunsSetting(t *testing.T) {
 	spec, file := savedRun(t, relay, "--network", "unordered")
-	if _, output := runHere("replay", spec, file, "--network", "lossy"); !strings.Contains(output, "network unordered,lossy;") {
+	_, output := runHere("replay", spec, file, "--network", "lossy")
+	if !strings.Contains(output, "network unordered,lossy;") {
 		t.Errorf("--network lossy does not add to the trace's line:\n%s", output)
 	}
 	write(t, spec, strings.ReplaceAll(strings.Replace(relay, "Top = 2", "Top = 9", 1), "Top", "Most"))
@@ -184,14 +194,16 @@ func TestWritingALongRunStops(t *testing.T) {
 		}
 		return counterexamples.WriteText(w, shown, counterexamples.TextOptions{All: true})
 	}}
-	if err := p.writeReport(ctx, &output); err != nil || !strings.Contains(output.String(), "Only the end of the run is shown: time ran out") {
+	err = p.writeReport(ctx, &output)
+	if err != nil || !strings.Contains(output.String(), "Only the end of the run is shown: time ran out") {
 		t.Errorf("got %v:\n%s", err, &output)
 	}
 	file := filepath.Join(t.TempDir(), "run.svg")
 	write(t, file, "as it was")
 	err = traceFiles{file}.write(ctx, p.traces, &output)
 	left, _ := filepath.Glob(filepath.Join(filepath.Dir(file), "*"))
-	if err != nil || read(t, file) != "as it was" || len(left) != 1 || !strings.HasSuffix(output.String(), "not written: time ran out\n") {
+	if err != nil || read(t, file) != "as it was" || len(left) != 1 ||
+		!strings.HasSuffix(output.String(), "not written: time ran out\n") {
 		t.Errorf("got %v, the files %v and:\n%s", err, left, &output)
 	}
 }

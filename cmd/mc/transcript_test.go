@@ -38,7 +38,8 @@ func shell(folder, line string) *exec.Cmd {
 	command := exec.Command("sh", "-c", line)
 	command.Dir = folder
 	command.Env = []string{
-		"PATH=" + filepath.Dir(binary) + string(filepath.ListSeparator) + os.Getenv("PATH"), "HOME=" + folder, "LC_ALL=C",
+		"PATH=" + filepath.Dir(binary) + string(filepath.ListSeparator) + os.Getenv("PATH"),
+		"HOME=" + folder, "LC_ALL=C",
 	}
 	return command
 }
@@ -148,7 +149,8 @@ func (p *page) command(line, want string) string {
 	if got != "" && !strings.HasSuffix(got, "\n") {
 		got += "\n"
 	}
-	if p.status = command.ProcessState.ExitCode(); p.statuses && p.status != 0 {
+	p.status = command.ProcessState.ExitCode()
+	if p.statuses && p.status != 0 {
 		got += fmt.Sprintf("[exit %d]\n", p.status)
 	}
 	if describes(want, got) {

@@ -23,11 +23,14 @@ func TestAPipeGetsAPlainLineNowAndThen(t *testing.T) {
 		m.Finished()
 		m.Update("N=5", properties.Progress{Phase: "exploring", States: 100})
 		advance(2 * time.Second)
-		m.Update("N=5", properties.Progress{Phase: "exploring", States: 3_000_100, Depth: 17, Frontier: 812, Memory: 64 << 20})
+		m.Update("N=5", properties.Progress{
+			Phase: "exploring", States: 3_000_100, Depth: 17, Frontier: 812, Memory: 64 << 20,
+		})
 		advance(9 * time.Second)
 		m.Stop()
 		advance(time.Minute)
-		if want := "10s [1/3] N=5 exploring: 3.0M states, 1.5M/s, depth 17, frontier 812, 64 MiB\n"; out.String() != want {
+		want := "10s [1/3] N=5 exploring: 3.0M states, 1.5M/s, depth 17, frontier 812, 64 MiB\n"
+		if out.String() != want {
 			t.Errorf("got %q, want %q", out.String(), want)
 		}
 	})

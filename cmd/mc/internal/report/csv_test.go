@@ -14,7 +14,8 @@ import (
 func checkOf(reports ...*properties.Report) *Check {
 	check := &Check{Name: "spec"}
 	for _, report := range reports {
-		check.Instances = append(check.Instances, Instance{Outcome: sweep.Outcome{Info: &system.Info{}, Report: report}})
+		outcome := sweep.Outcome{Info: &system.Info{}, Report: report}
+		check.Instances = append(check.Instances, Instance{Outcome: outcome})
 	}
 	return check
 }

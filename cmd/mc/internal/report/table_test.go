@@ -53,7 +53,9 @@ func TestANarrowTerminalFoldsOnlyWhatHoldsInEveryRow(t *testing.T) {
 }
 
 func TestAFamilyIsPlottedByItsExtremeMember(t *testing.T) {
-	check := Check{Instances: []Instance{member(1, "a", 5), member(1, "b", 7), member(1, "c", 3), member(2, "a", 9), member(2, "b", -1)}}
+	check := Check{Instances: []Instance{
+		member(1, "a", 5), member(1, "b", 7), member(1, "c", 3), member(2, "a", 9), member(2, "b", -1),
+	}}
 	series := check.Plot(0).Series
 	for i, want := range []float64{7, 3} {
 		if points := series[i].Points; points[0].X != 1 || points[0].Y != want || !math.IsNaN(points[1].Y) {
