@@ -21,52 +21,14 @@ func Build(ctx context.Context, info *system.Info, narrator system.Narrator, run
 	if err := run.checkEpochs(ctx, narrator); err != nil {
 		return nil, err
 	}
-	first := system.Step{Target: run.First}
-	if run.Init != nil {
-		first = *run.Init
-	}
 	t := &Trace{
 		Spec: info.Name, Sources: info.Sources, Params: info.Params, Assumptions: info.Assumptions,
 		Processes: info.Processes, Links: info.Links, Finding: finding.After(run.Omitted.Steps),
 		Anywhere: run.Anywhere, Omitted: run.Omitted, StartForks: run.Forks, Steps: make([]Step, len(run.Steps)),
 	}
-	var before system.Snapshot
-	var shift, shiftBefore, bytes int64
-	for i, step := range t.AllSteps() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if bytes > system.Memory(ctx) {
-			return nil, &system.MemoryError{What: "holding the trace"}
-		}
-		told := first
-		if i > 0 {
-			told = run.Steps[i-1]
-		}
-		shiftBefore = shift
-		step.Moves = shiftedMoves(told.Moves, shift)
-		if told.Target == nil {
-			if i < len(run.Steps) {
-				return nil, fmt.Errorf("the run goes on after step %d, which did not finish", i)
-			}
-			step.Aborted = true
-			step.Faulty = before.Faulty
-			t.Ending = Fails
-			break
-		}
-		shift += told.Shift
-		after := shiftedSnapshot(narrator.Show(told.Target), shift)
-		step.Changed = trace.ChangedVariables(before.Variables, after.Variables)
-		step.Links = trace.ChangedLinks(before.Mail, after.Mail)
-		step.Faulty = after.Faulty
-		before = after
-		bytes += changesSize(step)
-		if shiftBefore != 0 {
-			bytes += movesSize(step.Moves)
-		}
-	}
-	if t.Ending == Fails {
-		shift = shiftBefore
+	shift, err := fillSteps(ctx, narrator, run, t)
+	if err != nil {
+		return nil, err
 	}
 	t.Reasons = lists.Map(t.Reasons, func(r system.Reason) system.Reason {
 		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
@@ -81,4 +43,53 @@ func Build(ctx context.Context, info *system.Info, narrator system.Narrator, run
 	}
 	t.Beginning, err = Build(ctx, info, narrator, *run.Beginning, Finding{})
 	return t, err
+}
+
+// fillSteps gives each step of a trace its moves and changes. It returns the shift of epochs
+// in the state that the reasons speak of: the last, or the one before a step that fails.
+func fillSteps(ctx context.Context, narrator system.Narrator, run Run, t *Trace) (int64, error) {
+	first := system.Step{Target: run.First}
+	if run.Init != nil {
+		first = *run.Init
+	}
+	var before system.Snapshot
+	var shift, shiftBefore, bytes int64
+	for i, step := range t.AllSteps() {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if bytes > system.Memory(ctx) {
+			return 0, &system.MemoryError{What: "holding the trace"}
+		}
+		taken := first
+		if i > 0 {
+			taken = run.Steps[i-1]
+		}
+		shiftBefore = shift
+		step.Moves = shiftedMoves(taken.Moves, shift)
+		if taken.Target == nil {
+			if i < len(run.Steps) {
+				return 0, fmt.Errorf("the run goes on after step %d, which did not finish", i)
+			}
+			step.Aborted = true
+			step.Faulty = before.Faulty
+			t.Ending = Fails
+			break
+		}
+		shift += taken.Shift
+		after := shiftedSnapshot(narrator.Show(taken.Target), shift)
+		step.Changed = trace.ChangedVariables(before.Variables, after.Variables)
+		step.Links = trace.ChangedLinks(before.Mail, after.Mail)
+		step.Faulty = after.Faulty
+		before = after
+		bytes += changesSize(step)
+		// Shifted moves are copies. The others are shared with the run.
+		if shiftBefore != 0 {
+			bytes += movesSize(step.Moves)
+		}
+	}
+	if t.Ending == Fails {
+		return shiftBefore, nil
+	}
+	return shift, nil
 }

@@ -247,6 +247,16 @@ func TestMarkupStaysTextInSVG(t *testing.T) {
 	wantParts(t, svgText(t, render(t, withMarkup(), ".svg")), markup)
 }
 
+func TestStyleSheetsNameOnlyColoursOfThePalette(t *testing.T) {
+	for _, suffix := range []string{".svg", ".html"} {
+		sheet, _, _ := strings.Cut(render(t, counting(1), suffix), "</style>")
+		wantParts(t, sheet, ".picture .harm { color: #")
+		if unknown := regexp.MustCompile(`\$\{.*?\}`).FindAllString(sheet, -1); unknown != nil {
+			t.Errorf("%s: the palette lacks %s", suffix, unknown)
+		}
+	}
+}
+
 func TestArrowsJoinASendToItsReceipt(t *testing.T) {
 	picture := render(t, counting(4), ".svg")
 	dots := regexp.MustCompile(`<circle cx="(\d+)" cy="(\d+)" r="4" class=""`).FindAllStringSubmatch(picture, -1)

@@ -153,7 +153,8 @@ func (r *replayer) endLap(at *match) ([]*match, error) {
 		return nil, nil
 	}
 	again := *at
-	again.index, again.shift = r.trace.Loop, at.lap.start.shift
+	again.index = r.trace.Loop
+	again.shift = at.lap.start.shift
 	again.lap = &lap{start: &again, before: at.lap, number: at.lap.number + 1}
 	return r.successors(&again)
 }

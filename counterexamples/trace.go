@@ -24,7 +24,7 @@ type (
 	Property = trace.Property
 	// An Ending says how a run ends.
 	Ending = trace.Ending
-	// An Omission says that only the end of a run is told.
+	// An Omission says that a trace holds only the end of a run.
 	Omission = trace.Omission
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 )
 
-// An Omission says that only the end of a run is told. The zero Omission says
-// that all of it is.
+// An Omission says that a trace holds only the end of a run. The zero Omission says
+// that it holds all of it.
 type Omission struct {
-	// Steps is how many steps come before the first state that is told.
+	// Steps is how many steps come before the first state that it holds.
 	Steps int `json:"steps"`
 	// Why is a phrase such as "time ran out".
 	Why string `json:"why"`
@@ -57,7 +57,8 @@ func (f Finding) After(steps int) Finding {
 	if f.Ending == Loops && f.Loop < steps {
 		f.Ending = Reaches
 	}
-	f.Loop, f.CountsFrom = max(0, f.Loop-steps), max(0, f.CountsFrom-steps)
+	f.Loop = max(0, f.Loop-steps)
+	f.CountsFrom = max(0, f.CountsFrom-steps)
 	return f
 }
 

@@ -27,7 +27,7 @@ type Trace struct {
 
 	// Anywhere says that state 0 is an arbitrary configuration, not a start state.
 	Anywhere bool
-	// Omitted says that state 0 lies further on in the run, whose beginning is not told.
+	// Omitted says that state 0 lies further on in the run, whose beginning is left out.
 	Omitted Omission
 	// StartForks, if known, are the outcomes of the forks in init. With them, replay
 	// need not search through very many start states.

@@ -129,7 +129,8 @@ func stepsOf(d *diagram.Diagram) iter.Seq2[int, viewerStep] {
 				Faulty:  append([]int{}, step.Faulty...),
 			}
 			if i == 0 {
-				shown.Summary, shown.Movers = d.StartWords(), []int{}
+				shown.Summary = d.StartWords()
+				shown.Movers = []int{}
 			}
 			for _, v := range step.Changed {
 				shown.Changed[indices[d.VariablePath(v)]] = spelled(v.Value)

@@ -58,8 +58,8 @@ func (s Summary) WithSteps() *Description {
 	return d
 }
 
-// Parts words step i. Nothing is kept, so that a long run costs no memory, and
-// asking in order is fastest.
+// Parts words step i. The result is not kept, so a long run costs no memory. It is
+// fastest to ask for the steps in order.
 func (d *Description) Parts(i int) []Part {
 	if i == 0 {
 		return d.opening()

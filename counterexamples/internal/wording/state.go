@@ -17,7 +17,8 @@ const (
 )
 
 // Configurations returns the value of each process in each state, if the state is
-// no more than one short variable a process. Such runs are read by their pattern.
+// no more than one short variable a process. In such a run, as in a token ring, the
+// pattern of the values says more than the changes do.
 func (d *Description) Configurations() (name string, values [][]string) {
 	n := len(d.Processes)
 	if n < 2 || n > maxConfigurationProcesses || len(d.Start.Changed) != n || len(d.Flights) > 0 {

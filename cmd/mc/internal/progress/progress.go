@@ -61,7 +61,8 @@ func (m *Meter) Update(label string, p properties.Progress) {
 	defer m.mutex.Unlock()
 	now := time.Now()
 	if label != m.label || p.Phase != m.latest.Phase || p.States < m.latest.States || m.base.at.IsZero() {
-		m.base, m.rate = sample{now, p.States}, 0
+		m.base = sample{now, p.States}
+		m.rate = 0
 	} else if span := now.Sub(m.base.at); span >= liveEvery {
 		m.rate = float64(p.States-m.base.states) / span.Seconds()
 	}

@@ -1,5 +1,5 @@
-// Command release builds the release archives, with their checksums. Run it from
-// the top of the repository:
+// Command release builds the release archives, with their checksums and licence notices.
+// Run it from the top of the repository:
 //
 // go run ./cmd/mc/internal/release
 package main
@@ -146,7 +146,8 @@ func packZip(w io.Writer, files fs.FS) error {
 
 func output(env []string, program string, args ...string) ([]byte, error) {
 	command := exec.Command(program, args...)
-	command.Env, command.Stderr = append(os.Environ(), env...), os.Stderr
+	command.Env = append(os.Environ(), env...)
+	command.Stderr = os.Stderr
 	text, err := command.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", command, err)

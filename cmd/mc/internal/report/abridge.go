@@ -33,7 +33,8 @@ func AbridgedReplay(replayed *properties.Replayed, abridge Abridger) *properties
 	if replayed.Trace == nil {
 		return &shown
 	}
-	shown.Trace, shown.Shown = abridge(replayed.Trace), nil
+	shown.Trace = abridge(replayed.Trace)
+	shown.Shown = nil
 	for _, column := range replayed.Shown {
 		shown.Shown = append(shown.Shown, column[len(column)-len(shown.Trace.Steps)-1:])
 	}

@@ -70,7 +70,9 @@ func (w *walk) close() {
 
 // findNext finds the steps that may extend the run.
 func (w *walk) findNext(ctx context.Context) (err error) {
-	w.next, w.status, w.moreStarts = nil, 0, false
+	w.next = nil
+	w.status = 0
+	w.moreStarts = false
 	if !w.begun() {
 		return w.narrator.Starts(ctx, nil, func(step system.Step) bool {
 			w.moreStarts = len(w.next) == maxStarts
