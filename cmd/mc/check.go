@@ -25,10 +25,8 @@ type checkFlags struct {
 	reduce  reduceFlags
 	large   largeFlags
 	options properties.Options
-	format  choice
-	style   report.Style
-	traces  traceFiles
-	plot    string
+	reportFlags
+	plot string
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -73,7 +71,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		return err
 	}
 	options.Witnesses = f.style.Witnesses || len(f.traces) > 0 || f.format.value == "json"
-	options.Abridge = showsOnlyEnds(f.format, f.style, f.traces)
+	options.Abridge = f.showsOnlyEnds()
 	options.Cluster = a.ranks.share(&f.limits.Budget)
 	ctx, cancel := f.limits.context()
 	defer cancel()
@@ -84,7 +82,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	}
 	instances, test, err := f.setting.instances(ctx, spec)
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.reportFlags)
 	} else if err != nil {
 		return err
 	}
@@ -118,12 +116,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	if f.plot != "" {
 		err = writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) })
 	}
-	return errors.Join(failure, err, a.conclude(ctx, check, f.format, f.style, f.traces))
-}
-
-// showsOnlyEnds reports whether nothing that is written has the middle of a very long run.
-func showsOnlyEnds(format choice, style report.Style, files traceFiles) bool {
-	return format.value != "json" && !style.All && len(files) == 0
+	return errors.Join(failure, err, a.conclude(ctx, check, f.reportFlags))
 }
 
 // single is the check of one instance.
@@ -169,21 +162,20 @@ func (a *app) checkAll(
 }
 
 // conclude prints a check, exports its runs and sets the exit status.
-func (a *app) conclude(
-	ctx context.Context, check *report.Check, format choice, style report.Style, files traceFiles,
-) error {
+func (a *app) conclude(ctx context.Context, check *report.Check, f reportFlags) error {
 	a.status = statusOf(check.Verdict())
 	write := func(w io.Writer, abridge report.Abridger) error {
 		shown := check.Abridged(abridge)
-		switch format.value {
+		switch f.format.value {
 		case "json":
 			return shown.WriteJSON(w)
 		case "csv":
 			return shown.WriteCSV(w)
 		}
-		shown.WriteText(w, a.styled(style))
+		shown.WriteText(w, a.styled(f.style))
 		return nil
 	}
-	everyStep := format.value == "json" || style.All
-	return a.present(ctx, presentation{files: files, traces: check.Traces(), everyStep: everyStep, print: write})
+	return a.present(ctx, presentation{
+		files: f.traces, traces: check.Traces(), everyStep: f.listsEveryStep(), print: write,
+	})
 }

@@ -21,6 +21,19 @@ const writingGrace = 300 * time.Millisecond
 // reportedStepBytes is the memory that a step takes in a report which lists it.
 const reportedStepBytes = 4 << 10
 
+// reportFlags say how a command reports, and to which files it writes its runs.
+type reportFlags struct {
+	format choice
+	style  report.Style
+	traces traceFiles
+}
+
+// listsEveryStep reports whether the report has the middle of a very long run.
+func (f reportFlags) listsEveryStep() bool { return f.format.value == "json" || f.style.All }
+
+// showsOnlyEnds reports whether neither the report nor a file has the middle of a very long run.
+func (f reportFlags) showsOnlyEnds() bool { return !f.listsEveryStep() && len(f.traces) == 0 }
+
 // A presentation is a report, and the runs that go with it.
 type presentation struct {
 	files  traceFiles

@@ -19,9 +19,7 @@ type replayFlags struct {
 	setting settingFlags
 	limits  limitFlags
 	show    []string
-	format  choice
-	style   report.Style
-	traces  traceFiles
+	reportFlags
 }
 
 func (a *app) replayCommand() *cobra.Command {
@@ -81,7 +79,7 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 		traces = append(traces, replayed.Trace)
 	}
 	return a.present(ctx, presentation{
-		files: f.traces, traces: traces, everyStep: f.format.value == "json" || f.style.All,
+		files: f.traces, traces: traces, everyStep: f.listsEveryStep(),
 		print: func(w io.Writer, abridge report.Abridger) error {
 			shown := report.AbridgedReplay(replayed, abridge)
 			if f.format.value == "json" {

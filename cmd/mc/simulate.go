@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -21,9 +20,7 @@ type simulateFlags struct {
 	setting settingFlags
 	limits  limitFlags
 	options properties.SimulateOptions
-	format  choice
-	style   report.Style
-	traces  traceFiles
+	reportFlags
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -85,7 +82,7 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	a.warnIfInterpreted()
 	system, err := f.setting.system(ctx, spec)
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.format, f.style, f.traces)
+		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.reportFlags)
 	} else if err != nil {
 		return err
 	}
@@ -98,5 +95,5 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 		return err
 	}
 	check := single(name, sweep.Outcome{Info: system.Info(), Report: found}, began)
-	return a.conclude(ctx, check, f.format, f.style, f.traces)
+	return a.conclude(ctx, check, f.reportFlags)
 }
