@@ -12,6 +12,17 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/mc/mc/explorer/internal/checkpoint"
+	"github.com/mc/mc/model/system"
+)
+
+// The names that version 1 gives to the files of a folder.
+const (
+	lockFile     = "mc.lock"
+	commandFile  = "mc.command"
+	meaningsFile = "mc.meanings"
+	searchSuffix = ".search"
 )
 
 var toyFacts = map[string]string{"spec": "toy", "parameter N": "3"}
@@ -33,7 +44,7 @@ func stopAfter(t *testing.T, original *toy, states int64) (*toy, context.Context
 	t.Cleanup(cancel)
 	toy, expanded := *original, new(atomic.Int64)
 	toy.before = func(uint64) {
-		if expanded.Add(1) > states {
+		if n := expanded.Add(1); n > states {
 			cancel()
 		}
 	}
@@ -46,7 +57,7 @@ func interrupted(t *testing.T, original *toy, dir string, states int64) {
 	c := open(t, dir)
 	defer c.Close()
 	toy, ctx := stopAfter(t, original, states)
-	if got := finish(t, toy, newSearch(ctx, toy.info(), toy, toyWatches, Options{Checkpoint: c})); got.End != Interrupted {
+	if got := finish(t, toy, toy.search(ctx, toyWatches, Options{Checkpoint: c})); got.End != Interrupted {
 		t.Fatalf("ended as %v", got.End)
 	}
 }
@@ -61,7 +72,8 @@ func TestStoppingAgainAndAgainWithOtherMeansChangesNothing(t *testing.T) {
 		var stored int64
 		for run := 0; ; run++ {
 			toy, ctx := stopAfter(t, c.toy, c.step+c.step*int64(run)/20)
-			options := Options{Workers: 1 + run%3, Memory: []int64{0, 200 << 10, 2 << 20, 300 << 10}[run%4], Checkpoint: checkpoint}
+			limit := []int64{0, 200 << 10, 2 << 20, 300 << 10}[run%4]
+			options := Options{Workers: 1 + run%3, Memory: limit, Checkpoint: checkpoint}
 			r, err := Search(ctx, toy.info(), toy, toyWatches, options)
 			if err != nil {
 				t.Fatal(err)
@@ -69,12 +81,14 @@ func TestStoppingAgainAndAgainWithOtherMeansChangesNothing(t *testing.T) {
 			if r.Resumed != stored {
 				t.Fatalf("run %d resumed %d states of %d", run, r.Resumed, stored)
 			}
-			if stored = r.States; r.End == Interrupted {
+			stored = r.States
+			if r.End == Interrupted {
 				r.Close()
 				continue
 			}
 			got, err := outcomeOf(toy, r)
-			if wantSame(t, "resumed", got, want); err != nil || run < 3 {
+			wantSame(t, "resumed", got, want)
+			if err != nil || run < 3 {
 				t.Errorf("after %d stops: %v", run, err)
 			}
 			break
@@ -92,7 +106,8 @@ func TestAFinishedSearchResumesWithoutWork(t *testing.T) {
 			t.Fatalf("error %v, context %v, result %+v", err, ctx.Err(), r)
 		}
 		got, err := outcomeOf(toy, r)
-		if wantSame(t, "resumed", got, want); err != nil {
+		wantSame(t, "resumed", got, want)
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -100,15 +115,20 @@ func TestAFinishedSearchResumesWithoutWork(t *testing.T) {
 
 func TestOtherSearchesInTheFolderAreNotMistakenForThisOne(t *testing.T) {
 	toy, checkpoint := tangle(5, 500, 3), open(t, t.TempDir())
-	for name, change := range map[string]func(*search){
-		"the first": func(*search) {},
-		"digest":    func(s *search) { s.info.Digest = "other" },
-		"sizes":     func(s *search) { s.info.Sizes = []int{2} },
-		"claims":    func(s *search) { s.options.View.Properties = []int{1} },
-		"watches":   func(s *search) { s.watches = toyWatches[1:] },
-		"cap":       func(s *search) { s.options.MaxStates = 10 },
+	type request struct {
+		info    *system.Info
+		watches []Watch
+		options Options
+	}
+	for name, change := range map[string]func(*request){
+		"the first":  func(*request) {},
+		"digest":     func(s *request) { s.info.Digest = "other" },
+		"sizes":      func(s *request) { s.info.Sizes = []int{2} },
+		"properties": func(s *request) { s.options.View.Properties = []int{1} },
+		"watches":    func(s *request) { s.watches = toyWatches[1:] },
+		"cap":        func(s *request) { s.options.MaxStates = 10 },
 	} {
-		s := &search{info: toy.info(), watches: toyWatches, options: Options{Checkpoint: checkpoint}}
+		s := &request{info: toy.info(), watches: toyWatches, options: Options{Checkpoint: checkpoint}}
 		change(s)
 		r, err := Search(t.Context(), s.info, toy, s.watches, s.options)
 		if err != nil || r.Resumed != 0 {
@@ -161,7 +181,8 @@ func wantRefusal(t *testing.T, toy *toy, dir string, facts map[string]string, ca
 func TestAChangedCommandOrABusyFolderIsRefused(t *testing.T) {
 	toy, dir := tangle(5, 2000, 1), t.TempDir()
 	interrupted(t, toy, dir, 900)
-	wantRefusal(t, toy, dir, map[string]string{"spec": "toy", "parameter N": "4"}, "the parameter N changed (from 3 to 4)")
+	changed := map[string]string{"spec": "toy", "parameter N": "4"}
+	wantRefusal(t, toy, dir, changed, "the parameter N changed (from 3 to 4)")
 	wantRefusal(t, toy, dir, map[string]string{"spec": "toy"}, "the parameter N changed (from 3 to unset)")
 	open(t, dir)
 	wantRefusal(t, toy, dir, toyFacts, "in use by another run")
@@ -218,9 +239,9 @@ func TestAFullDiskLeavesTheLastSaveWhole(t *testing.T) {
 	toy, checkpoint := tangle(5, 5000, 1), open(t, t.TempDir())
 	checkpoint.Interval = time.Nanosecond
 	options := Options{Checkpoint: checkpoint}
-	full := finish(t, toy, shrinkDisk(newSearch(t.Context(), toy.info(), toy, toyWatches, options), 10000))
+	full := finish(t, toy, shrinkDisk(toy.search(t.Context(), toyWatches, options), 10000))
 	checkpoint.Interval = 0
-	s := newSearch(t.Context(), toy.info(), toy, toyWatches, options)
+	s := toy.search(t.Context(), toyWatches, options)
 	wantSame(t, "resumed", finish(t, toy, s), explore(t, toy, toyWatches, Options{}))
 	if full.End != OutOfDisk || s.resumed == 0 {
 		t.Errorf("ended as %v, and %d states were resumed", full.End, s.resumed)
@@ -232,14 +253,15 @@ var writeSample = flag.Bool("sample", false, "write the sample checkpoint of a n
 // The sample pins the hash and the order of the search too: a change to either
 // needs a new version.
 func TestTheSampleCheckpointResumes(t *testing.T) {
-	toy, sample := tangle(11, 600, 4), fmt.Sprint("testdata/checkpoint-", formatVersion)
+	toy, sample := tangle(11, 600, 4), fmt.Sprint("testdata/checkpoint-", checkpoint.Version)
 	if *writeSample {
 		interrupted(t, toy, sample, 250)
 	}
-	s := newSearch(t.Context(), toy.info(), toy, toyWatches, Options{Checkpoint: open(t, copyOf(t, sample))})
+	s := toy.search(t.Context(), toyWatches, Options{Checkpoint: open(t, copyOf(t, sample))})
 	got := finish(t, toy, s)
 	wantTruth(t, toy, got)
-	if wantSame(t, "resumed", got, explore(t, toy, toyWatches, Options{})); s.resumed == 0 {
+	wantSame(t, "resumed", got, explore(t, toy, toyWatches, Options{}))
+	if s.resumed == 0 {
 		t.Error("nothing was resumed")
 	}
 }

@@ -30,13 +30,13 @@ func (l loopback) Exchange(out [][]byte) (in [][]byte, err error) {
 }
 
 // onRanks runs work on each rank. Only the last has ctx, which may end.
-func onRanks(t *testing.T, ctx context.Context, ranks int, work func(context.Context, *Cluster) error) (failures []error) {
+func onRanks(t *testing.T, ctx context.Context, ranks int, work func(context.Context, *Cluster) error) []error {
 	t.Helper()
 	links := make([][]chan []byte, ranks)
 	for i := range ranks * ranks {
 		links[i/ranks] = append(links[i/ranks], make(chan []byte, 1))
 	}
-	failures = make([]error, ranks)
+	failures := make([]error, ranks)
 	var running sync.WaitGroup
 	for rank := range ranks {
 		own := t.Context()
@@ -58,19 +58,23 @@ func onRanks(t *testing.T, ctx context.Context, ranks int, work func(context.Con
 
 // exploreOnRanks returns the outcome that all ranks agree on. Ranks have different
 // numbers of workers.
-func exploreOnRanks(t *testing.T, ctx context.Context, ranks int, toy *toy, options Options, checkpoint string) (outcome, []*search) {
+func exploreOnRanks(
+	t *testing.T, ctx context.Context, ranks int, toy *toy, options Options, checkpoint string,
+) (outcome, []*search) {
 	t.Helper()
 	outcomes, searches := make([]outcome, ranks), make([]*search, ranks)
 	failures := onRanks(t, ctx, ranks, func(ctx context.Context, cluster *Cluster) (err error) {
 		options := options
-		options.Cluster, options.Workers = cluster, 1+cluster.Rank()%2
+		options.Cluster = cluster
+		options.Workers = 1 + cluster.Rank()%2
 		if checkpoint != "" {
-			if options.Checkpoint, err = OpenCheckpoint(checkpoint, toyFacts, cluster); err != nil {
+			options.Checkpoint, err = OpenCheckpoint(checkpoint, toyFacts, cluster)
+			if err != nil {
 				return err
 			}
 			defer options.Checkpoint.Close()
 		}
-		s := newSearch(ctx, toy.info(), toy, toyWatches, options)
+		s := toy.search(ctx, toyWatches, options)
 		r, err := s.run()
 		if err != nil {
 			return err
@@ -98,7 +102,7 @@ func TestRanksShareTheStatesAndAgreeWithOneProcess(t *testing.T) {
 			got, searches := exploreOnRanks(t, t.Context(), ranks, toy, options, "")
 			wantSame(t, fmt.Sprint(ranks, " ranks"), got, want)
 			for rank, s := range searches {
-				if held := s.store.settledStates(); want.States > 10000 && held*int64(ranks) > want.States*11/10 {
+				if held := s.store.Len(); want.States > 10000 && held*int64(ranks) > want.States*11/10 {
 					t.Errorf("rank %d of %d holds %d of %d states", rank, ranks, held, want.States)
 				}
 			}
@@ -121,7 +125,7 @@ func TestOneRanksInterruptIsSavedAndResumedOnOtherRanks(t *testing.T) {
 	// A single process with little memory stops in the middle of a row.
 	first := open(t, dir)
 	toy, ctx := stopAfter(t, original, 9000)
-	stored := finish(t, toy, newSearch(ctx, toy.info(), toy, toyWatches, Options{Memory: 400 << 10, Checkpoint: first})).States
+	stored := finish(t, toy, toy.search(ctx, toyWatches, Options{Memory: 400 << 10, Checkpoint: first})).States
 	first.Close()
 	for _, ranks := range []int{3, 2} {
 		toy, ctx := stopAfter(t, original, 18000)
@@ -157,7 +161,8 @@ func TestARankThatLeavesOrDiffersStopsTheOthers(t *testing.T) {
 		failures := onRanks(t, t.Context(), 3, func(ctx context.Context, cluster *Cluster) error {
 			info := toy.info()
 			if cluster.Rank() == 1 {
-				if info.Digest = digest; digest == "" {
+				info.Digest = digest
+				if digest == "" {
 					return errors.New("no such spec")
 				}
 			}

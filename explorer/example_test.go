@@ -10,7 +10,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// jugs opens a spec whose only claim is that the big jug never holds four litres.
+// jugs opens a spec whose only property is that the big jug never holds four litres.
 func jugs(view system.View) (*system.Info, system.Program) {
 	spec, err := lang.Parse("jugs.mc", `
 var big: 0..5 = 0

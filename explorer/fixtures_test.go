@@ -13,7 +13,7 @@ type toy struct {
 	starts []uint64
 	next   func(x uint64, out []uint64) []uint64
 	marked func(x uint64) bool  // atom 0
-	fails  func(x uint64) bool  // a Failure of claim 0
+	fails  func(x uint64) bool  // a Failure of property 0
 	breaks func(x uint64) error // an error of Expand
 	before func(x uint64)
 
@@ -22,7 +22,13 @@ type toy struct {
 }
 
 func (t *toy) info() *system.Info {
-	return &system.Info{StateBytes: t.bytes, Digest: "toy", Atoms: make([]system.Atom, 1), Actions: make([]system.Action, 2)}
+	return &system.Info{
+		StateBytes: t.bytes, Digest: "toy", Atoms: make([]system.Atom, 1), Actions: make([]system.Action, 2),
+	}
+}
+
+func (t *toy) search(ctx context.Context, watches []Watch, options Options) *search {
+	return newSearch(ctx, problem{info: t.info(), program: t, watches: watches}, options)
 }
 
 // encode puts the number's low half first and its high half last, so that states
@@ -78,23 +84,29 @@ type toyWorker struct {
 
 func (w *toyWorker) reset() *system.Batch {
 	b := &w.batch
-	*b = system.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
+	*b = system.Batch{
+		Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0],
+	}
 	return b
 }
 
 func (w *toyWorker) emit(from uint64, targets []uint64, status system.Status, atoms uint64) {
 	b := &w.batch
 	for _, to := range targets {
-		b.Targets, b.Labels = w.encode(b.Targets, to), append(b.Labels, w.label(from, to))
+		b.Targets = w.encode(b.Targets, to)
+		b.Labels = append(b.Labels, w.label(from, to))
 	}
-	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Labels))), append(b.Status, status), append(b.Atoms, atoms)
+	b.Ends = append(b.Ends, uint32(len(b.Labels)))
+	b.Status = append(b.Status, status)
+	b.Atoms = append(b.Atoms, atoms)
 	b.Transitions += len(targets)
 }
 
 func (w *toyWorker) Start(_ context.Context, yield func(*system.Batch) bool) error {
 	for starts := range slices.Chunk(w.starts, 100) {
 		b := w.reset()
-		if w.emit(0, starts, 0, 0); !yield(b) {
+		w.emit(0, starts, 0, 0)
+		if !yield(b) {
 			break
 		}
 	}
@@ -118,7 +130,8 @@ func (w *toyWorker) Expand(_ context.Context, states []uint64) (_ *system.Batch,
 			status = system.Stuck
 		}
 		if w.marked != nil && w.marked(x) {
-			atoms, w.fired[1] = 1, true
+			atoms = 1
+			w.fired[1] = true
 		}
 		if w.fails != nil && w.fails(x) {
 			b.Failures = append(b.Failures, system.Failure{Source: i})
@@ -188,11 +201,13 @@ func naive(t *toy) (depths map[uint64]int, transitions int64) {
 	visit := func(targets []uint64, depth int) {
 		for _, x := range targets {
 			if _, seen := depths[x]; !seen {
-				depths[x], queue = depth, append(queue, x)
+				depths[x] = depth
+				queue = append(queue, x)
 			}
 		}
 	}
-	for visit(t.starts, 0); len(queue) > 0; queue = queue[1:] {
+	visit(t.starts, 0)
+	for ; len(queue) > 0; queue = queue[1:] {
 		targets := t.next(queue[0], nil)
 		transitions += int64(len(targets))
 		visit(targets, depths[queue[0]]+1)

@@ -18,13 +18,15 @@ func build(t *testing.T, toy *toy, options Options) *Graph {
 }
 
 func TestGraphHasEveryEdgeInOrderAndTheSameIDsForAnyWorkers(t *testing.T) {
-	for _, toy := range []*toy{tangle(3, 1, 0), tangle(3, 50, 1), tangle(5, 100000, 2), tangle(21, 20000, 3), chain(3000)} {
+	toys := []*toy{tangle(3, 1, 0), tangle(3, 50, 1), tangle(5, 100000, 2), tangle(21, 20000, 3), chain(3000)}
+	for _, toy := range toys {
 		depths, transitions := naive(toy)
 		var firstOrder []uint64
 		for _, workers := range []int{1, 2, 5} {
 			g := build(t, toy, Options{Workers: workers})
 			if g.End != Complete || g.Len() != len(depths) || int64(g.EdgeCount()) != transitions {
-				t.Fatalf("%v with %d states and %d edges, want %d and %d", g.End, g.Len(), g.EdgeCount(), len(depths), transitions)
+				t.Fatalf("%v with %d states and %d edges, want %d and %d",
+					g.End, g.Len(), g.EdgeCount(), len(depths), transitions)
 			}
 			order := orderOf(toy, g)
 			if !slices.IsSortedFunc(order, func(a, b uint64) int { return depths[a] - depths[b] }) {
@@ -60,7 +62,8 @@ func TestAResumedGraphLosesNoStartAndNoEdge(t *testing.T) {
 				t.Fatal(err)
 			}
 			if g.End != Interrupted {
-				if finished++; g.Resumed == 0 || !slices.Equal(orderOf(toy, g), want) {
+				finished++
+				if g.Resumed == 0 || !slices.Equal(orderOf(toy, g), want) {
 					t.Fatalf("%v with other ids, having resumed %d states", g.End, g.Resumed)
 				}
 				wantEdges(t, toy, g, want)
@@ -81,7 +84,8 @@ func wantEdges(t *testing.T, toy *toy, g *Graph, order []uint64) {
 		return labels[id].Movers[0].Process == int(toy.label(from, to))
 	}
 	for i, x := range toy.starts {
-		if edge := g.StartEdges[i]; order[edge.Target] != x || !labelled(edge.Label, 0, x) || int64(edge.Target) >= g.Starts {
+		edge := g.StartEdges[i]
+		if order[edge.Target] != x || !labelled(edge.Label, 0, x) || int64(edge.Target) >= g.Starts {
 			t.Fatalf("start edge %d is %+v", i, edge)
 		}
 	}
@@ -105,7 +109,8 @@ func TestGraphThatDoesNotFitSaysWhatWouldDo(t *testing.T) {
 	// Which buffer is the first to find no room depends on the limit.
 	var small *Graph
 	for memory := int64(4 << 20); memory <= 8<<20; memory += 1 << 19 {
-		if small = build(t, toy, Options{Memory: memory}); small.End != OutOfMemory || !small.Counted {
+		small = build(t, toy, Options{Memory: memory})
+		if small.End != OutOfMemory || !small.Counted {
 			t.Fatalf("in %d bytes it ended as %v, counted: %v", memory, small.End, small.Counted)
 		}
 	}

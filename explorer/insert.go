@@ -1,140 +1,121 @@
 package explorer
 
-import "unsafe"
+import (
+	"github.com/mc/mc/explorer/internal/checkpoint"
+	"github.com/mc/mc/explorer/internal/cluster"
+	"github.com/mc/mc/explorer/internal/edges"
+	"github.com/mc/mc/explorer/internal/pool"
+	"github.com/mc/mc/explorer/internal/store"
+	"github.com/mc/mc/explorer/memory"
+)
 
-// batchStates is how many lookups have their cache misses overlapped.
-const batchStates = 128
+// An inserter moves the successors of a round into the store, and its edges into the table, within the budget. When
+// memory is short it first frees buffers, then gives up the edges, and then moves the states to disk.
+type inserter struct {
+	store    *store.Store
+	table    *edges.Table      // nil unless the edges are wanted
+	exchange *cluster.Exchange // nil without a cluster
+	tasks    *taskList
+	progress *checkpoint.Progress
+	pool     *pool.Pool
 
-// A probe is one thread's room for a batch of lookups.
-type probe struct {
-	hashes  [batchStates]uint64
-	buckets [batchStates]uint64
-	ids     [batchStates]uint32
-	open    [batchStates]uint8 // 1 for a lookup that no guess has settled
-	listed  [batchStates]uint8 // the lookups that a loop is to visit
-	grown   shardSet
-	spare   []byte // for restoring squeezed states
-	sink    uint64 // keeps alive the loads that only warm the cache
+	budget      *memory.Budget
+	bufferWords int // charged to the budget
 }
 
-// insertBatch adds, in order, those of at most batchStates states that are new,
-// and leaves their numbers in p.ids. It returns how many it handled before a shard
-// had no room.
-//
-// It first guesses each state's number from the tags, and checks the guesses.
-// Those loops are short, and have no branch that depends on a load, so that the
-// processor has many misses in flight. They settle most repeats.
-func (s *store) insertBatch(states []uint64, p *probe) int {
-	x, words, from := &s.index, s.words, address(states)
-	n := s.hashAll(&p.hashes, states)
-	x.locate(p, n)
-	if guesses := x.guess(p, n); words <= 2 {
-		s.checkNarrowGuesses(from, p, guesses)
-	} else {
-		s.checkGuesses(from, p, guesses)
+// insertStarts stores this rank's part of the start states that the first task has collected.
+func (in *inserter) insertStarts(t *task) error {
+	t.outbox.Seal()
+	in.store.DropForeign(t.outbox)
+	if err := in.insert(in.tasks.outboxes[:1]); err != nil {
+		return err
 	}
-	open := p.listed[:p.listOpen(n)]
-	if !s.warming || words > 2 {
-		s.touchOverflow(p, open)
-	}
-	for _, i := range open {
-		i %= batchStates
-		state, hash, bucket, id := unsafe.Add(from, 8*int(i)*words), p.hashes[i], p.buckets[i], -1
-		// Mostly the state is new, no tag matches, and its own bucket has room.
-		if tags := *x.tags(bucket); matches(tags, hash)|tags>>56 != 0 {
-			id, bucket = s.find(state, hash, p)
+	if in.store.WriteRefs {
+		if err := in.table.AddStarts(t.edges); err != nil {
+			in.abandonEdges()
 		}
-		if id < 0 {
-			shard := &s.shards[shardOf(hash)]
-			if id = shard.count; id >= shard.room && !s.makeRoom(shard, id+1) {
-				return int(i)
-			}
-			shard.count++
-			x.occupy(bucket, tagOf(hash), id)
-			copyWords(s.at(shard, id), state, words)
-			p.grown.add(shardOf(hash))
+	}
+	return nil
+}
+
+// insertTasks stores the successors of the first n tasks.
+func (in *inserter) insertTasks(n int) error {
+	if err := in.insert(in.tasks.outboxes[:n]); err != nil {
+		return err
+	}
+	if in.store.WriteRefs {
+		if err := in.table.Add(in.pool, in.tasks.edgeBuffers[:n]); err != nil {
+			in.abandonEdges()
 		}
-		p.ids[i] = uint32(id)
 	}
-	return n
+	return in.keepWithinBudget()
 }
 
-// The loops below are not inlined, so that each has the registers to itself.
-
-// locate finds the states' own buckets, and brings them into the cache.
-//
-//go:noinline
-func (x *index) locate(p *probe, n int) {
-	for i, hash := range p.hashes[:n] {
-		p.buckets[i], p.open[i] = x.home(hash), 1
+// insertMessages stores the successors that the ranks sent in a round of so many rows.
+func (in *inserter) insertMessages(messages [][]byte, rows int) error {
+	received, err := in.exchange.Unpack(messages, rows)
+	if err != nil {
+		return err
 	}
-	sink, memory := p.sink, address(x.memory)
-	for _, bucket := range p.buckets[:n] {
-		sink += *word(unsafe.Add(memory, bucket), 0)
+	if err := in.insert([]*store.Outbox{received}); err != nil {
+		return err
 	}
-	p.sink = sink
+	return in.keepWithinBudget()
 }
 
-// guess lists the states whose tag is in their own bucket, with the first such number.
-//
-//go:noinline
-func (x *index) guess(p *probe, n int) (guesses uint) {
-	for i, bucket := range p.buckets[:n] {
-		same := matches(*x.tags(bucket), p.hashes[i])
-		p.ids[i], p.listed[guesses%batchStates] = x.id(bucket, same), uint8(i)
-		guesses += nonzero(same)
+func (in *inserter) insert(outboxes []*store.Outbox) error {
+	err := in.store.Insert(outboxes)
+	if err != nil && memory.Shortage(err) != nil && in.store.WriteRefs {
+		in.abandonEdges()
+		err = in.store.Insert(outboxes)
 	}
-	return guesses
+	return err
 }
 
-func (s *store) checkGuesses(states unsafe.Pointer, p *probe, guesses uint) {
-	sink, words := p.sink, s.words
-	for _, i := range p.listed[:guesses] {
-		at, length := s.stored(&s.shards[shardOf(p.hashes[i%batchStates])], int(p.ids[i%batchStates]))
-		sink += uint64(*byteAt(at, 0) + *byteAt(at, length-1))
-	}
-	p.sink = sink
-	for _, i := range p.listed[:guesses] {
-		i %= batchStates
-		p.open[i] = uint8(nonzero(s.differs(&s.shards[shardOf(p.hashes[i])], int(p.ids[i]), unsafe.Add(states, 8*int(i)*words), p)))
-	}
+// abandonEdges makes a plain search of one whose graph does not fit.
+func (in *inserter) abandonEdges() {
+	in.table.Abandon()
+	in.store.WriteRefs = false
 }
 
-//go:noinline
-func (p *probe) listOpen(n int) (open uint) {
-	for i, is := range p.open[:n] {
-		p.listed[open%batchStates] = uint8(i)
-		open += uint(is)
+// keepWithinBudget charges the budget for the buffers, and makes room for them. It is called between rounds.
+func (in *inserter) keepWithinBudget() error {
+	changed := in.chargeBuffers()
+	if !changed || in.budget.Left() >= 0 {
+		return nil
 	}
-	return open
+	// Outboxes that one round of many successors made large may never be needed so large again.
+	for _, outbox := range in.tasks.outboxes {
+		outbox.Release()
+	}
+	in.chargeBuffers()
+	if in.budget.Left() < 0 && in.store.WriteRefs {
+		in.abandonEdges()
+	}
+	if in.budget.Left() < 0 {
+		return in.store.Evict()
+	}
+	return nil
 }
 
-// touchOverflow brings into the cache what find will read for the states whose own
-// bucket is full: the next one, and the state that it suggests.
-//
-//go:noinline
-func (s *store) touchOverflow(p *probe, open []uint8) {
-	var full [batchStates]uint8
-	x, n, sink := &s.index, uint(0), p.sink
-	for _, i := range open {
-		full[n%batchStates] = i
-		n += nonzero(*x.tags(p.buckets[i%batchStates]) >> 56)
+// chargeBuffers brings up to date the charge for all that the budget did not hand out itself.
+func (in *inserter) chargeBuffers() (changed bool) {
+	words := cap(in.progress.Marks)/2 + in.store.WindowBytes()/8 + in.tasks.words()
+	if in.exchange != nil {
+		words += in.exchange.HeapWords()
 	}
-	for _, i := range full[:n] {
-		hash := p.hashes[i%batchStates]
-		next := x.after(p.buckets[i%batchStates], hash)
-		same := matches(*x.tags(next), hash)
-		// Without a match it is state 0, which a shard with a full bucket has.
-		at, length := s.stored(&s.shards[shardOf(hash)], int(x.id(next, same)&-uint32(nonzero(same))))
-		sink += uint64(*byteAt(at, 0) + *byteAt(at, length-1))
+	if words == in.bufferWords {
+		return false
 	}
-	p.sink = sink
+	in.budget.Charge(8 * int64(words-in.bufferWords))
+	in.bufferWords = words
+	return true
 }
 
-// nonzero compiles to no branch.
-func nonzero(x uint64) uint {
-	if x != 0 {
-		return 1
-	}
-	return 0
+// finish frees all that only insertion needs.
+func (in *inserter) finish() {
+	in.store.DropIndex()
+	in.tasks.close()
+	in.exchange = nil
+	in.chargeBuffers()
 }

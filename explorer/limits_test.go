@@ -27,13 +27,16 @@ func TestAShortageHasItsTrueCause(t *testing.T) {
 	}{
 		"no folder":    {large, "", func(e *memory.Error) bool { return e.NoScratch }},
 		"a bad folder": {large, file, func(e *memory.Error) bool { return strings.Contains(e.SpillFailure, file) }},
-		"the model":    {greedy, t.TempDir(), func(e *memory.Error) bool { return !e.NoScratch && e.Work == "stepping" }},
+		"the model": {greedy, t.TempDir(), func(e *memory.Error) bool {
+			return !e.NoScratch && e.Work == "stepping"
+		}},
 	} {
 		r, err := Search(t.Context(), c.toy.info(), c.toy, nil, Options{Memory: 300 << 10, Scratch: c.scratch})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r.Close(); r.End != OutOfMemory || r.Shortage.AddressSpace || !c.caused(r.Shortage) {
+		r.Close()
+		if r.End != OutOfMemory || r.Shortage.AddressSpace || !c.caused(r.Shortage) {
 			t.Errorf("%s: ended as %v, with %#v", name, r.End, r.Shortage)
 		}
 	}
@@ -48,19 +51,20 @@ func TestTheCapHoldsAmongTheStartStates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r.Close(); r.End != Capped || r.States > 1<<18 {
+	r.Close()
+	if r.End != Capped || r.States > 1<<18 {
 		t.Errorf("ended as %v, with %d states", r.End, r.States)
 	}
 }
 
-// A fuse is a context that is cancelled from some look at it on.
-type fuse struct {
+// A countdown is a context that is cancelled once Err has been called so many times.
+type countdown struct {
 	context.Context
 	looks atomic.Int64
 }
 
-func (f *fuse) Err() error {
-	if f.looks.Add(-1) < 0 {
+func (f *countdown) Err() error {
+	if left := f.looks.Add(-1); left < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -73,7 +77,7 @@ func TestAStopAtAnyLookAtTheContextLosesNothing(t *testing.T) {
 	for looks, stopped := int64(3), true; stopped; looks += 1 + looks/2 {
 		options := Options{Workers: 1, Checkpoint: open(t, t.TempDir())}
 		for range 2 {
-			ctx := &fuse{Context: t.Context()}
+			ctx := &countdown{Context: t.Context()}
 			ctx.looks.Store(looks)
 			r, err := Search(ctx, toy.info(), toy, toyWatches, options)
 			if err != nil {
@@ -86,7 +90,7 @@ func TestAStopAtAnyLookAtTheContextLosesNothing(t *testing.T) {
 	}
 }
 
-func TestACheckpointOfAnotherMeaningIsRefused(t *testing.T) {
+func TestACheckpointOfAnotherMeaningIsRecountdownd(t *testing.T) {
 	toy := tangle(11, 600, 4)
 	search := func(dir string, revised ...string) (resumed int64, err error) {
 		checkpoint, info := open(t, dir), toy.info()

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/mc/mc/explorer/internal/level"
+	"github.com/mc/mc/explorer/internal/pool"
+	"github.com/mc/mc/explorer/internal/store"
 	"github.com/mc/mc/model/system"
 )
 
@@ -19,67 +22,74 @@ func (r *Result) Path(ctx context.Context, hit *Hit) ([]system.State, error) {
 		return nil, nil
 	}
 	s := r.search
-	defer s.pool.rest()
-	t := &tracer{search: s, ctx: ctx, readers: make([]reader, s.pool.size)}
-	t.scanner = t.scanTask
-	past := newHistory(s.Marks)
-	levels := 0
-	for _, m := range s.Marks {
-		levels += int(m & opensLevel / opensLevel)
+	defer s.pool.Stop()
+	t := &tracer{
+		ctx: ctx, store: s.store, pool: s.pool, workers: s.workers, ranks: s.ranks,
+		readers: make([]store.Reader, s.pool.Size()),
 	}
-	for ; levels > hit.Depth; levels-- {
-		past.pop(&t.level)
+	t.scan = t.scanTask
+	return t.path(level.NewHistory(s.progress.Marks), hit)
+}
+
+// A tracer finds a state's parent by expanding the level before it again, so that no state needs to store one.
+type tracer struct {
+	ctx     context.Context
+	store   *store.Store
+	pool    *pool.Pool
+	workers *workers
+	ranks   *coordinator
+	readers []store.Reader // for each thread
+	// scan is scanTask, kept here so that a long path allocates no closure for each step.
+	scan func(thread, task int) error
+
+	// The scan under way.
+	level      level.Level
+	child      system.State
+	first, end int64
+	found      [bandTasks]*level.Entry
+	firstFound atomic.Int32 // a task that has found a parent, so later ones need not go on
+}
+
+func (t *tracer) path(past *level.History, hit *Hit) ([]system.State, error) {
+	for past.Levels > hit.Depth {
+		past.Pop(&t.level)
 	}
 	path := make([]system.State, hit.Depth+1)
 	path[hit.Depth] = slices.Clone(hit.State)
-	for depth, order := hit.Depth-1, hit.order; depth >= 0; depth-- {
-		along := float64(order) / float64(t.level.cells()*cellStates)
-		past.pop(&t.level)
+	order := hit.order
+	for depth := hit.Depth - 1; depth >= 0; depth-- {
+		along := float64(order) / float64(t.level.Cells()*level.CellStates)
+		past.Pop(&t.level)
 		parent, err := t.parent(path[depth+1], along)
 		if err != nil {
 			return nil, err
 		}
-		path[depth], order = parent.State, parent.Order
+		path[depth] = parent.State
+		order = parent.Order
 	}
 	return path, nil
-}
-
-// A tracer finds predecessors by expanding a level again, so that no state needs
-// to store one.
-type tracer struct {
-	*search
-	ctx     context.Context
-	level   level
-	readers []reader
-	scanner func(thread, task int) error
-
-	// The scan under way.
-	child      system.State
-	first, end int64
-	found      [bandTasks]*sighting
-	firstFound atomic.Int32 // later tasks need not go on
 }
 
 // A level is scanned a band of rows at a time.
 const (
 	bandRows  = 2
 	taskCells = 32
-	bandTasks = bandRows * shardCount / taskCells
+	bandTasks = bandRows * level.ShardCount / taskCells
 )
 
 // parent returns a predecessor of child in the level. States are stored nearly in
 // the order of their parents, so it works outwards from the band that is as far
 // along this level as the child is along the next.
-func (t *tracer) parent(child system.State, along float64) (*sighting, error) {
+func (t *tracer) parent(child system.State, along float64) (*level.Entry, error) {
 	t.child = child
-	bands, bandCells := (t.level.rows+bandRows-1)/bandRows, bandRows*t.level.width()
+	bands, bandCells := (t.level.Rows+bandRows-1)/bandRows, bandRows*t.level.Width()
 	guess := int64(along * float64(bands))
 	for step := range 2 * bands {
-		band := guess + (step+1)/2*(1-step%2*2)
+		band := guess + (step+1)/2*(1-step%2*2) // guess, guess-1, guess+1, guess-2, ...
 		if band < 0 || band >= bands {
 			continue
 		}
-		t.first, t.end = band*bandCells, min((band+1)*bandCells, t.level.cells())
+		t.first, t.end = band*bandCells, min((band+1)*bandCells, t.level.Cells())
 		if found, err := t.scanBand(); found != nil || err != nil {
 			return found, err
 		}
@@ -88,39 +98,41 @@ func (t *tracer) parent(child system.State, along float64) (*sighting, error) {
 }
 
 // scanBand returns the first predecessor in the band, if any.
-func (t *tracer) scanBand() (*sighting, error) {
+func (t *tracer) scanBand() (*level.Entry, error) {
 	t.firstFound.Store(bandTasks)
 	clear(t.found[:])
-	err := t.store.fetch(&t.level, t.first, t.end, false)
+	err := t.store.Fetch(&t.level, t.first, t.end, false)
 	if err == nil {
-		err = t.pool.try(int(t.end-t.first+taskCells-1)/taskCells, t.scanner)
+		err = t.pool.Try(int(t.end-t.first+taskCells-1)/taskCells, t.scan)
 	}
-	var b ballot
+	var outcome summary
 	for i := range t.found {
-		b.addHits(t.found[i : i+1])
+		outcome.Hits = keepEarliest(outcome.Hits, t.found[i:i+1])
 	}
-	if err := t.vote(&b, err); err != nil || b.Hits == nil {
+	err = t.ranks.agree(&outcome, err)
+	if err != nil || outcome.Hits == nil {
 		return nil, err
 	}
-	return b.Hits[0], nil
+	return outcome.Hits[0], nil
 }
 
 func (t *tracer) scanTask(thread, task int) error {
-	worker, err := t.worker(thread)
+	worker, err := t.workers.get(thread)
 	if err != nil {
 		return err
 	}
-	r, first := &t.readers[thread], t.first+int64(task)*taskCells
-	for end := min(first+taskCells, t.end); first < end && int32(task) < t.firstFound.Load(); {
-		first = r.read(t.store, &t.level, first, end)
-		for done := 0; done*t.words < len(r.states); {
-			batch, err := worker.Expand(t.ctx, r.states[done*t.words:])
+	r, words := &t.readers[thread], t.store.Words
+	first := t.first + int64(task)*taskCells
+	end := min(first+taskCells, t.end)
+	for first < end && int32(task) < t.firstFound.Load() {
+		first = r.Read(t.store, &t.level, first, end)
+		for done := 0; done*words < len(r.States); {
+			batch, err := worker.Expand(t.ctx, r.States[done*words:])
 			if err != nil {
 				return err
 			}
 			if source := sourceOf(batch, t.child); source >= 0 {
-				found := r.sighting(done+source, t.words)
-				t.found[task] = &found
+				t.found[task] = r.Entry(done+source, words)
 				t.firstFound.Store(int32(task))
 				return nil
 			}
@@ -134,7 +146,8 @@ func (t *tracer) scanTask(thread, task int) error {
 func sourceOf(batch *system.Batch, target system.State) int {
 	words := len(target)
 	for edge := range batch.Ends[len(batch.Ends)-1] {
-		if candidate := batch.Targets[int(edge)*words:][:words]; candidate[0] == target[0] && slices.Equal(candidate, target) {
+		candidate := batch.Targets[int(edge)*words:][:words]
+		if candidate[0] == target[0] && slices.Equal(candidate, target) {
 			source, _ := slices.BinarySearch(batch.Ends, edge+1)
 			return source
 		}

@@ -1,200 +1,375 @@
-// Package explorer visits every reachable state of a model once, breadth first.
-// It knows no syntax and no kind of property: callers say what to watch for.
 package explorer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"time"
 
+	"github.com/mc/mc/explorer/internal/checkpoint"
+	"github.com/mc/mc/explorer/internal/cluster"
+	"github.com/mc/mc/explorer/internal/disk"
+	"github.com/mc/mc/explorer/internal/edges"
+	"github.com/mc/mc/explorer/internal/level"
+	"github.com/mc/mc/explorer/internal/pool"
+	"github.com/mc/mc/explorer/internal/store"
 	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 )
 
-// A Result is what a search found. It holds the states until it is closed.
-type Result struct {
-	End End
-	// Shortage says, if End is OutOfMemory, why.
-	Shortage *memory.Error
-	// Hits has, for each watch, its first hit or nil.
-	Hits []*Hit
-	// States counts the states stored, Starts the start states among them, and
-	// Transitions the successors made.
-	States, Starts, Transitions int64
-	// Depth is the greatest depth whose states were all expanded and watched,
-	// or -1 if there is none.
-	Depth int
-	// Status is the union over the expanded states, and Cut for a cut start.
-	Status system.Status
-	// Fired reports, for each of Info.Actions, whether it was ever enabled.
-	Fired []bool
-	// Resumed is the number of states loaded from a checkpoint.
-	Resumed int64
-	// Memory is the most bytes that were in use at once.
-	Memory int64
-
-	search *search
-}
-
-// Search explores program, which was opened on the system that info describes.
-// Running out of time or space is no error: Result.End says so. An error from a
-// worker, such as *system.Outgrown, is the first in the order of the search.
-func Search(ctx context.Context, info *system.Info, program system.Program, watches []Watch, options Options) (*Result, error) {
-	return newSearch(ctx, info, program, watches, options).run()
-}
-
-// Close releases the states. The exported fields stay valid.
-func (r *Result) Close() { r.search.close() }
-
-func (s *search) close() {
-	s.budget.Close()
-	s.buffers.Close()
-	if s.store.disk != nil {
-		s.store.disk.close()
-	}
-}
-
+// A search is the breadth-first loop. It goes through the frontier in rounds: the planner divides a range of it into
+// tasks, the expander makes their successors, the ranks agree on the outcome, and the inserter stores what is new.
+// Between rounds the saver may write a checkpoint.
 type search struct {
-	packing
-	standing
-	ctx       context.Context
-	info      *system.Info
-	atomWords int
-	program   system.Program
-	watches   []Watch
-	options   Options
+	ctx      context.Context
+	options  Options
+	watches  []Watch
+	progress checkpoint.Progress
+	frontier level.Level
+	spans    []level.Span // kept so that finding the next level allocates nothing
 
-	budget *memory.Budget
-	// buffers holds the outboxes, which are charged to the budget between rounds.
-	buffers *memory.Budget
-	pool    *pool
-	store   *store
-	workers []system.Worker // for each thread, once it is needed
-	level   level           // the one being expanded
-	spans   []span          // room for finding the next
-	graph   *Graph          // nil for a plain search
+	budget  *memory.Budget
+	pool    *pool.Pool
+	workers *workers
+	store   *store.Store
+	disk    *disk.Disk   // nil without a scratch folder or a checkpoint
+	table   *edges.Table // nil unless the edges are wanted
 
-	parcels  []*parcel
-	boxes    []*outbox // of the parcels
-	expander func(thread, parcel int)
-	// fanOut is the words of successors that a state is expected to post.
-	fanOut                               float64
-	parcelWords, burstWords, recentSlots int
-	heapWords                            int // charged to the budget
+	ranks    *coordinator
+	planner  *planner
+	expander *expander
+	inserter *inserter
+	saver    *saver // nil without a checkpoint
 
-	cluster *Cluster
-	office  *postOffice
-	// postponed is an error that the other ranks learn of in the next vote.
-	postponed     error
-	rankWords     int   // what a rank should post in a round
-	clusterStates int64 // as of the last vote
-
-	began              time.Time
-	reported, nextSave time.Duration
-	resumed            int64
-	shortage           *memory.Error // that ended the search
+	key      string // empty unless a checkpoint or a cluster needs it
+	resumed  int64  // states loaded from the checkpoint
+	reported time.Time
 }
 
-// A standing is how far a search has come: with the states, all that it takes to go on.
-type standing struct {
-	// Depth is that of the level being expanded, or -1 while the start states are
-	// made. The cells before Cursor are done.
-	Depth  int
-	Cursor int64
-	Marks  []mark // of all levels up to Depth
-	Starts int64
-	Tally  tally
-	Hits   []*sighting
-	Fired  []bool
-	// Culprit is the state at which a worker failed.
-	Culprit *sighting
-}
-
-func newSearch(ctx context.Context, info *system.Info, program system.Program, watches []Watch, options Options) *search {
+func newSearch(ctx context.Context, p problem, options Options) *search {
 	threads := options.Workers
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	threads = min(threads, shardCount)
+	threads = min(threads, level.ShardCount)
 	s := &search{
-		packing: newPacking(info.StateBytes), ctx: ctx, info: info, atomWords: info.AtomWords(),
-		program: program, watches: watches, options: options, began: time.Now(),
-		budget: memory.NewBudget(options.Memory), buffers: memory.NewBudget(0), pool: &pool{size: threads}, workers: make([]system.Worker, threads),
+		ctx: ctx, options: options, watches: p.watches, reported: time.Now(),
+		budget: memory.NewBudget(options.Memory), pool: pool.New(threads), workers: newWorkers(p.program, threads),
+		progress: checkpoint.Progress{
+			Depth: -1, Hits: make([]*level.Entry, len(p.watches)), Fired: make([]bool, len(p.info.Actions)),
+		},
 	}
-	s.standing = standing{Depth: -1, Hits: make([]*sighting, len(watches)), Fired: make([]bool, len(info.Actions))}
-	s.expander, s.fanOut = s.expandParcel, float64(4*s.words)
-	share := s.budget.Limit() / 64 / int64(threads)
-	s.parcelWords = int(min(parcelBytes, share)/8) + 1
-	for s.recentSlots = 2; int64(16*s.recentSlots*s.words) <= min(recentBytes, share); {
-		s.recentSlots *= 2
+	if options.Checkpoint != nil || options.Cluster != nil {
+		s.key = p.key(options)
 	}
-	if s.cluster = options.Cluster; s.cluster != nil {
-		s.office = &postOffice{inbox: outbox{budget: s.buffers}, messages: make([][]byte, s.cluster.Size())}
-	}
-	first, end := s.cluster.shards(s.cluster.Rank())
-	s.store = newStore(s.packing, s.budget, s.pool, first, end)
 	switch {
 	case options.Checkpoint != nil:
-		s.store.disk = newDisk(options.Checkpoint.dir, false)
+		s.disk = disk.New(options.Checkpoint.folder.Dir, s.key)
 	case options.Scratch != "":
-		s.store.disk = newDisk(options.Scratch, true)
+		s.disk = disk.NewTemporary(options.Scratch)
 	}
-	s.store.giveUp = s.giveUp
+	group := options.Cluster.group()
+	first, end := group.Shards(group.Rank())
+	s.store = store.New(store.Config{
+		StateBytes: p.info.StateBytes, Budget: s.budget, Pool: s.pool, FirstShard: first, EndShard: end,
+		Disk: s.disk, Pinned: p.graph, Interrupted: s.storeInterrupted,
+	})
+	if p.graph {
+		s.table = edges.NewTable(s.budget, p.info.AtomWords())
+		s.store.WriteRefs = true
+	}
+	s.ranks = &coordinator{ctx: ctx, group: group, store: s.store, workers: s.workers}
+	s.planner = newPlanner(s.store, group, threads, s.budget.Limit())
+	s.expander = &expander{
+		ctx: ctx, interrupted: s.ranks.interrupted, watches: p.watches, atomWords: p.info.AtomWords(),
+		progress: &s.progress, frontier: &s.frontier, store: s.store, pool: s.pool, workers: s.workers,
+		filterSlots: s.planner.filterSlots, tasks: newTaskList(len(p.watches)),
+	}
+	s.inserter = &inserter{
+		store: s.store, table: s.table, pool: s.pool, budget: s.budget, tasks: s.expander.tasks, progress: &s.progress,
+	}
+	if group != nil {
+		s.inserter.exchange = cluster.NewExchange(group, &s.store.Packing, s.pool, s.expander.tasks.budget)
+	}
+	if options.Checkpoint != nil {
+		s.saver = &saver{
+			checkpoint: options.Checkpoint, key: s.key, problem: p, progress: &s.progress,
+			store: s.store, table: s.table, disk: s.disk, budget: s.budget, ranks: s.ranks, workers: s.workers,
+		}
+	}
 	return s
 }
 
-// giveUp returns why the store should drop a long task, if it should. A save needs
-// settled states, and a cluster's needs a whole round, so those go on.
-func (s *search) giveUp() error {
-	if s.options.Checkpoint != nil && (s.store.spilled || s.cluster != nil) {
+// storeInterrupted tells the store when to drop long work. With a checkpoint it sometimes must not, because the save
+// that follows an interrupt needs the duplicates of spilled states removed, and in a cluster needs a whole round.
+func (s *search) storeInterrupted() error {
+	if s.saver != nil && (s.store.Spilled() || s.ranks.group != nil) {
 		return nil
 	}
-	return s.interruption()
+	return s.ranks.interrupted()
 }
 
-// states counts the states known to be distinct.
-func (s *search) states() int64 {
-	if s.cluster != nil {
-		return s.clusterStates
+func (s *search) close() {
+	s.budget.Close()
+	s.expander.tasks.close()
+	if s.disk != nil {
+		s.disk.Close()
 	}
-	return s.store.settledStates()
 }
 
-func (s *search) report() {
-	if s.options.Progress == nil {
-		return
+// run is the whole search.
+func (s *search) run() (*Result, error) {
+	defer s.pool.Stop()
+	end, err := s.begin()
+	alreadyFinished := end != Unfinished
+	explores := err == nil && !alreadyFinished
+	if explores {
+		end, err = s.explore()
 	}
-	if now := time.Since(s.began); now-s.reported >= 100*time.Millisecond {
-		s.reported = now
-		states := s.states()
-		s.options.Progress(Progress{
-			States: states, Transitions: s.Tally.Transitions, Frontier: states - s.Tally.Sources,
-			Depth: max(s.Depth, 0), Memory: s.budget.Used(), Spilled: s.store.spilled,
+	shortage := memory.Shortage(err)
+	if err != nil {
+		end = endFor(err)
+	}
+	if end != Unfinished {
+		err = nil // a limit was reached, which is no failure
+	}
+	if explores && s.saver != nil {
+		end, err = s.saver.saveAtEnd(end, err)
+	}
+	if end != Unfinished {
+		s.workers.addFired(s.progress.Fired)
+		last := summary{Fired: s.progress.Fired}
+		err = s.ranks.agree(&last, nil)
+		s.progress.Fired = last.Fired
+	}
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	r := s.result(end)
+	r.Shortage = shortage
+	if alreadyFinished {
+		r.States = s.resumed
+	}
+	return r, nil
+}
+
+// begin stores the start states, or loads a checkpoint. If that has the search already finished, it returns its end.
+func (s *search) begin() (End, error) {
+	first := summary{Key: s.key, RankWords: s.planner.roundWords()}
+	err := s.store.CreateIndex()
+	if err := s.ranks.agree(&first, err); err != nil {
+		return Unfinished, err
+	}
+	s.planner.rankWords = first.RankWords
+	if s.saver == nil {
+		return Unfinished, s.start()
+	}
+	defer s.saver.schedule(0)
+	saved, err := s.saver.load()
+	if err != nil {
+		return Unfinished, err
+	}
+	if saved == nil {
+		return Unfinished, s.start()
+	}
+	s.resumed = saved.States
+	end := End(saved.End)
+	if end == Unfinished {
+		past := level.NewHistory(s.progress.Marks)
+		s.store.ResumeLevel(&past.Ends)
+		past.Pop(&s.frontier)
+	}
+	err = s.inserter.keepWithinBudget()
+	return end, s.ranks.check(err)
+}
+
+// start stores the start states. Every rank makes them all, and keeps its own.
+func (s *search) start() error {
+	t := s.expander.tasks.get(0)
+	t.reset(0, 0, s.planner.partition(0, 1))
+	var stop error
+	worker, err := s.workers.get(0)
+	if err == nil {
+		err = worker.Start(s.ctx, func(batch *system.Batch) bool {
+			stop = cmp.Or(s.addStarts(t, batch), s.ranks.interrupted())
+			return stop == nil
 		})
 	}
+	var outcome summary
+	if errors.As(err, new(*system.Outgrown)) {
+		outcome.Culprit = &level.Entry{Depth: -1}
+	}
+	err = cmp.Or(stop, err)
+	if err == nil {
+		err = s.flushStarts(t)
+	}
+	err = s.ranks.agree(&outcome, err)
+	if err != nil && s.ranks.group != nil {
+		// The ranks may have stopped at different start states, and so have different hits.
+		clear(s.progress.Hits)
+	}
+	return err
 }
 
-func (s *search) noteFired() {
-	for _, worker := range s.workers {
-		if worker != nil {
-			for i, fired := range worker.Fired() {
-				s.Fired[i] = s.Fired[i] || fired
+func (s *search) addStarts(t *task, batch *system.Batch) error {
+	if err := s.expander.addBatch(t, batch, 0); err != nil {
+		return err
+	}
+	if t.outbox.Words >= s.planner.taskWords {
+		err := s.flushStarts(t)
+		s.report()
+		if err != nil {
+			return err
+		}
+	}
+	if most := s.options.MaxStates; most > 0 && s.store.Len() > most {
+		return Capped.asError()
+	}
+	return nil
+}
+
+// flushStarts stores the start states that a task has collected, and empties it.
+func (s *search) flushStarts(t *task) error {
+	keepEarliest(s.progress.Hits, t.hits)
+	s.progress.Tally.Status |= t.tally.Status & system.Cut
+	err := s.inserter.insertStarts(t)
+	t.reset(0, 0, s.planner.partition(t.outbox.Words, 1))
+	return cmp.Or(err, s.inserter.keepWithinBudget())
+}
+
+// explore expands level after level.
+func (s *search) explore() (End, error) {
+	for {
+		for s.progress.Cursor < s.frontier.Cells() {
+			if err := s.round(); err != nil {
+				return Unfinished, err
 			}
+			s.report()
+		}
+		if err := s.nextLevel(); err != nil {
+			return Unfinished, err
+		}
+		states := s.progress.Tally.Sources + s.frontier.States
+		switch {
+		case s.frontier.States == 0:
+			return Complete, nil
+		case watchesEnd(s.watches, s.progress.Hits, s.table != nil):
+			return Stopped, nil
+		case s.options.MaxStates > 0 && states > s.options.MaxStates:
+			return Capped, nil
 		}
 	}
 }
 
-func (s *search) result(end End) *Result {
-	s.store.dropIndex()
-	s.parcels, s.boxes, s.store.boxes, s.office = nil, nil, nil, nil
-	s.buffers.Close()
-	s.chargeHeap()
-	r := &Result{
-		End: end, Hits: make([]*Hit, len(s.Hits)), States: s.states(), Starts: s.Starts,
-		Transitions: s.Tally.Transitions, Depth: max(s.Depth-1, -1), Status: s.Tally.Status, Fired: s.Fired,
-		Resumed: s.resumed, Shortage: s.shortage, Memory: s.budget.Peak(), search: s,
+// round advances the cursor. If it fails, the cursor and the counts stay as they were, and doing it again would store
+// the same states in the same order.
+func (s *search) round() error {
+	plan := s.planner.next(&s.frontier, s.progress.Cursor)
+	var outcome summary
+	err := s.expand(&plan, &outcome)
+	err = s.ranks.agree(&outcome, err)
+	if err == errRoundTooLarge {
+		s.planner.shrink()
+		s.expander.tasks.dropFilters()
+		return nil
 	}
-	for i, hit := range s.Hits {
+	if err != nil {
+		if endFor(err) == Unfinished {
+			s.progress.Culprit = outcome.Culprit
+		}
+		return err
+	}
+	keepEarliest(s.progress.Hits, outcome.Hits)
+	if err := s.insert(&plan); err != nil {
+		return err
+	}
+	s.progress.Cursor = plan.end()
+	s.progress.Tally.Add(outcome.Tally)
+	s.planner.learn(&outcome)
+	if outcome.Save {
+		return s.saver.save(Unfinished)
+	}
+	return nil
+}
+
+// expand is the part of a round that each rank does by itself.
+func (s *search) expand(plan *plan, outcome *summary) error {
+	if s.ranks.postponed != nil {
+		return s.ranks.postponed
+	}
+	if err := s.expander.expand(plan, outcome); err != nil {
+		return err
+	}
+	outcome.Save = s.saver != nil && s.saver.due()
+	outcome.RankWords = s.planner.roundWords()
+	if s.ranks.group != nil {
+		return s.inserter.exchange.Prepare(s.expander.tasks.outboxes[:plan.tasks])
+	}
+	return nil
+}
+
+// insert stores a round's successors, each on the rank that owns it.
+func (s *search) insert(plan *plan) error {
+	if s.ranks.group == nil {
+		return s.inserter.insertTasks(plan.tasks)
+	}
+	messages, err := s.inserter.exchange.Send(s.expander.tasks.outboxes[:plan.tasks])
+	if err != nil {
+		return err
+	}
+	s.ranks.postponed = s.inserter.insertMessages(messages, int(plan.units))
+	return nil
+}
+
+// nextLevel makes a frontier of the states that the last one led to.
+func (s *search) nextLevel() error {
+	err := s.ranks.postponed
+	if err == nil {
+		err = s.store.RemoveDuplicates()
+	}
+	s.spans = s.store.AppendNextLevel(s.spans[:0])
+	found := summary{Spans: s.spans}
+	if err := s.ranks.agree(&found, err); err != nil {
+		return err
+	}
+	s.frontier.Reset()
+	for _, span := range found.Spans {
+		s.frontier.Add(span)
+	}
+	s.store.BeginLevel(&s.frontier)
+	s.progress.Marks = s.frontier.AppendMarks(s.progress.Marks)
+	s.progress.Depth++
+	s.progress.Cursor = 0
+	if s.progress.Depth == 0 {
+		s.progress.Starts = s.frontier.States
+	}
+	return nil
+}
+
+// report calls Options.Progress, if it is time.
+func (s *search) report() {
+	if s.options.Progress == nil || time.Since(s.reported) < 100*time.Millisecond {
+		return
+	}
+	s.reported = time.Now()
+	states, tally := s.ranks.states(), s.progress.Tally
+	s.options.Progress(Progress{
+		States: states, Transitions: tally.Transitions, Frontier: states - tally.Sources,
+		Depth: max(s.progress.Depth, 0), Memory: s.budget.Used(), Spilled: s.store.Spilled(),
+	})
+}
+
+func (s *search) result(end End) *Result {
+	s.inserter.finish()
+	p := &s.progress
+	r := &Result{
+		End: end, Hits: make([]*Hit, len(p.Hits)), States: s.ranks.states(), Starts: p.Starts,
+		Transitions: p.Tally.Transitions, Depth: max(p.Depth-1, -1), Status: p.Tally.Status, Fired: p.Fired,
+		Resumed: s.resumed, Memory: s.budget.Peak(), search: s,
+	}
+	for i, hit := range p.Hits {
 		if hit != nil {
 			r.Hits[i] = &Hit{State: hit.State, Depth: hit.Depth, order: hit.Order}
 		}

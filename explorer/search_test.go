@@ -55,7 +55,7 @@ func finish(t *testing.T, toy *toy, s *search) outcome {
 
 func explore(t *testing.T, toy *toy, watches []Watch, options Options) outcome {
 	t.Helper()
-	return finish(t, toy, newSearch(t.Context(), toy.info(), toy, watches, options))
+	return finish(t, toy, toy.search(t.Context(), watches, options))
 }
 
 func wantSame(t *testing.T, what string, got, want outcome) {
@@ -73,7 +73,8 @@ func wantTruth(t *testing.T, toy *toy, got outcome) {
 	for _, depth := range depths {
 		deepest = max(deepest, depth)
 	}
-	if got.End != Complete || got.States != int64(len(depths)) || got.Transitions != transitions || got.Depth != deepest {
+	if got.End != Complete || got.States != int64(len(depths)) ||
+		got.Transitions != transitions || got.Depth != deepest {
 		t.Fatalf("got %+v, want %d states, %d transitions, depth %d", got, len(depths), transitions, deepest)
 	}
 	stuck := func(x uint64) bool { return len(toy.next(x, nil)) == 0 }
@@ -105,17 +106,17 @@ func TestAnyWidthAndWorkerCountAgreesWithTheOracle(t *testing.T) {
 				want := explore(t, toy, toyWatches, Options{Workers: 1})
 				wantTruth(t, toy, want)
 				for _, workers := range []int{2, 7} {
-					wantSame(t, fmt.Sprint(workers, " workers"), explore(t, toy, toyWatches, Options{Workers: workers}), want)
+					got := explore(t, toy, toyWatches, Options{Workers: workers})
+					wantSame(t, fmt.Sprint(workers, " workers"), got, want)
 				}
 			})
 		}
 	}
 }
 
-// spoil leaves the hash few values, or one.
+// spoil leaves the hash only a few values, or one.
 func spoil(s *search, scale, offset uint64) *search {
-	s.scale, s.offset = scale, offset
-	s.store.packing = s.packing
+	s.store.Scale, s.store.Offset = scale, offset
 	return s
 }
 
@@ -126,54 +127,17 @@ func TestHashCollisionsHideNoState(t *testing.T) {
 			t.Run(fmt.Sprint(name, ", ", bytes, " bytes"), func(t *testing.T) {
 				toy := tangle(bytes, 1500, 5)
 				run := func(options Options) (outcome, *search) {
-					s := spoil(newSearch(t.Context(), toy.info(), toy, toyWatches, options), hash[0], hash[1])
+					s := spoil(toy.search(t.Context(), toyWatches, options), hash[0], hash[1])
 					return finish(t, toy, s), s
 				}
 				want, _ := run(Options{Workers: 2})
 				wantTruth(t, toy, want)
 				got, s := run(Options{Workers: 2, Memory: 96 << 10, Scratch: t.TempDir()})
 				wantSame(t, "spilled", got, want)
-				if !s.store.spilled {
+				if !s.store.Spilled() {
 					t.Error("it did not spill")
 				}
 			})
-		}
-	}
-}
-
-func TestLargeTablesHoldLongerNumbers(t *testing.T) {
-	toy := tangle(3, 3000, 1)
-	s := newSearch(t.Context(), toy.info(), toy, nil, Options{Workers: 1})
-	defer s.close()
-	s.scale = 0 // all in shard 0
-	store := newStore(s.packing, s.budget, s.pool, 0, 1)
-	if err := store.resizeIndex(narrowBuckets * 3 / 2); err != nil {
-		t.Fatal(err)
-	}
-	// The log is made to look long, with one block standing for all the early ones.
-	shard, probe, first := &store.own[0], &store.rooms[0].probe, 1<<24-100
-	store.makeRoom(shard, 1)
-	shard.blocks, shard.count = slices.Repeat(shard.blocks, first>>store.blockShift+1), first
-	for range 2 {
-		for i := range 500 {
-			if store.insertBatch([]uint64{uint64(i + 1)}, probe); int(probe.ids[0]) != first+i {
-				t.Fatalf("state %d has number %d, want %d", i, probe.ids[0], first+i)
-			}
-		}
-	}
-}
-
-func TestLevelsAreFoundAgainHoweverLong(t *testing.T) {
-	levels := [][]span{{{7, 0, 1}}, {{3, 0, markStates}, {7, 1, 3*markStates + 5}}, {{7, 3*markStates + 6, 2}, {255, 0, 1 << 33}}}
-	var marks []mark
-	for _, spans := range levels {
-		marks = (&level{spans: spans}).appendMarks(marks)
-	}
-	past := newHistory(marks)
-	for _, want := range slices.Backward(levels) {
-		var got level
-		if past.pop(&got); !slices.Equal(got.spans, want) {
-			t.Errorf("got %v, want %v", got.spans, want)
 		}
 	}
 }
@@ -226,7 +190,7 @@ func TestALimitOneStepBeforeTheBugIsNotComplete(t *testing.T) {
 				interrupt()
 			}
 		}
-		got := finish(t, toy, newSearch(c.ctx, toy.info(), toy, stuck, c.options))
+		got := finish(t, toy, toy.search(c.ctx, stuck, c.options))
 		if got.End != want || got.Paths[0] != nil || got.Depth >= length-1 || int64(got.Depth) >= got.States {
 			t.Errorf("want %v, got %+v", want, got)
 		}
@@ -241,11 +205,13 @@ func TestEveryMemoryLimitGivesTheTruthOrSaysSo(t *testing.T) {
 	want := explore(t, toy, toyWatches, Options{})
 	for memory := int64(1); memory < 4<<20; memory += memory/3 + 1 {
 		for _, scratch := range []string{"", t.TempDir()} {
-			if got := explore(t, toy, toyWatches, Options{Memory: memory, Scratch: scratch}); got.End != OutOfMemory || memory > 1<<20 {
+			got := explore(t, toy, toyWatches, Options{Memory: memory, Scratch: scratch})
+			if got.End != OutOfMemory || memory > 1<<20 {
 				wantSame(t, fmt.Sprint(memory, " bytes"), got, want)
 			}
 		}
-		if g := build(t, toy, Options{Memory: memory}); g.End != OutOfMemory && (g.End != Complete || int64(g.EdgeCount()) != want.Transitions) {
+		g := build(t, toy, Options{Memory: memory})
+		if g.End != OutOfMemory && (g.End != Complete || int64(g.EdgeCount()) != want.Transitions) {
 			t.Errorf("a graph in %d bytes: %v with %d edges", memory, g.End, g.EdgeCount())
 		}
 	}
@@ -275,7 +241,8 @@ func TestASlowShortPathBeatsAFastLongOne(t *testing.T) {
 		},
 	}
 	for _, workers := range []int{1, 2, 8} {
-		if got := explore(t, toy, toyWatches[:1], Options{Workers: workers}); !slices.Equal(got.Paths[0], []uint64{0, 1, goal}) {
+		got := explore(t, toy, toyWatches[:1], Options{Workers: workers})
+		if !slices.Equal(got.Paths[0], []uint64{0, 1, goal}) {
 			t.Errorf("%d workers: path %v", workers, got.Paths[0])
 		}
 	}
@@ -314,7 +281,8 @@ func TestTheSameStateOutgrowsForAnyMeans(t *testing.T) {
 
 // burst has a level of 3000 states with one successor each, and then one with 300 each.
 func burst() *toy {
-	return &toy{bytes: 3, starts: []uint64{0}, marked: func(x uint64) bool { return x > 3000 && x%97 == 0 }, next: func(x uint64, out []uint64) []uint64 {
+	marked := func(x uint64) bool { return x > 3000 && x%97 == 0 }
+	return &toy{bytes: 3, starts: []uint64{0}, marked: marked, next: func(x uint64, out []uint64) []uint64 {
 		switch {
 		case x == 0:
 			for i := range uint64(3000) {

@@ -16,7 +16,8 @@ func BenchmarkSearch(b *testing.B) {
 			var r *Result
 			for b.Loop() {
 				var err error
-				if r, err = searchOrBuild(b, c.toy, c.graph); err != nil {
+				r, err = searchOrBuild(b, c.toy, c.graph)
+				if err != nil {
 					b.Fatal(err)
 				}
 				r.Close()

@@ -11,13 +11,15 @@ func TestSpillingChangesNothingAndLeavesNothing(t *testing.T) {
 		want := explore(t, toy, toyWatches, Options{})
 		for workers, memory := range map[int]int64{1: 300 << 10, 3: 450 << 10} {
 			dir := t.TempDir()
-			s := newSearch(t.Context(), toy.info(), toy, toyWatches, Options{Workers: workers, Memory: memory, Scratch: dir})
+			s := toy.search(t.Context(), toyWatches, Options{Workers: workers, Memory: memory, Scratch: dir})
 			wantSame(t, fmt.Sprint(memory, " bytes"), finish(t, toy, s), want)
-			if !s.store.spilled || s.budget.Peak() > memory+memory/5 {
-				t.Errorf("spilled: %v, with a peak of %d of %d bytes", s.store.spilled, s.budget.Peak(), memory)
+			if !s.store.Spilled() || s.budget.Peak() > memory+memory/5 {
+				t.Errorf("spilled: %v, with a peak of %d of %d bytes", s.store.Spilled(), s.budget.Peak(), memory)
 			}
-			if left, _ := os.ReadDir(dir); len(left) > 0 || s.budget.Used() != 8*int64(s.heapWords) {
-				t.Errorf("left behind: %v, and %d bytes of memory", left, s.budget.Used()-8*int64(s.heapWords))
+			files, _ := os.ReadDir(dir)
+			mapped := s.budget.Used() - 8*int64(s.inserter.bufferWords)
+			if len(files) > 0 || mapped != 0 {
+				t.Errorf("left behind: %v, and %d bytes of memory", files, mapped)
 			}
 		}
 	}
@@ -26,15 +28,15 @@ func TestSpillingChangesNothingAndLeavesNothing(t *testing.T) {
 // shrinkDisk makes the search see a disk with room for so many bytes of states.
 func shrinkDisk(s *search, bytes int64) *search {
 	const total = 1 << 20
-	d := s.store.disk
-	d.space = func(string) (uint64, uint64, error) { return uint64(total/20 + bytes - d.length), total, nil }
+	d := s.disk
+	d.Space = func(string) (uint64, uint64, error) { return uint64(total/20 + bytes - d.Written()), total, nil }
 	return s
 }
 
 func TestASpillStopsBeforeTheDiskIsFull(t *testing.T) {
 	toy := tangle(8, 60000, 1)
-	s := newSearch(t.Context(), toy.info(), toy, toyWatches, Options{Memory: 128 << 10, Scratch: t.TempDir()})
-	if got := finish(t, toy, shrinkDisk(s, 200<<10)); got.End != OutOfDisk || s.store.disk.length > 200<<10 {
-		t.Errorf("ended as %v after writing %d bytes", got.End, s.store.disk.length)
+	s := toy.search(t.Context(), toyWatches, Options{Memory: 128 << 10, Scratch: t.TempDir()})
+	if got := finish(t, toy, shrinkDisk(s, 200<<10)); got.End != OutOfDisk || s.disk.Written() > 200<<10 {
+		t.Errorf("ended as %v after writing %d bytes", got.End, s.disk.Written())
 	}
 }

@@ -13,12 +13,13 @@ static int start(int *rank, int *size, int *neighbours) {
 	int provided, code = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
 	if (code == MPI_SUCCESS) code = MPI_Comm_rank(MPI_COMM_WORLD, rank);
 	if (code == MPI_SUCCESS) code = MPI_Comm_size(MPI_COMM_WORLD, size);
-	if (code == MPI_SUCCESS) code = MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+	if (code == MPI_SUCCESS)
+		code = MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
 	if (code == MPI_SUCCESS) code = MPI_Comm_size(machine, neighbours);
 	return code;
 }
 
-static int swap_notices(void *out, void *in, int size) {
+static int swap_headers(void *out, void *in, int size) {
 	return MPI_Alltoall(out, size, MPI_BYTE, in, size, MPI_BYTE, MPI_COMM_WORLD);
 }
 
@@ -86,40 +87,43 @@ func (w *world) Machine() (ranks, cores int) {
 	return w.neighbours, int(C.sysconf(C._SC_NPROCESSORS_ONLN))
 }
 
-// A notice opens a message. Most messages are votes, which fit in it whole.
-type notice struct {
+// A header has a message's length and its first bytes. Most messages are short, and fit in it whole.
+type header struct {
 	length int64
 	head   [headBytes]byte
 }
 
 const headBytes = 248
 
-// Exchange passes the notices all at once, and then the rest between one pair after
+// Exchange passes the headers all at once, and then the rest between one pair after
 // another. That is how MPI_Alltoallv passes long messages, but needs no copy of
 // them in one buffer, whose offsets would have to fit in 32 bits.
 func (w *world) Exchange(out [][]byte) ([][]byte, error) {
 	var onMain C.int
-	if C.MPI_Is_thread_main(&onMain); onMain == 0 {
+	C.MPI_Is_thread_main(&onMain)
+	if onMain == 0 {
 		return nil, errors.New("MPI was called from another goroutine than the one that started it")
 	}
 	size := w.Size()
-	sent, due := make([]notice, size), make([]notice, size)
+	sent, received := make([]header, size), make([]header, size)
 	for rank, message := range out {
 		sent[rank].length = int64(len(message))
 		copy(sent[rank].head[:], message)
 	}
-	if err := failure(C.swap_notices(unsafe.Pointer(&sent[0]), unsafe.Pointer(&due[0]), C.int(unsafe.Sizeof(notice{})))); err != nil {
+	code := C.swap_headers(unsafe.Pointer(&sent[0]), unsafe.Pointer(&received[0]), C.int(unsafe.Sizeof(header{})))
+	if err := failure(code); err != nil {
 		return nil, err
 	}
 	for step := 1; step < size; step++ {
 		to, from := (w.rank+step)%size, (w.rank+size-step)%size
-		length := int(due[from].length)
+		length := int(received[from].length)
 		w.in[from] = slices.Grow(w.in[from][:0], length)[:length]
-		copy(w.in[from], due[from].head[:])
+		copy(w.in[from], received[from].head[:])
 		for done := headBytes; done < max(length, len(out[to])); done += w.piece {
-			give, gives := w.pieceAt(out[to], done)
-			take, takes := w.pieceAt(w.in[from], done)
-			if err := failure(C.swap_pieces(give, gives, C.int(to), take, takes, C.int(from))); err != nil {
+			send, sendBytes := w.pieceAt(out[to], done)
+			receive, receiveBytes := w.pieceAt(w.in[from], done)
+			code := C.swap_pieces(send, sendBytes, C.int(to), receive, receiveBytes, C.int(from))
+			if err := failure(code); err != nil {
 				return nil, err
 			}
 		}

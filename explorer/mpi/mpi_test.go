@@ -33,7 +33,8 @@ func TestMPIMessagesLongerThanOneCallArriveWhole(t *testing.T) {
 			t.Errorf("%d ranks on %d cores", ranks, cores)
 		}
 		for _, round := range []int{0, 3, 1} {
-			in, err := w.Exchange([][]byte{message(w.Rank(), 0, round), message(w.Rank(), 1, round), message(w.Rank(), 2, round)})
+			out := [][]byte{message(w.Rank(), 0, round), message(w.Rank(), 1, round), message(w.Rank(), 2, round)}
+			in, err := w.Exchange(out)
 			for from := range w.Size() {
 				if err != nil || !bytes.Equal(in[from], message(from, w.Rank(), round)) {
 					t.Errorf("from rank %d to %d: %v, %v", from, w.Rank(), in, err)

@@ -1,0 +1,92 @@
+package explorer
+
+import (
+	"github.com/mc/mc/explorer/internal/level"
+	"github.com/mc/mc/model/system"
+)
+
+// A Watch is something to look out for: a kind of state, or a system.Failure.
+//
+// A search ends early, at the end of a level, once a watch with Stop is hit, or
+// once all the watches that are not Passive are hit, if there are any.
+type Watch struct {
+	// A state hits if it has every bit of Status and, unless Atom is
+	// system.NoAtom, that atom has the value Want.
+	Status system.Status
+	Atom   system.AtomID
+	Want   bool
+
+	// With Failure the fields above are ignored: the source of a system.Failure
+	// of Property hits.
+	Failure  bool
+	Property int `json:"Claim"` // a saved search is named by a hash of its watches as JSON, so this key is fixed
+
+	Stop bool
+	// Passive watches, such as that for run-time errors, are no reason to go on
+	// once all others are hit.
+	Passive bool
+}
+
+// A Hit is the first state, in the order of the search, that a Watch matched.
+type Hit struct {
+	// State is nil for a failure on the way to a start state.
+	State system.State
+	// Depth is the least number of steps from a start state, or -1 without State.
+	Depth int
+
+	order int64 // within its level
+}
+
+// firstIn returns the first source of a batch that hits, or -1. A batch of start states has a source that is no
+// state, and so can hit only by a failure.
+func (w *Watch) firstIn(batch *system.Batch, atomWords int, starting bool) int {
+	switch {
+	case w.Failure:
+		for _, failure := range batch.Failures {
+			if failure.Property == w.Property {
+				return failure.Source
+			}
+		}
+	case !starting:
+		for i, status := range batch.Status[:len(batch.Ends)] {
+			if status&w.Status != w.Status {
+				continue
+			}
+			if w.Atom == system.NoAtom || w.Atom.In(batch.Atoms[i*atomWords:]) == w.Want {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// keepEarliest merges hits, one for each watch, into those that are known. These may be nil while there are none.
+func keepEarliest(known, hits []*level.Entry) []*level.Entry {
+	for i, hit := range hits {
+		if hit == nil {
+			continue
+		}
+		if known == nil {
+			known = make([]*level.Entry, len(hits))
+		}
+		known[i] = level.Earlier(known[i], hit)
+	}
+	return known
+}
+
+// watchesEnd reports whether the hits end a search. One that wants every state ends only by Stop.
+func watchesEnd(watches []Watch, hits []*level.Entry, wantsAll bool) bool {
+	anyHit, waiting := false, wantsAll
+	for i := range watches {
+		switch watch := &watches[i]; {
+		case hits[i] != nil && watch.Stop:
+			return true
+		case watch.Passive:
+		case hits[i] != nil:
+			anyHit = true
+		default:
+			waiting = true
+		}
+	}
+	return anyHit && !waiting
+}
