@@ -130,7 +130,7 @@ func costHeadline(info *system.Info, c *system.Cost, figure Figure) string {
 func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, error) {
 	finding := counterexamples.Finding{Property: p.inTrace(), CountsFrom: path.CountsFrom}
 	switch path.Ending {
-	case cost.AtRest:
+	case cost.AtFinal:
 		finding.Ending = counterexamples.Final
 	case cost.CostlyLoop:
 		finding.Headline = costlyLoopHeadline

@@ -17,8 +17,8 @@ func CheckFile(t testing.TB, path string, options ...Option) []*properties.Repor
 	ctx, cancel := p.context(t)
 	defer cancel()
 	instances, err := load(t, path).InstancesContext(ctx, lang.Setting{
-		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness, Topology: a.Topology,
-		Timeouts: a.Timeouts,
+		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness,
+		Topology: a.Topology, Timeouts: a.Timeouts,
 	})
 	endOn(ctx, t, err)
 	var reports []*properties.Report

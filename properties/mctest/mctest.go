@@ -86,7 +86,8 @@ func planOf(t testing.TB, options []Option) plan {
 	if len(p.options.Only) > 0 && !slices.Equal(p.options.Only, p.expected) {
 		t.Fatal("mctest: Fails judges no other property, so Only would be ignored; check those in a call of their own")
 	}
-	p.fails, p.options.Only = p.expected[0], p.expected
+	p.fails = p.expected[0]
+	p.options.Only = p.expected
 	return p
 }
 
@@ -131,8 +132,9 @@ func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Repo
 	}
 
 	expected := report.Result(p.fails)
+	otherError := p.fails != properties.ErrorProperty && report.Result(properties.ErrorProperty) != nil
 	switch {
-	case expected != nil && expected.Verdict == properties.Violated && (p.fails == properties.ErrorProperty || report.Result(properties.ErrorProperty) == nil):
+	case expected != nil && expected.Verdict == properties.Violated && !otherError:
 		t.Logf("%s: %s is violated, as expected", title, p.fails)
 	case report.Verdict == properties.Holds && p.fails != "":
 		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, report.States)

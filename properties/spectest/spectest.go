@@ -120,7 +120,8 @@ func (r *Result) listInstances(ctx context.Context, options Options) []lang.Inst
 	if stopped := properties.Unchecked(ctx, err); stopped != nil {
 		r.add(check{}, sweep.Outcome{Report: stopped})
 	} else {
-		r.Err, r.Instances = err, len(instances)
+		r.Err = err
+		r.Instances = len(instances)
 	}
 	return instances
 }
@@ -167,7 +168,8 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 	}
 	r.States += outcome.Report.States
 	for _, judged := range c.judge(outcome) {
-		judged.Instance, judged.Report = c.instance, outcome.Report
+		judged.Instance = c.instance
+		judged.Report = outcome.Report
 		judged.At = cmp.Or(judged.At, outcome.Property(judged.Property).At, r.Test.At)
 		r.Cases = append(r.Cases, judged)
 	}
@@ -196,12 +198,15 @@ func (c check) judge(outcome sweep.Outcome) []Case {
 	for _, name := range c.only {
 		if report.Result(name) == nil && outcome.Info != nil {
 			cases = append(cases, Case{
-				Property: name, Verdict: properties.Violated, Message: name + " does not apply to this spec, and was not checked",
+				Property: name, Verdict: properties.Violated,
+				Message: name + " does not apply to this spec, and was not checked",
 			})
 		}
 	}
 	if len(cases) == 0 {
-		cases = append(cases, Case{Property: properties.ErrorProperty, Verdict: report.Verdict, Message: "no run meets an error"})
+		cases = append(cases, Case{
+			Property: properties.ErrorProperty, Verdict: report.Verdict, Message: "no run meets an error",
+		})
 	}
 	return cases
 }
@@ -222,11 +227,14 @@ func (c check) judgeResult(result properties.Result, outcome sweep.Outcome) Case
 	case result.Verdict == properties.Inconclusive:
 		judged.Message = result.Name + " is inconclusive"
 	case c.fails && result.Verdict == properties.Holds:
-		judged.Verdict, judged.Message = properties.Violated, result.Name+" holds, but the test expects it to fail"
+		judged.Verdict = properties.Violated
+		judged.Message = result.Name + " holds, but the test expects it to fail"
 	case c.fails:
-		judged.Verdict, judged.Message = properties.Holds, result.Name+" fails, as expected"
+		judged.Verdict = properties.Holds
+		judged.Message = result.Name + " fails, as expected"
 	case result.Verdict == properties.Holds:
-		judged.WithinBounds, judged.Vacuous = outcome.Report.WithinBounds, result.Vacuous
+		judged.WithinBounds = outcome.Report.WithinBounds
+		judged.Vacuous = result.Vacuous
 		judged.Message = result.Name + " holds"
 		if judged.Vacuous {
 			judged.Message += " vacuously"

@@ -180,17 +180,18 @@ func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	if err != nil {
 		return Outcome{Err: err}
 	}
-	j.Options.Workers, j.Options.Memory = budget.Workers, budget.Memory
+	j.Options.Workers = budget.Workers
+	j.Options.Memory = budget.Memory
 	report, err := properties.Check(ctx, sys, j.Options)
 	return Outcome{Info: sys.Info(), Report: report, Err: err}
 }
 
-// Property returns the claim behind one of the report's results, or the zero Claim.
+// Property returns the declaration behind one of the report's results, or the zero Property.
 func (o Outcome) Property(name string) system.Property {
 	if o.Info != nil {
-		for _, claim := range o.Info.Properties {
-			if claim.Name == name {
-				return claim
+		for _, property := range o.Info.Properties {
+			if property.Name == name {
+				return property
 			}
 		}
 	}

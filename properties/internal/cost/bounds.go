@@ -53,10 +53,10 @@ func (f *fork) value(edges []bounds) (value bounds) {
 		}
 		return value
 	}
-	return weigh(f.branches, edges).widened(len(f.branches))
+	return weightedSum(f.branches, edges).widened(len(f.branches))
 }
 
-// widened allows for the rounding in a weighed sum of n terms.
+// widened allows for the rounding in a weighted sum of n terms.
 func (b bounds) widened(n int) bounds {
 	if b.high == 0 {
 		return b
@@ -66,9 +66,10 @@ func (b bounds) widened(n int) bounds {
 	return bounds{max(0, b.low*(1-slack)-tiny), b.high*(1+slack) + tiny}
 }
 
-func weigh(branches []branch, edges []bounds) (sum bounds) {
+// weightedSum adds up the values of a random fork's branches, each times its probability.
+func weightedSum(branches []branch, edges []bounds) (sum bounds) {
 	if len(branches) > block {
-		left, right := weigh(branches[:len(branches)/2], edges), weigh(branches[len(branches)/2:], edges)
+		left, right := weightedSum(branches[:len(branches)/2], edges), weightedSum(branches[len(branches)/2:], edges)
 		return bounds{left.low + right.low, left.high + right.high}
 	}
 	for i := range branches {

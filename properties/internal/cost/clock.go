@@ -15,21 +15,22 @@ import (
 // local step is due. It ticks as soon as it may, since that gives a run the most
 // ticks. Bit i stands for the state's message i; of equal ones the first are old.
 type clock struct {
-	*mail
+	*inFlight
 	graph *fair.Graph
 	busy  bitset.Set // the states where a local step is due
 }
 
-func (c *course) newClock(ctx context.Context) (*clock, error) {
-	mail, err := c.readMail(ctx)
+func (c *pricedGraph) newClock(ctx context.Context) (*clock, error) {
+	inFlight, err := c.readMessages(ctx)
 	if err != nil {
 		return nil, err
 	}
+	isLocal := func(m system.Mover) bool { return !m.Optional && m.Kind != system.Receives }
 	local := make([]bool, len(c.labels))
 	for i, label := range c.labels {
-		local[i] = slices.ContainsFunc(label.Movers, func(m system.Mover) bool { return !m.Optional && m.Kind != system.Receives })
+		local[i] = slices.ContainsFunc(label.Movers, isLocal)
 	}
-	return &clock{mail, c.base, c.Where(func(state explorer.ID) bool {
+	return &clock{inFlight, c.base, c.Where(func(state explorer.ID) bool {
 		first, end := c.Edges(state)
 		for edge := first; edge < end; edge++ {
 			if local[c.Label(edge)] {
@@ -48,15 +49,15 @@ func (k *clock) begin(state bitset.Set) bool {
 	if k.busy.Has(id) {
 		return false
 	}
-	letters, fresh := k.in(id), false
-	for i, letter := range letters {
+	messages, fresh := k.in(id), false
+	for i, message := range messages {
 		if !state.Has(uint32(counterBit + i)) {
 			fresh = true
-		} else if letter.receivable() {
+		} else if message.receivable() {
 			return false
 		}
 	}
-	for i := range letters {
+	for i := range messages {
 		state.Add(uint32(counterBit + i))
 	}
 	return fresh
@@ -67,9 +68,9 @@ func (k *clock) step(source bitset.Set, edge int, target bitset.Set, goal bool) 
 		return false
 	}
 	old := make([]key, 0, 32)
-	for i, letter := range k.in(explorer.ID(source[0])) {
+	for i, message := range k.in(explorer.ID(source[0])) {
 		if source.Has(uint32(counterBit + i)) {
-			old = append(old, letter.key())
+			old = append(old, message.key())
 		}
 	}
 	effect := k.effect(edge, k.graph.Label(edge))
@@ -81,9 +82,10 @@ func (k *clock) step(source bitset.Set, edge int, target bitset.Set, goal bool) 
 			old[i] = k.shifted[shiftedKey{old[i], effect.shift}]
 		}
 	}
-	for i, letter := range k.in(explorer.ID(target[0])) {
+	for i, message := range k.in(explorer.ID(target[0])) {
 		var stays bool
-		if old, stays = without(old, letter.key()); stays {
+		old, stays = without(old, message.key())
+		if stays {
 			target.Add(uint32(counterBit + i))
 		}
 	}

@@ -64,7 +64,7 @@ type Run struct {
 	First explorer.ID
 	// Init counts the start edges into First that come before the run's own.
 	Init int
-	// Edges has the place of each edge among those of its source.
+	// Edges has the index of each edge among those of its source.
 	Edges []int
 	// CountsFrom is the index of the state where counting begins.
 	CountsFrom int
@@ -79,7 +79,7 @@ type Ending uint8
 // The endings.
 const (
 	AtGoal     Ending = iota // counting stops
-	AtRest                   // it ends in a Final state
+	AtFinal                  // it ends in a Final state
 	FairLoop                 // it repeats a fair loop
 	CostlyLoop               // it repeats a loop that costs, fair or not
 )
@@ -87,7 +87,7 @@ const (
 // Measure works out a cost. Apart from the errors of this package and the
 // model's, it may return the context's or a *memory.Error.
 func Measure(ctx context.Context, input Input, cost *system.Cost) (*Outcome, error) {
-	c, err := newCourse(ctx, input, cost)
+	c, err := newPricedGraph(ctx, input, cost)
 	if err != nil {
 		return nil, err
 	}
@@ -108,16 +108,17 @@ func Measure(ctx context.Context, input Input, cost *system.Cost) (*Outcome, err
 	return outcome, nil
 }
 
-// Avoid returns a run into a place where a fair scheduler can stay for ever
+// Avoid returns a run into a set of states where a fair scheduler can stay for ever
 // without meeting the goal, whatever is drawn. It returns nil if the goal is
 // reached with probability 1. The graph must have picks.
 func Avoid(ctx context.Context, input Input, goal system.AtomID) (*Run, error) {
-	c, err := newCourse(ctx, input, &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal})
+	stepsToGoal := &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal}
+	c, err := newPricedGraph(ctx, input, stepsToGoal)
 	if err != nil {
 		return nil, err
 	}
 	defer c.close()
-	trees, err := c.newForest(ctx)
+	trees, err := c.newChoiceTrees(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Iteration crawls where a component is left only rarely, as in a long random
-// walk. Such components tend to be sparse, and then fractions solve them quickly.
+// pathFilter. Such components tend to be sparse, and then fractions solve them quickly.
 // Effort counts the words of the fractions computed.
 const (
 	minEffort = 1 << 12
@@ -78,19 +78,25 @@ func (s *solver) eliminate(ctx context.Context, states []explorer.ID, effort int
 	e.improve()
 	solved := make([]bounds, len(states))
 	for e.side = range 2 {
-		for improved := true; improved; improved = e.improve() {
-			if !e.evaluate() {
+		for improved := true; improved; {
+			finished := e.evaluate()
+			if !finished {
 				return false
 			}
+			improved = e.improve()
 		}
 		for i, x := range e.x {
 			value, exact := x.Float64()
 			if e.side == 0 {
-				if solved[i].low = value; !exact {
+				solved[i].low = value
+				if !exact {
 					solved[i].low = math.Nextafter(value, 0)
 				}
-			} else if solved[i].high = value; !exact {
-				solved[i].high = math.Nextafter(value+tiny, math.MaxFloat64)
+			} else {
+				solved[i].high = value
+				if !exact {
+					solved[i].high = math.Nextafter(value+tiny, math.MaxFloat64)
+				}
 			}
 		}
 	}
@@ -145,7 +151,9 @@ func (e *exactSolver) improve() (improved bool) {
 		}
 		for i := range worths {
 			if worths[i].Cmp(worths[best]) > 0 {
-				best, e.policy[at], improved = i, i, true
+				best = i
+				e.policy[at] = i
+				improved = true
 			}
 		}
 		return worths[best]
@@ -164,7 +172,8 @@ func (e *exactSolver) expand(q *equation, state explorer.ID, b branch, chance *b
 	switch {
 	case b.fork == nil:
 		worth, i := e.follow(state, b.edge)
-		if q.constant = e.addProduct(q.constant, chance, worth); i >= 0 {
+		q.constant = e.addProduct(q.constant, chance, worth)
+		if i >= 0 {
 			q.shares[i] = e.addProduct(q.shares[i], chance, big.NewRat(1, 1))
 		}
 	case b.fork.random:
@@ -177,13 +186,15 @@ func (e *exactSolver) expand(q *equation, state explorer.ID, b branch, chance *b
 }
 
 // evaluate solves the equations of the policy by Gaussian elimination, and
-// reports whether its means sufficed.
+// reports whether the effort, the memory and the time sufficed.
 func (e *exactSolver) evaluate() bool {
-	e.shares, e.began = 0, e.effort
+	e.shares = 0
+	e.began = e.effort
 	equations, users := make([]equation, len(e.states)), make([][]int, len(e.states))
 	for i, state := range e.states {
 		equations[i].shares = map[int]*big.Rat{}
-		if e.expand(&equations[i], state, branch{fork: e.trees.tree(state)}, big.NewRat(1, 1)); e.spent() {
+		e.expand(&equations[i], state, branch{fork: e.trees.tree(state)}, big.NewRat(1, 1))
+		if e.spent() {
 			return false
 		}
 		e.shares += len(equations[i].shares)

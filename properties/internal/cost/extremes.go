@@ -13,7 +13,7 @@ import (
 
 // longest finds the most that a run costs: a longest path, where the states of a
 // strongly connected component count as one.
-func (c *course) longest(ctx context.Context) (*Outcome, error) {
+func (c *pricedGraph) longest(ctx context.Context) (*Outcome, error) {
 	// ahead is one more than the most that a state has still to pay, and 0 until
 	// its component is done.
 	ahead, err := array[int64](c, c.Len())
@@ -34,7 +34,11 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 			for edge := first; edge < end; edge++ {
 				if next := ahead[c.Target(edge)]; next != 0 {
 					most = max(most, next+c.price(edge))
-				} else if cyclic.Add(state); c.price(edge) > 0 {
+					continue
+				}
+				// The target is not done, so the edge stays in this component.
+				cyclic.Add(state)
+				if c.price(edge) > 0 {
 					costly = min(costly, edge)
 				}
 			}
@@ -49,11 +53,11 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 	}
 	if costly != math.MaxInt {
 		return unbounded(func(ctx context.Context) (*Run, error) {
-			return c.runRound(ctx, costly, func(source explorer.ID, _ int) bool { return cyclic.Has(source) })
+			return c.runLooping(ctx, costly, func(source explorer.ID, _ int) bool { return cyclic.Has(source) })
 		}), nil
 	}
 	cyclic.Union(c.Finals())
-	cyclic.Intersect(c.owing)
+	cyclic.Intersect(c.obliged)
 	t, err := c.trap(ctx, c.Graph, cyclic)
 	if err != nil {
 		return nil, err
@@ -67,10 +71,12 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 		most = max(most, total(entry))
 	}
 	return exactly(most, func(ctx context.Context) (*Run, error) {
-		w := walk{
-			enters:  func(e explorer.StartEdge) bool { return total(e) == most },
-			follows: func(source explorer.ID, edge int) bool { return ahead[source] == ahead[c.Target(edge)]+c.price(edge) },
-			ends:    c.goals.Has,
+		w := pathFilter{
+			enters: func(e explorer.StartEdge) bool { return total(e) == most },
+			follows: func(source explorer.ID, edge int) bool {
+				return ahead[source] == ahead[c.Target(edge)]+c.price(edge)
+			},
+			ends: c.goals.Has,
 		}
 		if c.cost.Until != system.NoAtom {
 			return c.runToGoal(ctx, w)
@@ -84,18 +90,19 @@ func (c *course) longest(ctx context.Context) (*Outcome, error) {
 	}), nil
 }
 
-func (c *course) trapped(t *trap) *Outcome {
+func (c *pricedGraph) trapped(t *trap) *Outcome {
 	return unbounded(func(ctx context.Context) (*Run, error) { return c.runInto(ctx, t) })
 }
 
 // shortest finds the least that a fair run costs: a shortest path to a goal or,
 // where there is none to reach, to where a fair run can stay for nothing.
-func (c *course) shortest(ctx context.Context) (*Outcome, error) {
+func (c *pricedGraph) shortest(ctx context.Context) (*Outcome, error) {
 	ends := c.goals.Has
 	var free *trap
 	var err error
 	if c.cost.Until == system.NoAtom {
-		if free, err = c.trap(ctx, c.Without(func(edge int) bool { return c.price(edge) > 0 }), c.open); err != nil {
+		free, err = c.trap(ctx, c.Without(func(edge int) bool { return c.price(edge) > 0 }), c.open)
+		if err != nil {
 			return nil, err
 		}
 		ends = free.has
@@ -113,7 +120,7 @@ func (c *course) shortest(ctx context.Context) (*Outcome, error) {
 			return c.runInto(ctx, t)
 		}), nil
 	}
-	w := walk{
+	w := pathFilter{
 		enters:  func(e explorer.StartEdge) bool { return paid[e.Target] == 1+int64(c.prices[e.Label]) },
 		follows: func(source explorer.ID, edge int) bool { return paid[c.Target(edge)] == paid[source]+c.price(edge) },
 		ends:    func(state explorer.ID) bool { return paid[state] == least && ends(state) },
@@ -128,15 +135,19 @@ func (c *course) shortest(ctx context.Context) (*Outcome, error) {
 
 // distances is Dijkstra's method with a ring of buckets, as prices are small. It
 // stops at the first end. All figures are one too high, so that 0 is "not reached".
-func (c *course) distances(ctx context.Context, ends func(explorer.ID) bool) (paid []int64, least int64, err error) {
-	if paid, err = array[int64](c, c.Len()); err != nil {
+func (c *pricedGraph) distances(
+	ctx context.Context, ends func(explorer.ID) bool,
+) (paid []int64, least int64, err error) {
+	paid, err = array[int64](c, c.Len())
+	if err != nil {
 		return nil, 0, err
 	}
 	buckets, queued := make([][]explorer.ID, slices.Max(c.prices)+1), 0
 	reach := func(state explorer.ID, distance int64) {
 		if paid[state] == 0 || distance < paid[state] {
 			bucket := &buckets[distance%int64(len(buckets))]
-			paid[state], *bucket = distance, append(*bucket, state)
+			paid[state] = distance
+			*bucket = append(*bucket, state)
 			queued++
 		}
 	}
@@ -145,10 +156,12 @@ func (c *course) distances(ctx context.Context, ends func(explorer.ID) bool) (pa
 	}
 	for distance, turn := int64(1), 0; queued > 0; distance++ {
 		bucket := &buckets[distance%int64(len(buckets))]
-		for i := 0; i < len(*bucket); i, turn, queued = i+1, turn+1, queued-1 {
+		for i := 0; i < len(*bucket); i++ {
 			if err := stopped(ctx, turn); err != nil {
 				return nil, 0, err
 			}
+			turn++
+			queued--
 			state := (*bucket)[i]
 			if paid[state] != distance {
 				continue

@@ -13,12 +13,13 @@ import (
 
 // expected finds a mean. First come the ways in which it is unbounded, which
 // need no arithmetic.
-func (c *course) expected(ctx context.Context) (*Outcome, error) {
-	trees, err := c.newForest(ctx)
+func (c *pricedGraph) expected(ctx context.Context) (*Outcome, error) {
+	trees, err := c.newChoiceTrees(ctx)
 	if err != nil {
 		return nil, err
 	}
-	e, err := c.endComponents(ctx, fair.New(c.Graph.Graph, make([]system.Label, len(c.labels))), trees, c.open)
+	withoutFairness := fair.New(c.Graph.Graph, make([]system.Label, len(c.labels)))
+	e, err := c.findEndComponents(ctx, withoutFairness, trees, c.open)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 		for edge := first; edge < end; edge++ {
 			if !e.isBarred(edge) && c.price(edge) > 0 {
 				return unbounded(func(ctx context.Context) (*Run, error) {
-					return c.runRound(ctx, edge, func(_ explorer.ID, edge int) bool { return !e.isBarred(edge) })
+					return c.runLooping(ctx, edge, func(_ explorer.ID, edge int) bool { return !e.isBarred(edge) })
 				}), nil
 			}
 		}
@@ -42,8 +43,9 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 	if !t.isEmpty() {
 		return c.trapped(t), nil
 	}
-	s := &solver{course: c, trees: trees}
-	if s.values, err = array[float64](c, 2*c.Len()); err != nil {
+	s := &solver{pricedGraph: c, trees: trees}
+	s.values, err = array[float64](c, 2*c.Len())
+	if err != nil {
 		return nil, err
 	}
 	if err := s.collapse(ctx, e); err != nil {
@@ -61,24 +63,26 @@ func (c *course) expected(ctx context.Context) (*Outcome, error) {
 }
 
 // meanTrap returns where a run stays short of its goal, with some probability.
-func (c *course) meanTrap(ctx context.Context, trees *forest, all *ends) (*trap, error) {
-	owing := slices.Clone(all.members)
-	owing.Intersect(c.owing)
-	t := c.rests(c.owing)
+func (c *pricedGraph) meanTrap(ctx context.Context, trees *choiceTrees, all *endComponents) (*trap, error) {
+	obliged := slices.Clone(all.members)
+	obliged.Intersect(c.obliged)
+	t := c.finals(c.obliged)
 	if c.cost.Aggregate == system.Mean {
 		// Chance goes on as long as there is a move, optional or not.
-		t.rests.Intersect(c.Where(func(state explorer.ID) bool {
+		t.finals.Intersect(c.Where(func(state explorer.ID) bool {
 			first, end := c.Edges(state)
 			return first == end
 		}))
-		t.graph, t.cycles = all.graph, owing
+		t.graph = all.graph
+		t.cycles = obliged
 		return t, nil
 	}
-	e, err := c.endComponents(ctx, c.Graph, trees, owing)
+	e, err := c.findEndComponents(ctx, c.Graph, trees, obliged)
 	if err != nil {
 		return nil, err
 	}
-	t.graph, t.cycles = e.graph, e.members
+	t.graph = e.graph
+	t.cycles = e.members
 	return t, nil
 }
 
@@ -86,8 +90,8 @@ func (c *course) meanTrap(ctx context.Context, trees *forest, all *ends) (*trap,
 // solution of their equations, so iterating from zero gives lower bounds, and
 // any values that a sweep rounded upwards does not raise are upper bounds.
 type solver struct {
-	*course
-	trees  *forest
+	*pricedGraph
+	trees  *choiceTrees
 	values []float64 // low and high, for each state
 	edges  []bounds  // for the state at hand
 
@@ -102,9 +106,10 @@ type group struct {
 	exits  [][]branch // for each state
 }
 
-func (s *solver) collapse(ctx context.Context, e *ends) (err error) {
+func (s *solver) collapse(ctx context.Context, e *endComponents) (err error) {
 	if len(e.components) > 0 {
-		if s.groupOf, err = array[uint32](s.course, s.Len()); err != nil {
+		s.groupOf, err = array[uint32](s.pricedGraph, s.Len())
+		if err != nil {
 			return err
 		}
 	}
@@ -116,7 +121,8 @@ func (s *solver) collapse(ctx context.Context, e *ends) (err error) {
 			}
 			first, _ := s.Edges(state)
 			s.groupOf[state] = uint32(i + 1)
-			g.exits = append(g.exits, exits(nil, s.trees.tree(state), func(edge int) bool { return !e.isBarred(first + edge) }))
+			stays := func(edge int) bool { return !e.isBarred(first + edge) }
+			g.exits = append(g.exits, exits(nil, s.trees.tree(state), stays))
 		}
 		s.groups = append(s.groups, g)
 	}
@@ -177,8 +183,10 @@ func (s *solver) iterate(ctx context.Context, states []explorer.ID, patience int
 	}
 	for sweeps := 0; ; sweeps++ {
 		if sweeps == patience {
-			// Fractions get about as long as the sweeps have had.
-			if s.eliminate(ctx, states, int(math.Min(float64(edges)*float64(max(sweeps, 1024))/32, maxEffort))+minEffort) {
+			// Exact arithmetic may take about as much time as the sweeps have taken.
+			effort := int(math.Min(float64(edges)*float64(max(sweeps, 1024))/32, maxEffort)) + minEffort
+			solved := s.eliminate(ctx, states, effort)
+			if solved {
 				return nil
 			}
 			patience = max(16*patience, 1024)

@@ -35,27 +35,27 @@ type counter interface {
 	step(source bitset.Set, edge int, target bitset.Set, goal bool) bool
 }
 
-// forgetful is the counter of a cost that pays for every edge.
-type forgetful struct{}
+// everyEdge is the counter of a cost that pays for every edge.
+type everyEdge struct{}
 
-func (forgetful) bits() int                                   { return 0 }
-func (forgetful) begin(bitset.Set) bool                       { return false }
-func (forgetful) step(bitset.Set, int, bitset.Set, bool) bool { return true }
+func (everyEdge) bits() int                                   { return 0 }
+func (everyEdge) begin(bitset.Set) bool                       { return false }
+func (everyEdge) step(bitset.Set, int, bitset.Set, bool) bool { return true }
 
 // A product is a system.Program, so that the explorer builds it on all cores and
-// within the memory limit. Label 2n+1 is the input's label n, and so is label
-// 2n, but free of charge.
+// within the memory limit. Each label n of the input becomes two: 2n, which is
+// free, and 2n+1, which has the price of n.
 type product struct {
-	*course
+	*pricedGraph
 	counter counter
 	words   int
 	doubled []system.Label
 }
 
-// multiply replaces the graph by a product, if the cost needs one, and returns
+// buildProduct replaces the graph by a product, if the cost needs one, and returns
 // the states that lie before the counting.
-func (c *course) multiply(ctx context.Context) (waiting bitset.Set, err error) {
-	p := &product{course: c, counter: forgetful{}}
+func (c *pricedGraph) buildProduct(ctx context.Context) (waiting bitset.Set, err error) {
+	p := &product{pricedGraph: c, counter: everyEdge{}}
 	switch {
 	case c.cost.Counter == system.Rounds:
 		p.counter, err = c.newRounds(ctx)
@@ -71,20 +71,24 @@ func (c *course) multiply(ctx context.Context) (waiting bitset.Set, err error) {
 	p.words = info.Words()
 	var prices []uint32
 	for i, label := range c.labels {
-		p.doubled, prices = append(p.doubled, label, label), append(prices, 0, c.prices[i])
+		p.doubled = append(p.doubled, label, label)
+		prices = append(prices, 0, c.prices[i])
 	}
 	graph, err := fair.Build(ctx, info, p, c.input.Options, c.Budget().Used())
 	if err != nil {
 		return nil, err
 	}
 	c.cleanups = append(c.cleanups, graph.Close)
-	c.Graph, c.labels, c.prices, c.entries = fair.New(graph, p.doubled), p.doubled, prices, graph.StartEdges
+	c.Graph = fair.New(graph, p.doubled)
+	c.labels = p.doubled
+	c.prices = prices
+	c.entries = graph.StartEdges
 	c.goals = c.WhereAtom(goalAtom)
 	return c.WhereAtom(waitingAtom), nil
 }
 
 // waits reports whether runs are followed from the start, but counted from later on.
-func (c *course) waits() bool { return isMean(c.cost) && c.cost.From != system.NoAtom }
+func (c *pricedGraph) waits() bool { return isMean(c.cost) && c.cost.From != system.NoAtom }
 
 func (p *product) Worker() (system.Worker, error) { return &productWorker{product: p}, nil }
 func (p *product) Reductions() system.Reductions  { return system.Reductions{} }
@@ -105,7 +109,8 @@ func (w *productWorker) Start(_ context.Context, yield func(*system.Batch) bool)
 	for entries := range slices.Chunk(w.entries, 1024) {
 		w.batch.Reset()
 		for _, entry := range entries {
-			w.label(entry.Label, w.arrive(w.add(entry.Target)) || paysInit)
+			due := w.arrive(w.add(entry.Target))
+			w.label(entry.Label, due || paysInit)
 		}
 		w.endSource(0, 0)
 		if !yield(&w.batch) {
@@ -161,7 +166,8 @@ func (w *productWorker) add(target explorer.ID) bitset.Set {
 }
 
 func (w *productWorker) label(label system.LabelID, due bool) {
-	if label *= 2; due {
+	label *= 2
+	if due {
 		label++
 	}
 	w.batch.Labels = append(w.batch.Labels, label)
@@ -170,5 +176,7 @@ func (w *productWorker) label(label system.LabelID, due bool) {
 func (w *productWorker) endSource(status system.Status, atoms uint64) {
 	b := &w.batch
 	b.Transitions = len(b.Labels)
-	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Labels))), append(b.Status, status), append(b.Atoms, atoms)
+	b.Ends = append(b.Ends, uint32(len(b.Labels)))
+	b.Status = append(b.Status, status)
+	b.Atoms = append(b.Atoms, atoms)
 }

@@ -20,7 +20,7 @@ type rounds struct {
 	enabled []uint64 // for each state
 }
 
-func (c *course) newRounds(ctx context.Context) (*rounds, error) {
+func (c *pricedGraph) newRounds(ctx context.Context) (*rounds, error) {
 	r := &rounds{graph: c.base, processes: len(c.input.System.Info().Processes) + 1}
 	r.words = len(bitset.New(counterBit + r.processes))
 	r.movers = make([]uint64, len(c.labels)*r.words)
@@ -28,14 +28,16 @@ func (c *course) newRounds(ctx context.Context) (*rounds, error) {
 	for i, label := range c.labels {
 		for _, mover := range label.Movers {
 			if bit := uint32(counterBit + mover.Process - system.TopLevel); moves(mover) {
-				if r.at(r.movers, i).Add(bit); !mover.Optional {
+				r.at(r.movers, i).Add(bit)
+				if !mover.Optional {
 					r.at(enables, i).Add(bit)
 				}
 			}
 		}
 	}
 	var err error
-	if r.enabled, err = array[uint64](c, c.Len()*r.words); err != nil {
+	r.enabled, err = array[uint64](c, c.Len()*r.words)
+	if err != nil {
 		return nil, err
 	}
 	for state := range c.Len() {

@@ -13,26 +13,26 @@ import (
 
 var errNoRun = errors.New("internal error: no run attains a cost that was found")
 
-// A trap is where a run can stay for ever: in a state of rests, or going round
+// A trap is where a run can stay for ever: in a state of finals, or going round
 // a component that graph has among the states of cycles.
 type trap struct {
-	graph         *fair.Graph
-	rests, cycles bitset.Set
+	graph          *fair.Graph
+	finals, cycles bitset.Set
 }
 
-func (t *trap) has(state explorer.ID) bool { return t.rests.Has(state) || t.cycles.Has(state) }
-func (t *trap) isEmpty() bool              { return t.rests.Len()+t.cycles.Len() == 0 }
+func (t *trap) has(state explorer.ID) bool { return t.finals.Has(state) || t.cycles.Has(state) }
+func (t *trap) isEmpty() bool              { return t.finals.Len()+t.cycles.Len() == 0 }
 
-// rests returns the trap of the Final states among within.
-func (c *course) rests(within bitset.Set) *trap {
-	rests := c.Finals()
-	rests.Intersect(within)
-	return &trap{c.Graph, rests, bitset.New(c.Len())}
+// finals returns the trap of the Final states among within.
+func (c *pricedGraph) finals(within bitset.Set) *trap {
+	finals := c.Finals()
+	finals.Intersect(within)
+	return &trap{c.Graph, finals, bitset.New(c.Len())}
 }
 
 // trap returns where a fair run of graph can stay among the states of within.
-func (c *course) trap(ctx context.Context, graph *fair.Graph, within bitset.Set) (*trap, error) {
-	t := c.rests(within)
+func (c *pricedGraph) trap(ctx context.Context, graph *fair.Graph, within bitset.Set) (*trap, error) {
+	t := c.finals(within)
 	t.graph = graph
 	return t, graph.Components(ctx, within, func(component fair.Component) bool {
 		for _, state := range component.States {
@@ -42,15 +42,15 @@ func (c *course) trap(ctx context.Context, graph *fair.Graph, within bitset.Set)
 	})
 }
 
-// A walk says which paths from an entry are wanted. Nil allows all.
-type walk struct {
+// A pathFilter says which paths from an entry are wanted. Nil allows all.
+type pathFilter struct {
 	enters  func(explorer.StartEdge) bool
 	follows func(source explorer.ID, edge int) bool
 	ends    func(explorer.ID) bool
 }
 
 // find returns a wanted path with the fewest edges, and the index of its entry.
-func (c *course) find(ctx context.Context, w walk) (path fair.Path, entry int, err error) {
+func (c *pricedGraph) find(ctx context.Context, w pathFilter) (path fair.Path, entry int, err error) {
 	enters := func(e explorer.StartEdge) bool { return w.enters == nil || w.enters(e) }
 	var sources []explorer.ID
 	for _, e := range c.entries {
@@ -61,24 +61,28 @@ func (c *course) find(ctx context.Context, w walk) (path fair.Path, entry int, e
 	path, err = between(ctx, c.Graph, sources, w.ends, func(source explorer.ID, edge int) bool {
 		return c.open.Has(source) && (w.follows == nil || w.follows(source, edge))
 	})
-	return path, slices.IndexFunc(c.entries, func(e explorer.StartEdge) bool { return e.Target == path.First && enters(e) }), err
+	entry = slices.IndexFunc(c.entries, func(e explorer.StartEdge) bool { return e.Target == path.First && enters(e) })
+	return path, entry, err
 }
 
 // between returns a shortest path that is known to exist.
-func between(ctx context.Context, g *fair.Graph, sources []explorer.ID, ends func(explorer.ID) bool, follows func(explorer.ID, int) bool) (fair.Path, error) {
-	places := make([]fair.Place, len(sources))
+func between(
+	ctx context.Context, g *fair.Graph, sources []explorer.ID,
+	ends func(explorer.ID) bool, follows func(explorer.ID, int) bool,
+) (fair.Path, error) {
+	flagged := make([]fair.Flagged, len(sources))
 	for i, state := range sources {
-		places[i].State = state
+		flagged[i].State = state
 	}
 	var source explorer.ID
 	first, end := 0, 0
-	path, _, err := g.Shortest(ctx, places, func(_ bool, edge int) (bool, bool) {
+	path, _, err := g.Shortest(ctx, flagged, func(_ bool, edge int) (bool, bool) {
 		if edge < first || edge >= end {
 			source = g.Source(edge)
 			first, end = g.Edges(source)
 		}
 		return false, follows(source, edge)
-	}, func(p fair.Place) bool { return ends(p.State) })
+	}, func(p fair.Flagged) bool { return ends(p.State) })
 	if err == nil && path == nil {
 		err = errNoRun
 	}
@@ -89,7 +93,7 @@ func between(ctx context.Context, g *fair.Graph, sources []explorer.ID, ends fun
 }
 
 // runToGoal returns a wanted run that stops at a goal.
-func (c *course) runToGoal(ctx context.Context, w walk) (*Run, error) {
+func (c *pricedGraph) runToGoal(ctx context.Context, w pathFilter) (*Run, error) {
 	path, entry, err := c.find(ctx, w)
 	if err != nil {
 		return nil, err
@@ -98,19 +102,19 @@ func (c *course) runToGoal(ctx context.Context, w walk) (*Run, error) {
 }
 
 // runInto returns a run that stays in a trap.
-func (c *course) runInto(ctx context.Context, t *trap) (*Run, error) {
-	return c.runAlong(ctx, walk{ends: t.has}, t)
+func (c *pricedGraph) runInto(ctx context.Context, t *trap) (*Run, error) {
+	return c.runAlong(ctx, pathFilter{ends: t.has}, t)
 }
 
 // runAlong returns a wanted run, which must end in the trap, and lets it stay there.
-func (c *course) runAlong(ctx context.Context, w walk, t *trap) (*Run, error) {
+func (c *pricedGraph) runAlong(ctx context.Context, w pathFilter, t *trap) (*Run, error) {
 	path, entry, err := c.find(ctx, w)
 	if err != nil {
 		return nil, err
 	}
 	end := c.End(path)
-	if t.rests.Has(end) {
-		return c.project(ctx, entry, path, nil, AtRest)
+	if t.finals.Has(end) {
+		return c.project(ctx, entry, path, nil, AtFinal)
 	}
 	var loop []int
 	loopErr := errNoRun
@@ -130,11 +134,13 @@ func (c *course) runAlong(ctx context.Context, w walk, t *trap) (*Run, error) {
 	return c.project(ctx, entry, path, loop, FairLoop)
 }
 
-// runRound returns a run that repeats a cycle of allowed edges through the given one.
-func (c *course) runRound(ctx context.Context, edge int, allowed func(explorer.ID, int) bool) (*Run, error) {
+// runLooping returns a run that repeats a cycle of allowed edges through the given one.
+func (c *pricedGraph) runLooping(
+	ctx context.Context, edge int, allowed func(explorer.ID, int) bool,
+) (*Run, error) {
 	source := c.Source(edge)
 	atSource := func(state explorer.ID) bool { return state == source }
-	path, entry, err := c.find(ctx, walk{ends: atSource})
+	path, entry, err := c.find(ctx, pathFilter{ends: atSource})
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +152,9 @@ func (c *course) runRound(ctx context.Context, edge int, allowed func(explorer.I
 }
 
 // project returns the run of the input that follows a path and a loop.
-func (c *course) project(ctx context.Context, entry int, path fair.Path, loop []int, ending Ending) (*Run, error) {
+func (c *pricedGraph) project(
+	ctx context.Context, entry int, path fair.Path, loop []int, ending Ending,
+) (*Run, error) {
 	run := &Run{First: path.First, Ending: ending}
 	if c.Graph != c.base {
 		run.First = explorer.ID(c.State(path.First)[0])
@@ -162,11 +170,14 @@ func (c *course) project(ctx context.Context, entry int, path fair.Path, loop []
 		for i := range starts {
 			starts[i] = explorer.ID(i)
 		}
-		stem, err := between(ctx, c.base, starts, func(state explorer.ID) bool { return state == run.First }, func(explorer.ID, int) bool { return true })
+		atFirst := func(state explorer.ID) bool { return state == run.First }
+		stem, err := between(ctx, c.base, starts, atFirst, func(explorer.ID, int) bool { return true })
 		if err != nil {
 			return nil, err
 		}
-		run.First, run.Edges, run.CountsFrom = stem.First, c.base.Offsets(stem), len(stem.Edges)
+		run.First = stem.First
+		run.Edges = c.base.Offsets(stem)
+		run.CountsFrom = len(stem.Edges)
 	}
 	if c.waits() {
 		for at := path.First; c.Holds(at, waitingAtom); run.CountsFrom++ {

@@ -55,20 +55,21 @@ func (s *solver) meanEntry(ctx context.Context) (bounds, error) {
 		if err := stopped(ctx, i); err != nil {
 			return bounds{}, err
 		}
-		if seen.add(entry) {
+		isNew := seen.add(entry)
+		if isNew {
 			distinct = append(distinct, uint32(i))
 		}
 	}
 	if len(distinct) == 1 {
 		return s.worth(s.entries[0]), nil
 	}
-	return s.weighEntries(distinct, float64(len(distinct))).widened(len(distinct)), nil
+	return s.sumEntries(distinct, float64(len(distinct))).widened(len(distinct)), nil
 }
 
-// weighEntries is weigh for some entries, which all have the same odds.
-func (s *solver) weighEntries(indices []uint32, odds float64) (sum bounds) {
+// sumEntries is weightedSum for some entries, which all have the same odds.
+func (s *solver) sumEntries(indices []uint32, odds float64) (sum bounds) {
 	if half := len(indices) / 2; len(indices) > block {
-		left, right := s.weighEntries(indices[:half], odds), s.weighEntries(indices[half:], odds)
+		left, right := s.sumEntries(indices[:half], odds), s.sumEntries(indices[half:], odds)
 		return bounds{left.low + right.low, left.high + right.high}
 	}
 	for _, i := range indices {
@@ -81,11 +82,11 @@ func (s *solver) weighEntries(indices []uint32, odds float64) (sum bounds) {
 
 // A startSet tells starts apart: by their state, and by what it costs to enter it.
 type startSet struct {
-	*course
+	*pricedGraph
 	states map[uint32]bitset.Set // for each price
 }
 
-func (c *course) newStartSet() startSet { return startSet{c, map[uint32]bitset.Set{}} }
+func (c *pricedGraph) newStartSet() startSet { return startSet{c, map[uint32]bitset.Set{}} }
 
 // add reports whether the start of an entry is new.
 func (s startSet) add(entry explorer.StartEdge) bool {
@@ -100,9 +101,10 @@ func (s startSet) add(entry explorer.StartEdge) bool {
 
 // startTree returns the tree whose edges are the entries. A mean gives each start
 // the same chance, however many ways lead to it; the draws of init come after that.
-func (c *course) startTree(f *forest) *fork {
+func (c *pricedGraph) startTree(f *choiceTrees) *fork {
 	mean := c.cost.Aggregate == system.Mean
-	root := grow(f.leaves(nil, len(c.entries), func(i int) system.LabelID { return c.entries[i].Label }), false, mean)
+	leaves := f.leaves(nil, len(c.entries), func(i int) system.LabelID { return c.entries[i].Label })
+	root := buildTree(leaves, false, mean)
 	if !mean || root.random {
 		return root
 	}

@@ -30,7 +30,7 @@ func (c Component) Visits(set bitset.Set) bool { return slices.ContainsFunc(c.St
 // returns false. Every fair cycle in within lies in exactly one of them. They are
 // valid only during the call of yield. Edges that leave within still count as enabled.
 func (g *Graph) Components(ctx context.Context, within bitset.Set, yield func(Component) bool) error {
-	within, err := g.Peel(ctx, within)
+	within, err := g.Trim(ctx, within)
 	size := within.Len()
 	if err != nil || size == 0 {
 		return err
@@ -41,7 +41,7 @@ func (g *Graph) Components(ctx context.Context, within bitset.Set, yield func(Co
 		return err
 	}
 	defer split.close()
-	r := refiner{splitter: split, aligner: &aligner{Graph: &own, pulse: &split.pulse, lease: g.Lease()}}
+	r := refiner{splitter: split, aligner: &aligner{Graph: &own, poller: &split.poller, lease: g.Lease()}}
 	defer r.close()
 	members, part := within.All(), Component{aligner: r.aligner}
 	for {
@@ -62,7 +62,8 @@ func (g *Graph) Components(ctx context.Context, within bitset.Set, yield func(Co
 			return err
 		}
 		memory.Free(g.Budget(), r.current)
-		part, r.todo = r.todo[len(r.todo)-1], r.todo[:len(r.todo)-1]
+		part = r.todo[len(r.todo)-1]
+		r.todo = r.todo[:len(r.todo)-1]
 		r.current = part.States
 		members = slices.Values(part.States)
 	}
@@ -120,7 +121,7 @@ func (r *refiner) judge(c *Component) (bool, error) {
 
 // refine is judge for the classes that the labels have at present.
 func (r *refiner) refine(c Component) (bool, error) {
-	if err := r.survey(c); err != nil {
+	if err := r.markClasses(c); err != nil {
 		return false, err
 	}
 	missed := func(k class) bool { return r.classSeen[k].taken != r.stamp }
@@ -136,18 +137,18 @@ func (r *refiner) refine(c Component) (bool, error) {
 			c.banned = append(c.banned, k)
 		}
 	}
-	return false, r.putOff(c, func(k class) bool { return r.strong[k] && missed(k) })
+	return false, r.requeue(c, func(k class) bool { return r.strong[k] && missed(k) })
 }
 
-// putOff adds to todo the states of a component that enable no class to be avoided.
-func (r *refiner) putOff(c Component, avoided func(class) bool) error {
+// requeue adds to todo the states of a component that enable no class to be avoided.
+func (r *refiner) requeue(c Component, avoided func(class) bool) error {
 	rest, err := memory.Make[explorer.ID](r.Budget(), len(c.States))
 	if err != nil {
 		return err
 	}
 	rest = rest[:0]
 	for _, state := range c.States {
-		err = r.pulse.beat()
+		err = r.poller.poll()
 		if err != nil {
 			break
 		}
@@ -174,15 +175,15 @@ func (r *refiner) loopsAt(state explorer.ID, banned []class) bool {
 	return false
 }
 
-// survey marks the classes that a component takes and owes, and lists as due
+// markClasses marks the classes that a component takes and owes, and lists as due
 // those that it owes or that are strong and enabled in it.
-func (r *refiner) survey(c Component) error {
+func (r *refiner) markClasses(c Component) error {
 	r.stamp++
 	r.due = r.due[:0]
 	r.labelSeen = append(r.labelSeen, make([]marks, len(r.labels)-len(r.labelSeen))...)
 	r.classSeen = append(r.classSeen, make([]marks, len(r.strong)-len(r.classSeen))...)
 	for _, state := range c.States {
-		if err := r.pulse.beat(); err != nil {
+		if err := r.poller.poll(); err != nil {
 			return err
 		}
 		first, end := r.Edges(state)
@@ -192,7 +193,7 @@ func (r *refiner) survey(c Component) error {
 				seen.enabled = r.stamp
 				for _, k := range r.label(edge).enables {
 					if r.strong[k] {
-						r.fallDue(k, &r.classSeen[k].enabled)
+						r.markDue(k, &r.classSeen[k].enabled)
 					}
 				}
 			}
@@ -202,7 +203,7 @@ func (r *refiner) survey(c Component) error {
 					r.classSeen[k].taken = r.stamp
 				}
 				for _, k := range r.label(edge).owes {
-					r.fallDue(k, &r.classSeen[k].owed)
+					r.markDue(k, &r.classSeen[k].owed)
 				}
 			}
 		}
@@ -210,7 +211,7 @@ func (r *refiner) survey(c Component) error {
 	return nil
 }
 
-func (r *refiner) fallDue(k class, mark *int) {
+func (r *refiner) markDue(k class, mark *int) {
 	if *mark != r.stamp {
 		*mark = r.stamp
 		r.due = append(r.due, k)
@@ -219,11 +220,15 @@ func (r *refiner) fallDue(k class, mark *int) {
 
 // starves reports whether some missed class is enabled in all of the states.
 func (r *refiner) starves(states []explorer.ID, missed func(class) bool) (starved bool, err error) {
-	starved = r.enables(states[0], func(k class) bool {
-		return missed(k) && !slices.ContainsFunc(states[1:], func(state explorer.ID) bool {
-			err = r.pulse.beat()
+	disabledIn := func(k class) func(explorer.ID) bool {
+		return func(state explorer.ID) bool {
+			err = r.poller.poll()
 			return err != nil || !r.enablesClass(state, k)
-		}) || err != nil
+		}
+	}
+	starved = r.enables(states[0], func(k class) bool {
+		everywhere := missed(k) && !slices.ContainsFunc(states[1:], disabledIn(k))
+		return everywhere || err != nil // an error ends the search too
 	})
 	return starved, err
 }

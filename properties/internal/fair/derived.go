@@ -12,7 +12,9 @@ import (
 // Build returns the whole graph of a program that is derived from a model, while
 // held bytes of the memory limit are in other use. If the graph is not whole, the
 // error is the context's or a *memory.Error.
-func Build(ctx context.Context, info *system.Info, program system.Program, options explorer.Options, held int64) (*explorer.Graph, error) {
+func Build(
+	ctx context.Context, info *system.Info, program system.Program, options explorer.Options, held int64,
+) (*explorer.Graph, error) {
 	own := explorer.Options{Workers: options.Workers}
 	if options.Memory > 0 {
 		own.Memory = max(1, options.Memory-held)
@@ -41,7 +43,7 @@ func (g *Graph) Without(barred func(edge int) bool) *Graph {
 // Takes reports whether a fair run that stays in a component may take an edge
 // between two of its states.
 func (g *Graph) Takes(c Component, edge int) bool {
-	return !g.IsCut(edge) && !c.aligner.shuns(edge, c.banned)
+	return !g.IsCut(edge) && !c.aligner.excludes(edge, c.banned)
 }
 
 // Split yields the strongly connected components among the states of within, fair
@@ -55,12 +57,13 @@ func (g *Graph) Split(ctx context.Context, within bitset.Set, yield func([]explo
 	return split.split(within.All(), nil, yield)
 }
 
-// Offsets returns, for each edge of a path, its place among those of its source.
+// Offsets returns, for each edge of a path, its index among those of its source.
 func (g *Graph) Offsets(path Path) []int {
 	offsets, at := make([]int, len(path.Edges)), path.First
 	for i, edge := range path.Edges {
 		first, _ := g.Edges(at)
-		offsets[i], at = edge-first, g.Target(edge)
+		offsets[i] = edge - first
+		at = g.Target(edge)
 	}
 	return offsets
 }

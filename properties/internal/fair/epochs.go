@@ -25,7 +25,7 @@ import (
 // An aligner gives the edges of components that do not drift their dated classes.
 type aligner struct {
 	*Graph // a private copy, whose labels and classes grow
-	pulse  *pulse
+	poller *poller
 	lease  *Lease
 
 	// For the states of the component that was measured last.
@@ -62,8 +62,11 @@ func (a *aligner) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	a.labels, a.strong = slices.Clip(a.labels), slices.Clip(a.strong)
-	a.met, a.labelIDs, a.classIDs = bitset.New(a.Len()), map[labelAt]uint32{}, map[system.ClassID]class{}
+	a.labels = slices.Clip(a.labels)
+	a.strong = slices.Clip(a.strong)
+	a.met = bitset.New(a.Len())
+	a.labelIDs = map[labelAt]uint32{}
+	a.classIDs = map[system.ClassID]class{}
 	return a.lease.Add(a.SetBytes())
 }
 
@@ -89,7 +92,7 @@ func (a *aligner) measure(states []explorer.ID, root explorer.ID, inside func(ed
 	a.offsets[root] = 0
 	queue := append(a.queue[:0], root)
 	for i := 0; i < len(queue); i++ {
-		if err := a.pulse.beat(); err != nil {
+		if err := a.poller.poll(); err != nil {
 			return noEdge, err
 		}
 		first, end := a.Edges(queue[i])
@@ -116,7 +119,7 @@ func (a *aligner) measure(states []explorer.ID, root explorer.ID, inside func(ed
 // align relabels the edges from states that measure found no contradiction in.
 func (a *aligner) align(states []explorer.ID) error {
 	for _, state := range states {
-		if err := a.pulse.beat(); err != nil {
+		if err := a.poller.poll(); err != nil {
 			return err
 		}
 		first, end := a.Edges(state)
@@ -222,7 +225,7 @@ func (a *aligner) driftingCycle(
 // between returns the edges of a shortest path that is known to exist.
 func (g *Graph) between(ctx context.Context, from, to explorer.ID, allowed func(edge int) bool) ([]int, error) {
 	follow := func(_ bool, edge int) (bool, bool) { return false, allowed(edge) }
-	path, _, err := g.Shortest(ctx, []Place{{State: from}}, follow, func(p Place) bool { return p.State == to })
+	path, _, err := g.Shortest(ctx, []Flagged{{State: from}}, follow, func(p Flagged) bool { return p.State == to })
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,9 @@ type Graph struct {
 	strong []bool // for each class
 	barred func(edge int) bool
 
-	// described is set if there are both shifts and dated classes. The labels then
-	// lack those classes, until an aligner gives an edge a label in aligned.
+	// described has the system's own labels, if there are both shifts and dated classes.
+	// Labels then leaves the dated classes out. An aligner adds labels that have them, and
+	// notes in aligned which edge has which. See epochs.go.
 	described []system.Label
 	aligned   []uint32
 }
@@ -112,18 +113,18 @@ func (g *Graph) Finals() bitset.Set {
 	return g.Where(func(state explorer.ID) bool { return g.StatusOf(state)&system.Final != 0 })
 }
 
-// A pulse looks at a context once in many beats, to keep it out of inner loops.
-type pulse struct {
+// A poller looks at a context once in many calls, to keep that out of inner loops.
+type poller struct {
 	ctx   context.Context
-	beats uint32
+	calls uint32
 }
 
-// pulseBeats is few enough for states that have a great many edges.
-const pulseBeats = 1 << 8
+// pollInterval is few enough for states that have a great many edges.
+const pollInterval = 1 << 8
 
-func (p *pulse) beat() error {
-	p.beats++
-	if p.beats%pulseBeats != 1 {
+func (p *poller) poll() error {
+	p.calls++
+	if p.calls%pollInterval != 1 {
 		return nil
 	}
 	return p.ctx.Err()

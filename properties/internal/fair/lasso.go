@@ -48,7 +48,7 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 		copy(starts, bitset.Full(int(g.Starts)))
 		open.Intersect(starts)
 	}
-	if err := g.Spread(ctx, open, p.Stay); err != nil {
+	if err := g.AddReachable(ctx, open, p.Stay); err != nil {
 		return nil, err
 	}
 	ends := slices.Clone(p.Ends)
@@ -61,7 +61,7 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 	for _, visit := range p.Visits {
 		downstream := slices.Clone(visit)
 		downstream.Intersect(m.cyclic)
-		if err := g.Spread(ctx, downstream, m.cyclic); err != nil {
+		if err := g.AddReachable(ctx, downstream, m.cyclic); err != nil {
 			return nil, err
 		}
 		m.cyclic = downstream
@@ -82,19 +82,24 @@ func (g *Graph) Find(ctx context.Context, p Pattern) (*Match, error) {
 
 func (m *Match) components(ctx context.Context, within bitset.Set, yield func(Component) bool) error {
 	return m.graph.Components(ctx, within, func(c Component) bool {
-		return slices.ContainsFunc(m.pattern.Visits, func(set bitset.Set) bool { return !c.Visits(set) }) || yield(c)
+		if slices.ContainsFunc(m.pattern.Visits, func(set bitset.Set) bool { return !c.Visits(set) }) {
+			return true
+		}
+		return yield(c)
 	})
 }
 
 // Lasso returns a run that fits the pattern, with a shortest stem and a short loop.
 func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	g, p := m.graph, m.pattern
-	// A stem need not meet the trigger if the loop can.
+	// Looping has the states of the fair components. Triggering has those of the ones that
+	// contain a trigger: a stem into them need not meet the trigger, since the loop can.
 	looping, triggering := bitset.New(g.Len()), bitset.New(g.Len())
 	err := m.components(ctx, m.cyclic, func(c Component) bool {
 		triggers := !p.AtStart && c.Visits(p.Trigger)
 		for _, state := range c.States {
-			if looping.Add(state); triggers {
+			looping.Add(state)
+			if triggers {
 				triggering.Add(state)
 			}
 		}
@@ -104,19 +109,21 @@ func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 		return nil, err
 	}
 	// The flag says that the run has met the trigger and stayed since.
-	var sources []Place
+	var sources []Flagged
 	for state := range explorer.ID(g.Starts) {
 		if open := p.Stay.Has(state) && p.Trigger.Has(state); open || !p.AtStart {
-			sources = append(sources, Place{state, open})
+			sources = append(sources, Flagged{state, open})
 		}
 	}
-	stem, entry, err := g.Shortest(ctx, sources, func(open bool, edge int) (bool, bool) {
+	follow := func(open bool, edge int) (bool, bool) {
 		target := g.Target(edge)
 		open = p.Stay.Has(target) && (open || p.Trigger.Has(target))
 		return open, open || !p.AtStart
-	}, func(at Place) bool {
+	}
+	endsStem := func(at Flagged) bool {
 		return triggering.Has(at.State) || at.Flag && (looping.Has(at.State) || p.Ends.Has(at.State))
-	})
+	}
+	stem, entry, err := g.Shortest(ctx, sources, follow, endsStem)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +140,7 @@ func (m *Match) Lasso(ctx context.Context) (*Lasso, error) {
 	}
 	around := bitset.New(g.Len())
 	around.Add(entry.State)
-	if err := g.Spread(ctx, around, looping); err != nil {
+	if err := g.AddReachable(ctx, around, looping); err != nil {
 		return nil, err
 	}
 	var loopErr error

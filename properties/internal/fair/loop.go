@@ -37,31 +37,35 @@ func (g *Graph) Loop(ctx context.Context, c Component, entry explorer.ID, visits
 	if shift, err := g.shiftOf(loop); shift != 0 || err != nil {
 		return loop, err
 	}
-	// The rest undid the drift. A second turn of it takes no new edge, and so is fair too.
+	// The edges added for fairness cancelled the shift. Going round the drifting cycle twice
+	// restores it and takes no new edge, so that loop is fair too.
 	return slices.Concat(drift, loop), nil
 }
 
 // closeFairly lengthens a path to a cycle that is fair to the classes of its labels.
-func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge int) bool, visits []bitset.Set) ([]int, error) {
+func (g *Graph) closeFairly(
+	ctx context.Context, begun Path, inside func(edge int) bool, visits []bitset.Set,
+) ([]int, error) {
 	entry := begun.First
-	d := debts{Graph: g, visits: slices.Clone(visits), taken: map[class]bool{}, due: map[class]bool{}}
+	d := obligations{Graph: g, visits: slices.Clone(visits), taken: map[class]bool{}, due: map[class]bool{}}
 	g.enables(entry, func(k class) bool {
 		d.waiting = append(d.waiting, k)
 		return false
 	})
 	d.enter(entry)
 	loop, leg := Path{First: entry}, &begun
-	pulse := pulse{ctx: ctx}
-	// Each round settles a debt for good, or closes the cycle, which may run up more.
+	poller := poller{ctx: ctx}
+	// Each round adds a shortest path that meets one obligation for good. With none left
+	// it closes the cycle, which may bring new ones.
 	for {
 		for _, edge := range leg.Edges {
-			if err := pulse.beat(); err != nil {
+			if err := poller.poll(); err != nil {
 				return nil, err
 			}
 			d.take(edge)
 		}
 		loop.Edges = append(loop.Edges, leg.Edges...)
-		wanted := d.settledBy
+		wanted := d.metBy
 		if len(d.visits)+len(d.waiting)+len(d.due) == 0 {
 			if len(loop.Edges) > 0 && g.End(loop) == entry {
 				return loop.Edges, nil
@@ -69,10 +73,10 @@ func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge in
 			wanted = func(edge int) bool { return g.Target(edge) == entry }
 		}
 		var err error
-		leg, _, err = g.Shortest(ctx, []Place{{State: g.End(loop)}}, func(_ bool, edge int) (bool, bool) {
+		leg, _, err = g.Shortest(ctx, []Flagged{{State: g.End(loop)}}, func(_ bool, edge int) (bool, bool) {
 			allowed := inside(edge)
 			return allowed && wanted(edge), allowed
-		}, func(p Place) bool { return p.Flag })
+		}, func(p Flagged) bool { return p.Flag })
 		if err != nil {
 			return nil, err
 		}
@@ -82,8 +86,8 @@ func (g *Graph) closeFairly(ctx context.Context, begun Path, inside func(edge in
 	}
 }
 
-// debts are what a path must still do before it may be repeated for ever.
-type debts struct {
+// obligations are what a path must still do before it may be repeated for ever.
+type obligations struct {
 	*Graph
 	visits  []bitset.Set
 	waiting []class        // enabled all along, and not taken
@@ -91,7 +95,7 @@ type debts struct {
 	taken   map[class]bool
 }
 
-func (d *debts) enter(state explorer.ID) {
+func (d *obligations) enter(state explorer.ID) {
 	d.visits = slices.DeleteFunc(d.visits, func(set bitset.Set) bool { return set.Has(state) })
 	d.waiting = slices.DeleteFunc(d.waiting, func(k class) bool { return d.taken[k] || !d.enablesClass(state, k) })
 	d.enables(state, func(k class) bool {
@@ -102,13 +106,13 @@ func (d *debts) enter(state explorer.ID) {
 	})
 }
 
-func (d *debts) owe(k class) {
+func (d *obligations) owe(k class) {
 	if !d.taken[k] {
 		d.due[k] = true
 	}
 }
 
-func (d *debts) take(edge int) {
+func (d *obligations) take(edge int) {
 	for _, k := range d.label(edge).takes {
 		d.taken[k] = true
 		delete(d.due, k)
@@ -119,9 +123,10 @@ func (d *debts) take(edge int) {
 	d.enter(d.Target(edge))
 }
 
-func (d *debts) settledBy(edge int) bool {
+func (d *obligations) metBy(edge int) bool {
 	target := d.Target(edge)
-	return slices.ContainsFunc(d.label(edge).takes, func(k class) bool { return d.due[k] || slices.Contains(d.waiting, k) }) ||
+	wanted := func(k class) bool { return d.due[k] || slices.Contains(d.waiting, k) }
+	return slices.ContainsFunc(d.label(edge).takes, wanted) ||
 		slices.ContainsFunc(d.visits, func(set bitset.Set) bool { return set.Has(target) }) ||
 		slices.ContainsFunc(d.waiting, func(k class) bool { return !d.enablesClass(target, k) })
 }

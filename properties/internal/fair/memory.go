@@ -23,7 +23,7 @@ func (l *Lease) Close() {
 	l.held = nil
 }
 
-// SetBytes is the size of a Set of the graph's states.
+// SetBytes is the size of a set of the graph's states.
 func (g *Graph) SetBytes() int { return (g.Len() + 63) / 64 * 8 }
 
 // A list grows within a budget.

@@ -10,20 +10,20 @@ import (
 )
 
 // A splitter finds strongly connected components by Tarjan's method, without
-// recursion, with a state's place on the stack as its number.
+// recursion, with a state's position on the stack as its number.
 type splitter struct {
 	*Graph
-	pulse pulse
-	// low is outside, unvisited, fetched, or onStack plus the lowest place on the stack
+	poller poller
+	// low is outside, unvisited, fetched, or onStack plus the lowest position on the stack
 	// that the state is known to reach.
 	low   []uint32
 	stack []explorer.ID
-	// The depth-first path: each state's place on the stack, and how many of its
+	// The depth-first path: each state's position on the stack, and how many of its
 	// edges were followed.
-	places, followed []uint32
-	memory           []uint32
-	ahead            [lookahead]explorer.ID
-	read             uint32 // keeps the reads ahead from being optimized away
+	positions, followed []uint32
+	memory              []uint32
+	ahead               [lookahead]explorer.ID
+	read                uint32 // keeps the reads ahead from being optimized away
 }
 
 const (
@@ -41,16 +41,19 @@ func (g *Graph) newSplitter(ctx context.Context, size int) (*splitter, error) {
 	}
 	rest := memory[g.Len():]
 	return &splitter{
-		Graph: g, pulse: pulse{ctx: ctx}, memory: memory,
-		low: memory[:g.Len()], stack: rest[:size], places: rest[size : 2*size], followed: rest[2*size:],
+		Graph: g, poller: poller{ctx: ctx}, memory: memory,
+		low: memory[:g.Len()], stack: rest[:size], positions: rest[size : 2*size], followed: rest[2*size:],
 	}, nil
 }
 
 func (s *splitter) close() { memory.Free(s.Budget(), s.memory) }
 
-// shuns reports whether an edge is barred, or owes any of the classes.
-func (g *Graph) shuns(edge int, classes []class) bool {
-	return g.barred != nil && g.barred(edge) || len(classes) > 0 && slices.ContainsFunc(g.label(edge).owes, func(c class) bool {
+// excludes reports whether an edge is barred, or owes any of the classes.
+func (g *Graph) excludes(edge int, classes []class) bool {
+	if g.barred != nil && g.barred(edge) {
+		return true
+	}
+	return len(classes) > 0 && slices.ContainsFunc(g.label(edge).owes, func(c class) bool {
 		return slices.Contains(classes, c)
 	})
 }
@@ -58,12 +61,12 @@ func (g *Graph) shuns(edge int, classes []class) bool {
 // inside reports whether an edge from the component that is being yielded is a
 // step within it.
 func (s *splitter) inside(edge int, banned []class) bool {
-	return s.low[s.Target(edge)] >= onStack && !s.IsCut(edge) && !s.shuns(edge, banned)
+	return s.low[s.Target(edge)] >= onStack && !s.IsCut(edge) && !s.excludes(edge, banned)
 }
 
 // split yields the components of the members, each after those that it leads to,
 // ignoring the edges that owe a banned class. The slice is borrowed. Once yield
-// has returned false the splitter is spent.
+// has returned false the splitter cannot be used again.
 func (s *splitter) split(members iter.Seq[explorer.ID], banned []class, yield func([]explorer.ID) bool) error {
 	for state := range members {
 		s.low[state] = unvisited
@@ -81,29 +84,36 @@ func (s *splitter) split(members iter.Seq[explorer.ID], banned []class, yield fu
 
 func (s *splitter) descend(root explorer.ID, banned []class, yield func([]explorer.ID) bool) (more bool, err error) {
 	low, stack := s.low, s.stack
-	stack[0], low[root], s.places[0], s.followed[0] = root, onStack, 0, 0
+	stack[0] = root
+	low[root] = onStack
+	s.positions[0] = 0
+	s.followed[0] = 0
 	height := uint32(1)
 path:
 	for depth := 0; depth >= 0; {
-		if err := s.pulse.beat(); err != nil {
+		if err := s.poller.poll(); err != nil {
 			return false, err
 		}
-		place := s.places[depth]
-		state := stack[place]
+		position := s.positions[depth]
+		state := stack[position]
 		first, end := s.Edges(state)
 		least := low[state]
 		for edge := first + int(s.followed[depth]); edge < end; edge++ {
 			target := s.Target(edge)
 			switch mark := low[target]; {
-			case mark == outside || mark >= least || s.shuns(edge, banned):
+			case mark == outside || mark >= least || s.excludes(edge, banned):
 			case mark < onStack:
 				if mark == unvisited {
 					s.readAhead(target)
 				}
 				// The edge is looked at again on the way back, for the target's low.
-				low[state], s.followed[depth] = least, uint32(edge-first)
+				low[state] = least
+				s.followed[depth] = uint32(edge - first)
 				depth++
-				stack[height], low[target], s.places[depth], s.followed[depth] = target, onStack+height, height, 0
+				stack[height] = target
+				low[target] = onStack + height
+				s.positions[depth] = height
+				s.followed[depth] = 0
 				height++
 				continue path
 			default:
@@ -112,15 +122,15 @@ path:
 		}
 		low[state] = least
 		depth--
-		if least == onStack+place {
-			component := stack[place:height]
+		if least == onStack+position {
+			component := stack[position:height]
 			if !yield(component) {
 				return false, nil
 			}
 			for _, member := range component {
 				low[member] = outside
 			}
-			height = place
+			height = position
 		}
 	}
 	return true, nil
@@ -144,7 +154,8 @@ func (s *splitter) readAhead(from explorer.ID) {
 		for _, state := range level {
 			for _, target := range s.Targets(state) {
 				if s.low[target] == unvisited && len(queue) < lookahead {
-					s.low[target], queue = fetched, append(queue, target)
+					s.low[target] = fetched
+					queue = append(queue, target)
 				}
 			}
 		}

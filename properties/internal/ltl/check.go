@@ -1,6 +1,7 @@
 // Package ltl decides whether every fair run of a state graph satisfies a formula.
-// The negated formula is a disjunction of ways to fail. The common ones are sought
-// in the graph itself, and the others in its product with an automaton.
+// It splits the negated formula into disjuncts, and looks for a run that satisfies one.
+// The common ones are sought in the graph itself, and the others in its product with an
+// automaton.
 package ltl
 
 import (
@@ -25,7 +26,6 @@ type Checker struct {
 	options explorer.Options
 	finals  bitset.Set
 	cyclic  bitset.Set // nil until several searches are to share it
-
 }
 
 // NewChecker prepares a complete graph. Options.Workers must be positive, and
@@ -39,39 +39,39 @@ func NewChecker(graph *explorer.Graph, labels []system.Label, options explorer.O
 var ErrUntraced = errors.New("a violation was found, but not its run")
 
 // Counterexample returns a fair run that violates the formula, or nil if there is
-// none. It searches under ctx, and traces what it found under lasting. A run that
+// none. It searches under ctx, and traces what it found under traceCtx. A run that
 // was traced outranks an error, even the context's.
-func (c *Checker) Counterexample(ctx, lasting context.Context, formula *system.Formula) (*fair.Lasso, error) {
+func (c *Checker) Counterexample(ctx, traceCtx context.Context, formula *system.Formula) (*fair.Lasso, error) {
 	b := newBuilder()
-	ways := b.normal(formula, false).parts(or)
-	lassos, errs := make([]*fair.Lasso, len(ways)), make([]error, len(ways))
-	if len(ways) > 1 && c.cyclic == nil {
+	disjuncts := b.normal(formula, false).parts(or)
+	lassos, errs := make([]*fair.Lasso, len(disjuncts)), make([]error, len(disjuncts))
+	if len(disjuncts) > 1 && c.cyclic == nil {
 		var err error
-		c.cyclic, err = c.graph.Peel(ctx, bitset.Full(c.graph.Len()))
+		c.cyclic, err = c.graph.Trim(ctx, bitset.Full(c.graph.Len()))
 		if err != nil {
 			return nil, err
 		}
 	}
 	var group errgroup.Group
 	group.SetLimit(c.options.Workers)
-	shapes := make([]*shape, len(ways))
-	for i, way := range ways {
-		shapes[i] = b.shapeOf(way)
-		if shapes[i] != nil {
+	forms := make([]*directForm, len(disjuncts))
+	for i, disjunct := range disjuncts {
+		forms[i] = b.directFormOf(disjunct)
+		if forms[i] != nil {
 			group.Go(func() error {
-				lassos[i], errs[i] = c.searchShape(ctx, lasting, shapes[i])
+				lassos[i], errs[i] = c.searchDirect(ctx, traceCtx, forms[i])
 				return nil
 			})
 		}
 	}
 	_ = group.Wait() // errs has the errors, in a fixed order
-	for i, way := range ways {
+	for i, disjunct := range disjuncts {
 		switch {
-		case shapes[i] == nil:
-			lassos[i], errs[i] = c.searchProduct(ctx, lasting, way)
-		case memory.Shortage(errs[i]) != nil && len(ways) > 1 && ctx.Err() == nil:
+		case forms[i] == nil:
+			lassos[i], errs[i] = c.searchProduct(ctx, traceCtx, disjunct)
+		case memory.Shortage(errs[i]) != nil && len(disjuncts) > 1 && ctx.Err() == nil:
 			// What did not fit beside other searches may fit alone.
-			lassos[i], errs[i] = c.searchShape(ctx, lasting, shapes[i])
+			lassos[i], errs[i] = c.searchDirect(ctx, traceCtx, forms[i])
 		}
 	}
 	var best *fair.Lasso
@@ -89,13 +89,14 @@ func (c *Checker) Counterexample(ctx, lasting context.Context, formula *system.F
 	return nil, cmp.Or(errs...)
 }
 
-// Excludes reports whether no fair run satisfies a formula. For a condition at the
-// start, or eventually, it relies on some fair run passing through every state.
+// Excludes reports whether no fair run satisfies a formula. For "P" and "eventually P" with
+// a plain P it just looks at the states, since some fair run passes through each of them.
 func (c *Checker) Excludes(ctx context.Context, formula *system.Formula) (bool, error) {
 	b := newBuilder()
 	n, states := b.normal(formula, true), int(c.graph.Starts)
 	if body := b.bodyOf(n, until); body != nil {
-		n, states = body, c.graph.Len()
+		n = body
+		states = c.graph.Len()
 	}
 	if n.plain {
 		for state := range explorer.ID(states) {
@@ -128,7 +129,7 @@ func (c *Checker) holdsIn(plain *node, state explorer.ID) bool {
 	return c.graph.Holds(state, plain.atom) == (plain.op == is)
 }
 
-// Offsets returns, for each step of a run, its place among the edges of its state.
+// Offsets returns, for each step of a run, its index among the edges of its state.
 func (c *Checker) Offsets(lasso *fair.Lasso) []int {
 	return c.graph.Offsets(fair.Path{First: lasso.Stem.First, Edges: slices.Concat(lasso.Stem.Edges, lasso.Loop)})
 }
@@ -140,8 +141,8 @@ func shorter(a, b *fair.Lasso) bool {
 // searchSets is how many sets of states a search needs at once, beside those to visit.
 const searchSets = 12
 
-// searchShape returns a fair run that has a shape, or nil.
-func (c *Checker) searchShape(ctx, lasting context.Context, s *shape) (*fair.Lasso, error) {
+// searchDirect returns a fair run that satisfies a direct form, or nil.
+func (c *Checker) searchDirect(ctx, traceCtx context.Context, s *directForm) (*fair.Lasso, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -154,22 +155,22 @@ func (c *Checker) searchShape(ctx, lasting context.Context, s *shape) (*fair.Las
 	if err != nil {
 		return nil, err
 	}
-	return search(ctx, lasting, c.graph, pattern)
+	return search(ctx, traceCtx, c.graph, pattern)
 }
 
-func search(ctx, lasting context.Context, g *fair.Graph, pattern fair.Pattern) (*fair.Lasso, error) {
+func search(ctx, traceCtx context.Context, g *fair.Graph, pattern fair.Pattern) (*fair.Lasso, error) {
 	match, err := g.Find(ctx, pattern)
 	if match == nil {
 		return nil, err
 	}
-	lasso, err := match.Lasso(lasting)
+	lasso, err := match.Lasso(traceCtx)
 	if err != nil {
 		return nil, errors.Join(ErrUntraced, err)
 	}
 	return lasso, nil
 }
 
-func (c *Checker) pattern(ctx context.Context, s *shape) (p fair.Pattern, err error) {
+func (c *Checker) pattern(ctx context.Context, s *directForm) (p fair.Pattern, err error) {
 	p = fair.Pattern{AtStart: !s.later, Ends: bitset.New(c.graph.Len()), Cyclic: c.cyclic}
 	p.Trigger, err = c.whereAll(ctx, s.trigger)
 	if err != nil {

@@ -10,6 +10,6 @@ import (
 // no automaton.
 func IsDirect(formula *system.Formula) bool {
 	b := newBuilder()
-	ways := b.normal(formula, false).parts(or)
-	return !slices.ContainsFunc(ways, func(way *node) bool { return b.shapeOf(way) == nil })
+	disjuncts := b.normal(formula, false).parts(or)
+	return !slices.ContainsFunc(disjuncts, func(disjunct *node) bool { return b.directFormOf(disjunct) == nil })
 }

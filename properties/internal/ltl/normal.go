@@ -45,7 +45,8 @@ func newBuilder() *builder {
 func (b *builder) intern(op op, atom system.AtomID, args ...*node) *node {
 	key, plain := fmt.Append(nil, op, atom), op <= or
 	for _, arg := range args {
-		key, plain = fmt.Appendf(key, " %d", arg.id), plain && arg.plain
+		key = fmt.Appendf(key, " %d", arg.id)
+		plain = plain && arg.plain
 	}
 	n := b.nodes[string(key)]
 	if n == nil {
@@ -62,11 +63,15 @@ func (b *builder) normal(f *system.Formula, want bool) *node {
 	}
 	args := make([]*node, len(f.Args))
 	for i, arg := range f.Args {
-		args[i] = b.normal(arg, want != (f.Op == system.LeadsTo && i == 0))
+		negated := f.Op == system.LeadsTo && i == 0 // "P leadsto Q" is "always (!P || eventually Q)"
+		args[i] = b.normal(arg, want != negated)
 	}
-	literal, both, either, strong, finite, always, eventually := is, and, or, until, ends, b.always, b.eventually
+	// Negation turns each operator into its dual.
+	literal, both, either, strong, finite := is, and, or, until, ends
+	always, eventually := b.always, b.eventually
 	if !want {
-		literal, both, either, strong, finite, always, eventually = isNot, or, and, release, endless, b.eventually, b.always
+		literal, both, either, strong, finite = isNot, or, and, release, endless
+		always, eventually = eventually, always
 	}
 	switch f.Op {
 	case system.Holds:
@@ -89,7 +94,7 @@ func (b *builder) normal(f *system.Formula, want bool) *node {
 }
 
 // join returns the conjunction or disjunction of args, with all its plain parts
-// gathered in one, so that an automaton has few letters.
+// gathered in one, so that an automaton has few symbols.
 func (b *builder) join(op op, args ...*node) *node {
 	var plain, temporal, settled []*node
 	for _, arg := range args {
@@ -114,9 +119,11 @@ func (b *builder) join(op op, args ...*node) *node {
 	return b.gather(op, temporal)
 }
 
+// gather joins args in a fixed order, without repeats.
 func (b *builder) gather(op op, args []*node) *node {
 	slices.SortFunc(args, func(x, y *node) int { return x.id - y.id })
-	if args = slices.Compact(args); len(args) == 1 {
+	args = slices.Compact(args)
+	if len(args) == 1 {
 		return args[0]
 	}
 	return b.intern(op, 0, args...)
@@ -157,16 +164,17 @@ func (b *builder) bodyOf(n *node, op op) *node {
 	return nil
 }
 
-// A shape is a formula that needs no automaton: trigger, always stay and always
-// eventually each of visits, all from the start or all from some point on.
-type shape struct {
+// A directForm is a formula that needs no automaton. It says that trigger is true now, stay
+// is always true, and each of visits is true again and again. With later, that need only be so
+// from some point on. With endless, the run must not end.
+type directForm struct {
 	trigger, stay, visits []*node
 	later, endless        bool
 }
 
-// shapeOf returns the shape of a formula, or nil if it has none.
-func (b *builder) shapeOf(n *node) *shape {
-	var s shape
+// directFormOf returns the direct form of a formula, or nil if it has none.
+func (b *builder) directFormOf(n *node) *directForm {
+	var s directForm
 	var delayed *node
 	take := func(part *node) bool {
 		kept := b.bodyOf(part, release)
@@ -185,7 +193,8 @@ func (b *builder) shapeOf(n *node) *shape {
 		return true
 	}
 	for _, part := range n.parts(and) {
-		if take(part) {
+		taken := take(part)
+		if taken {
 			continue
 		}
 		if delayed != nil || b.bodyOf(part, until) == nil {
@@ -202,7 +211,8 @@ func (b *builder) shapeOf(n *node) *shape {
 	}
 	s.later = true
 	for _, part := range delayed.parts(and) {
-		if !take(part) {
+		taken := take(part)
+		if !taken {
 			return nil
 		}
 	}

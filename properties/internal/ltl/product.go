@@ -22,7 +22,7 @@ type product struct {
 	graph     *fair.Graph
 	labels    []system.Label
 	automaton *automaton
-	letters   []uint32 // for each state of the graph
+	symbols   []uint32 // for each state of the graph
 	info      system.Info
 	atoms     []bitset.Set // for each state of the automaton
 }
@@ -33,15 +33,15 @@ const deadEnd = 0
 const batchEdges = 1 << 16
 
 // searchProduct returns a fair run that satisfies n, or nil.
-func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.Lasso, error) {
+func (c *Checker) searchProduct(ctx, traceCtx context.Context, n *node) (*fair.Lasso, error) {
 	budget, lease := c.graph.Budget(), c.graph.Lease()
 	defer lease.Close()
-	letters, err := memory.Make[uint32](budget, c.graph.Len())
+	symbols, err := memory.Make[uint32](budget, c.graph.Len())
 	if err != nil {
 		return nil, err
 	}
-	defer memory.Free(budget, letters)
-	alphabet, err := c.spell(ctx, lease, n, letters)
+	defer memory.Free(budget, symbols)
+	alphabet, err := c.alphabetOf(ctx, lease, n, symbols)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.La
 	if err != nil {
 		return nil, err
 	}
-	p := newProduct(c, a, letters)
+	p := newProduct(c, a, symbols)
 	built, err := fair.Build(ctx, &p.info, p, c.options, budget.Used())
 	if err != nil {
 		return nil, err
@@ -68,30 +68,31 @@ func (c *Checker) searchProduct(ctx, lasting context.Context, n *node) (*fair.La
 		}
 		pattern.Visits = append(pattern.Visits, g.WhereAtom(system.AtomID(1+i)))
 	}
-	lasso, err := search(ctx, lasting, g, pattern)
+	lasso, err := search(ctx, traceCtx, g, pattern)
 	if lasso == nil {
 		return nil, err
 	}
 	return p.project(g, lasso), nil
 }
 
-// An alphabet has a letter for each valuation of a formula's plain parts that occurs.
+// An alphabet has a symbol for each valuation of a formula's plain parts that occurs.
 type alphabet struct {
 	sets     map[*node]bitset.Set // where each part is true
-	examples []explorer.ID        // a state for each letter
+	examples []explorer.ID        // a state for each symbol
 }
 
-func (a *alphabet) holds(part *node, letter int) bool { return a.sets[part].Has(a.examples[letter]) }
+func (a *alphabet) holds(part *node, symbol int) bool { return a.sets[part].Has(a.examples[symbol]) }
 
-// spell gives each state a letter, equal where the plain parts of n agree.
-func (c *Checker) spell(ctx context.Context, lease *fair.Lease, n *node, letters []uint32) (*alphabet, error) {
+// alphabetOf fills in a symbol for each state. Two states get the same one if each plain
+// part of n has the same value in both.
+func (c *Checker) alphabetOf(ctx context.Context, lease *fair.Lease, n *node, symbols []uint32) (*alphabet, error) {
 	var parts []*node
 	walk(n, map[*node]bool{}, func(part *node) {
 		if part.plain {
 			parts = append(parts, part)
 		}
 	})
-	const letterBytes = 16 // its example, and the table that splits it
+	const symbolBytes = 16 // its example, and the table that splits it
 	a := &alphabet{map[*node]bitset.Set{}, []explorer.ID{0}}
 	for _, part := range parts {
 		set, err := c.where(ctx, part)
@@ -99,21 +100,21 @@ func (c *Checker) spell(ctx context.Context, lease *fair.Lease, n *node, letters
 			return nil, err
 		}
 		before := len(a.examples)
-		a.split(part, set, letters)
-		if err := lease.Add(c.graph.SetBytes() + letterBytes*(len(a.examples)-before)); err != nil {
+		a.split(part, set, symbols)
+		if err := lease.Add(c.graph.SetBytes() + symbolBytes*(len(a.examples)-before)); err != nil {
 			return nil, err
 		}
 	}
 	return a, nil
 }
 
-// split tells apart the states of each letter in which a part is true and false.
-func (a *alphabet) split(part *node, set bitset.Set, letters []uint32) {
+// split tells apart the states of each symbol in which a part is true and false.
+func (a *alphabet) split(part *node, set bitset.Set, symbols []uint32) {
 	a.sets[part] = set
-	halves := make([]uint32, 2*len(a.examples)) // each new letter, plus one
+	halves := make([]uint32, 2*len(a.examples)) // each new symbol, plus one
 	a.examples = a.examples[:0]
-	for state, letter := range letters {
-		half := 2 * letter
+	for state, symbol := range symbols {
+		half := 2 * symbol
 		if set.Has(explorer.ID(state)) {
 			half++
 		}
@@ -121,12 +122,12 @@ func (a *alphabet) split(part *node, set bitset.Set, letters []uint32) {
 			a.examples = append(a.examples, explorer.ID(state))
 			halves[half] = uint32(len(a.examples))
 		}
-		letters[state] = halves[half] - 1
+		symbols[state] = halves[half] - 1
 	}
 }
 
-func newProduct(c *Checker, a *automaton, letters []uint32) *product {
-	p := &product{graph: c.graph, labels: c.labels, automaton: a, letters: letters}
+func newProduct(c *Checker, a *automaton, symbols []uint32) *product {
+	p := &product{graph: c.graph, labels: c.labels, automaton: a, symbols: symbols}
 	p.info = system.Info{StateBytes: 7, Atoms: make([]system.Atom, 1+a.eventualities)}
 	for _, postponed := range a.postponed {
 		atoms := bitset.Full(len(p.info.Atoms))
@@ -152,7 +153,8 @@ func (p *product) project(g *fair.Graph, lasso *fair.Lasso) *fair.Lasso {
 			for p.graph.Target(same) != target || p.graph.Label(same) != g.Label(edge) {
 				same++
 			}
-			followed[i], at = same, target
+			followed[i] = same
+			at = target
 		}
 		return followed
 	}
@@ -165,7 +167,8 @@ func (p *product) project(g *fair.Graph, lasso *fair.Lasso) *fair.Lasso {
 	}
 	rolled := 0
 	for len(loop) > 0 && len(stem) > 0 && stem[len(stem)-1] == loop[len(loop)-1-rolled] {
-		stem, rolled = stem[:len(stem)-1], (rolled+1)%len(loop)
+		stem = stem[:len(stem)-1]
+		rolled = (rolled + 1) % len(loop)
 	}
 	cut := len(loop) - rolled
 	return &fair.Lasso{Stem: fair.Path{First: first, Edges: stem}, Loop: slices.Concat(loop[cut:], loop[:cut])}
@@ -190,12 +193,13 @@ func (w *productWorker) clear() *system.Batch {
 }
 
 func (w *productWorker) add(target uint64, label system.LabelID) {
-	w.batch.Targets, w.batch.Labels = append(w.batch.Targets, target), append(w.batch.Labels, label)
+	w.batch.Targets = append(w.batch.Targets, target)
+	w.batch.Labels = append(w.batch.Labels, label)
 	w.batch.Transitions++
 }
 
 func (w *productWorker) enter(from uint64, target explorer.ID, label system.LabelID) {
-	moves := w.automaton.moves[from][w.letters[target]]
+	moves := w.automaton.moves[from][w.symbols[target]]
 	for _, next := range moves {
 		w.add(uint64(next+1)<<32|uint64(target), label)
 	}
@@ -206,7 +210,9 @@ func (w *productWorker) enter(from uint64, target explorer.ID, label system.Labe
 
 func (w *productWorker) endSource(status system.Status, atoms []uint64) {
 	b := &w.batch
-	b.Ends, b.Status, b.Atoms = append(b.Ends, uint32(len(b.Targets))), append(b.Status, status), append(b.Atoms, atoms...)
+	b.Ends = append(b.Ends, uint32(len(b.Targets)))
+	b.Status = append(b.Status, status)
+	b.Atoms = append(b.Atoms, atoms...)
 }
 
 func (w *productWorker) Start(_ context.Context, yield func(*system.Batch) bool) error {
@@ -245,7 +251,7 @@ func (w *productWorker) Expand(_ context.Context, states []uint64) (*system.Batc
 			}
 		}
 		var status system.Status
-		if w.automaton.rests[from][w.letters[state]] {
+		if w.automaton.mayEnd[from][w.symbols[state]] {
 			status = w.graph.StatusOf(state) & system.Final
 		}
 		w.endSource(status, w.atoms[from])

@@ -39,7 +39,9 @@ func (w *Word) evaluate(f *system.Formula) []bool {
 	case system.Not:
 		value = w.each(func(i int) bool { return !args[0][i] })
 	case system.And:
-		value = w.each(func(i int) bool { return !slices.ContainsFunc(args, func(arg []bool) bool { return !arg[i] }) })
+		value = w.each(func(i int) bool {
+			return !slices.ContainsFunc(args, func(arg []bool) bool { return !arg[i] })
+		})
 	case system.Or:
 		value = w.each(func(i int) bool { return slices.ContainsFunc(args, func(arg []bool) bool { return arg[i] }) })
 	case system.Always:
@@ -202,13 +204,22 @@ func (w *Word) spell(f *system.Formula) string {
 	case f.Op == system.Holds:
 		return w.Atoms[f.Atom].Text
 	case len(f.Args) == 0:
-		return map[system.FormulaOp]string{system.And: "true", system.Or: "false", system.Terminates: "terminates"}[f.Op]
+		return constantTexts[f.Op]
 	}
 	args := make([]string, len(f.Args))
 	for i, arg := range f.Args {
 		args[i] = "(" + w.spell(arg) + ")"
 	}
-	before := map[system.FormulaOp]string{system.Not: "!", system.Always: "always ", system.Eventually: "eventually "}
-	between := map[system.FormulaOp]string{system.And: " && ", system.Or: " || ", system.Until: " until ", system.LeadsTo: " leadsto "}
-	return before[f.Op] + strings.Join(args, between[f.Op])
+	return prefixTexts[f.Op] + strings.Join(args, infixTexts[f.Op])
 }
+
+// How operators are written: with no operand, before one, and between several.
+var (
+	constantTexts = map[system.FormulaOp]string{system.And: "true", system.Or: "false", system.Terminates: "terminates"}
+	prefixTexts   = map[system.FormulaOp]string{
+		system.Not: "!", system.Always: "always ", system.Eventually: "eventually ",
+	}
+	infixTexts = map[system.FormulaOp]string{
+		system.And: " && ", system.Or: " || ", system.Until: " until ", system.LeadsTo: " leadsto ",
+	}
+)

@@ -33,7 +33,7 @@ func (r *Retracer) WhyUnfair(run counterexamples.Run, loop int) (string, error) 
 	first := run.Shift(loop)
 	shift := first
 	for i, step := range run.Steps[loop:] {
-		steps, _, err := r.Steps(run.State(loop+i))
+		steps, _, err := r.Steps(run.State(loop + i))
 		if err != nil {
 			return "", err
 		}

@@ -83,13 +83,15 @@ func (w *remainderWorker) Start(ctx context.Context, yield func(*system.Batch) b
 		var ranks []uint64
 		for end := min(r.size, rank+1<<14); rank < end && left > 0; rank++ {
 			if r.table.get(rank) == r.table.endless {
-				ranks, left = append(ranks, rank), left-1
+				ranks = append(ranks, rank)
+				left--
 			}
 		}
-		if !yield(&system.Batch{
+		batch := &system.Batch{
 			Ends: []uint32{uint32(len(ranks))}, Status: []system.Status{0}, Atoms: make([]uint64, r.info.AtomWords()),
 			Targets: r.decodeAll(ranks), Labels: make([]system.LabelID, len(ranks)),
-		}) {
+		}
+		if !yield(batch) {
 			break
 		}
 	}
@@ -107,7 +109,8 @@ func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*system.
 	for source := range slices.Chunk(states[:len(batch.Ends)*r.words], r.words) {
 		w.sources = append(w.sources, r.rank(source))
 	}
-	if w.ranks, err = r.rankBatch(w.ranks, w.sources, states, batch); err != nil {
+	w.ranks, err = r.rankBatch(w.ranks, w.sources, states, batch)
+	if err != nil {
 		return nil, err
 	}
 	for i, source := range w.sources {

@@ -62,7 +62,8 @@ func newRanking(space *system.Space, words int) (*ranking, error) {
 		if d.Count == 0 || d.Count > room/r.perBase {
 			return nil, &memory.Error{Needed: misfit, Work: tabulating("over " + humanize.Comma(misfit))}
 		}
-		if r.perBase *= d.Count; r.perBase <= maxBlock {
+		r.perBase *= d.Count
+		if r.perBase <= maxBlock {
 			r.block = r.perBase
 		}
 	}
@@ -95,7 +96,8 @@ func (d *digit) value(state system.State) uint64 {
 	if int(d.shift)+d.Width > 64 {
 		code |= state[d.word+1] << (64 - d.shift)
 	}
-	if code &= d.mask; d.Codes == nil {
+	code &= d.mask
+	if d.Codes == nil {
 		return code
 	}
 	if i, found := slices.BinarySearch(d.Codes, code); found {
@@ -182,7 +184,8 @@ func (r *ranking) successors(ranks []uint64, rank uint64, source system.State, t
 				if value >= d.Count {
 					return false
 				}
-				next, last = next+(value-d.value(source))*d.weight, d
+				next += (value - d.value(source)) * d.weight
+				last = d
 			}
 		}
 		ranks[i] = next
@@ -229,14 +232,17 @@ func (r *ranking) cutWindows() {
 				}
 			}
 		}
-		r.windows, digits = append(r.windows, w), digits[n:]
+		r.windows = append(r.windows, w)
+		digits = digits[n:]
 	}
 }
 
 // rankBatch returns the rank of each target of a batch, reusing a slice.
 func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *system.Batch) ([]uint64, error) {
 	edges := int(batch.Ends[len(batch.Ends)-1])
-	if ranks = slices.Grow(ranks[:0], edges)[:edges]; !r.allSuccessors(ranks, sourceRanks, sources, batch) {
+	ranks = slices.Grow(ranks[:0], edges)[:edges]
+	inside := r.allSuccessors(ranks, sourceRanks, sources, batch)
+	if !inside {
 		return nil, errLeftSpace
 	}
 	return ranks, nil

@@ -7,7 +7,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A Run starts in a configuration, and follows edges by their place among those
+// A Run starts in a configuration, and follows edges by their index among those
 // of their source.
 type Run struct {
 	First system.State
@@ -19,14 +19,15 @@ type Run struct {
 // Escape returns the first step from a legitimate configuration to one that is
 // not, or nil if there is none.
 func (r *Result) Escape(ctx context.Context) (*Run, error) {
-	work := &dealer{size: r.size, share: 1 << 14}
+	work := &taskQueue{size: r.size, share: 1 << 14}
 	work.settled.Store(r.Configurations)
 	firsts := slices.Repeat([]uint64{none}, len(r.workers))
 	err := r.inParallel(ctx, work, func(ctx context.Context, i int) (err error) {
-		for first, end := work.deal(); first < end; first, end = work.deal() {
-			if firsts[i], err = r.firstEscape(ctx, r.workers[i], first, end); err != nil || firsts[i] != none {
-				// All earlier ranks are dealt already, and the later ones do not matter.
-				work.dealt.Store(work.size)
+		for first, end := work.take(); first < end; first, end = work.take() {
+			firsts[i], err = r.firstEscape(ctx, r.workers[i], first, end)
+			if err != nil || firsts[i] != none {
+				// All earlier ranks are handed out already, and the later ones do not matter.
+				work.taken.Store(work.size)
 				break
 			}
 		}
@@ -51,7 +52,8 @@ func (r *Result) firstEscape(ctx context.Context, worker system.Worker, first, e
 		if err != nil {
 			return none, err
 		}
-		if ranks, err = r.rankBatch(ranks, sources, states, batch); err != nil {
+		ranks, err = r.rankBatch(ranks, sources, states, batch)
+		if err != nil {
 			return none, err
 		}
 		for i := range batch.Ends {
@@ -76,7 +78,9 @@ func (r *Result) decodeAll(ranks []uint64) []uint64 {
 
 // step returns the first edge of a configuration into a cell that is wanted, and
 // its target. The edge is -1 if there is none.
-func (r *Result) step(ctx context.Context, rank uint64, wanted func(cell uint32) bool) (edge int, target uint64, err error) {
+func (r *Result) step(
+	ctx context.Context, rank uint64, wanted func(cell uint32) bool,
+) (edge int, target uint64, err error) {
 	state := r.state(rank)
 	batch, err := r.workers[0].Expand(ctx, state)
 	if err != nil {
@@ -86,7 +90,8 @@ func (r *Result) step(ctx context.Context, rank uint64, wanted func(cell uint32)
 	if err != nil {
 		return 0, 0, err
 	}
-	if edge = slices.IndexFunc(ranks, func(rank uint64) bool { return wanted(r.table.get(rank)) }); edge >= 0 {
+	edge = slices.IndexFunc(ranks, func(rank uint64) bool { return wanted(r.table.get(rank)) })
+	if edge >= 0 {
 		target = ranks[edge]
 	}
 	return edge, target, ctx.Err()
@@ -112,19 +117,20 @@ func (r *Result) Worst(ctx context.Context) (*Run, error) {
 	}
 	first := rank
 	var edges []int
-	for place := map[uint64]int{}; cell != legitimate; {
+	for position := map[uint64]int{}; cell != legitimate; {
 		if cell != r.table.endless {
 			cell--
-		} else if at, seen := place[rank]; seen {
+		} else if at, seen := position[rank]; seen {
 			return &Run{First: r.state(rank), Edges: edges[at:], Loops: true}, nil
 		} else {
-			place[rank] = len(edges)
+			position[rank] = len(edges)
 		}
 		edge, target, err := r.step(ctx, rank, func(next uint32) bool { return next == cell })
 		if err != nil {
 			return nil, err
 		}
-		edges, rank = append(edges, edge), target
+		edges = append(edges, edge)
+		rank = target
 	}
 	return &Run{First: r.state(first), Edges: edges}, nil
 }

@@ -25,14 +25,14 @@ const (
 
 var (
 	errTooNarrow = errors.New("a worst case does not fit in its cell")
-	errTrouble   = errors.New("some configuration fails to expand")
+	errExpansion = errors.New("some configuration fails to expand")
 )
 
 type lane struct {
 	current   uint64 // the rank to expand next
 	path      []frame
 	pending   []uint64 // successors still to visit: a rank, then its state
-	next, end uint64   // the roots that the lane has claimed
+	next, end uint64   // the roots that the lane has taken
 	roots     decoder
 }
 
@@ -47,12 +47,12 @@ type frame struct {
 type searcher struct {
 	*Result
 	worker system.Worker
-	work   *dealer
+	work   *taskQueue
 	lanes  []lane
 	states []uint64 // the current state of each lane
 	deep   int      // the lane that runs alone, or -1
 
-	unreported int64 // configurations settled since the dealer was told
+	unreported int64 // configurations settled since the taskQueue was told
 
 	ranks []uint64 // of a batch's targets
 	cells []uint32
@@ -76,7 +76,9 @@ const none = math.MaxUint64
 
 func (s *searcher) run(ctx context.Context) error {
 	defer func() { memory.Free(s.budget, s.charged) }()
-	s.lanes, s.states, s.deep = make([]lane, laneCount), make([]uint64, laneCount*s.words), -1
+	s.lanes = make([]lane, laneCount)
+	s.states = make([]uint64, laneCount*s.words)
+	s.deep = -1
 	for i := range s.lanes {
 		if err := s.advance(i); err != nil {
 			return err
@@ -84,7 +86,8 @@ func (s *searcher) run(ctx context.Context) error {
 	}
 	for round := 0; ; round++ {
 		if round%64 == 0 {
-			if s.work.settled.Add(s.unreported); ctx.Err() != nil {
+			s.work.settled.Add(s.unreported)
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			s.unreported = 0
@@ -95,14 +98,15 @@ func (s *searcher) run(ctx context.Context) error {
 		first, end := s.deep, s.deep+1
 		if s.deep < 0 {
 			s.retire()
-			if first, end = 0, len(s.lanes); end == 0 {
+			first, end = 0, len(s.lanes)
+			if end == 0 {
 				return nil
 			}
 		}
 		for first < end {
 			batch, err := s.worker.Expand(ctx, s.states[first*s.words:end*s.words])
 			if err != nil {
-				return errTrouble
+				return errExpansion
 			}
 			if err := s.absorb(batch, first); err != nil {
 				return err
@@ -120,7 +124,8 @@ func (s *searcher) retire() {
 	for i := len(s.lanes) - 1; i >= 0; i-- {
 		if last := len(s.lanes) - 1; s.lanes[i].current == none {
 			copy(s.current(i), s.current(last))
-			s.lanes[i], s.lanes = s.lanes[last], s.lanes[:last]
+			s.lanes[i] = s.lanes[last]
+			s.lanes = s.lanes[:last]
 		}
 	}
 }
@@ -151,14 +156,16 @@ func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 		switch {
 		case s.goal.In(batch.Atoms[i*atomWords:]):
 		case batch.Status[i]&system.Final != 0:
-			top.worst, s.stuck = table.endless, min(s.stuck, l.current)
+			top.worst = table.endless
+			s.stuck = min(s.stuck, l.current)
 		case l.cycles():
 			top.worst = table.endless
 		default:
 			top.worst = l.postpone(cells[first:end], ranks[first:end], batch.Targets[first*words:], words)
 		}
 		first = int(end)
-		if l.path = append(l.path, top); len(l.path) >= deep {
+		l.path = append(l.path, top)
+		if len(l.path) >= deep {
 			if err := s.deepen(firstLane + i); err != nil {
 				return err
 			}
@@ -176,12 +183,14 @@ func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 func (l *lane) postpone(cells []uint32, ranks, targets []uint64, words int) (worst uint32) {
 	height := len(l.pending)
 	stack := slices.Grow(l.pending, len(cells)*(1+words))
-	stack, worst = stack[:cap(stack)], legitimate
+	stack = stack[:cap(stack)]
+	worst = legitimate
 	for i, cell := range cells {
 		stack[height], stack[height+1] = ranks[i], targets[i*words]
 		for word := 1; word < words; word++ {
 			stack[height+1+word] = targets[i*words+word]
 		}
+		// The mask is all ones if the cell is unknown, which is 0, and otherwise 0.
 		height += (1 + words) & int((int64(cell)-1)>>63)
 		worst = max(worst, cell)
 	}
@@ -189,11 +198,11 @@ func (l *lane) postpone(cells []uint32, ranks, targets []uint64, words int) (wor
 	return worst
 }
 
-// observe notes what other claims need to know of a batch.
+// observe notes what other properties need to know of a batch.
 func (s *searcher) observe(batch *system.Batch) error {
 	for _, failure := range batch.Failures {
 		if failure.Property < 0 {
-			return errTrouble
+			return errExpansion
 		}
 		s.failed[failure.Property] = true
 	}
@@ -240,7 +249,8 @@ func (s *searcher) advance(i int) error {
 				for word := range s.words {
 					s.states[i*s.words+word] = l.pending[height+1+word]
 				}
-				l.path, l.pending = l.path[:depth+1], l.pending[:height]
+				l.path = l.path[:depth+1]
+				l.pending = l.pending[:height]
 				return nil
 			}
 			top.worst = max(top.worst, cell)
@@ -248,11 +258,13 @@ func (s *searcher) advance(i int) error {
 		l.pending = l.pending[:top.pending]
 		cell := top.worst
 		if cell != table.endless {
-			if cell++; cell == table.endless {
+			cell++
+			if cell == table.endless {
 				return errTooNarrow
 			}
 		}
-		if table.set(top.rank, cell) {
+		wasUnknown := table.set(top.rank, cell)
+		if wasUnknown {
 			s.count(cell, top.edges)
 		}
 		if depth > 0 {
@@ -260,11 +272,14 @@ func (s *searcher) advance(i int) error {
 		}
 	}
 	l.path = l.path[:0]
-	for l.next = table.find(unknown, l.next, l.end); l.next == l.end; l.next = table.find(unknown, l.next, l.end) {
-		if l.next, l.end = s.work.deal(); l.next == l.end {
+	l.next = table.find(unknown, l.next, l.end)
+	for l.next == l.end {
+		l.next, l.end = s.work.take()
+		if l.next == l.end {
 			l.current = none
 			return nil
 		}
+		l.next = table.find(unknown, l.next, l.end)
 	}
 	l.current = l.next
 	l.next++

@@ -35,7 +35,7 @@ type Result struct {
 	Stuck system.State
 
 	// Status is the union over all configurations, Always has the atoms that are
-	// true in all, Failed the claims with a system.Failure, and Fired the actions
+	// true in all, Failed the properties with a system.Failure, and Fired the actions
 	// that some configuration enables.
 	Status system.Status
 	Always []uint64
@@ -54,7 +54,10 @@ type Result struct {
 // Search makes the pass. The program must keep loops, evaluate the atom that says
 // what is legitimate, and stay open as long as the result. Options.Workers must
 // be positive. The error may be the context's, or a *memory.Error.
-func Search(ctx context.Context, info *system.Info, space *system.Space, program system.Program, goal system.AtomID, options explorer.Options) (*Result, error) {
+func Search(
+	ctx context.Context, info *system.Info, space *system.Space, program system.Program, goal system.AtomID,
+	options explorer.Options,
+) (*Result, error) {
 	ranking, err := newRanking(space, info.Words())
 	if err != nil {
 		return nil, err
@@ -93,20 +96,23 @@ func (r *Result) search(ctx context.Context, program system.Program) error {
 	err := errTooNarrow
 	for cellBits := uint(8); cellBits <= 32 && errors.Is(err, errTooNarrow); cellBits *= 2 {
 		memory.Free(r.budget, r.table.words)
-		if r.table, err = newTable(r.budget, r.size, cellBits); err == nil {
+		r.table, err = newTable(r.budget, r.size, cellBits)
+		if err == nil {
 			err = r.fill(ctx)
 		}
 	}
-	if errors.Is(err, errTrouble) {
-		return r.findTrouble(ctx)
+	if errors.Is(err, errExpansion) {
+		return r.findFailure(ctx)
 	}
 	return err
 }
 
 // fill sets every cell of the table.
 func (r *Result) fill(ctx context.Context) error {
-	work := &dealer{size: r.size, share: min(1+r.size/uint64(4*laneCount*len(r.workers)), 1<<12)}
-	r.Always, r.Failed, r.Fired = slices.Repeat([]uint64{none}, r.info.AtomWords()), map[int]bool{}, make([]bool, len(r.info.Actions))
+	work := &taskQueue{size: r.size, share: min(1+r.size/uint64(4*laneCount*len(r.workers)), 1<<12)}
+	r.Always = slices.Repeat([]uint64{none}, r.info.AtomWords())
+	r.Failed = map[int]bool{}
+	r.Fired = make([]bool, len(r.info.Actions))
 	tallies := make([]tally, len(r.workers))
 	err := r.inParallel(ctx, work, func(ctx context.Context, i int) error {
 		s := &searcher{Result: r, worker: r.workers[i], work: work}
@@ -142,14 +148,14 @@ func (r *Result) add(t tally) {
 	for i, word := range t.always {
 		r.Always[i] &= word
 	}
-	for claim := range t.failed {
-		r.Failed[claim] = true
+	for property := range t.failed {
+		r.Failed[property] = true
 	}
 }
 
-// findTrouble looks for the first configuration that fails, since the one that
+// findFailure looks for the first configuration that fails, since the one that
 // the search met depends on timing.
-func (r *Result) findTrouble(ctx context.Context) error {
+func (r *Result) findFailure(ctx context.Context) error {
 	var roots decoder
 	states := make([]uint64, laneCount*r.words)
 	for rank := uint64(0); rank < r.size; {
@@ -166,7 +172,8 @@ func (r *Result) findTrouble(ctx context.Context) error {
 		}
 		for _, failure := range batch.Failures {
 			if failure.Property < 0 {
-				r.Failure, r.FailsIn = failure.Property, r.state(rank+uint64(failure.Source))
+				r.Failure = failure.Property
+				r.FailsIn = r.state(rank + uint64(failure.Source))
 				return nil
 			}
 		}
@@ -175,24 +182,24 @@ func (r *Result) findTrouble(ctx context.Context) error {
 	return errors.New("internal error: a configuration failed once, and not again")
 }
 
-// A dealer hands out the ranks, in order and a share at a time.
-type dealer struct {
+// A taskQueue hands out the ranks, in order, as tasks of share ranks each.
+type taskQueue struct {
 	size, share uint64
-	dealt       atomic.Uint64
+	taken       atomic.Uint64
 	settled     atomic.Int64 // for progress: a search settles far more than its roots
 }
 
-// deal returns an empty range once none is left.
-func (d *dealer) deal() (first, end uint64) {
-	end = d.dealt.Add(d.share)
+// take returns an empty range once none is left.
+func (d *taskQueue) take() (first, end uint64) {
+	end = d.taken.Add(d.share)
 	return min(end-d.share, d.size), min(end, d.size)
 }
 
-func (d *dealer) exhausted() bool { return d.dealt.Load() >= d.size }
+func (d *taskQueue) exhausted() bool { return d.taken.Load() >= d.size }
 
 // inParallel runs a job for each worker and reports progress meanwhile. The first
 // error ends them all.
-func (r *Result) inParallel(ctx context.Context, work *dealer, job func(context.Context, int) error) error {
+func (r *Result) inParallel(ctx context.Context, work *taskQueue, job func(context.Context, int) error) error {
 	inner, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var jobs sync.WaitGroup
@@ -219,7 +226,8 @@ func (r *Result) inParallel(ctx context.Context, work *dealer, job func(context.
 			return context.Cause(inner)
 		case <-ticker.C:
 			if settled := work.settled.Load(); r.options.Progress != nil {
-				r.options.Progress(explorer.Progress{States: settled, Frontier: int64(work.size) - settled, Memory: r.budget.Used()})
+				left := int64(work.size) - settled
+				r.options.Progress(explorer.Progress{States: settled, Frontier: left, Memory: r.budget.Used()})
 			}
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/mc/mc/properties/internal/fair"
 )
 
-// A course is a cost reduced to a graph with a price on each label: the
+// A pricedGraph is a cost reduced to a graph with a price on each label: the
 // input's own graph, or a product of it with what the counter must remember.
 // A state of either has the same edges in the same order, unless it is a goal.
-type course struct {
+type pricedGraph struct {
 	*fair.Graph
 	input Input
 	cost  *system.Cost
@@ -22,27 +22,32 @@ type course struct {
 
 	labels []system.Label
 	prices []uint32 // for each label
-	// entries lead to where the walks begin: they are the start edges, or stand
+	// entries lead to where counted runs begin: they are the start edges, or stand
 	// for the states where counting begins.
 	entries []explorer.StartEdge
-	// open has the states that a run can be in before it reaches a goal, and owing
+	// open has the states that a run can be in before it reaches a goal, and obliged
 	// those of them from which it has to reach one.
-	goals, open, owing bitset.Set
+	goals, open, obliged bitset.Set
 
 	cleanups []func()
 }
 
-func newCourse(ctx context.Context, input Input, cost *system.Cost) (*course, error) {
+func newPricedGraph(ctx context.Context, input Input, cost *system.Cost) (*pricedGraph, error) {
 	base := fair.New(input.Graph, input.Labels)
-	c := &course{Graph: base, input: input, cost: cost, base: base, labels: input.Labels, entries: base.StartEdges}
+	c := &pricedGraph{
+		Graph: base, input: input, cost: cost, base: base, labels: input.Labels, entries: base.StartEdges,
+	}
 	for _, label := range c.labels {
 		c.prices = append(c.prices, price(label, cost))
 	}
-	c.goals = base.Where(func(state explorer.ID) bool { return cost.Until != system.NoAtom && base.Holds(state, cost.Until) })
+	c.goals = base.Where(func(state explorer.ID) bool {
+		return cost.Until != system.NoAtom && base.Holds(state, cost.Until)
+	})
 	if cost.From != system.NoAtom {
 		// Entering costs nothing, so it takes a label of its own.
 		free := system.LabelID(len(c.labels))
-		c.labels, c.prices = append(slices.Clip(c.labels), system.Label{}), append(c.prices, price(system.Label{}, cost))
+		c.labels = append(slices.Clip(c.labels), system.Label{})
+		c.prices = append(c.prices, price(system.Label{}, cost))
 		var sources []explorer.StartEdge
 		for state := range base.WhereAtom(cost.From).All() {
 			sources = append(sources, explorer.StartEdge{Target: state, Label: free})
@@ -54,9 +59,9 @@ func newCourse(ctx context.Context, input Input, cost *system.Cost) (*course, er
 			c.entries = sources
 		}
 	}
-	waiting, err := c.multiply(ctx)
+	waiting, err := c.buildProduct(ctx)
 	if err == nil {
-		err = c.survey(ctx, waiting)
+		err = c.markOpen(ctx, waiting)
 	}
 	if err != nil {
 		c.close()
@@ -100,36 +105,37 @@ func moves(mover system.Mover) bool {
 	return true
 }
 
-func (c *course) survey(ctx context.Context, waiting bitset.Set) error {
+// markOpen fills in open and obliged. Waiting has the states in which counting has not begun.
+func (c *pricedGraph) markOpen(ctx context.Context, waiting bitset.Set) error {
 	before := slices.Clone(c.goals)
 	before.Invert(c.Len())
-	c.open, c.owing = bitset.New(c.Len()), bitset.New(c.Len())
+	c.open, c.obliged = bitset.New(c.Len()), bitset.New(c.Len())
 	for _, entry := range c.entries {
 		c.open.Add(entry.Target)
 	}
 	c.open.Intersect(before)
-	if err := c.Spread(ctx, c.open, before); err != nil {
+	if err := c.AddReachable(ctx, c.open, before); err != nil {
 		return err
 	}
 	if c.cost.Until != system.NoAtom {
-		copy(c.owing, waiting)
-		c.owing.Invert(c.Len())
-		c.owing.Intersect(c.open)
+		copy(c.obliged, waiting)
+		c.obliged.Invert(c.Len())
+		c.obliged.Intersect(c.open)
 	}
 	return nil
 }
 
-func (c *course) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
+func (c *pricedGraph) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
 
-// array returns n zeros that live as long as the course.
-func array[T memory.Number](c *course, n int) ([]T, error) {
+// array returns n zeros that live as long as the pricedGraph.
+func array[T memory.Number](c *pricedGraph, n int) ([]T, error) {
 	budget := c.Budget()
 	s, err := memory.Make[T](budget, n)
 	c.cleanups = append(c.cleanups, func() { memory.Free(budget, s) })
 	return s, err
 }
 
-func (c *course) close() {
+func (c *pricedGraph) close() {
 	for _, cleanup := range slices.Backward(c.cleanups) {
 		cleanup()
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/mc/mc/model/bitset"
 )
 
-// Peel returns within without many of the states that lie on no cycle in it: those
-// that Kahn's topological sort can place. It sweeps the graph in order, and so costs
-// a fraction of Tarjan's method, for which it often leaves nothing.
-func (g *Graph) Peel(ctx context.Context, within bitset.Set) (bitset.Set, error) {
+// Trim returns the states of within that may lie on a cycle in it. It removes those that
+// Kahn's topological sort can order, which lie on none. It reads the graph in order, and
+// so is much faster than Tarjan's method, and often leaves that nothing to do.
+func (g *Graph) Trim(ctx context.Context, within bitset.Set) (bitset.Set, error) {
 	if within.Len() == 0 {
 		return within, ctx.Err()
 	}
@@ -24,9 +24,9 @@ func (g *Graph) Peel(ctx context.Context, within bitset.Set) (bitset.Set, error)
 		return nil, err
 	}
 	defer memory.Free(g.Budget(), incoming)
-	pulse := pulse{ctx: ctx}
+	poller := poller{ctx: ctx}
 	for state := range within.All() {
-		if err := pulse.beat(); err != nil {
+		if err := poller.poll(); err != nil {
 			return nil, err
 		}
 		for _, target := range g.Targets(state) {
@@ -41,21 +41,23 @@ func (g *Graph) Peel(ctx context.Context, within bitset.Set) (bitset.Set, error)
 			ready.Add(state)
 		}
 	}
-	// An edge to a lower id takes another sweep, which must be worth reading the set.
-	for placed := len(ready); placed > len(ready)/64; {
-		placed = 0
+	// A state that becomes ready behind the sweep waits for the next one. Sweeps stop when
+	// one removes too few states to pay for reading the whole set.
+	for removed := len(ready); removed > len(ready)/64; {
+		removed = 0
 		for state := range ready.All() {
-			if err := pulse.beat(); err != nil {
+			if err := poller.poll(); err != nil {
 				return nil, err
 			}
-			placed++
+			removed++
 			ready.Remove(state)
 			rest.Remove(state)
 			for _, target := range g.Targets(state) {
 				if target == state {
 					rest.Add(state)
 				} else if incoming[target] != many {
-					if incoming[target]--; incoming[target] == 0 && within.Has(target) {
+					incoming[target]--
+					if incoming[target] == 0 && within.Has(target) {
 						ready.Add(target)
 					}
 				}

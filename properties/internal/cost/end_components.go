@@ -9,34 +9,38 @@ import (
 	"github.com/mc/mc/properties/internal/fair"
 )
 
-// ends are the greatest end components of a graph: the sets of states that a
+// endComponents are the greatest end components of a graph: the sets of states that a
 // scheduler can keep a run in, and lead it all over, whatever is drawn. Such a run
 // takes every edge that is not barred again and again with probability 1, so it
 // is fair exactly if those edges form a fair component.
-type ends struct {
+type endComponents struct {
 	graph      *fair.Graph // without the barred edges
 	components [][]explorer.ID
 	members    bitset.Set
 	barred     []uint64 // a bit for each edge
 }
 
-func (e *ends) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }
+func (e *endComponents) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }
 
-// endComponents finds those that are fair in graph, among the states of within.
-func (c *course) endComponents(ctx context.Context, graph *fair.Graph, trees *forest, within bitset.Set) (*ends, error) {
+// findEndComponents finds those that are fair in graph, among the states of within.
+func (c *pricedGraph) findEndComponents(
+	ctx context.Context, graph *fair.Graph, trees *choiceTrees, within bitset.Set,
+) (*endComponents, error) {
 	barred, err := array[uint64](c, c.EdgeCount()/64+1)
 	if err != nil {
 		return nil, err
 	}
-	e := &ends{members: bitset.New(c.Len()), barred: barred}
+	e := &endComponents{members: bitset.New(c.Len()), barred: barred}
 	e.graph = graph.Without(e.isBarred)
 	for within.Len() > 0 {
-		p := pruner{ends: e, trees: trees, inside: bitset.New(c.Len())}
+		p := pruner{endComponents: e, trees: trees, inside: bitset.New(c.Len())}
 		unsettled := bitset.New(c.Len())
 		err := e.graph.Components(ctx, within, func(component fair.Component) bool {
 			into := unsettled
-			if !p.prune(ctx, component) {
-				into, e.components = e.members, append(e.components, slices.Clone(component.States))
+			pruned := p.prune(ctx, component)
+			if !pruned {
+				into = e.members
+				e.components = append(e.components, slices.Clone(component.States))
 			}
 			for _, state := range component.States {
 				if p.inside.Has(state) {
@@ -58,21 +62,22 @@ func (c *course) endComponents(ctx context.Context, graph *fair.Graph, trees *fo
 }
 
 // fairTrap returns where a fair scheduler can keep a run from its goal.
-func (c *course) fairTrap(ctx context.Context, trees *forest) (*trap, error) {
-	e, err := c.endComponents(ctx, c.Graph, trees, c.owing)
+func (c *pricedGraph) fairTrap(ctx context.Context, trees *choiceTrees) (*trap, error) {
+	e, err := c.findEndComponents(ctx, c.Graph, trees, c.obliged)
 	if err != nil {
 		return nil, err
 	}
-	t := c.rests(c.owing)
-	t.graph, t.cycles = e.graph, e.members
+	t := c.finals(c.obliged)
+	t.graph = e.graph
+	t.cycles = e.members
 	return t, nil
 }
 
 // A pruner bars the edges of a component that a scheduler cannot aim at without
 // the risk of leaving it.
 type pruner struct {
-	*ends
-	trees     *forest
+	*endComponents
+	trees     *choiceTrees
 	component fair.Component
 	inside    bitset.Set
 	changed   bool
@@ -80,13 +85,14 @@ type pruner struct {
 
 // prune reports whether the component lost a step. Its other states stay inside.
 func (p *pruner) prune(ctx context.Context, component fair.Component) bool {
-	p.component, p.changed = component, false
+	p.component = component
+	p.changed = false
 	states := slices.Clone(component.States)
 	for _, state := range states {
 		p.inside.Add(state)
 	}
-	// Losing a state may lose its neighbours, so sweep to and fro.
-	for before := 0; len(states) != before && ctx.Err() == nil; slices.Reverse(states) {
+	// Removing a state may force out its neighbours, so sweep in alternate directions.
+	for before := 0; len(states) != before && ctx.Err() == nil; {
 		before = len(states)
 		states = slices.DeleteFunc(states, func(state explorer.ID) bool {
 			if ctx.Err() != nil {
@@ -96,12 +102,14 @@ func (p *pruner) prune(ctx context.Context, component fair.Component) bool {
 			root := branch{fork: p.trees.tree(state)}
 			stays := func(edge int) bool { return p.stays(first + edge) }
 			safe := root.keeps(stays)
-			if p.bar(root, first, stays, safe); !safe {
+			p.bar(root, first, stays, safe)
+			if !safe {
 				p.inside.Remove(state)
 				p.changed = true
 			}
 			return !safe
 		})
+		slices.Reverse(states)
 	}
 	return p.changed
 }
