@@ -73,7 +73,7 @@ func (a *app) draw(ctx context.Context, name string, setting *settingFlags, limi
 			return err
 		}
 		defer narrator.Close()
-		return stategraph.Write(ctx, a.stdout, sys.Info(), narrator, limit)
+		return stategraph.Write(ctx, a.stdout, sys.Info(), narrator, properties.JudgeState, limit)
 	})
 	return err
 }

@@ -29,12 +29,20 @@ const (
 	leastMemory = 32 << 20 // what a graph may always take
 )
 
+// A Judge says how a state violates property id, or what kept that from being known.
+// properties.JudgeState is one.
+type Judge func(
+	info *system.Info, narrator system.Narrator, id int, state system.State, status system.Status,
+) (*counterexamples.Finding, *system.Problem)
+
 // Write draws every reachable state and step. Start states have a bold border and
 // an arrow from nowhere, final ones a double border, and states and steps that
 // violate a safety property are red and name it. On an error, which may be
 // *TooLarge, *system.MemoryError or *system.Outgrown, nothing has been written.
-func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.Narrator, maxStates int) error {
-	g := graph{info: info, narrator: narrator, states: bfs.NewQueue(info.Words(), math.MaxInt)}
+func Write(
+	ctx context.Context, w io.Writer, info *system.Info, narrator system.Narrator, judge Judge, maxStates int,
+) error {
+	g := graph{info: info, narrator: narrator, judge: judge, states: bfs.NewQueue(info.Words(), math.MaxInt)}
 	g.add("digraph %s {", quote(info.Name))
 	g.add(`  graph [labelloc=t, fontname=monospace, label="bold: start    double: final    red: violation"]`)
 	g.add(`  node [shape=box, style=rounded, fontname=monospace, fontsize=10]`)
@@ -92,6 +100,7 @@ func Write(ctx context.Context, w io.Writer, info *system.Info, narrator system.
 type graph struct {
 	info     *system.Info
 	narrator system.Narrator
+	judge    Judge
 	states   *bfs.Queue
 	text     strings.Builder
 }
@@ -123,18 +132,12 @@ func (g *graph) node(id int, state system.State, status system.Status, isStart b
 
 func (g *graph) violations(state system.State, status system.Status) []string {
 	var found []string
-	for _, claim := range g.info.Properties {
-		violated := claim.Kind == system.NoDeadlock && status&system.Stuck != 0 || claim.Kind == system.NoUnread && status&system.Unread != 0
-		if claim.Kind == system.Invariant || claim.Kind == system.Reachable || claim.Kind == system.FinalStates && status&system.Final != 0 {
-			holds, _, problem := g.narrator.Judge(state, claim.Atom)
-			if problem != nil {
-				found = append(found, "error in "+claim.Name+": "+problem.Message)
-				continue
-			}
-			violated = !holds && claim.Kind != system.Reachable
-		}
-		if violated {
-			found = append(found, "violates "+claim.Name)
+	for id, property := range g.info.Properties {
+		violation, problem := g.judge(g.info, g.narrator, id, state, status)
+		if problem != nil {
+			found = append(found, "error in "+property.Name+": "+problem.Message)
+		} else if violation != nil {
+			found = append(found, "violates "+property.Name)
 		}
 	}
 	return found

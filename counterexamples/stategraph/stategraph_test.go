@@ -9,6 +9,7 @@ import (
 	"github.com/mc/mc/counterexamples/stategraph"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties"
 )
 
 type grid struct{ x, y uint8 }
@@ -35,7 +36,7 @@ func draw(t *testing.T, m *model.Builder[grid], maxStates int) (string, error) {
 			return err
 		}
 		defer narrator.Close()
-		return stategraph.Write(t.Context(), &out, sys.Info(), narrator, maxStates)
+		return stategraph.Write(t.Context(), &out, sys.Info(), narrator, properties.JudgeState, maxStates)
 	})
 	return out.String(), err
 }

@@ -161,21 +161,15 @@ func (w *walk) findings() []counterexamples.Finding {
 		}
 	}
 	state := w.state()
-	for i, claim := range w.info.Properties {
-		switch {
-		case state == nil:
-		case claim.Kind == system.NoDeadlock && w.status&system.Stuck != 0, claim.Kind == system.NoUnread && w.status&system.Unread != 0:
-			fail(counterexamples.Stuck, system.Problem{Property: i})
-		case claim.Kind == system.Invariant, claim.Kind == system.FinalStates && w.status&system.Final != 0:
-			ending := counterexamples.Reaches
-			if claim.Kind == system.FinalStates {
-				ending = counterexamples.Final
-			}
-			if holds, why, problem := w.narrator.Judge(state, claim.Atom); problem != nil {
-				fail(counterexamples.Reaches, *problem)
-			} else if !holds {
-				fail(ending, system.Problem{Property: i, Why: why})
-			}
+	for id, property := range w.info.Properties {
+		if state == nil || property.Kind == system.Reachable { // which no run violates
+			continue
+		}
+		violation, problem := properties.JudgeState(w.info, w.narrator, id, state, w.status)
+		if problem != nil {
+			fail(counterexamples.Reaches, *problem)
+		} else if violation != nil {
+			fail(violation.Ending, system.Problem{Property: id, Why: violation.Reasons})
 		}
 	}
 	return found
