@@ -46,6 +46,7 @@ const (
 	ReceiptClass  ClassKind = "receipt"  // receiving a message
 	RemovalClass  ClassKind = "removal"  // receiving a message without leaving a duplicate
 	DeliveryClass ClassKind = "delivery" // sending a message without losing it
+	DaemonClass   ClassKind = "daemon"   // any step of the synchronous daemon
 	// NamedClass is known only by its description, which is in Values. Checkpoints of
 	// the first release store such classes. No system gives one, so they must be
 	// replaced before they are compared with a system's.
@@ -105,6 +106,8 @@ func (c ClassID) String() string {
 		return "the removal of " + c.describeMessage()
 	case DeliveryClass:
 		return "the delivery of " + c.describeMessage()
+	case DaemonClass:
+		return "the next step of the synchronous daemon"
 	default:
 		return c.Values
 	}

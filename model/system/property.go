@@ -40,25 +40,31 @@ const (
 	CostProperty                      // a figure, perhaps with a comparison
 )
 
-// IsSafety reports whether single states and steps decide a property of this kind, so
-// that the search itself can watch for it and reductions preserve it. A kind that is
-// not listed here gets neither.
-func (k PropertyKind) IsSafety() bool {
-	switch k {
-	case Invariant, StepInvariant, Assertion, Reachable, FinalStates, NoDeadlock, NoUnread:
-		return true
-	default:
-		return false
-	}
+// propertyKinds has a row for each kind. No reduction is applied for a kind that is
+// not marked as safety.
+var propertyKinds = map[PropertyKind]struct {
+	keyword string
+	safety  bool
+}{
+	Invariant:     {"invariant", true},
+	StepInvariant: {"invariant", true},
+	Assertion:     {"assert", true},
+	Reachable:     {"reachable", true},
+	FinalStates:   {"final", true},
+	NoDeadlock:    {"deadlock", true},
+	NoUnread:      {"unread", true},
+	Temporal:      {"temporal", false},
+	AlmostSurely:  {"almost_surely", false},
+	Stabilizes:    {"stabilizes", false},
+	CostProperty:  {"cost", false},
 }
 
+// IsSafety reports whether single states and steps decide a property of this kind, so
+// that the search itself can watch for it and reductions preserve it.
+func (k PropertyKind) IsSafety() bool { return propertyKinds[k].safety }
+
 // String returns the word that declares the kind in a spec.
-func (k PropertyKind) String() string {
-	return [...]string{
-		"invariant", "invariant", "assert", "reachable", "final", "deadlock", "unread",
-		"temporal", "almost_surely", "stabilizes", "cost",
-	}[k]
-}
+func (k PropertyKind) String() string { return propertyKinds[k].keyword }
 
 // An AtomID is an index into Info.Atoms. Claims with the same condition share one.
 type AtomID int

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mc/mc/model/system"
@@ -20,6 +21,9 @@ const (
 type Labeller struct {
 	Processes []string // as in system.Info
 	Fairness  Fairness
+	Daemon    Daemon
+	// Tampering says that byzantine processes can take steps of their own, without end.
+	Tampering bool
 	// What the links may do with a message.
 	Lossy, Duplicating, Unordered bool
 	// Messages asks for Label.Sent and Label.Received.
@@ -32,6 +36,7 @@ func (l *Labeller) Add(label *system.Label, move *system.Move, strong bool) {
 	if move.Kind != system.Starts {
 		label.Movers = append(label.Movers, move.Mover)
 		l.addMoveClasses(label, move, strong)
+		l.addDaemonClass(label, move)
 		l.addLinkClasses(label, move)
 	}
 	if l.Messages {
@@ -60,6 +65,25 @@ func (l *Labeller) addMoveClasses(label *system.Label, move *system.Move, strong
 	default:
 		l.takeIfFair(label, move, process, false)
 		l.takeIfFair(label, move, l.waitingClass(system.ReceiptClass, move.Received), false)
+	}
+}
+
+// addDaemonClass keeps tampering from stalling the synchronous daemon for ever. That
+// daemon has no choice of whom to run, so it goes on under any fairness.
+func (l *Labeller) addDaemonClass(label *system.Label, move *system.Move) {
+	if l.Daemon != Synchronous || !l.Tampering {
+		return
+	}
+	switch move.Kind {
+	case system.Crashes, system.Restarts, system.Misses, system.Tampers:
+		return // these come between the daemon's steps
+	}
+	class := system.Class{ClassID: system.ClassID{Kind: system.DaemonClass}}
+	if !slices.Contains(label.Takes, class) {
+		label.Takes = append(label.Takes, class)
+	}
+	if !move.Optional && !slices.Contains(label.Enables, class) {
+		label.Enables = append(label.Enables, class)
 	}
 }
 

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/internal/step"
+	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/system"
 )
 
 func (p *program) labelOf(s *decodedStep) system.Label {
 	label := system.Label{Cut: s.Label.Cut, Shift: s.Shift}
-	labeller := p.labeller()
 	for i := range s.Moves {
-		labeller.Add(&label, &s.Moves[i], s.strong[i])
+		p.labeller.Add(&label, &s.Moves[i], s.strong[i])
 	}
 	if p.detail.Picks {
 		// Movers choose before any of them draws, and losses, duplicates and crashes come last.
@@ -23,11 +23,14 @@ func (p *program) labelOf(s *decodedStep) system.Label {
 	return label
 }
 
-func (p *program) labeller() step.Labeller {
+func (p *program) newLabeller() step.Labeller {
 	assumed := p.layout.Assumptions
+	tampers := func(e *lower.Event) bool { return e.Mover.Kind == system.Tampers }
 	return step.Labeller{
 		Processes:   p.info.Processes,
 		Fairness:    step.Fairness(assumed.Fairness),
+		Daemon:      step.Daemon(assumed.Daemon),
+		Tampering:   slices.ContainsFunc(p.events, tampers),
 		Lossy:       assumed.Network.Lossy,
 		Duplicating: assumed.Network.Duplicating,
 		Unordered:   assumed.Network.Unordered,

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mc/mc/model/bfs"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/system"
 )
@@ -65,32 +66,25 @@ func (s *specSystem) measure(ctx context.Context) (earlier, marks []int64, err e
 
 // nearStart visits the first states breadth first, and reports whether they are all.
 func (w *worker) nearStart(ctx context.Context) (starts []uint64, whole bool, err error) {
-	words, seen, batches := w.layout.Words, stateSet{}, 0
-	var queue []uint64
+	queue := bfs.NewQueue(w.layout.Words, probeStates)
+	batches := 0
 	visit := func(b *system.Batch) bool {
-		for state := range slices.Chunk(b.Targets, words) {
-			if len(seen) == probeStates {
-				break
-			}
-			added := seen.add(state)
-			if added {
-				queue = append(queue, state...)
-			}
-		}
+		queue.AddTargets(b)
 		batches++
-		return len(seen) < probeStates && batches < probeStates
+		return !queue.Full() && batches < probeStates
 	}
 	err = w.Start(ctx, visit)
-	starts = slices.Clone(queue)
-	for more := len(seen) < probeStates; more && err == nil && len(queue) > 0; {
+	starts = queue.States(0, queue.Len())
+	expanded := 0
+	for more := !queue.Full(); more && err == nil && expanded < queue.Len(); {
 		var b *system.Batch
-		b, err = w.Expand(ctx, queue[:min(len(queue), probeWalks*words)])
+		b, err = w.Expand(ctx, queue.States(expanded, probeWalks))
 		if err == nil {
-			queue = queue[len(b.Ends)*words:]
+			expanded += len(b.Ends)
 			more = visit(b)
 		}
 	}
-	return starts, len(queue) == 0, err
+	return starts, expanded == queue.Len(), err
 }
 
 // walkRandomly takes random walks, a round at a time, until one raises no mark. It

@@ -24,7 +24,8 @@ type program struct {
 	summaries []eventSummary  // by event
 	clash     int             // the event for two movers assigning one location
 
-	labels step.LabelTable // keyed by an edge's notes
+	labeller step.Labeller
+	labels   step.LabelTable // keyed by an edge's notes
 }
 
 // An eventSummary is what the loop over every edge needs of an event.
@@ -49,6 +50,7 @@ func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program
 	p := &program{specSystem: s, detail: detail, clash: len(events)}
 	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
 	p.summaries = summarize(p.events)
+	p.labeller = p.newLabeller()
 	p.module, err = wasm.Compile(ctx, code)
 	if err != nil {
 		return nil, err
