@@ -3,11 +3,15 @@
 package model
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
 
+	"github.com/mc/mc/model/internal/gosystem"
+	"github.com/mc/mc/model/internal/usercode"
 	"github.com/mc/mc/model/system"
 )
 
@@ -18,37 +22,50 @@ import (
 // once. They must depend on nothing but their arguments and values that never
 // change, and only effects may write to the state.
 type Builder[S comparable] struct {
-	info     system.Info
-	kinds    []string // of each process: "Node" for "Node[1]"
-	starts   []*Rule[S]
-	rules    []*Rule[S]
-	anywhere bool
-	messages []string
-	domains  []domain
-	claims[S]
+	declared gosystem.Declarations[S]
 	mistakes []error
+
+	conditions map[*Formula]bool // the results of Condition
+	initial    []*Formula        // the results of Initially
 }
 
 // New begins a model. S may hold booleans, integers, arrays, structs, Queues and
 // BitSets: values whose bytes identify them.
 func New[S comparable](name string) *Builder[S] {
-	return &Builder[S]{info: system.Info{
-		Name:        name,
-		Assumptions: system.Assumptions{Daemon: string(Central), Fairness: string(WeakFairness)},
-	}}
+	b := &Builder[S]{conditions: map[*Formula]bool{}}
+	b.declared.Info.Name = name
+	b.declared.Info.Assumptions = system.Assumptions{Daemon: string(Central), Fairness: string(WeakFairness)}
+	b.declared.StepInvariants = map[int]func(before, after *S) bool{}
+	return b
 }
+
+// System returns the model as declared so far, or all the mistakes in it. It runs
+// the model on a sample of its states, to see how much room the fields need, and
+// returns the context's error if that ends meanwhile.
+func (b *Builder[S]) System(ctx context.Context) (System, error) {
+	return gosystem.New(ctx, &b.declared, errors.Join(b.mistakes...))
+}
+
+// The search is generic, so it is compiled in the package that names the state type. The
+// compiler inlines a function of an internal package there only if it has also done so
+// here. Without this instance, the search of a Go model takes a quarter longer.
+var _ = gosystem.New[struct{ _ [2]int }]
 
 // Param records a value that the model was built for, to be shown in reports.
 func (b *Builder[S]) Param(name string, value int) {
-	if slices.ContainsFunc(b.info.Params, func(other system.Binding) bool { return other.Name == name }) {
+	sameName := func(other system.Binding) bool { return other.Name == name }
+	if slices.ContainsFunc(b.declared.Info.Params, sameName) {
 		b.refuse(caller(), "there is already a parameter %s", name)
 	}
-	b.info.Params = append(b.info.Params, system.Binding{Name: name, Value: system.IntValue(int64(value))})
+	param := system.Binding{Name: name, Value: system.IntValue(int64(value))}
+	b.declared.Info.Params = append(b.declared.Info.Params, param)
 }
 
 // Messages declares kinds of message. In a model that declares any, to Send
 // another kind is a run-time error.
-func (b *Builder[S]) Messages(kinds ...string) { b.messages = append(b.messages, kinds...) }
+func (b *Builder[S]) Messages(kinds ...string) {
+	b.declared.Messages = append(b.declared.Messages, kinds...)
+}
 
 // A Daemon says which processes move in one step.
 type Daemon string
@@ -67,10 +84,10 @@ func (b *Builder[S]) Daemon(daemon Daemon) {
 	if daemon != Central && daemon != Distributed && daemon != Synchronous {
 		b.refuse(caller(), "unknown daemon %q; use Central, Distributed or Synchronous", daemon)
 	}
-	b.info.Assumptions.Daemon = string(daemon)
+	b.declared.Info.Assumptions.Daemon = string(daemon)
 }
 
-// Fairness says which runs count for claims about the long run.
+// Fairness says which runs count for properties about the long run.
 type Fairness string
 
 // The kinds of fairness. Each speaks of every process and every action.
@@ -85,7 +102,7 @@ func (b *Builder[S]) Fairness(fairness Fairness) {
 	if fairness != WeakFairness && fairness != StrongFairness && fairness != NoFairness {
 		b.refuse(caller(), "unknown fairness %q; use WeakFairness, StrongFairness or NoFairness", fairness)
 	}
-	b.info.Assumptions.Fairness = string(fairness)
+	b.declared.Info.Assumptions.Fairness = string(fairness)
 }
 
 // Start adds the start states that setUp makes of the zero S, one for each
@@ -95,16 +112,12 @@ func (b *Builder[S]) Start(setUp func(*S, *Turn)) {
 	if setUp == nil {
 		b.refuse(at, "Start needs a function")
 	}
-	b.starts = append(b.starts, startRule(setUp, at))
-}
-
-func startRule[S comparable](setUp func(*S, *Turn), at system.Position) *Rule[S] {
-	return &Rule[S]{effect: setUp, at: at, mover: system.Mover{Process: system.TopLevel, Action: "init", Kind: system.Starts}}
+	b.declared.Starts = append(b.declared.Starts, gosystem.Start(asEffect(setUp), at))
 }
 
 // StartAnywhere makes each field that has a Domain start from all its values,
 // whatever Start left in it.
-func (b *Builder[S]) StartAnywhere() { b.anywhere = true }
+func (b *Builder[S]) StartAnywhere() { b.declared.StartAnywhere = true }
 
 // A Process owns actions. Fairness, daemons and traces speak of processes.
 type Process[S comparable] struct {
@@ -132,29 +145,18 @@ func (b *Builder[S]) Processes(name string, n int) []Process[S] {
 }
 
 func (b *Builder[S]) process(kind, name string, at system.Position) Process[S] {
-	for _, other := range b.info.Processes {
+	for _, other := range b.declared.Info.Processes {
 		if other == name {
 			b.refuse(at, "there is already a process %s", name)
 		}
 	}
-	b.info.Processes = append(b.info.Processes, name)
-	b.kinds = append(b.kinds, kind)
-	return Process[S]{len(b.kinds) - 1, b}
+	b.declared.Info.Processes = append(b.declared.Info.Processes, name)
+	b.declared.ProcessKinds = append(b.declared.ProcessKinds, kind)
+	return Process[S]{len(b.declared.ProcessKinds) - 1, b}
 }
 
 // A Rule is one instance of an action. Its methods refine it, and return it.
-type Rule[S comparable] struct {
-	guard  func(*S) bool
-	effect func(*S, *Turn)
-	mover  system.Mover
-	args   []system.Binding
-	strong bool
-	at     system.Position
-
-	// Set by System.
-	name   string // such as "Node[0].ask(q: 1)"
-	action int    // an index into Info.Actions
-}
+type Rule[S comparable] struct{ declared gosystem.Rule[S] }
 
 // Action declares an atomic step of the process, enabled where when is true. A
 // nil when is always true, and a nil do changes nothing.
@@ -168,43 +170,43 @@ func (b *Builder[S]) Action(name string, when func(*S) bool, do func(*S, *Turn))
 	return b.rule(system.TopLevel, name, when, do, caller())
 }
 
-func (b *Builder[S]) rule(process int, name string, when func(*S) bool, do func(*S, *Turn), at system.Position) *Rule[S] {
+func (b *Builder[S]) rule(
+	process int, name string, when func(*S) bool, do func(*S, *Turn), at system.Position,
+) *Rule[S] {
 	if when == nil {
 		when = func(*S) bool { return true }
 	}
 	if do == nil {
 		do = func(*S, *Turn) {}
 	}
-	rule := &Rule[S]{guard: when, effect: do, at: at, mover: system.Mover{Process: process, Action: name, Kind: system.Acts}}
-	b.rules = append(b.rules, rule)
+	rule := &Rule[S]{gosystem.Rule[S]{Guard: when, Effect: asEffect(do)}}
+	rule.declared.At = at
+	rule.declared.Mover = system.Mover{Process: process, Action: name, Kind: system.Acts}
+	b.declared.Rules = append(b.declared.Rules, &rule.declared)
 	return rule
 }
 
 // With names a parameter of this instance. Declare an action in a loop, and
 // tell the instances apart by With.
 func (r *Rule[S]) With(name string, value int) *Rule[S] {
-	r.args = append(r.args, system.Binding{Name: name, Value: system.IntValue(int64(value))})
+	r.declared.Args = append(r.declared.Args, system.Binding{Name: name, Value: system.IntValue(int64(value))})
 	return r
 }
 
 // Optional says that the action may never happen, whatever the fairness.
 func (r *Rule[S]) Optional() *Rule[S] {
-	r.mover.Optional = true
+	r.declared.Mover.Optional = true
 	return r
 }
 
 // Strong makes the action strongly fair, whatever the fairness.
 func (r *Rule[S]) Strong() *Rule[S] {
-	r.strong = true
+	r.declared.Strong = true
 	return r
 }
 
 func (b *Builder[S]) refuse(at system.Position, format string, args ...any) {
-	b.mistakes = append(b.mistakes, mistake(at, format, args...))
-}
-
-func mistake(at system.Position, format string, args ...any) error {
-	return fmt.Errorf("%v: %s", at, fmt.Sprintf(format, args...))
+	b.mistakes = append(b.mistakes, usercode.ErrorAt(at, format, args...))
 }
 
 // caller returns where the function that calls it was called.

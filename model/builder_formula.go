@@ -6,11 +6,11 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// Temporal claims that every fair run satisfies a formula over Conditions. Each
+// Temporal declares that every fair run satisfies a formula over Conditions. Each
 // Condition must stand under Always, Eventually, Until, LeadsTo or Initially.
-func (b *Builder[S]) Temporal(name string, formula *system.Formula) {
+func (b *Builder[S]) Temporal(name string, formula *Formula) {
 	at := caller()
-	foreign := func(f *system.Formula) bool {
+	foreign := func(f *Formula) bool {
 		return f == nil || !wellFormed(f) || f.Op == system.Holds && !b.conditions[f]
 	}
 	if formula.Contains(foreign) {
@@ -18,22 +18,25 @@ func (b *Builder[S]) Temporal(name string, formula *system.Formula) {
 		return
 	}
 	b.refuseUntimed(name, formula, at)
-	b.claim(system.Property{Name: name, Kind: system.Temporal, Text: formula.Text, At: at, Atom: system.NoAtom, Formula: formula})
+	b.addProperty(system.Property{
+		Name: name, Kind: system.Temporal, Text: formula.Text, At: at, Atom: system.NoAtom, Formula: formula,
+	})
 }
 
 // Initially is true of a run if f is true at its start. It may not stand under
 // Always, Eventually, Until or LeadsTo.
-func (b *Builder[S]) Initially(f *system.Formula) *system.Formula {
-	initially := &system.Formula{Op: system.And, Atom: system.NoAtom, Args: []*system.Formula{f}, Text: "initially " + f.AsOperand()}
+func (b *Builder[S]) Initially(f *Formula) *Formula {
+	text := "initially " + f.AsOperand()
+	initially := &Formula{Op: system.And, Atom: system.NoAtom, Args: []*Formula{f}, Text: text}
 	b.initial = append(b.initial, initially)
 	return initially
 }
 
-func (b *Builder[S]) isInitial(f *system.Formula) bool { return slices.Contains(b.initial, f) }
+func (b *Builder[S]) isInitial(f *Formula) bool { return slices.Contains(b.initial, f) }
 
 // refuseUntimed refuses the conditions that would be judged only in start states
 // without saying so, and an Initially that would be judged in others too.
-func (b *Builder[S]) refuseUntimed(name string, f *system.Formula, at system.Position) {
+func (b *Builder[S]) refuseUntimed(name string, f *Formula, at system.Position) {
 	switch {
 	case b.isInitial(f):
 	case f.Op == system.Holds:
@@ -50,6 +53,14 @@ func (b *Builder[S]) refuseUntimed(name string, f *system.Formula, at system.Pos
 
 // wellFormed reports whether the operator has as many arguments as it takes.
 func wellFormed(f *Formula) bool {
-	takes, fixed := map[system.FormulaOp]int{system.Holds: 0, system.Terminates: 0, system.Not: 1, system.Always: 1, system.Eventually: 1, system.Until: 2, system.LeadsTo: 2}[f.Op]
-	return fixed && len(f.Args) == takes || f.Op == system.And || f.Op == system.Or
+	switch f.Op {
+	case system.Holds, system.Terminates:
+		return len(f.Args) == 0
+	case system.Not, system.Always, system.Eventually:
+		return len(f.Args) == 1
+	case system.Until, system.LeadsTo:
+		return len(f.Args) == 2
+	default:
+		return f.Op == system.And || f.Op == system.Or
+	}
 }

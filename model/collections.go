@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
+
+	"github.com/mc/mc/model/internal/usercode"
 )
 
 // Room is the array that holds a Queue's items.
@@ -26,7 +28,7 @@ func (q *Queue[T, R]) Len() int { return int(q.length) }
 // is inconclusive: an item is never lost, nor its sender held back.
 func (q *Queue[T, R]) Push(item T) {
 	if int(q.length) == len(q.items) {
-		panic(limit(fmt.Sprintf("a Queue with room for %d is full; give it a longer array", len(q.items))))
+		panic(usercode.Limit(fmt.Sprintf("a Queue with room for %d is full; give it a longer array", len(q.items))))
 	}
 	q.items[q.length] = item
 	q.length++
@@ -71,7 +73,7 @@ type BitSet[T Integer] struct {
 // inconclusive.
 func (s *BitSet[T]) Add(x T) {
 	if uint64(x) > 63 {
-		panic(limit(fmt.Sprintf("a BitSet holds 0 to 63, not %d", x)))
+		panic(usercode.Limit(fmt.Sprintf("a BitSet holds 0 to 63, not %d", x)))
 	}
 	s.members |= 1 << uint64(x)
 }
@@ -89,7 +91,11 @@ func (s *BitSet[T]) Len() int { return bits.OnesCount64(s.members) }
 func (s *BitSet[T]) All() iter.Seq[T] {
 	members := s.members
 	return func(yield func(T) bool) {
-		for rest := members; rest != 0 && yield(T(bits.TrailingZeros64(rest))); rest &= rest - 1 {
+		for rest := members; rest != 0; rest &= rest - 1 {
+			more := yield(T(bits.TrailingZeros64(rest)))
+			if !more {
+				return
+			}
 		}
 	}
 }

@@ -48,7 +48,7 @@ func TestAModelThatEndsItsGoroutineIsAnError(t *testing.T) {
 				if err == nil {
 					_, err = properties.Check(t.Context(), sys, properties.Options{Workers: 2})
 				}
-				wantText(t, fmt.Sprint(err), "go_watch_test.go:", "ended its goroutine", "panic instead")
+				wantText(t, fmt.Sprint(err), "panic_test.go:", "ended its goroutine", "panic instead")
 			})
 		}
 	}

@@ -1,26 +1,30 @@
-package model
+package packing
 
 import (
 	"fmt"
+	"math/bits"
 	"reflect"
 	"slices"
 	"strconv"
 	"unsafe"
 
+	"github.com/mc/mc/model/internal/usercode"
 	"github.com/mc/mc/model/system"
 )
 
 // learnNames asks an integer type's String method for the names of 0 to 255. A
 // name is used only if it stands for one number, so that traces stay exact.
-func (s *shape) learnNames(t reflect.Type) {
-	if _, known := s.names[t]; known || t.Kind() == reflect.Bool || !reflect.PointerTo(t).Implements(reflect.TypeFor[fmt.Stringer]()) {
+func (s *Struct) learnNames(t reflect.Type) {
+	hasNames := t.Kind() != reflect.Bool && reflect.PointerTo(t).Implements(reflect.TypeFor[fmt.Stringer]())
+	if _, known := s.names[t]; known || !hasNames {
 		return
 	}
 	names, uses := make([]string, 256), map[string]int{}
 	for n := range names {
 		number := reflect.New(t)
-		if setNumber(number.Elem(), int64(n)); numberOf(number.Elem()) == int64(n) {
-			attempt(func() { names[n] = number.Interface().(fmt.Stringer).String() })
+		setNumber(number.Elem(), int64(n))
+		if NumberOf(number.Elem()) == int64(n) {
+			usercode.Attempt(func() { names[n] = number.Interface().(fmt.Stringer).String() })
 			uses[names[n]]++
 		}
 	}
@@ -32,7 +36,8 @@ func (s *shape) learnNames(t reflect.Type) {
 	s.names[t] = names
 }
 
-func numberOf(v reflect.Value) int64 {
+// NumberOf returns an integer or a boolean as a number.
+func NumberOf(v reflect.Value) int64 {
 	switch {
 	case v.CanInt():
 		return v.Int()
@@ -59,7 +64,7 @@ func (l *leaf) in(state []byte) reflect.Value {
 	return reflect.NewAt(l.typ, unsafe.Pointer(&state[l.offset])).Elem()
 }
 
-func (s *shape) scalar(t reflect.Type, n int64) system.Value {
+func (s *Struct) scalar(t reflect.Type, n int64) system.Value {
 	if t.Kind() == reflect.Bool {
 		return system.BoolValue(n != 0)
 	}
@@ -72,7 +77,7 @@ func (s *shape) scalar(t reflect.Type, n int64) system.Value {
 func symbol(name string) system.Value { return system.Value{Kind: system.Symbol, Name: name} }
 
 // show decodes a part of a state.
-func (s *shape) show(v reflect.Value) system.Value {
+func (s *Struct) show(v reflect.Value) system.Value {
 	var shown system.Value
 	switch t := v.Type(); {
 	case isQueue(t):
@@ -82,28 +87,31 @@ func (s *shape) show(v reflect.Value) system.Value {
 		}
 	case isSet(t):
 		shown.Kind = system.Set
-		for member := range (&BitSet[int64]{members: v.Field(1).Uint()}).All() {
+		for rest := v.Field(1).Uint(); rest != 0; rest &= rest - 1 {
+			member := int64(bits.TrailingZeros64(rest))
 			shown.Items = append(shown.Items, s.scalar(t.Field(0).Type.Elem(), member))
 		}
 	case t.Kind() == reflect.Array:
 		shown.Kind = system.Array
 		for i := range v.Len() {
-			shown.Keys, shown.Items = append(shown.Keys, system.IntValue(int64(i))), append(shown.Items, s.show(v.Index(i)))
+			shown.Keys = append(shown.Keys, system.IntValue(int64(i)))
+			shown.Items = append(shown.Items, s.show(v.Index(i)))
 		}
 	case t.Kind() == reflect.Struct:
 		shown.Kind = system.Record
 		for _, field := range namedFields(t) {
-			shown.Keys, shown.Items = append(shown.Keys, symbol(field.Name)), append(shown.Items, s.show(v.Field(field.Index[0])))
+			shown.Keys = append(shown.Keys, symbol(field.Name))
+			shown.Items = append(shown.Items, s.show(v.Field(field.Index[0])))
 		}
 	default:
-		return s.scalar(t, numberOf(v))
+		return s.scalar(t, NumberOf(v))
 	}
 	return shown
 }
 
 // restore undoes show on a zero v. Given a value that does not fit, it leaves
 // something that shows differently.
-func (s *shape) restore(v reflect.Value, from system.Value) {
+func (s *Struct) restore(v reflect.Value, from system.Value) {
 	switch t := v.Type(); {
 	case isQueue(t):
 		setNumber(v.Field(0), int64(min(len(from.Items), v.Field(1).Len())))
@@ -128,11 +136,35 @@ func (s *shape) restore(v reflect.Value, from system.Value) {
 	}
 }
 
-func (s *shape) number(t reflect.Type, from system.Value) int64 {
+func (s *Struct) number(t reflect.Type, from system.Value) int64 {
 	if from.Kind == system.Symbol {
 		return int64(slices.Index(s.names[t], from.Name))
 	}
 	return from.Int
+}
+
+// Variables decodes a state, which must be addressable. Fields that are named for
+// processes become those processes' variables.
+func (s *Struct) Variables(state reflect.Value, processes []string) []system.Variable {
+	var variables []system.Variable
+	for _, part := range partsOf(state, processes) {
+		binding := system.Binding{Name: part.name, Value: s.show(part.value)}
+		variables = append(variables, system.Variable{Process: part.process, Binding: binding})
+	}
+	return variables
+}
+
+// SetVariables undoes Variables on a zero state. There must be as many as that returns.
+func (s *Struct) SetVariables(state reflect.Value, processes []string, variables []system.Variable) error {
+	for i, part := range partsOf(state, processes) {
+		given := variables[i]
+		s.restore(part.value, given.Value)
+		fits := s.show(part.value).String() == given.Value.String()
+		if given.Process != part.process || given.Name != part.name || !fits {
+			return fmt.Errorf("%s = %v does not fit the field %s", given.Name, given.Value, part.name)
+		}
+	}
+	return nil
 }
 
 // A part is a piece of a state that traces show as one Variable.

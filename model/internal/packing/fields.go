@@ -1,14 +1,18 @@
-package model
+// Package packing encodes the struct that is the state of a Go model: as bits for the
+// search, and as values for traces. It also holds the fields' declared ranges.
+package packing
 
 import (
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/mc/mc/model/internal/usercode"
 )
 
-// A shape says what each byte of a Go state is.
-type shape struct {
+// A Struct says what each byte of a Go state is.
+type Struct struct {
 	leaves []leaf
 	leafAt []int // for each byte, an index into leaves; -1 for padding and blank fields
 	names  map[reflect.Type][]string
@@ -16,21 +20,23 @@ type shape struct {
 
 // A leaf is one boolean or integer in the state.
 type leaf struct {
-	path   string // such as "Node[1].inbox.items[0]"
-	family string // the path without indices; a family is sized together
-	place  string // the path, or that of the Queue or BitSet around the leaf
-	offset int
-	typ    reflect.Type
+	path     string // such as "Node[1].inbox.items[0]"
+	family   string // the path without indices; a family is sized together
+	location string // the path, or that of the Queue or BitSet around the leaf
+	offset   int
+	typ      reflect.Type
 }
 
-func shapeOf(state reflect.Type) (*shape, error) {
+// Describe takes a state type apart, or says why it cannot be one.
+func Describe(state reflect.Type) (*Struct, error) {
 	if state.Kind() != reflect.Struct || isQueue(state) || isSet(state) {
 		return nil, fmt.Errorf("the state type %v is not a struct of your own; wrap it in one", state)
 	}
 	if state.Size() > maxStateSize {
-		return nil, fmt.Errorf("the state type %v takes %d bytes, and the limit is %d", state, state.Size(), maxStateSize)
+		return nil, fmt.Errorf("the state type %v takes %d bytes, and the limit is %d",
+			state, state.Size(), maxStateSize)
 	}
-	s := &shape{leafAt: make([]int, state.Size()), names: map[reflect.Type][]string{}}
+	s := &Struct{leafAt: make([]int, state.Size()), names: map[reflect.Type][]string{}}
 	for i := range s.leafAt {
 		s.leafAt[i] = -1
 	}
@@ -40,11 +46,11 @@ func shapeOf(state reflect.Type) (*shape, error) {
 const maxStateSize = 1 << 16
 
 // add records the leaves of one part of the state.
-func (s *shape) add(part leaf) error {
+func (s *Struct) add(part leaf) error {
 	switch kind := part.typ.Kind(); {
 	case kind >= reflect.Bool && kind <= reflect.Uint64:
-		if part.place == "" {
-			part.place = part.path
+		if part.location == "" {
+			part.location = part.path
 		}
 		for i := range int(part.typ.Size()) {
 			s.leafAt[part.offset+i] = len(s.leaves)
@@ -56,15 +62,16 @@ func (s *shape) add(part leaf) error {
 		for i := range min(part.typ.Len(), maxStateSize) {
 			item := part
 			item.typ = part.typ.Elem()
-			item.path, item.offset = fmt.Sprintf("%s[%d]", part.path, i), part.offset+i*int(item.typ.Size())
+			item.path = fmt.Sprintf("%s[%d]", part.path, i)
+			item.offset = part.offset + i*int(item.typ.Size())
 			if err := s.add(item); err != nil {
 				return err
 			}
 		}
 		return nil
 	case kind == reflect.Struct:
-		if part.place == "" && (isQueue(part.typ) || isSet(part.typ)) {
-			part.place = part.path
+		if part.location == "" && (isQueue(part.typ) || isSet(part.typ)) {
+			part.location = part.path
 		}
 		if isSet(part.typ) {
 			s.learnNames(part.typ.Field(0).Type.Elem())
@@ -72,11 +79,11 @@ func (s *shape) add(part leaf) error {
 		var refused []error
 		for _, field := range namedFields(part.typ) {
 			refused = append(refused, s.add(leaf{
-				path:   strings.TrimPrefix(part.path+"."+field.Name, "."),
-				family: part.family + "." + field.Name,
-				place:  part.place,
-				offset: part.offset + int(field.Offset),
-				typ:    field.Type,
+				path:     strings.TrimPrefix(part.path+"."+field.Name, "."),
+				family:   part.family + "." + field.Name,
+				location: part.location,
+				offset:   part.offset + int(field.Offset),
+				typ:      field.Type,
 			}))
 		}
 		return errors.Join(refused...)
@@ -97,19 +104,10 @@ func namedFields(t reflect.Type) []reflect.StructField {
 	return fields
 }
 
-var ownPackage = reflect.TypeFor[Turn]().PkgPath()
-
 func isQueue(t reflect.Type) bool {
-	return t.PkgPath() == ownPackage && strings.HasPrefix(t.Name(), "Queue[")
+	return t.PkgPath() == usercode.ModelPackage && strings.HasPrefix(t.Name(), "Queue[")
 }
 
 func isSet(t reflect.Type) bool {
-	return t.PkgPath() == ownPackage && strings.HasPrefix(t.Name(), "BitSet[")
-}
-
-// A cell holds a state so that it can be read as whole words.
-type cell[S comparable] struct {
-	_     [0]uint64
-	state S
-	_     [8]byte
+	return t.PkgPath() == usercode.ModelPackage && strings.HasPrefix(t.Name(), "BitSet[")
 }

@@ -1,13 +1,13 @@
-package model
+package usercode
 
 import (
 	"fmt"
 	"runtime/debug"
 )
 
-// A runner runs work that calls the model's code on a goroutine of its own. Nothing
+// A Runner runs work that calls the model's code on a goroutine of its own. Nothing
 // can stop runtime.Goexit, and a search would wait for ever for a goroutine so ended.
-type runner struct {
+type Runner struct {
 	work chan func() error // nil while there is no goroutine
 	done chan workResult
 }
@@ -17,8 +17,9 @@ type workResult struct {
 	ended bool // the goroutine is gone
 }
 
-// run keeps the goroutine for the next call, since a new one must grow its stack.
-func (r *runner) run(work func() error) error {
+// Run returns the error of the work. It keeps the goroutine for the next call,
+// since a new one must grow its stack.
+func (r *Runner) Run(work func() error) error {
 	if r.work == nil {
 		r.work, r.done = make(chan func() error), make(chan workResult, 1)
 		go serve(r.work, r.done)
@@ -31,7 +32,8 @@ func (r *runner) run(work func() error) error {
 	return result.err
 }
 
-func (r *runner) close() {
+// Close ends the goroutine. The Runner can be used again.
+func (r *Runner) Close() {
 	if r.work != nil {
 		close(r.work)
 		r.work = nil
@@ -44,7 +46,7 @@ func serve(works <-chan func() error, done chan<- workResult) {
 		if cause := recover(); cause != nil {
 			done <- workResult{fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()), true}
 		} else if working {
-			done <- workResult{mistake(panicSite(), "the model ended its goroutine, as t.Fatal, t.Skip and "+
+			done <- workResult{ErrorAt(panicSite(), "the model ended its goroutine, as t.Fatal, t.Skip and "+
 				"runtime.Goexit do; panic instead, which is reported with the run that leads there"), true}
 		}
 	}()
@@ -55,9 +57,9 @@ func serve(works <-chan func() error, done chan<- workResult) {
 	}
 }
 
-// isolate runs one piece of work on a runner.
-func isolate(work func() error) error {
-	var r runner
-	defer r.close()
-	return r.run(work)
+// Isolate runs one piece of work on a Runner.
+func Isolate(work func() error) error {
+	var r Runner
+	defer r.Close()
+	return r.Run(work)
 }
