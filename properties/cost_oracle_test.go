@@ -92,7 +92,8 @@ func (o *oracle) holds(node int, atom system.AtomID) bool {
 func priceOf(moves []system.Move, cost *system.Cost) (price float64) {
 	for _, move := range moves {
 		for _, sent := range move.Sent {
-			if cost.Counter == system.Sent && sent.Fate != system.Unsent && (cost.Only == "" || cost.Only == sent.Message.Name) {
+			if cost.Counter == system.Sent && sent.Fate != system.Unsent &&
+				(cost.Only == "" || cost.Only == sent.Message.Name) {
 				price++
 			}
 		}
@@ -157,7 +158,9 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *system.Cost) (next memo, pr
 		}
 		next.pending = slices.DeleteFunc(pending, func(p int) bool {
 			return !slices.Contains(o.enabled(edge.to), p) ||
-				slices.ContainsFunc(edge.Moves, func(move system.Move) bool { return move.Process == p && runsCode(move) })
+				slices.ContainsFunc(edge.Moves, func(move system.Move) bool {
+					return move.Process == p && runsCode(move)
+				})
 		})
 	case system.Time:
 		old := slices.Clone(m.old)
@@ -200,7 +203,8 @@ func (o *oracle) product(cost *system.Cost) *told {
 		}
 		if cost.Counter == system.Time && !goal && !m.waiting {
 			if ticked, may := o.tick(m); may {
-				if add(ticked, price+1); cost.Aggregate != system.Max {
+				add(ticked, price+1)
+				if cost.Aggregate != system.Max {
 					return edges
 				}
 			}
@@ -235,7 +239,9 @@ func (o *oracle) product(cost *system.Cost) *told {
 }
 
 // play returns what a node's edges are worth, given what each is worth alone.
-func play(edges []toldEdge, depth int, uniform bool, best func(a, b float64) float64) func(worth func(*toldEdge) float64) float64 {
+func play(
+	edges []toldEdge, depth int, uniform bool, best func(a, b float64) float64,
+) func(worth func(*toldEdge) float64) float64 {
 	if len(edges) == 1 {
 		return func(worth func(*toldEdge) float64) float64 { return worth(&edges[0]) }
 	}
@@ -313,7 +319,9 @@ func (g *told) strands() bool {
 	hopeful := make([]bool, len(g.nodes))
 	for range g.nodes {
 		for i, node := range g.nodes {
-			hopeful[i] = node.goal || node.waiting || slices.ContainsFunc(node.edges, func(edge toldEdge) bool { return hopeful[edge.to] })
+			hopeful[i] = node.goal || node.waiting || slices.ContainsFunc(node.edges, func(edge toldEdge) bool {
+				return hopeful[edge.to]
+			})
 		}
 	}
 	return slices.Contains(hopeful, false)

@@ -45,19 +45,21 @@ func randomBoard(random *rand.Rand) *model.Builder[board] {
 				own := []int{square / 3, square % 3}[p]
 				stops[square] = own == 2 && random.IntN(100) >= backwards
 				for i := range 6 {
-					to[square][i/3][i%3], sends[square][i/3][i%3] = uint8(min(2, own+1+random.IntN(2))), uint8(max(0, random.IntN(6)-3))
+					to[square][i/3][i%3] = uint8(min(2, own+1+random.IntN(2)))
+					sends[square][i/3][i%3] = uint8(max(0, random.IntN(6)-3))
 					if random.IntN(100) < backwards {
 						to[square][i/3][i%3] = uint8(random.IntN(3))
 					}
 				}
 			}
-			rule := process.Action(name, func(b *board) bool { return enabled(b) && !stops[b.square()] }, func(b *board, turn *model.Turn) {
-				square, choice, draw := b.square(), turn.Choose("c", choices), turn.Random("d", draws)
-				b.at[p] = to[square][choice][draw]
-				for i := range sends[square][choice][draw] {
-					turn.Send([]string{"Ping", "Pong"}[i], 1-p)
-				}
-			})
+			rule := process.Action(name, func(b *board) bool { return enabled(b) && !stops[b.square()] },
+				func(b *board, turn *model.Turn) {
+					square, choice, draw := b.square(), turn.Choose("c", choices), turn.Random("d", draws)
+					b.at[p] = to[square][choice][draw]
+					for i := range sends[square][choice][draw] {
+						turn.Send([]string{"Ping", "Pong"}[i], 1-p)
+					}
+				})
 			switch random.IntN(8) {
 			case 0:
 				rule.Optional()
@@ -79,7 +81,8 @@ func randomCosts(random *rand.Rand) model.System {
 		}
 	})
 	goal := randomSquares(random, 30)
-	from, until := m.Condition("Q", randomSquares(random, 50)), m.Condition("P", func(b *board) bool { return goal(b) || b.square() == 8 })
+	from := m.Condition("Q", randomSquares(random, 50))
+	until := m.Condition("P", func(b *board) bool { return goal(b) || b.square() == 8 })
 	m.AlmostSurely("surely", until)
 	for aggregate := model.Max; aggregate <= model.MaxMean; aggregate++ {
 		for counter := model.Sent; counter <= model.Rounds; counter++ {
@@ -106,61 +109,67 @@ func built[S comparable](m *model.Builder[S]) model.System {
 	return sys
 }
 
-// compareCosts holds every cost and almost_surely claim against the oracle, and
+// compareCosts holds every cost and almost_surely property against the oracle, and
 // notes what kinds of answer there were.
 func compareCosts(t *testing.T, sys model.System, seen map[string]int) {
 	t.Helper()
 	report := check(t, sys, properties.Options{KeepGoing: true, Witnesses: true})
 	o := tell(t, sys)
-	for _, claim := range sys.Info().Properties {
-		result := report.Result(claim.Name)
-		if claim.Kind == system.AlmostSurely {
-			fails := o.product(&system.Cost{Counter: model.Steps, From: system.NoAtom, Until: claim.Atom}).misses(true)
-			if seen[fmt.Sprint("almost_surely ", fails)]++; result.Verdict == properties.Inconclusive || fails != (result.Verdict == properties.Violated) {
-				t.Errorf("%s is %v (%s), but the oracle says that it fails: %v", claim.Name, result.Verdict, result.Reason, fails)
+	for _, property := range sys.Info().Properties {
+		result := report.Result(property.Name)
+		if property.Kind == system.AlmostSurely {
+			toGoal := &system.Cost{Counter: model.Steps, From: system.NoAtom, Until: property.Atom}
+			fails := o.product(toGoal).misses(true)
+			seen[fmt.Sprint("almost_surely ", fails)]++
+			if result.Verdict == properties.Inconclusive || fails != (result.Verdict == properties.Violated) {
+				t.Errorf("%s is %v (%s), but the oracle says that it fails: %v", property.Name, result.Verdict,
+					result.Reason, fails)
 			}
 		}
-		if claim.Kind != system.CostProperty {
+		if property.Kind != system.CostProperty {
 			continue
 		}
-		if from := claim.Cost.From; from != system.NoAtom && !slices.ContainsFunc(o.nodes, func(n *toldNode) bool { return o.holds(slices.Index(o.nodes, n), from) }) {
+		from := property.Cost.From
+		if from != system.NoAtom &&
+			!slices.ContainsFunc(o.nodes, func(n *toldNode) bool { return o.holds(slices.Index(o.nodes, n), from) }) {
 			if result.Verdict != properties.Violated || result.Cost != nil {
-				t.Errorf("%s counts from nowhere, yet is %v", claim.Name, result.Verdict)
+				t.Errorf("%s counts from nowhere, yet is %v", property.Name, result.Verdict)
 			}
 			continue
 		}
-		want := o.figure(claim.Cost)
+		want := o.figure(property.Cost)
 		if result.Cost == nil {
-			t.Fatalf("%s has no figure (%s), want %v", claim.Name, result.Reason, want)
+			t.Fatalf("%s has no figure (%s), want %v", property.Name, result.Reason, want)
 		}
-		if got := result.Value.Value; got != want && !math.IsNaN(want) && (math.IsInf(want, 1) || math.Abs(got-want) > 1e-9*want) {
-			t.Errorf("%s (%+v) is %v, want %v", claim.Name, *claim.Cost, got, want)
+		got := result.Value.Value
+		if got != want && !math.IsNaN(want) && (math.IsInf(want, 1) || math.Abs(got-want) > 1e-9*want) {
+			t.Errorf("%s (%+v) is %v, want %v", property.Name, *property.Cost, got, want)
 		}
 		if !math.IsNaN(want) {
-			seen[fmt.Sprint(claim.Cost.Aggregate, claim.Cost.Counter, result.Value.Unbounded())]++
+			seen[fmt.Sprint(property.Cost.Aggregate, property.Cost.Counter, result.Value.Unbounded())]++
 		}
-		if claim.Cost.Aggregate <= model.Min || result.Value.Unbounded() {
-			compareRun(t, o, claim, result)
+		if property.Cost.Aggregate <= model.Min || result.Value.Unbounded() {
+			compareRun(t, o, property, result)
 		}
 	}
 }
 
 // compareRun checks that a cost's run attains its figure.
-func compareRun(t *testing.T, o *oracle, claim system.Property, result *properties.Result) {
+func compareRun(t *testing.T, o *oracle, property system.Property, result *properties.Result) {
 	t.Helper()
-	cost, trace := claim.Cost, result.Trace
+	cost, trace := property.Cost, result.Trace
 	if trace == nil {
-		t.Fatalf("%s comes without a run", claim.Name)
+		t.Fatalf("%s comes without a run", property.Name)
 	}
 	run, refusal, err := counterexamples.Replay(t.Context(), o.info, o.narrator, trace)
 	if err != nil || refusal != nil {
-		t.Fatalf("the run of %s does not replay: %v %v", claim.Name, refusal, err)
+		t.Fatalf("the run of %s does not replay: %v %v", property.Name, refusal, err)
 	}
 	node := func(i int) int {
 		return slices.IndexFunc(o.nodes, func(n *toldNode) bool { return slices.Equal(n.state, run.State(i)) })
 	}
 	if cost.From != system.NoAtom && !o.holds(node(trace.CountsFrom), cost.From) {
-		t.Errorf("the run of %s counts from the wrong state", claim.Name)
+		t.Errorf("the run of %s counts from the wrong state", property.Name)
 	}
 	total, m := 0.0, memo{node: node(trace.CountsFrom)}
 	if cost.From == system.NoAtom && cost.Counter == model.Sent {
@@ -169,7 +178,7 @@ func compareRun(t *testing.T, o *oracle, claim system.Property, result *properti
 	for i := trace.CountsFrom; ; i++ {
 		last, goal := i == len(run.Steps), o.holds(m.node, cost.Until)
 		if goal != (last && cost.Until != system.NoAtom && !result.Value.Unbounded()) {
-			t.Errorf("the run of %s is at its goal in state %d: %v", claim.Name, i, goal)
+			t.Errorf("the run of %s is at its goal in state %d: %v", property.Name, i, goal)
 		}
 		if ticked, may := o.tick(m); may && !goal && cost.Counter == system.Time {
 			m, total = ticked, total+1
@@ -182,17 +191,19 @@ func compareRun(t *testing.T, o *oracle, claim system.Property, result *properti
 		total += price
 	}
 	if !result.Value.Unbounded() && total != result.Value.Value {
-		t.Errorf("the run of %s costs %v, not %v", claim.Name, total, result.Value)
+		t.Errorf("the run of %s costs %v, not %v", property.Name, total, result.Value)
 	}
 	if trace.Ending == counterexamples.Reaches && (cost.Until == system.NoAtom || result.Value.Unbounded()) {
-		t.Errorf("the run of %s neither ends nor loops", claim.Name)
+		t.Errorf("the run of %s neither ends nor loops", property.Name)
 	}
 }
 
 func TestCostsAndChanceAgreeWithANaiveOracle(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range uint64(100) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { compareCosts(t, randomCosts(rand.New(rand.NewPCG(seed, 4))), seen) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			compareCosts(t, randomCosts(rand.New(rand.NewPCG(seed, 4))), seen)
+		})
 	}
 	// Four aggregates of four counters, and almost_surely, each with both answers.
 	if len(seen) != 2*(4*4+1) {
@@ -205,7 +216,8 @@ func TestFiguresAndRunsDoNotDependOnWorkers(t *testing.T) {
 		var reports []string
 		for _, workers := range []int{1, 4} {
 			sys := randomCosts(rand.New(rand.NewPCG(seed, 5)))
-			reports = append(reports, asJSON(t, check(t, sys, properties.Options{Workers: workers, KeepGoing: true, Witnesses: true})))
+			options := properties.Options{Workers: workers, KeepGoing: true, Witnesses: true}
+			reports = append(reports, asJSON(t, check(t, sys, options)))
 		}
 		if reports[0] != reports[1] {
 			t.Errorf("seed %d: one worker reports\n%s\nand four\n%s", seed, reports[0], reports[1])

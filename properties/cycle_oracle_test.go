@@ -30,7 +30,9 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 		used := map[[2]int]bool{}
 		for from, node := range g.nodes {
 			tempted := slices.ContainsFunc(node.edges, func(edge toldEdge) bool {
-				return slices.ContainsFunc(edge.Label.Enables, func(class system.Class) bool { return class.Strong && dropped(class) })
+				return slices.ContainsFunc(edge.Label.Enables, func(class system.Class) bool {
+					return class.Strong && dropped(class)
+				})
 			})
 			for i, edge := range node.edges {
 				if !tempted && allowed(from, edge) && !slices.ContainsFunc(edge.Label.Owes, dropped) {
@@ -106,7 +108,8 @@ func (g *told) isFair(nodes map[int]bool, used map[[2]int]bool) bool {
 					enabledIn[class.String()] = map[int]bool{}
 				}
 				enabledIn[class.String()][node] = true
-				due[class.String()] = due[class.String()] || class.Strong || len(enabledIn[class.String()]) == len(nodes)
+				due[class.String()] = due[class.String()] || class.Strong ||
+					len(enabledIn[class.String()]) == len(nodes)
 			}
 			if used[[2]int{node, i}] {
 				for _, class := range edge.Label.Takes {

@@ -79,7 +79,8 @@ func TestEpochsGiveTheVerdictsOfIntegers(t *testing.T) {
 			if riseOf(got.Trace) != 0 {
 				kind = "drifts"
 			}
-			if class := neglectedWithIntegers(t, compile(t, spec+"type Time = int", lang.Setting{}), got.Trace); class != "" {
+			class := neglectedWithIntegers(t, compile(t, spec+"type Time = int", lang.Setting{}), got.Trace)
+			if class != "" {
 				t.Fatalf("seed %d: the loop neglects %s:\n%s", seed, class, spec)
 			}
 		}
@@ -288,7 +289,9 @@ func (p undatedProgram) Labels() []system.Label {
 	}
 	labels := slices.Clone(p.Program.Labels())
 	for i, l := range labels {
-		labels[i] = system.Label{Movers: l.Movers, Enables: strip(l.Enables), Takes: strip(l.Takes), Owes: strip(l.Owes)}
+		labels[i] = system.Label{
+			Movers: l.Movers, Enables: strip(l.Enables), Takes: strip(l.Takes), Owes: strip(l.Owes),
+		}
 	}
 	return labels
 }

@@ -12,10 +12,10 @@ import (
 
 // An explicit system is a graph given state by state, with any labels at all.
 type explicit struct {
-	starts []uint64
-	state  func(uint64) vertex
-	labels []system.Label
-	claims []system.Property
+	starts   []uint64
+	state    func(uint64) vertex
+	labels   []system.Label
+	declared []system.Property
 	// represent, if set, is the system's symmetry, and ample its partial order:
 	// the edges to follow from a state.
 	represent func(uint64) uint64
@@ -39,7 +39,7 @@ const atomCount = 3
 
 func (e *explicit) Info() *system.Info {
 	e.once.Do(func() {
-		e.info = system.Info{Name: "explicit", StateBytes: 8, Properties: e.claims, Processes: []string{"P"}}
+		e.info = system.Info{Name: "explicit", StateBytes: 8, Properties: e.declared, Processes: []string{"P"}}
 		for i := range atomCount {
 			e.info.Atoms = append(e.info.Atoms, system.Atom{Text: string(rune('a' + i))})
 		}
@@ -89,7 +89,9 @@ func (e *explicit) Steps(_ context.Context, state system.State) ([]system.Step, 
 	var steps []system.Step
 	for _, a := range v.arcs {
 		label := e.labels[a.label]
-		steps = append(steps, system.Step{Moves: []system.Move{{Mover: label.Movers[0]}}, Target: system.State{a.to}, Label: label})
+		steps = append(steps, system.Step{
+			Moves: []system.Move{{Mover: label.Movers[0]}}, Target: system.State{a.to}, Label: label,
+		})
 	}
 	return steps, e.status(v), nil
 }
@@ -136,7 +138,10 @@ func (x *expander) Represent(state system.State) error {
 }
 
 func (x *expander) Start(_ context.Context, yield func(*system.Batch) bool) error {
-	b := &system.Batch{Ends: []uint32{uint32(len(x.starts))}, Status: []system.Status{0}, Atoms: []uint64{0}, Targets: slices.Clone(x.starts)}
+	b := &system.Batch{
+		Ends: []uint32{uint32(len(x.starts))}, Status: []system.Status{0}, Atoms: []uint64{0},
+		Targets: slices.Clone(x.starts),
+	}
 	if x.view.Labels {
 		b.Labels = slices.Repeat([]system.LabelID{system.LabelID(len(x.labels))}, len(x.starts))
 	}
@@ -146,7 +151,9 @@ func (x *expander) Start(_ context.Context, yield func(*system.Batch) bool) erro
 
 func (x *expander) Expand(_ context.Context, states []uint64) (*system.Batch, error) {
 	b := &x.batch
-	*b = system.Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0]}
+	*b = system.Batch{
+		Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0],
+	}
 	for _, state := range states {
 		v := x.state(state)
 		b.Status, b.Atoms = append(b.Status, x.status(v)), append(b.Atoms, v.atoms)
@@ -171,10 +178,11 @@ func (x *expander) Expand(_ context.Context, states []uint64) (*system.Batch, er
 	return b, nil
 }
 
-// action returns the label of a step that enables and takes the classes.
 func actionClass(name string) system.ClassID {
 	return system.ClassID{Kind: system.ActionClass, Action: name}
 }
+
+// action returns the label of a step that enables and takes the classes.
 
 func action(name string, classes ...system.Class) system.Label {
 	return system.Label{Movers: []system.Mover{{Action: name, Kind: system.Acts}}, Enables: classes, Takes: classes}

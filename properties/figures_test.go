@@ -65,7 +65,8 @@ func TestDijkstrasRingRecoversInThePublishedSteps(t *testing.T) {
 	text := exampleText(t, "dijkstra-k-state")
 	for n := 4; n <= 7; n++ {
 		worst := (3*n*n-5*n)/2 - 1
-		s := wantFigures(t, text, lang.Setting{Params: sized(n)}, map[string]any{"recovery": worst}).Result("one_privilege").Stabilization
+		s := wantFigures(t, text, lang.Setting{Params: sized(n)},
+			map[string]any{"recovery": worst}).Result("one_privilege").Stabilization
 		if s.Legitimate != int64(n+(n-1)*n*(n-1)) || int(s.Worst.Value) != worst {
 			t.Errorf("N=%d: %+v", n, s)
 		}
@@ -73,7 +74,8 @@ func TestDijkstrasRingRecoversInThePublishedSteps(t *testing.T) {
 	for n := 3; n <= 5; n++ {
 		for daemon, converges := range map[string]bool{"central": true, "distributed": false, "synchronous": false} {
 			sys := compileAll(t, text, lang.Setting{Params: append(sized(n), "K="+fmt.Sprint(n-1)), Daemon: daemon})[0]
-			if s := check(t, sys, properties.Options{}).Result("one_privilege").Stabilization; s.Convergence != verdictOf(converges) || s.Closure != properties.Holds {
+			s := check(t, sys, properties.Options{}).Result("one_privilege").Stabilization
+			if s.Convergence != verdictOf(converges) || s.Closure != properties.Holds {
 				t.Errorf("N=%d, K=N-1, %s: %+v", n, daemon, s)
 			}
 		}
@@ -81,7 +83,8 @@ func TestDijkstrasRingRecoversInThePublishedSteps(t *testing.T) {
 }
 
 func TestDijkstrasRingRecoversInTheKnownMovesAndRounds(t *testing.T) {
-	text := exampleText(t, "dijkstra-k-state") + "cost in_moves: max(moves until legitimate())\ncost in_rounds: max(rounds until legitimate())\n"
+	text := exampleText(t, "dijkstra-k-state") + "cost in_moves: max(moves until legitimate())\n" +
+		"cost in_rounds: max(rounds until legitimate())\n"
 	for n := 4; n <= 5; n++ {
 		steps, rounds := (3*n*n-5*n)/2-1, 2*n-3
 		for daemon, want := range map[string]map[string]any{
@@ -102,7 +105,9 @@ func TestHermansRingRecoversInThePublishedMeanSteps(t *testing.T) {
 	rigged := strings.Replace(exampleText(t, "herman-ring"), "random side", "choose side", 1)
 	sys := compileAll(t, rigged, lang.Setting{Params: sized(3)})[0]
 	report := check(t, sys, properties.Options{})
-	if settles := report.Result("settles"); settles.Verdict != properties.Violated || !replay(t, sys, settles.Trace).Violates || !report.Result("recovery").Value.Unbounded() {
+	settles := report.Result("settles")
+	if settles.Verdict != properties.Violated || !replay(t, sys, settles.Trace).Violates ||
+		!report.Result("recovery").Value.Unbounded() {
 		t.Errorf("with coins that the scheduler picks: %s", asJSON(t, report))
 	}
 }
@@ -135,7 +140,9 @@ cost took: max(time)
 		harmonic.Add(harmonic, big.NewRat(1, int64(n)))
 		mean := new(big.Rat).Mul(harmonic, big.NewRat(int64(n), 1)).RatString()
 		for _, network := range []string{"fifo", "unordered"} {
-			wantFigures(t, all, lang.Setting{Params: sized(n), Network: network}, map[string]any{"worst": n * (n + 1) / 2, "best": 2*n - 1, "average": mean, "took": n})
+			wantFigures(t, all, lang.Setting{Params: sized(n), Network: network}, map[string]any{
+				"worst": n * (n + 1) / 2, "best": 2*n - 1, "average": mean, "took": n,
+			})
 		}
 		wantFigures(t, some, lang.Setting{Params: sized(n)}, map[string]any{"took": 2*n - 1})
 	}
@@ -143,23 +150,36 @@ cost took: max(time)
 
 func TestDijkstraScholtenSignalsEachMessageOnce(t *testing.T) {
 	for _, sys := range compileAll(t, exampleText(t, "dijkstra-scholten"), lang.Setting{Params: sized(3)}) {
-		if result := check(t, sys, properties.Options{Only: []string{"signals"}}).Result("signals"); result.Verdict != properties.Holds || result.Value.Value != 3 {
+		result := check(t, sys, properties.Options{Only: []string{"signals"}}).Result("signals")
+		if result.Verdict != properties.Holds || result.Value.Value != 3 {
 			t.Errorf("on %s: %+v", sys.Info().Assumptions.Topology, result)
 		}
 	}
 }
 
 func TestTheSchedulerPicksAStartBeforeInitDraws(t *testing.T) {
-	const rest = "\n action count when n > 0 { n -= 1 } }\nfinal ends: true\ncost worst: max_mean(steps)\ncost usual: mean(steps)\n"
+	const rest = "\n action count when n > 0 { n -= 1 } }\nfinal ends: true\ncost worst: max_mean(steps)\n" +
+		"cost usual: mean(steps)\n"
 	for _, test := range []struct{ text, faults, worst, usual string }{
-		{"process P[2] { var guess: bool = any; var n: 0..1 = 0\n init { random coin in bool; n = if guess == coin then 1 else 0 }", "", "1", "1"},
+		{
+			"process P[2] { var guess: bool = any; var n: 0..1 = 0\n" +
+				" init { random coin in bool; n = if guess == coin then 1 else 0 }", "", "1", "1",
+		},
 		{"process P[2] { var n: 0..1 = 0\n init { random coin in 0..1; n = coin }", "dead=1", "1", "2/3"},
 		// A later init knows what an earlier one drew.
-		{"var most: 0..1 = 0\ninit { random coin in 0..1; most = coin }\nprocess P { var n: 0..1 = 0\n init { choose c in 0..most; n = c }", "", "1/2", "1/4"},
+		{
+			"var most: 0..1 = 0\ninit { random coin in 0..1; most = coin }\nprocess P { var n: 0..1 = 0\n" +
+				" init { choose c in 0..most; n = c }", "", "1/2", "1/4",
+		},
 		// Start states are equally likely, however many ways lead to them.
-		{"process P { var n: 0..2 = 0\n init { choose a in 0..1; choose b in 0..a; choose c in 0..a; n = a + b }", "", "2", "1"},
+		{
+			"process P { var n: 0..2 = 0\n init { choose a in 0..1; choose b in 0..a; choose c in 0..a; n = a + b }",
+			"", "2", "1",
+		},
 	} {
-		wantFigures(t, test.text+rest, lang.Setting{Faults: test.faults}, map[string]any{"worst": test.worst, "usual": test.usual})
+		wantFigures(t, test.text+rest, lang.Setting{Faults: test.faults}, map[string]any{
+			"worst": test.worst, "usual": test.usual,
+		})
 	}
 }
 
@@ -182,9 +202,11 @@ cost worst: max_mean(steps)
 }
 
 func TestAConfigurationOutsideABoundIsNotJudged(t *testing.T) {
-	text := "process P { var x: 0..5 = any\n action down when x > 0 && x < 5 { x -= 1 } }\nstabilizes settles: P.x == 0\nbound small: P.x < "
+	text := "process P { var x: 0..5 = any\n action down when x > 0 && x < 5 { x -= 1 } }\n" +
+		"stabilizes settles: P.x == 0\nbound small: P.x < "
 	for most, want := range map[string]properties.Verdict{"5": properties.Inconclusive, "6": properties.Violated} {
-		if got := check(t, compileAll(t, text+most, lang.Setting{})[0], properties.Options{}).Result("settles"); got.Verdict != want {
+		got := check(t, compileAll(t, text+most, lang.Setting{})[0], properties.Options{}).Result("settles")
+		if got.Verdict != want {
 			t.Errorf("below %s: %+v", most, got)
 		}
 	}
@@ -194,12 +216,14 @@ func TestAConfigurationOutsideABoundIsNotJudged(t *testing.T) {
 func randomProtocol(random *rand.Rand) string {
 	one := func(texts ...string) string { return texts[random.IntN(len(texts))] }
 	clock, advance := "0..1", "clock = 1 - clock"
-	network := one("fifo", "unordered", "fifo", "unordered", "fifo, lossy", "fifo, duplicating", "unordered, duplicating")
+	network := one("fifo", "unordered", "fifo", "unordered", "fifo, lossy", "fifo, duplicating",
+		"unordered, duplicating")
 	if random.IntN(3) == 0 {
 		clock, advance = "epoch", "clock = clock + 1"
 	}
 	pass := func() string {
-		return "if fuel > 0 { fuel -= 1; " + one("", advance+"; ") + one("", "", "random r in 0..1; mode = r; ", "choose c in 0..1; mode = c; ") +
+		return "if fuel > 0 { fuel -= 1; " + one("", advance+"; ") + one("", "", "random r in 0..1; mode = r; ",
+			"choose c in 0..1; mode = c; ") +
 			"send " + one("A", "A", "B") + "(clock) to " + one("1 - self", "1 - self", "1 - self", "self") + " }"
 	}
 	guard := func() string { return one("", "", "", " when mode == 0", " when mode == 1") }
@@ -220,11 +244,14 @@ process P[2] {
 }
 temporal ends: terminates
 almost_surely spent: eventually P[1].fuel == 0
-`, network, one("none", "none", "none", "crash=1", "recover=1"), one("central", "central", "distributed"), one("weak", "none"), clock,
-		one("", "", "optional ", "timeout "), pass(), guard(), pass(), one("mode = 0", "mode = 1", "if fuel > 0 { fuel -= 1; send A(clock) to 1 - self }"), guard(), pass())
+`, network, one("none", "none", "none", "crash=1", "recover=1"),
+		one("central", "central", "distributed"), one("weak", "none"), clock,
+		one("", "", "optional ", "timeout "), pass(), guard(), pass(),
+		one("mode = 0", "mode = 1", "if fuel > 0 { fuel -= 1; send A(clock) to 1 - self }"), guard(), pass())
 	for _, aggregate := range []string{"max", "min", "mean", "max_mean"} {
 		for i, counter := range []string{"time", "rounds", one("sent", "sent(A)", "steps", "steps(start)", "moves")} {
-			text += fmt.Sprintf("cost %s%d: %[1]s(%[3]s%s%s)\n", aggregate, i, counter, one("", "", " from P[0].fuel == 1"), one("", "", " until P[1].fuel == 0"))
+			text += fmt.Sprintf("cost %s%d: %[1]s(%[3]s%s%s)\n", aggregate, i, counter,
+				one("", "", " from P[0].fuel == 1"), one("", "", " until P[1].fuel == 0"))
 		}
 	}
 	return text
@@ -234,7 +261,10 @@ func TestCostsOfRandomProtocolsAgreeWithANaiveOracle(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range uint64(25) {
 		text := randomProtocol(rand.New(rand.NewPCG(seed, 7)))
-		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { compareCosts(t, compileAll(t, text, lang.Setting{})[0], seen) }) {
+		passed := t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			compareCosts(t, compileAll(t, text, lang.Setting{})[0], seen)
+		})
+		if !passed {
 			t.Fatal(text)
 		}
 	}

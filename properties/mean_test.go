@@ -64,7 +64,8 @@ func TestAGeometricCostIsItsPriceOverItsExitChance(t *testing.T) {
 
 func TestAnInfiniteMeanShowsTheSchedulerThatPaysForEver(t *testing.T) {
 	m := retries(struct{ sends, odds int }{1, 10})
-	m.Action("stall", func(s *walker) bool { return s.at == 0 }, func(_ *walker, turn *model.Turn) { turn.Send("Ping", 0) })
+	m.Action("stall", func(s *walker) bool { return s.at == 0 },
+		func(_ *walker, turn *model.Turn) { turn.Send("Ping", 0) })
 	report := check(t, built(m), properties.Options{})
 	wantMean(t, report.Result("mean"), big.NewRat(20, 1))
 	worst := report.Result("worst")
@@ -77,7 +78,9 @@ func TestMeansOfVeryLongRunsKeepTheirBound(t *testing.T) {
 	// A fair walk from the middle of 2n steps takes n*n of them to reach an end.
 	const n = 2000
 	m := model.New[walker]("walk")
-	m.Action("walk", func(s *walker) bool { return -n < s.at && s.at < n }, func(s *walker, turn *model.Turn) { s.at += int32(2*turn.Random("side", 2) - 1) })
+	m.Action("walk", func(s *walker) bool { return -n < s.at && s.at < n }, func(s *walker, turn *model.Turn) {
+		s.at += int32(2*turn.Random("side", 2) - 1)
+	})
 	m.Action("rest", func(s *walker) bool { return s.at == 7 }, nil)
 	m.Cost("steps", model.MaxMean, model.Steps).Only("walk")
 	m.AlmostSurely("ends", m.Condition("end", func(s *walker) bool { return s.at == n || s.at == -n }))
@@ -89,9 +92,12 @@ func TestMeansOfVeryLongRunsKeepTheirBound(t *testing.T) {
 
 	// Forty heads in a row take 2^41 - 2 tosses.
 	m = model.New[walker]("streak")
-	m.Action("toss", func(s *walker) bool { return s.at < 40 }, func(s *walker, turn *model.Turn) { s.at = (s.at + 1) * int32(turn.Random("head", 2)) })
+	m.Action("toss", func(s *walker) bool { return s.at < 40 }, func(s *walker, turn *model.Turn) {
+		s.at = (s.at + 1) * int32(turn.Random("head", 2))
+	})
 	m.Cost("tosses", model.Mean, model.Steps)
-	wantMean(t, check(t, built(m), properties.Options{Only: []string{"tosses"}}).Result("tosses"), big.NewRat(1<<41-2, 1))
+	wantMean(t, check(t, built(m), properties.Options{Only: []string{"tosses"}}).Result("tosses"),
+		big.NewRat(1<<41-2, 1))
 }
 
 func TestTheSchedulerPicksAmongStartsBeforeTheyDraw(t *testing.T) {
@@ -130,7 +136,8 @@ func TestComparisonsOfFigures(t *testing.T) {
 			if result.Verdict == properties.Holds {
 				holding += operator + " "
 			}
-			if result.Trace != nil && replay(t, system, result.Trace).Violates != (result.Verdict == properties.Violated) {
+			if result.Trace != nil &&
+				replay(t, system, result.Trace).Violates != (result.Verdict == properties.Violated) {
 				t.Errorf("%+v: the replay of %s has another verdict", test, operator)
 			}
 		}

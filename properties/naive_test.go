@@ -7,7 +7,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// naive decides temporal claims by brute force, with none of the checker's code.
+// naive decides temporal properties by brute force, with none of the checker's code.
 // A point is a state with a guess of which temporal subformulas are true there
 // (Lichtenstein and Pnueli). Fairness is met by trying every set of classes as
 // those that the run gives up taking.
@@ -76,7 +76,8 @@ func (n *naive) links() []link {
 		for guess := range 1 << len(n.untils) {
 			consistent := true
 			for i, u := range n.untils {
-				consistent = consistent && n.truth(u, from) == (n.truth(u.Args[1], from) || n.truth(u.Args[0], from) && guess>>i&1 == 1)
+				consistent = consistent &&
+					n.truth(u, from) == (n.truth(u.Args[1], from) || n.truth(u.Args[0], from) && guess>>i&1 == 1)
 			}
 			for _, a := range n.stateOf(from).arcs {
 				if label := n.system.labels[a.label]; consistent && !label.Cut {
@@ -105,7 +106,9 @@ func (n *naive) closure(links []link) []big.Int {
 }
 
 func (n *naive) enabled(point int, class system.Class) bool {
-	return slices.ContainsFunc(n.stateOf(point).arcs, func(a arc) bool { return slices.Contains(n.system.labels[a.label].Enables, class) })
+	return slices.ContainsFunc(n.stateOf(point).arcs, func(a arc) bool {
+		return slices.Contains(n.system.labels[a.label].Enables, class)
+	})
 }
 
 // tails marks the points where a run can end, or go round a fair cycle, with every guess right.
@@ -114,14 +117,17 @@ func (n *naive) tails(links []link) []bool {
 	if !n.forever {
 		for point := range tails {
 			tails[point] = n.system.status(n.stateOf(point))&system.Final != 0 &&
-				!slices.ContainsFunc(n.untils, func(u *system.Formula) bool { return n.truth(u, point) != n.truth(u.Args[1], point) })
+				!slices.ContainsFunc(n.untils, func(u *system.Formula) bool {
+					return n.truth(u, point) != n.truth(u.Args[1], point)
+				})
 		}
 		return tails
 	}
 	for givenUp := range 1 << len(n.classes) {
 		allowed := slices.DeleteFunc(slices.Clone(links), func(l link) bool {
 			for i, class := range n.classes {
-				if givenUp>>i&1 == 1 && (slices.Contains(l.label.Owes, class) || class.Strong && n.enabled(l.from, class)) {
+				if givenUp>>i&1 == 1 &&
+					(slices.Contains(l.label.Owes, class) || class.Strong && n.enabled(l.from, class)) {
 					return true
 				}
 			}
@@ -133,7 +139,9 @@ func (n *naive) tails(links []link) []bool {
 				continue
 			}
 			some := func(test func(link) bool) bool {
-				return slices.ContainsFunc(allowed, func(l link) bool { return reach[point].Bit(l.from) == 1 && reach[l.to].Bit(point) == 1 && test(l) })
+				return slices.ContainsFunc(allowed, func(l link) bool {
+					return reach[point].Bit(l.from) == 1 && reach[l.to].Bit(point) == 1 && test(l)
+				})
 			}
 			good := true
 			for i, class := range n.classes {

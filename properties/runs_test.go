@@ -51,8 +51,10 @@ func TestAReasonReadsAllThatLeadsToIt(t *testing.T) {
 			t.Errorf("%s: got %+v", condition, trace.Reasons)
 		}
 	}
-	const mail = "message M(n: int)\nprocess P { action go { send M(1) to self } }\ninvariant p: forall M(n) in network: n == 0"
-	if trace := counterexample(t, mail, properties.Options{}); trace.Reasons[0].Reads != nil || trace.Steps[0].Bystander {
+	const mail = "message M(n: int)\nprocess P { action go { send M(1) to self } }\n" +
+		"invariant p: forall M(n) in network: n == 0"
+	trace := counterexample(t, mail, properties.Options{})
+	if trace.Reasons[0].Reads != nil || trace.Steps[0].Bystander {
 		t.Errorf("the network: got %+v", trace.Reasons)
 	}
 }
@@ -61,7 +63,8 @@ func TestAVerdictDoesNotDependOnItsExplanation(t *testing.T) {
 	const prelude = "var need: 1..10 = 6\naction shrink when need > 5 { need -= 1 }\n"
 	const pairs = "a, b in subsets(0..9)"
 	for condition, want := range map[string]string{
-		"forall " + pairs + ": len(a) < need || len(b) < need || a & b != {}": "[{a {0, 1, 2, 3, 4}} {b {5, 6, 7, 8, 9}}]",
+		"forall " + pairs + ": len(a) < need || len(b) < need || a & b != {}": "" +
+			"[{a {0, 1, 2, 3, 4}} {b {5, 6, 7, 8, 9}}]",
 		// Here no part can be singled out in time, so the reason is the whole.
 		"count(" + pairs + ": len(a) == need && a == b) < 250": "< 250 [] []",
 	} {
@@ -71,7 +74,8 @@ func TestAVerdictDoesNotDependOnItsExplanation(t *testing.T) {
 		}
 	}
 	failing := prelude + "invariant p: forall " + pairs + ": 1 / (len(a) + len(b) - 15 - need) < 2"
-	result := check(t, compile(t, failing, lang.Setting{}), properties.Options{Only: []string{"p"}}).Result(properties.ErrorProperty)
+	result := check(t, compile(t, failing, lang.Setting{}),
+		properties.Options{Only: []string{"p"}}).Result(properties.ErrorProperty)
 	if result == nil || len(result.Trace.Steps) != 1 || !strings.Contains(result.Reason, "zero") {
 		t.Errorf("an error deep in a large condition: got %+v", result)
 	}
@@ -89,7 +93,8 @@ func TestReasonsShowEpochsAsIntegersWouldBe(t *testing.T) {
 		invariant p: forall M(at) in network: old(exists M(was) in network: was >= at) || at == old(P.a)`,
 	} {
 		got := reasonsOf(counterexample(t, spec, properties.Options{}))
-		if want := reasonsOf(counterexample(t, strings.ReplaceAll(spec, "epoch", "int"), properties.Options{})); got != want || got == "" {
+		want := reasonsOf(counterexample(t, strings.ReplaceAll(spec, "epoch", "int"), properties.Options{}))
+		if got != want || got == "" {
 			t.Errorf("%s:\ngot  %s\nwant %s", spec, got, want)
 		}
 	}
@@ -98,7 +103,8 @@ func TestReasonsShowEpochsAsIntegersWouldBe(t *testing.T) {
 func TestARunTooLongForMemoryIsPrintedAsEver(t *testing.T) {
 	const steps = 40_000
 	const ring = `message Tick(at: epoch)
-		process P { var clock: epoch = 7; init { send Tick(clock) to self }; on Tick(at) { n += 1; clock = at + 1; send Tick(clock) to self } }
+		process P { var clock: epoch = 7; init { send Tick(clock) to self }
+			on Tick(at) { n += 1; clock = at + 1; send Tick(clock) to self } }
 		var n: 0..%d = 0
 		invariant p: old(n) + 1 < %[1]d`
 	text := func(trace *counterexamples.Trace) string {
@@ -109,8 +115,10 @@ func TestARunTooLongForMemoryIsPrintedAsEver(t *testing.T) {
 		return out.String()
 	}
 	spec := fmt.Sprintf(ring, steps)
-	whole, ends := counterexample(t, spec, properties.Options{}), counterexample(t, spec, properties.Options{Memory: 32 << 20})
-	if len(whole.Steps) != steps || ends.Omitted.Steps != steps-counterexamples.EndSteps || !strings.Contains(ends.Omitted.Why, "memory") {
+	whole := counterexample(t, spec, properties.Options{})
+	ends := counterexample(t, spec, properties.Options{Memory: 32 << 20})
+	if len(whole.Steps) != steps || ends.Omitted.Steps != steps-counterexamples.EndSteps ||
+		!strings.Contains(ends.Omitted.Why, "memory") {
 		t.Errorf("%d steps in whole, and %+v omitted", len(whole.Steps), ends.Omitted)
 	}
 	if got, want := text(ends), text(whole); got != want || text(whole.End("time ran out")) != want {

@@ -16,7 +16,12 @@ import (
 // switches has n switches that turn on once each, in any order. Atom a is true
 // unless all of mask are on, and b once all are.
 func switches(n int, mask uint64) *explicit {
-	e := &explicit{starts: []uint64{0}, claims: []system.Property{{Name: "safe", Kind: system.Invariant}, {Name: "all_on", Kind: system.Reachable, Atom: 1}}}
+	e := &explicit{
+		starts: []uint64{0},
+		declared: []system.Property{
+			{Name: "safe", Kind: system.Invariant}, {Name: "all_on", Kind: system.Reachable, Atom: 1},
+		},
+	}
 	for i := range n {
 		e.labels = append(e.labels, action("switch"+string(rune('A'+i))))
 	}
@@ -49,11 +54,14 @@ func inOneOrder(e *explicit) *explicit {
 
 func TestTheFirstViolationLeavesTheRestOpenUnlessToldToKeepGoing(t *testing.T) {
 	e := switches(6, 0b11)
-	e.claims = append(e.claims, system.Property{Name: "ends_on", Kind: system.FinalStates, Atom: 1}, temporal("ends", apply(system.Terminates)))
+	e.declared = append(e.declared, system.Property{Name: "ends_on", Kind: system.FinalStates, Atom: 1},
+		temporal("ends", apply(system.Terminates)))
 	for _, only := range [][]string{nil, {"safe", "all_on", "ends_on"}} {
-		for keepGoing, want := range map[bool]properties.Verdict{false: properties.Inconclusive, true: properties.Holds} {
+		table := map[bool]properties.Verdict{false: properties.Inconclusive, true: properties.Holds}
+		for keepGoing, want := range table {
 			report := check(t, e, properties.Options{Only: only, KeepGoing: keepGoing})
-			if report.Verdict != properties.Violated || len(report.Result("safe").Trace.Steps) != 2 || (report.States == 1<<6) != keepGoing {
+			if report.Verdict != properties.Violated || len(report.Result("safe").Trace.Steps) != 2 ||
+				(report.States == 1<<6) != keepGoing {
 				t.Errorf("keep going %v: %s", keepGoing, asJSON(t, report))
 			}
 			for _, result := range report.Results[1:] {
@@ -67,10 +75,11 @@ func TestTheFirstViolationLeavesTheRestOpenUnlessToldToKeepGoing(t *testing.T) {
 
 func TestAPassHasFullCountsWhateverIsSelected(t *testing.T) {
 	e := switches(8, 1)
-	e.claims[0].Kind = system.Reachable // true at the start
+	e.declared[0].Kind = system.Reachable // true at the start
 	for _, only := range []string{"safe", "unread", "error"} {
 		report := check(t, e, properties.Options{Only: []string{only}})
-		if report.Verdict != properties.Holds || report.States != 1<<8 || report.Transitions != 8<<7 || report.Depth != 8 {
+		if report.Verdict != properties.Holds || report.States != 1<<8 || report.Transitions != 8<<7 ||
+			report.Depth != 8 {
 			t.Errorf("only %s: %s", only, asJSON(t, report))
 		}
 	}
@@ -81,7 +90,8 @@ func TestUnusableInputIsAnError(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), `the closest is "all_on"`) {
 		t.Errorf("an unknown name gave %v", err)
 	}
-	if _, err := properties.Check(t.Context(), switches(2, 1), properties.Options{Only: []string{"deadlock"}}); err == nil {
+	_, err = properties.Check(t.Context(), switches(2, 1), properties.Options{Only: []string{"deadlock"}})
+	if err == nil {
 		t.Error("asking for a deadlock check that is off gave no error")
 	}
 	empty := ring(2, temporal("ends", apply(system.Terminates)))
@@ -101,11 +111,15 @@ func TestACutShortSearchNeitherPassesNorFails(t *testing.T) {
 	cancel()
 	late, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
 	defer cancel()
-	for stop, ctx := range map[properties.Stop]context.Context{properties.Interrupted: cancelled, properties.OutOfTime: late, properties.OutOfMemory: t.Context()} {
+	table := map[properties.Stop]context.Context{
+		properties.Interrupted: cancelled, properties.OutOfTime: late, properties.OutOfMemory: t.Context(),
+	}
+	for stop, ctx := range table {
 		for _, only := range [][]string{nil, {"deadlock", "last"}, {"error"}} {
 			e := switches(40, 1<<40)
-			e.claims = append(e.claims, system.Property{Name: "deadlock", Kind: system.NoDeadlock},
-				system.Property{Name: "last", Kind: system.FinalStates, Atom: 1}, temporal("ends", apply(system.Terminates)))
+			e.declared = append(e.declared, system.Property{Name: "deadlock", Kind: system.NoDeadlock},
+				system.Property{Name: "last", Kind: system.FinalStates, Atom: 1},
+				temporal("ends", apply(system.Terminates)))
 			report, err := properties.Check(ctx, e, properties.Options{Only: only, Memory: 4 << 20})
 			if err != nil || report.Verdict != properties.Inconclusive || report.Stopped != stop {
 				t.Fatalf("%s, only %v: %+v, %v", stop, only, report, err)
@@ -131,16 +145,20 @@ func TestAViolationKeepsItsTraceWhenTheSearchIsInterrupted(t *testing.T) {
 		return state(s)
 	}
 	report, err := properties.Check(ctx, e, properties.Options{KeepGoing: true})
-	if err != nil || report.Stopped != properties.Interrupted || report.Verdict != properties.Violated || len(report.Result("safe").Trace.Steps) != 2 {
+	if err != nil || report.Stopped != properties.Interrupted || report.Verdict != properties.Violated ||
+		len(report.Result("safe").Trace.Steps) != 2 {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }
 
 func TestSafetyIsDecidedWhenOnlyTheEdgesDoNotFit(t *testing.T) {
 	const size = 1 << 14
-	e := ring(size, system.Property{Name: "deadlock", Kind: system.NoDeadlock}, temporal("ends", apply(system.Terminates)))
+	e := ring(size, system.Property{Name: "deadlock", Kind: system.NoDeadlock},
+		temporal("ends", apply(system.Terminates)))
 	e.state = func(s uint64) vertex {
-		return vertex{arcs: append(slices.Repeat([]arc{{to: s}}, 400), arc{to: 2 * s % size}, arc{to: (2*s + 1) % size})}
+		return vertex{
+			arcs: append(slices.Repeat([]arc{{to: s}}, 400), arc{to: 2 * s % size}, arc{to: (2*s + 1) % size}),
+		}
 	}
 	report := check(t, e, properties.Options{Memory: 24 << 20, Workers: 1})
 	if report.Result("deadlock").Verdict != properties.Holds || report.States != size ||
@@ -158,7 +176,8 @@ func TestTracesUnderSymmetryAreReal(t *testing.T) {
 		t.Fatalf("got %s", asJSON(t, report))
 	}
 	for _, result := range report.Results {
-		if replayed := replay(t, e, result.Trace); !replayed.Runs || replayed.Step != 5 || replayed.Violates != (result.Name == "safe") {
+		replayed := replay(t, e, result.Trace)
+		if !replayed.Runs || replayed.Step != 5 || replayed.Violates != (result.Name == "safe") {
 			t.Errorf("%s: %+v", result.Name, replayed)
 		}
 	}
@@ -170,7 +189,8 @@ func TestTracesUnderPartialOrderAreShortestOrSayThatTheyMayNotBe(t *testing.T) {
 			e := inOneOrder(switches(n, 0b1111111<<(n-7)))
 			trace := check(t, e, properties.Options{KeepGoing: keepGoing}).Result("safe").Trace
 			if len(trace.Steps) != 7 || trace.MaybeNotShortest != capped || !replay(t, e, trace).Violates {
-				t.Errorf("%d switches, keep going %v: %d steps, maybe not shortest %v", n, keepGoing, len(trace.Steps), trace.MaybeNotShortest)
+				t.Errorf("%d switches, keep going %v: %d steps, maybe not shortest %v", n, keepGoing, len(trace.Steps),
+					trace.MaybeNotShortest)
 			}
 		}
 	}
@@ -185,8 +205,10 @@ func TestPartialOrderStopsAtTheSameViolation(t *testing.T) {
 		v.atoms |= (^s >> 7 & 1) << 2
 		return v
 	}
-	e.claims = append(e.claims, system.Property{Name: "last_off", Kind: system.Invariant, Atom: 2})
-	if got, want := asJSON(t, check(t, e, properties.Options{})), asJSON(t, check(t, e, properties.Options{NoOrder: true})); got != want {
+	e.declared = append(e.declared, system.Property{Name: "last_off", Kind: system.Invariant, Atom: 2})
+	got := asJSON(t, check(t, e, properties.Options{}))
+	want := asJSON(t, check(t, e, properties.Options{NoOrder: true}))
+	if got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
@@ -211,7 +233,8 @@ func TestSimulationDependsOnItsSeedAlone(t *testing.T) {
 		if got, want := asJSON(t, simulate(t, e, options)), asJSON(t, report); got != want {
 			t.Errorf("seed %d:\n got %s\nwant %s", seed, got, want)
 		}
-		if runs[report.Simulation.Runs] = true; !replay(t, e, report.Result("safe").Trace).Violates {
+		runs[report.Simulation.Runs] = true
+		if !replay(t, e, report.Result("safe").Trace).Violates {
 			t.Errorf("seed %d: the trace does not violate", seed)
 		}
 	}
@@ -229,7 +252,7 @@ func TestSimulationShrinksWhatItFinds(t *testing.T) {
 
 func TestSimulationNeverPassesAndNeverFailsLiveness(t *testing.T) {
 	e := switches(5, 1<<5)
-	e.claims = append(e.claims, temporal("settles", apply(system.Eventually, apply(system.Always, atom(1)))))
+	e.declared = append(e.declared, temporal("settles", apply(system.Eventually, apply(system.Always, atom(1)))))
 	report := simulate(t, e, properties.SimulateOptions{Runs: 100, Steps: 3})
 	if report.Verdict != properties.Inconclusive || report.Simulation.Runs != 100 || report.Simulation.Steps != 300 {
 		t.Errorf("got %s", asJSON(t, report))
@@ -268,7 +291,8 @@ func TestAViolationOutlastsAWideningThatIsCutShort(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if trace := report.Result("safe").Trace; trace == nil || len(trace.Steps) != steps || trace.MaybeNotShortest != interrupted {
+		trace := report.Result("safe").Trace
+		if trace == nil || len(trace.Steps) != steps || trace.MaybeNotShortest != interrupted {
 			t.Errorf("interrupted %v: %s", interrupted, asJSON(t, report))
 		}
 	}

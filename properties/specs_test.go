@@ -184,10 +184,20 @@ var verdictCases = []struct{ name, spec, also string }{
 		invariant no_rising: x > old(x)
 		reachable no_three: x == 3
 		final no_end: true`, ""},
-	{"a lossy link may lose the only copy", "network fifo, lossy\n" + pingOnce + "temporal no_heard: eventually R.heard", ""},
-	{"a lossy link does not lose every copy", "network fifo, lossy\nfairness none\n" + pingUntilHeard + "temporal yes_heard: eventually R.heard", ""},
-	{"a duplicating link lets go in the end", "network fifo, duplicating\n" + pingOnce + "temporal yes_ends: terminates", ""},
-	{"a crash is never forced, and may be for ever", "faults crash=1\n" + pingOnce + `temporal no_heard: eventually R.heard
+	{
+		"a lossy link may lose the only copy",
+		"network fifo, lossy\n" + pingOnce + "temporal no_heard: eventually R.heard", "",
+	},
+	{
+		"a lossy link does not lose every copy",
+		"network fifo, lossy\nfairness none\n" + pingUntilHeard + "temporal yes_heard: eventually R.heard", "",
+	},
+	{
+		"a duplicating link lets go in the end",
+		"network fifo, duplicating\n" + pingOnce + "temporal yes_ends: terminates", "",
+	},
+	{"a crash is never forced, and may be for ever",
+		"faults crash=1\n" + pingOnce + `temporal no_heard: eventually R.heard
 		temporal no_crash: eventually (faulty(S) || faulty(R))
 		temporal yes_either: eventually (R.heard || faulty(S) || faulty(R))`, ""},
 	{"a restart comes without fairness", `faults recover=1
@@ -237,7 +247,8 @@ func TestVerdictsThatCheckersHaveGotWrong(t *testing.T) {
 					t.Errorf("%s should be %s, got %+v", name, verdict, got)
 				}
 			}
-			if failure := report.Result(properties.ErrorProperty); len(want) == 0 || failure != nil && want[failure.Name] == "" {
+			failure := report.Result(properties.ErrorProperty)
+			if len(want) == 0 || failure != nil && want[failure.Name] == "" {
 				t.Errorf("got %s", asJSON(t, report))
 			}
 		})
@@ -256,7 +267,11 @@ func TestEveryKindOfViolationShowsInEveryMode(t *testing.T) {
 		temporal live: forall p in P: always eventually p.x == 0
 		temporal nested: forall p in P: p.x == 0 until p.x == 2`, lang.Setting{})
 	for _, name := range []string{"asserted", "state", "step", "witness", "end", "live", "nested"} {
-		for _, options := range []properties.Options{{}, {Workers: 1, NoOrder: true}, {Workers: 8, NoSymmetry: true}, {KeepGoing: true, NoOrder: true, NoSymmetry: true}} {
+		table := []properties.Options{
+			{}, {Workers: 1, NoOrder: true}, {Workers: 8, NoSymmetry: true},
+			{KeepGoing: true, NoOrder: true, NoSymmetry: true},
+		}
+		for _, options := range table {
 			options.Only = []string{name}
 			if report := check(t, sys, options); report.Verdict != properties.Violated {
 				t.Errorf("%+v: %s", options, asJSON(t, report))
@@ -283,7 +298,8 @@ func TestALassoSaysWhoWaitsForWhat(t *testing.T) {
 		temporal served: forall p in P: p.state == 1 leadsto p.state == 2`, lang.Setting{})
 	result := check(t, sys, properties.Options{}).Result("served")
 	const want = "“p.state == 1” holds in state 1, but “p.state == 2” never holds from then on"
-	if !strings.HasPrefix(result.Reason, "for p = ") || !strings.HasSuffix(result.Reason, "2, "+want) && !strings.HasSuffix(result.Reason, "[2], "+want) {
+	if !strings.HasPrefix(result.Reason, "for p = ") ||
+		!strings.HasSuffix(result.Reason, "2, "+want) && !strings.HasSuffix(result.Reason, "[2], "+want) {
 		t.Errorf("the reason is %q", result.Reason)
 	}
 	// Fairness makes the loop take both of the others once round.
@@ -328,7 +344,8 @@ func TestActionsThatTheParametersSwitchOffAreToldApart(t *testing.T) {
 		"extra=true":  {"Node.third"},
 	} {
 		report := check(t, compile(t, spec, lang.Setting{Params: []string{param}}), properties.Options{})
-		if got := slices.Sorted(slices.Values(report.SwitchedOff)); !slices.Equal(got, want) || len(report.NeverFired) != 7 {
+		got := slices.Sorted(slices.Values(report.SwitchedOff))
+		if !slices.Equal(got, want) || len(report.NeverFired) != 7 {
 			t.Errorf("%s: %q are switched off, of %q; want %q, of 7", param, got, report.NeverFired, want)
 		}
 	}
@@ -354,16 +371,17 @@ func TestTheExamplesHaveTheTemporalVerdictsThatTheyState(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, claim := range sys.Info().Properties {
+			for _, property := range sys.Info().Properties {
 				want := properties.Holds
-				if slices.Contains(test.Fails, claim.Name) {
+				if slices.Contains(test.Fails, property.Name) {
 					want = properties.Violated
-				} else if len(test.Fails)+len(test.Holds) > 0 && !slices.Contains(test.Holds, claim.Name) {
+				} else if len(test.Fails)+len(test.Holds) > 0 && !slices.Contains(test.Holds, property.Name) {
 					continue
 				}
-				if claim.Kind == system.Temporal {
-					if tally[want]++; checkAndReplay(t, sys, []string{claim.Name}).Verdict != want {
-						t.Errorf("%s, %q: %s should be %v", path, test.Name, claim.Name, want)
+				if property.Kind == system.Temporal {
+					tally[want]++
+					if checkAndReplay(t, sys, []string{property.Name}).Verdict != want {
+						t.Errorf("%s, %q: %s should be %v", path, test.Name, property.Name, want)
 					}
 				}
 			}

@@ -50,11 +50,13 @@ func (o *oracle) stabilization(legitimate system.AtomID) properties.Stabilizatio
 			continue
 		}
 		want.Histogram = append(want.Histogram, make([]int64, max(0, int(steps)+1-len(want.Histogram)))...)
-		if want.Histogram[int(steps)]++; steps == 0 {
+		want.Histogram[int(steps)]++
+		if steps == 0 {
 			want.Legitimate++
 		}
 	}
-	want.Convergence = verdictOf(!o.product(&system.Cost{Counter: model.Steps, From: system.NoAtom, Until: legitimate}).misses(false))
+	recovery := &system.Cost{Counter: model.Steps, From: system.NoAtom, Until: legitimate}
+	want.Convergence = verdictOf(!o.product(recovery).misses(false))
 	return want
 }
 
@@ -77,10 +79,13 @@ func TestStabilizationAgreesWithANaiveOracle(t *testing.T) {
 			want := tell(t, everywhere).stabilization(everywhere.Info().Properties[0].Atom)
 			result := check(t, sys, properties.Options{}).Result("stable")
 			got := *result.Stabilization
-			if worst := got.Worst; worst.Unbounded() != (want.Unbounded > 0) || want.Unbounded == 0 && int(worst.Value) != len(want.Histogram)-1 {
+			worst := got.Worst
+			if worst.Unbounded() != (want.Unbounded > 0) ||
+				want.Unbounded == 0 && int(worst.Value) != len(want.Histogram)-1 {
 				t.Errorf("the worst case is %v, want that of %+v", worst, want)
 			}
-			if got.Worst, got.Inputs = nil, nil; !reflect.DeepEqual(got, want) || result.Verdict != want.Closure.And(want.Convergence) {
+			got.Worst, got.Inputs = nil, nil
+			if !reflect.DeepEqual(got, want) || result.Verdict != want.Closure.And(want.Convergence) {
 				t.Fatalf("%v with %+v, want %+v", result.Verdict, got, want)
 			}
 			if result.Verdict == properties.Violated && !replay(t, sys, result.Trace).Violates {
@@ -107,7 +112,9 @@ func TestOnePassOverTheTokenRingIsTheSameOnAnyWorkers(t *testing.T) {
 	for _, k := range []int{4, 6} {
 		alone := asJSON(t, check(t, tokenRing(t, 6, k, model.Central), properties.Options{Workers: 1, Witnesses: true}))
 		for _, workers := range []int{2, 8} {
-			if got := asJSON(t, check(t, tokenRing(t, 6, k, model.Central), properties.Options{Workers: workers, Witnesses: true})); got != alone {
+			got := asJSON(t, check(t, tokenRing(t, 6, k, model.Central),
+				properties.Options{Workers: workers, Witnesses: true}))
+			if got != alone {
 				t.Errorf("K=%d: %d workers report\n%s\nand one\n%s", k, workers, got, alone)
 			}
 		}
@@ -133,11 +140,13 @@ func TestAWorstCaseIsExactAtAndPastTheWidthOfACell(t *testing.T) {
 		// Counting up makes the search descend the whole chain at once.
 		m := model.New[countdown]("up")
 		model.Domain(m, func(s *countdown) *uint32 { return &s.left }, 0, most)
-		m.Action("count", func(s *countdown) bool { return s.left < most }, func(s *countdown, _ *model.Turn) { s.left++ })
+		m.Action("count", func(s *countdown) bool { return s.left < most },
+			func(s *countdown, _ *model.Turn) { s.left++ })
 		m.Stabilizes("stable", m.Condition("done", func(s *countdown) bool { return s.left == most }))
 		m.StartAnywhere()
 		result := check(t, built(m), properties.Options{}).Result("stable")
-		if want := slices.Repeat([]int64{1}, int(most)+1); result.Verdict != properties.Holds || !slices.Equal(result.Stabilization.Histogram, want) {
+		want := slices.Repeat([]int64{1}, int(most)+1)
+		if result.Verdict != properties.Holds || !slices.Equal(result.Stabilization.Histogram, want) {
 			t.Errorf("a chain of %d steps is %v with worst case %v", most, result.Verdict, result.Stabilization.Worst)
 		}
 	}
@@ -150,7 +159,8 @@ func TestALongCycleOfConfigurationsIsFound(t *testing.T) {
 		}
 	}))
 	result := check(t, sys, properties.Options{}).Result("stable")
-	if s := result.Stabilization; s.Convergence != properties.Violated || s.Unbounded != 4901 || len(result.Trace.Steps) != 3001 {
+	s := result.Stabilization
+	if s.Convergence != properties.Violated || s.Unbounded != 4901 || len(result.Trace.Steps) != 3001 {
 		t.Errorf("got %+v and %q", s, result.Reason)
 	}
 }
@@ -203,7 +213,8 @@ func TestStabilizationThatWasNotFullyExploredDoesNotHold(t *testing.T) {
 			"an error":     failed,
 			"an interrupt": interrupted,
 		} {
-			if result := report.Result("stable"); result.Verdict != properties.Inconclusive || result.Reason == "" || report.Verdict == properties.Holds {
+			result := report.Result("stable")
+			if result.Verdict != properties.Inconclusive || result.Reason == "" || report.Verdict == properties.Holds {
 				t.Errorf("after %s: %+v", name, result)
 			}
 		}
@@ -225,8 +236,10 @@ func TestSafetySharesThePassOnlyWhereItHolds(t *testing.T) {
 		m.StepInvariant("step", func(_, after *countdown) bool { return !broken || after.left != 30 })
 		m.Action("never", func(*countdown) bool { return false }, nil)
 		report := check(t, built(m), properties.Options{KeepGoing: true})
-		if report.Result("state").Verdict != verdictOf(!broken) || report.Result("step").Verdict != verdictOf(!broken) ||
-			report.Result("stable").Verdict != properties.Holds || report.States != 101 || report.Transitions != 100 || len(report.NeverFired) != 1 {
+		if report.Result("state").Verdict != verdictOf(!broken) ||
+			report.Result("step").Verdict != verdictOf(!broken) ||
+			report.Result("stable").Verdict != properties.Holds || report.States != 101 || report.Transitions != 100 ||
+			len(report.NeverFired) != 1 {
 			t.Errorf("broken = %v: %s", broken, asJSON(t, report))
 		}
 	}

@@ -35,9 +35,11 @@ func TestAnAnalysisCanBeStoppedAtAnyLookAtItsContext(t *testing.T) {
 	}{
 		"a direct search":  {apply(system.LeadsTo, atom(0), atom(1)), properties.Holds},
 		"a fair component": {apply(system.Eventually, atom(2)), properties.Violated},
-		"an automaton":     {apply(system.Always, apply(system.Until, apply(system.Not, atom(2)), atom(1))), properties.Holds},
+		"an automaton": {
+			apply(system.Always, apply(system.Until, apply(system.Not, atom(2)), atom(1))), properties.Holds,
+		},
 	} {
-		sys, stops := ring(size, temporal("claim", c.formula)), 0
+		sys, stops := ring(size, temporal("property", c.formula)), 0
 		for looks := int64(1); ; looks += 1 + looks/2 {
 			ctx := &fuse{}
 			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
@@ -53,7 +55,7 @@ func TestAnAnalysisCanBeStoppedAtAnyLookAtItsContext(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s, look %d: %v", name, looks, err)
 			}
-			got := report.Result("claim")
+			got := report.Result("property")
 			if got.Verdict == c.want && !got.Vacuous {
 				break
 			}
@@ -74,7 +76,8 @@ func TestAnAutomatonKeepsToTheMemoryLimit(t *testing.T) {
 	// The graph has 1,024 states, and fits many times over.
 	sys := compile(t, `process P[10] { var x = false; action flip { x = !x } }
 		temporal small: forall p in P: always eventually p.x
-		temporal large: exists p, q in P: always (p.x -> (q.x until (p.x until !q.x)) || eventually always q.x)`, lang.Setting{})
+		temporal large: exists p, q in P: always (p.x -> (q.x until (p.x until !q.x)) || eventually always q.x)`,
+		lang.Setting{})
 	report := check(t, sys, properties.Options{Workers: 1, Memory: 16 << 20})
 	if report.Result("small").Verdict != properties.Holds ||
 		report.Result("large").Verdict != properties.Inconclusive ||

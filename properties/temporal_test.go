@@ -57,7 +57,8 @@ func randomSystem(random *rand.Rand, fairness string) naive {
 	optional.Movers[0].Optional = true
 	e.labels = []system.Label{action("free"), optional}
 	for i := range 3 {
-		class := system.Class{ClassID: actionClass(fmt.Sprint("class", i)), Strong: fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0}
+		strong := fairness == "strong" || fairness == "mixed" && random.IntN(2) == 0
+		class := system.Class{ClassID: actionClass(fmt.Sprint("class", i)), Strong: strong}
 		if fairness == "none" {
 			break
 		}
@@ -65,7 +66,8 @@ func randomSystem(random *rand.Rand, fairness string) naive {
 		other := n.classes[random.IntN(len(n.classes))]
 		waits, owes := action("waits"+class.Action, class), action("owes"+class.Action, other)
 		waits.Takes, owes.Owes = nil, []system.Class{class}
-		e.labels = append(e.labels, action(class.Action, class), action(class.Action, class), action("both"+class.Action, class, other), waits, owes)
+		e.labels = append(e.labels, action(class.Action, class), action(class.Action, class),
+			action("both"+class.Action, class, other), waits, owes)
 	}
 	if random.IntN(4) == 0 {
 		cut := e.labels[random.IntN(len(e.labels))]
@@ -132,30 +134,41 @@ func TestTemporalVerdictsAgreeWithANaiveChecker(t *testing.T) {
 				untils := 4
 				f := randomFormula(random, 1+random.IntN(4), &untils)
 				// The first three need no automaton, and their stems are exactly the shortest.
-				exact := []*system.Formula{apply(system.LeadsTo, atom(0), atom(1)), apply(system.Eventually, atom(2)), apply(system.Terminates)}
+				exact := []*system.Formula{
+					apply(system.LeadsTo, atom(0), atom(1)), apply(system.Eventually, atom(2)),
+					apply(system.Terminates),
+				}
 				// These systems may have states without a fair run. The wrapper keeps a
 				// bare "always a" from being judged by a finite run.
-				n.system.claims = []system.Property{temporal("exact", exact[seed%3]), temporal("f", apply(system.And, f)), temporal("not_f", apply(system.Not, f))}
+				n.system.declared = []system.Property{
+					temporal("exact", exact[seed%3]), temporal("f", apply(system.And, f)),
+					temporal("not_f", apply(system.Not, f)),
+				}
 				report := check(t, n.system, properties.Options{Workers: 1, Memory: 1 << 30})
 				for j, result := range report.Results {
-					want, shortest := properties.Violated, n.shortestStem(n.system.claims[j].Formula, n.system.starts)
+					want, shortest := properties.Violated, n.shortestStem(n.system.declared[j].Formula, n.system.starts)
 					if shortest < 0 {
-						if want = properties.Holds; n.hidesRuns(n.system.claims[j].Formula) {
+						want = properties.Holds
+						if n.hidesRuns(n.system.declared[j].Formula) {
 							want = properties.Inconclusive
 						}
 					}
-					if tally[want]++; result.Verdict != want {
-						t.Fatalf("seed %d: %s is %v (%s), want %v", seed, result.Name, result.Verdict, result.Reason, want)
+					tally[want]++
+					if result.Verdict != want {
+						t.Fatalf("seed %d: %s is %v (%s), want %v", seed, result.Name, result.Verdict, result.Reason,
+							want)
 					}
 					if want != properties.Violated {
 						continue
 					}
 					if got := stem(result.Trace); got < shortest || j == 0 && got != shortest {
-						t.Fatalf("seed %d: %s has a stem of %d steps, and the shortest has %d", seed, result.Name, got, shortest)
+						t.Fatalf("seed %d: %s has a stem of %d steps, and the shortest has %d", seed, result.Name, got,
+							shortest)
 					}
 				}
 			}
-			if tally[properties.Holds] < 500 || tally[properties.Violated] < 500 || tally[properties.Inconclusive] == 0 {
+			if tally[properties.Holds] < 500 || tally[properties.Violated] < 500 ||
+				tally[properties.Inconclusive] == 0 {
 				t.Errorf("the cases are one-sided: %v", tally)
 			}
 		})
@@ -168,15 +181,16 @@ func TestLassosDependOnNeitherWorkersNorLabelOrder(t *testing.T) {
 		e := randomSystem(random, "mixed").system
 		for i := range 3 {
 			untils := 5
-			e.claims = append(e.claims, temporal(fmt.Sprint("f", i), randomFormula(random, 3, &untils)))
+			e.declared = append(e.declared, temporal(fmt.Sprint("f", i), randomFormula(random, 3, &untils)))
 		}
-		mirrored := &explicit{starts: e.starts, claims: e.claims, labels: slices.Clone(e.labels), state: func(s uint64) vertex {
-			v := vertex{atoms: e.state(s).atoms}
-			for _, a := range e.state(s).arcs {
-				v.arcs = append(v.arcs, arc{a.to, len(e.labels) - 1 - a.label})
-			}
-			return v
-		}}
+		mirrored := &explicit{starts: e.starts, declared: e.declared, labels: slices.Clone(e.labels),
+			state: func(s uint64) vertex {
+				v := vertex{atoms: e.state(s).atoms}
+				for _, a := range e.state(s).arcs {
+					v.arcs = append(v.arcs, arc{a.to, len(e.labels) - 1 - a.label})
+				}
+				return v
+			}}
 		slices.Reverse(mirrored.labels)
 		want := asJSON(t, check(t, e, properties.Options{Workers: 1}))
 		if got := asJSON(t, check(t, mirrored, properties.Options{Workers: 8})); got != want {
@@ -186,8 +200,10 @@ func TestLassosDependOnNeitherWorkersNorLabelOrder(t *testing.T) {
 }
 
 // ring is one cycle, with atom a in its first state and b in its last.
-func ring(size uint64, claims ...system.Property) *explicit {
-	return &explicit{starts: []uint64{0}, claims: claims, labels: []system.Label{action("step", system.Class{ClassID: actionClass("step")})},
+func ring(size uint64, declared ...system.Property) *explicit {
+	return &explicit{starts: []uint64{0}, declared: declared, labels: []system.Label{
+		action("step", system.Class{ClassID: actionClass("step")}),
+	},
 		state: func(s uint64) vertex {
 			v := vertex{arcs: []arc{{to: (s + 1) % size}}}
 			if s == 0 {
@@ -216,21 +232,24 @@ func TestALongCycleOverflowsNoStack(t *testing.T) {
 func TestAnEndedContextProvesNoFormula(t *testing.T) {
 	for _, phase := range []string{"checking holds", "checking nested"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		e := ring(10, temporal("holds", apply(system.Eventually, atom(1))), temporal("nested", apply(system.Until, apply(system.Not, atom(2)), atom(1))))
+		e := ring(10, temporal("holds", apply(system.Eventually, atom(1))),
+			temporal("nested", apply(system.Until, apply(system.Not, atom(2)), atom(1))))
 		report, err := properties.Check(ctx, e, properties.Options{Progress: func(p properties.Progress) {
 			if p.Phase == phase {
 				cancel()
 			}
 		}})
 		cancel()
-		if err != nil || report.Stopped != properties.Interrupted || report.Verdict != properties.Inconclusive || report.Result("nested").Verdict != properties.Inconclusive {
+		if err != nil || report.Stopped != properties.Interrupted || report.Verdict != properties.Inconclusive ||
+			report.Result("nested").Verdict != properties.Inconclusive {
 			t.Errorf("cancelled while %s: %+v, %v", phase, report, err)
 		}
 	}
 }
 
 func TestALassoNearTheStartIsFoundInAnEndlessGraph(t *testing.T) {
-	e := ring(0, temporal("leaves", apply(system.Eventually, atom(1))), temporal("starts", apply(system.Eventually, atom(0))),
+	e := ring(0, temporal("leaves", apply(system.Eventually, atom(1))),
+		temporal("starts", apply(system.Eventually, atom(0))),
 		temporal("rests", apply(system.Always, apply(system.Eventually, atom(0)))))
 	e.labels = append(e.labels, action("idle"))
 	// An endless tree, in which only state 5 has a fair cycle.
@@ -242,9 +261,13 @@ func TestALassoNearTheStartIsFoundInAnEndlessGraph(t *testing.T) {
 		return v
 	}
 	report := check(t, e, properties.Options{Memory: 24 << 20, Workers: 1})
-	for name, want := range map[string]properties.Verdict{"leaves": properties.Violated, "starts": properties.Inconclusive, "rests": properties.Violated} {
+	table := map[string]properties.Verdict{
+		"leaves": properties.Violated, "starts": properties.Inconclusive, "rests": properties.Violated,
+	}
+	for name, want := range table {
 		result := report.Result(name)
-		if result.Verdict != want || want == properties.Violated && (result.Trace.Loop != 2 || !replay(t, e, result.Trace).Violates) {
+		if result.Verdict != want ||
+			want == properties.Violated && (result.Trace.Loop != 2 || !replay(t, e, result.Trace).Violates) {
 			t.Errorf("got %+v", result)
 		}
 	}

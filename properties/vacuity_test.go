@@ -132,7 +132,7 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 		}
 		first, second := "p != q && "+test("q"), test("p")
 		// Each is true, and as a whole hides the second test from the reduction.
-		claim := []string{
+		property := []string{
 			fmt.Sprintf("%s -> (%s -> p.x + p.y < 6)", first, second),
 			fmt.Sprintf("%s && %s -> p.x + p.y < 6", first, second),
 			fmt.Sprintf("%s && %s -> true", first, second),
@@ -143,18 +143,18 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 				action up when x < 2 { x += 1 }
 				action over when x == %d && y < 2 { y += 1 }
 			}
-			invariant claim: forall p, q in P: %s
+			invariant property: forall p, q in P: %s
 			reachable premise: exists p, q in P: %s && %s`,
-			[]string{"", "symmetric"}[seed%2], 1+random.IntN(2), claim, first, second)
+			[]string{"", "symmetric"}[seed%2], 1+random.IntN(2), property, first, second)
 		sys := compile(t, spec, lang.Setting{})
 		plain := check(
 			t,
 			sys,
-			properties.Options{Only: []string{"claim", "premise"}, NoOrder: true, NoSymmetry: true},
+			properties.Options{Only: []string{"property", "premise"}, NoOrder: true, NoSymmetry: true},
 		)
 		unmet := plain.Result("premise").Verdict == properties.Violated
-		reduced := check(t, sys, properties.Options{Only: []string{"claim"}})
-		if plain.Result("claim").Vacuous != unmet || reduced.Result("claim").Vacuous && !unmet {
+		reduced := check(t, sys, properties.Options{Only: []string{"property"}})
+		if plain.Result("property").Vacuous != unmet || reduced.Result("property").Vacuous && !unmet {
 			t.Fatalf(
 				"seed %d: the premise is unmet: %t\n%s\n%s\n%s",
 				seed,
@@ -165,7 +165,7 @@ func TestNoReductionMakesAPremiseSeemUnmet(t *testing.T) {
 			)
 		}
 		if slices.Contains(reduced.Reductions, "order") {
-			tally[fmt.Sprint(unmet, reduced.Result("claim").Vacuous)]++
+			tally[fmt.Sprint(unmet, reduced.Result("property").Vacuous)]++
 		}
 	}
 	if tally["false false"] < 10 || tally["true true"] < 5 {

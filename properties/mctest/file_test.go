@@ -34,7 +34,8 @@ func TestEachInstanceOfAFileIsChecked(t *testing.T) {
 func TestTheTestsOfAFileRun(t *testing.T) {
 	RunTests(t, lock)
 
-	spec, err := lang.Parse("wrong.mc", "var on: bool = false\naction flip { on = !on }\ninvariant dark: !on\ntest \"hopeful\" { holds dark }\n")
+	spec, err := lang.Parse("wrong.mc",
+		"var on: bool = false\naction flip { on = !on }\ninvariant dark: !on\ntest \"hopeful\" { holds dark }\n")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,9 +57,15 @@ func TestJudging(t *testing.T) {
 	}{
 		{"all hold", "Top = 0..1", properties.Holds, "done holds"},
 		{"one instance fails", "Top = 0..2", properties.Violated, "below_two is violated"},
-		{"an earlier violation hides no later one", "fails below_two, below_four", properties.Holds, "below_four fails"},
+		{
+			"an earlier violation hides no later one", "fails below_two, below_four", properties.Holds,
+			"below_four fails",
+		},
 		{"an earlier violation hides no pass", "fails below_two; holds signed, done", properties.Holds, "done holds"},
-		{"each that should hold is judged", "holds below_two, below_four", properties.Violated, "below_four is violated"},
+		{
+			"each that should hold is judged", "holds below_two, below_four", properties.Violated,
+			"below_four is violated",
+		},
 		{"another's violation does not satisfy fails", "fails signed", properties.Violated, "expects it to fail"},
 		{"fails speaks of every instance", "Top = 3..5; fails below_four", properties.Violated, "expects it to fail"},
 		{"an error does not satisfy fails", "Trap = 1; fails below_four", properties.Violated, "meets an error"},
@@ -72,7 +78,8 @@ func TestJudging(t *testing.T) {
 			for _, judged := range result.Cases {
 				messages = append(messages, judged.Message)
 			}
-			if all := strings.Join(messages, "\n"); result.Verdict != c.want || result.Err != nil || !strings.Contains(all, c.message) {
+			all := strings.Join(messages, "\n")
+			if result.Verdict != c.want || result.Err != nil || !strings.Contains(all, c.message) {
 				t.Errorf("%v (%v), want %v with %q among:\n%s", result.Verdict, result.Err, c.want, c.message, all)
 			}
 		})
@@ -85,7 +92,8 @@ func TestWhatIsInconclusivePassesNoTest(t *testing.T) {
 	const doubling = "var n: int = 1\naction double { n = n * 2 }\ninvariant positive: n > 0\n"
 	for _, expectation := range []string{"", "fails positive", "holds positive"} {
 		for _, ctx := range []context.Context{t.Context(), cancelled} {
-			if result := runOne(ctx, t, doubling+`test "it" { `+expectation+` }`); result.Verdict != properties.Inconclusive || result.Err != nil {
+			result := runOne(ctx, t, doubling+`test "it" { `+expectation+` }`)
+			if result.Verdict != properties.Inconclusive || result.Err != nil {
 				t.Errorf("%q, context %v: %v (%v)", expectation, ctx.Err(), result.Verdict, result.Err)
 			}
 		}

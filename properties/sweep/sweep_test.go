@@ -17,7 +17,9 @@ func dial(hours int) sweep.Job {
 	return sweep.Job{System: func(ctx context.Context) (model.System, error) {
 		type clock struct{ hour int }
 		m := model.New[clock]("dial")
-		m.Action("tick", func(*clock) bool { return true }, func(c *clock, _ *model.Turn) { c.hour = (c.hour + 1) % hours })
+		m.Action("tick", func(*clock) bool { return true }, func(c *clock, _ *model.Turn) {
+			c.hour = (c.hour + 1) % hours
+		})
 		return m.System(ctx)
 	}}
 }

@@ -20,7 +20,8 @@ func randomSpace(random *rand.Rand, words int) (*system.Space, []system.State) {
 	widest := []int{4, 20 * words}[random.IntN(2)]
 	for offset := 1 + random.IntN(9); len(space.Digits) < 5; offset += random.IntN(4 * words) {
 		d := system.Digit{Offset: offset, Width: 3 + random.IntN(widest), Count: 1 + random.Uint64N(6)}
-		if offset += d.Width; offset > 64*words {
+		offset += d.Width
+		if offset > 64*words {
 			break
 		}
 		if share := uint64(1) << d.Width / d.Count; random.IntN(2) == 0 {
@@ -70,7 +71,9 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 		}
 		for rank := uint64(0); rank < r.size; rank += 1 + random.Uint64N(9) {
 			state := states[rank]
-			if d.decode(r, rank, decoded); !slices.Equal(decoded, state) || !slices.Equal(r.state(rank), state) || r.rank(state) != rank || !Contains(space, state) {
+			d.decode(r, rank, decoded)
+			if !slices.Equal(decoded, state) || !slices.Equal(r.state(rank), state) || r.rank(state) != rank ||
+				!Contains(space, state) {
 				t.Fatalf("seed %d: rank %d is not %x", seed, rank, state)
 			}
 			other := rank - rank%r.perBase + random.Uint64N(r.perBase)
@@ -87,7 +90,10 @@ func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
 }
 
 func TestASpaceTooLargeToNumberIsOutOfMemory(t *testing.T) {
-	space := &system.Space{Bases: []system.State{{0, 0}}, Digits: []system.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}}}
+	space := &system.Space{
+		Bases:  []system.State{{0, 0}},
+		Digits: []system.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}},
+	}
 	if _, err := newRanking(space, 2); !errors.As(err, new(*memory.Error)) {
 		t.Errorf("got %v", err)
 	}
