@@ -66,12 +66,16 @@ func (f Figure[S]) refuseRepeat(method string, repeated bool, at system.Position
 }
 
 // Compare requires that the figure is "==", "!=", "<", "<=", ">" or ">=" a value.
-// A nil value stands for unbounded.
+// A nil value stands for unbounded. It is refused after "<=", which every figure would pass.
 func (f Figure[S]) Compare(operator string, value *big.Rat) Figure[S] {
 	at := caller()
 	f.refuseRepeat("Compare", f.cost.Compare != "", at)
 	if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, operator) {
 		f.builder.refuse(at, "unknown comparison %q; use ==, !=, <, <=, > or >=", operator)
+	}
+	if operator == "<=" && value == nil {
+		f.builder.refuse(at, `a nil value stands for unbounded, and every figure is "<=" that; `+
+			`give a number, or use "<" to require that there is a bound`)
 	}
 	f.cost.Compare = operator
 	f.cost.Claimed = nil

@@ -82,3 +82,8 @@ func TestARepeatedOutcomeKeepsItsWeight(t *testing.T) {
 		}
 	}
 }
+
+func TestAComparisonThatEveryFigurePassesIsRefused(t *testing.T) {
+	got := refusal(func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Compare("<=", nil) })
+	wantText(t, got, "builder_cost_test.go:", "stands for unbounded")
+}

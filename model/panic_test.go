@@ -119,3 +119,19 @@ func TestTheSuccessorsOfOneStateKeepToTheMemory(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestANegativeNumberOfChoicesIsAnError(t *testing.T) {
+	for name, fork := range map[string]func(*model.Turn, string, int) int{
+		"Choose": (*model.Turn).Choose,
+		"Random": (*model.Turn).Random,
+	} {
+		m := model.New[pair](name)
+		m.Action("idle", nil, nil)
+		m.Action("pick", nil, func(s *pair, turn *model.Turn) { s.x = fork(turn, "c", -1) })
+		result := check(t, m).Result(properties.ErrorProperty)
+		if result == nil {
+			t.Fatalf("%s: no error", name)
+		}
+		wantText(t, string(must(result.Trace.MarshalJSON())), name+"(", "-1", "panic_test.go")
+	}
+}

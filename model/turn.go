@@ -16,8 +16,9 @@ func asEffect[S any](do func(*S, *Turn)) func(*S, *usercode.Turn) {
 	return *(*func(*S, *usercode.Turn))(unsafe.Pointer(&do))
 }
 
-// Choose returns a number from 0 to n-1, and every one is explored. If there is
-// none, it drops the branch and returns 0. Traces show the choice under name.
+// Choose returns a number from 0 to n-1, and every one is explored. If n is 0, it
+// drops the branch and returns 0; a negative n is a run-time error. Traces show the
+// choice under name.
 func (t *Turn) Choose(name string, n int) int { return t.state.Choose(name, n) }
 
 // Random is like Choose, but each of the numbers is equally likely, so an outcome

@@ -50,7 +50,10 @@ const (
 // Choose is model.Turn.Choose.
 func (t *Turn) Choose(name string, n int) int {
 	t.refuseAfterRandom("Choose")
-	if n <= 0 {
+	if n < 0 {
+		panic(fmt.Sprintf("Choose(%q, %d) has a negative number of choices", name, n))
+	}
+	if n == 0 {
 		t.drop()
 		return 0
 	}
