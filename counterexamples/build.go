@@ -79,7 +79,7 @@ func fillSteps(ctx context.Context, narrator system.Narrator, run Run, t *Trace)
 		shift += taken.Shift
 		after := shiftedSnapshot(narrator.Show(taken.Target), shift)
 		step.Changed = trace.ChangedVariables(before.Variables, after.Variables)
-		step.Links = trace.ChangedLinks(before.Mail, after.Mail)
+		step.Links = trace.ChangedLinks(before.Messages, after.Messages)
 		step.Faulty = after.Faulty
 		before = after
 		bytes += changesSize(step)

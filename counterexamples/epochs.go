@@ -19,7 +19,7 @@ func shiftedSnapshot(s system.Snapshot, by int64) system.Snapshot {
 		v.Value = v.Value.Shifted(by)
 		return v
 	})
-	s.Mail = shiftedMessages(s.Mail, by)
+	s.Messages = shiftedMessages(s.Messages, by)
 	return s
 }
 
@@ -82,7 +82,7 @@ func (r Run) checkEpochs(ctx context.Context, narrator system.Narrator) error {
 
 func stateWraps(state system.Snapshot, shift int64) bool {
 	return slices.ContainsFunc(state.Variables, func(v system.Variable) bool { return wraps(v.Value, shift) }) ||
-		messagesWrap(state.Mail, shift)
+		messagesWrap(state.Messages, shift)
 }
 
 // moveWraps leaves out what the move received, which the state before it had.

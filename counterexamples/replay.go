@@ -66,7 +66,7 @@ func Search(
 		comparer: newComparer(info, t), indices: t.VariableIndices(),
 		tried: map[string]bool{}, recent: recentSteps{},
 	}
-	if glosser, is := narrator.(system.Glosser); is {
+	if glosser, is := narrator.(system.GlossaryNarrator); is {
 		r.glossary = new(glosser.Glossary())
 	}
 	names := nameCheck{trace: t, glossary: r.glossary, processes: r.processes}

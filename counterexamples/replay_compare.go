@@ -92,7 +92,7 @@ func (c *comparer) compareMoves(old, now system.Move) agreement {
 	}
 	if old.Received != nil {
 		fit = min(fit, c.compareMessages(*old.Received, *now.Received))
-		if old.Received.Fate != now.Received.Fate {
+		if old.Received.Delivery != now.Received.Delivery {
 			fit = min(fit, otherFates)
 		}
 	}
@@ -196,13 +196,13 @@ func compareChoices(old, now []system.Choice) agreement {
 // change. If an edit changed how many there are, a send may be lost only if a recorded one
 // with that receiver and type was.
 func (c *comparer) sameFates(old, now system.Move) bool {
-	fates := func(sent []system.Envelope, to func(int) bool, name string) (fates []system.Fate) {
+	fates := func(sent []system.Envelope, to func(int) bool, name string) (fates []system.Delivery) {
 		for _, e := range sent {
-			if e.Fate == system.Discarded {
-				e.Fate = system.Normal
+			if e.Delivery == system.Discarded {
+				e.Delivery = system.Normal
 			}
 			if to(e.To) && e.Message.Name == name {
-				fates = append(fates, e.Fate)
+				fates = append(fates, e.Delivery)
 			}
 		}
 		return fates
@@ -211,10 +211,10 @@ func (c *comparer) sameFates(old, now system.Move) bool {
 		olds := fates(old.Sent, func(to int) bool { return c.sameProcess(to, e.To) }, e.Message.Name)
 		nows := fates(now.Sent, func(to int) bool { return to == e.To }, e.Message.Name)
 		// What is sent to a process that is down for good has no other fate.
-		if e.Fate == system.Discarded {
+		if e.Delivery == system.Discarded {
 			continue
 		}
-		newlyLost := e.Fate == system.Lost && !slices.Contains(olds, system.Lost)
+		newlyLost := e.Delivery == system.Lost && !slices.Contains(olds, system.Lost)
 		if newlyLost || len(olds) == len(nows) && !slices.Equal(olds, nows) {
 			return false
 		}

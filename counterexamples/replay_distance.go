@@ -35,7 +35,7 @@ func (r *replayer) distance(m *match) int {
 		return r.sameProcess(old.From, now.From) && r.sameProcess(old.To, now.To) &&
 			slices.EqualFunc(old.Messages, now.Messages, values.Equal)
 	}
-	if !slices.EqualFunc(old.Links, trace.ChangedLinks(before.Mail, after.Mail), sameLink) {
+	if !slices.EqualFunc(old.Links, trace.ChangedLinks(before.Messages, after.Messages), sameLink) {
 		distance += 2
 	}
 	return distance

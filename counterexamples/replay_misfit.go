@@ -38,7 +38,7 @@ func checkWhole(t *Trace) error {
 				return &Misfit{i, "the trace is damaged: a move's kind and message disagree"}
 			}
 			e := m.Received
-			if e == nil || e.Fate == system.Forged {
+			if e == nil || e.Delivery == system.Forged {
 				continue
 			}
 			isReceived := func(v system.Value) bool { return values.Equal(v, e.Message) }

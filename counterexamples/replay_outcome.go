@@ -58,11 +58,11 @@ func (r *replayer) obstacle(at *match, nearest agreement) string {
 	case otherChoices:
 		return "can no longer make these choices"
 	}
-	inFlight := shiftedMessages(r.narrator.Show(at.step.Target).Mail, at.shift)
+	inFlight := shiftedMessages(r.narrator.Show(at.step.Target).Messages, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
 		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != differs }
-		if m.Received != nil && m.Received.Fate != system.Forged && !slices.ContainsFunc(inFlight, isReceived) {
+		if m.Received != nil && m.Received.Delivery != system.Forged && !slices.ContainsFunc(inFlight, isReceived) {
 			return "cannot happen: no such message is on its way"
 		}
 	}

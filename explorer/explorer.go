@@ -63,7 +63,7 @@ func (p problem) key(options Options) string {
 	// The copies make a nil slice and an empty one look the same.
 	parts := []any{
 		p.info.Digest, p.info.StateBytes, append([]int{}, p.info.Sizes...),
-		append([]int{}, view.Properties...), view.Loops, view.Labels, view.Mail, view.Picks,
+		append([]int{}, view.Properties...), view.Loops, view.Labels, view.Messages, view.Picks,
 		reductions.Symmetry, reductions.Order,
 		append([]Watch{}, p.watches...), options.MaxStates, p.graph,
 	}

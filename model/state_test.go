@@ -87,7 +87,7 @@ func TestExpandingDoesNotAllocateForEachState(t *testing.T) {
 			m.Invariant("small", func(s *pair) bool { return s.x < 3 })
 			for _, claims := range [][]int{{1}, {0, 1}} {
 				c := walk(t, must(m.System(t.Context())), false)
-				worker := must(must(c.system.Open(system.View{Properties: claims, Labels: labels, Mail: labels, Picks: labels})).Worker())
+				worker := must(must(c.system.Open(system.View{Properties: claims, Labels: labels, Messages: labels, Picks: labels})).Worker())
 				states := slices.Repeat(slices.Concat(c.states...), 100)
 				const perBatch = 1 // the work that is handed to the runner
 				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > perBatch {

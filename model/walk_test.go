@@ -32,7 +32,7 @@ func walk(t *testing.T, sys system.System, labels bool) census {
 	var c census
 	_, err := system.Fit(sys, func(sys system.System) error {
 		c = census{system: sys, failures: map[int]int{}, widenings: c.widenings + 1}
-		view := system.View{Labels: labels, Mail: labels, Picks: labels}
+		view := system.View{Labels: labels, Messages: labels, Picks: labels}
 		for claim := range sys.Info().Properties {
 			view.Properties = append(view.Properties, claim)
 		}

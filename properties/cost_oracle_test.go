@@ -92,7 +92,7 @@ func (o *oracle) holds(node int, atom system.AtomID) bool {
 func priceOf(moves []system.Move, cost *system.Cost) (price float64) {
 	for _, move := range moves {
 		for _, sent := range move.Sent {
-			if cost.Counter == system.Sent && sent.Fate != system.Unsent &&
+			if cost.Counter == system.Sent && sent.Delivery != system.Unsent &&
 				(cost.Only == "" || cost.Only == sent.Message.Name) {
 				price++
 			}
@@ -144,7 +144,7 @@ func (o *oracle) tick(m memo) (memo, bool) {
 			}
 		}
 	}
-	mail := o.narrator.Show(o.nodes[m.node].state).Mail
+	mail := o.narrator.Show(o.nodes[m.node].state).Messages
 	return memo{node: m.node, old: mail}, len(mail) > len(m.old)
 }
 
@@ -165,7 +165,7 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *system.Cost) (next memo, pr
 	case system.Time:
 		old := slices.Clone(m.old)
 		for _, move := range edge.Moves {
-			if move.Received != nil && move.Received.Fate == system.Normal {
+			if move.Received != nil && move.Received.Delivery == system.Normal {
 				if i := slices.IndexFunc(old, sameAs(*move.Received)); i >= 0 {
 					old = slices.Delete(old, i, i+1)
 				}
@@ -174,7 +174,7 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *system.Cost) (next memo, pr
 		for i := range old {
 			old[i].Message = old[i].Message.Shifted(-edge.Shift)
 		}
-		for _, e := range o.narrator.Show(edge.Target).Mail {
+		for _, e := range o.narrator.Show(edge.Target).Messages {
 			if i := slices.IndexFunc(old, sameAs(e)); i >= 0 {
 				old, next.old = slices.Delete(old, i, i+1), append(next.old, e)
 			}

@@ -109,10 +109,10 @@ func spellMoves(moves []system.Move, by int64) string {
 			words = append(words, arg.Value.Shifted(by))
 		}
 		if got := move.Received; got != nil {
-			words = append(words, got.Message.Shifted(by), got.Fate)
+			words = append(words, got.Message.Shifted(by), got.Delivery)
 		}
 		for _, sent := range move.Sent {
-			words = append(words, sent.Message.Shifted(by), sent.Fate)
+			words = append(words, sent.Message.Shifted(by), sent.Delivery)
 		}
 	}
 	return fmt.Sprintln(words...)

@@ -36,7 +36,7 @@ type graphSearch struct{ *session }
 func (s graphSearch) check(safety, graphed []*property) error {
 	view := system.View{Properties: idsOf(safety, graphed), Labels: true}
 	for _, p := range graphed {
-		view.Mail = view.Mail || p.needs.mail
+		view.Messages = view.Messages || p.needs.mail
 		view.Picks = view.Picks || p.needs.picks
 	}
 	var watched []*property

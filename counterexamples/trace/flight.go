@@ -19,7 +19,7 @@ type Flight struct {
 
 // Received reports whether the flight ends at its receiver.
 func (f Flight) Received() bool {
-	return f.Ended != Never && (f.Fate == system.Normal || f.Fate == system.Kept || f.Fate == system.Forged)
+	return f.Ended != Never && (f.Delivery == system.Normal || f.Delivery == system.Kept || f.Delivery == system.Forged)
 }
 
 // Flights pairs each receipt with the earliest send of an equal message that is
@@ -55,20 +55,20 @@ func (p *pairing) receive(step int, e system.Envelope) {
 	pending := p.pending[link]
 	at := slices.IndexFunc(pending, func(f int) bool { return values.Equal(p.flights[f].Message, e.Message) })
 	switch {
-	case at < 0 || e.Fate == system.Forged:
+	case at < 0 || e.Delivery == system.Forged:
 		p.flights = append(p.flights, Flight{e, Never, step})
-	case e.Fate == system.Kept:
+	case e.Delivery == system.Kept:
 		p.flights = append(p.flights, Flight{e, p.flights[pending[at]].Sent, step})
 	default:
 		p.flights[pending[at]].Ended = step
-		p.flights[pending[at]].Fate = e.Fate
+		p.flights[pending[at]].Delivery = e.Delivery
 		p.pending[link] = slices.Delete(pending, at, at+1)
 	}
 }
 
 func (p *pairing) send(step int, e system.Envelope) {
 	f := Flight{e, step, step}
-	if e.Fate == system.Normal {
+	if e.Delivery == system.Normal {
 		f.Ended = Never
 		link := [2]int{e.From, e.To}
 		p.pending[link] = append(p.pending[link], len(p.flights))
@@ -90,7 +90,7 @@ func (p *pairing) endMissing(step int, changed Link, faulty []int) {
 		}
 		f.Ended = step
 		if slices.Contains(faulty, changed.To) {
-			f.Fate = system.Discarded
+			f.Delivery = system.Discarded
 		}
 		return true
 	})

@@ -98,10 +98,10 @@ type storedChoice struct {
 }
 
 type storedEnvelope struct {
-	From    string      `json:"from"`
-	To      string      `json:"to"`
-	Message storedValue `json:"value"`
-	Fate    system.Fate `json:"fate,omitempty"`
+	From    string          `json:"from"`
+	To      string          `json:"to"`
+	Message storedValue     `json:"value"`
+	Fate    system.Delivery `json:"fate,omitempty"`
 }
 
 // A storedLink holds Keep of the link's earlier messages, after the first Drop, and
@@ -208,5 +208,5 @@ func (t *Trace) storeMove(m system.Move) storedMove {
 }
 
 func (t *Trace) storeEnvelope(e system.Envelope) storedEnvelope {
-	return storedEnvelope{t.ProcessName(e.From), t.ProcessName(e.To), storedValue(e.Message), e.Fate}
+	return storedEnvelope{t.ProcessName(e.From), t.ProcessName(e.To), storedValue(e.Message), e.Delivery}
 }

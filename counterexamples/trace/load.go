@@ -178,10 +178,10 @@ func (l *loader) move(s storedMove) system.Move {
 }
 
 func (l *loader) envelope(s storedEnvelope) system.Envelope {
-	fates := []system.Fate{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Kept, system.Forged}
+	fates := []system.Delivery{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Kept, system.Forged}
 	if !slices.Contains(fates, s.Fate) {
 		l.fail("%q is no fate of a message", s.Fate)
 	}
 	from, to := l.process(s.From), l.process(s.To)
-	return system.Envelope{From: from, To: to, Message: system.Value(s.Message), Fate: s.Fate}
+	return system.Envelope{From: from, To: to, Message: system.Value(s.Message), Delivery: s.Fate}
 }

@@ -18,7 +18,7 @@ func (t *Trace) States() iter.Seq2[int, system.Snapshot] {
 			cursor.MoveTo(i)
 			state = system.Snapshot{
 				Variables: slices.Clone(cursor.variables),
-				Mail:      withLinks(state.Mail, step.Links),
+				Messages:  withLinks(state.Messages, step.Links),
 				Faulty:    step.Faulty,
 			}
 			if !yield(i, state) {

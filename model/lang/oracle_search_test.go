@@ -191,7 +191,7 @@ func spell(s system.Snapshot, assumed system.Assumptions) string {
 		parts = append(parts, fmt.Sprintf("%d.%s=%s", v.Process, v.Name, v.Value))
 	}
 	slices.Sort(parts)
-	for _, e := range slices.SortedStableFunc(slices.Values(s.Mail), func(a, b system.Envelope) int {
+	for _, e := range slices.SortedStableFunc(slices.Values(s.Messages), func(a, b system.Envelope) int {
 		if strings.Contains(assumed.Network, "unordered") {
 			return cmp.Compare(a.Key(), b.Key())
 		}

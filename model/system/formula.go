@@ -55,5 +55,6 @@ func (f *Formula) AsOperand() string {
 
 // Contains reports whether f or a part of it matches.
 func (f *Formula) Contains(matches func(*Formula) bool) bool {
-	return matches(f) || f != nil && slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.Contains(matches) })
+	inside := func(arg *Formula) bool { return arg.Contains(matches) }
+	return matches(f) || f != nil && slices.ContainsFunc(f.Args, inside)
 }

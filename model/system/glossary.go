@@ -16,8 +16,8 @@ type Glossary struct {
 	Choices map[string]bool
 }
 
-// A Glosser is a Narrator that knows its system's Glossary. Those of specs and of
+// A GlossaryNarrator is a Narrator that knows its system's Glossary. Those of specs and of
 // Go models are.
-type Glosser interface {
+type GlossaryNarrator interface {
 	Glossary() Glossary
 }

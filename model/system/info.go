@@ -48,7 +48,8 @@ type Assumptions struct {
 	Timeouts string `json:"timeouts,omitempty"`
 }
 
-// An Action is a declared action or handler, whichever process runs it.
+// An Action names a declared action or handler, whichever process runs it, for reports.
+// To declare one in Go, use model.Builder.Action.
 type Action struct {
 	Name string // such as "Node.wake" or "Node.on Token"
 	At   Position

@@ -25,8 +25,8 @@ type Label struct {
 	// a copy of its source.
 	Cut bool
 
-	Sent     []string // under View.Mail: the type of each message sent, lost ones too
-	Received []string // under View.Mail: the Envelope.Key of each message taken
+	Sent     []string // under View.Messages: the type of each message sent, lost ones too
+	Received []string // under View.Messages: the Envelope.Key of each message taken
 	Picks    []Pick   // under View.Picks
 }
 

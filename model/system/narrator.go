@@ -3,7 +3,7 @@ package system
 import "context"
 
 // A Narrator describes states and steps in the model's own terms. It is slow
-// beside a Worker, applies no reduction and reports failures of every claim.
+// beside a Worker, applies no reduction and reports failures of every property.
 type Narrator interface {
 	// Starts yields the steps into start states, in the order of Worker.Start,
 	// and those that fail, until yield returns false. If into is not nil, it
@@ -14,7 +14,7 @@ type Narrator interface {
 	Steps(context.Context, State) ([]Step, Status, error)
 	// Show decodes a state.
 	Show(State) Snapshot
-	// Restore encodes a configuration: a Snapshot without mail.
+	// Restore encodes a configuration: a Snapshot without messages.
 	Restore(Snapshot) (State, error)
 	// Judge evaluates an atom, and says why it is false or what went wrong.
 	Judge(State, AtomID) (holds bool, why []Reason, problem *Problem)
@@ -31,7 +31,7 @@ type Step struct {
 	// Target is nil if the step ends in a RunTimeError or LimitReached, or if an
 	// assertion failed in a move that then turned out to be impossible.
 	Target State
-	Label  Label // with mail and picks
+	Label  Label // with messages and picks
 	// Shift is what was subtracted from every epoch after the step. Epochs in
 	// Moves are as in the source state.
 	Shift    int64
@@ -63,7 +63,7 @@ type Choice struct {
 type Envelope struct {
 	From, To int   // indices into Info.Processes; From may be TopLevel
 	Message  Value // a record named for the message type
-	Fate     Fate
+	Delivery Delivery
 }
 
 // Key is equal for equal messages on one link.
@@ -71,23 +71,23 @@ func (e Envelope) Key() string {
 	return IntValue(int64(e.From)).String() + ">" + IntValue(int64(e.To)).String() + " " + e.Message.String()
 }
 
-// Fate says what was unusual about a send or a receive.
-type Fate string
+// Delivery says what was unusual about a send or a receive.
+type Delivery string
 
-// The fates of a message.
+// What can happen to a message.
 const (
-	Normal    Fate = ""
-	Lost      Fate = "lost"       // by a lossy link, as it was sent
-	Unsent    Fate = "unsent"     // the sender crashed first
-	Discarded Fate = "discarded"  // the receiver was down
-	Kept      Fate = "duplicated" // received, and left on the link
-	Forged    Fate = "forged"     // received from a byzantine process
+	Normal    Delivery = ""
+	Lost      Delivery = "lost"       // by a lossy link, as it was sent
+	Unsent    Delivery = "unsent"     // the sender crashed first
+	Discarded Delivery = "discarded"  // the receiver was down
+	Kept      Delivery = "duplicated" // received, and left on the link
+	Forged    Delivery = "forged"     // received from a byzantine process
 )
 
 // A Snapshot is a state, decoded.
 type Snapshot struct {
 	Variables []Variable // the same ones, in the same order, in every state
-	Mail      []Envelope // link by link, each from its head
+	Messages  []Envelope // link by link, each from its head
 	Faulty    []int      // processes that are down or byzantine
 }
 

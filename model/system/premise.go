@@ -1,6 +1,6 @@
 package system
 
-// A Premise is the left side of an implication inside one condition of a claim,
+// A Premise is the left side of an implication inside one condition of a property,
 // joined with those of the implications around it. It is met if it is true in some
 // state or step, for some instance of the quantifiers around it.
 //
@@ -16,8 +16,8 @@ type Premise struct {
 // A PremiseWorker is a Worker that notices which premises are met.
 type PremiseWorker interface {
 	Worker
-	// Met has a flag for each premise of each of Info.Claims, in order, or is nil if
-	// none are watched. A premise of the view's claims whose flag no worker of a
+	// Met has a flag for each premise of each of Info.Properties, in order, or is nil if
+	// none are watched. A premise of the view's properties whose flag no worker of a
 	// complete search has set is never met, whatever the reductions.
 	Met() []bool
 }

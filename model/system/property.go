@@ -2,7 +2,7 @@ package system
 
 import "math/big"
 
-// A Property is a property to check, as data over atoms and counters.
+// A Property is something that a user asks of a system, as data over atoms and counters.
 type Property struct {
 	Name string
 	Kind PropertyKind
@@ -10,34 +10,48 @@ type Property struct {
 	At   Position
 
 	// Atom is the condition of an Invariant, Reachable, FinalStates,
-	// AlmostSurely or Stabilizes claim.
+	// AlmostSurely or Stabilizes property.
 	Atom AtomID
-	// Within has the bounds of a Stabilizes claim, which meets configurations
+	// Within has the bounds of a Stabilizes property, which meets configurations
 	// that no step leads to.
 	Within  []AtomID
-	Formula *Formula // of a Temporal claim
-	Cost    *Cost    // of a CostClaim
+	Formula *Formula // of a Temporal property
+	Cost    *Cost    // of a CostProperty
 
-	// Premises are those inside the conditions of a claim that can hold vacuously.
+	// Premises are those inside the conditions of a property that can hold vacuously.
 	Premises []Premise
 }
 
-// PropertyKind says how a claim is judged.
+// PropertyKind says how a property is judged.
 type PropertyKind uint8
 
-// The kinds of claim.
+// The kinds of property. These are tags on a Property: a model declares one with a
+// method of model.Builder, or with a keyword of the spec language.
 const (
-	Invariant     PropertyKind = iota // Atom is true in every state
-	StepInvariant                     // no step has a Failure for this claim
-	Assertion                         // likewise
-	Reachable                         // Atom is true in some state
-	FinalStates                       // a Final state exists, and Atom, evaluated only there, is true in all
-	NoDeadlock                        // no state is Stuck
-	NoUnread                          // no state is Unread
-	Temporal                          // every fair run satisfies Formula
-	AlmostSurely                      // Atom is reached with probability 1
-	Stabilizes                        // Atom is closed, and reached from every configuration
-	CostProperty                      // a figure, perhaps with a comparison
+	// Invariant is the kind of a property whose Atom must be true in every state.
+	Invariant PropertyKind = iota
+	// StepInvariant is the kind of a condition on every step. A step that breaks it has a Failure.
+	StepInvariant
+	// Assertion is the kind of an assert statement. A step that breaks it has a Failure.
+	Assertion
+	// Reachable is the kind of a property whose Atom must be true in some state.
+	Reachable
+	// FinalStates is the kind of a property that needs a Final state, and its Atom true in
+	// every one. The atom is evaluated only there.
+	FinalStates
+	// NoDeadlock is the kind of the built-in property that no state is Stuck.
+	NoDeadlock
+	// NoUnread is the kind of the built-in property that no state is Unread.
+	NoUnread
+	// Temporal is the kind of a property whose Formula every fair run must satisfy.
+	Temporal
+	// AlmostSurely is the kind of a property whose Atom must be reached with probability 1.
+	AlmostSurely
+	// Stabilizes is the kind of a property whose Atom must be reached from every
+	// configuration, and then stay true.
+	Stabilizes
+	// CostProperty is the kind of a property that has a Cost: a figure, perhaps with a comparison.
+	CostProperty
 )
 
 // propertyKinds has a row for each kind. No reduction is applied for a kind that is
@@ -66,7 +80,7 @@ func (k PropertyKind) IsSafety() bool { return propertyKinds[k].safety }
 // String returns the word that declares the kind in a spec.
 func (k PropertyKind) String() string { return propertyKinds[k].keyword }
 
-// An AtomID is an index into Info.Atoms. Claims with the same condition share one.
+// An AtomID is an index into Info.Atoms. Properties with the same condition share one.
 type AtomID int
 
 // NoAtom stands where a condition is absent.
@@ -94,18 +108,26 @@ type Formula struct {
 // FormulaOp is the operator at the top of a Formula.
 type FormulaOp uint8
 
-// The operators. And and Or take any number of arguments: And of none is true,
-// Or of none false.
+// The operators. These are tags on a Formula: to build one, use its methods.
 const (
-	Holds FormulaOp = iota // Atom is true now
+	// Holds tags a formula that is true where its Atom is.
+	Holds FormulaOp = iota
+	// Not tags the negation of its one argument.
 	Not
+	// And tags the conjunction of any number of arguments. That of none is true.
 	And
+	// Or tags the disjunction of any number of arguments. That of none is false.
 	Or
+	// Always tags a formula that is true where its argument is true from now on.
 	Always
+	// Eventually tags a formula that is true where its argument is true now or later.
 	Eventually
+	// Until tags a formula whose second argument comes true, with the first true until then.
 	Until
+	// LeadsTo tags a formula whose first argument is always followed by its second.
 	LeadsTo
-	Terminates // the run has finitely many steps
+	// Terminates tags the formula that is true of a run with finitely many steps.
+	Terminates
 )
 
 // A Cost is a figure over runs, from the start or from wherever From holds, to
@@ -128,10 +150,10 @@ type Aggregate uint8
 
 // The aggregates.
 const (
-	Max Aggregate = iota
-	Min
-	Mean
-	MaxMean
+	Max     Aggregate = iota // the greatest cost of a run
+	Min                      // the least
+	Mean                     // the expected cost, if the scheduler too picks at random
+	MaxMean                  // the expected cost under the worst scheduler
 )
 
 // Counter says what a run pays for.
@@ -139,9 +161,9 @@ type Counter uint8
 
 // The counters.
 const (
-	Sent Counter = iota
-	Steps
-	Moves
-	Rounds
-	Time
+	Sent   Counter = iota // messages that are sent
+	Steps                 // steps of the daemon
+	Moves                 // moves of single processes, of which a step may have several
+	Rounds                // stretches in which each enabled process moves or is disabled
+	Time                  // message delays
 )

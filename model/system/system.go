@@ -3,6 +3,7 @@
 // are already edges here, so that searches and analyses meet no special cases.
 //
 // A System comes from a spec (package lang) or from Go code (package model).
+// Package systemtest checks that one keeps the contracts that are written here.
 package system
 
 import (
@@ -33,7 +34,7 @@ type System interface {
 
 // A View says what a search needs. What it does not ask for is not computed.
 type View struct {
-	// Properties are indices into Info.Claims. Their atoms are evaluated, and their
+	// Properties are indices into Info.Properties. Their atoms are evaluated, and their
 	// failures reported.
 	Properties []int
 	// Loops keeps edges that change nothing. Without it they are only counted.
@@ -41,15 +42,15 @@ type View struct {
 	// Labels gives each edge a Label with its moves and fairness classes. It
 	// implies Loops, and keeps the edges that a bound cut.
 	Labels bool
-	// Mail adds Sent and Received to labels, and Picks adds Picks. Each implies Labels.
-	Mail, Picks bool
-	// Reduce permits reductions. The system applies those that preserve Claims.
+	// Messages adds Sent and Received to labels, and Picks adds Picks. Each implies Labels.
+	Messages, Picks bool
+	// Reduce permits reductions. The system applies those that preserve Properties.
 	Reduce Reductions
 }
 
 // Completed returns the view with all that its fields imply.
 func (v View) Completed() View {
-	v.Labels = v.Labels || v.Mail || v.Picks
+	v.Labels = v.Labels || v.Messages || v.Picks
 	v.Loops = v.Loops || v.Labels
 	return v
 }
@@ -81,7 +82,7 @@ type Worker interface {
 	Start(ctx context.Context, yield func(*Batch) bool) error
 	// Expand expands a prefix of states, at least one, and leaves them unchanged.
 	Expand(ctx context.Context, states []uint64) (*Batch, error)
-	// Represent replaces a state by the one that stands for its orbit. Without
+	// Represent replaces a state by the representative of its orbit. Without
 	// symmetry reduction it changes nothing.
 	Represent(State) error
 	// Fired reports, for each of Info.Actions, whether this worker has seen it
@@ -116,7 +117,14 @@ func (b *Batch) Edges(source int) (first, end int) {
 
 // Reset empties the batch, and keeps its memory.
 func (b *Batch) Reset() {
-	*b = Batch{Ends: b.Ends[:0], Status: b.Status[:0], Atoms: b.Atoms[:0], Targets: b.Targets[:0], Labels: b.Labels[:0], Failures: b.Failures[:0]}
+	*b = Batch{
+		Ends:     b.Ends[:0],
+		Status:   b.Status[:0],
+		Atoms:    b.Atoms[:0],
+		Targets:  b.Targets[:0],
+		Labels:   b.Labels[:0],
+		Failures: b.Failures[:0],
+	}
 }
 
 // Status is a set of facts about the moves of a state.
@@ -128,7 +136,7 @@ const (
 	Final Status = 1 << iota
 	// Stuck: only faults are enabled.
 	Stuck
-	// Unread: stuck, with mail for a live process.
+	// Unread: stuck, with a message for a live process.
 	Unread
 	// Cut: a successor lies outside a bound.
 	Cut
@@ -142,7 +150,7 @@ type Failure struct {
 	Property int
 }
 
-// The failures that belong to no claim. After either, the state space is
+// The failures that belong to no property. After either, the state space is
 // incomplete, and nothing may be reported as holding.
 const (
 	RunTimeError = -1 // a violation
@@ -159,7 +167,7 @@ type Outgrown struct {
 
 func (e *Outgrown) Error() string { return e.What + " outgrew its place in the state" }
 
-// Fit calls work on system, and again on a wider one each time that it fails
+// Fit calls work on sys, and again on a wider one each time that it fails
 // with Outgrown. It returns the last system used.
 func Fit(sys System, work func(System) error) (System, error) {
 	for {

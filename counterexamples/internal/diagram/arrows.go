@@ -39,11 +39,11 @@ func (d *Diagram) drawFlight(c *svg.Canvas, f trace.Flight) {
 	}
 	class := "send"
 	switch {
-	case f.Fate == system.Unsent:
+	case f.Delivery == system.Unsent:
 		return
-	case f.Fate == system.Kept:
+	case f.Delivery == system.Kept:
 		class = "send dashed"
-	case f.Fate != system.Normal:
+	case f.Delivery != system.Normal:
 		class = "harm dashed"
 	case f.Ended == trace.Never && d.hasLinks:
 		class = "send dashed bystander"

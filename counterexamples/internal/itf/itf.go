@@ -130,7 +130,7 @@ func variables(t *trace.Trace, state system.Snapshot, into *trace.Step) []system
 	if into != &t.Start {
 		action = strings.Join(lists.Map(into.Moves, func(m system.Move) string { return m.Action }), ", ")
 	}
-	network := system.Value{Kind: system.Seq, Items: lists.Map(state.Mail, envelope)}
+	network := system.Value{Kind: system.Seq, Items: lists.Map(state.Messages, envelope)}
 	faulty := system.Value{Kind: system.Set, Items: lists.Map(state.Faulty, process)}
 	return append(
 		lists.Map(state.Variables, func(v system.Variable) system.Binding {

@@ -124,12 +124,12 @@ func (m *sequence) drawPart(step int, p wording.Part) {
 	lane, lines := m.Lane(p.Process), wording.Texts(p.Effects)
 	if e := p.Move.Received; e != nil {
 		arrow := "->>"
-		if e.Fate == system.Discarded {
+		if e.Delivery == system.Discarded {
 			arrow = "--x"
-		} else if e.Fate != system.Normal {
+		} else if e.Delivery != system.Normal {
 			arrow = "-->>"
 		}
-		label := number + safe.Line(e.Message.String()+wording.ReceiptNote(e.Fate))
+		label := number + safe.Line(e.Message.String()+wording.ReceiptNote(e.Delivery))
 		m.line("P%d%sP%d: %s", m.Lane(e.From), arrow, lane, m.brief(label))
 	} else {
 		lines = append([]string{number + p.Action}, lines...)
@@ -139,8 +139,8 @@ func (m *sequence) drawPart(step int, p wording.Part) {
 	}
 	for _, move := range m.StepInto(step).Moves {
 		for _, e := range move.Sent {
-			if move.Process == p.Process && (e.Fate == system.Lost || e.Fate == system.Discarded) {
-				label := safe.Line(e.Message.String() + " " + string(e.Fate))
+			if move.Process == p.Process && (e.Delivery == system.Lost || e.Delivery == system.Discarded) {
+				label := safe.Line(e.Message.String() + " " + string(e.Delivery))
 				m.line("P%d--xP%d: %s", lane, m.Lane(e.To), m.brief(label))
 			}
 		}

@@ -44,7 +44,7 @@ func (s Summary) WithSteps() *Description {
 	topLevelLane := len(s.Processes) == 0 || s.TopLevelMoves()
 	for _, f := range d.Flights {
 		topLevelLane = topLevelLane || min(f.From, f.To) == system.TopLevel
-		thrownAway := f.Fate == system.Discarded && f.Ended != f.Sent && f.Ended > 0
+		thrownAway := f.Delivery == system.Discarded && f.Ended != f.Sent && f.Ended > 0
 		if thrownAway && s.StepInto(f.Ended).Moves[0].Kind != system.Misses {
 			d.discarded[f.Ended] = append(d.discarded[f.Ended], f)
 		}
@@ -137,12 +137,12 @@ func (d *Description) sendEffects(m system.Move) []Line {
 	var effects []Line
 	for sent := m.Sent; len(sent) > 0; {
 		first, n := sent[0], 1
-		for n < len(sent) && sent[n].Fate == first.Fate && values.Equal(sent[n].Message, first.Message) {
+		for n < len(sent) && sent[n].Delivery == first.Delivery && values.Equal(sent[n].Message, first.Message) {
 			n++
 		}
 		receivers := lists.Map(sent[:n], func(e system.Envelope) string { return d.ProcessName(e.To) })
 		e := Line{safe.Line(sendWords(strings.Join(receivers, ", "), first)), Send}
-		if first.Fate != system.Normal {
+		if first.Delivery != system.Normal {
 			e.Tone = Harm
 		}
 		effects = append(effects, e)

@@ -16,7 +16,7 @@ func Describe(processes []string, moves []system.Move) string {
 		parts := []string{trace.ProcessName(processes, m.Process) + " " + Action(processes, m)}
 		parts = append(parts, lists.Map(m.Choices, choiceWords)...)
 		for _, e := range m.Sent {
-			if e.Fate == system.Lost || e.Fate == system.Unsent {
+			if e.Delivery == system.Lost || e.Delivery == system.Unsent {
 				parts = append(parts, sendWords(trace.ProcessName(processes, e.To), e))
 			}
 		}
@@ -30,9 +30,9 @@ func Describe(processes []string, moves []system.Move) string {
 const crashWords = "crashes during this move"
 
 // ReceiptNote returns what is said after a received message that has this fate, if anything.
-func ReceiptNote(fate system.Fate) string { return receiptNotes[fate] }
+func ReceiptNote(fate system.Delivery) string { return receiptNotes[fate] }
 
-var receiptNotes = map[system.Fate]string{
+var receiptNotes = map[system.Delivery]string{
 	system.Kept: " (a copy stays)", system.Forged: " (forged)", system.Discarded: " (missed: receiver down)",
 }
 
@@ -50,7 +50,7 @@ func Action(processes []string, m system.Move) string {
 	case m.Kind == system.Misses:
 		return "is down, and misses " + messageFrom(processes, m.Received)
 	case m.Received != nil:
-		return "receives " + messageFrom(processes, m.Received) + ReceiptNote(m.Received.Fate)
+		return "receives " + messageFrom(processes, m.Received) + ReceiptNote(m.Received.Delivery)
 	}
 	words := m.Action
 	if len(m.Args) > 0 {
@@ -76,7 +76,7 @@ func choiceWords(c system.Choice) string {
 
 func sendWords(to string, e system.Envelope) string {
 	what := e.Message.String() + " to " + to
-	switch e.Fate {
+	switch e.Delivery {
 	case system.Lost:
 		return "sends " + what + " (lost)"
 	case system.Discarded:

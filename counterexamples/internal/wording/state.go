@@ -65,7 +65,7 @@ func StateLines(processes []string, state system.Snapshot) []string {
 			lines = append(lines, cells.Pad(names[i-1], nameWidth)+"  "+text)
 		}
 	}
-	for _, link := range trace.ChangedLinks(nil, state.Mail) {
+	for _, link := range trace.ChangedLinks(nil, state.Messages) {
 		messages := strings.Join(lists.Map(link.Messages, system.Value.String), ", ")
 		from, to := trace.ProcessName(processes, link.From), trace.ProcessName(processes, link.To)
 		lines = append(lines, safe.Line(from+" → "+to+"  in flight: "+messages))

@@ -182,7 +182,7 @@ func (s Summary) epochRise() int64 {
 		first = last
 		last, _ = firstEpoch(slices.Concat(
 			lists.Map(state.Variables, func(v system.Variable) system.Value { return v.Value }),
-			lists.Map(state.Mail, func(e system.Envelope) system.Value { return e.Message })))
+			lists.Map(state.Messages, func(e system.Envelope) system.Value { return e.Message })))
 	}
 	return last - first
 }

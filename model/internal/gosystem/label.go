@@ -32,7 +32,7 @@ func newLabeller[S comparable](p *program[S], branches *branchList) *labeller {
 			Processes: p.info.Processes,
 			Fairness:  step.Fairness(p.info.Assumptions.Fairness),
 			Daemon:    step.Daemon(p.info.Assumptions.Daemon),
-			Messages:  p.view.Mail,
+			Messages:  p.view.Messages,
 		},
 		picks:    p.view.Picks,
 		branches: branches,

@@ -27,7 +27,7 @@ func (s *goSystem[S]) Narrator() (system.Narrator, error) { return s.newNarrator
 
 func (s *goSystem[S]) newNarrator() (*narrator[S], error) {
 	properties := slices.Sorted(maps.Keys(s.stepInvariants))
-	program, err := s.open(system.View{Properties: properties, Mail: true, Picks: true})
+	program, err := s.open(system.View{Properties: properties, Messages: true, Picks: true})
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (n *narrator[S]) Restore(snapshot system.Snapshot) (system.State, error) {
 	w := n.worker
 	w.eval.next = packing.Cell[S]{}
 	next := &w.eval.next.State
-	if count := len(n.variablesOf(next)); len(snapshot.Variables) != count || len(snapshot.Mail) > 0 {
+	if count := len(n.variablesOf(next)); len(snapshot.Variables) != count || len(snapshot.Messages) > 0 {
 		return nil, fmt.Errorf("a state of %s has %d variables and no messages", n.info.Name, count)
 	}
 	if err := n.state.SetVariables(reflect.ValueOf(next).Elem(), n.info.Processes, snapshot.Variables); err != nil {

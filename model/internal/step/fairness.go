@@ -60,7 +60,7 @@ func (l *Labeller) addMoveClasses(label *system.Label, move *system.Move, strong
 		if !move.Optional || move.Kind == system.TimesOut {
 			l.takeIfFair(label, move, l.actionClass(move), strong)
 		}
-	case move.Received.Fate == system.Forged:
+	case move.Received.Delivery == system.Forged:
 		l.takeIfFair(label, move, process, false)
 	default:
 		l.takeIfFair(label, move, process, false)
@@ -107,14 +107,14 @@ func take(label *system.Label, move *system.Move, class system.Class) {
 // loses a message infinitely often must also handle it properly infinitely often.
 func (l *Labeller) addLinkClasses(label *system.Label, move *system.Move) {
 	got := move.Received
-	if l.Duplicating && got != nil && got.Fate != system.Forged && move.Kind != system.Misses {
-		takeOrOwe(label, l.waitingClass(system.RemovalClass, got), got.Fate != system.Kept)
+	if l.Duplicating && got != nil && got.Delivery != system.Forged && move.Kind != system.Misses {
+		takeOrOwe(label, l.waitingClass(system.RemovalClass, got), got.Delivery != system.Kept)
 	}
 	for i := range move.Sent {
 		sent := &move.Sent[i]
-		if l.Lossy && (sent.Fate == system.Normal || sent.Fate == system.Lost) {
+		if l.Lossy && (sent.Delivery == system.Normal || sent.Delivery == system.Lost) {
 			delivery := l.linkClass(system.DeliveryClass, sent).WithValues(sent.Message)
-			takeOrOwe(label, delivery, sent.Fate == system.Normal)
+			takeOrOwe(label, delivery, sent.Delivery == system.Normal)
 		}
 	}
 }
@@ -165,11 +165,11 @@ func (l *Labeller) name(process int) string {
 }
 
 func addMessages(label *system.Label, move *system.Move) {
-	if got := move.Received; got != nil && got.Fate != system.Forged {
+	if got := move.Received; got != nil && got.Delivery != system.Forged {
 		label.Received = append(label.Received, got.Key())
 	}
 	for _, sent := range move.Sent {
-		if sent.Fate != system.Unsent {
+		if sent.Delivery != system.Unsent {
 			label.Sent = append(label.Sent, sent.Message.Name)
 		}
 	}

@@ -139,7 +139,7 @@ func (r *messageReader) describeAll(ctx context.Context, first int, descriptions
 func (r *messageReader) describe(
 	ctx context.Context, narrator system.Narrator, state system.State,
 ) (d description, err error) {
-	d.envelopes = narrator.Show(state).Mail
+	d.envelopes = narrator.Show(state).Messages
 	special := false
 	for _, envelope := range d.envelopes {
 		d.keys = append(d.keys, envelope.Key())
@@ -213,7 +213,7 @@ func mustReceive(m system.Mover) bool { return m.Kind == system.Receives && !m.O
 func (r *messageReader) effectOf(step system.Step) uint32 {
 	var taken []string
 	for _, move := range step.Moves {
-		if move.Received != nil && move.Received.Fate == system.Normal {
+		if move.Received != nil && move.Received.Delivery == system.Normal {
 			taken = append(taken, move.Received.Key())
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Session) showStep(step counterexamples.Step) {
 	}
 	for _, move := range step.Moves {
 		for _, sent := range move.Sent {
-			if sent.Fate == system.Normal {
+			if sent.Delivery == system.Normal {
 				fmt.Fprintf(s.Out, "  sends %s to %s\n", sent.Message, s.info.Processes[sent.To])
 			}
 		}
@@ -129,7 +129,7 @@ func (s *Session) describeStart(start counterexamples.Step, all []*counterexampl
 		words = append(words, s.info.Processes[process]+" is faulty")
 	}
 	telling := slices.DeleteFunc(slices.Clone(start.Moves), func(m system.Move) bool {
-		lost := slices.ContainsFunc(m.Sent, func(e system.Envelope) bool { return e.Fate == system.Lost })
+		lost := slices.ContainsFunc(m.Sent, func(e system.Envelope) bool { return e.Delivery == system.Lost })
 		return !lost && (len(m.Choices) == 0 || len(differing) > 0)
 	})
 	if len(telling) > 0 {

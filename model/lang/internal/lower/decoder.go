@@ -53,7 +53,7 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 			mail = l().mailOn(k)
 			d.mail[string(d.key)] = mail
 		}
-		shown.Mail = append(shown.Mail, mail...)
+		shown.Messages = append(shown.Messages, mail...)
 	}
 	for _, p := range y.processes {
 		if y.health[p.index].width > 0 && l().faulty(p) == core.True {

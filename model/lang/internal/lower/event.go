@@ -79,7 +79,7 @@ const (
 )
 
 // Fates is what the number in a Sent or Received event means.
-var Fates = [...]system.Fate{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Forged}
+var Fates = [...]system.Delivery{system.Normal, system.Lost, system.Unsent, system.Discarded, system.Forged}
 
 const (
 	delivered = iota

@@ -93,7 +93,7 @@ func (l *lowering) imported(v system.Value, t *typed.Type) value {
 // Restore encodes a configuration. If it does not fit, the state is nil and the
 // result is the index of the size that it outgrows.
 func (y *Layout) Restore(shown system.Snapshot) (state system.State, size int, err error) {
-	if len(shown.Variables) != len(y.ordered) || len(shown.Mail) > 0 {
+	if len(shown.Variables) != len(y.ordered) || len(shown.Messages) > 0 {
 		return nil, 0, errors.New("the state does not have this spec's variables, and no others")
 	}
 	l := y.evaluator(y, nil)

@@ -79,7 +79,7 @@ func (s *decodedStep) addToMove(move *system.Move, event *lower.Event, values []
 		move.Received = envelope(event, values)
 		s.moveBranch += move.Received.Key()
 	case lower.Duplicated:
-		move.Received.Fate = system.Kept
+		move.Received.Delivery = system.Kept
 		s.faultBranch += fmt.Sprint(" kept ", move.Process)
 	case lower.Sent:
 		move.Sent = append(move.Sent, *envelope(event, values))
@@ -95,7 +95,7 @@ func (s *decodedStep) addToMove(move *system.Move, event *lower.Event, values []
 }
 
 func envelope(event *lower.Event, values []system.Value) *system.Envelope {
-	e := &system.Envelope{From: event.From, To: event.To, Fate: lower.Fates[values[0].Int]}
+	e := &system.Envelope{From: event.From, To: event.To, Delivery: lower.Fates[values[0].Int]}
 	if len(values) > 1 {
 		e.Message = values[1]
 	}

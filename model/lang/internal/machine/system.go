@@ -100,7 +100,7 @@ func (s *specSystem) Open(view system.View) (system.Program, error) {
 	allowed := s.reductions(view)
 	p, err := s.compile(s.ctx, lower.Detail{
 		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order,
-		Moves: view.Labels, Mail: view.Mail, Picks: view.Picks,
+		Moves: view.Labels, Mail: view.Messages, Picks: view.Picks,
 	})
 	if err != nil {
 		return nil, err

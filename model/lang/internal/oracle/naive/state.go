@@ -156,7 +156,7 @@ func (in *Instance) snapshot(s *state) system.Snapshot {
 		shown.Variables = append(shown.Variables, system.Variable{Process: in.index(c.owner()), Binding: binding})
 	}
 	for _, msg := range s.network {
-		shown.Mail = append(shown.Mail, system.Envelope{
+		shown.Messages = append(shown.Messages, system.Envelope{
 			From: in.index(msg.from), To: in.index(msg.to), Message: show(msg.fields, msg.decl.Type),
 		})
 	}
