@@ -12,7 +12,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// An outcome is all that must not depend on the means of a search.
+// An outcome is all that must not depend on the Options of a search.
 type outcome struct {
 	End                         End
 	States, Starts, Transitions int64

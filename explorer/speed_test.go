@@ -9,7 +9,7 @@ func BenchmarkSearch(b *testing.B) {
 		toy   *toy
 		graph bool
 	}{
-		{"narrow", grid(5, 11), false}, {"two words", grid(13, 11), false}, {"wide", grid(45, 11), false},
+		{"one word", grid(5, 11), false}, {"two words", grid(13, 11), false}, {"wide", grid(45, 11), false},
 		{"graph", grid(5, 11), true}, {"deep", chain(2_000_000), false}, {"tiny", grid(5, 3), false},
 	} {
 		b.Run(c.name, func(b *testing.B) {
