@@ -76,15 +76,13 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	ctx, cancel := f.limits.context()
 	defer cancel()
 	ctx = options.Cluster.Context(ctx)
-	spec, err := loadSpec(name, append([]string{f.plot}, f.traces...)...)
+	spec, err := loadSpec(ctx, name, append([]string{f.plot}, f.traces...)...)
 	if err != nil {
-		return err
+		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
 	instances, test, err := f.setting.instances(ctx, spec)
-	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.reportFlags)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
 	if named := slices.Concat(test.Fails, test.Holds); options.Only == nil && len(named) > 0 {
 		options.Only = named
@@ -107,16 +105,27 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	defer options.Checkpoint.Close()
 	a.warnIfInterpreted()
 
-	checked, failure := a.checkAll(ctx, instances, options, f.limits.Budget)
-	if len(checked) == 0 || options.Cluster.Rank() > 0 {
+	check, failure := a.checkAll(ctx, instances, options, f.limits.Budget)
+	if len(check.Instances) == 0 || options.Cluster.Rank() > 0 {
 		return failure
 	}
-	check := &report.Check{Name: specName(name), Instances: checked, Elapsed: time.Since(began)}
+	check.Name = specName(name)
+	check.Elapsed = time.Since(began)
 	// Files come first, so that none is lost if standard output is closed.
 	if f.plot != "" {
 		err = writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) })
 	}
 	return errors.Join(failure, err, a.conclude(ctx, check, f.reportFlags))
+}
+
+// concludeUnchecked ends a command that failed before its check began. If the cause is a
+// limit or a signal, the result is an inconclusive report. Any other error is returned.
+func (a *app) concludeUnchecked(ctx context.Context, err error, name string, began time.Time, f reportFlags) error {
+	stopped := properties.Unchecked(ctx, err)
+	if stopped == nil {
+		return err
+	}
+	return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f)
 }
 
 // single is the check of one instance.
@@ -131,7 +140,7 @@ func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg),
 // their work is kept, and it follows them as inconclusive.
 func (a *app) checkAll(
 	ctx context.Context, instances []lang.Instance, options properties.Options, budget sweep.Budget,
-) ([]report.Instance, error) {
+) (*report.Check, error) {
 	meter := a.meter(len(instances))
 	defer meter.Stop()
 	jobs := make([]sweep.Job, len(instances))
@@ -143,22 +152,28 @@ func (a *app) checkAll(
 		options.Progress = func(p properties.Progress) { meter.Update(label, p) }
 		jobs[i] = sweep.Job{System: instance.System, Options: options}
 	}
-	var checked []report.Instance
+	check := new(report.Check)
+	var unstarted sweep.Unstarted
 	for i, outcome := range sweep.Check(ctx, jobs, budget) {
 		meter.Finished()
+		unstarted.Add(outcome)
+		check.Unlisted = unstarted.Unlisted()
+		if !unstarted.Lists(outcome) {
+			continue
+		}
 		instance := instances[i]
 		if outcome.Err != nil && i == 0 {
-			return nil, outcome.Err
+			return check, outcome.Err
 		} else if outcome.Err != nil {
 			outcome.Report = &properties.Report{Depth: -1}
 		}
 		outcome.Report.Params = instance.Params
-		checked = append(checked, report.Instance{Outcome: outcome, Member: instance.Topology})
+		check.Instances = append(check.Instances, report.Instance{Outcome: outcome, Member: instance.Topology})
 		if outcome.Err != nil {
-			return checked, fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), outcome.Err)
+			return check, fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), outcome.Err)
 		}
 	}
-	return checked, nil
+	return check, nil
 }
 
 // conclude prints a check, exports its runs and sets the exit status.

@@ -61,7 +61,7 @@ func offerFromSpec(command *cobra.Command, flag string, names func(*lang.Spec) [
 			directive |= cobra.ShellCompDirectiveNoSpace
 		}
 		if len(args) > 0 {
-			if spec, err := loadSpec(args[0]); err == nil {
+			if spec, err := loadSpec(context.Background(), args[0]); err == nil {
 				return names(spec), directive
 			}
 		}

@@ -58,7 +58,7 @@ func (a *app) graph(name string, setting *settingFlags, limits *limitFlags, limi
 }
 
 func (a *app) draw(ctx context.Context, name string, setting *settingFlags, limit int) error {
-	spec, err := loadSpec(name)
+	spec, err := loadSpec(ctx, name)
 	if err != nil {
 		return err
 	}

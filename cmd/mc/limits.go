@@ -82,6 +82,22 @@ func (a *app) stopped(ctx context.Context, err error) properties.Stop {
 	return stop
 }
 
+// grace is how long reading a spec or writing a long run may go on after a stop.
+const grace = 300 * time.Millisecond
+
+// withGrace returns a context that ends a little after ctx does, with a stoppedError as its cause.
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	lasting, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() {
+		_, reason := properties.StopOf(ctx, ctx.Err())
+		time.AfterFunc(grace, func() { cancel(stoppedError(reason)) })
+	})
+	return lasting, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
 // await returns what read does, unless ctx ends first. Reading cannot be interrupted,
 // so it then goes on in the background until the process ends.
 func await[T any](ctx context.Context, read func() (T, error)) (T, error) {

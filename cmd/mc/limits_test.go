@@ -3,13 +3,17 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func TestEveryCommandReportsATimeout(t *testing.T) {
@@ -36,6 +40,74 @@ func TestEveryCommandReportsATimeout(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestATimeoutEndsTheWaitForAPipe(t *testing.T) {
+	importer := specFile(t, `import "pipe.mc"`)
+	pipe := filepath.Join(filepath.Dir(importer), "pipe.mc")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	spec := specFile(t, endless)
+	for _, args := range [][]string{
+		{"check", pipe}, {"simulate", pipe}, {"test", pipe}, {"graph", pipe}, {"step", pipe},
+		{"replay", pipe, pipe}, {"replay", spec, pipe}, {"step", spec, "--from", pipe},
+		{"check", importer},
+	} {
+		t.Run(args[0], func(t *testing.T) {
+			t.Parallel()
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			run := exec.CommandContext(ctx, binary, append(args, "--timeout", "50ms")...)
+			output, _ := run.CombinedOutput()
+			status := run.ProcessState.ExitCode()
+			if status != int(exitInconclusive) || !strings.Contains(string(output), "time ran out") {
+				t.Errorf("exit %d with\n%s", status, output)
+			}
+		})
+	}
+}
+
+func TestAStoppedSweepCountsWhatItDoesNotList(t *testing.T) {
+	t.Parallel()
+	// The first instance never ends. If it starts at all, 999 do not, and 100 of those are listed.
+	spec := specFile(t, "param N = 1\n"+endless+"test \"all\" { N = 1..1000 }\n")
+	limits := []string{"--timeout", "300ms", "--workers", "1"}
+	for want, args := range map[string][]string{
+		"not started, and not listed: (899|900) more instances": {"check", spec, "--test", "all"},
+		`"unlisted_instances": (899|900)`:                       {"check", spec, "--test", "all", "--format", "json"},
+		"(899|900) more checks were not started":                {"test", spec},
+	} {
+		t.Run(args[0], func(t *testing.T) {
+			t.Parallel()
+			run := exec.CommandContext(t.Context(), binary, append(args, limits...)...)
+			output, _ := run.Output()
+			status := run.ProcessState.ExitCode()
+			if status != int(exitInconclusive) || !regexp.MustCompile(want).Match(output) {
+				t.Errorf("exit %d, want %q at the end of\n%s", status, want, output[max(0, len(output)-500):])
+			}
+		})
+	}
+}
+
+func TestStepSavesAfterItsOutputHasClosed(t *testing.T) {
+	closed, output, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = closed.Close()
+	defer func() { _ = output.Close() }()
+	saved := filepath.Join(t.TempDir(), "run.txt")
+	run := exec.CommandContext(t.Context(), binary, "step", specFile(t, endless))
+	run.Stdin = strings.NewReader("1\nstate\n1\ntrace\nsave " + saved + "\n")
+	run.Stdout = output
+	_ = run.Run()
+	if status := run.ProcessState.ExitCode(); status != int(exitBadInput) {
+		t.Errorf("exit %d, want the failed write to be reported", status)
+	}
+	if text := read(t, saved); !strings.Contains(text, "a: 1 → 2") {
+		t.Errorf("saved\n%s", text)
 	}
 }
 

@@ -7,16 +7,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/properties"
 )
-
-// writingGrace is how long the writing of long runs may go on after a stop.
-const writingGrace = 300 * time.Millisecond
 
 // reportedStepBytes is the memory that a step takes in a report which lists it.
 const reportedStepBytes = 4 << 10
@@ -47,12 +42,8 @@ type presentation struct {
 // present writes the files, and then the report. In that order, a reader that closes
 // or stalls standard output costs no file.
 func (a *app) present(ctx context.Context, p presentation) error {
-	lasting, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer cancel(nil)
-	defer context.AfterFunc(ctx, func() {
-		_, reason := properties.StopOf(ctx, ctx.Err())
-		time.AfterFunc(writingGrace, func() { cancel(stoppedError(reason)) })
-	})()
+	lasting, cancel := withGrace(ctx)
+	defer cancel()
 	var notes bytes.Buffer
 	failure := p.files.write(lasting, p.traces, &notes)
 	err := p.writeReport(lasting, a.stdout)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -52,15 +51,11 @@ or a name that the spec lacks; 3 a bound, a limit or a signal leaves it open.`,
 func (a *app) replay(name, file string, f *replayFlags) error {
 	ctx, cancel := f.limits.context()
 	defer cancel()
-	spec, err := loadSpec(name, f.traces...)
-	if err != nil {
-		return err
-	}
 	if i := slices.IndexFunc(f.traces, func(out string) bool { return sameFile(out, file) }); i >= 0 {
 		return fmt.Errorf("--trace %q: that would replace the run being replayed; pick another name", f.traces[i])
 	}
 	a.warnIfInterpreted()
-	info, replayed, err := f.follow(ctx, spec, file)
+	info, replayed, err := f.follow(ctx, name, file)
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err() // work that is cut short may fail in any way
 	}
@@ -92,9 +87,11 @@ func (a *app) replay(name, file string, f *replayFlags) error {
 }
 
 // follow replays the trace in a file. It lets none pass that is damaged.
-func (f *replayFlags) follow(
-	ctx context.Context, spec *lang.Spec, file string,
-) (*system.Info, *properties.Replayed, error) {
+func (f *replayFlags) follow(ctx context.Context, name, file string) (*system.Info, *properties.Replayed, error) {
+	spec, err := loadSpec(ctx, name, f.traces...)
+	if err != nil {
+		return nil, nil, err
+	}
 	trace, err := readTraceWithin(ctx, file)
 	if err != nil {
 		return nil, nil, err

@@ -75,16 +75,14 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	}
 	ctx, cancel := f.limits.context()
 	defer cancel()
-	spec, err := loadSpec(name, f.traces...)
+	spec, err := loadSpec(ctx, name, f.traces...)
 	if err != nil {
-		return err
+		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
 	a.warnIfInterpreted()
 	system, err := f.setting.system(ctx, spec)
-	if stopped := properties.Unchecked(ctx, err); stopped != nil {
-		return a.conclude(ctx, single(name, sweep.Outcome{Report: stopped}, began), f.reportFlags)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
 	meter := a.meter(1)
 	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,11 +19,19 @@ type source struct {
 	embedded string // the path in specs.FS, for an entry
 }
 
-func (s source) load() (*lang.Spec, error) {
+// load gives up soon after ctx ends, since the file may be a pipe that never closes. An
+// ordinary file still loads, so that its errors are reported however short the timeout is.
+func (s source) load(ctx context.Context) (*lang.Spec, error) {
 	if s.embedded != "" {
 		return lang.LoadFS(specs.FS, s.embedded)
 	}
-	return lang.Load(s.name)
+	lasting, cancel := withGrace(ctx)
+	defer cancel()
+	spec, err := await(lasting, func() (*lang.Spec, error) { return lang.Load(s.name) })
+	if lasting.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return spec, err
 }
 
 // findSpec prefers a file to the catalogue, and the catalogue to a folder.
@@ -59,12 +68,12 @@ func specsNear(name string) []string {
 }
 
 // loadSpec also makes sure that none of the command's outputs would replace it.
-func loadSpec(name string, outputs ...string) (*lang.Spec, error) {
+func loadSpec(ctx context.Context, name string, outputs ...string) (*lang.Spec, error) {
 	found, err := findSpec(name)
 	if err != nil {
 		return nil, err
 	}
-	spec, err := found.load()
+	spec, err := found.load(ctx)
 	if err != nil {
 		return nil, err
 	}

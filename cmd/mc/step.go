@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
+	"os/signal"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +55,7 @@ from the terminal or from a pipe; there, the first bad one ends it with status 2
 func (a *app) step(name string, f *stepFlags) error {
 	ctx, cancel := f.limits.context()
 	defer cancel()
+	signal.Ignore(syscall.SIGPIPE) // a later "save" must be obeyed even if standard output closes
 	err := a.walk(ctx, name, f)
 	stop := a.stopped(ctx, err)
 	if stop == properties.Finished {
@@ -62,7 +66,7 @@ func (a *app) step(name string, f *stepFlags) error {
 
 // walk opens a session on a spec, and obeys commands until the input or ctx ends.
 func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
-	spec, err := loadSpec(name)
+	spec, err := loadSpec(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -79,12 +83,20 @@ func (a *app) walk(ctx context.Context, name string, f *stepFlags) error {
 		}
 		return saveTrace(file, trace)
 	}
-	session := &stepper.Session{Out: a.stdout, Options: style.TextOptions, Save: save}
+	session := &stepper.Session{Out: lenientWriter{a.stdout}, Options: style.TextOptions, Save: save}
 	defer session.Close()
 	if err := session.Begin(ctx, system.Within(ctx, sys), from); err != nil {
 		return err
 	}
 	return a.obey(ctx, session)
+}
+
+// A lenientWriter hides the errors of a writer, which keeps its first for later.
+type lenientWriter struct{ out *bufio.Writer }
+
+func (w lenientWriter) Write(text []byte) (int, error) {
+	_, _ = w.out.Write(text)
+	return len(text), nil
 }
 
 // start returns the system to walk through, and the saved run to start from, if any.
@@ -106,9 +118,7 @@ func (f *stepFlags) start(ctx context.Context, spec *lang.Spec) (system.System, 
 func (a *app) obey(ctx context.Context, session *stepper.Session) error {
 	read, interactive := a.lineReader(ctx)
 	for number := 1; ; number++ {
-		if err := a.stdout.Flush(); err != nil {
-			return err
-		}
+		_ = a.stdout.Flush() // the error is kept, and reported at the end
 		line, err := read()
 		if err == nil {
 			err = session.Do(ctx, line)

@@ -43,7 +43,7 @@ func loadAll(ctx context.Context, patterns []string) (all []loadedSpec, wrong er
 				indices[found] = len(all)
 				loaded := loadedSpec{source: found, err: ctx.Err()}
 				if loaded.err == nil {
-					loaded.spec, loaded.err = found.load()
+					loaded.spec, loaded.err = found.load(ctx)
 				}
 				all = append(all, loaded)
 			}

@@ -8,6 +8,7 @@ package spectest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -97,10 +98,15 @@ func Run(ctx context.Context, tests []lang.Test, options Options) iter.Seq2[int,
 		next, stop := iter.Pull2(sweep.Check(ctx, jobs, options.Budget))
 		defer stop()
 		for i, result := range results {
+			var unstarted sweep.Unstarted
 			for _, c := range checks[i] {
 				_, outcome, _ := next()
-				result.add(c, outcome)
+				unstarted.Add(outcome)
+				if unstarted.Lists(outcome) {
+					result.add(c, outcome)
+				}
 			}
+			result.addUnlisted(unstarted.Unlisted())
 			result.conclude()
 			if !yield(i, result) {
 				return
@@ -173,6 +179,17 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 		judged.At = cmp.Or(judged.At, outcome.Property(judged.Property).At, r.Test.At)
 		r.Cases = append(r.Cases, judged)
 	}
+}
+
+// addUnlisted adds one inconclusive case for a number of checks that never started.
+func (r *Result) addUnlisted(count int) {
+	if count == 0 {
+		return
+	}
+	r.Cases = append(r.Cases, Case{
+		Property: "sweep", At: r.Test.At, Verdict: properties.Inconclusive, Report: &properties.Report{Depth: -1},
+		Message: fmt.Sprintf("%d more checks were not started, and are not listed", count),
+	})
 }
 
 func (r *Result) conclude() {

@@ -42,7 +42,29 @@ type Outcome struct {
 	Report  *properties.Report
 	Err     error
 	Elapsed time.Duration
+	// NotStarted says that the context had ended before the job's turn came.
+	NotStarted bool
 }
+
+// maxListed is how many jobs that never started are worth a line each.
+const maxListed = 100
+
+// Unstarted counts the jobs of a sweep that never started. A report lists only the first
+// of them: there may be 100,000, and writing them all would go on long after the stop.
+type Unstarted struct{ count int }
+
+// Add counts an outcome, if its job never started.
+func (u *Unstarted) Add(outcome Outcome) {
+	if outcome.NotStarted {
+		u.count++
+	}
+}
+
+// Lists reports whether the outcome that was added last belongs in a report.
+func (u *Unstarted) Lists(outcome Outcome) bool { return !outcome.NotStarted || u.count <= maxListed }
+
+// Unlisted returns how many outcomes do not.
+func (u *Unstarted) Unlisted() int { return max(0, u.count-maxListed) }
 
 // A job is first tried on one thread. It counts as large, and starts again alone,
 // once it has run for patience, or for idlePatience while other threads wait.
@@ -138,6 +160,9 @@ func (p *pool) alone(ctx context.Context, job Job, budget Budget) Outcome {
 var errLarge = errors.New("the instance is large")
 
 func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
+	if ctx.Err() != nil {
+		return trial{Outcome: job.run(ctx, share)} // which returns at once
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
@@ -163,6 +188,9 @@ func (p *pool) try(ctx context.Context, job Job, share Budget) trial {
 }
 
 func (j Job) run(ctx context.Context, budget Budget) Outcome {
+	if err := ctx.Err(); err != nil {
+		return Outcome{Report: properties.Unchecked(ctx, err), NotStarted: true}
+	}
 	began := time.Now()
 	outcome := j.check(ctx, budget)
 	if report := properties.Unchecked(ctx, outcome.Err); report != nil {
@@ -173,9 +201,6 @@ func (j Job) run(ctx context.Context, budget Budget) Outcome {
 }
 
 func (j Job) check(ctx context.Context, budget Budget) Outcome {
-	if err := ctx.Err(); err != nil {
-		return Outcome{Err: err}
-	}
 	sys, err := j.System(system.WithMemory(ctx, budget.Memory))
 	if err != nil {
 		return Outcome{Err: err}

@@ -16,7 +16,10 @@ import (
 type Check struct {
 	Name      string
 	Instances []Instance // at least one
-	Elapsed   time.Duration
+	// Unlisted counts further instances, which a stop kept from starting. If there are
+	// any, some of Instances did not start either, so the verdict is not Holds.
+	Unlisted int
+	Elapsed  time.Duration
 }
 
 // An Instance is one parameter set on one topology. Its Report is never nil.
@@ -134,7 +137,8 @@ func (c *Check) WriteJSON(w io.Writer) error {
 		Verdict   properties.Verdict   `json:"verdict"`
 		Seconds   float64              `json:"seconds"`
 		Instances []*properties.Report `json:"instances"`
-	}{c.Verdict(), c.Elapsed.Seconds(), reports})
+		Unlisted  int                  `json:"unlisted_instances,omitempty"`
+	}{c.Verdict(), c.Elapsed.Seconds(), reports, c.Unlisted})
 }
 
 // WriteJSON writes a value as every command does.

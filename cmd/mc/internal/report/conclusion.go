@@ -38,6 +38,9 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 	c.writeNeverFired(w, s)
 	s.wrapped(w, ansi.Yellow, "vacuous", c.listByInstance(vacuousNames))
 	c.writeGaps(w, s)
+	if c.Unlisted > 0 {
+		s.note(w, "not started, and not listed", Count(c.Unlisted, "more instance"))
+	}
 	verdict := c.Verdict()
 	s.wrapped(w, verdictColors[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
 }

@@ -140,7 +140,9 @@ func (w *walk) tell(ctx context.Context, i int, step system.Step) (*counterexamp
 func (w *walk) findings() []counterexamples.Finding {
 	var found []counterexamples.Finding
 	fail := func(ending counterexamples.Ending, problem system.Problem) {
-		finding := counterexamples.Finding{Ending: ending, Headline: problem.Message, At: problem.At, Reasons: problem.Why}
+		finding := counterexamples.Finding{
+			Ending: ending, Headline: problem.Message, At: problem.At, Reasons: problem.Why,
+		}
 		switch problem.Property {
 		case system.RunTimeError:
 			finding.Property = counterexamples.Property{Name: properties.ErrorProperty, Kind: properties.ErrorProperty}
