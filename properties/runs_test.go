@@ -125,3 +125,28 @@ func TestARunTooLongForMemoryIsPrintedAsEver(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+// The narrator's steps take hundreds of bytes each, so an abridged simulation must not keep them.
+func TestAnAbridgedSimulationKeepsOnlyTheEndsOfALongRun(t *testing.T) {
+	const long = 70_000
+	simulate := func(spec string) *counterexamples.Trace {
+		options := properties.SimulateOptions{Seed: 1, Runs: 1, Steps: 100 * long, Abridge: true}
+		report, err := properties.Simulate(t.Context(), compile(t, spec, lang.Setting{}), options)
+		if err != nil || report.Result("p").Trace == nil || report.Simulation.Steps < long {
+			t.Fatalf("no long run was found: %+v, %v", report, err)
+		}
+		return report.Result("p").Trace
+	}
+	const climb = "var x: 0..%d = 0\naction up when x < %[1]d { x += 1 }\ninvariant p: x < %[1]d\n"
+	trace := simulate(fmt.Sprintf(climb, long))
+	if trace.Omitted.Steps != long-counterexamples.EndSteps || trace.Beginning == nil {
+		t.Errorf("%d steps are kept and %d omitted", len(trace.Steps), trace.Omitted.Steps)
+	}
+	// A random walk takes about height squared steps to the top. With so many starts its
+	// run is shrunk, from the states alone, rather than searched for again.
+	const height = 450
+	trace = simulate(fmt.Sprintf(climb, height) + "action down when x > 0 { x -= 1 }\nvar noise: 0..9999999 = any")
+	if trace.Omitted.Steps != 0 || len(trace.Steps) != height || !trace.MaybeNotShortest {
+		t.Errorf("once shrunk, %d steps are kept and %d omitted", len(trace.Steps), trace.Omitted.Steps)
+	}
+}

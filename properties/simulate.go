@@ -12,10 +12,11 @@ import (
 
 // SimulateOptions say how to sample runs.
 type SimulateOptions struct {
-	// Only, Workers, Memory and Progress are as in Options.
+	// Only, Workers, Memory, Abridge and Progress are as in Options.
 	Only     []string
 	Workers  int
 	Memory   int64
+	Abridge  bool
 	Progress func(Progress)
 	// Seed decides every run, whatever the number of workers.
 	Seed uint64
@@ -35,7 +36,10 @@ type Simulation struct {
 // Simulate takes random runs until one violates a safety property, and shrinks
 // that run. No verdict is ever Holds.
 func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (*Report, error) {
-	shared := Options{Only: options.Only, Workers: options.Workers, Memory: options.Memory, Progress: options.Progress}
+	shared := Options{
+		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
+		Abridge: options.Abridge, Progress: options.Progress,
+	}
 	report, err := inSessions(ctx, sys, shared, func(s *session) error { return randomSearch{s}.check(options) })
 	if err != nil {
 		return nil, err
@@ -58,7 +62,6 @@ type randomSearch struct{ *session }
 func (s randomSearch) check(options SimulateOptions) error {
 	sampled := &Simulation{Seed: options.Seed}
 	s.ledger.report.Simulation = sampled
-	s.retracer.ManyStarts = true
 	list, others := partition(s.selected, func(p *property) bool { return p.hasWatch() && p.watch().Refutes() })
 	s.leaveOpen(others, "simulation cannot judge this kind of property")
 	program, err := s.system.Open(system.View{Properties: idsOf(list)})

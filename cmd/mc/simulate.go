@@ -86,6 +86,7 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	}
 	meter := a.meter(1)
 	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory
+	f.options.Abridge = f.showsOnlyEnds()
 	f.options.Progress = func(p properties.Progress) { meter.Update("", p) }
 	found, err := properties.Simulate(ctx, system, f.options)
 	meter.Stop()

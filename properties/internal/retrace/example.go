@@ -12,6 +12,33 @@ import (
 type Example struct {
 	Run     counterexamples.Run
 	Finding counterexamples.Finding
+	// Path, if not nil, has every state of the run, even if Run keeps only its ends.
+	// It takes a few words a step, where a step of Run takes hundreds of bytes.
+	Path []system.State
+}
+
+// beginning returns the part of the run that has its start, or nil if that is omitted.
+func (e *Example) beginning() *counterexamples.Run {
+	if e.Run.Omitted.Steps == 0 {
+		return &e.Run
+	}
+	return e.Run.Beginning
+}
+
+// Start returns the step into the run's first state and its forks, as far as they are known.
+func (e *Example) Start() (init *system.Step, forks []int64) {
+	if run := e.beginning(); run != nil {
+		return run.Init, run.Forks
+	}
+	return nil, nil
+}
+
+// SetStart spares the trace a search for the run's start, which may be one of very many.
+func (e *Example) SetStart(init *system.Step, forks []int64) {
+	if run := e.beginning(); run != nil {
+		run.Init = init
+		run.Forks = forks
+	}
 }
 
 // Examples has an example for each watch that was hit, by Watch.ID.
@@ -38,14 +65,14 @@ func (r *Retracer) Confirm(w Watch, path []system.State, represent func(system.S
 		return nil, nil
 	}
 	run.Steps = append(run.Steps, failing...)
-	return &Example{run, *finding}, nil
+	return &Example{Run: run, Finding: *finding}, nil
 }
 
 func (r *Retracer) confirmStart(w Watch) (*Example, error) {
 	var example *Example
 	err := r.Narrator.Starts(r.Context, nil, func(step system.Step) bool {
 		if finding := w.OnStep(step); finding != nil {
-			example = &Example{counterexamples.Run{First: step.Target, Init: &step}, *finding}
+			example = &Example{Run: counterexamples.Run{First: step.Target, Init: &step}, Finding: *finding}
 		}
 		return example == nil
 	})

@@ -30,8 +30,6 @@ type Retracer struct {
 	StopReason func(error) string
 	// Abridge says that a very long path need keep only its ends.
 	Abridge bool
-	// ManyStarts says that there may be too many start states to look one up.
-	ManyStarts bool
 }
 
 // Mismatch returns the error for a run that a search found and the narrator does not
@@ -57,9 +55,9 @@ func (r *Retracer) Steps(state system.State) ([]system.Step, system.Status, erro
 // Trace describes a run in full or, if time or memory runs out, describes its ends.
 func (r *Retracer) Trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
 	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
-		// Looking up the start takes time, so the beginning is dropped if there is none.
+		// Looking up the start takes time. If none is left, the beginning is dropped.
 		lacksStart := run.Beginning != nil && run.Beginning.Init == nil && !run.Beginning.Anywhere
-		if lacksStart && (r.ManyStarts || r.Context.Err() != nil) {
+		if lacksStart && r.Context.Err() != nil {
 			run.Beginning = nil
 		}
 		return counterexamples.Build(system.WithMemory(ctx, memory), r.Info, r.Narrator, run, finding)

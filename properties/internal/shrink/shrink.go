@@ -23,7 +23,7 @@ func All(ctx context.Context, retracer *retrace.Retracer, watches []retrace.Watc
 			continue
 		}
 		example.Finding.MaybeNotShortest = true
-		if example.Run.Omitted.Steps > 0 {
+		if example.Run.Omitted.Steps > 0 && example.Path == nil {
 			continue // only its end is known
 		}
 		watch := watches[slices.IndexFunc(watches, func(w retrace.Watch) bool { return w.ID == id })]
@@ -73,19 +73,11 @@ type edge struct {
 }
 
 func (s *shrinker) shrink(example *retrace.Example) (*retrace.Example, error) {
-	steps := example.Run.Steps
-	if example.Finding.Ending == counterexamples.Fails {
-		steps = steps[:len(steps)-1]
+	first, edges, err := s.edgesOf(example)
+	if err != nil || s.exhausted() {
+		return example, err
 	}
-	first := s.nodeOf(example.Run.First)
-	var edges []edge
-	for _, step := range steps {
-		if s.exhausted() {
-			return example, nil
-		}
-		edges = append(edges, edge{s.moveOf(step), s.nodeOf(step.Target)})
-	}
-	edges, err := s.dropStretches(first, withoutCycles(first, edges))
+	edges, err = s.dropStretches(first, withoutCycles(first, edges))
 	if err != nil {
 		return nil, err
 	}
@@ -100,12 +92,45 @@ func (s *shrinker) shrink(example *retrace.Example) (*retrace.Example, error) {
 	if shrunk == nil {
 		return nil, retrace.Mismatch("once shrunk, it does not show %s", s.watch.Property.Name)
 	}
-	if shrunk.Run.Omitted.Steps == 0 {
-		shrunk.Run.Init = example.Run.Init
-		shrunk.Run.Forks = example.Run.Forks
-	}
+	shrunk.SetStart(example.Start())
 	shrunk.Finding.MaybeNotShortest = true
 	return shrunk, nil
+}
+
+// edgesOf returns the first state of a run, and its steps but for one that fails. They
+// are incomplete if the shrinker is exhausted.
+func (s *shrinker) edgesOf(example *retrace.Example) (first *node, edges []edge, err error) {
+	if example.Run.Omitted.Steps > 0 {
+		return s.edgesAlong(example.Path)
+	}
+	steps := example.Run.Steps
+	if example.Finding.Ending == counterexamples.Fails {
+		steps = steps[:len(steps)-1]
+	}
+	first = s.nodeOf(example.Run.First)
+	for i := 0; i < len(steps) && !s.exhausted(); i++ {
+		edges = append(edges, edge{s.moveOf(steps[i]), s.nodeOf(steps[i].Target)})
+	}
+	return first, edges, nil
+}
+
+// edgesAlong is edgesOf for a run whose steps were not kept, and are described again.
+func (s *shrinker) edgesAlong(path []system.State) (first *node, edges []edge, err error) {
+	first = s.nodeOf(path[0])
+	for i := 1; i < len(path) && !s.exhausted(); i++ {
+		steps, _, err := s.retracer.Steps(path[i-1])
+		if err != nil {
+			return nil, nil, err
+		}
+		at := slices.IndexFunc(steps, func(step system.Step) bool {
+			return !step.Label.Cut && slices.Equal(step.Target, path[i])
+		})
+		if at < 0 {
+			return nil, nil, retrace.Mismatch("step %d is missing", i)
+		}
+		edges = append(edges, edge{s.moveOf(steps[at]), s.nodeOf(path[i])})
+	}
+	return first, edges, nil
 }
 
 // dropStretches tries to leave out half of the edges, then each quarter, and so on. It

@@ -37,10 +37,8 @@ func (s *Simulator) confirmAll(r *retrace.Retracer, from start, path []system.St
 		if example == nil {
 			continue
 		}
-		if example.Run.Omitted.Steps == 0 {
-			example.Run.Init = init
-			example.Run.Forks = from.forks
-		}
+		example.Path = path
+		example.SetStart(init, from.forks)
 		examples[watch.ID] = example
 	}
 	if len(examples) == 0 {
