@@ -144,7 +144,7 @@ func (o *orderer) survey(m *emitted) {
 // states are not among them, since the reduction keeps every final state.
 func (o *orderer) watch() {
 	for _, claim := range o.detail.Properties {
-		if c := o.Properties[claim]; c.Kind == system.Invariant || c.Kind == system.Reachable {
+		if c := o.Properties[claim]; c.Atom != system.NoAtom && c.Kind != system.FinalStates {
 			o.attempt = attempt{}
 			core.Walk(o.Block(func() { o.Pin(o.number(o.recall(c.Atom))) }), func(s *core.Stmt) { o.watched = append(o.watched, s.X) })
 			o.watchesMail = o.watchesMail || o.readsAnything
