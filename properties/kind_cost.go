@@ -23,7 +23,7 @@ func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs
 	mostSteps := c.Aggregate == system.Max && c.Counter == system.Steps && c.Only == ""
 	fromStartToGoal := c.From == system.NoAtom && c.Until != system.NoAtom
 	return needs{
-		graph: true, mail: cost.NeedsMail(c), picks: cost.NeedsPicks(c),
+		graph: true, messages: cost.NeedsMessages(c), picks: cost.NeedsPicks(c),
 		compact: func() bool { return cost.IsDirect(c) },
 		pass:    faultless && mostSteps && fromStartToGoal, goal: c.Until,
 	}

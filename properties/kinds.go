@@ -46,9 +46,9 @@ type needs struct {
 	watch   *explorer.Watch
 	witness bool
 
-	// graph asks for the labelled graph of the unreduced system. Mail and picks add to its
+	// graph asks for the labelled graph of the unreduced system. Messages and picks add to its
 	// labels, as in system.View.
-	graph, mail, picks bool
+	graph, messages, picks bool
 	// acceptsCuts says that decide itself deals with edges that a bound cut. Otherwise the
 	// property is inconclusive on a graph that has any.
 	acceptsCuts bool

@@ -36,7 +36,7 @@ type graphSearch struct{ *session }
 func (s graphSearch) check(safety, graphed []*property) error {
 	view := system.View{Properties: idsOf(safety, graphed), Labels: true}
 	for _, p := range graphed {
-		view.Messages = view.Messages || p.needs.mail
+		view.Messages = view.Messages || p.needs.messages
 		view.Picks = view.Picks || p.needs.picks
 	}
 	var watched []*property
@@ -135,7 +135,7 @@ func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
 }
 
 // labelsOf returns the labels of a complete graph. Those from a checkpoint may lack
-// their shifts and have only the names of their classes, so the narrator tells one
+// their shifts and have only the names of their classes, so the narrator describes one
 // edge of each again.
 func (s graphSearch) labelsOf(g *explorer.Graph) ([]system.Label, error) {
 	labels := g.Labels()
@@ -165,11 +165,11 @@ func (s graphSearch) labelsOf(g *explorer.Graph) ([]system.Label, error) {
 			if len(steps) < end-first {
 				return nil, retrace.Mismatch("a saved state has lost a step")
 			}
-			label, told := &labels[id], steps[edge-first].Label
-			label.Enables = told.Enables
-			label.Takes = told.Takes
-			label.Owes = told.Owes
-			label.Shift = told.Shift
+			label, fresh := &labels[id], steps[edge-first].Label
+			label.Enables = fresh.Enables
+			label.Takes = fresh.Takes
+			label.Owes = fresh.Owes
+			label.Shift = fresh.Shift
 			renewed[id] = true
 		}
 	}

@@ -99,7 +99,7 @@ func neverHit(pass *stabilize.Result, p *property) bool {
 // decideSafety takes the counts, and the safety properties that are never hit, from a pass
 // over all reachable states. Only the others need a search.
 func (s passSearch) decideSafety(pass *stabilize.Result, safety []*property) error {
-	search := safetySearch{s.session}
+	search := safetySearch(s)
 	if pass.Status&system.Cut != 0 {
 		return search.check(safety)
 	}
@@ -172,5 +172,5 @@ func (s passSearch) recordError(pass *stabilize.Result, evaluated []int) error {
 	}
 	example.Run.Anywhere = true
 	defer s.ledger.stopAtHit()
-	return safetySearch{s.session}.recordExamples(errorWatches, retrace.Examples{watch.ID: example})
+	return safetySearch(s).recordExamples(errorWatches, retrace.Examples{watch.ID: example})
 }

@@ -22,7 +22,7 @@ var (
 )
 
 // An Input is a complete, labelled graph without cut edges or reductions. Its labels
-// have what NeedsMail and NeedsPicks ask for.
+// have what NeedsMessages and NeedsPicks ask for.
 type Input struct {
 	System  system.System
 	Graph   *explorer.Graph
@@ -30,8 +30,8 @@ type Input struct {
 	Options explorer.Options // Workers must be positive
 }
 
-// NeedsMail reports whether a cost needs a graph that was built with View.Mail.
-func NeedsMail(cost *system.Cost) bool {
+// NeedsMessages reports whether a cost needs a graph that was built with View.Messages.
+func NeedsMessages(cost *system.Cost) bool {
 	return cost.Counter == system.Sent || cost.Counter == system.Time
 }
 
