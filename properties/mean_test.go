@@ -119,13 +119,17 @@ func TestComparisonsOfFigures(t *testing.T) {
 	}{
 		{model.Mean, big.NewRat(3, 1), "== <= >= "},
 		{model.Mean, near, "!= < <= "},
-		{model.Mean, nil, "!= < <= "},
+		{model.Mean, nil, "!= < "},
 		{model.Min, big.NewRat(1, 2), "!= > >= "},
 		{model.Min, big.NewRat(1, 1), "== <= >= "},
 		{model.Max, near, "!= > >= "},
-		{model.Max, nil, "== <= >= "},
+		{model.Max, nil, "== >= "},
 	} {
 		m, operators := retries(struct{ sends, odds int }{1, 3}), []string{"==", "!=", "<", "<=", ">", ">="}
+		if test.claimed == nil {
+			// The builder refuses "<= unbounded", which every figure would pass.
+			operators = []string{"==", "!=", "<", ">", ">="}
+		}
 		for i, operator := range operators {
 			m.Cost(string(rune('a'+i)), test.aggregate, model.Sent).Compare(operator, test.claimed)
 		}
