@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/mc/mc/model/lang/internal/check"
+	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/machine"
+	"github.com/mc/mc/model/lang/internal/prepare"
 	"github.com/mc/mc/model/system"
 )
 
@@ -68,19 +70,19 @@ func coreForm(t *testing.T, path string, params []string) string {
 	must(err)
 	setting, err := checked.Setting(params, system.Assumptions{})
 	must(err)
-	instances, err := lower.Instances(t.Context(), checked.Spec, setting)
+	instances, err := prepare.Instances(t.Context(), checked.Spec, setting)
 	must(err)
-	instance, err := instances[0].Prepare()
+	instance, err := prepare.Complete(instances[0])
 	must(err)
 	sys, err := machine.New(t.Context(), checked, instance)
 	must(err)
-	layout, err := instance.Layout(sys.Info().Sizes)
+	y, err := layout.New(instance, sys.Info().Sizes)
 	must(err)
 	var detail lower.Detail
 	for i := range sys.Info().Properties {
 		detail.Properties = append(detail.Properties, i)
 	}
-	program, events, err := layout.Program(detail)
+	program, events, err := lower.Program(y, detail)
 	must(err)
 	return program.Text(func(n int) string { return describeEvent(events[n], sys.Info()) })
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/check"
-	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
+	"github.com/mc/mc/model/lang/internal/prepare"
+	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/system"
 )
@@ -47,19 +49,19 @@ func groupOf(ctx context.Context, text string, sizes []int) (*symmetry.Group, er
 	if err != nil {
 		return nil, err
 	}
-	instances, err := lower.Instances(ctx, checked.Spec)
+	instances, err := prepare.Instances(ctx, checked.Spec)
 	if err != nil {
 		return nil, err
 	}
-	prepared, err := instances[0].Prepare()
+	prepared, err := prepare.Complete(instances[0])
 	if err != nil {
 		return nil, err
 	}
-	layout, err := prepared.Layout(sizes)
+	y, err := layout.New(prepared, sizes)
 	if err != nil {
 		return nil, err
 	}
-	return layout.Symmetry(), nil
+	return reduce.Symmetry(y), nil
 }
 
 func renamingCommutes(ctx context.Context, text string, seed uint64) (symmetric bool, err error) {

@@ -13,8 +13,9 @@ import (
 
 	"github.com/mc/mc/model/lang/internal/check"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
-	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/machine"
+	"github.com/mc/mc/model/lang/internal/prepare"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
@@ -101,7 +102,7 @@ func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Settin
 	if err != nil {
 		return nil, err
 	}
-	lowered, err := lower.Instances(ctx, s.checked.Spec, base, given)
+	lowered, err := prepare.Instances(ctx, s.checked.Spec, base, given)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +120,7 @@ type Instance struct {
 	Topology string
 
 	spec    *Spec
-	lowered *lower.Instance
+	lowered *instance.Instance
 }
 
 // System works out how large the instance's states must be, and returns it. That may
@@ -129,7 +130,7 @@ func (i Instance) System(ctx context.Context) (system.System, error) {
 	if err := system.CheckPlatform(); err != nil {
 		return nil, err
 	}
-	prepared, err := i.lowered.Within(ctx).Prepare()
+	prepared, err := prepare.Complete(i.lowered.Within(ctx))
 	if err != nil {
 		return nil, err
 	}

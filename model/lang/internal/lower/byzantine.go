@@ -4,86 +4,111 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/system"
 )
 
-// forgedRules lets a process receive anything from those that may be byzantine.
-func (l *lowering) forgedRules(p *process) {
-	for _, liar := range l.processes {
-		if l.budgets[byzantine] == 0 || liar == p || !l.canFail(liar) || !l.maySend(liar, p) {
+// byzantineRules are the moves that byzantine faults add. A byzantine process runs no code:
+// others may receive anything from it, and may read anything in the variables that it can write.
+type byzantineRules struct{ *moves }
+
+// forge lets a process receive anything from those that may be byzantine.
+func (b byzantineRules) forge(p *instance.Process) {
+	for _, sender := range b.layout.Processes {
+		if sender == p || !b.layout.CanSuffer(sender.Decl, instance.Byzantine) || !sender.MaySendTo(p) {
 			continue
 		}
-		l.checkSenders(p, liar)
-		for _, decl := range l.Spec.Messages {
-			l.unit(l.And(l.suffers(liar, byzantine), l.Not(l.faulty(p))), func() {
-				l.handle(liar, p, decl, nil, func() value {
-					s := l.layout.messages[decl.Index]
-					if !s.finite {
-						l.refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; give them ranges", decl.Name)
-					}
-					return l.pickAny(s)
-				})
+		refuseInferredSenders(p.Decl, sender.Decl)
+		for _, decl := range b.layout.Spec.Messages {
+			b.unit(b.And(b.health.suffers(sender, instance.Byzantine), b.health.up(p)), func() {
+				for _, h := range handlersFor(sender, p, decl) {
+					b.receiveForged(h, p)
+				}
 			})
 		}
 	}
 }
 
-// checkSenders refuses a handler that was typed only for the kinds whose code sends
-// its message, since a liar of another kind could reach it too.
-func (l *lowering) checkSenders(p, liar *process) {
-	for _, h := range p.decl.Handlers {
-		covers := func(other *typed.Handler) bool { return other.At == h.At && other.Senders == liar.decl }
-		if h.Inferred && !slices.ContainsFunc(p.decl.Handlers, covers) {
-			l.refuse(h.At, `a byzantine %s could send this too; say which kind it is taken from, as in "from %s in %[1]s" or "from %[2]s in %s"`, liar.decl.Name, h.Sender.Name, h.Senders.Name)
+func (b byzantineRules) receiveForged(h handler, p *instance.Process) {
+	b.At = h.At
+	decl := h.message
+	var message encode.Value
+	b.emit(rule{
+		event: &Event{Mover: system.Mover{Action: decl.Name, Kind: system.Receives, Optional: true}, At: h.At},
+		choose: func(m *move) {
+			c := b.layout.Messages[decl.Index]
+			if !c.Finite {
+				emit.Refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; "+
+					"give them ranges", decl.Name)
+			}
+			message = m.pickAny(c)
+			b.notes.received(h.from, p, forged, datum{message, decl.Type})
+		},
+		guard: func() *core.Expr { return h.accepts(b.eval, message) },
+		code:  h.Body,
+		body:  func(m *move) { m.body(h.Body) },
+	})
+}
+
+// refuseInferredSenders refuses a handler that was typed only for the kinds whose code sends
+// its message, since a byzantine process of another kind could reach it too.
+func refuseInferredSenders(receiver, byzantine *typed.Process) {
+	for _, h := range receiver.Handlers {
+		covers := func(other *typed.Handler) bool { return other.At == h.At && other.Senders == byzantine }
+		if h.Inferred && !slices.ContainsFunc(receiver.Handlers, covers) {
+			emit.Refuse(h.At, "a byzantine %s could send this too; say which kind it is taken from, "+
+				`as in "from %s in %[1]s" or "from %[2]s in %s"`, byzantine.Name, h.Sender.Name, h.Senders.Name)
 		}
 	}
 }
 
-// tamperRules lets a byzantine process change what other processes' moves read.
-func (l *lowering) tamperRules(p *process) {
-	for _, x := range l.exposed[p.decl] {
-		if !x.toMoves {
+// tamper lets a byzantine process change what other processes' moves read.
+func (b byzantineRules) tamper(p *instance.Process) {
+	for _, x := range b.layout.Exposed[p.Decl] {
+		if !x.ToMoves {
 			continue
 		}
+		body := func(m *move) {
+			m.locations.find(x.Target, func(at location) {
+				before := m.locations.get(at)
+				chosen := setToAnything(m.locations, x, at)
+				m.drop(encode.Equal(b.Emitter, before, chosen))
+				b.notes.chose(x.Target.Text, datum{chosen, x.Target.Type})
+			})
+		}
 		mover := system.Mover{Action: "tamper", Kind: system.Tampers, Optional: true}
-		l.unit(l.suffers(p, byzantine), func() {
-			l.move(rule{event: &Event{Mover: mover, At: x.decl.At, Solo: true}, body: func() {
-				l.locate(x.target, func(at place) {
-					before, chosen := l.read(at), l.tamper(x, at)
-					l.drop(l.equal(before, chosen))
-					if l.detail.Picks {
-						l.note(&Event{Kind: Chose, Name: x.target.Text}, number(core.False), datum{chosen, x.target.Type})
-					}
-				})
-			}})
+		b.unit(b.health.suffers(p, instance.Byzantine), func() {
+			b.emit(rule{event: &Event{Mover: mover, At: x.Decl.At, Solo: true}, body: body})
 		})
 	}
 }
 
 // tamperAtStart lets byzantine processes set a variable before others start from it.
-func (l *lowering) tamperAtStart(decl *typed.Var) {
-	for _, p := range l.processes {
-		for _, x := range l.exposed[p.decl] {
-			if x.decl != decl || !x.toStart {
+func tamperAtStart(l *locations, decl *typed.Var) {
+	for _, p := range l.layout.Processes {
+		for _, x := range l.layout.Exposed[p.Decl] {
+			if x.Decl != decl || !x.ToStart {
 				continue
 			}
-			l.as(p, func() {
-				l.If(l.suffers(p, byzantine), func() {
-					l.locate(x.target, func(at place) { l.tamper(x, at) })
+			l.eval.As(p, func() {
+				l.If(l.health.suffers(p, instance.Byzantine), func() {
+					l.find(x.Target, func(at location) { setToAnything(l, x, at) })
 				})
 			})
 		}
 	}
 }
 
-// tamper forks the run for each value of a place, and returns the value.
-func (l *lowering) tamper(x exposure, at place) value {
-	if !at.shape.finite {
-		l.refuse(x.decl.At, "others read %s, so a byzantine %s may set it to anything; give it a finite type, such as a range",
-			x.decl.Name, l.self.decl.Name)
+// setToAnything forks the run for each value of a location, and returns the value.
+func setToAnything(l *locations, x instance.Exposure, at location) encode.Value {
+	if !at.encoding.Finite {
+		emit.Refuse(x.Decl.At, "others read %s, so a byzantine %s may set it to anything; "+
+			"give it a finite type, such as a range", x.Decl.Name, l.eval.Self.Decl.Name)
 	}
-	chosen := l.pickAny(at.shape)
-	l.write(at, chosen)
+	chosen := l.pickAny(at.encoding)
+	l.set(at, chosen)
 	return chosen
 }

@@ -4,143 +4,173 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/lang/internal/walk"
+	"github.com/mc/mc/model/system"
 )
 
-func (l *lowering) stmts(block []*typed.Stmt) {
+// statements lowers the statements of a run.
+type statements struct {
+	*run
+	locations *locations
+	links     *links
+	crashes   *crashes
+	// countDraws says that a draw is noted only by how many values it had, since nothing in
+	// the step can be decided in the light of it, and nobody will read what was drawn.
+	countDraws bool
+}
+
+func newStatements(r *run) *statements {
+	c := &crashes{run: r}
+	return &statements{run: r, locations: &locations{run: r}, links: &links{run: r, crashes: c}, crashes: c}
+}
+
+// body lowers the whole body of an action, a handler, an init or a recover, during which its process may crash.
+func (x *statements) body(block []*typed.Stmt) { x.crashes.during(block, func() { x.block(block) }) }
+
+func (x *statements) block(block []*typed.Stmt) {
 	for _, s := range block {
-		l.stmt(s)
+		x.stmt(s)
 	}
 }
 
-func (l *lowering) stmt(s *typed.Stmt) {
-	defer l.enter(s.At)()
+func (x *statements) stmt(s *typed.Stmt) {
+	defer x.Enter(s.At)()
+	ev := x.eval
 	switch s.Op {
 	case typed.Assign:
-		v := l.expr(s.Value)
-		l.locate(s.Target, func(p place) {
-			defer l.enter(s.At)()
-			l.write(p, v)
+		v := ev.Value(s.Value)
+		x.locations.find(s.Target, func(at location) {
+			defer x.Enter(s.At)()
+			x.locations.set(at, v)
 		})
 	case typed.Bind:
-		l.bind(s.Local, l.expr(s.Value))
+		ev.Locals.Bind(s.Local, ev.Value(s.Value))
 	case typed.Branch:
-		l.IfElse(l.number(s.Value), func() { l.stmts(s.Body) }, func() { l.stmts(s.Else) })
+		x.IfElse(ev.Scalar(s.Value), func() { x.block(s.Body) }, func() { x.block(s.Else) })
 	case typed.For:
-		l.each(l.domain(s.Binder), func(item value) {
-			l.bindItem(s.Binder, item)
-			l.stmts(s.Body)
+		x.each(ev.Domain(s.Binder), func(item encode.Value) {
+			ev.Locals.BindItem(s.Binder, item)
+			x.block(s.Body)
 		})
 	case typed.While:
-		l.while(s)
+		x.while(s)
 	case typed.Send:
-		l.send(s)
+		x.links.send(s)
 	case typed.Choose:
-		l.fork(Chose, s.Binder, l.domain(s.Binder))
-		l.require(s.Value)
+		x.choose(Chose, s.Binder)
+		x.require(s.Value)
 	case typed.Random:
-		set := l.domain(s.Binder)
-		l.fail(l.Not(l.listed(set).x), "there is nothing to draw from")
-		l.fork(Drew, s.Binder, set)
+		x.draw(s.Binder)
 	case typed.Require:
-		l.require(s.Value)
+		x.require(s.Value)
 	case typed.Assert:
-		l.assert(s)
+		x.assert(s)
 	case typed.Run:
-		l.bindAll(s.Proc.Params, l.exprs(s.Args))
-		l.stmts(s.Proc.Body)
+		ev.Locals.BindAll(s.Proc.Params, ev.Values(s.Args))
+		x.block(s.Proc.Body)
 	}
 }
 
-// domain returns what a binder ranges over. For mail that is the messages as records.
-func (l *lowering) domain(b typed.Binder) value {
-	if b.Mail == nil {
-		return l.expr(b.In)
-	}
-	return l.overMessages(b.Mail, l.concatOf(), func(message value) value {
-		return l.list(typed.Seq, core.True, []value{message})
-	})
+// choose binds a name to each item of its domain, each in a run of its own.
+func (x *statements) choose(kind EventKind, b typed.Binder) {
+	index, item := x.pick(x.eval.Domain(b))
+	x.eval.Locals.BindItem(b, item)
+	x.notes.bound(kind, b, index, item)
 }
 
-func (l *lowering) bindItem(b typed.Binder, item value) {
-	if b.Mail != nil {
-		l.bindAll(b.Mail.Fields, item.parts)
+// draw is choose for a random.
+func (x *statements) draw(b typed.Binder) {
+	set := x.eval.Domain(b)
+	count := encode.AsList(x.Emitter, set).Scalar()
+	x.Fail(x.Not(count), "there is nothing to draw from")
+	index, item := x.pick(set)
+	x.eval.Locals.BindItem(b, item)
+	if x.countDraws {
+		x.notes.note(&Event{Kind: DrewAmong}, number(count))
 	} else {
-		l.bind(b.Local, item)
-	}
-}
-
-// fork binds a name to each item in turn, each in a run of its own.
-func (l *lowering) fork(kind EventKind, b typed.Binder, collection value) {
-	index, item := l.pick(collection)
-	l.bindItem(b, item)
-	switch {
-	case kind == Drew && l.detail.Picks && l.drawsLast():
-		l.note(&Event{Kind: DrewAmong}, number(l.listed(collection).x))
-	case kind == Argument && l.detail.Moves || l.detail.Picks:
-		l.noteBinding(kind, b, index, item)
-	}
-}
-
-// drawsLast reports whether nothing in this step can be decided in the light of a
-// draw, and nobody will read what was drawn.
-func (l *lowering) drawsLast() bool {
-	network := l.Assumptions.Network
-	return l.moving && !l.detail.Story && !network.Lossy && !network.Duplicating && l.budgets[crashed]+l.budgets[recovering] == 0
-}
-
-func (l *lowering) noteBinding(kind EventKind, b typed.Binder, index *core.Expr, item value) {
-	switch {
-	case b.Mail == nil:
-		l.note(&Event{Kind: kind, Name: b.Local.Name}, number(index), datum{item, b.Local.Type})
-	case b.Mail.Message != nil:
-		l.note(&Event{Kind: kind, Name: "message"}, number(index), datum{item, b.Mail.Message.Type})
-	default:
-		l.note(&Event{Kind: kind, Name: "message"}, number(index), number(index))
+		x.notes.bound(Drew, b, index, item)
 	}
 }
 
 // require drops the run unless a condition, which may be nil, is true. Cheap
 // conjuncts share a branch, since branches on the state are hard to predict.
-func (l *lowering) require(e *typed.Expr) { l.drop(l.Not(l.condition(e))) }
+func (x *statements) require(e *typed.Expr) { x.drop(x.Not(x.eval.Condition(e))) }
 
-func conjuncts(e *typed.Expr) []*typed.Expr {
-	if e.Op == typed.And {
-		return append(conjuncts(e.Args[0]), conjuncts(e.Args[1])...)
+func (x *statements) assert(s *typed.Stmt) {
+	property := slices.IndexFunc(x.layout.Properties, func(p instance.Property) bool {
+		return p.Kind == system.Assertion && p.Name == s.Name
+	})
+	soFar := core.True
+	for _, conjunct := range walk.Conjuncts(s.Value) {
+		holds := x.eval.Under(soFar, conjunct).Scalar()
+		if slices.Contains(x.detail.Properties, property) {
+			x.If(x.And(soFar, x.Not(holds)), func() { x.assertionFails(property, conjunct) })
+		}
+		soFar = x.And(soFar, holds)
 	}
-	return []*typed.Expr{e}
 }
 
-// while emits a loop that, by Brent's method, fails if all that it writes comes
-// back to values that it had before.
-func (l *lowering) while(s *typed.Stmt) {
-	l.anyChange = true
-	laps := l.Cell(64)
-	l.Store(core.Cells, laps, core.Narrow(core.False, 64))
-	body := l.Block(func() {
-		l.When(l.Not(l.number(s.Value)), core.Break, 0)
-		l.stmts(s.Body)
-	})
-	type word struct {
-		region core.Region
-		index  int
+func (x *statements) assertionFails(property int, conjunct *typed.Expr) {
+	event := &Event{Kind: Failed, Property: property, At: conjunct.At, Name: conjunct.Text}
+	var data []datum
+	if x.detail.Narration {
+		for _, operand := range walk.OperandsToShow(conjunct) {
+			event.Names = append(event.Names, operand.Text)
+			data = append(data, datum{x.eval.Value(operand), operand.Type})
+		}
 	}
-	var written []word
-	core.Walk(body, func(s *core.Stmt) {
-		for i := s.Offset / 64; s.Op == core.Store && i <= (s.Offset+s.Width-1)/64; i++ {
+	x.notes.note(event, data...)
+	if x.failed != nil {
+		x.failed.Write(x.Emitter, encode.Scalar(core.True))
+	}
+}
+
+func (x *statements) while(s *typed.Stmt) {
+	x.target.mayChangeAnywhere()
+	turns := x.Cell(64)
+	x.Store(core.Cells, turns, core.Narrow(core.False, 64))
+	body := x.Block(func() {
+		x.When(x.Not(x.eval.Scalar(s.Value)), core.Break, 0)
+		x.block(s.Body)
+	})
+	check := x.Block(func() { failIfRepeating(x.Emitter, body, turns) })
+	x.Emit(&core.Stmt{Op: core.Loop, Body: append(body, check...)})
+}
+
+// failIfRepeating ends each turn of a loop, which it counts in a cell. It fails if all that the body
+// writes comes back to values that it had before. By Brent's method, those are saved each time that
+// the number of turns doubles.
+func failIfRepeating(e *emit.Emitter, body []*core.Stmt, turns int) {
+	written := wordsWritten(body)
+	now := core.Fill(64*len(written), func(i, _ int) *core.Expr {
+		return e.Load(written[i].region, 64*written[i].index, 64).Word(0)
+	})
+	saved := e.Cell(now.Width)
+	turn := e.Load(core.Cells, turns, 64).Word(0)
+	e.Fail(e.And(turn, e.Same(now, e.Load(core.Cells, saved, now.Width))), "this loop can go round for ever")
+	e.If(e.Not(e.BitAnd(turn, e.Plus(turn, 1))), func() { e.Store(core.Cells, saved, now) })
+	e.Store(core.Cells, turns, core.Narrow(e.Plus(turn, 1), 64))
+}
+
+type word struct {
+	region core.Region
+	index  int
+}
+
+func wordsWritten(block []*core.Stmt) (written []word) {
+	core.Walk(block, func(s *core.Stmt) {
+		if s.Op != core.Store {
+			return
+		}
+		for i := s.Offset / 64; i <= (s.Offset+s.Width-1)/64; i++ {
 			if !slices.Contains(written, word{s.Region, i}) {
 				written = append(written, word{s.Region, i})
 			}
 		}
 	})
-	watch := l.Block(func() {
-		now := core.Fill(64*len(written), func(i, _ int) *core.Expr {
-			return l.Load(written[i].region, 64*written[i].index, 64).Word(0)
-		})
-		saved, lap := l.Cell(now.Width), l.Load(core.Cells, laps, 64).Word(0)
-		l.fail(l.And(lap, l.Same(now, l.Load(core.Cells, saved, now.Width))), "this loop can go round for ever")
-		l.If(l.Not(l.BitAnd(lap, l.Plus(lap, 1))), func() { l.Store(core.Cells, saved, now) })
-		l.Store(core.Cells, laps, core.Narrow(l.Plus(lap, 1), 64))
-	})
-	l.Emit(&core.Stmt{Op: core.Loop, Body: append(body, watch...)})
+	return written
 }

@@ -27,7 +27,7 @@ type combiner struct {
 func newCombiner(p *program) *combiner {
 	c := &combiner{program: p}
 	daemon := step.Daemon(p.layout.Assumptions.Daemon)
-	c.scheduler = step.NewScheduler(daemon, len(p.info.Processes), p.layout.Claimed, c)
+	c.scheduler = step.NewScheduler(daemon, len(p.info.Processes), p.layout.Assignments, c)
 	return c
 }
 

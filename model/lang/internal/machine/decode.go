@@ -20,7 +20,7 @@ func (p *program) decode(notes []uint64) *decodedStep {
 	s := &decodedStep{}
 	var numbers []int64
 	for event, args := range p.each(notes) {
-		values := p.layout.Values(event, args)
+		values := event.Values(p.layout.Instance, args)
 		switch event.Kind {
 		case lower.Moved:
 			move := system.Move{Mover: event.Mover, At: event.At, Reads: event.Reads, Writes: event.Writes}
@@ -95,7 +95,7 @@ func (s *decodedStep) addToMove(move *system.Move, event *lower.Event, values []
 }
 
 func envelope(event *lower.Event, values []system.Value) *system.Envelope {
-	e := &system.Envelope{From: event.From, To: event.To, Delivery: lower.Fates[values[0].Int]}
+	e := &system.Envelope{From: event.From, To: event.To, Delivery: lower.Deliveries[values[0].Int]}
 	if len(values) > 1 {
 		e.Message = values[1]
 	}

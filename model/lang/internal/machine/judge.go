@@ -3,6 +3,7 @@ package machine
 import (
 	"errors"
 
+	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
@@ -25,14 +26,14 @@ func (n *narrator) Judge(state system.State, atom system.AtomID) (bool, []system
 	if holds || problem != nil {
 		return holds, nil, problem
 	}
-	why, explained := n.layout.Explain(state, atom, n.unexplained[atom])
+	why, explained := inspect.Explain(n.layout, state, atom, n.unexplained[atom])
 	n.unexplained[atom] = !explained
 	return false, why, nil
 }
 
 func (n *narrator) truth(state system.State, atom system.AtomID) (bool, *system.Problem) {
 	if n.large[atom] == nil {
-		holds, problem := n.layout.Judge(state, atom)
+		holds, problem := inspect.Judge(n.layout, state, atom)
 		if problem == nil || problem.Property != system.LimitReached {
 			return holds, problem
 		}
@@ -73,7 +74,7 @@ func (n *narrator) compiledTruth(state system.State, atom system.AtomID) (bool, 
 }
 
 func (n *narrator) compileAtom(atom system.AtomID) (*largeAtom, error) {
-	code, events, err := n.layout.Within(n.ctx).AtomProgram(atom)
+	code, events, err := lower.AtomProgram(n.layout.Within(n.ctx), atom)
 	if err != nil {
 		return nil, err
 	}

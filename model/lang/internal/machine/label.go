@@ -34,6 +34,6 @@ func (p *program) newLabeller() step.Labeller {
 		Lossy:       assumed.Network.Lossy,
 		Duplicating: assumed.Network.Duplicating,
 		Unordered:   assumed.Network.Unordered,
-		Messages:    p.detail.Mail,
+		Messages:    p.detail.Messages,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
@@ -14,7 +15,7 @@ import (
 type narrator struct {
 	*specSystem
 	worker  *worker // made on first use, since that compiles
-	decoder *lower.Decoder
+	decoder *inspect.Decoder
 
 	// The atoms that have proved too large to fold, and to explain.
 	large       map[system.AtomID]*largeAtom
@@ -23,7 +24,7 @@ type narrator struct {
 
 func (s *specSystem) Narrator() (system.Narrator, error) {
 	return &narrator{
-		specSystem: s, decoder: s.layout.Decoder(),
+		specSystem: s, decoder: inspect.NewDecoder(s.layout),
 		large: map[system.AtomID]*largeAtom{}, unexplained: map[system.AtomID]bool{},
 	}, nil
 }
@@ -103,7 +104,7 @@ func (n *narrator) explainStepInvariants(source system.State, step *system.Step)
 		if problem.Property < 0 || n.info.Properties[problem.Property].Kind != system.StepInvariant {
 			continue
 		}
-		problem.Why = n.layout.ExplainStep(problem.Property, source, step.Target, step.Shift)
+		problem.Why = inspect.ExplainStep(n.layout, problem.Property, source, step.Target, step.Shift)
 		if source == nil {
 			problem.Message = "the start state breaks " + n.info.Properties[problem.Property].Name
 		}
@@ -159,12 +160,12 @@ func (n *narrator) Steps(ctx context.Context, state system.State) ([]system.Step
 	return append(edges, failures...), status, err
 }
 
-func (n *narrator) Glossary() system.Glossary { return n.layout.Glossary() }
+func (n *narrator) Glossary() system.Glossary { return inspect.Glossary(n.layout) }
 
 func (n *narrator) Show(state system.State) system.Snapshot { return n.decoder.Show(state) }
 
 func (n *narrator) Restore(shown system.Snapshot) (system.State, error) {
-	state, size, err := n.layout.Restore(shown)
+	state, size, err := inspect.Restore(n.layout, shown)
 	if state == nil && err == nil {
 		return nil, n.outgrown(size)
 	}
@@ -176,7 +177,7 @@ func (n *narrator) Evaluate(state system.State, expression string) (system.Value
 	if err != nil {
 		return system.Value{}, err
 	}
-	result, problem := n.layout.Evaluate(state, e)
+	result, problem := inspect.Evaluate(n.layout, state, e)
 	if problem != nil {
 		return system.Value{}, errors.New(problem.Message)
 	}

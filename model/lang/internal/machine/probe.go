@@ -30,13 +30,13 @@ func (s *specSystem) probe(ctx context.Context) ([]int, error) {
 		switch {
 		case err == nil || marks != nil && interrupted(err):
 			// A check that is out of time or memory says so itself.
-			return s.layout.Fitted(earlier, marks), nil
+			return s.layout.Sizes.Fitted(earlier, marks), nil
 		case !errors.As(err, &tooSmall):
 			return nil, err
-		case attempt == probeAttempts || s.layout.Large():
-			return s.layout.Fitted(earlier, marks), nil
+		case attempt == probeAttempts || s.layout.Sizes.Large():
+			return s.layout.Sizes.Fitted(earlier, marks), nil
 		}
-		sizes, _ := s.layout.Wider(tooSmall.size, true)
+		sizes, _ := s.layout.Sizes.Wider(tooSmall.size, true)
 		s, err = laidOut(ctx, s.checked, s.layout.Instance, sizes)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/lang/internal/symmetry"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
@@ -19,7 +20,7 @@ type program struct {
 	detail    lower.Detail
 	module    *wasm.Module
 	events    []*lower.Event
-	ranking   *lower.Ranking  // nil without partial-order reduction
+	ranking   *reduce.Ranking // nil without partial-order reduction
 	group     *symmetry.Group // nil without symmetry reduction
 	summaries []eventSummary  // by event
 	clash     int             // the event for two movers assigning one location
@@ -43,7 +44,7 @@ func summarize(events []*lower.Event) []eventSummary {
 }
 
 func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program, error) {
-	code, events, err := s.layout.Within(ctx).Program(detail)
+	code, events, err := lower.Program(s.layout.Within(ctx), detail)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/system"
 )
 
@@ -75,7 +76,7 @@ func (s *specSystem) reductions(view system.View) system.Reductions {
 	}
 	return system.Reductions{
 		Symmetry: view.Reduce.Symmetry,
-		Order:    view.Reduce.Order && s.layout.MayReorder(view.Properties),
+		Order:    view.Reduce.Order && reduce.MayReorder(s.layout.Instance, view.Properties),
 	}
 }
 
@@ -130,7 +131,7 @@ func (p *program) tryOrder() (pays bool, err error) {
 		// Half a trial would give another ranking, and a checkpoint would then mix two orders.
 		return false, stopped
 	}
-	p.ranking = p.layout.Rank(samples)
+	p.ranking = reduce.Rank(p.layout, samples)
 	// A small search is over before a second compilation would be.
 	return failed || len(seen) < probeStates || offers > len(seen)/100, nil
 }

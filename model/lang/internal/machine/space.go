@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/system"
 )
@@ -14,7 +15,7 @@ import (
 const leastMemory = 64 << 20
 
 func (s *specSystem) Configurations(ctx context.Context) (*system.Space, error) {
-	space, size, err := s.layout.Within(ctx).Space()
+	space, size, err := inspect.Space(s.layout.Within(ctx))
 	switch {
 	case err != nil:
 		return nil, err

@@ -8,7 +8,11 @@ import (
 	"sync"
 
 	"github.com/mc/mc/model/lang/internal/check"
+	"github.com/mc/mc/model/lang/internal/inspect"
+	"github.com/mc/mc/model/lang/internal/instance"
+	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/system"
 )
 
@@ -17,7 +21,7 @@ type specSystem struct {
 	// ctx bounds the methods that are given no context. See system.Within.
 	ctx     context.Context
 	checked *check.Checked
-	layout  *lower.Layout
+	layout  *layout.Layout
 	info    *system.Info
 	shared  *sharedProgram
 }
@@ -30,17 +34,17 @@ type sharedProgram struct {
 
 // New returns the system of a prepared instance, with a state that just holds
 // what some runs of it need. The context bounds only this call.
-func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) (system.System, error) {
-	s, err := laidOut(ctx, checked, instance, nil)
+func New(ctx context.Context, checked *check.Checked, in *instance.Instance) (system.System, error) {
+	s, err := laidOut(ctx, checked, in, nil)
 	if err != nil {
 		return nil, err
 	}
-	if !s.layout.Fixed() {
+	if !s.layout.Sizes.Fixed() {
 		sizes, err := s.probe(ctx)
 		if err != nil {
 			return nil, err
 		}
-		s, err = laidOut(ctx, checked, instance, sizes)
+		s, err = laidOut(ctx, checked, in, sizes)
 		if err != nil {
 			return nil, err
 		}
@@ -48,12 +52,12 @@ func New(ctx context.Context, checked *check.Checked, instance *lower.Instance) 
 	return s.Within(context.Background()), nil
 }
 
-func laidOut(ctx context.Context, checked *check.Checked, instance *lower.Instance, sizes []int) (*specSystem, error) {
-	layout, err := instance.Within(ctx).Layout(sizes)
+func laidOut(ctx context.Context, checked *check.Checked, in *instance.Instance, sizes []int) (*specSystem, error) {
+	y, err := layout.New(in.Within(ctx), sizes)
 	if err != nil {
 		return nil, err
 	}
-	return &specSystem{ctx: ctx, checked: checked, layout: layout, info: layout.Info(), shared: &sharedProgram{}}, nil
+	return &specSystem{ctx: ctx, checked: checked, layout: y, info: inspect.Info(y), shared: &sharedProgram{}}, nil
 }
 
 // Within is what system.Within calls.
@@ -73,7 +77,7 @@ func (s *specSystem) narrationProgram(ctx context.Context) (*program, error) {
 	if s.shared.program != nil {
 		return s.shared.program, nil
 	}
-	detail := lower.Detail{Loops: true, Moves: true, Mail: true, Picks: true, Story: true}
+	detail := lower.Detail{Loops: true, Moves: true, Messages: true, Picks: true, Narration: true}
 	for i, property := range s.layout.Properties {
 		if property.Kind == system.Assertion || property.Kind == system.StepInvariant {
 			detail.Properties = append(detail.Properties, i)
@@ -100,13 +104,13 @@ func (s *specSystem) Open(view system.View) (system.Program, error) {
 	allowed := s.reductions(view)
 	p, err := s.compile(s.ctx, lower.Detail{
 		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order,
-		Moves: view.Labels, Mail: view.Messages, Picks: view.Picks,
+		Moves: view.Labels, Messages: view.Messages, Picks: view.Picks,
 	})
 	if err != nil {
 		return nil, err
 	}
 	if allowed.Symmetry {
-		p.group = s.layout.Symmetry()
+		p.group = reduce.Symmetry(s.layout)
 	}
 	if !p.Reductions().Order {
 		return p, nil
@@ -133,7 +137,7 @@ type outgrown struct {
 func (e outgrown) Unwrap() error { return e.Outgrown }
 
 func (s *specSystem) outgrown(size int) error {
-	sizes, what := s.layout.Wider(size, false)
+	sizes, what := s.layout.Sizes.Wider(size, false)
 	wider := func() (system.System, error) { return s.Resize(sizes) }
 	return outgrown{&system.Outgrown{What: what, Wider: wider}, size}
 }

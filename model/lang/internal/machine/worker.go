@@ -242,7 +242,7 @@ func (w *worker) edgesAreReady() bool {
 	noNotes := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
 	return noNotes && !w.detail.Moves && w.chooser == nil &&
 		w.layout.Words == w.layout.TargetWords &&
-		(w.detail.Loops || w.layout.SkipsLoops(w.detail))
+		(w.detail.Loops || w.detail.SkipsLoops(w.layout))
 }
 
 // poll returns the limit that is reached after so many edges of a batch, if there is one.

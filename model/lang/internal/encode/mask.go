@@ -1,0 +1,62 @@
+package encode
+
+import (
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+)
+
+// MaskLimit is the widest range of integers whose sets are bit masks.
+const MaskLimit = 64
+
+// rebased moves a mask to another base. Members outside the new width are lost.
+func rebased(e *emit.Emitter, m Value, base, width int64) Value {
+	bits := core.False
+	switch {
+	case m.base >= base && uint64(m.base-base) < MaskLimit:
+		bits = e.Shl(m.x, e.Const(m.base-base))
+	case m.base < base && uint64(base-m.base) < MaskLimit:
+		bits = e.Shr(m.x, e.Const(base-m.base))
+	}
+	return mask(e.Extract(bits, 0, int(width)), base, width)
+}
+
+// aligned gives two masks one base and width, if that can be done.
+func aligned(e *emit.Emitter, a, b Value) (x, y Value, ok bool) {
+	switch {
+	case a.form != MaskForm || b.form != MaskForm:
+		return a, b, false
+	case a.most == 0:
+		return mask(core.False, b.base, b.most), b, true
+	case b.most == 0:
+		return a, mask(core.False, a.base, a.most), true
+	}
+	base, top := min(a.base, b.base), max(a.base+a.most-1, b.base+b.most-1)
+	if uint64(top-base) >= MaskLimit {
+		return a, b, false
+	}
+	return rebased(e, a, base, top-base+1), rebased(e, b, base, top-base+1), true
+}
+
+// nthBit returns the position of a set bit, counting from 0, in a mask of some width.
+func nthBit(e *emit.Emitter, bits, n *core.Expr, width int64) *core.Expr {
+	if bits.Known() && bits.K == core.Mask(int(width)) {
+		return e.Assume(n, 0, width-1)
+	}
+	for i := range min(n.Hi, width-1) {
+		bits = e.Select(e.Lt(e.Const(i), n), withoutLowestBit(e, bits), bits)
+	}
+	return e.Assume(e.Count(core.TrailingZeros, bits), 0, width-1)
+}
+
+func withoutLowestBit(e *emit.Emitter, bits *core.Expr) *core.Expr {
+	return e.BitAnd(bits, e.Plus(bits, -1))
+}
+
+func maskContains(e *emit.Emitter, m Value, x *core.Expr) *core.Expr {
+	inside := e.Between(x, m.base, m.base+m.most-1)
+	bit := e.Plus(x, -m.base)
+	if bit.Known() {
+		return e.And(inside, e.Extract(m.x, int(bit.K&63), 1))
+	}
+	return e.And(inside, e.Extract(e.Shr(m.x, bit), 0, 1))
+}

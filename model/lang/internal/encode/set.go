@@ -1,0 +1,192 @@
+package encode
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/sizing"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// Range returns the set lo..hi.
+func Range(e *emit.Emitter, lo, hi *core.Expr) Value {
+	var set Value
+	reach := uint64(hi.Hi - lo.Lo)
+	switch {
+	case hi.Hi < lo.Lo:
+		set = emptySet
+	case reach < MaskLimit:
+		upTo, _ := e.Split(e.Full(int(reach)+1), e.Plus(e.Plus(e.Max(hi, e.Const(lo.Lo)), -lo.Lo), 1))
+		_, from := e.Split(upTo, e.Plus(e.Min(lo, e.Const(hi.Hi)), -lo.Lo))
+		set = mask(e.Select(e.Le(lo, hi), from.Word(0), core.False), lo.Lo, int64(reach)+1)
+	default:
+		// A range of over 2^63 integers gets a shorter length, since no loop could reach its end.
+		most := int64(min(reach, math.MaxInt64-1)) + 1
+		gap := e.Sub(hi, lo)
+		length := e.Select(e.Below(gap, e.Const(most)), e.Plus(gap, 1), e.Const(most))
+		length = e.Assume(e.Select(e.Le(lo, hi), length, core.False), 0, most)
+		item := func(index *core.Expr) Value { return Scalar(e.Assume(e.Add(lo, index), lo.Lo, hi.Hi)) }
+		set = Value{form: ListForm, kind: typed.Set, most: most, x: length, item: item}
+	}
+	set.bounds = &[2]*core.Expr{lo, hi}
+	return set
+}
+
+// Singleton returns the set with one member.
+func Singleton(e *emit.Emitter, v Value) Value {
+	if v.form == ScalarForm && uint64(v.x.Hi-v.x.Lo) < MaskLimit {
+		return mask(e.Shl(core.True, e.Plus(v.x, -v.x.Lo)), v.x.Lo, v.x.Hi-v.x.Lo+1)
+	}
+	return list(e, typed.Set, core.True, []Value{v})
+}
+
+// Set returns the set of some values.
+func Set(e *emit.Emitter, members []Value) Value {
+	set := emptySet
+	for _, member := range members {
+		set = Union(e, set, Singleton(e, member))
+	}
+	return set
+}
+
+// SetOfInts returns the set of some integers.
+func SetOfInts[T int | int64](e *emit.Emitter, members []T) Value {
+	values := make([]Value, len(members))
+	for i, member := range members {
+		values[i] = Scalar(e.Const(int64(member)))
+	}
+	return Set(e, values)
+}
+
+// Members lists a constant set of scalars.
+func Members(e *emit.Emitter, set Value) []int64 {
+	list := AsList(e, set)
+	members := make([]int64, 0, min(list.most, 64))
+	for _, item := range Items(e, list) {
+		if !list.x.Known() || !item.Scalar().Known() {
+			e.Refuse("this set must be a constant")
+		}
+		members = append(members, item.Scalar().K)
+	}
+	return members[:list.Scalar().K]
+}
+
+// Contains reports whether a collection has an item.
+func Contains(e *emit.Emitter, collection, item Value) *core.Expr {
+	x := item.Scalar()
+	switch {
+	case collection.has != nil:
+		return collection.has(item)
+	case collection.bounds != nil:
+		return e.And(e.Le(collection.bounds[0], x), e.Le(x, collection.bounds[1]))
+	case collection.form == MaskForm && collection.most > 0:
+		return maskContains(e, collection, x)
+	}
+	item = likeItemsOf(e, collection, item)
+	return AnyOf(e).Fold(collection, func(other Value) Value { return Scalar(Equal(e, item, other)) }).Scalar()
+}
+
+// containsAll reports whether a set or an array has every item of a collection.
+func containsAll(e *emit.Emitter, set, collection Value) *core.Expr {
+	if collection.form == MaskForm && set.form == MaskForm {
+		return e.Not(Difference(e, collection, set).x)
+	}
+	missing := AnyOf(e).Fold(collection, func(item Value) Value { return Scalar(e.Not(Contains(e, set, item))) })
+	return e.Not(missing.Scalar())
+}
+
+// Union returns the members of either set.
+func Union(e *emit.Emitter, a, b Value) Value {
+	if x, y, ok := aligned(e, a, b); ok {
+		return mask(e.BitOr(x.x, y.x), x.base, x.most)
+	}
+	switch {
+	case b.Scalar() == core.False:
+		return a
+	case a.Scalar() == core.False:
+		return b
+	}
+	a, b = AsList(e, a), AsList(e, b)
+	if a.most < b.most {
+		a, b = b, a
+	}
+	union := a
+	for i, item := range Items(e, b) {
+		union = insert(e, union, e.Lt(e.Int(i), b.x), likeItemsOf(e, a, item))
+	}
+	return union
+}
+
+// insert adds an item to a set in list form, where cond is true.
+func insert(e *emit.Emitter, set Value, cond *core.Expr, item Value) Value {
+	if e.Folding() {
+		return insertKnown(e, set, cond, item)
+	}
+	items := Items(e, set)
+	// stays[i] says that item i is in use and comes first.
+	stays := make([]*core.Expr, len(items))
+	for i, other := range items {
+		used := e.Lt(e.Int(i), set.x)
+		stays[i] = e.And(used, Less(e, other, item))
+		cond = e.And(cond, e.Not(e.And(used, Equal(e, other, item))))
+	}
+	merged := make([]Value, len(items)+1)
+	for i := range merged {
+		merged[i] = item
+		if i > 0 {
+			merged[i] = Choose(e, stays[i-1], item, items[i-1])
+		}
+		if i < len(items) {
+			merged[i] = Choose(e, e.Or(stays[i], e.Not(cond)), items[i], merged[i])
+		}
+	}
+	return list(e, typed.Set, e.Add(set.x, cond), merged)
+}
+
+func insertKnown(e *emit.Emitter, set Value, cond *core.Expr, item Value) Value {
+	items := KnownItems(e, set)
+	at := sort.Search(len(items), func(i int) bool { return Less(e, items[i], item) == core.False })
+	if cond == core.True && (at == len(items) || Equal(e, items[at], item) == core.False) {
+		items = slices.Insert(items, at, item)
+	}
+	return list(e, typed.Set, e.Int(len(items)), items)
+}
+
+// Intersection returns the members of a that are in b.
+func Intersection(e *emit.Emitter, a, b Value) Value {
+	if a.form == MaskForm && b.form == MaskForm {
+		return mask(e.BitAnd(a.x, rebased(e, b, a.base, a.most).x), a.base, a.most)
+	}
+	return filter(e, a, func(item Value) *core.Expr { return e.Eq(Contains(e, b, item), core.True) })
+}
+
+// Difference returns the members of a that are not in b.
+func Difference(e *emit.Emitter, a, b Value) Value {
+	if a.form == MaskForm && b.form == MaskForm {
+		return mask(e.AndNot(a.x, rebased(e, b, a.base, a.most).x), a.base, a.most)
+	}
+	atMostOne := b.Scalar().Hi <= 1 && b.most == 1
+	if atMostOne && a.form == ListForm && a.most <= sizing.CollectionLimit && !e.Folding() {
+		return remove(e, a, AsList(e, b))
+	}
+	return filter(e, a, func(item Value) *core.Expr { return e.Eq(Contains(e, b, item), core.False) })
+}
+
+func filter(e *emit.Emitter, set Value, keep func(item Value) *core.Expr) Value {
+	return UnionOf(e).Fold(set, func(item Value) Value { return Only(e, keep(item), Singleton(e, item)) })
+}
+
+// remove takes from a set in list form the item, if any, of a list of at most one.
+func remove(e *emit.Emitter, set, one Value) Value {
+	items := Items(e, set)
+	unwanted := likeItemsOf(e, set, one.At(core.False))
+	found := core.False
+	for i, item := range items {
+		found = e.Or(found, e.And(e.And(one.x, e.Lt(e.Int(i), set.x)), Equal(e, item, unwanted)))
+		items[i] = Choose(e, found, set.At(e.Int(i+1)), item)
+	}
+	return list(e, typed.Set, e.Assume(e.Sub(set.x, found), 0, set.most), items)
+}

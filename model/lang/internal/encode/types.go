@@ -1,0 +1,185 @@
+package encode
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/sizing"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// Constants evaluates what a type depends on.
+type Constants interface {
+	// ConstantValue evaluates an expression that does not read the state.
+	ConstantValue(*typed.Expr) Value
+	// ConstantInt is ConstantValue for an integer.
+	ConstantInt(*typed.Expr) int64
+	// ProcessCount returns how many processes a declaration stands for.
+	ProcessCount(*typed.Process) int
+}
+
+// Types finds the encodings of a spec's types.
+type Types struct {
+	e         *emit.Emitter
+	constants Constants
+}
+
+// NewTypes returns the types as some constants make them.
+func NewTypes(e *emit.Emitter, constants Constants) Types { return Types{e, constants} }
+
+// A purpose says what an encoding is for, and so how large the parts are whose type sets no limit.
+type purpose struct {
+	what string
+	// A part of the state has a key, under which it gets its sizes. Elsewhere integers have 64 bits.
+	key   string
+	sizes *sizing.Table
+	// scratch is the room of collections outside the state. Without it they have none.
+	scratch *sizing.Size
+}
+
+func (p purpose) inside(part string) purpose {
+	p.key += part
+	return p
+}
+
+// Stored returns the encoding of a variable or message. Those with the same key share their sizes.
+func (t Types) Stored(typ *typed.Type, what, key string, sizes *sizing.Table) *Encoding {
+	return t.encoding(typ, purpose{what: what, key: key, sizes: sizes})
+}
+
+// Local returns the encoding of a local name that is assigned.
+func (t Types) Local(typ *typed.Type, what string) *Encoding {
+	return t.encoding(typ, purpose{what: what, scratch: t.e.Scratch})
+}
+
+// Check makes the range checks that a type declares.
+func (t Types) Check(v Value, typ *typed.Type, what string) {
+	t.encoding(typ, purpose{what: what}).Check(t.e, v)
+}
+
+// Universe returns the set of all values of a finite type.
+func (t Types) Universe(typ *typed.Type, what string) Value {
+	return t.encoding(typ, purpose{what: what}).Universe(t.e)
+}
+
+// Keys returns the indices of an array type.
+func (t Types) Keys(array *typed.Type) []int64 { return Members(t.e, t.Universe(array.Index, "")) }
+
+func (t Types) encoding(typ *typed.Type, p purpose) *Encoding {
+	if typ == nil {
+		return noEncoding
+	}
+	var c *Encoding
+	switch typ.Kind {
+	case typed.Optional:
+		c = optionalEncoding(t.encoding(typ.Elem, p))
+	case typed.Struct:
+		parts := make([]*Encoding, len(typ.Fields))
+		for i, field := range typ.Fields {
+			inner := p.inside("." + field.Name)
+			inner.what += "." + field.Name
+			parts[i] = t.encoding(field.Type, inner)
+		}
+		c = recordEncoding(t.e, parts)
+	case typed.Array:
+		c = arrayEncoding(t.e, t.Keys(typ), t.encoding(typ.Elem, p))
+		c.Index = t.encoding(typ.Index, purpose{})
+	case typed.Set, typed.Seq:
+		c = t.collection(typ, p)
+	default:
+		c = t.scalar(typ, p)
+	}
+	c.What = p.what
+	return c
+}
+
+func (t Types) collection(typ *typed.Type, p purpose) *Encoding {
+	elem := t.encoding(typ.Elem, p.inside("[]"))
+	finite := typ.Kind == typed.Set && elem.Finite
+	if finite && elem.Form == ScalarForm && uint64(elem.Hi-elem.Lo) < MaskLimit {
+		return maskEncoding(elem)
+	}
+	room, capacity := p.scratch, 0
+	if p.sizes != nil {
+		room = p.sizes.Collection(p.key+" room", p.what)
+	}
+	if room != nil {
+		capacity = room.Capacity()
+	}
+	c := listEncoding(t.e, typ.Kind, elem, capacity)
+	c.room = room
+	c.Finite = finite
+	return c
+}
+
+func (t Types) scalar(typ *typed.Type, p purpose) *Encoding {
+	var c *Encoding
+	switch {
+	case typ.Within != nil && FamilyOf(typ) != Family{}:
+		// Every process must give a name the same code, whichever names it may hold.
+		whole := *typ
+		whole.Within = nil
+		c = t.scalar(&whole, p)
+		c.members = Members(t.e, t.constants.ConstantValue(typ.Within))
+	case typ.Within != nil:
+		c = t.within(t.constants.ConstantValue(typ.Within))
+	case typ.Kind == typed.Bool:
+		c = ScalarEncoding(0, 1)
+	case typ.Kind == typed.Enum:
+		c = t.below(int64(len(typ.Enum.Members)))
+	case typ.Kind == typed.ID:
+		c = t.below(int64(t.constants.ProcessCount(typ.Process)))
+	case typ.Kind == typed.Symmetric:
+		c = t.below(t.constants.ConstantInt(typ.Values.Count))
+	default:
+		c = unboundedEncoding(p)
+		c.epoch = typ.Kind == typed.Epoch
+		return c
+	}
+	c.declared = true
+	c.Finite = true
+	c.Family = FamilyOf(typ)
+	c.id += fmt.Sprint(c.members, c.members == nil)
+	return c
+}
+
+// unboundedEncoding returns the encoding of an integer that has no declared range.
+func unboundedEncoding(p purpose) *Encoding {
+	if p.sizes == nil {
+		return ScalarEncoding(math.MinInt64, math.MaxInt64)
+	}
+	under := p.sizes.Magnitude(p.key+" under", p.what)
+	above := p.sizes.Magnitude(p.key+" above", p.what)
+	lo := -under.Most()
+	if lo == -math.MaxInt64 {
+		lo--
+	}
+	c := ScalarEncoding(lo, above.Most())
+	c.under, c.above = under, above
+	return c
+}
+
+// below returns the encoding of 0 to count-1.
+func (t Types) below(count int64) *Encoding {
+	return t.within(Range(t.e, core.False, t.e.Const(max(count, 0)-1)))
+}
+
+// within returns the encoding of the members of a constant set.
+func (t Types) within(set Value) *Encoding {
+	if ends := set.bounds; ends != nil && ends[0].Known() && ends[1].Known() && ends[0].K <= ends[1].K {
+		return ScalarEncoding(ends[0].K, ends[1].K)
+	}
+	members := Members(t.e, set)
+	if len(members) == 0 {
+		c := ScalarEncoding(0, 0)
+		c.members = []int64{}
+		return c
+	}
+	c := ScalarEncoding(members[0], members[len(members)-1])
+	if c.Hi-c.Lo != int64(len(members)-1) {
+		c.members = members
+	}
+	return c
+}

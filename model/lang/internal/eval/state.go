@@ -1,0 +1,116 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/instance"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// A State is what expressions read. Package layout makes one from the bits of a state.
+type State interface {
+	// Variable returns one process's copy of a variable.
+	Variable(decl *typed.Var, owner *instance.Process) encode.Value
+	// Faulty reports whether a process that can fail has failed.
+	Faulty(p *instance.Process) *core.Expr
+	// FoldMessages combines what part gives for each message in flight that a filter lets through.
+	FoldMessages(f MessageFilter, m encode.Monoid, part func(message encode.Value) encode.Value) encode.Value
+	// Old returns the state that "old" reads.
+	Old() State
+}
+
+// A MessageFilter selects messages in flight.
+type MessageFilter struct {
+	// Type is nil for messages of any type, which then have no fields.
+	Type *typed.Message
+	// Link reports whether the link between two processes is meant.
+	Link func(from, to *instance.Process) *core.Expr
+}
+
+// noState is the State where only constants may be read.
+type noState struct{ e *emit.Emitter }
+
+func (s noState) Variable(decl *typed.Var, _ *instance.Process) encode.Value {
+	s.e.Refuse("this must be a constant, but it reads %s", decl.Name)
+	return encode.Value{}
+}
+
+func (s noState) Faulty(*instance.Process) *core.Expr {
+	s.e.Refuse("this must be a constant, but it asks who is faulty")
+	return nil
+}
+
+func (s noState) FoldMessages(MessageFilter, encode.Monoid, func(encode.Value) encode.Value) encode.Value {
+	s.e.Refuse("this must be a constant, but it reads the network")
+	return encode.Value{}
+}
+
+func (s noState) Old() State { return s }
+
+// Reads says what some code reads of the state.
+type Reads struct {
+	Variables Names
+	// More says that it also reads a link, or whether another process is faulty.
+	More bool
+}
+
+// Clone returns a copy that can be added to separately.
+func (r Reads) Clone() Reads { return Reads{slices.Clone(r.Variables), r.More} }
+
+// Complete returns a copy of the variables if they are all that is read, and otherwise nil.
+func (r Reads) Complete() []string {
+	if r.More {
+		return nil
+	}
+	return append([]string{}, r.Variables...)
+}
+
+// Names is a small set that keeps its order.
+type Names []string
+
+// Add adds a name, unless it is there.
+func (n *Names) Add(name string) {
+	if !slices.Contains(*n, name) {
+		*n = append(*n, name)
+	}
+}
+
+func (ev *Evaluator) variable(decl *typed.Var, owner *instance.Process) encode.Value {
+	ev.Reads.Variables.Add(owner.Path(decl))
+	return ev.State.Variable(decl, owner)
+}
+
+// Faulty reports whether a process is faulty in any way.
+func (ev *Evaluator) Faulty(p *instance.Process) *core.Expr {
+	if !ev.Instance.CanFail(p.Decl) {
+		return core.False
+	}
+	ev.Reads.More = ev.Reads.More || p != ev.Self
+	return ev.State.Faulty(p)
+}
+
+func (ev *Evaluator) old(e *typed.Expr) encode.Value {
+	now := ev.State
+	defer func() { ev.State = now }()
+	ev.State = now.Old()
+	return ev.Value(e)
+}
+
+// foldMessages folds over the messages in flight that a binder ranges over.
+func (ev *Evaluator) foldMessages(b *typed.Mail, m encode.Monoid, part func(encode.Value) encode.Value) encode.Value {
+	ev.Reads.More = true
+	filter := MessageFilter{Type: b.Message, Link: func(_, _ *instance.Process) *core.Expr { return core.True }}
+	if b.From != nil {
+		senders, receivers := ev.Processes.Kind(b.From.Type.Process), ev.Processes.Kind(b.To.Type.Process)
+		sender := ev.Processes.CheckID(senders, ev.Scalar(b.From))
+		receiver := ev.Processes.CheckID(receivers, ev.Scalar(b.To))
+		filter.Link = func(from, to *instance.Process) *core.Expr {
+			kindsMatch := core.Bool(from.Kind == senders && to.Kind == receivers)
+			return ev.And(kindsMatch, ev.And(ev.Is(sender, from.ID), ev.Is(receiver, to.ID)))
+		}
+	}
+	return ev.State.FoldMessages(filter, m, part)
+}

@@ -1,0 +1,98 @@
+package inspect
+
+import (
+	"encoding/binary"
+
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/layout"
+	"github.com/mc/mc/model/system"
+)
+
+// decoderRoom bounds the entries of a Decoder.
+const decoderRoom = 1 << 14
+
+// A Decoder shows states, for one goroutine. Unpacking is slow and a cost in time
+// shows every state, so it remembers what the bits of each field stood for.
+type Decoder struct {
+	layout   *layout.Layout
+	values   map[string]system.Value
+	messages map[string][]system.Envelope
+	key      []byte
+}
+
+// NewDecoder returns a decoder of a layout's states.
+func NewDecoder(y *layout.Layout) *Decoder {
+	return &Decoder{layout: y, values: map[string]system.Value{}, messages: map[string][]system.Envelope{}}
+}
+
+// Show decodes a state. Snapshots share the parts of their values.
+func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
+	if len(d.values)+len(d.messages) > decoderRoom {
+		clear(d.values)
+		clear(d.messages)
+	}
+	y := d.layout
+	// Most states need nothing unpacked, and so no emitter.
+	var made known
+	contents := func() known {
+		if made.e == nil {
+			made = knownState(emit.New(y.Limits), state)
+		}
+		return made
+	}
+	shown.Variables = make([]system.Variable, len(y.Variables))
+	for i, v := range y.Variables {
+		d.setKey(i, v.Field, state)
+		value, seen := d.values[string(d.key)]
+		if !seen {
+			value = contents().value(v)
+			d.values[string(d.key)] = value
+		}
+		binding := system.Binding{Name: v.Decl.Name, Value: value}
+		shown.Variables[i] = system.Variable{Process: v.Owner.Index, Binding: binding}
+	}
+	for i, k := range y.Links {
+		d.setKey(i, k.Field, state)
+		messages, seen := d.messages[string(d.key)]
+		if !seen {
+			messages = contents().messages(k)
+			d.messages[string(d.key)] = messages
+		}
+		shown.Messages = append(shown.Messages, messages...)
+	}
+	for i, health := range y.Health {
+		if health.Width > 0 && contents().Load(health).Word(0).K != 0 {
+			shown.Faulty = append(shown.Faulty, i)
+		}
+	}
+	return shown
+}
+
+// setKey spells a field's index and bits into d.key.
+func (d *Decoder) setKey(index int, f layout.Field, state system.State) {
+	d.key = binary.AppendUvarint(d.key[:0], uint64(index))
+	for bit := f.Offset; bit < f.End(); {
+		width := min(f.End()-bit, 64-bit%64)
+		d.key = binary.AppendUvarint(d.key, state[bit/64]>>(bit%64)&(1<<width-1))
+		bit += width
+	}
+}
+
+func (k known) value(v *layout.Variable) system.Value {
+	return encode.Export(k.e, v.Read(k.e, k), v.Decl.Type)
+}
+
+func (k known) messages(link *layout.Link) (list []system.Envelope) {
+	e := k.e
+	for _, slot := range encode.Items(e, link.Slot.Slots(e, k.Load(link.Field))) {
+		for which, decl := range link.Messages {
+			if link.Slot.Holds(e, which, slot.Code()) == core.True {
+				message := encode.Export(e, link.Slot.Content(e, which, slot.Code()), decl.Type)
+				list = append(list, system.Envelope{From: link.From.Index, To: link.To.Index, Message: message})
+			}
+		}
+	}
+	return list
+}

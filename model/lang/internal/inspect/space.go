@@ -1,0 +1,100 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/eval"
+	"github.com/mc/mc/model/lang/internal/instance"
+	"github.com/mc/mc/model/lang/internal/layout"
+	"github.com/mc/mc/model/system"
+)
+
+// codeLimit is the most values of a digit whose codes must be listed.
+const codeLimit = 1 << 20
+
+// Space returns the configurations, but for their bases. If they do not fit, it
+// returns just the index of the size that they outgrow.
+func Space(y *layout.Layout) (space *system.Space, size int, err error) {
+	e := emit.New(y.Limits)
+	stabilizes := func(p instance.Property) bool { return p.Kind == system.Stabilizes }
+	if i := slices.IndexFunc(y.Properties, stabilizes); i >= 0 {
+		e.At = y.Properties[i].At
+	}
+	// An input that starts from other variables does not start beside all of their values.
+	space = &system.Space{AllStart: y.FreeInputs() && len(y.Spec.Bounds) == 0}
+	var inputs eval.Names
+	err = y.Try(func() {
+		refuseInstance(e, y.Instance)
+		for _, v := range y.Variables {
+			refuseVariable(y.Instance, v)
+			if !v.Decl.Assigned {
+				inputs.Add(v.Decl.Name)
+				continue
+			}
+			e.At = v.Decl.At
+			space.AllStart = space.AllStart && v.Decl.Start == nil
+			space.Digits = appendDigits(e, space.Digits, v.Offset, v.Encoding)
+		}
+	})
+	if e.Outgrown != nil {
+		return nil, e.Outgrown.Index, nil
+	}
+	space.Inputs = inputs
+	return space, 0, err
+}
+
+func refuseInstance(e *emit.Emitter, in *instance.Instance) {
+	switch {
+	case len(in.Spec.Messages) > 0:
+		e.Refuse("stabilizes cannot range over the contents of links; let processes read each other's variables")
+	case in.Budgets.Crashes() || in.Budgets.Kinds() > 1:
+		e.Refuse("stabilizes covers crashes already, by starting anywhere; " +
+			"use only one of the faults dead and byzantine with it")
+	}
+}
+
+func refuseVariable(in *instance.Instance, v *layout.Variable) {
+	switch decl := v.Decl; {
+	case !decl.Assigned && in.StepsWrite(decl):
+		emit.Refuse(decl.At, "stabilizes keeps %s fixed, since no action assigns it, but a byzantine process "+
+			"could set it; make it a const, or let an action assign it", decl.Name)
+	case decl.Assigned && !v.Encoding.Finite:
+		emit.Refuse(decl.At, "stabilizes starts from every value of %s, so it needs a finite type; give it a range",
+			decl.Name)
+	}
+}
+
+// appendDigits adds a digit for each part of a value that is not a record or an array.
+func appendDigits(e *emit.Emitter, digits []system.Digit, offset int, c *encode.Encoding) []system.Digit {
+	switch {
+	case c.Form == encode.RecordForm:
+		for i, part := range slices.Backward(c.Parts) {
+			bit, _ := c.OffsetOf(i)
+			digits = appendDigits(e, digits, offset+bit, part)
+		}
+		return digits
+	case c.IsArray():
+		for i := range c.Keys {
+			digits = appendDigits(e, digits, offset+i*c.Elem.Width, c.Elem)
+		}
+		return digits
+	}
+	values := encode.AsList(e, c.Universe(e))
+	digit := system.Digit{Offset: offset, Width: c.Width, Count: uint64(values.Most())}
+	if !c.Dense(values.Most()) {
+		if c.Width > 64 || values.Most() > codeLimit {
+			e.Refuse("%s has too many values for stabilizes to range over", c.What)
+		}
+		for _, v := range encode.Items(e, values) {
+			c.Check(e, v)
+			digit.Codes = append(digit.Codes, uint64(c.Pack(e, v).Word(0).K))
+		}
+		slices.Sort(digit.Codes)
+	}
+	if digit.Width == 0 && digit.Count == 1 {
+		return digits
+	}
+	return append(digits, digit)
+}

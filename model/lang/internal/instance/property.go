@@ -1,0 +1,45 @@
+package instance
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/lang/internal/walk"
+	"github.com/mc/mc/model/system"
+)
+
+// A Property is one that the spec declares, an assertion, or one that is built in.
+type Property struct {
+	system.Property
+	Decl *typed.Property // nil for assertions and those built in
+	// Atoms lists the conditions on single states that the property needs.
+	Atoms []system.AtomID
+}
+
+// An Atom is a condition, with values for the names that quantifiers around it bind.
+type Atom struct {
+	Body  *typed.Expr
+	Bound []Binding
+	// Final says that it is evaluated only in final states. Elsewhere it could raise an error.
+	Final bool
+}
+
+// A Binding gives a name a constant, as bits, so that it outlives the emitter that computed it.
+type Binding struct {
+	Local    *typed.Local
+	Encoding *encode.Encoding
+	Words    []uint64
+	Text     string // such as "p = 2"
+}
+
+// HasKind reports whether one of some properties is of a kind.
+func (in *Instance) HasKind(properties []int, kind system.PropertyKind) bool {
+	return slices.ContainsFunc(properties, func(i int) bool { return in.Properties[i].Kind == kind })
+}
+
+// ExpectsAnEnd reports whether a property switches the built-in deadlock off.
+func ExpectsAnEnd(p *typed.Property) bool {
+	return p.Kind == system.FinalStates || p.Kind == system.Stabilizes ||
+		walk.Mentions(p.Body, typed.Terminates, typed.Terminates)
+}

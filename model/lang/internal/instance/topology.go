@@ -1,0 +1,42 @@
+package instance
+
+import "github.com/mc/mc/model/lang/internal/typed"
+
+// Member names the instance's member of a family of topologies, if there is one.
+func (in *Instance) Member() string {
+	if in.Chosen == nil {
+		return ""
+	}
+	return in.Chosen.String()
+}
+
+// TopologyOf returns what the setting or else the spec says of a kind's topology.
+func (in *Instance) TopologyOf(decl *typed.Process) *typed.Topology {
+	if in.Assumptions.Topology != nil && in.TakesTopology(decl) {
+		return in.Assumptions.Topology
+	}
+	if decl.Topology != nil {
+		return decl.Topology
+	}
+	return &typed.Topology{Name: "complete"}
+}
+
+// TakesTopology reports whether a topology in a setting applies to a kind. It applies to the
+// kinds that name a topology or, if none does, to every array of processes.
+func (in *Instance) TakesTopology(decl *typed.Process) bool {
+	for _, other := range in.Spec.Processes {
+		if other.Topology != nil {
+			return decl.Topology != nil
+		}
+	}
+	return decl.Count != nil
+}
+
+// MaySendTo reports whether the topology has room for a link to another process.
+func (p *Process) MaySendTo(to *Process) bool {
+	if p.Kind != to.Kind || p == to {
+		return true
+	}
+	_, adjacent := p.Graph.Weight(p.ID, to.ID)
+	return adjacent
+}

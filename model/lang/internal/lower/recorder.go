@@ -1,0 +1,147 @@
+package lower
+
+import (
+	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/instance"
+	"github.com/mc/mc/model/lang/internal/layout"
+	"github.com/mc/mc/model/lang/internal/sizing"
+	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/system"
+)
+
+// The events that stand for all of their kind in a program without Narration.
+const (
+	anyError = iota
+	anyOverflow
+)
+
+var (
+	intType  = &typed.Type{Kind: typed.Int}
+	boolType = &typed.Type{Kind: typed.Bool}
+)
+
+// A datum is an argument of an event: a value with its type.
+type datum struct {
+	value encode.Value
+	typ   *typed.Type
+}
+
+func number(x *core.Expr) datum { return datum{encode.Scalar(x), intType} }
+
+// A recorder lists the events of a program, and emits the notes that its Detail asks for.
+type recorder struct {
+	e       *emit.Emitter
+	detail  Detail
+	network *typed.Network
+	events  []*Event
+}
+
+// add returns the number of a new event.
+func (r *recorder) add(event *Event) int {
+	r.events = append(r.events, event)
+	return len(r.events) - 1
+}
+
+// note attaches an event to the edge being made.
+func (r *recorder) note(event *Event, data ...datum) {
+	var args []*core.Expr
+	for _, d := range data {
+		c := encode.EncodingOf(r.e, d.value)
+		event.encodings = append(event.encodings, c)
+		event.types = append(event.types, d.typ)
+		args = append(args, c.Pack(r.e, d.value).Words...)
+	}
+	r.noteWords(event, args)
+}
+
+func (r *recorder) noteWords(event *Event, args []*core.Expr) {
+	event.Words = len(args)
+	r.e.Emit(&core.Stmt{Op: core.Note, N: r.add(event), Args: args})
+}
+
+// end ends the run with an event, where cond is true.
+func (r *recorder) end(cond *core.Expr, event *Event) { r.e.When(cond, core.Check, r.add(event)) }
+
+// Fail is that of emit.Checks.
+func (r *recorder) Fail(cond *core.Expr, failure emit.Failure, numbers []*core.Expr) {
+	kind, anonymous := Erred, anyError
+	if failure.Overflow {
+		kind, anonymous = Overflowed, anyOverflow
+	}
+	if !r.detail.Narration {
+		r.e.When(cond, core.Check, anonymous)
+		return
+	}
+	if len(numbers) > 0 {
+		data := make([]datum, len(numbers))
+		for i, x := range numbers {
+			data[i] = number(x)
+		}
+		r.e.If(cond, func() { r.note(&Event{Kind: Explains}, data...) })
+	}
+	r.end(cond, &Event{Kind: kind, At: failure.At, Name: failure.Format})
+}
+
+// Outgrow is that of emit.Checks.
+func (r *recorder) Outgrow(cond *core.Expr, size *sizing.Size) {
+	r.end(cond, &Event{Kind: Outgrew, Size: size.Index})
+}
+
+// Probing is that of emit.Checks.
+func (r *recorder) Probing() bool { return r.detail.Probe }
+
+// forFairness notes an event if the program notes moves.
+func (r *recorder) forFairness(event *Event, data ...datum) {
+	if r.detail.Moves {
+		r.note(event, data...)
+	}
+}
+
+// bound notes the item that a parameter, a choose or a random took.
+func (r *recorder) bound(kind EventKind, b typed.Binder, index *core.Expr, item encode.Value) {
+	wanted := r.detail.Picks || kind == Argument && r.detail.Moves
+	switch {
+	case !wanted:
+	case b.Mail == nil:
+		r.note(&Event{Kind: kind, Name: b.Local.Name}, number(index), datum{item, b.Local.Type})
+	case b.Mail.Message != nil:
+		r.note(&Event{Kind: kind, Name: "message"}, number(index), datum{item, b.Mail.Message.Type})
+	default:
+		r.note(&Event{Kind: kind, Name: "message"}, number(index), number(index))
+	}
+}
+
+// chose notes the value that a fault gave to a variable.
+func (r *recorder) chose(name string, chosen datum) {
+	if r.detail.Picks {
+		r.note(&Event{Kind: Chose, Name: name}, number(core.False), chosen)
+	}
+}
+
+// sent notes a message, and what happens to it. Fairness needs that only if it may be lost.
+func (r *recorder) sent(k *layout.Link, outcome *core.Expr, message datum) {
+	if r.detail.Messages || r.detail.Moves && r.network.Lossy {
+		r.note(&Event{Kind: Sent, From: k.From.Index, To: k.To.Index}, number(outcome), message)
+	}
+}
+
+// received notes a message. On a FIFO link fairness needs only the link:
+// a head that is never taken stays the head.
+func (r *recorder) received(from, to *instance.Process, outcome int, message datum) {
+	data := []datum{number(r.e.Int(outcome))}
+	if r.detail.Messages || r.detail.Picks || r.network.Unordered {
+		data = append(data, message)
+	}
+	r.forFairness(&Event{Kind: Received, From: from.Index, To: to.Index}, data...)
+}
+
+// independence notes what partial-order reduction finds of a move.
+func (r *recorder) independence(mover system.Mover, private bool) {
+	kind := Shared
+	if private {
+		kind = Private
+	}
+	r.note(&Event{Kind: kind, Mover: mover})
+}

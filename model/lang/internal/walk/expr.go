@@ -1,0 +1,98 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model/lang/internal/typed"
+)
+
+// Exprs visits the parts of an expression, and of the defs and constants that it uses.
+func Exprs(e *typed.Expr, visit func(*typed.Expr)) {
+	seen := map[*typed.Expr]bool{}
+	var descend func(*typed.Expr) bool
+	descend = func(e *typed.Expr) bool {
+		if seen[e] {
+			return false
+		}
+		seen[e] = true
+		visit(e)
+		switch e.Op {
+		case typed.Call:
+			e.Def.Body.Walk(descend)
+		case typed.ConstRef:
+			e.Const.Value.Walk(descend)
+		}
+		return true
+	}
+	e.Walk(descend)
+}
+
+// Any reports whether some part that Exprs visits passes a test.
+func Any(e *typed.Expr, test func(*typed.Expr) bool) (found bool) {
+	Exprs(e, func(part *typed.Expr) { found = found || test(part) })
+	return found
+}
+
+// Mentions reports whether an expression's own text uses an operator from first to last.
+func Mentions(e *typed.Expr, first, last typed.Op) (found bool) {
+	e.Walk(func(e *typed.Expr) bool {
+		found = found || e.Op >= first && e.Op <= last
+		return !found
+	})
+	return found
+}
+
+// Selects reports whether an expression takes a part of its first operand.
+func Selects(e *typed.Expr) bool {
+	return e.Op == typed.Index || e.Op == typed.FieldOf || e.Op == typed.Unwrap
+}
+
+// Root returns what a path such as log[i].term leads into.
+func Root(path *typed.Expr) *typed.Expr {
+	for Selects(path) {
+		path = path.Args[0]
+	}
+	return path
+}
+
+// Conjuncts splits a condition at each "&&".
+func Conjuncts(e *typed.Expr) []*typed.Expr {
+	if e.Op == typed.And {
+		return append(Conjuncts(e.Args[0]), Conjuncts(e.Args[1])...)
+	}
+	return []*typed.Expr{e}
+}
+
+// OperandsToShow returns the operands of a comparison whose values a reader cannot see
+// in its text.
+func OperandsToShow(e *typed.Expr) (operands []*typed.Expr) {
+	if e.Op < typed.Equal || e.Op > typed.In {
+		return nil
+	}
+	for _, operand := range e.Args {
+		if !showsItsValue(operand) {
+			operands = append(operands, operand)
+		}
+	}
+	return operands
+}
+
+func showsItsValue(e *typed.Expr) bool {
+	if e.Op == typed.Wrap {
+		e = e.Args[0]
+	}
+	switch e.Op {
+	case typed.Literal, typed.NoneOf, typed.Universe, typed.Range, typed.Subsets, typed.Permutations:
+		return true
+	case typed.MakeSet:
+		return !Mentions(e, typed.ConstRef, typed.Call)
+	}
+	return false
+}
+
+// ReadsState reports whether an operator itself, whatever its operands, reads a variable,
+// a process's health or the messages in flight.
+func ReadsState(e *typed.Expr) bool {
+	overMessages := slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.Mail != nil })
+	return e.Op == typed.VarRef || e.Op == typed.Faulty || overMessages
+}
