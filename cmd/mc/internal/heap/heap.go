@@ -17,6 +17,8 @@ const (
 	period = 20 * time.Millisecond
 	// garbageRoom spares a small heap from being collected all the time.
 	garbageRoom = 8 << 20
+	// smallHeap is the size past which garbage may be no more than the live data.
+	smallHeap = 128 << 20
 	// programRoom, and an eighth of the limit, is for the program and the compiled
 	// spec, beside a search that uses its whole limit.
 	programRoom = 48 << 20
@@ -58,9 +60,11 @@ func Watch(ctx context.Context, limit int64) context.Context {
 }
 
 // targetFor returns the size to keep the heap under: what the searches leave of the
-// limit, but never so little that the collector would run without a pause.
+// limit, or less if that would be mostly garbage. It is never so little that the
+// collector would run without a pause.
 func targetFor(limit int64) int64 {
-	return max(limit-memory.Mapped(), live()*5/4+garbageRoom) + garbageRoom
+	room := min(limit-memory.Mapped(), max(smallHeap, 2*live()))
+	return max(room, live()*5/4+garbageRoom) + garbageRoom
 }
 
 func outgrown(limit, addressSpace int64) bool {
