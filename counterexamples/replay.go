@@ -48,8 +48,14 @@ type Outcome struct {
 	Several bool
 	// OtherStart says that no start state has the values that the run picked.
 	OtherStart bool
-	// Untried, if not empty, says why runs that fit the trace could not be listed:
-	// its loop does not close, or its configuration is incomplete.
+	// OtherContents says that Run receives a message with other fields than the trace's.
+	OtherContents bool
+	// MayEnd says that a run was refused in a state where it may end.
+	MayEnd bool
+	// Endless says that a run kept taking the loop without coming back to a state.
+	Endless bool
+	// Untried, if not empty, says why a run that was not tried may show what the trace
+	// did. Guards and effects then do not rule the trace out, even if it is refused.
 	Untried string
 	// Open, if not empty, says which bound or limit ended a run that the system's
 	// guards and effects allow.
@@ -57,7 +63,8 @@ type Outcome struct {
 }
 
 // Search is Replay, but goes through all runs that fit the trace, until sought is
-// true of a step. The step into state 0 is among those that it is asked about.
+// true of a step. The step into state 0 is among those that it is asked about. Where a
+// recorded message is not to be had, Search receives one that differs only in its fields.
 func Search(
 	ctx context.Context, info *system.Info, narrator system.Narrator, t *Trace, sought func(system.Step) (bool, error),
 ) (Outcome, error) {
@@ -80,6 +87,7 @@ func Search(
 	if err := search(); err != nil {
 		return Outcome{}, err
 	}
+	r.noteTampering()
 	if r.outcome.Found {
 		r.outcome.Refusal = nil
 	}

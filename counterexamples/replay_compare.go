@@ -12,9 +12,11 @@ type agreement int
 // The agreements, from the least to the most.
 const (
 	differs agreement = iota
+	otherArguments
 	otherChoices
 	otherFates
-	retyped // it may be the same step, but a value now has another type
+	retyped       // it may be the same step, but a value now has another type
+	otherContents // it is the same step, but for the fields of the message received
 	agrees
 )
 
@@ -87,7 +89,7 @@ func (c *comparer) compareMoves(old, now system.Move) agreement {
 	for _, arg := range old.Args {
 		i := slices.IndexFunc(now.Args, func(b system.Binding) bool { return b.Name == arg.Name })
 		if i >= 0 {
-			fit = min(fit, compareValues(arg.Value, now.Args[i].Value))
+			fit = min(fit, max(compareValues(arg.Value, now.Args[i].Value), otherArguments))
 		}
 	}
 	if old.Received != nil {
@@ -121,10 +123,14 @@ func (c *comparer) crashesDue(old, now []system.Move) (due []system.Move) {
 }
 
 func (c *comparer) compareMessages(old, now system.Envelope) agreement {
-	if !c.sameProcess(old.From, now.From) || !c.sameProcess(old.To, now.To) {
+	if !c.sameProcess(old.From, now.From) || !c.sameProcess(old.To, now.To) || old.Message.Name != now.Message.Name {
 		return differs
 	}
-	return compareValues(old.Message, now.Message)
+	fit := compareValues(old.Message, now.Message)
+	if fit == differs {
+		return otherContents
+	}
+	return fit
 }
 
 // compareValues pairs fields by name, and returns differs, retyped or agrees.

@@ -2,6 +2,7 @@ package counterexamples
 
 import (
 	"sort"
+	"strings"
 
 	"github.com/mc/mc/model/system"
 )
@@ -37,6 +38,20 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 		r.refuse(at, at.index, r.trace.ProcessName(at.crashes[0].Process)+" can no longer crash here")
 	}
 	return next, len(at.crashes) > 0, nil
+}
+
+// noteTampering leaves runs untried if a byzantine process may set a variable that the
+// trace lacks, since that takes a step which the trace lacks too.
+func (r *replayer) noteTampering() {
+	last := r.trace.StepInto(len(r.trace.Steps))
+	if r.glossary == nil || len(last.Faulty) == 0 || !strings.Contains(r.info.Assumptions.Faults, "byzantine") {
+		return
+	}
+	for path := range r.glossary.Variables {
+		if _, recorded := r.indices[path]; !recorded {
+			r.leaveUntried("a byzantine process may set a new variable")
+		}
+	}
 }
 
 // A linkChange is a step of a trace that left a link with other messages.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/model/system"
 )
@@ -32,6 +33,8 @@ func (r *replayer) refuse(last *match, step int, why string) {
 
 func (r *replayer) leaveOpen(why string) { r.outcome.Open = cmp.Or(r.outcome.Open, safe.Line(why)) }
 
+func (r *replayer) leaveUntried(why string) { r.outcome.Untried = cmp.Or(r.outcome.Untried, why) }
+
 // noteLimit leaves the outcome open if a step stands for others that were given up.
 func (r *replayer) noteLimit(step system.Step) {
 	for _, p := range step.Problems {
@@ -50,26 +53,46 @@ func abortWords(step system.Step) string {
 	return "an assertion now fails, and then the move is ruled out"
 }
 
-// obstacle says why the step after at has no match, given the best that was found.
-func (r *replayer) obstacle(at *match, nearest agreement) string {
-	switch nearest {
-	case otherFates:
-		return "can no longer happen with these losses, copies or crashes"
-	case otherChoices:
-		return "can no longer make these choices"
-	}
+// otherValues is why a move settles nothing if it lacks only its arguments or choices.
+const otherValues = "it is possible with other values"
+
+// obstacle says why the step after at has no match, given the best that was found. If
+// the obstacle may only put the step off, or change its values, untried says so.
+func (r *replayer) obstacle(at *match, nearest agreement) (why, untried string) {
 	inFlight := shiftedMessages(r.narrator.Show(at.step.Target).Messages, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
-		isReceived := func(e system.Envelope) bool { return r.compareMessages(*m.Received, e) != differs }
-		if m.Received != nil && m.Received.Delivery != system.Forged && !slices.ContainsFunc(inFlight, isReceived) {
-			return "cannot happen: no such message is on its way"
+		if m.Kind == system.TimesOut {
+			untried = "another move may have to come first"
+		}
+		if m.Received == nil || m.Received.Delivery == system.Forged {
+			continue
+		}
+		const missing = "cannot happen: no such message is on its way"
+		fits := lists.Map(inFlight, func(e system.Envelope) agreement { return r.compareMessages(*m.Received, e) })
+		switch {
+		case slices.Contains(fits, agrees), slices.Contains(fits, retyped):
+			untried = "the message is still on its way"
+		case slices.Contains(fits, otherContents):
+			return missing, "one with other contents is"
+		default:
+			return missing, ""
 		}
 	}
-	if len(moves) > 1 {
-		return "are no longer enabled together"
+	switch {
+	case nearest == otherFates:
+		return "can no longer happen with these losses, copies or crashes", ""
+	case nearest == otherChoices:
+		return "can no longer make these choices", otherValues
+	case nearest > differs:
+		untried = otherValues
+	case r.info.Assumptions.Daemon == "synchronous":
+		untried = "other processes may now move with it"
 	}
-	return "is no longer enabled"
+	if len(moves) > 1 {
+		return "are no longer enabled together", untried
+	}
+	return "is no longer enabled", untried
 }
 
 // collectRun fills in the outcome's run, from the last match back.
@@ -78,6 +101,7 @@ func (r *replayer) collectRun() {
 	if m == nil {
 		return
 	}
+	r.outcome.OtherContents = m.otherContents
 	run.Anywhere = r.trace.Anywhere
 	run.Steps = make([]system.Step, m.depth)
 	for ; m.before != nil; m = m.before {

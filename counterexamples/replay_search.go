@@ -18,6 +18,8 @@ type match struct {
 	crashes []system.Move // the recorded moves whose crashes are still to come
 	forks   []int64       // of a start, if known
 	lap     *lap          // the turn of the loop under way, if any
+	// otherContents says that this step or an earlier one received other fields than recorded.
+	otherContents bool
 }
 
 // A lap is one turn of a trace's loop.
@@ -29,7 +31,10 @@ type lap struct {
 
 // then returns the match for a further step, which is no step of the trace.
 func (m *match) then(step system.Step) *match {
-	return &match{before: m, index: m.index, depth: m.depth + 1, step: step, shift: m.shift + step.Shift, lap: m.lap}
+	return &match{
+		before: m, index: m.index, depth: m.depth + 1, step: step, shift: m.shift + step.Shift, lap: m.lap,
+		otherContents: m.otherContents,
+	}
 }
 
 // match returns the match for the trace's step after before, or for its start.
@@ -137,6 +142,9 @@ func (r *replayer) markTried(at *match) bool {
 // maxLaps is how often a loop is taken in the hope that a state repeats.
 const maxLaps = 64
 
+// anotherLoop is why a loop that is broken off, as by a count of retries, settles nothing.
+const anotherLoop = "it may loop or end in another way"
+
 // endLap finishes the run if it is back where one of its laps began, and otherwise
 // goes round again.
 func (r *replayer) endLap(at *match) ([]*match, error) {
@@ -149,7 +157,8 @@ func (r *replayer) endLap(at *match) ([]*match, error) {
 	why := fmt.Sprintf("the run no longer returns to state %d", r.trace.Loop)
 	r.refuse(at, at.index, why)
 	if at.lap.number+1 == maxLaps {
-		r.outcome.Untried = why
+		r.outcome.Endless = true
+		r.leaveUntried(anotherLoop)
 		return nil, nil
 	}
 	again := *at
@@ -161,23 +170,14 @@ func (r *replayer) endLap(at *match) ([]*match, error) {
 
 // successors returns the matches for the trace's step after at.
 func (r *replayer) successors(at *match) ([]*match, error) {
-	steps, _, err := r.narrator.Steps(r.ctx, at.step.Target)
+	steps, status, err := r.narrator.Steps(r.ctx, at.step.Target)
 	if err != nil {
 		return nil, err
 	}
 	recorded := r.trace.Steps[at.index].Moves
-	var matches []*match
-	nearest := differs
-	for _, step := range steps {
-		fit := r.compare(recorded, shiftedMoves(step.Moves, at.shift))
-		if fit == agrees {
-			r.recent.share(&step)
-			matches = append(matches, r.match(at, step))
-		}
-		nearest = max(nearest, fit)
-	}
-	if len(matches) > 0 {
-		return r.closestFirst(matches), nil
+	closest, nearest := r.closestSteps(recorded, steps, at.shift)
+	if nearest == agrees || nearest == otherContents && r.sought != nil {
+		return r.matchAll(at, closest, nearest), nil
 	}
 	for _, step := range steps {
 		r.noteLimit(step)
@@ -191,6 +191,43 @@ func (r *replayer) successors(at *match) ([]*match, error) {
 		without.index++
 		return []*match{&without}, nil
 	}
-	r.refuse(at, at.index+1, words+r.obstacle(at, nearest))
+	why, untried := r.obstacle(at, nearest)
+	r.refuse(at, at.index+1, words+why)
+	r.leaveUntried(untried)
+	if at.lap != nil {
+		r.leaveUntried(anotherLoop)
+	}
+	r.outcome.MayEnd = r.outcome.MayEnd || status&system.Final != 0
 	return nil, nil
+}
+
+// closestSteps returns the steps that agree best with the recorded moves, and how well.
+func (r *replayer) closestSteps(recorded []system.Move, steps []system.Step, shift int64) ([]system.Step, agreement) {
+	var closest []system.Step
+	nearest := differs
+	for _, step := range steps {
+		fit := r.compare(recorded, shiftedMoves(step.Moves, shift))
+		if fit > nearest {
+			closest = closest[:0]
+			nearest = fit
+		}
+		if fit == nearest && fit != differs {
+			closest = append(closest, step)
+		}
+	}
+	return closest, nearest
+}
+
+// matchAll returns a match for each of some steps, which all have the same fit.
+func (r *replayer) matchAll(at *match, steps []system.Step, fit agreement) []*match {
+	matches := make([]*match, len(steps))
+	for i, step := range steps {
+		r.recent.share(&step)
+		matches[i] = r.match(at, step)
+		if fit == otherContents {
+			matches[i].otherContents = true
+			r.leaveUntried("a message now has other contents")
+		}
+	}
+	return r.closestFirst(matches)
 }

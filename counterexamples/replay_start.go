@@ -136,6 +136,9 @@ func (r *replayer) fittingStarts() ([]*match, error) {
 		r.leaveOpen("too many start states fit the run to try them all")
 	}
 	r.outcome.OtherStart = nearest > 0
+	if len(starts) > 0 && nearest > 0 || best == otherChoices {
+		r.leaveUntried("the run may start with other values")
+	}
 	return r.closestFirst(starts), err
 }
 
@@ -212,7 +215,7 @@ func (r *replayer) searchFromConfiguration() error {
 	}
 	if err != nil {
 		r.refuse(nil, 0, "the configuration is no longer one of the spec's: "+err.Error())
-		r.outcome.Untried = r.outcome.Refusal.Why
+		r.leaveUntried("one like it may be")
 		return nil
 	}
 	return r.search([]*match{{step: system.Step{Target: state}}})

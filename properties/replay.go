@@ -3,6 +3,7 @@ package properties
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,12 +22,20 @@ type Replayed struct {
 	// Inconclusive says that a bound or a limit keeps that from being known. With
 	// neither flag, guards or effects rule the run out, or its property is true of it.
 	Inconclusive bool `json:"inconclusive,omitempty"`
+	// BorneOut says that the run is a witness, and still gets to its state.
+	BorneOut bool `json:"borne_out,omitempty"`
+	// Afresh says that the run settled nothing, so its property was checked on all runs.
+	// Violates and Inconclusive then give the verdict of that check.
+	Afresh bool `json:"afresh,omitempty"`
 	// Stopped is the limit or signal that ended a replay before it had a run to show.
 	Stopped Stop `json:"stopped,omitempty"`
 	// Step is where the run is refused, goes wrong or ends; 0 is the start.
 	Step int `json:"step"`
 	// Reason says what happened there, in a phrase.
 	Reason string `json:"reason"`
+	// Others lists the other safety properties that the run violates, if it does not
+	// violate its own.
+	Others []OtherViolation `json:"others,omitempty"`
 	// Trace is as much of the run as the system allows, told afresh. It is nil if
 	// not even the start is allowed.
 	Trace *counterexamples.Trace `json:"trace,omitempty"`
@@ -34,11 +43,22 @@ type Replayed struct {
 	Shown [][]string `json:"shown,omitempty"`
 }
 
+// An OtherViolation is the first step at which a replayed run violates a property that its
+// trace is not about.
+type OtherViolation struct {
+	Property string `json:"property"`
+	Step     int    `json:"step"`
+}
+
 // Replay follows a stored trace on a system, which may have been edited since,
 // and judges the run afresh. It evaluates the expressions in show in each state.
+// It keeps to the [system.Memory] of ctx, if that has one.
 // A trace that is damaged, or uses a name that the system lacks, is an error.
 func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace, show ...string) (*Replayed, error) {
 	var options Options
+	if limit := system.Memory(ctx); limit < math.MaxInt64 {
+		options.Memory = limit
+	}
 	name := trace.Property.Name
 	if !slices.Contains([]string{"", ErrorProperty, LimitProperty}, name) {
 		options.Only = []string{name}
@@ -83,18 +103,25 @@ func (r *replayer) replay() (*Replayed, error) {
 		return nil, err
 	}
 	r.run = outcome.Run
-	replayed := &Replayed{Runs: outcome.Refusal == nil, Step: len(r.run.Steps)}
+	replayed := &Replayed{Runs: outcome.Refusal == nil && !outcome.OtherContents, Step: len(r.run.Steps)}
 	var finding counterexamples.Finding
 	if outcome.Found {
 		finding = *hit
 		replayed.Inconclusive = finding.Property.Kind == LimitProperty
 		replayed.Violates = !finding.Witness && !replayed.Inconclusive
+		replayed.BorneOut = finding.Witness
 		replayed.Reason = cmp.Or(finding.Headline, stillShows(finding))
-		replayed.Runs, err = r.runsWhole()
+		if replayed.Runs {
+			replayed.Runs, err = r.runsWhole()
+		}
 	} else {
 		finding, err = r.judgeWithoutHit(outcome, replayed)
 	}
-	if err == nil && (r.run.First != nil || r.run.Init != nil) {
+	started := r.run.First != nil || r.run.Init != nil
+	if err == nil && started && !replayed.Violates {
+		replayed.Others, err = r.otherViolations()
+	}
+	if err == nil && started {
 		replayed.Trace, err = r.retracer.Trace(r.run, finding)
 	}
 	// A narrator that was stopped judges nothing, which must not pass for a verdict.
@@ -142,7 +169,7 @@ func (r *replayer) hitAt(watches []retrace.Watch, step system.Step) (*counterexa
 	if step.Target == nil {
 		return nil, nil
 	}
-	_, status, err := r.retracer.Narrator.Steps(r.ctx, step.Target)
+	status, err := r.statusFor(watches, step.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +179,63 @@ func (r *replayer) hitAt(watches []retrace.Watch, step system.Step) (*counterexa
 		}
 	}
 	return nil, nil
+}
+
+// statusFor returns the status of a state, if some watch asks about it.
+func (r *replayer) statusFor(watches []retrace.Watch, state system.State) (system.Status, error) {
+	if !slices.ContainsFunc(watches, func(w retrace.Watch) bool { return w.Match.Status != 0 }) {
+		return 0, nil
+	}
+	_, status, err := r.retracer.Narrator.Steps(r.ctx, state)
+	return status, err
+}
+
+// otherViolations lists the properties, other than the trace's, that a state or step of the
+// run violates.
+func (r *replayer) otherViolations() ([]OtherViolation, error) {
+	var watches []retrace.Watch
+	for _, p := range r.properties {
+		if p != r.property && p.hasWatch() && p.watch().Refutes() {
+			watches = append(watches, p.watch())
+		}
+	}
+	var others []OtherViolation
+	for i := 0; i <= len(r.run.Steps) && len(watches) > 0; i++ {
+		step := r.stepInto(i)
+		var status system.Status
+		err := r.ctx.Err()
+		if err == nil && step.Target != nil {
+			status, err = r.statusFor(watches, step.Target)
+		}
+		if err != nil {
+			return nil, err
+		}
+		var unhit []retrace.Watch
+		for _, watch := range watches {
+			finding := watch.OnStep(step)
+			if finding == nil && step.Target != nil {
+				finding, _ = watch.InState(r.retracer.Narrator, step.Target, status)
+			}
+			if finding == nil {
+				unhit = append(unhit, watch)
+			} else {
+				others = append(others, OtherViolation{Property: watch.Property.Name, Step: i})
+			}
+		}
+		watches = unhit
+	}
+	return others, nil
+}
+
+// stepInto returns the step into state i of the run.
+func (r *replayer) stepInto(i int) system.Step {
+	switch {
+	case i > 0:
+		return r.run.Steps[i-1]
+	case r.run.Init != nil:
+		return *r.run.Init
+	}
+	return system.Step{Target: r.run.First}
 }
 
 // show evaluates expressions in each state of the run. One that fails in some

@@ -14,10 +14,11 @@ func (r *replayer) judgeWithoutHit(
 	outcome counterexamples.Outcome, replayed *Replayed,
 ) (counterexamples.Finding, error) {
 	var finding counterexamples.Finding
-	doubt, ifHolds := outcome.Untried, ""
+	var doubt, ifHolds string
 	if refusal := outcome.Refusal; refusal != nil {
 		replayed.Step = refusal.Step
 		replayed.Reason = refusal.Why
+		doubt = r.doubtRefusal(outcome)
 	} else {
 		whole, err := r.judgeWhole(outcome)
 		if err != nil {
@@ -30,11 +31,14 @@ func (r *replayer) judgeWithoutHit(
 		}
 		finding.Ending = whole.Ending
 		finding.Loop = whole.Loop
-		doubt = cmp.Or(whole.doubt, doubt)
+		doubt = whole.doubt
 		ifHolds = whole.ifHolds
 	}
+	if doubt == "" && outcome.Untried != "" {
+		doubt = replayed.Reason + ", but " + outcome.Untried
+	}
 	if doubt != "" && r.stored.Property.Name != "" {
-		if err := r.checkAfresh(doubt, ifHolds, replayed); err != nil {
+		if err := r.checkAfresh(doubt, ifHolds, outcome.Endless, replayed); err != nil {
 			return finding, err
 		}
 		if replayed.Violates && replayed.Runs && r.stored.Property.Kind == system.CostProperty.String() {
@@ -52,6 +56,24 @@ func (r *replayer) judgeWithoutHit(
 		replayed.Reason = open
 	}
 	return finding, err
+}
+
+// doubtRefusal says why the property is still in doubt although the run is refused, or
+// returns "".
+func (r *replayer) doubtRefusal(outcome counterexamples.Outcome) string {
+	p, why := r.property, outcome.Refusal.Why
+	if p == nil {
+		return ""
+	}
+	_, oneRunSettles := p.decider.(runJudge)
+	switch {
+	case r.stored.Witness, p.needs.witness, !p.hasWatch() && !oneRunSettles:
+		// Losing a witness, or one run of the many behind a figure, repairs nothing.
+		return why
+	case !p.hasWatch() && outcome.MayEnd && outcome.Untried == "":
+		return why + ", but the run may end there"
+	}
+	return ""
 }
 
 // leftOpen says which bound or limit may hide the run, or returns "".
@@ -84,6 +106,10 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 	stored.Loop = r.run.Loop
 	p, name := r.property, stored.Property.Name
 	j.Headline = "the run no longer violates " + name
+	several := ""
+	if outcome.Several {
+		several = "several runs fit the trace"
+	}
 	switch {
 	case name == "":
 		j.Headline = "the run is about no property"
@@ -94,14 +120,16 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 		j.doubt = fmt.Sprintf("%s is now declared as %v", name, p.Kind)
 	case !p.hasWatch():
 		j, err = r.askDecider(stored)
-		if outcome.Several && j.doubt == "" {
-			j.doubt = "several runs fit the trace"
-		}
+		j.doubt = cmp.Or(j.doubt, several)
 	case p.needs.watch.Status == system.Final:
 		// A run that is not over may yet end as badly.
 		j.doubt, err = r.retracer.WhyUnfair(r.run, len(r.run.Steps))
-	case stored.Witness:
-		j.Headline = "the run no longer bears out " + name
+		j.doubt = cmp.Or(j.doubt, several)
+	case p.needs.watch.Status != 0:
+		// A way out of a deadlock may only put it off.
+		j.doubt = j.Headline
+	case p.needs.witness:
+		j.doubt = "the run no longer bears out " + name
 	}
 	return j, err
 }
@@ -119,11 +147,11 @@ func (r *replayer) askDecider(stored counterexamples.Finding) (judgement, error)
 const openLoopMemory = 16 << 20
 
 // checkAfresh gives the replay the verdict of a check of its property. Doubt and ifHolds
-// are as in a judgement.
-func (r *replayer) checkAfresh(doubt, ifHolds string, replayed *Replayed) error {
+// are as in a judgement, and endless as in an Outcome.
+func (r *replayer) checkAfresh(doubt, ifHolds string, endless bool, replayed *Replayed) error {
 	name := r.stored.Property.Name
 	options := Options{Only: r.options.Only, Memory: r.options.Memory, KeepGoing: true}
-	mayBeEndless := !replayed.Runs && !r.stored.Anywhere
+	mayBeEndless := endless && !r.stored.Anywhere
 	if mayBeEndless {
 		options.Memory = min(options.Memory, openLoopMemory)
 	}
@@ -140,17 +168,16 @@ func (r *replayer) checkAfresh(doubt, ifHolds string, replayed *Replayed) error 
 	}
 	replayed.Violates = result.Verdict == Violated
 	replayed.Inconclusive = result.Verdict == Inconclusive
-	noRunEnds := result.Kind == system.FinalStates.String() && result.Trace == nil && report.Stopped == Finished
+	replayed.Afresh = true
 	switch {
-	case replayed.Violates && noRunEnds:
-		replayed.Violates = false
-		replayed.Reason = fmt.Sprintf("it no longer violates %s, since %s", name, result.Reason)
 	case replayed.Inconclusive && mayBeEndless:
 		replayed.Reason = fmt.Sprintf("a small search does not settle %s, so check it in full", name)
 	case replayed.Inconclusive:
 		replayed.Reason = fmt.Sprintf("%s cannot be judged afresh: %s", name, result.Reason)
 	case replayed.Violates && doubt == allRuns:
 		replayed.Reason = result.Reason
+	case replayed.Violates && result.Trace == nil:
+		replayed.Reason = fmt.Sprintf("checked afresh, %s is violated: %s", name, result.Reason)
 	case replayed.Violates:
 		replayed.Reason = fmt.Sprintf("checked afresh, %s is violated by another run", name)
 	case result.Cost != nil:

@@ -53,8 +53,8 @@ func TestReplayJudgesARunOnAnEditedSpec(t *testing.T) {
 			"no longer violates deadlock",
 		},
 		{
-			"the state is no longer final", climber + "final p: x == 0", "var x", "action idle { }\nvar x", true, false,
-			3, "no longer violates p",
+			"the state is no longer final", climber + "final p: x == 0", "var x", "action idle { }\nvar x", true, true,
+			3, "no final state is reachable",
 		},
 		{
 			"the assertion is true", "action a { assert 1 > 2 }", "1 > 2", "2 > 1", true, false, 1,

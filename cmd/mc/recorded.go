@@ -24,9 +24,8 @@ func (f *settingFlags) systemOf(
 	assumed := trace.Assumptions
 	recorded := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness,
-		Topology: assumed.Topology,
-		// A trace without this assumption was made with accurate timeouts, or with none.
-		Timeouts: cmp.Or(assumed.Timeouts, "accurate"),
+		// A trace that records no timeouts leaves them to the spec: early ones only add runs.
+		Topology: assumed.Topology, Timeouts: assumed.Timeouts,
 	}
 	var dropped string
 	for _, param := range trace.Params {
@@ -87,7 +86,9 @@ func checkIntact(ctx context.Context, trace *counterexamples.Trace) error {
 		return fmt.Errorf("on the spec that it was saved from: %w", err)
 	}
 	recordsViolation := trace.Property.Name != "" && !trace.Witness
-	if replayed.Violates || replayed.Inconclusive || replayed.Runs && !recordsViolation {
+	// What a fresh check finds says nothing for a run that began, and was then not followed.
+	strays := replayed.Afresh && !replayed.Runs && replayed.Trace != nil
+	if !strays && (replayed.Violates || replayed.Inconclusive || replayed.Runs && !recordsViolation) {
 		return nil
 	}
 	refusal := &counterexamples.Refusal{Step: replayed.Step, Why: replayed.Reason}

@@ -104,7 +104,8 @@ func (f *replayFlags) follow(ctx context.Context, name, file string) (*system.In
 	if err != nil {
 		return nil, nil, err
 	}
-	if !replayed.Violates && !replayed.Inconclusive {
+	passes := !replayed.Violates && !replayed.Inconclusive
+	if passes || replayed.Afresh && !replayed.Runs {
 		if err := checkIntact(ctx, trace); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file, err)
 		}

@@ -61,7 +61,7 @@ func TestTracesOfTheFirstReleaseReplay(t *testing.T) {
 		if err := json.Unmarshal([]byte(output), &replayed); err != nil || status != exitViolated || !replayed.Runs {
 			t.Fatalf("%s: status %d, %v:\n%s", file, status, err, output)
 		}
-		stored.Assumptions.Timeouts = "accurate"
+		stored.Assumptions.Timeouts = "early" // which these traces do not record
 		if replayed.Trace.Assumptions != stored.Assumptions {
 			t.Errorf("%s: assumes %v, want %v", file, replayed.Trace.Assumptions, stored.Assumptions)
 		}
@@ -138,6 +138,52 @@ func TestReplayKeepsTheRunsSetting(t *testing.T) {
 	status, output := runHere("replay", spec, file, "-pMost=2", "--timeout", "1ns", "--format", "json")
 	if status != exitInconclusive || !strings.Contains(output, `"stopped": "timeout"`) {
 		t.Errorf("out of time: status %d:\n%s", status, output)
+	}
+}
+
+func TestATraceWithoutTimeoutsLeavesThemToTheSpec(t *testing.T) {
+	const source = "var x = 0\naction a when x < 2 { x += 1 }\naction idle { }\ninvariant small: x < 2\n"
+	spec, file := savedRun(t, source)
+	timed := strings.Replace(source, "action a", "timeout action a", 1)
+	for line, want := range map[string]exitStatus{"timeouts early": exitViolated, "timeouts accurate": 0} {
+		write(t, spec, timed+line)
+		if status, output := runHere("replay", spec, file); status != want {
+			t.Errorf("%s: status %d:\n%s", line, status, output)
+		}
+	}
+}
+
+func TestReplayNamesOtherPropertiesThatTheRunViolates(t *testing.T) {
+	spec, file := savedRun(t, "var x = 0\naction a { x = (x + 1) % 3 }\ninvariant i: x < 2")
+	write(t, spec, "var x = 0\naction a { x = (x + 1) % 3; assert x < 2 }\ninvariant i: x < 3\ninvariant zero: x == 0")
+	const want = "warning: at step 1, the run violates another property, zero\n" +
+		"warning: at step 2, the run violates another property, assert\nnot violated: "
+	if status, output := runHere("replay", spec, file); status != 0 || !strings.Contains(output, want) {
+		t.Errorf("status %d:\n%s", status, output)
+	}
+}
+
+func TestAWitnessPassesOnlyIfItsPropertyHolds(t *testing.T) {
+	const source = "var x = 0\naction a { x = (x + 1) % 5 }\nreachable r: x == 3\n"
+	spec, file := filepath.Join(t.TempDir(), "spec.mc"), filepath.Join(t.TempDir(), "run.json")
+	write(t, spec, source)
+	if status, output := runHere("check", spec, "--only", "r", "--trace", file); status != 0 {
+		t.Fatalf("status %d:\n%s", status, output)
+	}
+	for _, c := range []struct {
+		old, edit, says string
+		want            exitStatus
+	}{
+		{"", "", "borne out: at step 3", 0},
+		{"x + 1", "x + 2", "checked afresh, r holds", 0},
+		{"% 5", "% 3", "no reachable state satisfies it", exitViolated},
+		{"action a", "action a when x < 1", "no reachable state satisfies it", exitViolated},
+	} {
+		write(t, spec, strings.Replace(source, c.old, c.edit, 1))
+		status, output := runHere("replay", spec, file)
+		if status != c.want || !strings.Contains(strings.Join(strings.Fields(output), " "), c.says) {
+			t.Errorf("%q: status %d:\n%s", c.edit, status, output)
+		}
 	}
 }
 

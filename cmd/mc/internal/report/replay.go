@@ -30,13 +30,21 @@ func (s Style) WriteReplay(w io.Writer, name string, info *system.Info, replayed
 		color, outcome = ansi.BoldRed, "violated"
 	case replayed.Inconclusive:
 		color, outcome = ansi.Yellow, "inconclusive"
-	case replayed.Runs:
+	case replayed.BorneOut:
+		outcome = "borne out"
+	case replayed.Runs, replayed.Afresh:
 		outcome = "not violated"
 	}
-	where := "at the start"
-	if replayed.Step > 0 {
-		where = fmt.Sprint("at step ", replayed.Step)
-	}
 	fmt.Fprintln(w)
-	s.wrapped(w, color, outcome, where+", "+replayed.Reason)
+	for _, other := range replayed.Others {
+		s.wrapped(w, ansi.Yellow, "warning", atStep(other.Step)+", the run violates another property, "+other.Property)
+	}
+	s.wrapped(w, color, outcome, atStep(replayed.Step)+", "+replayed.Reason)
+}
+
+func atStep(step int) string {
+	if step == 0 {
+		return "at the start"
+	}
+	return fmt.Sprint("at step ", step)
 }

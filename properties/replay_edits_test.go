@@ -1,0 +1,102 @@
+package properties_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/properties"
+)
+
+const retrier = `var done = false
+action retry when !done { }
+temporal p: eventually done
+`
+
+const requester = `message Req(id: int)
+message Log
+process C { var id = 1; var s = false; action go when !s { s = true; send Req(id) to S } }
+process S { var n = 0; on Req { n += 1 }; on Log { } }
+invariant p: S.n < 1
+final over: true
+`
+
+const ticker = `message T(at: epoch)
+process A { var c: epoch = 0; var n = 0; action go when n < 2 { n += 1; c += 1; send T(c) to B } }
+process B { var c: epoch = 0; var k = 0; on T(at) { c = at; k += 1 } }
+invariant p: B.k < 2
+final over: true
+`
+
+const peeker = `faults byzantine=1
+process P[2] { var f = false; var g = false; action a { g = P[1 - self].f } }
+invariant p: forall q in P: !q.g
+`
+
+// After these edits the run is not as it was recorded, yet nothing rules its like out. So a
+// replay must agree with a full check.
+func TestReplayAgreesWithACheckAfterEditsThatLeaveDoubt(t *testing.T) {
+	const logger = "var y = false\naction log when !y { y = true }\nvar x"
+	retries := func(limit string) []string {
+		return []string{"action retry when !done { }", "var n = 0\naction retry when n < " + limit + " { n += 1 }"}
+	}
+	for _, c := range []struct {
+		name, spec string
+		edits      []string
+		violated   bool
+		followed   bool // the run itself shows the violation
+	}{
+		{name: "no retry", spec: retrier, edits: retries("0"), violated: true},
+		{name: "one retry", spec: retrier, edits: retries("1"), violated: true},
+		{name: "three retries", spec: retrier, edits: retries("3"), violated: true},
+		{name: "63 retries", spec: retrier, edits: retries("63"), violated: true},
+		{name: "64 retries", spec: retrier, edits: retries("64"), violated: true},
+		{name: "retries and then success", spec: retrier,
+			edits: append(retries("3"), "temporal", "action win when n == 3 { done = true }\ntemporal")},
+		{name: "retries and then another loop", spec: retrier, violated: true,
+			edits: append(retries("3"), "temporal", "action wait when n == 3 { }\ntemporal")},
+		{name: "the run ends earlier", spec: climber + "temporal p: eventually x > 3", violated: true,
+			edits: []string{"x < 3", "x < 1"}},
+		{name: "no run ends", spec: climber + "final p: x == 0", violated: true,
+			edits: []string{"final", "action heartbeat { }\nfinal"}},
+		{name: "a deadlock is put off", spec: climber, edits: []string{"var x", logger}, violated: true},
+		{name: "a timeout is put off", violated: true, edits: []string{"var x", logger},
+			spec: "var x = 0\ntimeout action a { x = 1 }\ninvariant p: x == 0"},
+		{name: "a field has another value", spec: requester, violated: true, followed: true,
+			edits: []string{"id = 1", "id = 0"}},
+		{name: "another value repairs it", spec: strings.Replace(requester, "Req { n += 1", "Req(id) { n += id", 1),
+			edits: []string{"id = 1", "id = 0"}},
+		{name: "epochs start at 1", spec: ticker, violated: true, followed: true,
+			edits: []string{"epoch = 0", "epoch = 1"}},
+		{name: "another message comes first", spec: requester, violated: true,
+			edits: []string{"send Req", "send Log to S; send Req"}},
+		{name: "one with other contents waits behind it", spec: requester, violated: true,
+			edits: []string{"send Req(id)", "send Log to S; send Req(7)"}},
+		{name: "a handler's guard repairs it", spec: requester, edits: []string{"on Req", "on Req when n < 0"}},
+		{name: "an argument has other values", violated: true, edits: []string{"1..2", "3..4"},
+			spec: "var x = 0\naction a(k in 1..2) { x = k }\ninvariant p: x == 0"},
+		{name: "a choice has other values", violated: true, edits: []string{"1..2", "3..4"},
+			spec: "var x = 0\naction a { choose k in 1..2; x = k }\ninvariant p: x == 0"},
+		{name: "a choice in init has other values", violated: true, edits: []string{"1..2", "3..4"},
+			spec: "var x = 0\ninit { choose k in 1..2; x = k }\naction a { }\ninvariant p: x == 0"},
+		{name: "a new variable can be tampered with", spec: peeker, violated: true,
+			edits: []string{"var g", "var k = false; var g", "].f", "].k"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			name := "p"
+			if c.spec == climber {
+				name = "deadlock"
+			}
+			only := properties.Options{Only: []string{name}}
+			trace := check(t, compile(t, c.spec, lang.Setting{}), only).Result(name).Trace
+			edited := compile(t, strings.NewReplacer(c.edits...).Replace(c.spec), lang.Setting{})
+			if verdict := check(t, edited, only).Result(name).Verdict; (verdict == properties.Violated) != c.violated {
+				t.Fatalf("a full check gives %v", verdict)
+			}
+			got := replay(t, edited, stored(t, trace))
+			if got.Violates != c.violated || got.Inconclusive || got.Afresh == c.followed {
+				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
