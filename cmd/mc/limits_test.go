@@ -91,6 +91,19 @@ func TestAStoppedSweepCountsWhatItDoesNotList(t *testing.T) {
 	}
 }
 
+func TestASweepTooLargeForItsMemoryIsNotListed(t *testing.T) {
+	t.Parallel()
+	spec := specFile(t, "param N = 1\n"+endless+"test \"all\" { N = 1..99999 }\n")
+	for _, args := range [][]string{{"check", spec, "--test", "all"}, {"test", spec}} {
+		run := exec.CommandContext(t.Context(), binary, append(args, "--memory", "32MiB")...)
+		output, _ := run.Output()
+		status := run.ProcessState.ExitCode()
+		if status != int(exitInconclusive) || !strings.Contains(string(output), "listing the instances") {
+			t.Errorf("%s: exit %d with\n%.500s", args[0], status, output)
+		}
+	}
+}
+
 func TestStepSavesAfterItsOutputHasClosed(t *testing.T) {
 	closed, output, err := os.Pipe()
 	if err != nil {
