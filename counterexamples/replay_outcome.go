@@ -111,7 +111,9 @@ func (r *replayer) collectRun() {
 		}
 	}
 	run.First = m.step.Target
-	run.Forks = m.forks
+	if len(r.trace.StartForks) > 0 {
+		run.Forks = m.forks
+	}
 	if !run.Anywhere {
 		run.Init = &m.step
 	}

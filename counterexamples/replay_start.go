@@ -11,8 +11,8 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// maxStarts is how many start states that fit the trace are kept for trying.
-const maxStarts = 1 << 16
+// maxStarts is how many start states are looked at in a walk through them.
+const maxStarts = 1 << 14
 
 // searchFromStarts tries the recorded start first, which can often be had without a
 // walk through all start states, and then any others that fit the trace.
@@ -28,31 +28,40 @@ func (r *replayer) searchFromStarts() error {
 			return err
 		}
 	}
-	starts, err := r.fittingStarts()
+	starts, complete, err := r.fittingStarts(likely != nil)
 	if err != nil {
 		return err
 	}
-	if len(starts) == 0 {
+	if !complete {
+		r.leaveUntried("there are too many start states to try them all")
+		adjacent, err := r.adjacentStarts(likely)
+		if err != nil {
+			return err
+		}
+		starts = append(adjacent, starts...)
+	}
+	if len(starts) == 0 && likely == nil {
 		r.outcome.OtherStart = true
-		r.refuse(nil, 0, "no start state has the recorded choices, losses and faulty processes")
+		why := "no start state has the recorded choices, losses and faulty processes"
+		if !complete {
+			why = "the recorded start state was not found"
+		}
+		r.refuse(nil, 0, why)
 	}
 	return r.search(starts)
 }
 
-// likelyStart returns the start that the trace's forks or first state lead to, if it
-// fits the trace and has the recorded inputs.
+// fitsStart reports whether a step into a start state fits the trace, and has its inputs.
+func (r *replayer) fitsStart(step system.Step) bool {
+	return r.compareStarts(step) == agrees && r.inputsApart(step) == 0
+}
+
+// likelyStart returns a start that fits the trace and has the recorded inputs, if the
+// forks of init or the trace's first state lead to one.
 func (r *replayer) likelyStart() (likely *match, err error) {
-	fits := func(step system.Step) bool { return r.compareStarts(step) == agrees && r.inputsApart(step) == 0 }
-	if teller, can := r.narrator.(system.StartTeller); can && len(r.trace.StartForks) > 0 {
-		step, err := teller.TellStart(r.ctx, r.trace.StartForks)
-		if err != nil {
-			return nil, err
-		}
-		if step != nil && fits(*step) {
-			likely = r.match(nil, *step)
-			likely.forks = r.trace.StartForks
-			return likely, nil
-		}
+	likely, err = r.startByForks()
+	if likely != nil || err != nil {
+		return likely, err
 	}
 	start := r.trace.Start
 	if len(start.Links) > 0 || start.Aborted || !slices.Equal(r.info.Processes, r.trace.Processes) {
@@ -63,7 +72,7 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 		return nil, nil // the variables have changed, so the walk must find the start
 	}
 	err = r.narrator.Starts(r.ctx, state, func(step system.Step) bool {
-		if fits(step) {
+		if r.fitsStart(step) {
 			likely = r.match(nil, step)
 		}
 		return likely == nil
@@ -99,11 +108,18 @@ func (r *replayer) isOnlyStart(m *match) bool {
 func (r *replayer) isPicked(path string) bool { return r.glossary == nil || r.glossary.Variables[path] }
 
 // fittingStarts returns the starts that fit the trace, and of those only the ones
-// whose inputs are nearest to the recorded ones.
-func (r *replayer) fittingStarts() ([]*match, error) {
-	var starts []*match
-	nearest, best, overflows := math.MaxInt, differs, false
-	err := r.narrator.Starts(r.ctx, nil, func(step system.Step) bool {
+// whose inputs are nearest to the recorded ones. InputsExist says that some start is known
+// to have just those. The list is not complete if there are more than maxStarts to look at.
+func (r *replayer) fittingStarts(inputsExist bool) (starts []*match, complete bool, err error) {
+	nearest, best, seen := math.MaxInt, differs, 0
+	if inputsExist {
+		nearest = 0
+	}
+	err = r.narrator.Starts(r.ctx, nil, func(step system.Step) bool {
+		seen++
+		if seen > maxStarts {
+			return false
+		}
 		r.noteLimit(step)
 		fit := r.compareStarts(step)
 		best = max(best, fit)
@@ -114,32 +130,26 @@ func (r *replayer) fittingStarts() ([]*match, error) {
 		if apart == 0 && r.isOnlyStart(m) {
 			starts = []*match{m}
 			nearest = 0
-			overflows = false
 			return false
 		}
 		if step.Target != nil && apart < nearest {
 			// A start that fails has no inputs to compare, so it stays.
 			starts = slices.DeleteFunc(starts, func(m *match) bool { return m.step.Target != nil })
 			nearest = apart
-			overflows = false
 		}
 		if step.Target == nil || apart == nearest {
-			overflows = overflows || len(starts) == maxStarts
-			starts = append(starts[:min(len(starts), maxStarts-1)], m)
+			starts = append(starts, m)
 		}
 		return true
 	})
 	if err == nil && best == retyped {
 		err = &Misfit{0, "a choice in init now has another type"}
 	}
-	if overflows {
-		r.leaveOpen("too many start states fit the run to try them all")
-	}
 	r.outcome.OtherStart = nearest > 0
 	if len(starts) > 0 && nearest > 0 || best == otherChoices {
 		r.leaveUntried("the run may start with other values")
 	}
-	return r.closestFirst(starts), err
+	return r.closestFirst(starts), seen <= maxStarts, err
 }
 
 // compareStarts is lenient about which processes have an init, since a run does not

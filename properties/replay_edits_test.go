@@ -1,8 +1,11 @@
 package properties_test
 
 import (
+	"context"
+	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
@@ -98,5 +101,47 @@ func TestReplayAgreesWithACheckAfterEditsThatLeaveDoubt(t *testing.T) {
 				t.Errorf("got %+v", got)
 			}
 		})
+	}
+}
+
+// No walk through these start states would end.
+func TestReplayFindsItsStartAmongVeryMany(t *testing.T) {
+	const spec = `var x: [40]0..3 = any
+		var wide: 0..1000000000 = any
+		var members: set[0..19] = any
+		var k = 0
+		var y = 0
+		init { choose c in 0..9; k = c }
+		action a { y = (y + 1) % 3 }
+		invariant p: !(x[0] == 3 && x[39] == 3 && k > 4 && y == 2)`
+	sys := compile(t, spec, lang.Setting{})
+	report, err := properties.Simulate(t.Context(), sys, properties.SimulateOptions{Seed: 1})
+	if err != nil || report.Result("p").Trace == nil {
+		t.Fatalf("got %+v, %v", report, err)
+	}
+	trace := stored(t, report.Result("p").Trace)
+	withZ := "var z: bool = any\n" + spec
+	for _, edited := range []string{withZ, strings.Replace(withZ, "y == 2", "y == 2 && z", 1)} {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		got, err := properties.Replay(ctx, compile(t, edited, lang.Setting{}), trace)
+		cancel()
+		if err != nil || !got.Violates || got.Afresh {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+		if !reflect.DeepEqual(got.Trace.Start.Changed[1:], trace.Start.Changed) {
+			t.Errorf("it starts with %v, want %v", got.Trace.Start.Changed, trace.Start.Changed)
+		}
+	}
+}
+
+func TestReplayChecksAfreshIfTooManyStartsMayFit(t *testing.T) {
+	const spec = "var x: [8]0..3 = any\nvar y = 0\naction a { y = 1 }\ninvariant p: !(x[0] == 3 && x[7] == 3 && y == 1)"
+	trace := stored(t, check(t, compile(t, spec, lang.Setting{}), properties.Options{}).Result("p").Trace)
+	for condition, violated := range map[string]bool{"v && w": true, "v && !v": false} {
+		edited := "var v: bool = any\nvar w: bool = any\n" + strings.Replace(spec, "y == 1", "y == 1 && "+condition, 1)
+		got := replay(t, compile(t, edited, lang.Setting{}), trace)
+		if got.Violates != violated || got.Inconclusive || !got.Afresh {
+			t.Errorf("%s: got %+v", condition, got)
+		}
 	}
 }

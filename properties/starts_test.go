@@ -81,7 +81,7 @@ func TestChoosingEveryWayGivesTheListedStarts(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			step, err := narrator.(system.StartTeller).TellStart(t.Context(), taken)
+			step, err := narrator.(system.StartTeller).TellStart(t.Context(), system.Following(taken))
 			var told system.State
 			if step != nil {
 				told = step.Target

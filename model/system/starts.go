@@ -13,9 +13,9 @@ type StartChooser interface {
 
 // A StartTeller is the Narrator of a system whose workers are StartChoosers.
 type StartTeller interface {
-	// TellStart returns the step of the start that takes these ways at its forks, or nil
-	// if that run is dropped or cut. Any list is safe, as for [Following].
-	TellStart(ctx context.Context, forks []int64) (*Step, error)
+	// TellStart returns the step of one run of the start, or nil if that run is dropped
+	// or cut. Choose is as for ChooseStart.
+	TellStart(ctx context.Context, choose func(ways int64) int64) (*Step, error)
 }
 
 // Following returns a choose function for ChooseStart that takes the given ways. Where

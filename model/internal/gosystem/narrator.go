@@ -86,9 +86,9 @@ func (n *narrator[S]) Starts(ctx context.Context, into system.State, yield func(
 	})
 }
 
-func (n *narrator[S]) TellStart(ctx context.Context, forks []int64) (*system.Step, error) {
+func (n *narrator[S]) TellStart(ctx context.Context, choose func(ways int64) int64) (*system.Step, error) {
 	n.forget()
-	if _, err := n.worker.ChooseStart(ctx, system.Following(forks)); err != nil {
+	if _, err := n.worker.ChooseStart(ctx, choose); err != nil {
 		return nil, err
 	}
 	if steps := n.heard(); len(steps) > 0 {

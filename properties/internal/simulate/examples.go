@@ -70,7 +70,7 @@ func (s *Simulator) stepInto(r *retrace.Retracer, from start) (init *system.Step
 	teller, canTell := r.Narrator.(system.StartTeller)
 	switch {
 	case from.drawn && canTell:
-		init, err = teller.TellStart(r.Context, from.forks)
+		init, err = teller.TellStart(r.Context, system.Following(from.forks))
 	case from.state == nil:
 		err = r.Narrator.Starts(r.Context, nil, func(step system.Step) bool {
 			if slices.ContainsFunc(s.watches, func(w retrace.Watch) bool { return w.OnStep(step) != nil }) {

@@ -26,11 +26,11 @@ func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64)
 	return &w.batch, w.fillBatch(ctx, nil)
 }
 
-func (n *narrator) TellStart(ctx context.Context, forks []int64) (*system.Step, error) {
+func (n *narrator) TellStart(ctx context.Context, choose func(ways int64) int64) (*system.Step, error) {
 	if err := n.ready(ctx); err != nil {
 		return nil, err
 	}
-	switch err := n.worker.chosenStart(ctx, system.Following(forks)); {
+	switch err := n.worker.chosenStart(ctx, choose); {
 	case errors.Is(err, wasm.ErrTooMuch):
 		step := tooMuch
 		return &step, nil
