@@ -24,7 +24,7 @@ func (immediate) assigned(*run, location)             {}
 func (immediate) crashed(r *run, p *instance.Process) { settleCrash(r, p) }
 
 // deferred is for a move that may share its step. It only records its effects, in the fields
-// past the state, and the finisher carries them out once all movers are done.
+// past the state, and the amender carries them out once all movers are done.
 type deferred struct{}
 
 func (deferred) sendTo(k *layout.Link) layout.Field { return k.Arrivals }

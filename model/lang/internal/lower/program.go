@@ -3,7 +3,7 @@
 //
 // A pass builds one program. Its parts are the start (starter), the moves (moves, with
 // actions, handlers, crashRules and byzantineRules), the facts about a source (facts), and
-// what finishes an edge (finisher). Each piece of straight-line code is a run, whose
+// what finishes an edge (amender). Each piece of straight-line code is a run, whose
 // statements write to a target through locations, links and crashes.
 package lower
 
@@ -63,8 +63,8 @@ func Program(y *layout.Layout, detail Detail) (*core.Program, []*Event, error) {
 				Eval: p.eval, Layout: y, Properties: detail.Properties, Premises: premises, Note: p.notes.independence,
 			})
 		}
-		program.AfterStart = p.Block(func() { newFinisher(p).afterStart() })
-		program.AfterExpand = p.Block(func() { newFinisher(p).afterStep() })
+		program.AfterStart = p.Block(func() { newAmender(p).afterStart() })
+		program.AfterExpand = p.Block(func() { newAmender(p).afterStep() })
 	})
 	return program, p.notes.events, err
 }

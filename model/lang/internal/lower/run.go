@@ -5,7 +5,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/encode"
 )
 
-// A run is code that makes one target: a move, the start, or the finishing of an edge.
+// A run is code that makes one target: a move, the start, or the amending of an edge.
 // Where it forks, each way is a run of its own.
 type run struct {
 	*pass

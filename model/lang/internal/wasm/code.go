@@ -46,9 +46,9 @@ const (
 	kindFunc = 0
 )
 
-// encode returns the module with a gauge at each place where fuel is looked at. The
+// encode returns the module with fuelCheck wherever fuel is spent. The
 // polling form imports pollFunction. The plain form has a stub, which it never calls.
-func (c *code) encode(gauge []byte, polling bool) []byte {
+func (c *code) encode(fuelCheck []byte, polling bool) []byte {
 	const ordinaryType, pollType = 0, 1
 	var imports, signatures, bodies [][]byte
 	if polling {
@@ -57,10 +57,12 @@ func (c *code) encode(gauge []byte, polling bool) []byte {
 	} else {
 		stub := &assembler{}
 		stub.i32(0)
-		signatures, bodies = append(signatures, []byte{pollType}), append(bodies, sized(stub.body(nil)))
+		signatures = append(signatures, []byte{pollType})
+		bodies = append(bodies, sized(stub.body(nil)))
 	}
 	for _, f := range c.functions {
-		signatures, bodies = append(signatures, []byte{ordinaryType}), append(bodies, sized(f.body(gauge)))
+		signatures = append(signatures, []byte{ordinaryType})
+		bodies = append(bodies, sized(f.body(fuelCheck)))
 	}
 
 	out := []byte("\x00asm\x01\x00\x00\x00")
@@ -87,14 +89,14 @@ func (c *code) encode(gauge []byte, polling bool) []byte {
 	return out
 }
 
-func (a *assembler) body(gauge []byte) []byte {
+func (a *assembler) body(fuelCheck []byte) []byte {
 	body := binary.AppendUvarint(nil, uint64(len(a.locals)))
 	for _, typ := range a.locals {
 		body = append(body, 1, typ)
 	}
 	done := 0
-	for _, at := range a.gauges {
-		body = append(append(body, a.code[done:at]...), gauge...)
+	for _, at := range a.fuelChecks {
+		body = append(append(body, a.code[done:at]...), fuelCheck...)
 		done = at
 	}
 	return append(append(body, a.code[done:]...), opEnd)

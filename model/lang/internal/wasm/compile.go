@@ -53,8 +53,8 @@ func newRuntime() wazero.Runtime {
 	return wazero.NewRuntimeWithConfig(context.Background(), config.WithDebugInfoEnabled(false))
 }
 
-// admit returns the reason not to compile the code so far, if there is one.
-func (c *code) admit(ctx context.Context) error {
+// checkLimits returns the reason not to compile the code so far, if there is one.
+func (c *code) checkLimits(ctx context.Context) error {
 	switch {
 	case c.bytes <= smallCode:
 		return nil
@@ -86,7 +86,7 @@ func (m *Module) compile(ctx context.Context, polling bool) (wazero.CompiledModu
 	done := make(chan error, 1)
 	m.compiling.Go(func() {
 		var err error
-		compiled, err = m.runtime.CompileModule(ctx, m.code.encode(m.gauge(polling), polling))
+		compiled, err = m.runtime.CompileModule(ctx, m.code.encode(m.fuelCheck(polling), polling))
 		done <- err
 	})
 	select {

@@ -25,15 +25,15 @@ const (
 // eachSource writes a driver's loop over the sources.
 func eachSource(program *core.Program, body func(a *assembler, call func(function int))) *assembler {
 	a := &assembler{params: functionParams}
-	learnt, limit := a.newLocal(typeI32), a.newLocal(typeI32)
+	sourceFacts, limit := a.newLocal(typeI32), a.newLocal(typeI32)
 	a.loadAt(i32Load, factsAddress)
-	a.set(learnt)
+	a.set(sourceFacts)
 	a.loadAt(i32Load, outLimitAddress)
 	a.set(limit)
 	a.nest(opBlock, typeNone, func(gaveUp label) {
 		a.nest(opLoop, typeNone, func(again label) {
 			body(a, func(function int) {
-				for _, arg := range []local{source, learnt, out, limit} {
+				for _, arg := range []local{source, sourceFacts, out, limit} {
 					a.get(arg)
 				}
 				a.indexed(opCall, function)
@@ -42,7 +42,7 @@ func eachSource(program *core.Program, body func(a *assembler, call func(functio
 				a.branch(opBrIf, gaveUp)
 			})
 			a.advance(ends, 4)
-			a.advance(learnt, 8*program.FactWords)
+			a.advance(sourceFacts, 8*program.FactWords)
 			a.advance(source, 8*program.Words)
 			a.get(source)
 			a.get(sourcesEnd)

@@ -123,11 +123,12 @@ func (e *Engine) Close() {
 	_ = e.instance.Close(context.Background())
 }
 
-// reserve makes memory hold the buffers. Targets keep their place, and the log moves.
+// reserve makes memory hold the buffers. Targets stay where they are, and the log moves.
 func (e *Engine) reserve() error {
 	e.log = e.targets + e.targetBytes
 	if missing := e.log + e.logBytes - int(e.memory.Size()); missing > 0 {
-		if _, ok := e.memory.Grow(uint32((missing + pageBytes - 1) / pageBytes)); !ok {
+		_, grown := e.memory.Grow(uint32((missing + pageBytes - 1) / pageBytes))
+		if !grown {
 			return ErrTooMuch
 		}
 	}
@@ -144,7 +145,8 @@ func (e *Engine) grow(ctx context.Context, size *int, sources int) error {
 		return ErrTooMuch
 	}
 	if more := int64(*size); more >= sharedLimit {
-		if e.module.largeBytes.Add(more) > StepBytes(ctx) {
+		total := e.module.largeBytes.Add(more)
+		if total > StepBytes(ctx) {
 			e.module.largeBytes.Add(-more)
 			return ErrStepMemory
 		}
@@ -174,7 +176,7 @@ func (e *Engine) Marks() []int64 { return view[int64](e, marksAddress, e.program
 func (e *Engine) call(ctx context.Context, driver driverID, count int, prepare func()) (Log, error) {
 	for {
 		prepare()
-		e.put(fuelAddress, fullTank)
+		e.put(fuelAddress, maxFuel)
 		e.put(logAddress, e.log)
 		end := e.sources + 8*e.program.Words*count
 		e.stack = [...]uint64{uint64(e.sources), uint64(end), uint64(e.targets), uint64(e.ends)}
@@ -221,7 +223,8 @@ func (e *Engine) edges(ctx context.Context, driver driverID, count int, out *Edg
 	if err != nil {
 		return err
 	}
-	out.Facts, out.Ends = view[uint64](e, e.facts, count*p.FactWords), view[uint32](e, e.ends, count)
+	out.Facts = view[uint64](e, e.facts, count*p.FactWords)
+	out.Ends = view[uint32](e, e.ends, count)
 	for i, address := range out.Ends {
 		out.Ends[i] = (address - out.Log.First) / out.Log.Step
 	}
@@ -235,7 +238,7 @@ func (e *Engine) Expand(ctx context.Context, states []uint64, out *Edges) error 
 	return e.edges(ctx, expandDriver, len(states)/e.program.Words, out, func() {})
 }
 
-// A Cursor is a place among the start states. The zero Cursor is the beginning.
+// A Cursor is a position among the start states. The zero Cursor is the beginning.
 type Cursor struct {
 	odometer []byte
 	Done     bool

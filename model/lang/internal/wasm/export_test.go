@@ -22,7 +22,8 @@ func Instructions(t *testing.T, program *core.Program) (ops []byte) {
 		pending := 0
 		for _, b := range f.code {
 			if pending == 0 {
-				ops, pending = append(ops, b), operands[b]
+				ops = append(ops, b)
+				pending = operands[b]
 			} else if b < 0x80 {
 				pending--
 			}
@@ -31,5 +32,5 @@ func Instructions(t *testing.T, program *core.Program) (ops []byte) {
 	return ops
 }
 
-// Slice returns the fuel that an engine burns before it comes back to Go.
+// Slice returns the fuel that an engine spends before it comes back to Go.
 func Slice(e *Engine) uint64 { return uint64(e.module.slice()) }

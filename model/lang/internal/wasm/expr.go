@@ -15,131 +15,170 @@ var opcodes = [...]byte{
 
 func isComparison(e *core.Expr) bool { return e.Op >= core.Eq && e.Op <= core.Below }
 
+// hoistLimit is the most source words that are loaded on entry, not on each use.
+const hoistLimit = 12
+
+// expressions translates the expressions of one function, and computes each only once where it can.
+type expressions struct {
+	*assembler
+	uses map[*core.Expr]int
+	// held has the locals of the expressions that are computed by now, and computed their order.
+	held     map[*core.Expr]local
+	computed []*core.Expr
+	temps    map[int64]local // of the temporaries that are read
+	reads    map[int]bool    // the source words that are read
+	hoisted  map[int]local   // those of them that are loaded on entry
+}
+
+func newExpressions(a *assembler) *expressions {
+	return &expressions{
+		assembler: a, uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{},
+		reads: map[int]bool{}, hoisted: map[int]local{},
+	}
+}
+
+// hoist loads words of the source, if there are few. The highest goes first, so that one
+// bounds check covers the rest.
+func (x *expressions) hoist(words int) {
+	for i := words - 1; i >= 0; i-- {
+		if words <= vectorWords || x.reads[i] && len(x.reads) <= hoistLimit {
+			x.hoisted[i] = x.newLocal(typeI64)
+			x.load(i64Load, source, 8*i)
+			x.set(x.hoisted[i])
+		}
+	}
+}
+
 // countUses records how often each expression under e is needed.
-func (f *function) countUses(e *core.Expr) {
+func (x *expressions) countUses(e *core.Expr) {
 	if e == nil || e.Known() {
 		return
 	}
-	if f.uses[e]++; f.uses[e] > 1 {
+	x.uses[e]++
+	if x.uses[e] > 1 {
 		return
 	}
 	switch e.Op {
 	case core.Temp:
-		if _, known := f.temps[e.K]; !known {
-			f.temps[e.K] = f.newLocal(typeI64)
+		if _, known := x.temps[e.K]; !known {
+			x.temps[e.K] = x.newLocal(typeI64)
 		}
 	case core.Field:
-		f.reads[int(e.K)/64], f.reads[(int(e.K)+e.Width-1)/64] = true, true
+		x.reads[int(e.K)/64] = true
+		x.reads[(int(e.K)+e.Width-1)/64] = true
 	}
-	f.countUses(e.A)
-	f.countUses(e.B)
-	f.countUses(e.C)
+	x.countUses(e.A)
+	x.countUses(e.B)
+	x.countUses(e.C)
 }
 
 // scope forgets, after body, the expressions that it computed: wazero does not
 // share common subexpressions, and ours are valid only where they dominate.
-func (f *function) scope(body func()) {
-	mark := len(f.computed)
+func (x *expressions) scope(body func()) {
+	mark := len(x.computed)
 	body()
-	for _, e := range f.computed[mark:] {
-		delete(f.held, e)
+	for _, e := range x.computed[mark:] {
+		delete(x.held, e)
 	}
-	f.computed = f.computed[:mark]
+	x.computed = x.computed[:mark]
 }
 
 // value pushes e as an i64.
-func (f *function) value(e *core.Expr) {
+func (x *expressions) value(e *core.Expr) {
 	switch e.Op {
 	case core.Const:
-		f.i64(e.K)
+		x.i64(e.K)
 		return
 	case core.Temp:
-		f.get(f.temps[e.K])
+		x.get(x.temps[e.K])
 		return
 	}
-	if l, ok := f.held[e]; ok {
-		f.get(l)
+	if l, ok := x.held[e]; ok {
+		x.get(l)
 		return
 	}
 	switch {
 	case e.Op == core.Field:
-		f.field(int(e.K), e.Width, f.sourceWord)
-	case f.match(e, i64Eq):
-		f.op(i64FromU32)
+		x.field(int(e.K), e.Width, x.sourceWord)
+	case hasPattern(e):
+		x.match(e, i64Eq)
+		x.op(i64FromU32)
 	case isComparison(e):
-		f.comparison(e)
-		f.op(i64FromU32)
+		x.comparison(e)
+		x.op(i64FromU32)
 	case e.Op == core.Select:
-		f.value(e.B)
-		f.value(e.C)
-		f.condition(e.A)
-		f.op(opSelect)
+		x.value(e.B)
+		x.value(e.C)
+		x.condition(e.A)
+		x.op(opSelect)
 	case e.Op == core.LeadingZeros:
-		f.zeros(e, i64Clz, 1)
+		x.zeros(e, i64Clz, 1)
 	case e.Op == core.TrailingZeros:
-		f.zeros(e, i64Ctz, math.MinInt64)
+		x.zeros(e, i64Ctz, math.MinInt64)
 	default:
-		f.value(e.A)
+		x.value(e.A)
 		if e.B != nil {
-			f.value(e.B)
+			x.value(e.B)
 		}
-		f.op(opcodes[e.Op])
+		x.op(opcodes[e.Op])
 	}
-	if f.uses[e] > 1 {
-		f.held[e] = f.newLocal(typeI64)
-		f.computed = append(f.computed, e)
-		f.tee(f.held[e])
+	if x.uses[e] > 1 {
+		x.held[e] = x.newLocal(typeI64)
+		x.computed = append(x.computed, e)
+		x.tee(x.held[e])
 	}
 }
 
 // zeros counts leading or trailing zeros. On x86 without BMI, wazero 1.12 gets that
 // wrong for 0. So the bit that is counted last is set, and 1 is added for a 0.
-func (f *function) zeros(e *core.Expr, count byte, last int64) {
-	x := f.newLocal(typeI64)
-	f.value(e.A)
-	f.tee(x)
-	f.with(i64Or, last)
-	f.op(count)
+func (x *expressions) zeros(e *core.Expr, count byte, last int64) {
+	operand := x.newLocal(typeI64)
+	x.value(e.A)
+	x.tee(operand)
+	x.with(i64Or, last)
+	x.op(count)
 	if e.Hi == 64 {
-		f.get(x)
-		f.op(i64Eqz, i64FromU32, i64Add)
+		x.get(operand)
+		x.op(i64Eqz, i64FromU32, i64Add)
 	}
 }
 
 // condition pushes an i32 that is 0 exactly when e is. A comparison is made
 // afresh, so that it fuses with the branch that uses it.
-func (f *function) condition(e *core.Expr) {
-	_, held := f.held[e]
-	if !held && (f.match(e, i64Eq) || e.Op == core.Eq && e.B == core.False && f.match(e.A, i64Ne)) {
-		return
+func (x *expressions) condition(e *core.Expr) {
+	_, held := x.held[e]
+	switch {
+	case !held && hasPattern(e):
+		x.match(e, i64Eq)
+	case !held && e.Op == core.Eq && e.B == core.False && hasPattern(e.A):
+		x.match(e.A, i64Ne)
+	case !held && isComparison(e) && (x.uses[e] == 1 || e.Cost <= 3):
+		x.comparison(e)
+	default:
+		x.value(e)
+		x.with(i64Ne, 0)
 	}
-	if isComparison(e) && !held && (f.uses[e] == 1 || e.Cost <= 3) {
-		f.comparison(e)
-		return
-	}
-	f.value(e)
-	f.with(i64Ne, 0)
 }
 
 // comparison steers round a fault of wazero 1.12, which turns a branch on 0 against
 // a bitwise and into a bit test. That is right only for equality, and for signed
 // order with the 0 on the right.
-func (f *function) comparison(e *core.Expr) {
+func (x *expressions) comparison(e *core.Expr) {
 	ordering := e.Op != core.Eq && e.Op != core.Ne
 	if mirror := mirrored[e.Op]; mirror != 0 && e.A == core.False {
-		f.value(e.B)
-		f.with(mirror, 0)
+		x.value(e.B)
+		x.with(mirror, 0)
 		return
 	}
-	for _, x := range [...]*core.Expr{e.A, e.B} {
-		f.value(x)
+	for _, operand := range [...]*core.Expr{e.A, e.B} {
+		x.value(operand)
 		// wazero does not see through an or. Against a constant there is no and to fuse.
-		exposed := x == core.False || mayFoldToZero(x) && !e.A.Known() && !e.B.Known()
-		if ordering && exposed && (x == e.A || e.Op == core.Below) {
-			f.with(i64Or, 0)
+		exposed := operand == core.False || mayFoldToZero(operand) && !e.A.Known() && !e.B.Known()
+		if ordering && exposed && (operand == e.A || e.Op == core.Below) {
+			x.with(i64Or, 0)
 		}
 	}
-	f.op(opcodes[e.Op])
+	x.op(opcodes[e.Op])
 }
 
 // mayFoldToZero reports whether wazero could find e to be the constant 0. It follows
@@ -153,37 +192,39 @@ func mayFoldToZero(e *core.Expr) bool {
 
 var mirrored = map[core.Op]byte{core.Lt: i64GtS, core.Le: i64GeS}
 
-// match pushes the result of comparing the source with e's pattern, if it has one.
-// Tests of several fields of a word then cost one mask and one comparison.
-func (f *function) match(e *core.Expr, op byte) bool {
-	p, ok := e.Pattern()
-	if ok {
-		f.sourceWord(p.Word)
-		f.with(i64And, p.Mask)
-		f.with(op, p.Bits)
-	}
+func hasPattern(e *core.Expr) bool {
+	_, ok := e.Pattern()
 	return ok
 }
 
+// match pushes the result of comparing the source with e's pattern.
+// Tests of several fields of a word then cost one mask and one comparison.
+func (x *expressions) match(e *core.Expr, op byte) {
+	p, _ := e.Pattern()
+	x.sourceWord(p.Word)
+	x.with(i64And, p.Mask)
+	x.with(op, p.Bits)
+}
+
 // field pushes some bits of the words that word pushes.
-func (f *function) field(offset, width int, word func(int)) {
+func (x *expressions) field(offset, width int, word func(int)) {
 	shift := offset % 64
 	word(offset / 64)
-	f.with(i64ShrU, int64(shift))
+	x.with(i64ShrU, int64(shift))
 	if shift+width > 64 {
 		word(offset/64 + 1)
-		f.with(i64Shl, int64(64-shift))
-		f.op(i64Or)
+		x.with(i64Shl, int64(64-shift))
+		x.op(i64Or)
 	}
 	if shift+width != 64 && width < 64 {
-		f.with(i64And, core.Mask(width))
+		x.with(i64And, core.Mask(width))
 	}
 }
 
-func (f *function) sourceWord(i int) {
-	if l, ok := f.hoisted[i]; ok {
-		f.get(l)
+func (x *expressions) sourceWord(i int) {
+	if l, ok := x.hoisted[i]; ok {
+		x.get(l)
 	} else {
-		f.load(i64Load, source, 8*i)
+		x.load(i64Load, source, 8*i)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/core"
 )
 
-// Compiled code cannot be interrupted, so each turn of a loop burns a unit of fuel, and
+// Compiled code cannot be interrupted, so each turn of a loop spends a unit of fuel, and
 // a call comes back to Go after each slice of it. A module does that in one of two forms.
 //
 // The plain form gives up after one slice, and is called again with fewer sources. If one
@@ -18,8 +18,8 @@ import (
 // whether to go on. That form is not the only one because a call in a loop, even one that
 // is seldom made, keeps the loop's values out of registers.
 
-// fullTank is how many turns of loops, and forks, one call may take.
-const fullTank = 1 << 27
+// maxFuel is how many turns of loops, and forks, one call may take.
+const maxFuel = 1 << 27
 
 // sliceBytes is how many bytes of code may be run through in one slice. That takes some
 // tens of milliseconds.
@@ -34,22 +34,22 @@ func sliceBytes() int {
 // copier, which takes about as long for a word as other code does for a byte.
 func (m *Module) slice() int {
 	turns := sliceBytes() / (m.code.longestLoop + m.program.TargetWords)
-	return 1 << (bits.Len(uint(min(max(turns, 1), fullTank))) - 1)
+	return 1 << (bits.Len(uint(min(max(turns, 1), maxFuel))) - 1)
 }
 
-// burn spends a unit of fuel, and gives up if the gauge says so.
-func (f *function) burn() {
+// spendFuel spends a unit of fuel, and gives up if the check of the fuel says so.
+func (f *function) spendFuel() {
 	f.advance(fuel, -1)
-	f.gauges = append(f.gauges, len(f.code))
+	f.fuelChecks = append(f.fuelChecks, len(f.code))
 	f.giveUp(exhausted)
 }
 
-// gauge returns the code that pushes whether to give up, in one form of the module.
-func (m *Module) gauge(polling bool) []byte {
+// fuelCheck returns the code that pushes whether to give up, in one form of the module.
+func (m *Module) fuelCheck(polling bool) []byte {
 	var a assembler
 	a.get(fuel)
 	if !polling {
-		a.i32(fullTank - m.slice())
+		a.i32(maxFuel - m.slice())
 		a.op(i32Eq)
 		return a.code
 	}

@@ -17,27 +17,19 @@ const (
 	fuel // the first local
 )
 
-// hoistLimit is the most source words that are loaded on entry, not on each use.
-const hoistLimit = 12
-
 // A function is the translation of some top-level statements. Every word of
 // every region that it touches lives in a local.
 type function struct {
-	assembler
+	*assembler
+	exprs   *expressions
 	program *core.Program
 	role    role
 
-	uses      map[*core.Expr]int
-	held      map[*core.Expr]local
-	computed  []*core.Expr
-	temps     map[int64]local
-	readLater map[int64]bool // the temporaries that are read after a branch that sets them
-	reads     map[int]bool   // source words
-	hoisted   map[int]local
+	readLater map[int64]bool   // the temporaries that are read after a branch that sets them
 	words     [3]map[int]local // by region
 
 	loops  []label // where Break goes
-	fueled bool
+	fueled bool    // whether it has a loop or a fork, which spends fuel
 	run    *run
 	exit   [exhausted + 1]label
 }
@@ -52,23 +44,16 @@ const (
 )
 
 func translate(program *core.Program, role role, block []*core.Stmt) *assembler {
+	a := &assembler{params: functionParams}
 	f := &function{
-		assembler: assembler{params: functionParams}, program: program, role: role,
-		uses: map[*core.Expr]int{}, held: map[*core.Expr]local{}, temps: map[int64]local{}, readLater: map[int64]bool{},
-		reads: map[int]bool{}, hoisted: map[int]local{}, words: [3]map[int]local{{}, {}, {}},
+		assembler: a, exprs: newExpressions(a), program: program, role: role,
+		readLater: map[int64]bool{}, words: [3]map[int]local{{}, {}, {}},
 	}
 	f.newLocal(typeI32) // fuel
 	f.survey(block)
-	// The highest word goes first, so that one bounds check covers the rest.
-	for i := program.Words - 1; i >= 0; i-- {
-		if program.Words <= vectorWords || f.reads[i] && len(f.reads) <= hoistLimit {
-			f.hoisted[i] = f.newLocal(typeI64)
-			f.load(i64Load, source, 8*i)
-			f.set(f.hoisted[i])
-		}
-	}
-	learnt := slices.Sorted(maps.Keys(f.words[core.Facts]))
-	for _, i := range slices.Backward(learnt) {
+	f.exprs.hoist(program.Words)
+	factWords := slices.Sorted(maps.Keys(f.words[core.Facts]))
+	for _, i := range slices.Backward(factWords) {
 		f.load(i64Load, facts, 8*i)
 		f.set(f.words[core.Facts][i])
 	}
@@ -82,7 +67,7 @@ func translate(program *core.Program, role role, block []*core.Stmt) *assembler 
 		if f.fueled {
 			f.storeAt(i32Store, fuelAddress, func() { f.get(fuel) })
 		}
-		for _, i := range learnt {
+		for _, i := range factWords {
 			f.get(facts)
 			f.get(f.words[core.Facts][i])
 			f.memory(i64Store, 8*i)
@@ -90,7 +75,7 @@ func translate(program *core.Program, role role, block []*core.Stmt) *assembler 
 		f.get(out)
 		f.op(opReturn)
 	})
-	return &f.assembler
+	return a
 }
 
 // exits puts body inside a block for each way to give up, from first on.
@@ -125,7 +110,7 @@ func demandOf(program *core.Program, block []*core.Stmt) (d demand) {
 
 // checkRoom gives up if a buffer that the block writes to is past its limit. The
 // limits leave room for any one function's demand, so entry and the ends of loops
-// are the only places to check.
+// are the only points to check.
 func (f *function) checkRoom(block []*core.Stmt) {
 	d := demandOf(f.program, block)
 	if d.targets > 0 && f.role != amending {
@@ -155,16 +140,16 @@ func (f *function) survey(block []*core.Stmt) {
 		}
 		if s.Op == core.If {
 			core.Walk([]*core.Stmt{s}, func(inner *core.Stmt) {
-				if _, read := f.temps[inner.Temp]; read {
+				if _, read := f.exprs.temps[inner.Temp]; read {
 					f.readLater[inner.Temp] = true
 				}
 			})
 		}
 		f.survey(s.Else)
 		f.survey(s.Body)
-		f.countUses(s.X)
+		f.exprs.countUses(s.X)
 		for _, arg := range s.Args {
-			f.countUses(arg)
+			f.exprs.countUses(arg)
 		}
 		switch s.Op {
 		case core.Load, core.Store:
@@ -184,7 +169,7 @@ func (f *function) survey(block []*core.Stmt) {
 }
 
 func (f *function) dead(s *core.Stmt) bool {
-	_, read := f.temps[s.Temp]
+	_, read := f.exprs.temps[s.Temp]
 	return (s.Op == core.Load || s.Op == core.Let) && !read
 }
 
@@ -204,140 +189,6 @@ func (f *function) current(region core.Region, i int) {
 	} else {
 		f.get(f.word(region, i))
 	}
-}
-
-func (f *function) block(block []*core.Stmt) {
-	for _, s := range block {
-		if !f.dead(s) {
-			f.stmt(s)
-		}
-	}
-}
-
-func (f *function) stmt(s *core.Stmt) {
-	if f.run != nil && f.depth == f.run.depth {
-		f.awaken(s)
-	}
-	switch s.Op {
-	case core.Load:
-		f.field(s.Offset, s.Width, func(i int) { f.current(s.Region, i) })
-		f.set(f.temps[s.Temp])
-	case core.Store:
-		f.store(s)
-	case core.Let:
-		f.value(s.X)
-		f.set(f.temps[s.Temp])
-	case core.If:
-		if s.X == core.True {
-			f.scope(func() { f.block(s.Body) })
-			break
-		}
-		f.preset(s)
-		f.condition(s.X)
-		f.nest(opIf, typeNone, func(label) {
-			f.scope(func() { f.block(s.Body) })
-			if len(s.Else) > 0 {
-				f.op(opElse)
-				f.scope(func() { f.block(s.Else) })
-			}
-		})
-	case core.Loop:
-		f.nest(opBlock, typeNone, func(exit label) {
-			f.loops = append(f.loops, exit)
-			f.nest(opLoop, typeNone, func(again label) {
-				f.scope(func() { f.block(s.Body) })
-				f.burn()
-				if f.run == nil || f.run.notes {
-					f.checkRoom(s.Body)
-				}
-				f.branch(opBr, again)
-			})
-			f.loops = f.loops[:len(f.loops)-1]
-		})
-	case core.Break:
-		f.leave(s.X, f.loops[len(f.loops)-1], func() {})
-	case core.Attempt:
-		f.attempt(s)
-	case core.Pick:
-		f.pick(s)
-	case core.Drop:
-		f.leave(s.X, f.run.dropped, func() {})
-	case core.Note:
-		f.note(func() { f.i64(int64(s.N)) }, s.Args)
-	case core.Check:
-		f.leave(s.X, f.run.failed, func() { f.i64(int64(s.N)) })
-	case core.Mark:
-		f.mark(s)
-		if temp, read := f.temps[s.Temp]; read {
-			f.loadAt(i64Load, marksAddress+8*s.N)
-			f.set(temp)
-		}
-	}
-}
-
-// preset gives a value to what a branch sets and later code may read. Otherwise
-// wazero looks for one all the way back to the entry, which takes quadratic time.
-func (f *function) preset(branch *core.Stmt) {
-	core.Walk([]*core.Stmt{branch}, func(s *core.Stmt) {
-		if temp, read := f.temps[s.Temp]; read && f.readLater[s.Temp] {
-			f.i64(0)
-			f.set(temp)
-		}
-	})
-}
-
-// leave branches out of a block if cond is true. Unlike br_if, an if is fused with
-// its comparison even when the branch carries values.
-func (f *function) leave(cond *core.Expr, to label, result func()) {
-	f.condition(cond)
-	f.nest(opIf, typeNone, func(label) {
-		result()
-		f.branch(opBr, to)
-	})
-}
-
-func (f *function) store(s *core.Stmt) {
-	shift := s.Offset % 64
-	if s.Width < 64 && shift+s.Width <= 64 && s.X.Known() {
-		f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift&^(s.X.K<<shift), func() { f.i64(s.X.K << shift) })
-		return
-	}
-	x := f.newLocal(typeI64)
-	f.value(s.X)
-	f.set(x)
-	f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift, func() { f.get(x); f.with(i64Shl, int64(shift)) })
-	if shift+s.Width > 64 {
-		f.merge(s.Region, s.Offset/64+1, core.Mask(shift+s.Width-64), func() { f.get(x); f.with(i64ShrU, int64(64-shift)) })
-	}
-}
-
-// merge clears some bits of a word, and sets those that bits pushes.
-func (f *function) merge(region core.Region, i int, cleared int64, bits func()) {
-	word := f.word(region, i)
-	if cleared == -1 {
-		bits()
-	} else {
-		f.get(word)
-		if cleared != 0 {
-			f.with(i64And, ^cleared)
-		}
-		bits()
-		f.op(i64Or)
-	}
-	f.set(word)
-}
-
-func (f *function) mark(s *core.Stmt) {
-	x, old, address := f.newLocal(typeI64), f.newLocal(typeI64), marksAddress+8*s.N
-	f.storeAt(i64Store, address, func() {
-		f.loadAt(i64Load, address)
-		f.tee(old)
-		f.value(s.X)
-		f.tee(x)
-		f.get(x)
-		f.get(old)
-		f.op(i64LtS, opSelect)
-	})
 }
 
 // giveUp ends the whole call if the condition on the stack is true.

@@ -70,11 +70,12 @@ func Compile(ctx context.Context, program *core.Program) (*Module, error) {
 		return nil, err
 	}
 	m.runtime = newRuntime()
-	var err error
-	if m.plain, err = m.compile(ctx, false); err != nil {
+	plain, err := m.compile(ctx, false)
+	if err != nil {
 		m.Close()
 		return nil, err
 	}
+	m.plain = plain
 	return m, nil
 }
 
@@ -90,7 +91,7 @@ func (m *Module) translate(ctx context.Context, program *core.Program) error {
 	c.export(startDriver, c.add(driver(program, add(starting, program.Start))))
 	var parts []int
 	for _, block := range partition(program.Expand) {
-		if err := c.admit(ctx); err != nil {
+		if err := c.checkLimits(ctx); err != nil {
 			return err
 		}
 		parts = append(parts, add(expanding, block...))
@@ -102,7 +103,7 @@ func (m *Module) translate(ctx context.Context, program *core.Program) error {
 			c.export(afterStartDriver+driverID(i), c.add(amendingDriver(program, amend)))
 		}
 	}
-	return c.admit(ctx)
+	return c.checkLimits(ctx)
 }
 
 // Close releases the module and its engines.
@@ -123,11 +124,13 @@ func partition(block []*core.Stmt) (parts [][]*core.Stmt) {
 	size := functionSize
 	for _, top := range block {
 		if size >= functionSize {
-			parts, size = append(parts, nil), 0
+			parts = append(parts, nil)
+			size = 0
 		}
 		parts[len(parts)-1] = append(parts[len(parts)-1], top)
 		core.Walk([]*core.Stmt{top}, func(s *core.Stmt) {
-			if size += 3; s.X != nil {
+			size += 3
+			if s.X != nil {
 				size += min(int(s.X.Cost), 100)
 			}
 		})

@@ -101,7 +101,9 @@ func randomTerm(b *core.Builder, r *rand.Rand, earlier []term) term {
 	const rem = 4
 	which := r.IntN(len(operators) + 2)
 	if which >= len(operators) || which == rem && y.Lo <= 0 {
-		return remembering(b.Select(x.Expr, y.Expr, z.Expr), func(s []uint64) int64 { return []int64{z.eval(s), y.eval(s)}[truth(x.eval(s) != 0)] })
+		return remembering(b.Select(x.Expr, y.Expr, z.Expr), func(s []uint64) int64 {
+			return []int64{z.eval(s), y.eval(s)}[truth(x.eval(s) != 0)]
+		})
 	}
 	op := operators[which]
 	return remembering(op.build(x.Expr, y.Expr), func(s []uint64) int64 { return op.mean(x.eval(s), y.eval(s)) })

@@ -37,8 +37,8 @@ type assembler struct {
 	locals []byte // the type of each
 	depth  int    // of open blocks
 
-	// gauges are the places in code where the fuel is looked at; see fuel.go.
-	gauges []int
+	// fuelChecks are the offsets in code where the fuel is looked at; see fuel.go.
+	fuelChecks []int
 	// longestLoop is the most bytes of code in the body of a loop.
 	longestLoop int
 }

@@ -11,7 +11,8 @@ func (e *Engine) ChooseStart(ctx context.Context, choose func(ways int64) int64,
 	// A run takes the first way at each new pick, and so shows which pick comes next.
 	digits, err := e.startOnce(ctx, nil, odometerBytes/8, out)
 	for i := 0; i < len(digits) && err == nil; i += digitWords {
-		if digits[i] = choose(digits[i+1]); digits[i] > 0 {
+		digits[i] = choose(digits[i+1])
+		if digits[i] > 0 {
 			digits, err = e.startOnce(ctx, digits[:i+digitWords], len(digits), out)
 		}
 	}

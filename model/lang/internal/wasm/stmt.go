@@ -1,0 +1,152 @@
+package wasm
+
+import "github.com/mc/mc/model/lang/internal/core"
+
+func (f *function) block(block []*core.Stmt) {
+	for _, s := range block {
+		if !f.dead(s) {
+			f.stmt(s)
+		}
+	}
+}
+
+func (f *function) stmt(s *core.Stmt) {
+	if f.run != nil && f.depth == f.run.depth {
+		f.loadTargetWords(s)
+	}
+	switch s.Op {
+	case core.Load:
+		f.exprs.field(s.Offset, s.Width, func(i int) { f.current(s.Region, i) })
+		f.set(f.exprs.temps[s.Temp])
+	case core.Store:
+		f.store(s)
+	case core.Let:
+		f.exprs.value(s.X)
+		f.set(f.exprs.temps[s.Temp])
+	case core.If:
+		f.conditional(s)
+	case core.Loop:
+		f.loop(s)
+	case core.Break:
+		f.leave(s.X, f.loops[len(f.loops)-1], func() {})
+	case core.Attempt:
+		f.attempt(s)
+	case core.Pick:
+		f.pick(s)
+	case core.Drop:
+		f.leave(s.X, f.run.dropped, func() {})
+	case core.Note:
+		f.note(func() { f.i64(int64(s.N)) }, s.Args)
+	case core.Check:
+		f.leave(s.X, f.run.failed, func() { f.i64(int64(s.N)) })
+	case core.Mark:
+		f.mark(s)
+		if temp, read := f.exprs.temps[s.Temp]; read {
+			f.loadAt(i64Load, marksAddress+8*s.N)
+			f.set(temp)
+		}
+	}
+}
+
+func (f *function) conditional(s *core.Stmt) {
+	if s.X == core.True {
+		f.exprs.scope(func() { f.block(s.Body) })
+		return
+	}
+	f.preset(s)
+	f.exprs.condition(s.X)
+	f.nest(opIf, typeNone, func(label) {
+		f.exprs.scope(func() { f.block(s.Body) })
+		if len(s.Else) > 0 {
+			f.op(opElse)
+			f.exprs.scope(func() { f.block(s.Else) })
+		}
+	})
+}
+
+func (f *function) loop(s *core.Stmt) {
+	f.nest(opBlock, typeNone, func(exit label) {
+		f.loops = append(f.loops, exit)
+		f.nest(opLoop, typeNone, func(again label) {
+			f.exprs.scope(func() { f.block(s.Body) })
+			f.spendFuel()
+			if f.run == nil || f.run.notes {
+				f.checkRoom(s.Body)
+			}
+			f.branch(opBr, again)
+		})
+		f.loops = f.loops[:len(f.loops)-1]
+	})
+}
+
+// preset gives a value to what a branch sets and later code may read. Otherwise
+// wazero looks for one all the way back to the entry, which takes quadratic time.
+func (f *function) preset(branch *core.Stmt) {
+	core.Walk([]*core.Stmt{branch}, func(s *core.Stmt) {
+		if temp, read := f.exprs.temps[s.Temp]; read && f.readLater[s.Temp] {
+			f.i64(0)
+			f.set(temp)
+		}
+	})
+}
+
+// leave branches out of a block if cond is true. Unlike br_if, an if is fused with
+// its comparison even when the branch carries values.
+func (f *function) leave(cond *core.Expr, to label, result func()) {
+	f.exprs.condition(cond)
+	f.nest(opIf, typeNone, func(label) {
+		result()
+		f.branch(opBr, to)
+	})
+}
+
+func (f *function) store(s *core.Stmt) {
+	shift := s.Offset % 64
+	if s.Width < 64 && shift+s.Width <= 64 && s.X.Known() {
+		bits := s.X.K << shift
+		f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift&^bits, func() { f.i64(bits) })
+		return
+	}
+	x := f.newLocal(typeI64)
+	f.exprs.value(s.X)
+	f.set(x)
+	f.merge(s.Region, s.Offset/64, core.Mask(s.Width)<<shift, func() {
+		f.get(x)
+		f.with(i64Shl, int64(shift))
+	})
+	if shift+s.Width > 64 {
+		f.merge(s.Region, s.Offset/64+1, core.Mask(shift+s.Width-64), func() {
+			f.get(x)
+			f.with(i64ShrU, int64(64-shift))
+		})
+	}
+}
+
+// merge clears some bits of a word, and sets those that bits pushes.
+func (f *function) merge(region core.Region, i int, cleared int64, bits func()) {
+	word := f.word(region, i)
+	if cleared == -1 {
+		bits()
+	} else {
+		f.get(word)
+		if cleared != 0 {
+			f.with(i64And, ^cleared)
+		}
+		bits()
+		f.op(i64Or)
+	}
+	f.set(word)
+}
+
+func (f *function) mark(s *core.Stmt) {
+	x, old, address := f.newLocal(typeI64), f.newLocal(typeI64), marksAddress+8*s.N
+	f.storeAt(i64Store, address, func() {
+		f.loadAt(i64Load, address)
+		f.tee(old)
+		f.exprs.value(s.X)
+		f.tee(x)
+		f.get(x)
+		f.get(old)
+		f.op(i64LtS, opSelect)
+	})
+}
