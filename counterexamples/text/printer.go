@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/counterexamples/internal/wording"
-	"github.com/mc/mc/internal/ansi"
 )
 
 // A printer writes coloured lines, with a margin for the numbers of steps.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/specs"
 )
 

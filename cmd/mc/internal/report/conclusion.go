@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/properties"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 )
 
 type cell struct {

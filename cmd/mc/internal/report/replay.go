@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )

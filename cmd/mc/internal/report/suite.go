@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"
 )

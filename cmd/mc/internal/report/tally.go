@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 )
 
 // A Tally counts tests by how they ended. A spec that cannot be loaded is one Broken,

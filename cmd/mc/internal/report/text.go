@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mc/mc/internal/ansi"
+	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
