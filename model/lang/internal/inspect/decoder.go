@@ -45,21 +45,13 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	shown.Variables = make([]system.Variable, len(y.Variables))
 	for i, v := range y.Variables {
 		d.setKey(i, v.Field, state)
-		value, seen := d.values[string(d.key)]
-		if !seen {
-			value = contents().value(v)
-			d.values[string(d.key)] = value
-		}
+		value := cached(d.values, d.key, func() system.Value { return contents().value(v) })
 		binding := system.Binding{Name: v.Decl.Name, Value: value}
 		shown.Variables[i] = system.Variable{Process: v.Owner.Index, Binding: binding}
 	}
 	for i, k := range y.Links {
 		d.setKey(i, k.Field, state)
-		messages, seen := d.messages[string(d.key)]
-		if !seen {
-			messages = contents().messages(k)
-			d.messages[string(d.key)] = messages
-		}
+		messages := cached(d.messages, d.key, func() []system.Envelope { return contents().messages(k) })
 		shown.Messages = append(shown.Messages, messages...)
 	}
 	for i, health := range y.Health {
@@ -68,6 +60,15 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 		}
 	}
 	return shown
+}
+
+func cached[T any](cache map[string]T, key []byte, decode func() T) T {
+	decoded, seen := cache[string(key)]
+	if !seen {
+		decoded = decode()
+		cache[string(key)] = decoded
+	}
+	return decoded
 }
 
 // setKey spells a field's index and bits into d.key.
