@@ -56,9 +56,9 @@ func abortWords(step system.Step) string {
 // otherValues is why a move settles nothing if it lacks only its arguments or choices.
 const otherValues = "it is possible with other values"
 
-// obstacle says why the step after at has no match, given the best that was found. If
+// obstacle says why none of the steps after at is a match, given how near the best came. If
 // the obstacle may only put the step off, or change its values, untried says so.
-func (r *replayer) obstacle(at *match, nearest agreement) (why, untried string) {
+func (r *replayer) obstacle(at *match, steps []system.Step, nearest agreement) (why, untried string) {
 	inFlight := shiftedMessages(r.narrator.Show(at.step.Target).Messages, at.shift)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
@@ -75,6 +75,8 @@ func (r *replayer) obstacle(at *match, nearest agreement) (why, untried string) 
 			untried = "the message is still on its way"
 		case slices.Contains(fits, otherContents):
 			return missing, "one with other contents is"
+		case r.someStepSends(steps, *m.Received):
+			return missing, "another move can send one"
 		default:
 			return missing, ""
 		}
@@ -93,6 +95,13 @@ func (r *replayer) obstacle(at *match, nearest agreement) (why, untried string) 
 		return "are no longer enabled together", untried
 	}
 	return "is no longer enabled", untried
+}
+
+// someStepSends reports whether a step sends a message of the recorded type, on its link.
+func (r *replayer) someStepSends(steps []system.Step, recorded system.Envelope) bool {
+	isLike := func(e system.Envelope) bool { return r.compareMessages(recorded, e) != differs }
+	sends := func(m system.Move) bool { return slices.ContainsFunc(m.Sent, isLike) }
+	return slices.ContainsFunc(steps, func(step system.Step) bool { return slices.ContainsFunc(step.Moves, sends) })
 }
 
 // collectRun fills in the outcome's run, from the last match back.

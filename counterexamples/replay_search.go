@@ -191,7 +191,7 @@ func (r *replayer) successors(at *match) ([]*match, error) {
 		without.index++
 		return []*match{&without}, nil
 	}
-	why, untried := r.obstacle(at, nearest)
+	why, untried := r.obstacle(at, steps, nearest)
 	r.refuse(at, at.index+1, words+why)
 	r.leaveUntried(untried)
 	if at.lap != nil {

@@ -75,6 +75,8 @@ func TestReplayAgreesWithACheckAfterEditsThatLeaveDoubt(t *testing.T) {
 			edits: []string{"send Req", "send Log to S; send Req"}},
 		{name: "one with other contents waits behind it", spec: requester, violated: true,
 			edits: []string{"send Req(id)", "send Log to S; send Req(7)"}},
+		{name: "a later move sends the message", spec: requester, violated: true,
+			edits: []string{"send Req(id) to S }", "}; action post when s && id == 1 { id = 2; send Req(1) to S }"}},
 		{name: "a handler's guard repairs it", spec: requester, edits: []string{"on Req", "on Req when n < 0"}},
 		{name: "an argument has other values", violated: true, edits: []string{"1..2", "3..4"},
 			spec: "var x = 0\naction a(k in 1..2) { x = k }\ninvariant p: x == 0"},

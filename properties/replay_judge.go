@@ -172,6 +172,9 @@ func (r *replayer) checkAfresh(doubt, ifHolds string, endless bool, replayed *Re
 	switch {
 	case replayed.Inconclusive && mayBeEndless:
 		replayed.Reason = fmt.Sprintf("a small search does not settle %s, so check it in full", name)
+	case replayed.Inconclusive && report.Stopped == OutOfMemory:
+		// The search's own advice may name an option that a replay lacks.
+		replayed.Reason = fmt.Sprintf("memory ran out while %s was checked afresh, so check it in full", name)
 	case replayed.Inconclusive:
 		replayed.Reason = fmt.Sprintf("%s cannot be judged afresh: %s", name, result.Reason)
 	case replayed.Violates && doubt == allRuns:
