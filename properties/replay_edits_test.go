@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -133,6 +134,13 @@ func TestReplayFindsItsStartAmongVeryMany(t *testing.T) {
 		if !reflect.DeepEqual(got.Trace.Start.Changed[1:], trace.Start.Changed) {
 			t.Errorf("it starts with %v, want %v", got.Trace.Start.Changed, trace.Start.Changed)
 		}
+	}
+	// Nothing settles this one, so only the memory limit ends the check.
+	ctx, cancel := context.WithTimeout(system.WithMemory(t.Context(), 32<<20), time.Minute)
+	defer cancel()
+	got, err := properties.Replay(ctx, compile(t, strings.Replace(withZ, "y == 2", "y == 5", 1), lang.Setting{}), trace)
+	if err != nil || !got.Inconclusive || !strings.Contains(got.Reason, "memory ran out") {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

@@ -28,6 +28,8 @@ func (a *app) replayCommand() *cobra.Command {
 		Short: "See whether a saved run still violates its property",
 		Long: `Replay follows a run that --trace saved as .json, on a spec that may have changed
 since. It uses the run's parameters and assumptions, except those given as flags.
+If an edit only disturbs the run, replay checks the property afresh, on all runs,
+and exits with that verdict.
 
 Exit status: 1 the run still violates its property; 0 the spec's guards or effects
 rule it out, or the property is now true of it; 2 bad spec or usage, a damaged trace,
