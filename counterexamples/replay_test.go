@@ -367,3 +367,19 @@ func TestDimmedStepsCanBeLeftOut(t *testing.T) {
 		t.Error("no step was dimmed")
 	}
 }
+
+func TestALongStoredRunHoldsEqualMovesOnce(t *testing.T) {
+	sys := compile(t, "var n = 0\naction up(k in 1..2) { n += k }", lang.Setting{})
+	trace := walk(t, sys, atRandom(1, 100))
+	loaded := read(render(t, trace, ".json"))
+	copies := map[*system.Move]bool{}
+	for i, step := range loaded.Steps {
+		copies[&step.Moves[0]] = true
+		if !reflect.DeepEqual(step.Moves[0].Args, trace.Steps[i].Moves[0].Args) {
+			t.Fatalf("step %d: got %v, want %v", i+1, step.Moves, trace.Steps[i].Moves)
+		}
+	}
+	if len(copies) != 2 {
+		t.Errorf("%d copies of two moves", len(copies))
+	}
+}

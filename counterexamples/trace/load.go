@@ -2,9 +2,12 @@ package trace
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/model/system"
@@ -16,11 +19,19 @@ const (
 	maxKept      = 1 << 23 // messages left on links, summed over the steps that change them
 )
 
+// A loadedTrace is a storedTrace whose steps are still text. Decoded all at once, they would
+// take several times the memory of the Trace.
+type loadedTrace struct {
+	storedTrace
+	Steps []json.RawMessage `json:"steps"`
+}
+
 // A loader turns names back into indices, and keeps the first problem.
 type loader struct {
 	processes map[string]int
 	variables map[string]system.Variable
 	links     map[[2]int][]system.Value
+	recent    map[system.Mover][][]system.Move // the latest different moves of steps, by their first mover
 	kept      int
 	where     string
 	err       error
@@ -32,7 +43,7 @@ func (l *loader) fail(format string, args ...any) {
 	}
 }
 
-func load(s storedTrace) (*Trace, error) {
+func load(s loadedTrace) (*Trace, error) {
 	if s.Start == nil || s.Steps == nil {
 		return nil, errors.New(`it lacks "start" or "steps"`)
 	}
@@ -55,6 +66,7 @@ func load(s storedTrace) (*Trace, error) {
 		processes: map[string]int{topLevel: system.TopLevel},
 		variables: map[string]system.Variable{},
 		links:     map[[2]int][]system.Value{},
+		recent:    map[system.Mover][][]system.Move{},
 	}
 	if (s.Loop != nil) != (s.Ending == Loops) {
 		l.fail(`"loop" and "ending" disagree`)
@@ -77,19 +89,52 @@ func load(s storedTrace) (*Trace, error) {
 		l.declare(b.Name)
 	}
 	t.Start = l.step(s.Start.Moves, s.Start.Variables, s.Start.storedEffects)
-	for i, step := range s.Steps {
+	t.Steps = slices.Grow(t.Steps, len(s.Steps))
+	for i, text := range s.Steps {
+		var step storedStep
+		if err := json.Unmarshal(text, &step); err != nil {
+			return nil, inSteps(err)
+		}
+		s.Steps[i] = nil // for the garbage collector
 		l.where = fmt.Sprintf("step %d: ", i+1)
 		if t.StepInto(i).Aborted {
 			l.fail("it follows a step that did not finish")
 		}
+		if l.err != nil {
+			return nil, l.err
+		}
 		moves := append([]storedMove{step.storedMove}, step.Also...)
 		t.Steps = append(t.Steps, l.step(moves, step.Changed, step.storedEffects))
+		t.Steps[i].Moves = l.share(t.Steps[i].Moves)
 		t.Steps[i].Bystander = step.Bystander
 	}
 	if t.StepInto(len(t.Steps)).Aborted && t.Ending != Fails {
 		l.fail(`it did not finish, but "ending" is not %q`, Fails)
 	}
 	return t, cmp.Or(l.err, t.Validate())
+}
+
+// inSteps gives a mistyped field of a step its path from the top of the file.
+func inSteps(err error) error {
+	if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		mistyped.Field = strings.TrimSuffix("steps."+mistyped.Field, ".")
+	}
+	return err
+}
+
+// maxRecent is how many different steps of a mover are remembered for sharing.
+const maxRecent = 16
+
+// share returns an earlier step's moves if they are equal to these. A long run repeats few.
+func (l *loader) share(moves []system.Move) []system.Move {
+	recent := l.recent[moves[0].Mover]
+	for _, other := range recent {
+		if reflect.DeepEqual(other, moves) {
+			return other
+		}
+	}
+	l.recent[moves[0].Mover] = append(recent[max(0, len(recent)-maxRecent+1):], moves)
+	return moves
 }
 
 // declare splits a variable's path into its process and its name.

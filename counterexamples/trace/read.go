@@ -21,14 +21,14 @@ const MaxFileBytes = 1 << 30
 // Read reads a trace in the project's JSON form. It takes UTF-8 and, with a byte
 // order mark, UTF-16.
 func Read(r io.Reader) (*Trace, error) {
-	if file, ok := r.(fs.File); ok {
-		// A pipe has no size, and meets the limit as it is read.
-		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
-			return nil, errTooLarge
-		}
+	size := sizeOf(r)
+	if size > MaxFileBytes {
+		return nil, errTooLarge
 	}
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, MaxFileBytes+1))
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(decoded, MaxFileBytes+1))
+	text := buffer.Bytes()
 	switch {
 	case err != nil:
 		return nil, err
@@ -44,12 +44,38 @@ func Read(r io.Reader) (*Trace, error) {
 	return t, nil
 }
 
+// sizeOf returns the size of a file, or 0. A pipe has none, and meets the limit as it is read.
+func sizeOf(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
+}
+
 var errTooLarge = errors.New("the file is larger than 1 GiB, the most that a trace may be; save a shorter run")
 
 const howToSave = "save a trace with --trace FILE.json"
 
 // UnmarshalJSON reads the stored form, and checks that it is consistent.
 func (t *Trace) UnmarshalJSON(text []byte) error {
+	var stored loadedTrace
+	err := json.Unmarshal(text, &stored)
+	if err != nil || stored.Format != formatName || stored.Version < 1 || stored.Version > formatVersion {
+		// A file of another format or version may fail in any way, so that is said first.
+		return cmp.Or(checkHeader(text), damaged(text, cmp.Or(err, errors.New("it has no version"))))
+	}
+	loaded, err := load(stored)
+	if err != nil {
+		return damaged(nil, err) // the syntax is right, so the text need not be kept for a line number
+	}
+	*t = *loaded
+	return nil
+}
+
+// checkHeader returns an error if the text is no trace, or one of a later version.
+func checkHeader(text []byte) error {
 	var header struct {
 		storedHeader
 		States json.RawMessage `json:"states"`
@@ -65,18 +91,7 @@ func (t *Trace) UnmarshalJSON(text []byte) error {
 	case header.Version > formatVersion:
 		return fmt.Errorf("the trace has version %d, but this mc reads up to version %d; use a newer mc",
 			header.Version, formatVersion)
-	case header.Version < 1:
-		return damaged(text, errors.New("it has no version"))
 	}
-	var stored storedTrace
-	if err := json.Unmarshal(text, &stored); err != nil {
-		return damaged(text, err)
-	}
-	loaded, err := load(stored)
-	if err != nil {
-		return damaged(text, err)
-	}
-	*t = *loaded
 	return nil
 }
 
