@@ -226,3 +226,30 @@ stabilizes p: B.y == A.x`
 		"process A { var x: 0..1 = any; action keep when false { x = x } }": "violated",
 	})
 }
+
+// Where every configuration is a start state, one pass over them may decide all properties.
+func TestStartStatesAreJudgedWhateverElseIsChecked(t *testing.T) {
+	const frame = "var x: 0..3 = any; action down { x = max(x - 1, 0) }\n"
+	for _, beside := range []string{"", "stabilizes s: x == 0", "cost c: max(steps until x == 0)"} {
+		for _, broken := range []string{
+			"invariant i: x < 3 && x <= old(x)",
+			"invariant i: 6 / (3 - x) > 0 && x <= old(x)",
+			"var input: 0..1 = any; var derived: 0..6 = 6 / input",
+		} {
+			systems, err := compile(frame+beside+"\n"+broken, lang.Setting{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			report, err := properties.Check(t.Context(), systems[0], properties.Options{})
+			if err != nil && strings.Contains(err.Error(), "the start fails") {
+				continue // stabilizes cannot list its inputs, which is no pass either
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if report.Verdict != properties.Violated {
+				t.Errorf("%s beside %q: %s", broken, beside, report.Verdict)
+			}
+		}
+	}
+}

@@ -193,7 +193,8 @@ type Space struct {
 	Bases []State
 	// Inputs names the variables that no action assigns.
 	Inputs []string
-	// AllStart says that the start states are exactly the configurations.
+	// AllStart says that the start states are exactly the configurations, and that no
+	// edge into one has a Failure. A pass over the configurations then sees everything.
 	AllStart bool
 }
 
