@@ -15,10 +15,10 @@ func (c *checker) length(source *syntax.Expr, _ *typed.Type) *typed.Expr {
 	if !c.isInFlight(source.Args[1]) {
 		return node(source, typed.Len, intType, c.domain(source.Args[1], nil))
 	}
-	inFlight := &typed.Mail{}
+	inFlight := &typed.InFlight{}
 	inFlight.From, inFlight.To = c.link(source.Args[1])
 	e := node(source, typed.Count, intType)
-	e.Binders = []typed.Binder{{Mail: inFlight}}
+	e.Binders = []typed.Binder{{InFlight: inFlight}}
 	return e
 }
 

@@ -72,7 +72,7 @@ func (c *checker) factsOf(e *typed.Expr) facts {
 			f.state = e
 		}
 	}
-	if slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.Mail != nil }) {
+	if slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.InFlight != nil }) {
 		f.state = e
 	}
 	c.exprFacts[e] = f

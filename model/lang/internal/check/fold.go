@@ -21,9 +21,9 @@ func (c *checker) binders(sources []syntax.Binder, elem *typed.Type) (binders []
 		if c.isInFlight(source.In) {
 			from, to := c.link(source.In)
 			for _, pattern := range source.Patterns {
-				inFlight := &typed.Mail{From: from, To: to}
+				inFlight := &typed.InFlight{From: from, To: to}
 				inFlight.Message, inFlight.Fields = c.pattern(pattern)
-				binders = append(binders, typed.Binder{Mail: inFlight})
+				binders = append(binders, typed.Binder{InFlight: inFlight})
 			}
 			continue
 		}
@@ -253,7 +253,7 @@ func (c *checker) canIndex(set *typed.Expr, mark int) bool {
 // inOrder refuses a sequence whose order would come from something that has none.
 func (c *checker) inOrder(source *syntax.Expr, binders []typed.Binder) bool {
 	for _, b := range binders {
-		if b.Mail != nil {
+		if b.InFlight != nil {
 			c.errorf(source.At, "messages in flight have no order to make a sequence of; use a set, count or sum")
 			return false
 		}

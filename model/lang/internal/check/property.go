@@ -106,7 +106,7 @@ func (c *checker) formula(e *typed.Expr) {
 	switch {
 	case e.Op == typed.Forall || e.Op == typed.Exists:
 		for _, b := range e.Binders {
-			if b.Mail != nil {
+			if b.InFlight != nil {
 				c.errorf(e.At, "a quantifier around a temporal operator ranges over a constant set, "+
 					"not over messages in flight")
 			} else if c.stateless(b.In, "the set of a quantifier around a temporal operator") {

@@ -36,7 +36,7 @@ func printed(e *typed.Expr) string {
 		words[0] = e.Var.Name
 	}
 	for _, b := range e.Binders {
-		if b.Mail != nil {
+		if b.InFlight != nil {
 			words = append(words, "mail")
 		} else {
 			words = append(words, b.Local.Name+":"+printed(b.In))

@@ -86,10 +86,10 @@ func fits(a, b *typed.Type) bool {
 
 func (v *verifier) bind(binders ...typed.Binder) {
 	for _, b := range binders {
-		if b.Mail != nil {
-			v.expr(b.Mail.From, nil)
-			v.expr(b.Mail.To, nil)
-			v.scope = append(v.scope, b.Mail.Fields...)
+		if b.InFlight != nil {
+			v.expr(b.InFlight.From, nil)
+			v.expr(b.InFlight.To, nil)
+			v.scope = append(v.scope, b.InFlight.Fields...)
 			continue
 		}
 		v.expr(b.In, nil)

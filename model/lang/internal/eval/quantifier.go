@@ -9,12 +9,12 @@ import (
 
 // Domain returns what a binder ranges over. Messages in flight are a sequence of records.
 func (ev *Evaluator) Domain(b typed.Binder) encode.Value {
-	if b.Mail == nil {
+	if b.InFlight == nil {
 		return ev.Value(b.In)
 	}
 	e := ev.Emitter
 	one := func(message encode.Value) encode.Value { return encode.Seq(e, message) }
-	return ev.foldMessages(b.Mail, encode.ConcatOf(e), one)
+	return ev.foldMessages(b.InFlight, encode.ConcatOf(e), one)
 }
 
 // Over folds what part gives for each way to bind the names of a quantifier that satisfies its "where".
@@ -32,9 +32,9 @@ func (ev *Evaluator) over(
 		return m.Add(m.Zero, m.Where(ev.Scalar(where), part))
 	}
 	b := binders[0]
-	if b.Mail != nil {
-		return ev.foldMessages(b.Mail, m, func(message encode.Value) encode.Value {
-			ev.Locals.BindAll(b.Mail.Fields, message.Parts())
+	if b.InFlight != nil {
+		return ev.foldMessages(b.InFlight, m, func(message encode.Value) encode.Value {
+			ev.Locals.BindAll(b.InFlight.Fields, message.Parts())
 			return ev.over(binders[1:], where, m, part)
 		})
 	}

@@ -100,7 +100,9 @@ func (ev *Evaluator) old(e *typed.Expr) encode.Value {
 }
 
 // foldMessages folds over the messages in flight that a binder ranges over.
-func (ev *Evaluator) foldMessages(b *typed.Mail, m encode.Monoid, part func(encode.Value) encode.Value) encode.Value {
+func (ev *Evaluator) foldMessages(
+	b *typed.InFlight, m encode.Monoid, part func(encode.Value) encode.Value,
+) encode.Value {
 	ev.Reads.More = true
 	filter := MessageFilter{Type: b.Message, Link: func(_, _ *instance.Process) *core.Expr { return core.True }}
 	if b.From != nil {

@@ -116,8 +116,8 @@ func (x explainer) binding(local *typed.Local) system.Binding {
 
 func (x explainer) bindings(binder typed.Binder) (bound []system.Binding) {
 	locals := []*typed.Local{binder.Local}
-	if binder.Mail != nil {
-		locals = binder.Mail.Fields
+	if binder.InFlight != nil {
+		locals = binder.InFlight.Fields
 	}
 	for _, local := range locals {
 		if local != nil {

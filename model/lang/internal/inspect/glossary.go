@@ -48,7 +48,7 @@ type glossary struct{ system.Glossary }
 // addBinder adds the type of what a binder binds, and returns the name that
 // events give it.
 func (g glossary) addBinder(b typed.Binder) string {
-	if b.Mail != nil {
+	if b.InFlight != nil {
 		return "message"
 	}
 	g.addType(b.Local.Type)

@@ -71,7 +71,7 @@ func (a actions) eachCopy(p *instance.Process, action *typed.Action, body func(f
 
 // constantDomain lists what the first of some parameters ranges over, if that is a constant.
 func (a actions) constantDomain(params []typed.Binder) (list encode.Value, constant bool) {
-	if len(params) == 0 || params[0].Mail != nil {
+	if len(params) == 0 || params[0].InFlight != nil {
 		return list, false
 	}
 	problem := emit.Try(func() { list = encode.AsList(a.Emitter, a.eval.ConstantValue(params[0].In)) })

@@ -104,10 +104,10 @@ func (r *recorder) bound(kind EventKind, b typed.Binder, index *core.Expr, item 
 	wanted := r.detail.Picks || kind == Argument && r.detail.Moves
 	switch {
 	case !wanted:
-	case b.Mail == nil:
+	case b.InFlight == nil:
 		r.note(&Event{Kind: kind, Name: b.Local.Name}, number(index), datum{item, b.Local.Type})
-	case b.Mail.Message != nil:
-		r.note(&Event{Kind: kind, Name: "message"}, number(index), datum{item, b.Mail.Message.Type})
+	case b.InFlight.Message != nil:
+		r.note(&Event{Kind: kind, Name: "message"}, number(index), datum{item, b.InFlight.Message.Type})
 	default:
 		r.note(&Event{Kind: kind, Name: "message"}, number(index), number(index))
 	}

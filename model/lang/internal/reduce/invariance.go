@@ -107,7 +107,7 @@ func renamed(t *typed.Type) bool {
 // That of a sequence is part of its value, so a renaming keeps it.
 func reordered(b typed.Binder) bool {
 	switch {
-	case b.Mail != nil:
+	case b.InFlight != nil:
 		return true
 	case b.In.Type.Kind == typed.Set:
 		return renamed(b.In.Type.Elem)

@@ -28,13 +28,13 @@ type Expr struct {
 // A Binder ranges over a set (ascending) or a sequence or array (in order), or
 // over messages in flight. A later binder's set may use an earlier one's name.
 type Binder struct {
-	Local *Local
-	In    *Expr
-	Mail  *Mail // instead of Local and In
+	Local    *Local
+	In       *Expr
+	InFlight *InFlight // instead of Local and In
 }
 
-// Mail matches messages in flight, each copy on its own.
-type Mail struct {
+// InFlight matches messages in flight, each copy on its own.
+type InFlight struct {
 	Message  *Message // nil for every type
 	Fields   []*Local // as in Handler
 	From, To *Expr    // ids, for one link; nil for the whole network
@@ -198,8 +198,8 @@ func (e *Expr) Walk(visit func(*Expr) bool) {
 
 func (b Binder) walk(visit func(*Expr) bool) {
 	b.In.Walk(visit)
-	if b.Mail != nil {
-		b.Mail.From.Walk(visit)
-		b.Mail.To.Walk(visit)
+	if b.InFlight != nil {
+		b.InFlight.From.Walk(visit)
+		b.InFlight.To.Walk(visit)
 	}
 }

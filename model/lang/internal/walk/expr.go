@@ -93,6 +93,6 @@ func showsItsValue(e *typed.Expr) bool {
 // ReadsState reports whether an operator itself, whatever its operands, reads a variable,
 // a process's health or the messages in flight.
 func ReadsState(e *typed.Expr) bool {
-	overMessages := slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.Mail != nil })
+	overMessages := slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.InFlight != nil })
 	return e.Op == typed.VarRef || e.Op == typed.Faulty || overMessages
 }

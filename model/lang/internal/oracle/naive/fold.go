@@ -8,17 +8,18 @@ import (
 
 // elements returns what a binder ranges over; for messages in flight, the fields of each.
 func (s scope) elements(b typed.Binder) []value {
-	if b.Mail == nil {
+	if b.InFlight == nil {
 		return s.eval(b.In).items
 	}
 	var link message
-	if b.Mail.From != nil {
-		link.from = s.member(b.Mail.From.Type.Process, s.eval(b.Mail.From))
-		link.to = s.member(b.Mail.To.Type.Process, s.eval(b.Mail.To))
+	if b.InFlight.From != nil {
+		link.from = s.member(b.InFlight.From.Type.Process, s.eval(b.InFlight.From))
+		link.to = s.member(b.InFlight.To.Type.Process, s.eval(b.InFlight.To))
 	}
 	var found []value
 	for _, msg := range s.now.network {
-		if (b.Mail.From == nil || msg.sameLink(link)) && (b.Mail.Message == nil || msg.decl == b.Mail.Message) {
+		onLink := b.InFlight.From == nil || msg.sameLink(link)
+		if onLink && (b.InFlight.Message == nil || msg.decl == b.InFlight.Message) {
 			found = append(found, msg.fields)
 		}
 	}
@@ -26,10 +27,10 @@ func (s scope) elements(b typed.Binder) []value {
 }
 
 func (s scope) bindElement(b typed.Binder, element value) {
-	if b.Mail == nil {
+	if b.InFlight == nil {
 		s.locals[b.Local] = element
 	} else {
-		s.bindFields(b.Mail.Fields, element)
+		s.bindFields(b.InFlight.Fields, element)
 	}
 }
 
