@@ -8,6 +8,7 @@ import (
 	"github.com/mc/mc/bench/gomodels"
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/system/systemtest"
 	"github.com/mc/mc/properties"
 )
 
@@ -57,6 +58,18 @@ func TestGoModelsAgreeWithTheirSpecs(t *testing.T) {
 			for _, daemon := range []model.Daemon{model.Central, model.Distributed, model.Synchronous} {
 				compare(t, must(gomodels.Dijkstra(n, k, daemon)), daemon)
 			}
+		}
+	}
+}
+
+func TestGoModelsConform(t *testing.T) {
+	for _, sys := range []model.System{
+		must(gomodels.TwoPhase(3)),
+		must(gomodels.ChangRoberts(3)),
+		must(gomodels.Dijkstra(3, 3, model.Distributed)),
+	} {
+		if err := systemtest.Check(t.Context(), sys); err != nil {
+			t.Errorf("%s: %v", sys.Info().Name, err)
 		}
 	}
 }

@@ -82,7 +82,7 @@ const (
 // the forks above. No two edges of a state have the same path, except that start
 // edges may if init draws nothing, and edges whose paths end in unnamed draws.
 type Pick struct {
-	Branch string
+	Branch string // differs from its siblings; the text itself may depend on the view
 	Random bool
 	// Among, if not 0, leaves the branch of a draw unnamed: it is one of so many.
 	// Only such picks may follow it. All outcomes can then share a label.
