@@ -22,7 +22,10 @@ func TestACostCountsOnlyWhatTheModelHas(t *testing.T) {
 	yes := func(m builder) *model.Formula { return m.Condition("yes", func(*pair) bool { return true }) }
 	for want, declare := range map[string]func(builder){
 		`"Pign", and the known kinds are ["Ping"]`: func(m builder) { sent(m).Only("Pign") },
-		`the known kinds are ["Ping" "Pong"]`:      func(m builder) { m.Messages("Ping", "Pong"); sent(m).Only("Pang") },
+		`the known kinds are ["Ping" "Pong"]`: func(m builder) {
+			m.Messages("Ping", "Pong")
+			sent(m).Only("Pang")
+		},
 
 		`no action; the model has ["ping"]`: func(m builder) { m.Cost("c", model.Max, model.Steps).Only("P.ping") },
 

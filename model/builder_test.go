@@ -21,7 +21,8 @@ type pair struct{ x, y int }
 
 func check[S comparable](t *testing.T, m *model.Builder[S], only ...string) *properties.Report {
 	t.Helper()
-	return must(properties.Check(t.Context(), must(m.System(t.Context())), properties.Options{Only: only, KeepGoing: true}))
+	options := properties.Options{Only: only, KeepGoing: true}
+	return must(properties.Check(t.Context(), must(m.System(t.Context())), options))
 }
 
 func refusal[S comparable](declare func(*model.Builder[S])) string {
@@ -73,19 +74,25 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 		"both Optional and Strong": func(m *model.Builder[pair]) { m.Action("a", nil, nil).Optional().Strong() },
 		"unknown daemon":           func(m *model.Builder[pair]) { m.Daemon("lazy") },
 		"unknown fairness":         func(m *model.Builder[pair]) { m.Fairness("some") },
-		"unknown comparison":       func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Compare("=", nil) },
-		"Steps, Moves or Rounds":   func(m *model.Builder[pair]) { m.Cost("c", model.Max, system.Time) },
-		"which is no action":       func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Only("typo") },
-		"this model's Conditions":  func(m *model.Builder[pair]) { m.Temporal("c", foreign.Eventually()) },
-		"must be made of":          func(m *model.Builder[pair]) { m.Temporal("c", m.Condition("yes", yes).Until(nil)) },
-		"c must be made":           func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: system.Always}) },
-		"not a longer formula":     func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
-		"already a parameter N":    func(m *model.Builder[pair]) { m.Param("N", 1); m.Param("N", 2) },
-		"cannot be -1 processes":   func(m *model.Builder[pair]) { m.Processes("P", -1) },
-		"needs a Domain":           func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes)) },
-		"has one already":          func(m *model.Builder[pair]) { model.Domain(m, x, 0, 1); model.Domain(m, x, 0, 2) },
-		"which 2 to 1 has not":     func(m *model.Builder[pair]) { model.Domain(m, x, 2, 1) },
-		"address of a field":       func(m *model.Builder[pair]) { model.Domain(m, func(*pair) *int { return new(int) }, 0, 1) },
+		"unknown comparison": func(m *model.Builder[pair]) {
+			m.Cost("c", model.Max, model.Steps).Compare("=", nil)
+		},
+		"Steps, Moves or Rounds":  func(m *model.Builder[pair]) { m.Cost("c", model.Max, system.Time) },
+		"which is no action":      func(m *model.Builder[pair]) { m.Cost("c", model.Max, model.Steps).Only("typo") },
+		"this model's Conditions": func(m *model.Builder[pair]) { m.Temporal("c", foreign.Eventually()) },
+		"must be made of": func(m *model.Builder[pair]) {
+			m.Temporal("c", m.Condition("yes", yes).Until(nil))
+		},
+		"c must be made":         func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: system.Always}) },
+		"not a longer formula":   func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
+		"already a parameter N":  func(m *model.Builder[pair]) { m.Param("N", 1); m.Param("N", 2) },
+		"cannot be -1 processes": func(m *model.Builder[pair]) { m.Processes("P", -1) },
+		"needs a Domain":         func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes)) },
+		"has one already":        func(m *model.Builder[pair]) { model.Domain(m, x, 0, 1); model.Domain(m, x, 0, 2) },
+		"which 2 to 1 has not":   func(m *model.Builder[pair]) { model.Domain(m, x, 2, 1) },
+		"address of a field": func(m *model.Builder[pair]) {
+			model.Domain(m, func(*pair) *int { return new(int) }, 0, 1)
+		},
 	} {
 		wantText(t, refusal(declare), "builder_test.go:", want)
 	}
@@ -127,10 +134,12 @@ func TestPackingKeepsExactlyTheStatesThatEqualityTellsApart(t *testing.T) {
 			value, late := values[random.IntN(len(values))], int16(random.IntN(7))
 			effects = append(effects, func(s *mixed) {
 				cell := &s.cells[i%2]
-				if s.steps++; s.steps == late && cell.queue.Len() == 2 && s.set.Len() == 2 {
+				s.steps++
+				if s.steps == late && cell.queue.Len() == 2 && s.set.Len() == 2 {
 					cell.signed ^= value << i
 				}
-				if cell.flag = cell.flag != (i < 3); cell.queue.Len() < 3 && i%3 > 0 {
+				cell.flag = cell.flag != (i < 3)
+				if cell.queue.Len() < 3 && i%3 > 0 {
 					cell.queue.Push(int8(value) + int8(i))
 				} else if cell.queue.Len() > 0 {
 					s.set.Add(uint8(cell.queue.Pop()) % 64)
@@ -139,22 +148,26 @@ func TestPackingKeepsExactlyTheStatesThatEqualityTellsApart(t *testing.T) {
 		}
 		m := model.New[mixed]("mixed")
 		for i, effect := range effects {
-			m.Action("step", func(s *mixed) bool { return s.steps < 7 }, func(s *mixed, _ *model.Turn) { effect(s) }).With("i", i)
+			m.Action("step", func(s *mixed) bool { return s.steps < 7 },
+				func(s *mixed, _ *model.Turn) { effect(s) }).With("i", i)
 		}
 		states, seen, transitions := []mixed{{}}, map[mixed]bool{{}: true}, 0
 		for i := 0; i < len(states) && states[i].steps < 7; i++ {
 			for _, effect := range effects {
 				next := states[i]
 				effect(&next)
-				if transitions++; !seen[next] {
+				transitions++
+				if !seen[next] {
 					seen[next], states = true, append(states, next)
 				}
 			}
 		}
 		narrow := must(must(m.System(t.Context())).Resize(make([]int, unsafe.Sizeof(mixed{}))))
 		c := walk(t, narrow, false)
-		if widenings += c.widenings; len(c.states) != len(states) || c.transitions != transitions {
-			t.Fatalf("seed %d: %d states and %d transitions, want %d and %d", seed, len(c.states), c.transitions, len(states), transitions)
+		widenings += c.widenings
+		if len(c.states) != len(states) || c.transitions != transitions {
+			t.Fatalf("seed %d: %d states and %d transitions, want %d and %d",
+				seed, len(c.states), c.transitions, len(states), transitions)
 		}
 		narrator := must(c.system.Narrator())
 		for _, state := range c.states[len(c.states)-200:] {
@@ -230,7 +243,8 @@ func TestAFullQueueOrSetIsInconclusive(t *testing.T) {
 		m := model.New[box]("full")
 		m.Action("grow", nil, effect)
 		m.Invariant("short", func(s *box) bool { return s.queue.Len() <= 2 })
-		if report := check(t, m); report.Verdict != properties.Inconclusive || report.Result(properties.LimitProperty) == nil {
+		report := check(t, m)
+		if report.Verdict != properties.Inconclusive || report.Result(properties.LimitProperty) == nil {
 			t.Errorf("%+v", report)
 		}
 	}
@@ -246,7 +260,8 @@ func TestCodeThatIsNotDeterministicIsReported(t *testing.T) {
 	} {
 		m := model.New[pair](name)
 		m.Action("wobble", func(s *pair) bool { return s.x == 0 }, func(s *pair, turn *model.Turn) {
-			if s.x, s.y = 1, 1; flaky.Load() {
+			s.x, s.y = 1, 1
+			if flaky.Load() {
 				effect(s, turn)
 			}
 		})
@@ -267,7 +282,8 @@ func TestCodeThatIsNotDeterministicIsReported(t *testing.T) {
 		// What the sample missed is caught by the search, or when its trace is told.
 		calls.Store(0)
 		_, err = properties.Check(t.Context(), sys, properties.Options{})
-		if text := fmt.Sprint(err); !strings.Contains(text, "not deterministic") && !strings.Contains(text, "the same successors") {
+		text := fmt.Sprint(err)
+		if !strings.Contains(text, "not deterministic") && !strings.Contains(text, "the same successors") {
 			t.Errorf("%s: %s", name, text)
 		}
 	}
@@ -287,14 +303,18 @@ func TestChoices(t *testing.T) {
 	if c := count(t, must(m.System(t.Context())), 5, 4); len(c.failures) > 0 {
 		t.Errorf("failures: %v", c.failures)
 	}
-	if report := check(t, m); report.Verdict != properties.Holds || !slices.Equal(report.NeverFired, []string{"never"}) {
+	report := check(t, m)
+	if report.Verdict != properties.Holds || !slices.Equal(report.NeverFired, []string{"never"}) {
 		t.Errorf("%+v", report)
 	}
 }
 
 func TestAStateWithEndlessSuccessorsIsRefused(t *testing.T) {
 	wantText(t, refusal(func(m *model.Builder[pair]) {
-		m.Action("pick", nil, func(s *pair, turn *model.Turn) { s.x, s.y = turn.Choose("x", 1<<19), turn.Choose("y", 1<<19) })
+		m.Action("pick", nil, func(s *pair, turn *model.Turn) {
+			s.x = turn.Choose("x", 1<<19)
+			s.y = turn.Choose("y", 1<<19)
+		})
 	}), "more than 1048576 successors")
 }
 
@@ -384,7 +404,8 @@ func TestABatchEndsSoonAfterItsContext(t *testing.T) {
 	expanding, steps := false, 0
 	m := model.New[struct{ on bool }]("slow")
 	m.Action("flip", nil, func(s *struct{ on bool }, _ *model.Turn) {
-		if s.on = !s.on; expanding {
+		s.on = !s.on
+		if expanding {
 			steps++
 			cancel()
 		}

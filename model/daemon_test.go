@@ -9,7 +9,9 @@ import (
 )
 
 func TestMoversReadTheOldState(t *testing.T) {
-	for daemon, want := range map[model.Daemon][2]int{model.Central: {3, 6}, model.Distributed: {4, 12}, model.Synchronous: {2, 2}} {
+	for daemon, want := range map[model.Daemon][2]int{
+		model.Central: {3, 6}, model.Distributed: {4, 12}, model.Synchronous: {2, 2},
+	} {
 		m := model.New[pair]("swap")
 		m.Daemon(daemon)
 		m.Start(func(s *pair, _ *model.Turn) { s.x = 1 })
@@ -42,7 +44,8 @@ func TestTwoMoversCannotChangeOnePlace(t *testing.T) {
 		m := model.New[shared]("race")
 		m.Daemon(model.Distributed)
 		for i, p := range m.Processes("P", 2) {
-			p.Action("write", func(s *shared) bool { return *s == shared{} }, func(s *shared, _ *model.Turn) { change(s, i) })
+			p.Action("write", func(s *shared) bool { return *s == shared{} },
+				func(s *shared, _ *model.Turn) { change(s, i) })
 		}
 		if result := check(t, m).Result(properties.ErrorProperty); result == nil || result.Trace == nil {
 			t.Errorf("no error: %+v", result)
@@ -79,7 +82,8 @@ func TestHermansRing(t *testing.T) {
 		})
 		m.AlmostSurely("settles", stable)
 		m.Cost("recovery", model.MaxMean, model.Steps).Until(stable)
-		if report := check(t, m); report.Verdict != properties.Holds || report.Result("recovery").Value.String() != want {
+		report := check(t, m)
+		if report.Verdict != properties.Holds || report.Result("recovery").Value.String() != want {
 			t.Errorf("N=%d: %+v, want %s", n, report, want)
 		}
 	}
@@ -96,7 +100,9 @@ func TestStabilizationRangesOverDomainsAndKeepsInputs(t *testing.T) {
 		m.Stabilizes("homes", m.Condition("home", func(s *pair) bool { return s.x == s.y }))
 		result := check(t, m).Result("homes")
 		s, span := result.Stabilization, r[1]-r[0]
-		if got, want := fmt.Sprint(result.Verdict, s.Configurations, s.Legitimate, s.Worst, s.Inputs), fmt.Sprint(properties.Holds, 2*span+2, 2, span, []string{"y"}); got != want {
+		got := fmt.Sprint(result.Verdict, s.Configurations, s.Legitimate, s.Worst, s.Inputs)
+		want := fmt.Sprint(properties.Holds, 2*span+2, 2, span, []string{"y"})
+		if got != want {
 			t.Errorf("%v: %s, want %s", r, got, want)
 		}
 	}
@@ -115,7 +121,8 @@ func TestAStepCannotLeaveTheConfigurations(t *testing.T) {
 			m.StartAnywhere()
 			m.Action("stray", nil, effect)
 			m.Stabilizes("anywhere", m.Condition("true", func(*pair) bool { return true }))
-			if report := check(t, m); report.Result(properties.ErrorProperty) == nil || report.Result("anywhere").Verdict == properties.Holds {
+			report := check(t, m)
+			if report.Result(properties.ErrorProperty) == nil || report.Result("anywhere").Verdict == properties.Holds {
 				t.Errorf("%s %v: %+v", name, r, report)
 			}
 		}

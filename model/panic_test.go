@@ -98,7 +98,8 @@ func TestAHugeStepOrStartEndsSoonAfterItsContext(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		calls := 0
 		call = func() {
-			if calls++; calls == 1000 {
+			calls++
+			if calls == 1000 {
 				cancel()
 			}
 		}

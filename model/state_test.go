@@ -41,7 +41,8 @@ func TestStatesAreShownAsASpecWouldShowThem(t *testing.T) {
 	for _, v := range snapshot.Variables {
 		got = append(got, v.Path(c.system.Info())+" = "+v.Value.String())
 	}
-	want := "paints = [Green, 2, 9, -1]; Server.log = [(from: 2, yes: true)]; Node[0].seen = {}; Node[1].seen = {Red, Green}"
+	want := "paints = [Green, 2, 9, -1]; Server.log = [(from: 2, yes: true)]; " +
+		"Node[0].seen = {}; Node[1].seen = {Red, Green}"
 	if strings.Join(got, "; ") != want {
 		t.Errorf("got %q", got)
 	}
@@ -71,7 +72,8 @@ func TestCollectionsWithEqualContentsAreEqual(t *testing.T) {
 	for _, member := range []int{5, -1, 64} {
 		set.Remove(member)
 	}
-	if got := slices.Collect(set.All()); !slices.Equal(got, []int{0, 63}) || set.Len() != 2 || set.Has(64) || set.Has(-1) || !set.Has(63) {
+	got := slices.Collect(set.All())
+	if !slices.Equal(got, []int{0, 63}) || set.Len() != 2 || set.Has(64) || set.Has(-1) || !set.Has(63) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -81,17 +83,21 @@ func TestExpandingDoesNotAllocateForEachState(t *testing.T) {
 		for _, labels := range []bool{false, true} {
 			m := model.New[pair]("lean")
 			m.Daemon(daemon)
-			m.Process("X").Action("pick", nil, func(s *pair, turn *model.Turn) { s.x = turn.Choose("x", 3); turn.Send("Note", 0) })
+			m.Process("X").Action("pick", nil, func(s *pair, turn *model.Turn) {
+				s.x = turn.Choose("x", 3)
+				turn.Send("Note", 0)
+			})
 			m.Action("flip", nil, func(s *pair, _ *model.Turn) { s.y = 1 - s.y })
 			m.StepInvariant("any", func(_, _ *pair) bool { return true })
 			m.Invariant("small", func(s *pair) bool { return s.x < 3 })
-			for _, claims := range [][]int{{1}, {0, 1}} {
+			for _, selected := range [][]int{{1}, {0, 1}} {
 				c := walk(t, must(m.System(t.Context())), false)
-				worker := must(must(c.system.Open(system.View{Properties: claims, Labels: labels, Messages: labels, Picks: labels})).Worker())
+				view := system.View{Properties: selected, Labels: labels, Messages: labels, Picks: labels}
+				worker := must(must(c.system.Open(view)).Worker())
 				states := slices.Repeat(slices.Concat(c.states...), 100)
 				const perBatch = 1 // the work that is handed to the runner
 				if n := testing.AllocsPerRun(5, func() { must(worker.Expand(t.Context(), states)) }); n > perBatch {
-					t.Errorf("%s, labels %v, claims %v: %v allocations", daemon, labels, claims, n)
+					t.Errorf("%s, labels %v, selected %v: %v allocations", daemon, labels, selected, n)
 				}
 			}
 		}

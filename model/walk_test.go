@@ -14,7 +14,7 @@ type census struct {
 	starts      int
 	states      []system.State
 	transitions int
-	failures    map[int]int // by claim
+	failures    map[int]int // by property
 	widenings   int
 }
 
@@ -26,15 +26,15 @@ func must[T any](value T, err error) T {
 }
 
 // walk visits every state, and checks on the way that the worker and the
-// narrator tell the same story.
+// narrator agree.
 func walk(t *testing.T, sys system.System, labels bool) census {
 	t.Helper()
 	var c census
 	_, err := system.Fit(sys, func(sys system.System) error {
 		c = census{system: sys, failures: map[int]int{}, widenings: c.widenings + 1}
 		view := system.View{Labels: labels, Messages: labels, Picks: labels}
-		for claim := range sys.Info().Properties {
-			view.Properties = append(view.Properties, claim)
+		for property := range sys.Info().Properties {
+			view.Properties = append(view.Properties, property)
 		}
 		program, narrator := must(sys.Open(view)), must(sys.Narrator())
 		worker, words, seen := must(program.Worker()), sys.Info().Words(), map[string]bool{}
@@ -66,7 +66,8 @@ func walk(t *testing.T, sys system.System, labels bool) census {
 				steps = slices.DeleteFunc(steps, func(s system.Step) bool { return s.Target == nil })
 				first, end := batch.Edges(source)
 				if status != batch.Status[source] || len(steps) != end-first {
-					t.Fatalf("narrator: %d edges, status %b; worker: %d, %b", len(steps), status, end-first, batch.Status[source])
+					t.Fatalf("narrator: %d edges, status %b; worker: %d, %b",
+						len(steps), status, end-first, batch.Status[source])
 				}
 				for i, step := range steps {
 					got := fmt.Sprint(batch.Targets[(first+i)*words:][:words], program.Labels()[batch.Labels[first+i]])

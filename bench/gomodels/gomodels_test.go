@@ -21,7 +21,8 @@ func must[T any](value T, err error) T {
 
 // facts are what must not depend on the language that a model is written in.
 func facts(t *testing.T, system model.System) map[string]string {
-	report := must(properties.Check(t.Context(), system, properties.Options{KeepGoing: true, NoSymmetry: true, NoOrder: true}))
+	options := properties.Options{KeepGoing: true, NoSymmetry: true, NoOrder: true}
+	report := must(properties.Check(t.Context(), system, options))
 	found := map[string]string{"counts": fmt.Sprint(report.States, report.Transitions, report.Verdict)}
 	for _, result := range report.Results {
 		fact := result.Verdict.String()
@@ -29,7 +30,8 @@ func facts(t *testing.T, system model.System) map[string]string {
 			fact += " " + result.Value.String()
 		}
 		if s := result.Stabilization; s != nil {
-			fact += fmt.Sprint(s.Configurations, s.Legitimate, s.Closure, s.Convergence, s.Worst, s.Histogram, s.Unbounded)
+			fact += fmt.Sprint(s.Configurations, s.Legitimate, s.Closure, s.Convergence,
+				s.Worst, s.Histogram, s.Unbounded)
 		}
 		found[result.Name] = fact
 	}

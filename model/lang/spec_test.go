@@ -81,7 +81,8 @@ func TestWhatDependsOnValuesIsRefusedAsASpecError(t *testing.T) {
 		{"too many to go through", "var x: int = 0\naction a { choose s in subsets(0..60); x = len(s) }", ""},
 		{"make it durable", "faults recover=1\nprocess P { var e: epoch = 0; action a { e = e + 1 } }", ""},
 		{"need finite types", "faults byzantine=1\nmessage M(n: int)\nprocess P[2] { on M(n) {} }", ""},
-		{"could send this too", "faults byzantine=1\nmessage M\nprocess A { action a { send M to B } }\nprocess B { on M from q {} }\nprocess C {}", ""},
+		{"could send this too", "faults byzantine=1\nmessage M\nprocess A { action a { send M to B } }\n" +
+			"process B { on M from q {} }\nprocess C {}", ""},
 		{"needs a finite type", "var n: int = 0\naction a { n = 0 }\nstabilizes s: n == 0", ""},
 	} {
 		_, err := checkFirst(c.text, lang.Setting{Params: strings.Fields(c.param)})
@@ -139,15 +140,20 @@ func TestAMeanIsNeverComparedWithARoundedQuotient(t *testing.T) {
 		def table = [4 / 3, 3 / 2]
 		cost c: mean(steps) == `
 	for _, claimed := range []string{
-		"[4 / 3, 3 / 2][3 / 2]", "twice(3 / 4)", "twice(twice(3 / 8))", "let h = 1 / 2 in 1 + h", "6 * pow(1 / 2, 2)", "abs(-3 / 2)",
-		"max(1, 3 / 2, 5 / 4)", "min(2, 3 / 2)", "max(i in 1..3: i / 2)", "min(i in 1..2: 3 / i)", "sum(i in 1..3000: 1 / 2000)",
+		"[4 / 3, 3 / 2][3 / 2]", "twice(3 / 4)", "twice(twice(3 / 8))", "let h = 1 / 2 in 1 + h",
+		"6 * pow(1 / 2, 2)", "abs(-3 / 2)",
+		"max(1, 3 / 2, 5 / 4)", "min(2, 3 / 2)", "max(i in 1..3: i / 2)", "min(i in 1..2: 3 / i)",
+		"sum(i in 1..3000: 1 / 2000)",
 		"sum(i in 1..5 / 2: 1 / i)", "sum(i in 1..4 where i % 2 == 0: i / 4)",
 	} {
-		if report, err := checkFirst(threeHalves+claimed, lang.Setting{}); err != nil || report.Results[0].Verdict != properties.Holds {
+		report, err := checkFirst(threeHalves+claimed, lang.Setting{})
+		if err != nil || report.Results[0].Verdict != properties.Holds {
 			t.Errorf("%s: got %+v, %v, want it to equal 3/2", claimed, report, err)
 		}
 	}
-	for _, claimed := range []string{"table[1]", "head([3 / 2])", "sum([1, 1 / 2])", "let h = 3 / 2 in head([h])", "pow(2, 1 / 2)"} {
+	for _, claimed := range []string{
+		"table[1]", "head([3 / 2])", "sum([1, 1 / 2])", "let h = 3 / 2 in head([h])", "pow(2, 1 / 2)",
+	} {
 		if _, err := checkFirst(threeHalves+claimed, lang.Setting{}); !errors.As(err, new(lang.Errors)) {
 			t.Errorf("%s: got %v, want a spec error", claimed, err)
 		}
@@ -175,7 +181,8 @@ func TestShiftedEpochsDoNotMakeOneWaitingMessageOfMany(t *testing.T) {
 			fmt.Sprintf(inbox, "unordered", step), fmt.Sprintf(inbox, "unordered; fairness strong", step),
 			fmt.Sprintf(retries, step),
 		} {
-			report, err := checkFirst(text+"\ntemporal hits: eventually P.hit\ntemporal any: terminates || true", lang.Setting{})
+			const temporals = "\ntemporal hits: eventually P.hit\ntemporal any: terminates || true"
+			report, err := checkFirst(text+temporals, lang.Setting{})
 			if err != nil || report.Results[0].Verdict != want {
 				t.Errorf("%s\ngot %+v, %v, want %v", text, report, err, want)
 			}
@@ -232,7 +239,9 @@ func TestOrderReducesARingWhoseVariablesFall(t *testing.T) {
 			var leader = false
 			init { send Token(Own) to next(self) }
 			on Token(other) {
-				if other == Own { leader = least == Own } else { least = min(least, other); send Token(other) to next(self) }
+				if other == Own { leader = least == Own } else {
+					least = min(least, other); send Token(other) to next(self)
+				}
 			}
 		}
 		invariant one_leader: count(p in Node: p.leader) <= 1
@@ -261,7 +270,8 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	systems, err := compile(string(text), lang.Setting{Params: []string{"N=2"}, Network: "unordered,lossy", Faults: "crash=1"})
+	setting := lang.Setting{Params: []string{"N=2"}, Network: "unordered,lossy", Faults: "crash=1"}
+	systems, err := compile(string(text), setting)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -291,7 +301,8 @@ func TestTheSearchMissesNoStateThatARandomWalkReaches(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			if state = graph.State(0); len(steps) > 0 {
+			state = graph.State(0)
+			if len(steps) > 0 {
 				state = steps[random.IntN(len(steps))].Target
 			}
 			if !stored[fmt.Sprint(state)] {

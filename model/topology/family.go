@@ -27,7 +27,8 @@ func Family(name string, n int) ([]*Graph, error) {
 		return nil, err
 	}
 	if limit := familyLimits[name]; n > limit {
-		return nil, fmt.Errorf("there are too many %s of %d nodes to check each; use at most %d nodes, or name one topology", name, n, limit)
+		return nil, fmt.Errorf("there are too many %s of %d nodes to check each; "+
+			"use at most %d nodes, or name one topology", name, n, limit)
 	}
 	f := family{size: n, cycles: name == "graphs"}
 	var apart components

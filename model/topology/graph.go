@@ -73,11 +73,14 @@ func FromEdges(n int, edges []Edge) (*Graph, error) {
 		low, high := min(e.From, e.To), max(e.From, e.To)
 		switch {
 		case low < 0 || high >= n:
-			return nil, fmt.Errorf("edge %d-%d leaves the graph, whose nodes are 0..%d", e.From, e.To, n-1)
+			return nil, fmt.Errorf("edge %d-%d leaves the graph, whose nodes are 0..%d",
+				e.From, e.To, n-1)
 		case low == high:
-			return nil, fmt.Errorf("edge %d-%d joins a node to itself; leave it out, since a process can always send to itself", low, high)
+			return nil, fmt.Errorf("edge %d-%d joins a node to itself; "+
+				"leave it out, since a process can always send to itself", low, high)
 		case e.Weight < 0 || e.Weight > MaxWeight:
-			return nil, fmt.Errorf("edge %d-%d has weight %d; weights are 0..%d", e.From, e.To, e.Weight, int64(MaxWeight))
+			return nil, fmt.Errorf("edge %d-%d has weight %d; weights are 0..%d",
+				e.From, e.To, e.Weight, int64(MaxWeight))
 		}
 		sorted[i] = Edge{low, high, e.Weight}
 	}

@@ -25,7 +25,10 @@ func ExampleFamily() {
 
 // The counts are Cayley's n^(n-2) and OEIS A001187.
 func TestFamiliesHaveThePublishedSizes(t *testing.T) {
-	for name, counts := range map[string][]int{"trees": {1, 1, 3, 16, 125, 1296, 16807}, "graphs": {1, 1, 4, 38, 728, 26704}} {
+	for name, counts := range map[string][]int{
+		"trees":  {1, 1, 3, 16, 125, 1296, 16807},
+		"graphs": {1, 1, 4, 38, 728, 26704},
+	} {
 		for i, want := range counts {
 			n := i + 1
 			members, err := topology.Family(name, n)
