@@ -81,9 +81,9 @@ func (b *Builder[S]) addProperty(property system.Property) {
 	sameName := func(other system.Property) bool { return other.Name == property.Name }
 	switch {
 	case property.Name == "" || property.Name == "deadlock" || property.Name == "error":
-		b.refuse(property.At, "a claim cannot be named %q", property.Name)
+		b.refuse(property.At, "a property cannot be named %q", property.Name)
 	case slices.ContainsFunc(b.declared.Info.Properties, sameName):
-		b.refuse(property.At, "there is already a claim named %s", property.Name)
+		b.refuse(property.At, "there is already a property named %s", property.Name)
 	}
 	b.declared.Info.Properties = append(b.declared.Info.Properties, property)
 }

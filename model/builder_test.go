@@ -68,7 +68,7 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 	for want, declare := range map[string]func(*model.Builder[pair]){
 		"a is declared twice":      func(m *model.Builder[pair]) { m.Action("a", nil, nil); m.Action("a", nil, nil) },
 		"already a process P":      func(m *model.Builder[pair]) { m.Process("P"); m.Process("P") },
-		"already a claim named c":  func(m *model.Builder[pair]) { m.Final("c", yes); m.Invariant("c", yes) },
+		"already a property named c":  func(m *model.Builder[pair]) { m.Final("c", yes); m.Invariant("c", yes) },
 		`cannot be named "error"`:  func(m *model.Builder[pair]) { m.Invariant("error", yes) },
 		"c needs a function":       func(m *model.Builder[pair]) { m.Invariant("c", nil) },
 		"both Optional and Strong": func(m *model.Builder[pair]) { m.Action("a", nil, nil).Optional().Strong() },
