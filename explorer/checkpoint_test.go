@@ -255,6 +255,9 @@ var writeSample = flag.Bool("sample", false, "write the sample checkpoint of a n
 func TestTheSampleCheckpointResumes(t *testing.T) {
 	toy, sample := tangle(11, 600, 4), fmt.Sprint("testdata/checkpoint-", checkpoint.Version)
 	if *writeSample {
+		if _, err := os.Stat(sample); err == nil {
+			t.Fatalf("%s is the sample of a stored format, and must stay; raise checkpoint.Version first", sample)
+		}
 		interrupted(t, toy, sample, 250)
 	}
 	s := toy.search(t.Context(), toyWatches, Options{Checkpoint: open(t, copyOf(t, sample))})

@@ -107,7 +107,10 @@ type graph struct {
 
 func (g *graph) add(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
 
-var red = palette.Fill(`, color="${harm.light}", fontcolor="${harm.light}"`)
+var (
+	red    = palette.Fill(`, color="${harm.light}", fontcolor="${harm.light}"`)
+	filled = palette.Fill(`, style="rounded,filled", fillcolor="${faulty.light}"`)
+)
 
 func (g *graph) node(id int, state system.State, status system.Status, isStart bool) error {
 	var values strings.Builder
@@ -124,7 +127,7 @@ func (g *graph) node(id int, state system.State, status system.Status, isStart b
 	}
 	if faults := g.violations(state, status); len(faults) > 0 {
 		lines = append(lines, faults...)
-		style += red + `, style="rounded,filled", fillcolor="#ffebe9"`
+		style += red + filled
 	}
 	g.add("  s%d [label=%s%s]", id, label(lines), style)
 	return nil

@@ -77,6 +77,10 @@ var propertyKinds = map[PropertyKind]struct {
 // that the search itself can watch for it and reductions preserve it.
 func (k PropertyKind) IsSafety() bool { return propertyKinds[k].safety }
 
+// ExpectsAnEnd reports whether a property of this kind takes it for granted that runs may
+// end. Such a property switches the built-in deadlock off, as a formula with Terminates does.
+func (k PropertyKind) ExpectsAnEnd() bool { return k == FinalStates || k == Stabilizes }
+
 // String returns the word that declares the kind in a spec.
 func (k PropertyKind) String() string { return propertyKinds[k].keyword }
 

@@ -20,6 +20,7 @@ var colors = map[string][2]string{
 	"now":     {"#fff3b880", "#bb800938"},
 	"changed": {"#d1f7d9", "#2ea04345"},
 	"blamed":  {"#ffe3e1", "#f8514933"},
+	"faulty":  {"#ffebe9", "#f8514926"},
 	"cursor":  {"#d4a72c", "#d4a72c"},
 }
 

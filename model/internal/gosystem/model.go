@@ -134,21 +134,20 @@ func (m *model[S]) bindProperties(declared *Declarations[S]) error {
 	terminates := func(f *system.Formula) bool { return f.Op == system.Terminates }
 	mayEnd := false
 	for i := range m.info.Properties {
-		switch property := &m.info.Properties[i]; property.Kind {
+		property := &m.info.Properties[i]
+		mayEnd = mayEnd || property.Kind.ExpectsAnEnd()
+		switch property.Kind {
 		case system.CostProperty:
 			cost := *property.Cost
 			property.Cost = &cost
 			property.Text = spellCost(&cost, m.info.Atoms)
 		case system.Stabilizes:
 			m.stabilizes = true
-			mayEnd = true
 			property.Within = m.bounds
 			if len(declared.Domains) == 0 {
 				const format = "%s needs a Domain for each field that actions change"
 				mistakes = append(mistakes, usercode.ErrorAt(property.At, format, property.Name))
 			}
-		case system.FinalStates:
-			mayEnd = true
 		case system.Temporal:
 			mayEnd = mayEnd || property.Formula.Contains(terminates)
 		}

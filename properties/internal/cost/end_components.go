@@ -17,7 +17,7 @@ type endComponents struct {
 	graph      *fair.Graph // without the barred edges
 	components [][]explorer.ID
 	members    bitset.Set
-	barred     []uint64 // a bit for each edge
+	barred     []uint64 // a bit for each edge; there may be more than a bitset.Set can index
 }
 
 func (e *endComponents) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }

@@ -61,6 +61,7 @@ type loopTally struct {
 	neglect map[system.ClassID]neglect // what would be unfair if it were not taken
 }
 
+// A neglect is how a loop would wrong a class by never taking it, and whether the class names an epoch.
 type neglect struct {
 	how   string
 	dated bool

@@ -25,12 +25,12 @@ func (r *Result) FairCycle(ctx context.Context, program system.Program) (*Run, e
 
 func (r *Result) cycleFrom(ctx context.Context, program system.Program, seeds int64) (*Run, error) {
 	part := &remainder{Program: program, result: r, seeds: seeds}
-	for rank := range r.size {
-		if rank%(1<<24) == 0 && ctx.Err() != nil {
+	for ordinal := range r.size {
+		if ordinal%(1<<24) == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if r.table.get(rank) != r.table.endless {
-			part.sink = r.state(rank)
+		if r.table.get(ordinal) != r.table.endless {
+			part.sink = r.state(ordinal)
 			break
 		}
 	}
@@ -71,25 +71,26 @@ func (p *remainder) Worker() (system.Worker, error) {
 
 type remainderWorker struct {
 	system.Worker
-	remainder      *remainder
-	batch          system.Batch
-	targets        []uint64
-	sources, ranks []uint64
+	remainder         *remainder
+	batch             system.Batch
+	targets           []uint64
+	sources, ordinals []uint64
 }
 
 func (w *remainderWorker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	r, left := w.remainder.result, w.remainder.seeds
-	for rank := uint64(0); rank < r.size && left > 0 && ctx.Err() == nil; {
-		var ranks []uint64
-		for end := min(r.size, rank+1<<14); rank < end && left > 0; rank++ {
-			if r.table.get(rank) == r.table.endless {
-				ranks = append(ranks, rank)
+	for ordinal := uint64(0); ordinal < r.size && left > 0 && ctx.Err() == nil; {
+		var ordinals []uint64
+		for end := min(r.size, ordinal+1<<14); ordinal < end && left > 0; ordinal++ {
+			if r.table.get(ordinal) == r.table.endless {
+				ordinals = append(ordinals, ordinal)
 				left--
 			}
 		}
 		batch := &system.Batch{
-			Ends: []uint32{uint32(len(ranks))}, Status: []system.Status{0}, Atoms: make([]uint64, r.info.AtomWords()),
-			Targets: r.decodeAll(ranks), Labels: make([]system.LabelID, len(ranks)),
+			Ends: []uint32{uint32(len(ordinals))}, Status: []system.Status{0},
+			Atoms:   make([]uint64, r.info.AtomWords()),
+			Targets: r.decodeAll(ordinals), Labels: make([]system.LabelID, len(ordinals)),
 		}
 		if !yield(batch) {
 			break
@@ -107,15 +108,15 @@ func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*system.
 	w.targets = append(w.targets[:0], batch.Targets...)
 	w.sources = w.sources[:0]
 	for source := range slices.Chunk(states[:len(batch.Ends)*r.words], r.words) {
-		w.sources = append(w.sources, r.rank(source))
+		w.sources = append(w.sources, r.ordinal(source))
 	}
-	w.ranks, err = r.rankBatch(w.ranks, w.sources, states, batch)
+	w.ordinals, err = r.ordinalBatch(w.ordinals, w.sources, states, batch)
 	if err != nil {
 		return nil, err
 	}
 	for i, source := range w.sources {
 		for edge, end := batch.Edges(i); edge < end; edge++ {
-			if r.table.get(source) != r.table.endless || r.table.get(w.ranks[edge]) != r.table.endless {
+			if r.table.get(source) != r.table.endless || r.table.get(w.ordinals[edge]) != r.table.endless {
 				copy(w.targets[edge*r.words:], sink)
 			}
 		}

@@ -26,25 +26,26 @@ func (r *Result) Escape(ctx context.Context) (*Run, error) {
 		for first, end := work.take(); first < end; first, end = work.take() {
 			firsts[i], err = r.firstEscape(ctx, r.workers[i], first, end)
 			if err != nil || firsts[i] != none {
-				// All earlier ranks are handed out already, and the later ones do not matter.
+				// All earlier ordinals are handed out already, and the later ones do not matter.
 				work.taken.Store(work.size)
 				break
 			}
 		}
 		return err
 	})
-	rank := slices.Min(firsts)
-	if err != nil || rank == none {
+	ordinal := slices.Min(firsts)
+	if err != nil || ordinal == none {
 		return nil, err
 	}
-	edge, _, err := r.step(ctx, rank, func(cell uint32) bool { return cell != legitimate })
-	return &Run{First: r.state(rank), Edges: []int{edge}}, err
+	edge, _, err := r.step(ctx, ordinal, func(cell uint32) bool { return cell != legitimate })
+	return &Run{First: r.state(ordinal), Edges: []int{edge}}, err
 }
 
 func (r *Result) firstEscape(ctx context.Context, worker system.Worker, first, end uint64) (uint64, error) {
-	var sources, ranks []uint64
-	for rank := r.table.find(legitimate, first, end); rank < end; rank = r.table.find(legitimate, rank+1, end) {
-		sources = append(sources, rank)
+	var sources, ordinals []uint64
+	next := func(from uint64) uint64 { return r.table.find(legitimate, from, end) }
+	for ordinal := next(first); ordinal < end; ordinal = next(ordinal + 1) {
+		sources = append(sources, ordinal)
 	}
 	states := r.decodeAll(sources)
 	for len(sources) > 0 && ctx.Err() == nil {
@@ -52,13 +53,14 @@ func (r *Result) firstEscape(ctx context.Context, worker system.Worker, first, e
 		if err != nil {
 			return none, err
 		}
-		ranks, err = r.rankBatch(ranks, sources, states, batch)
+		ordinals, err = r.ordinalBatch(ordinals, sources, states, batch)
 		if err != nil {
 			return none, err
 		}
 		for i := range batch.Ends {
 			from, to := batch.Edges(i)
-			if slices.ContainsFunc(ranks[from:to], func(rank uint64) bool { return r.table.get(rank) != legitimate }) {
+			outside := func(ordinal uint64) bool { return r.table.get(ordinal) != legitimate }
+			if slices.ContainsFunc(ordinals[from:to], outside) {
 				return sources[i], nil
 			}
 		}
@@ -67,11 +69,11 @@ func (r *Result) firstEscape(ctx context.Context, worker system.Worker, first, e
 	return none, ctx.Err()
 }
 
-func (r *Result) decodeAll(ranks []uint64) []uint64 {
+func (r *Result) decodeAll(ordinals []uint64) []uint64 {
 	var d decoder
-	states := make([]uint64, len(ranks)*r.words)
-	for i, rank := range ranks {
-		d.decode(r.ranking, rank, states[i*r.words:])
+	states := make([]uint64, len(ordinals)*r.words)
+	for i, ordinal := range ordinals {
+		d.decode(r.numbering, ordinal, states[i*r.words:])
 	}
 	return states
 }
@@ -79,20 +81,20 @@ func (r *Result) decodeAll(ranks []uint64) []uint64 {
 // step returns the first edge of a configuration into a cell that is wanted, and
 // its target. The edge is -1 if there is none.
 func (r *Result) step(
-	ctx context.Context, rank uint64, wanted func(cell uint32) bool,
+	ctx context.Context, ordinal uint64, wanted func(cell uint32) bool,
 ) (edge int, target uint64, err error) {
-	state := r.state(rank)
+	state := r.state(ordinal)
 	batch, err := r.workers[0].Expand(ctx, state)
 	if err != nil {
 		return 0, 0, err
 	}
-	ranks, err := r.rankBatch(nil, []uint64{rank}, state, batch)
+	ordinals, err := r.ordinalBatch(nil, []uint64{ordinal}, state, batch)
 	if err != nil {
 		return 0, 0, err
 	}
-	edge = slices.IndexFunc(ranks, func(rank uint64) bool { return wanted(r.table.get(rank)) })
+	edge = slices.IndexFunc(ordinals, func(ordinal uint64) bool { return wanted(r.table.get(ordinal)) })
 	if edge >= 0 {
-		target = ranks[edge]
+		target = ordinals[edge]
 	}
 	return edge, target, ctx.Err()
 }
@@ -107,30 +109,30 @@ func (r *Result) Worst(ctx context.Context) (*Run, error) {
 	if r.Unbounded > 0 {
 		cell = r.table.endless
 	}
-	rank := uint64(0)
-	for end := uint64(0); rank == end && end < r.size; {
+	ordinal := uint64(0)
+	for end := uint64(0); ordinal == end && end < r.size; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		end = min(end+1<<24, r.size)
-		rank = r.table.find(cell, rank, end)
+		ordinal = r.table.find(cell, ordinal, end)
 	}
-	first := rank
+	first := ordinal
 	var edges []int
 	for position := map[uint64]int{}; cell != legitimate; {
 		if cell != r.table.endless {
 			cell--
-		} else if at, seen := position[rank]; seen {
-			return &Run{First: r.state(rank), Edges: edges[at:], Loops: true}, nil
+		} else if at, seen := position[ordinal]; seen {
+			return &Run{First: r.state(ordinal), Edges: edges[at:], Loops: true}, nil
 		} else {
-			position[rank] = len(edges)
+			position[ordinal] = len(edges)
 		}
-		edge, target, err := r.step(ctx, rank, func(next uint32) bool { return next == cell })
+		edge, target, err := r.step(ctx, ordinal, func(next uint32) bool { return next == cell })
 		if err != nil {
 			return nil, err
 		}
 		edges = append(edges, edge)
-		rank = target
+		ordinal = target
 	}
 	return &Run{First: r.state(first), Edges: edges}, nil
 }

@@ -29,15 +29,15 @@ var (
 )
 
 type lane struct {
-	current   uint64 // the rank to expand next
+	current   uint64 // the ordinal to expand next
 	path      []frame
-	pending   []uint64 // successors still to visit: a rank, then its state
+	pending   []uint64 // successors still to visit: an ordinal, then its state
 	next, end uint64   // the roots that the lane has taken
 	roots     decoder
 }
 
 type frame struct {
-	rank    uint64
+	ordinal uint64
 	pending int    // where its successors begin
 	worst   uint32 // the greatest cell among those visited
 	edges   uint32
@@ -54,8 +54,8 @@ type searcher struct {
 
 	unreported int64 // configurations settled since the taskQueue was told
 
-	ranks []uint64 // of a batch's targets
-	cells []uint32
+	ordinals []uint64 // of a batch's targets
+	cells    []uint32
 	// charged stands in the budget for the lanes' stacks, and is never touched.
 	charged []uint8
 
@@ -142,17 +142,17 @@ func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 	for i := range batch.Ends {
 		sources[i] = s.lanes[firstLane+i].current
 	}
-	ranks, err := s.rankBatch(s.ranks, sources[:], s.states[firstLane*words:], batch)
+	ordinals, err := s.ordinalBatch(s.ordinals, sources[:], s.states[firstLane*words:], batch)
 	if err != nil {
 		return err
 	}
-	table, cells := &s.table, slices.Grow(s.cells[:0], len(ranks))[:len(ranks)]
-	s.ranks, s.cells = ranks, cells
-	table.getAll(cells, ranks)
+	table, cells := &s.table, slices.Grow(s.cells[:0], len(ordinals))[:len(ordinals)]
+	s.ordinals, s.cells = ordinals, cells
+	table.getAll(cells, ordinals)
 	first := 0
 	for i, end := range batch.Ends {
 		l := &s.lanes[firstLane+i]
-		top := frame{rank: l.current, pending: len(l.pending), edges: end - uint32(first)}
+		top := frame{ordinal: l.current, pending: len(l.pending), edges: end - uint32(first)}
 		switch {
 		case s.goal.In(batch.Atoms[i*atomWords:]):
 		case batch.Status[i]&system.Final != 0:
@@ -161,7 +161,7 @@ func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 		case l.cycles():
 			top.worst = table.endless
 		default:
-			top.worst = l.postpone(cells[first:end], ranks[first:end], batch.Targets[first*words:], words)
+			top.worst = l.postpone(cells[first:end], ordinals[first:end], batch.Targets[first*words:], words)
 		}
 		first = int(end)
 		l.path = append(l.path, top)
@@ -180,13 +180,13 @@ func (s *searcher) absorb(batch *system.Batch, firstLane int) error {
 // postpone stacks the successors that are still unknown, and returns the greatest
 // cell of the others. It writes each and keeps only some, which spares a branch
 // that no processor could predict.
-func (l *lane) postpone(cells []uint32, ranks, targets []uint64, words int) (worst uint32) {
+func (l *lane) postpone(cells []uint32, ordinals, targets []uint64, words int) (worst uint32) {
 	height := len(l.pending)
 	stack := slices.Grow(l.pending, len(cells)*(1+words))
 	stack = stack[:cap(stack)]
 	worst = legitimate
 	for i, cell := range cells {
-		stack[height], stack[height+1] = ranks[i], targets[i*words]
+		stack[height], stack[height+1] = ordinals[i], targets[i*words]
 		for word := 1; word < words; word++ {
 			stack[height+1+word] = targets[i*words+word]
 		}
@@ -222,7 +222,7 @@ func (s *searcher) observe(batch *system.Batch) error {
 // of two on the path. A path that never returns always goes on from a
 // configuration in the same way, so this test (Brent's) finds its cycle.
 func (l *lane) cycles() bool {
-	return len(l.path) > 0 && l.path[1<<(bits.Len(uint(len(l.path)))-1)-1].rank == l.current
+	return len(l.path) > 0 && l.path[1<<(bits.Len(uint(len(l.path)))-1)-1].ordinal == l.current
 }
 
 // deepen lets a deep lane run alone, and charges its stacks to the budget.
@@ -263,7 +263,7 @@ func (s *searcher) advance(i int) error {
 				return errTooNarrow
 			}
 		}
-		wasUnknown := table.set(top.rank, cell)
+		wasUnknown := table.set(top.ordinal, cell)
 		if wasUnknown {
 			s.count(cell, top.edges)
 		}
@@ -283,7 +283,7 @@ func (s *searcher) advance(i int) error {
 	}
 	l.current = l.next
 	l.next++
-	l.roots.decode(s.ranking, l.current, s.current(i))
+	l.roots.decode(s.numbering, l.current, s.current(i))
 	return nil
 }
 

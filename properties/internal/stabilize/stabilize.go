@@ -42,7 +42,7 @@ type Result struct {
 	Failed map[int]bool
 	Fired  []bool
 
-	*ranking
+	*numbering
 	table   table
 	goal    system.AtomID
 	info    *system.Info
@@ -58,12 +58,12 @@ func Search(
 	ctx context.Context, info *system.Info, space *system.Space, program system.Program, goal system.AtomID,
 	options explorer.Options,
 ) (*Result, error) {
-	ranking, err := newRanking(space, info.Words())
+	numbering, err := newNumbering(space, info.Words())
 	if err != nil {
 		return nil, err
 	}
 	r := &Result{
-		Configurations: int64(ranking.size), ranking: ranking, goal: goal, info: info,
+		Configurations: int64(numbering.size), numbering: numbering, goal: goal, info: info,
 		options: options, budget: memory.NewBudget(options.Memory),
 	}
 	if err := r.search(ctx, program); err != nil {
@@ -158,13 +158,13 @@ func (r *Result) add(t tally) {
 func (r *Result) findFailure(ctx context.Context) error {
 	var roots decoder
 	states := make([]uint64, laneCount*r.words)
-	for rank := uint64(0); rank < r.size; {
+	for ordinal := uint64(0); ordinal < r.size; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		count := int(min(laneCount, r.size-rank))
+		count := int(min(laneCount, r.size-ordinal))
 		for i := range count {
-			roots.decode(r.ranking, rank+uint64(i), states[i*r.words:])
+			roots.decode(r.numbering, ordinal+uint64(i), states[i*r.words:])
 		}
 		batch, err := r.workers[0].Expand(ctx, states[:count*r.words])
 		if err != nil {
@@ -173,16 +173,16 @@ func (r *Result) findFailure(ctx context.Context) error {
 		for _, failure := range batch.Failures {
 			if failure.Property < 0 {
 				r.Failure = failure.Property
-				r.FailsIn = r.state(rank + uint64(failure.Source))
+				r.FailsIn = r.state(ordinal + uint64(failure.Source))
 				return nil
 			}
 		}
-		rank += uint64(len(batch.Ends))
+		ordinal += uint64(len(batch.Ends))
 	}
 	return errors.New("internal error: a configuration failed once, and not again")
 }
 
-// A taskQueue hands out the ranks, in order, as tasks of share ranks each.
+// A taskQueue hands out the ordinals, in order, as tasks of share ordinals each.
 type taskQueue struct {
 	size, share uint64
 	taken       atomic.Uint64

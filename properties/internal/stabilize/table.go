@@ -26,30 +26,30 @@ func newTable(budget *memory.Budget, size uint64, cellBits uint) (table, error) 
 	return table{words, uint(bits.TrailingZeros(cellBits)), 1<<cellBits - 1}, err
 }
 
-func (t *table) get(rank uint64) uint32 {
-	bit := rank << (t.width & 7)
+func (t *table) get(ordinal uint64) uint32 {
+	bit := ordinal << (t.width & 7)
 	return atomic.LoadUint32(&t.words[bit/32]) >> (bit % 32) & t.endless
 }
 
 // getAll is a loop of nothing but loads, so that its cache misses overlap.
-func (t *table) getAll(cells []uint32, ranks []uint64) {
+func (t *table) getAll(cells []uint32, ordinals []uint64) {
 	words, width, mask := t.words, t.width&7, t.endless
-	for i, rank := range ranks[:len(cells)] {
-		bit := rank << width
+	for i, ordinal := range ordinals[:len(cells)] {
+		bit := ordinal << width
 		cells[i] = atomic.LoadUint32(&words[bit/32]) >> (bit % 32) & mask
 	}
 }
 
 // set reports whether the cell was unknown.
-func (t *table) set(rank uint64, cell uint32) bool {
-	bit := rank << (t.width & 7)
+func (t *table) set(ordinal uint64, cell uint32) bool {
+	bit := ordinal << (t.width & 7)
 	return atomic.OrUint32(&t.words[bit/32], cell<<(bit%32))>>(bit%32)&t.endless == unknown
 }
 
-// find returns the first rank from rank on whose cell has a value, or end.
-func (t *table) find(cell uint32, rank, end uint64) uint64 {
-	for rank < end && t.get(rank) != cell {
-		rank++
+// find returns the first ordinal from ordinal on whose cell has a value, or end.
+func (t *table) find(cell uint32, ordinal, end uint64) uint64 {
+	for ordinal < end && t.get(ordinal) != cell {
+		ordinal++
 	}
-	return rank
+	return ordinal
 }

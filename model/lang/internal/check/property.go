@@ -49,7 +49,7 @@ func (c *checker) properties(decls []syntax.Decl) {
 			}
 			// These properties turn the deadlock check off. One with a when may be left out
 			// of an instance, so a test may still name deadlock.
-			ends := d.Keyword == "final" || d.Keyword == "stabilizes" || c.terminates
+			ends := propertyKinds[d.Keyword].ExpectsAnEnd() || c.terminates
 			mayStop = mayStop || ends && d.When == nil
 			c.terminates = false
 		}
@@ -69,7 +69,11 @@ func (c *checker) refuseReserved(name syntax.Span) {
 }
 
 func (c *checker) property(d *syntax.Property) *typed.Property {
-	p := &typed.Property{Name: d.Text, At: d.At, Kind: propertyKinds[d.Keyword]}
+	kind, known := propertyKinds[d.Keyword]
+	if !known {
+		c.errorf(d.At, "internal error: the keyword %s has no kind of property", d.Keyword)
+	}
+	p := &typed.Property{Name: d.Text, At: d.At, Kind: kind}
 	if d.When != nil {
 		p.When = c.constant(d.When, boolType, "a property's when")
 	}

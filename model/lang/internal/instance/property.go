@@ -40,6 +40,5 @@ func (in *Instance) HasKind(properties []int, kind system.PropertyKind) bool {
 
 // ExpectsAnEnd reports whether a property switches the built-in deadlock off.
 func ExpectsAnEnd(p *typed.Property) bool {
-	return p.Kind == system.FinalStates || p.Kind == system.Stabilizes ||
-		walk.Mentions(p.Body, typed.Terminates, typed.Terminates)
+	return p.Kind.ExpectsAnEnd() || walk.Mentions(p.Body, typed.Terminates, typed.Terminates)
 }

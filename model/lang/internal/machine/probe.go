@@ -145,8 +145,8 @@ type bias struct {
 
 // The bits of a style.
 const (
-	starving = 1 << iota // put off the receives of the starved process
-	ranking              // mostly keep to one order of the processes, which the seed picks
+	starving  = 1 << iota // put off the receives of the starved process
+	favouring             // mostly keep to one order of the processes, which the seed picks
 )
 
 // pickEdge returns the edge that a walk takes from a source, or -1 if it has none.
@@ -159,7 +159,7 @@ func (t bias) pickEdge(b *system.Batch, source int, labels []system.Label, rando
 		}
 		mover, score := label.Movers[0], random.Uint64()>>8
 		receives := mover.Kind == system.Receives
-		if t.style&ranking != 0 && score%8 != 0 {
+		if t.style&favouring != 0 && score%8 != 0 {
 			// The high bits of the score are a hash of the process and the kind of move.
 			class := uint64(2*mover.Process + 3)
 			if receives {

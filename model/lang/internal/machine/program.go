@@ -17,13 +17,13 @@ import (
 // A program is a spec compiled for one view.
 type program struct {
 	*specSystem
-	detail    lower.Detail
-	module    *wasm.Module
-	events    []*lower.Event
-	ranking   *reduce.Ranking // nil without partial-order reduction
-	group     *symmetry.Group // nil without symmetry reduction
-	summaries []eventSummary  // by event
-	clash     int             // the event for two movers assigning one location
+	detail     lower.Detail
+	module     *wasm.Module
+	events     []*lower.Event
+	stateOrder *reduce.StateOrder // nil without partial-order reduction
+	group      *symmetry.Group    // nil without symmetry reduction
+	summaries  []eventSummary     // by event
+	clash      int                // the event for two movers assigning one location
 
 	labeller step.Labeller
 	labels   step.LabelTable // keyed by an edge's notes

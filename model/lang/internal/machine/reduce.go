@@ -46,11 +46,11 @@ func (w *worker) reorder(source system.State, first, end int) int {
 			continue
 		}
 		for edge := c.first; edge < c.end && c.end-c.first < best.end-best.first; edge++ {
-			// One edge must rise in the ranking, so that no cycle puts the other processes
-			// off for ever. During the trial there is no ranking, and edges are only recorded.
-			if target := targets[edge*words:][:words]; w.ranking == nil {
+			// One edge must rise in the state order, so that no cycle puts the other processes
+			// off for ever. During the trial there is no order, and edges are only recorded.
+			if target := targets[edge*words:][:words]; w.stateOrder == nil {
 				w.offered = append(append(w.offered, source...), target...)
-			} else if w.ranking.Rises(source, target) {
+			} else if w.stateOrder.Rises(source, target) {
 				best = c
 			}
 		}
@@ -83,7 +83,7 @@ func (s *specSystem) reductions(view system.View) system.Reductions {
 // The trial of partial-order reduction is some seeded walks.
 const trialWalks, trialSteps, trialSamples = 4, 512, 512
 
-// tryOrder ranks states to suit the steps that the reduction would like to follow
+// tryOrder orders states to suit the steps that the reduction would like to follow
 // alone. It reports whether there are enough of those to pay for the notes.
 func (p *program) tryOrder() (pays bool, err error) {
 	w, err := p.worker()
@@ -128,10 +128,10 @@ func (p *program) tryOrder() (pays bool, err error) {
 		}
 	}
 	if interrupted(stopped) {
-		// Half a trial would give another ranking, and a checkpoint would then mix two orders.
+		// Half a trial would give another order, and a checkpoint would then mix the two.
 		return false, stopped
 	}
-	p.ranking = reduce.Rank(p.layout, samples)
+	p.stateOrder = reduce.OrderStates(p.layout, samples)
 	// A small search is over before a second compilation would be.
 	return failed || len(seen) < probeStates || offers > len(seen)/100, nil
 }

@@ -1,5 +1,6 @@
 // Package reduce decides where a search may leave out states. Symmetry describes the renamings of
-// a layout, if they are sound. NoteIndependence and Rank are the two halves of partial-order reduction.
+// a layout, if they are sound. NoteIndependence and OrderStates are the two halves of
+// partial-order reduction.
 package reduce
 
 import (
@@ -20,7 +21,7 @@ import (
 //   - one of them is ordinary, so that no run ends or times out before it moves; and
 //   - one of them makes progress, so that the others are not put off for ever.
 //
-// The program notes the first three on the edges of settled processes. A Ranking judges the last.
+// The program notes the first three on the edges of settled processes. A StateOrder judges the last.
 
 // MayReorder reports whether partial-order reduction keeps the verdicts of some safety properties.
 func MayReorder(in *instance.Instance, properties []int) bool {

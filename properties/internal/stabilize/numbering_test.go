@@ -56,33 +56,34 @@ func randomSpace(random *rand.Rand, words int) (*system.Space, []system.State) {
 	return space, states
 }
 
-func TestRanksNumberTheConfigurationsInOrder(t *testing.T) {
+func TestOrdinalsNumberTheConfigurationsInOrder(t *testing.T) {
 	for seed := range uint64(200) {
 		random, words := rand.New(rand.NewPCG(seed, 1)), 1+int(seed%3)
 		space, states := randomSpace(random, words)
-		r, err := newRanking(space, words)
+		r, err := newNumbering(space, words)
 		if err != nil || r.size != uint64(len(states)) {
 			t.Fatalf("seed %d: %v, or the wrong size", seed, err)
 		}
 		var d decoder
 		decoded, got := make(system.State, words), make([]uint64, 1)
-		step := func(rank uint64, target system.State) bool {
-			return r.allSuccessors(got, []uint64{rank}, states[rank], &system.Batch{Ends: []uint32{1}, Targets: target})
+		step := func(ordinal uint64, target system.State) bool {
+			batch := &system.Batch{Ends: []uint32{1}, Targets: target}
+			return r.allSuccessors(got, []uint64{ordinal}, states[ordinal], batch)
 		}
-		for rank := uint64(0); rank < r.size; rank += 1 + random.Uint64N(9) {
-			state := states[rank]
-			d.decode(r, rank, decoded)
-			if !slices.Equal(decoded, state) || !slices.Equal(r.state(rank), state) || r.rank(state) != rank ||
+		for ordinal := uint64(0); ordinal < r.size; ordinal += 1 + random.Uint64N(9) {
+			state := states[ordinal]
+			d.decode(r, ordinal, decoded)
+			if !slices.Equal(decoded, state) || !slices.Equal(r.state(ordinal), state) || r.ordinal(state) != ordinal ||
 				!Contains(space, state) {
-				t.Fatalf("seed %d: rank %d is not %x", seed, rank, state)
+				t.Fatalf("seed %d: ordinal %d is not %x", seed, ordinal, state)
 			}
-			other := rank - rank%r.perBase + random.Uint64N(r.perBase)
-			if !step(rank, states[other]) || got[0] != other {
-				t.Fatalf("seed %d: from rank %d, rank %d is taken for %d", seed, rank, other, got[0])
+			other := ordinal - ordinal%r.perBase + random.Uint64N(r.perBase)
+			if !step(ordinal, states[other]) || got[0] != other {
+				t.Fatalf("seed %d: from ordinal %d, ordinal %d is taken for %d", seed, ordinal, other, got[0])
 			}
 			bit := random.IntN(64 * words)
 			decoded[bit/64] ^= 1 << (bit % 64)
-			if inside := Contains(space, decoded); step(rank, decoded) != (inside && bit != 0) {
+			if inside := Contains(space, decoded); step(ordinal, decoded) != (inside && bit != 0) {
 				t.Fatalf("seed %d: a step from %x to %x is misjudged", seed, state, decoded)
 			}
 		}
@@ -94,7 +95,7 @@ func TestASpaceTooLargeToNumberIsOutOfMemory(t *testing.T) {
 		Bases:  []system.State{{0, 0}},
 		Digits: []system.Digit{{Width: 40, Count: 1 << 40}, {Offset: 40, Width: 40, Count: 1 << 40}},
 	}
-	if _, err := newRanking(space, 2); !errors.As(err, new(*memory.Error)) {
+	if _, err := newNumbering(space, 2); !errors.As(err, new(*memory.Error)) {
 		t.Errorf("got %v", err)
 	}
 }

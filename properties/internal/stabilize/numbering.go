@@ -15,9 +15,9 @@ import (
 
 var errLeftSpace = errors.New("internal error: a step leads out of the space of configurations")
 
-// A ranking numbers configurations densely: the base is the most significant
+// A numbering numbers configurations densely: the base is the most significant
 // place of a mixed-radix number, and the first digit the least.
-type ranking struct {
+type numbering struct {
 	words   int
 	size    uint64
 	perBase uint64
@@ -26,7 +26,7 @@ type ranking struct {
 	digits  []digit
 	digitAt []*digit // for each bit of a state; nil for the bits of inputs
 	// lows has every value of the first few digits, in order, so that a run of
-	// consecutive ranks is decoded with one division for each block of them.
+	// consecutive ordinals is decoded with one division for each block of them.
 	lows  []uint64
 	block uint64
 
@@ -48,8 +48,8 @@ func newDigit(d system.Digit, weight uint64) digit {
 
 const maxBlock = 1024
 
-func newRanking(space *system.Space, words int) (*ranking, error) {
-	r := &ranking{
+func newNumbering(space *system.Space, words int) (*numbering, error) {
+	r := &numbering{
 		words: words, perBase: 1, block: 1, bases: space.Bases, baseOf: map[string]uint64{},
 		digits: make([]digit, len(space.Digits)), digitAt: make([]*digit, 64*words),
 	}
@@ -72,8 +72,8 @@ func newRanking(space *system.Space, words int) (*ranking, error) {
 		r.baseOf[key(base)] = uint64(i)
 	}
 	r.lows = make([]uint64, int(r.block)*words)
-	for rank := range r.block {
-		r.addDigits(r.lows[int(rank)*words:], rank)
+	for ordinal := range r.block {
+		r.addDigits(r.lows[int(ordinal)*words:], ordinal)
 	}
 	r.cutWindows()
 	return r, nil
@@ -124,31 +124,31 @@ func (d *digit) code(value uint64) uint64 {
 	return d.Codes[value]
 }
 
-func (r *ranking) addDigits(state system.State, rank uint64) {
+func (r *numbering) addDigits(state system.State, ordinal uint64) {
 	for i := range r.digits {
 		d := &r.digits[i]
-		d.flip(state, d.code(rank%d.Count))
-		rank /= d.Count
+		d.flip(state, d.code(ordinal%d.Count))
+		ordinal /= d.Count
 	}
 }
 
-// state returns the configuration of a rank.
-func (r *ranking) state(rank uint64) system.State {
-	state := slices.Clone(r.bases[rank/r.perBase])
-	r.addDigits(state, rank)
+// state returns the configuration of an ordinal.
+func (r *numbering) state(ordinal uint64) system.State {
+	state := slices.Clone(r.bases[ordinal/r.perBase])
+	r.addDigits(state, ordinal)
 	return state
 }
 
-// rank returns the rank of a configuration.
-func (r *ranking) rank(state system.State) uint64 {
-	base, rank := slices.Clone(state), uint64(0)
+// ordinal returns the ordinal of a configuration.
+func (r *numbering) ordinal(state system.State) uint64 {
+	base, ordinal := slices.Clone(state), uint64(0)
 	for i := range r.digits {
 		d := &r.digits[i]
 		value := d.value(state)
 		d.flip(base, d.code(value))
-		rank += value * d.weight
+		ordinal += value * d.weight
 	}
-	return rank + r.baseOf[key(base)]*r.perBase
+	return ordinal + r.baseOf[key(base)]*r.perBase
 }
 
 // Contains reports whether a state is one of the configurations.
@@ -165,11 +165,11 @@ func Contains(space *system.Space, state system.State) bool {
 	return slices.ContainsFunc(space.Bases, func(other system.State) bool { return slices.Equal(base, other) })
 }
 
-// successors sets the rank of each target from that of their source, looking
+// successors sets the ordinal of each target from that of their source, looking
 // only at the digits that differ. It reports whether all are configurations.
-func (r *ranking) successors(ranks []uint64, rank uint64, source system.State, targets []uint64) bool {
-	for i := range ranks {
-		target, next := targets[i*r.words:][:r.words], rank
+func (r *numbering) successors(ordinals []uint64, ordinal uint64, source system.State, targets []uint64) bool {
+	for i := range ordinals {
+		target, next := targets[i*r.words:][:r.words], ordinal
 		var last *digit
 		for word := range target {
 			for differs := target[word] ^ source[word]; differs != 0; differs &= differs - 1 {
@@ -188,13 +188,13 @@ func (r *ranking) successors(ranks []uint64, rank uint64, source system.State, t
 				last = d
 			}
 		}
-		ranks[i] = next
+		ordinals[i] = next
 	}
 	return true
 }
 
 // A window is a few adjacent digits of a one-word state, with what each of their
-// bit patterns adds to the rank.
+// bit patterns adds to the ordinal.
 type window struct {
 	shift uint
 	parts []uint64
@@ -202,13 +202,13 @@ type window struct {
 
 const (
 	windowBits = 12
-	// misfit is the part of a pattern that is no value. It exceeds every rank, and
+	// misfit is the part of a pattern that is no value. It exceeds every ordinal, and
 	// the sum of one for each window does not overflow.
 	misfit = 1 << 57
 )
 
 // cutWindows covers the digits with windows, if they are all narrow enough.
-func (r *ranking) cutWindows() {
+func (r *numbering) cutWindows() {
 	if r.words > 1 || slices.ContainsFunc(r.digits, func(d digit) bool { return d.Width > windowBits }) {
 		return
 	}
@@ -237,68 +237,69 @@ func (r *ranking) cutWindows() {
 	}
 }
 
-// rankBatch returns the rank of each target of a batch, reusing a slice.
-func (r *ranking) rankBatch(ranks, sourceRanks, sources []uint64, batch *system.Batch) ([]uint64, error) {
+// ordinalBatch returns the ordinal of each target of a batch, reusing a slice.
+func (r *numbering) ordinalBatch(ordinals, sourceOrdinals, sources []uint64, batch *system.Batch) ([]uint64, error) {
 	edges := int(batch.Ends[len(batch.Ends)-1])
-	ranks = slices.Grow(ranks[:0], edges)[:edges]
-	inside := r.allSuccessors(ranks, sourceRanks, sources, batch)
+	ordinals = slices.Grow(ordinals[:0], edges)[:edges]
+	inside := r.allSuccessors(ordinals, sourceOrdinals, sources, batch)
 	if !inside {
 		return nil, errLeftSpace
 	}
-	return ranks, nil
+	return ordinals, nil
 }
 
 // allSuccessors is successors for each source of a batch. Where there are windows
 // it looks them up, in loops with no branch to mispredict.
-func (r *ranking) allSuccessors(ranks, sourceRanks, sources []uint64, batch *system.Batch) bool {
+func (r *numbering) allSuccessors(ordinals, sourceOrdinals, sources []uint64, batch *system.Batch) bool {
 	if r.windows == nil {
 		for i := range batch.Ends {
 			first, end := batch.Edges(i)
-			if !r.successors(ranks[first:end], sourceRanks[i], sources[i*r.words:], batch.Targets[first*r.words:]) {
+			source, targets := sources[i*r.words:], batch.Targets[first*r.words:]
+			if !r.successors(ordinals[first:end], sourceOrdinals[i], source, targets) {
 				return false
 			}
 		}
 		return true
 	}
-	targets := batch.Targets[:len(ranks)]
-	clear(ranks)
+	targets := batch.Targets[:len(ordinals)]
+	clear(ordinals)
 	for _, w := range r.windows {
 		parts, shift, mask := w.parts, w.shift&63, uint64(len(w.parts)-1)
 		for i, target := range targets {
-			ranks[i] += parts[target>>shift&mask]
+			ordinals[i] += parts[target>>shift&mask]
 		}
 	}
 	var strays uint64
 	if base := r.bases[0][0]; len(r.bases) == 1 {
 		for i, target := range targets {
-			strays |= (target^base)&r.inputs | ranks[i]/misfit
+			strays |= (target^base)&r.inputs | ordinals[i]/misfit
 		}
 		return strays == 0
 	}
 	for source := range batch.Ends {
-		offset := sourceRanks[source] - sourceRanks[source]%r.perBase
+		offset := sourceOrdinals[source] - sourceOrdinals[source]%r.perBase
 		for i, end := batch.Edges(source); i < end; i++ {
-			strays |= (targets[i]^sources[source])&r.inputs | ranks[i]/misfit
-			ranks[i] += offset
+			strays |= (targets[i]^sources[source])&r.inputs | ordinals[i]/misfit
+			ordinals[i] += offset
 		}
 	}
 	return strays == 0
 }
 
-// A decoder turns ranks into states, quickly when they are near each other.
+// A decoder turns ordinals into states, quickly when they are near each other.
 type decoder struct {
 	first uint64       // of the block
 	high  system.State // the block's first state
 }
 
-func (c *decoder) decode(r *ranking, rank uint64, into system.State) {
-	if c.high == nil || rank-c.first >= r.block {
-		c.first = rank - rank%r.block
-		c.high = append(c.high[:0], r.bases[rank/r.perBase]...)
+func (c *decoder) decode(r *numbering, ordinal uint64, into system.State) {
+	if c.high == nil || ordinal-c.first >= r.block {
+		c.first = ordinal - ordinal%r.block
+		c.high = append(c.high[:0], r.bases[ordinal/r.perBase]...)
 		r.addDigits(c.high, c.first)
 	}
 	// A state differs from the first of its block as its low does from the first low.
-	low := r.lows[int(rank-c.first)*r.words:]
+	low := r.lows[int(ordinal-c.first)*r.words:]
 	for i, word := range c.high {
 		into[i] = word ^ r.lows[i] ^ low[i]
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A Ranking is a lexicographic order on states, which no cycle can follow all the
+// A StateOrder is a lexicographic order on states, which no cycle can follow all the
 // way round. Any order is sound; the more steps rise in it, the more is reduced.
-type Ranking struct {
+type StateOrder struct {
 	layout   *layout.Layout
 	measures []measure
 }
@@ -25,23 +25,23 @@ type measure struct {
 	falls bool       // smaller is later
 }
 
-// Rank returns an order in which most of some steps rise. Each is a source, then a target.
-func Rank(y *layout.Layout, steps []uint64) *Ranking {
-	r := &Ranking{layout: y}
-	unranked := measuresOf(y)
+// OrderStates returns an order in which most of some steps rise. Each is a source, then a target.
+func OrderStates(y *layout.Layout, steps []uint64) *StateOrder {
+	r := &StateOrder{layout: y}
+	unused := measuresOf(y)
 	undecided := slices.Collect(slices.Chunk(steps, 2*y.Words))
 	// Next comes the measure that the fewest of the undecided steps go against.
-	for len(unranked) > 0 {
+	for len(unused) > 0 {
 		best, fewest := 0, len(undecided)+1
-		for i := range unranked {
-			against := r.orient(&unranked[i], undecided)
+		for i := range unused {
+			against := r.orient(&unused[i], undecided)
 			if against < fewest {
 				best, fewest = i, against
 			}
 		}
-		m := unranked[best]
+		m := unused[best]
 		r.measures = append(r.measures, m)
-		unranked = slices.Delete(unranked, best, best+1)
+		unused = slices.Delete(unused, best, best+1)
 		undecided = slices.DeleteFunc(undecided, func(step []uint64) bool {
 			return r.change(m, step[:y.Words], step[y.Words:]) != 0
 		})
@@ -66,7 +66,7 @@ func measuresOf(y *layout.Layout) (measures []measure) {
 }
 
 // orient turns a measure the way that most of some steps go, and returns how many go against it.
-func (r *Ranking) orient(m *measure, steps [][]uint64) (against int) {
+func (r *StateOrder) orient(m *measure, steps [][]uint64) (against int) {
 	rises, falls, words := 0, 0, r.layout.Words
 	for _, step := range steps {
 		switch r.change(*m, step[:words], step[words:]) {
@@ -85,7 +85,7 @@ func (r *Ranking) orient(m *measure, steps [][]uint64) (against int) {
 }
 
 // Rises reports whether a step leads to a later state.
-func (r *Ranking) Rises(from, to system.State) bool {
+func (r *StateOrder) Rises(from, to system.State) bool {
 	for _, m := range r.measures {
 		change := r.change(m, from, to)
 		if change == 0 {
@@ -100,7 +100,7 @@ func (r *Ranking) Rises(from, to system.State) bool {
 }
 
 // change compares a target with its source.
-func (r *Ranking) change(m measure, from, to system.State) int {
+func (r *StateOrder) change(m measure, from, to system.State) int {
 	if m.mask == nil {
 		return r.changeOfLinks(from, to)
 	}
@@ -113,7 +113,7 @@ func (r *Ranking) change(m measure, from, to system.State) int {
 }
 
 // changeOfLinks looks at the first link that differs. It is positive if that holds less in the target.
-func (r *Ranking) changeOfLinks(from, to system.State) int {
+func (r *StateOrder) changeOfLinks(from, to system.State) int {
 	links, first := r.layout.Links, r.layout.LinksAt
 	for i := first / 64; i < len(from); i++ {
 		differ := (from[i] ^ to[i]) &^ uint64(core.Mask(max(first-64*i, 0)))
