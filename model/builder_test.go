@@ -66,14 +66,14 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 	x := func(s *pair) *int { return &s.x }
 	foreign := model.New[pair]("other").Condition("yes", yes)
 	for want, declare := range map[string]func(*model.Builder[pair]){
-		"a is declared twice":      func(m *model.Builder[pair]) { m.Action("a", nil, nil); m.Action("a", nil, nil) },
-		"already a process P":      func(m *model.Builder[pair]) { m.Process("P"); m.Process("P") },
-		"already a property named c":  func(m *model.Builder[pair]) { m.Final("c", yes); m.Invariant("c", yes) },
-		`cannot be named "error"`:  func(m *model.Builder[pair]) { m.Invariant("error", yes) },
-		"c needs a function":       func(m *model.Builder[pair]) { m.Invariant("c", nil) },
-		"both Optional and Strong": func(m *model.Builder[pair]) { m.Action("a", nil, nil).Optional().Strong() },
-		"unknown daemon":           func(m *model.Builder[pair]) { m.Daemon("lazy") },
-		"unknown fairness":         func(m *model.Builder[pair]) { m.Fairness("some") },
+		"a is declared twice":        func(m *model.Builder[pair]) { m.Action("a", nil, nil); m.Action("a", nil, nil) },
+		"already a process P":        func(m *model.Builder[pair]) { m.Process("P"); m.Process("P") },
+		"already a property named c": func(m *model.Builder[pair]) { m.Final("c", yes); m.Invariant("c", yes) },
+		`cannot be named "error"`:    func(m *model.Builder[pair]) { m.Invariant("error", yes) },
+		"c needs a function":         func(m *model.Builder[pair]) { m.Invariant("c", nil) },
+		"both Optional and Strong":   func(m *model.Builder[pair]) { m.Action("a", nil, nil).Optional().Strong() },
+		"unknown daemon":             func(m *model.Builder[pair]) { m.Daemon("lazy") },
+		"unknown fairness":           func(m *model.Builder[pair]) { m.Fairness("some") },
 		"unknown comparison": func(m *model.Builder[pair]) {
 			m.Cost("c", model.Max, model.Steps).Compare("=", nil)
 		},
