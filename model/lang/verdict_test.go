@@ -98,6 +98,33 @@ const Groups = subsets(1..100)`, map[string]string{
 	})
 }
 
+// A move that is ruled out is not enabled, whatever its assertions say.
+func TestAMoveThatIsRuledOutAfterAnAssertIsOwedNothing(t *testing.T) {
+	const frame = `var b = false; var n = 0; action flip { b = !b }
+action t { assert a: n == 1; require n == 1 }`
+	wantOutcomes(t, frame, map[string]string{
+		"temporal p: eventually n == 1":                     "violated",
+		"temporal p: eventually n == 1; fairness strong":    "violated",
+		"temporal p: eventually n == 1; daemon synchronous": "violated",
+		"almost_surely p: eventually n == 1":                "violated",
+		"cost p: max(steps until n == 1) == unbounded":      "holds",
+		"cost p: min(steps until n == 1) == unbounded":      "holds",
+	})
+}
+
+// The changelog gives this way to make init atomic. It must keep the other faults.
+func TestInitCanBeMadeAtomicWithoutLosingOtherFaults(t *testing.T) {
+	const frame = `message M
+process Node[2] { var began = false; init { began = true; send M to neighbors(self) }; on M { } }
+init { require forall q in Node: !(q.began && faulty(q)) }`
+	wantOutcomes(t, frame, map[string]string{
+		"faults crash=1; temporal p: initially (forall q in Node: !faulty(q))": "holds",
+		"faults crash=1; invariant p: forall q in Node: !faulty(q)":            "violated",
+		"faults dead=1; invariant p: forall q in Node: !faulty(q)":             "violated",
+		"faults byzantine=1; invariant p: forall q in Node: !faulty(q)":        "violated",
+	})
+}
+
 func TestFaultsThatCannotBeCheckedAreRefused(t *testing.T) {
 	wantOutcomes(t, "invariant p: true", map[string]string{
 		"faults crash=1; var x = 0":                           "only a process can fail",

@@ -152,7 +152,9 @@ func (ms *moves) emitOnce(r rule) {
 func abandoning(original rule) rule {
 	r := original
 	r.event = new(*original.event)
+	// It is optional, so that fairness does not take it for a move that is enabled.
 	r.event.Solo = true
+	r.event.Mover.Optional = true
 	r.facts = nil
 	r.body = func(m *move) {
 		m.keepFailures()
