@@ -72,10 +72,11 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 		return nil, nil // the variables have changed, so the walk must find the start
 	}
 	err = r.narrator.Starts(r.ctx, state, func(step system.Step) bool {
-		if r.fitsStart(step) {
-			likely = r.match(nil, step)
+		if !r.fitsStart(step) {
+			return true
 		}
-		return likely == nil
+		likely = r.match(nil, step)
+		return r.failsInInit() && len(step.Problems) == 0
 	})
 	return likely, err
 }
@@ -86,6 +87,9 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 func (r *replayer) isOnlyStart(m *match) bool {
 	faults, start := r.info.Assumptions.Faults, r.trace.Start
 	if len(start.Faulty) > 0 && strings.Contains(faults, "dead") && strings.Contains(faults, "byzantine") {
+		return false
+	}
+	if r.failsInInit() {
 		return false
 	}
 	sameForks := func(old, now system.Move) bool {
@@ -102,6 +106,12 @@ func (r *replayer) isOnlyStart(m *match) bool {
 		}
 	}
 	return true
+}
+
+// failsInInit reports whether the trace ends in an assertion of init. Its start state
+// may then not show the values that made it fail, since init can overwrite them.
+func (r *replayer) failsInInit() bool {
+	return len(r.trace.Steps) == 0 && r.trace.Property.Kind == system.Assertion.String()
 }
 
 // isPicked reports whether a run may pick a variable's start value.

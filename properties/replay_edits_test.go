@@ -32,6 +32,11 @@ invariant p: B.k < 2
 final over: true
 `
 
+const overwriter = `var x: 0..2 = 2
+init { assert p: x < 2; x = 0 }
+action t { }
+`
+
 const peeker = `faults byzantine=1
 process P[2] { var f = false; var g = false; action a { g = P[1 - self].f } }
 invariant p: forall q in P: !q.g
@@ -48,8 +53,13 @@ func TestReplayAgreesWithACheckAfterEditsThatLeaveDoubt(t *testing.T) {
 		name, spec string
 		edits      []string
 		violated   bool
-		followed   bool // the run itself shows the violation
+		followed   bool // the run itself gives the verdict
 	}{
+		{name: "an overwritten input", spec: overwriter, edits: []string{"= 2", "= any"},
+			violated: true, followed: true},
+		{name: "an input that was always free", spec: strings.Replace(overwriter, "= 2", "= any", 1),
+			edits: []string{"action t", "var y = 0\naction t"}, violated: true, followed: true},
+		{name: "a mended init", spec: overwriter, edits: []string{"= 2", "= any", "x < 2", "x < 3"}, followed: true},
 		{name: "no retry", spec: retrier, edits: retries("0"), violated: true},
 		{name: "one retry", spec: retrier, edits: retries("1"), violated: true},
 		{name: "three retries", spec: retrier, edits: retries("3"), violated: true},
