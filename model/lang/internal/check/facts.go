@@ -3,10 +3,10 @@ package check
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/lang/internal/walk"
 	"github.com/mc/mc/model/system"
 )
 
@@ -54,7 +54,7 @@ func (c *checker) factsOf(e *typed.Expr) facts {
 		return part == e
 	})
 	switch e.Op {
-	case typed.VarRef, typed.Faulty, typed.Terminates:
+	case typed.Terminates:
 		f.state = e
 	case typed.LocalRef:
 		f.oldest = c.serials[e.Local]
@@ -72,7 +72,7 @@ func (c *checker) factsOf(e *typed.Expr) facts {
 			f.state = e
 		}
 	}
-	if slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.InFlight != nil }) {
+	if walk.ReadsState(e) {
 		f.state = e
 	}
 	c.exprFacts[e] = f
