@@ -25,7 +25,7 @@ func revised(y *layout.Layout) (rules []string) {
 		{tampers(in), "a byzantine process may set the variables that others read"},
 		{widensNetwork, "a network line that names no order adds to the spec's"},
 		{assertsBeforeDrops(in), "an assert counts even if its move is then ruled out"},
-		{judgesStarts(in), "the conjuncts without old are judged in start states"},
+		{in.JudgesStarts(), "the conjuncts without old are judged in start states"},
 		{regainsDeadlock(in), "a property that when leaves out does not switch deadlock off"},
 		{sendsToOverlappingSets(in), "symmetry does not apply to a loop that sends to sets of processes"},
 	} {
@@ -63,12 +63,6 @@ func assertsBeforeDrops(in *instance.Instance) bool {
 		start = append(start, walk.InitCode(k.Decl)...)
 	}
 	return walk.DropsAfterAssert(slices.Concat(start, start))
-}
-
-func judgesStarts(in *instance.Instance) bool {
-	return slices.ContainsFunc(in.Properties, func(p instance.Property) bool {
-		return p.Decl != nil && p.Decl.AtStart != nil
-	})
 }
 
 func regainsDeadlock(in *instance.Instance) bool {

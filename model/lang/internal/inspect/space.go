@@ -23,7 +23,8 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 		e.At = y.Properties[i].At
 	}
 	// An input that starts from other variables does not start beside all of their values.
-	space = &system.Space{AllStart: y.FreeInputs() && len(y.Spec.Bounds) == 0 && !judgesStarts(y.Instance)}
+	// And a pass over the configurations takes no edge into a start state, so it would miss a failure there.
+	space = &system.Space{AllStart: y.FreeInputs() && len(y.Spec.Bounds) == 0 && !y.JudgesStarts()}
 	var inputs eval.Names
 	err = y.Try(func() {
 		refuseInstance(e, y.Instance)

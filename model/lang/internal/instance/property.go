@@ -38,6 +38,12 @@ func (in *Instance) HasKind(properties []int, kind system.PropertyKind) bool {
 	return slices.ContainsFunc(properties, func(i int) bool { return in.Properties[i].Kind == kind })
 }
 
+// JudgesStarts reports whether an invariant with old also asks something of the start
+// states, so that an edge into one may fail.
+func (in *Instance) JudgesStarts() bool {
+	return slices.ContainsFunc(in.Properties, func(p Property) bool { return p.Decl != nil && p.Decl.AtStart != nil })
+}
+
 // ExpectsAnEnd reports whether a property switches the built-in deadlock off.
 func ExpectsAnEnd(p *typed.Property) bool {
 	return p.Kind.ExpectsAnEnd() || walk.Mentions(p.Body, typed.Terminates, typed.Terminates)
