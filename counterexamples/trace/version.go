@@ -24,7 +24,7 @@ var (
 )
 
 // propertyVersions has the kinds of property that version 1 lacks.
-var propertyVersions = map[string]int{system.AlwaysReachable.String(): 2}
+var propertyVersions = map[string]int{system.AlwaysReachable.String(): 2, system.Inductive.String(): 2}
 
 // version returns the lowest version that has every kind of value, move, fate and property
 // in the trace. So an earlier release opens all that it can, and refuses what it would misread.

@@ -13,9 +13,9 @@ type Property struct {
 	At   Position
 
 	// Atom is the condition of an Invariant, Reachable, FinalStates,
-	// AlmostSurely, Stabilizes or AlwaysReachable property.
+	// AlmostSurely, Stabilizes, AlwaysReachable or Inductive property.
 	Atom AtomID
-	// Within has the bounds of a Stabilizes property, which meets configurations
+	// Within has the bounds of a Stabilizes or Inductive property, which meets configurations
 	// that no step leads to.
 	Within  []AtomID
 	Formula *Formula // of a Temporal property
@@ -58,6 +58,9 @@ const (
 	// AlwaysReachable is the kind of a property whose Atom must be true in some state that can be
 	// reached from each reachable one.
 	AlwaysReachable
+	// Inductive is the kind of a property whose Atom must be true in every start state, and be kept
+	// by every step from any state of the declared types, reachable or not.
+	Inductive
 )
 
 // propertyKinds has a row for each kind. No reduction is applied for a kind that is
@@ -78,6 +81,7 @@ var propertyKinds = map[PropertyKind]struct {
 	Stabilizes:      {"stabilizes", false},
 	CostProperty:    {"cost", false},
 	AlwaysReachable: {"always_reachable", false},
+	Inductive:       {"inductive", false},
 }
 
 // IsSafety reports whether single states and steps decide a property of this kind, so

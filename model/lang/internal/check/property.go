@@ -15,6 +15,7 @@ var (
 		"invariant": system.Invariant, "bound": system.Invariant, "reachable": system.Reachable,
 		"final": system.FinalStates, "temporal": system.Temporal, "almost_surely": system.AlmostSurely,
 		"stabilizes": system.Stabilizes, "cost": system.CostProperty, "always_reachable": system.AlwaysReachable,
+		"inductive": system.Inductive,
 	}
 	// In the order of system.Aggregate and system.Counter.
 	aggregates = []string{"max", "min", "mean", "max_mean"}

@@ -72,7 +72,7 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 		p.Atom = b.atom(instance.Atom{Body: decl.Body, Final: decl.Kind == system.FinalStates})
 	}
 	p.Premises = b.premises(decl)
-	if decl.Kind == system.Stabilizes {
+	if decl.Kind == system.Stabilizes || decl.Kind == system.Inductive {
 		for _, bound := range ev.Instance.Spec.Bounds {
 			p.Within = append(p.Within, b.atom(instance.Atom{Body: bound.Body}))
 		}

@@ -11,7 +11,7 @@ var (
 	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
 	propertyWords   = []string{
 		"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound",
-		"always_reachable",
+		"always_reachable", "inductive",
 	}
 	actionWords = []string{"action", "optional", "strong", "timeout"}
 )
