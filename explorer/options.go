@@ -18,6 +18,11 @@ type Options struct {
 	// Progress, if set, is called about ten times a second, by one goroutine at
 	// a time.
 	Progress func(Progress)
+	// Pace, if set, is called between rounds, while all threads rest, with the work so far and the bytes in use.
+	// It may take its time, and an error from it ends the search. Where the calls fall depends on the other
+	// options, but the work of the last does not. Work counts start states, states expanded and transitions.
+	// It is not for a Cluster.
+	Pace func(work, bytes int64) error
 
 	// Scratch, if set, is a folder to which states move when Memory is used up.
 	Scratch string

@@ -9,6 +9,18 @@ func (s *search) report() {
 	}
 }
 
+// pace calls Options.Pace.
+func (s *search) pace() error {
+	if s.options.Pace == nil {
+		return nil
+	}
+	starts, tally := s.progress.Starts, s.progress.Tally
+	if s.progress.Depth < 0 {
+		starts = s.store.Len()
+	}
+	return s.options.Pace(starts+tally.Sources+tally.Transitions, s.budget.Used())
+}
+
 // reportWidening is report for a search that is moving to a wider layout.
 func (s *search) reportWidening() {
 	if s.reportIsDue() {

@@ -236,6 +236,9 @@ func (s *search) addStarts(t *task, batch *system.Batch) error {
 	if t.outbox.Words >= s.planner.taskWords {
 		err := s.flushStarts(t)
 		s.report()
+		if err == nil {
+			err = s.pace()
+		}
 		if err != nil {
 			return err
 		}
@@ -264,6 +267,9 @@ func (s *search) explore() (End, error) {
 				return Unfinished, err
 			}
 			s.report()
+			if err := s.pace(); err != nil {
+				return Unfinished, err
+			}
 		}
 		if err := s.nextLevel(); err != nil {
 			return Unfinished, err

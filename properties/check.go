@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/mc/mc/model/system"
 )
@@ -16,11 +15,23 @@ var ErrNoStart = errors.New("there is no start state: every choice in init is dr
 // cancelled context, is no error: the Report says so, and what is still open is
 // Inconclusive. An error means that the model or the options are unusable.
 func Check(ctx context.Context, sys system.System, options Options) (*Report, error) {
+	engine, err := options.engine()
+	if err != nil {
+		return nil, err
+	}
+	options.Engine = engine
 	return inSessions(ctx, sys, options, checkSelected)
 }
 
 // checkSelected groups the properties by what they need, and explores once for each group.
 func checkSelected(s *session) error {
+	s.ledger.report.Engine = Explicit
+	if s.options.Engine == Symbolic {
+		s.ledger.report.Engine = Symbolic
+		if err := refuseUnsuited(s.selected); err != nil {
+			return err
+		}
+	}
 	safety, others := partition(s.selected, (*property).isSafety)
 	if s.options.Cluster != nil && len(others) > 0 {
 		return notOnCluster(others)
@@ -48,10 +59,6 @@ func checkSelected(s *session) error {
 
 // notOnCluster is the error for properties that one process must check.
 func notOnCluster(list []*property) error {
-	var names []string
-	for _, p := range list {
-		names = append(names, fmt.Sprintf("%s (%s)", p.Name, p.Kind))
-	}
 	return fmt.Errorf("several ranks can check only safety, and not %s; "+
-		"select the others with --only, and check these in one process", strings.Join(names, ", "))
+		"select the others with --only, and check these in one process", namesAndKinds(list))
 }

@@ -97,6 +97,7 @@ type Cost struct {
 }
 
 // Stabilization is the part of a Result that only a stabilizes property has.
+// A count past math.MaxInt64 is given as that; see Exact.
 type Stabilization struct {
 	Configurations int64 `json:"configurations"`
 	Legitimate     int64 `json:"legitimate"`
@@ -113,4 +114,6 @@ type Stabilization struct {
 	Unbounded int64   `json:"unbounded,omitempty"`
 	// Inputs names the variables that no action assigns. They keep their start values.
 	Inputs []string `json:"inputs,omitempty"`
+
+	large StabilizationCounts
 }

@@ -188,6 +188,9 @@ func (l *ledger) finish(selected []*property) *Report {
 	add := func(name counterexamples.Property, result Result) {
 		result.Name = name.Name
 		result.Kind = name.Kind
+		if result.Engine == report.Engine {
+			result.Engine = ""
+		}
 		report.Results = append(report.Results, result)
 		report.Verdict = report.Verdict.And(result.Verdict)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ type Options struct {
 	// Only names the properties to check; none means all. Run-time errors are
 	// always reported.
 	Only []string
+	// Engine chooses how to go through the states. Auto means Explicit with a Checkpoint, with a
+	// Cluster, or with every reduction switched off.
+	Engine Engine
 	// Workers is the number of threads, or 0 for one a core. No result depends on it.
 	Workers int
 	// Memory limits the bytes spent on states and edges; 0 means DefaultMemory.
@@ -52,6 +56,10 @@ type Progress struct {
 	Runs                          int64 // of a simulation, whose steps are its Transitions
 	Depth                         int
 	Memory                        int64 // bytes
+	// SymbolicStates, unless nil, is how many states the symbolic engine is known to have found,
+	// and Nodes the size of its diagrams.
+	SymbolicStates *big.Int
+	Nodes          int64
 }
 
 // DefaultMemory is most of what the machine has, or its cgroup if that is less.

@@ -82,7 +82,10 @@ type Report struct {
 	Params      Params             `json:"params"`
 	Assumptions system.Assumptions `json:"assumptions"`
 
-	// States counts the distinct states stored, and Transitions every successor made.
+	// Engine is the one that made the search, Explicit or Symbolic. A simulation has none.
+	Engine Engine `json:"engine,omitempty"`
+	// States counts the distinct states found, and Transitions every successor made, or is NotCounted.
+	// A count past math.MaxInt64 is given as that; see Exact.
 	States      int64 `json:"states"`
 	Transitions int64 `json:"transitions"`
 	// StateBytes is the size of a state in the layout that the search ended with, before the store packs it further.
@@ -92,7 +95,7 @@ type Report struct {
 	// ResumedStates is how many of the States came from a checkpoint.
 	ResumedStates int64 `json:"resumed_states,omitempty"`
 	// Depth is the number of steps from the start within which every state was
-	// judged, or -1 if not even the start states were.
+	// judged, or -1 if not even the start states were, or EveryDepth.
 	Depth   int  `json:"depth"`
 	Stopped Stop `json:"stopped,omitempty"`
 	// Reductions names those applied: "symmetry", "order" and "slicing".
@@ -114,6 +117,8 @@ type Report struct {
 	// Results has the selected properties in order of declaration, and after them
 	// ErrorProperty or LimitProperty if either happened.
 	Results []Result `json:"properties"`
+
+	large Counts
 }
 
 // listUnfired takes, from a complete search, which of the actions some state enables.
@@ -150,6 +155,8 @@ type Result struct {
 	Name    string  `json:"name"`
 	Kind    string  `json:"kind"` // a system.PropertyKind, spelled out, or ErrorProperty or LimitProperty
 	Verdict Verdict `json:"verdict"`
+	// Engine is set if the property was decided by another engine than that of the Report.
+	Engine Engine `json:"engine,omitempty"`
 	// Reason says in a phrase what went wrong, or why there is no answer. It is
 	// empty where the verdict, or the verdict and the trace, say it all.
 	Reason string `json:"reason,omitempty"`

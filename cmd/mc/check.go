@@ -22,6 +22,7 @@ import (
 type checkFlags struct {
 	setting settingFlags
 	limits  limitFlags
+	engine  engineFlag
 	reduce  reduceFlags
 	large   largeFlags
 	options properties.Options
@@ -54,6 +55,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	f.limits.declare(command)
 	f.limits.declareMemory(command)
 	f.large.declare(command)
+	f.engine.declare(command)
 	f.reduce.declare(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json", "csv")
 	flags.BoolVar(&f.style.Witnesses, "witness", false, "show the runs that reach a state or attain a cost")
@@ -66,6 +68,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 func (a *app) check(name string, f *checkFlags) (err error) {
 	began := time.Now()
 	options := f.options
+	options.Engine = f.engine.engine()
 	options.NoSymmetry, options.NoOrder, options.NoSlicing, err = f.reduce.forbidden()
 	if err != nil {
 		return err

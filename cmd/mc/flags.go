@@ -12,6 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/properties"
 )
 
 // A choice is a flag with a few values, of which the first is the default.
@@ -114,6 +116,16 @@ func declareOnly(command *cobra.Command, only *[]string) {
 	offerFromSpec(command, "only", propertyNames)
 }
 
+// An engineFlag chooses how to go through the states.
+type engineFlag struct{ choice }
+
+func (f *engineFlag) declare(command *cobra.Command) {
+	f.choice.declare(command, command.Flags(), "engine", "store states one by one, or as decision diagrams",
+		string(properties.Auto), string(properties.Explicit), string(properties.Symbolic))
+}
+
+func (f *engineFlag) engine() properties.Engine { return properties.Engine(f.value) }
+
 // reduceFlags choose among the reductions.
 type reduceFlags struct {
 	none   bool
@@ -128,7 +140,7 @@ var (
 func (f *reduceFlags) declare(command *cobra.Command) {
 	declareNames(command, &f.chosen, "reduce", "permit just these reductions, by their `NAMES`: "+reductionList)
 	offer(command, "reduce", reductionNames...)
-	command.Flags().BoolVar(&f.none, "no-reduce", false, "store every state")
+	command.Flags().BoolVar(&f.none, "no-reduce", false, "store every state, with the explicit engine")
 }
 
 // forbidden returns which reductions are switched off.

@@ -24,6 +24,7 @@ type testFlags struct {
 	junit   string
 	github  bool
 	limits  limitFlags
+	engine  engineFlag
 	reduce  reduceFlags
 	style   report.Style
 }
@@ -59,6 +60,7 @@ Exit status: 0 all passed, 1 a test failed or none was found, 2 bad spec or usag
 		"print GitHub annotations, as it does by itself in GitHub Actions")
 	f.limits.declare(command)
 	f.limits.declareMemory(command)
+	f.engine.declare(command)
 	f.reduce.declare(command)
 	declareView(command, &f.style)
 	return command
@@ -66,7 +68,7 @@ Exit status: 0 all passed, 1 a test failed or none was found, 2 bad spec or usag
 
 func (a *app) test(patterns []string, f *testFlags) (err error) {
 	began := time.Now()
-	options := spectest.Options{Budget: f.limits.Budget}
+	options := spectest.Options{Budget: f.limits.Budget, Engine: f.engine.engine()}
 	options.NoSymmetry, options.NoOrder, options.NoSlicing, err = f.reduce.forbidden()
 	if err != nil {
 		return err

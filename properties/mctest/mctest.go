@@ -40,7 +40,7 @@ func Fails(property string) Option {
 	return func(p *plan) { p.expected = append(p.expected, property) }
 }
 
-// Using sets the options of the check, such as Only, Workers and Memory.
+// Using sets the options of the check, such as Only, Engine, Workers and Memory.
 func Using(options properties.Options) Option {
 	return func(p *plan) { p.options, p.usings = options, p.usings+1 }
 }
@@ -137,7 +137,8 @@ func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Repo
 	case expected != nil && expected.Verdict == properties.Violated && !otherError:
 		t.Logf("%s: %s is violated, as expected", title, p.fails)
 	case report.Verdict == properties.Holds && p.fails != "":
-		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, report.States)
+		states := report.Exact().States
+		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, states)
 	case report.Verdict == properties.Holds:
 		t.Logf("%s: holds%s%s", title, extentOf(report), vacuityOf(report))
 	default:
@@ -163,12 +164,18 @@ func titleOf(report *properties.Report) string {
 }
 
 func extentOf(report *properties.Report) string {
-	text := fmt.Sprintf(", %d states", report.States)
+	text := fmt.Sprintf(", %d states", report.Exact().States)
+	if report.Engine == properties.Symbolic {
+		text += " by the symbolic engine"
+	}
 	if report.WithinBounds {
 		text += " within bounds"
 	}
 	if report.Stopped != properties.Finished && report.Stopped != properties.AtViolation {
-		text += fmt.Sprintf("; %s, with every state to depth %d judged", report.Stopped.Reason(), report.Depth)
+		text += "; " + report.Stopped.Reason()
+		if report.Depth != properties.EveryDepth {
+			text += fmt.Sprintf(", with every state to depth %d judged", report.Depth)
+		}
 	}
 	if len(report.NeverFired) > 0 {
 		text += "; never fired: " + strings.Join(report.NeverFired, ", ")

@@ -10,6 +10,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
+	"math/big"
 	"slices"
 	"time"
 
@@ -23,6 +25,7 @@ import (
 // Options are the means of a run. The zero value uses all cores and reductions.
 type Options struct {
 	sweep.Budget
+	Engine                         properties.Engine
 	NoSymmetry, NoOrder, NoSlicing bool
 	// Progress, if set, is called now and then with the index of a running test,
 	// perhaps by several goroutines at once.
@@ -39,8 +42,19 @@ type Result struct {
 	Err       error
 	Cases     []Case
 	Instances int
-	States    int64
-	Elapsed   time.Duration
+	// States is ExactStates, or math.MaxInt64 if that is less.
+	States  int64
+	Elapsed time.Duration
+
+	states *big.Int
+}
+
+// ExactStates returns the sum of the states of all the test's checks.
+func (r Result) ExactStates() *big.Int {
+	if r.states == nil {
+		return big.NewInt(r.States)
+	}
+	return new(big.Int).Set(r.states)
 }
 
 // WithinBounds reports whether some property of the test holds only within bounds.
@@ -156,7 +170,7 @@ func plan(test lang.Test, instances []lang.Instance) []check {
 
 func (c check) job(test int, options Options) sweep.Job {
 	job := sweep.Job{System: c.instance.System, Options: properties.Options{
-		Only: c.only, KeepGoing: len(c.only) > 1,
+		Only: c.only, KeepGoing: len(c.only) > 1, Engine: options.Engine,
 		NoSymmetry: options.NoSymmetry, NoOrder: options.NoOrder, NoSlicing: options.NoSlicing,
 	}}
 	if options.Progress != nil {
@@ -173,7 +187,8 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 		}
 		return
 	}
-	r.States += outcome.Report.States
+	r.states = new(big.Int).Add(r.ExactStates(), outcome.Report.Exact().States)
+	r.States += min(outcome.Report.States, math.MaxInt64-r.States)
 	for _, judged := range c.judge(outcome) {
 		judged.Instance = c.instance
 		judged.Report = outcome.Report

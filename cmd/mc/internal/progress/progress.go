@@ -5,6 +5,7 @@ package progress
 import (
 	"fmt"
 	"io"
+	"math/big"
 	"strings"
 	"sync"
 	"time"
@@ -136,6 +137,8 @@ func (m *Meter) line() string {
 		{m.rate > 0, brief(m.rate) + "/s"},
 		{p.Depth > 0, fmt.Sprint("depth ", p.Depth)},
 		{p.Frontier > 0, "frontier " + brief(float64(p.Frontier))},
+		{p.SymbolicStates != nil, briefBig(p.SymbolicStates) + " states in diagrams"},
+		{p.Nodes > 0, brief(float64(p.Nodes)) + " nodes"},
 		{p.Memory > 0, humanize.IBytes(uint64(p.Memory))},
 	} {
 		if fact.known {
@@ -143,6 +146,18 @@ func (m *Meter) line() string {
 		}
 	}
 	return strings.TrimSuffix(strings.Join(head, " ")+": "+strings.Join(facts, ", "), ": ")
+}
+
+// briefBig is brief for a count of any size: "5.0e+47" once the prefixes are no longer well known.
+func briefBig(n *big.Int) string {
+	const leastExponential = 1e15
+	if n == nil {
+		return ""
+	}
+	if small, _ := n.Float64(); small < leastExponential {
+		return brief(small)
+	}
+	return new(big.Float).SetInt(n).Text('e', 1)
 }
 
 // brief spells a count as "812" or "1.4M".

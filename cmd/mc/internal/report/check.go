@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math/big"
 	"slices"
 	"time"
 
@@ -44,6 +45,21 @@ func verdictOf(instances []Instance) properties.Verdict {
 		verdict = verdict.And(instance.Report.Verdict)
 	}
 	return verdict
+}
+
+// totalOf sums the counts of some instances. It has no transitions if one of them has none.
+func totalOf(instances []Instance) properties.Counts {
+	total := properties.Counts{States: new(big.Int), Transitions: new(big.Int)}
+	for _, instance := range instances {
+		counts := instance.Report.Exact()
+		total.States.Add(total.States, counts.States)
+		if counts.Transitions == nil {
+			total.Transitions = nil
+		} else if total.Transitions != nil {
+			total.Transitions.Add(total.Transitions, counts.Transitions)
+		}
+	}
+	return total
 }
 
 // names lists the properties that some instance has a result for.

@@ -14,13 +14,15 @@ import (
 // writeConclusion writes the last lines of a report: what was explored, what was not, and the verdict.
 func (c *Check) writeConclusion(w io.Writer, s Style) {
 	first := c.Instances[0].Report
-	var states, transitions, resumed int64
+	var resumed int64
 	for _, instance := range c.Instances {
-		states += instance.Report.States
-		transitions += instance.Report.Transitions
 		resumed += instance.Report.ResumedStates
 	}
-	size := Count(states, "state") + ", " + Count(transitions, "transition")
+	total := totalOf(c.Instances)
+	size := bigCount(total.States, "state")
+	if total.Transitions != nil {
+		size += ", " + bigCount(total.Transitions, "transition")
+	}
 	if len(c.Instances) > 1 {
 		size = Count(len(c.Instances), "instance") + ", " + size
 	}
@@ -32,6 +34,7 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 			Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), seconds(c.Elapsed), simulation.Seed))
 	} else {
 		s.note(w, "explored", size+" in "+seconds(c.Elapsed))
+		s.note(w, "engine", c.listByInstance(engines))
 		s.note(w, "a state", c.stateSize())
 		reductions := collect(c.Instances, func(r *properties.Report) []string { return r.Reductions })
 		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
@@ -68,6 +71,19 @@ func (c *Check) stateSize() string {
 		return size
 	}
 	return size + "; widest: " + strings.Join(parts, ", ")
+}
+
+// engines names the engine of the search, and any other with the property that it decided.
+func engines(r *properties.Report) (names []string) {
+	if r.Engine != "" {
+		names = append(names, string(r.Engine))
+	}
+	for _, result := range r.Results {
+		if result.Engine != "" {
+			names = append(names, fmt.Sprintf("%s for %s", result.Engine, result.Name))
+		}
+	}
+	return names
 }
 
 func asymmetries(r *properties.Report) []string {
@@ -186,6 +202,8 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 			gaps = append(gaps, "stopped at a violation; --keep-going decides the rest")
 		}
 		return gaps
+	case r.Depth == properties.EveryDepth:
+		return append(gaps, r.Stopped.Reason())
 	case r.Depth < 0:
 		return append(gaps, r.Stopped.Reason()+" before all start states were checked")
 	}

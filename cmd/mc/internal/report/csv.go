@@ -14,7 +14,7 @@ import (
 func (c *Check) WriteCSV(w io.Writer) error {
 	names := c.names()
 	fixed := slices.Concat([]string{"states", "transitions", "verdict"}, assumptionNames,
-		[]string{"within_bounds", "reductions", "never_fired", "stopped", "depth", "vacuous"})
+		[]string{"within_bounds", "reductions", "never_fired", "stopped", "depth", "vacuous", "engine"})
 	var head []string
 	for _, param := range c.Instances[0].Report.Params {
 		head = append(head, columnName("param", param.Name, slices.Concat(names, fixed)))
@@ -36,12 +36,20 @@ func (c *Check) WriteCSV(w io.Writer) error {
 				vacuous = append(vacuous, name)
 			}
 		}
+		counts := r.Exact()
+		var transitions, depth string // empty if they were not computed
+		if counts.Transitions != nil {
+			transitions = counts.Transitions.String()
+		}
+		if r.Depth != properties.EveryDepth {
+			depth = strconv.Itoa(r.Depth)
+		}
 		rows = append(rows, slices.Concat(row,
-			[]string{strconv.FormatInt(r.States, 10), strconv.FormatInt(r.Transitions, 10), r.Verdict.String()},
+			[]string{counts.States.String(), transitions, r.Verdict.String()},
 			assumptionValues(r.Assumptions),
 			[]string{
 				strconv.FormatBool(r.WithinBounds), strings.Join(r.Reductions, "; "), strings.Join(r.NeverFired, "; "),
-				string(r.Stopped), strconv.Itoa(r.Depth), strings.Join(vacuous, "; "),
+				string(r.Stopped), depth, strings.Join(vacuous, "; "), string(r.Engine),
 			}))
 	}
 	return csv.NewWriter(w).WriteAll(rows)

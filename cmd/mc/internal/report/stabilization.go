@@ -3,11 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/properties"
@@ -19,14 +18,15 @@ const (
 )
 
 func (s Style) writeStabilization(w io.Writer, name string, figures *properties.Stabilization) {
+	counts := figures.Exact()
 	fmt.Fprintf(w, "%s: %s, %s legitimate\n", s.paint(ansi.Bold, name),
-		Count(figures.Configurations, "configuration"), humanize.Comma(figures.Legitimate))
+		bigCount(counts.Configurations, "configuration"), commas(counts.Legitimate))
 	rows := [][]cell{
 		{{text: "closure"}, {text: figures.Closure.String(), color: verdictColors[figures.Closure]}},
 		{{text: "convergence"}, {text: figures.Convergence.String(), color: verdictColors[figures.Convergence]}},
 	}
 	if worst := figures.Worst; worst != nil && worst.Unbounded() {
-		unbounded := "unbounded from " + Count(figures.Unbounded, "configuration")
+		unbounded := "unbounded from " + bigCount(counts.Unbounded, "configuration")
 		rows = append(rows, []cell{{text: "worst case"}, {text: unbounded}})
 	} else if worst != nil {
 		rows = append(rows, []cell{{text: "worst case"}, {text: Count(int64(worst.Value), "step")}})
@@ -38,21 +38,21 @@ func (s Style) writeStabilization(w io.Writer, name string, figures *properties.
 	s.grid(w, "  ", rows)
 	if len(figures.Histogram) > 1 {
 		fmt.Fprintln(w)
-		s.grid(w, "  ", histogram(figures.Histogram))
+		s.grid(w, "  ", histogram(counts.Histogram))
 	}
 }
 
-func histogram(counts []int64) [][]cell {
+func histogram(counts []*big.Int) [][]cell {
 	span := (len(counts) + histogramRows - 1) / histogramRows
-	var sums []int64
+	var sums []*big.Int
 	for bucket := range slices.Chunk(counts, span) {
-		var sum int64
+		sum := new(big.Int)
 		for _, n := range bucket {
-			sum += n
+			sum.Add(sum, n)
 		}
 		sums = append(sums, sum)
 	}
-	most := max(slices.Max(sums), 1)
+	most := slices.MaxFunc(append(sums, big.NewInt(1)), (*big.Int).Cmp)
 	rows := [][]cell{{
 		{text: "steps", color: ansi.Faint, right: true},
 		{text: "configurations", color: ansi.Faint, right: true},
@@ -64,12 +64,18 @@ func histogram(counts []int64) [][]cell {
 		if last > first {
 			steps += ".." + strconv.Itoa(last)
 		}
-		bar := strings.Repeat("■", int((sum*histogramBar+most-1)/most))
+		bar := strings.Repeat("■", barLength(sum, most))
 		rows = append(rows, []cell{
 			{text: steps, right: true},
-			{text: humanize.Comma(sum), right: true},
+			{text: commas(sum), right: true},
 			{text: bar, color: ansi.Faint},
 		})
 	}
 	return rows
+}
+
+// barLength rounds up, so that only a count of 0 has no bar.
+func barLength(count, most *big.Int) int {
+	length, rest := new(big.Int).QuoRem(new(big.Int).Mul(count, big.NewInt(histogramBar)), most, new(big.Int))
+	return int(length.Int64()) + rest.Sign()
 }

@@ -133,7 +133,8 @@ func (s Style) writeTest(w io.Writer, result spectest.Result) {
 		word += " within bounds"
 	}
 	fmt.Fprintf(w, "--- %s: %q %s\n", word, result.Test.Name, s.paint(ansi.Faint,
-		"("+Count(result.Instances, "instance")+", "+Count(result.States, "state")+", "+seconds(result.Elapsed)+")"))
+		"("+Count(result.Instances, "instance")+", "+bigCount(result.ExactStates(), "state")+", "+
+			seconds(result.Elapsed)+")"))
 	if result.Err != nil {
 		fmt.Fprint(w, indented("    ", result.Err.Error()+"\n"))
 	}

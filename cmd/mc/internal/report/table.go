@@ -110,13 +110,9 @@ func (c *Check) row(group []Instance, swept []int, names []string) []cell {
 		}
 		row = append(row, markVacuous(result, group, name))
 	}
-	var states int64
-	for _, instance := range group {
-		states += instance.Report.States
-	}
 	verdict := verdictOf(group)
 	return append(row,
-		cell{text: humanize.Comma(states), right: true},
+		cell{text: commas(totalOf(group).States), right: true},
 		cell{text: verdictWords(verdict, withinBounds(group)), color: verdictColors[verdict]})
 }
 

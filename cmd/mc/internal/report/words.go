@@ -7,6 +7,7 @@ package report
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 	"time"
@@ -48,12 +49,17 @@ func join(between string, parts ...string) string {
 }
 
 // Count words a number of things: "1 state", "1,024 states".
-func Count[N int | int64](n N, thing string) string {
-	if n != 1 {
+func Count[N int | int64](n N, thing string) string { return bigCount(big.NewInt(int64(n)), thing) }
+
+func bigCount(n *big.Int, thing string) string {
+	if !n.IsInt64() || n.Int64() != 1 {
 		thing += "s"
 	}
-	return humanize.Comma(int64(n)) + " " + thing
+	return commas(n) + " " + thing
 }
+
+// commas spells a number as "1,024". The library changes its argument, so it gets a copy.
+func commas(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }
 
 func seconds(d time.Duration) string {
 	if d >= time.Minute {
