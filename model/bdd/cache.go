@@ -1,0 +1,50 @@
+package bdd
+
+// An entry of the cache remembers the result of an operation on f and g. A newer one with the same hash replaces it.
+type entry struct {
+	f, g   Node
+	op     operation
+	result Node
+}
+
+// An operation has a kind in its high bits, and the number of a list or of a group of relations in its low bits.
+// Values below opAnd are the third operand of an Ite. No entry has both operands False, so zeros match nothing.
+type operation uint32
+
+const operandBits = 27
+
+const (
+	opAnd operation = 1<<31 + iota<<operandBits
+	opXor
+	opIntersects
+	opAndExists
+	opImage
+	opPreimage
+	opSaturate
+)
+
+func (m *Manager) slot(op operation, f, g Node) *entry {
+	return &m.cache[hash(uint32(f), uint32(g), uint32(op))&uint64(len(m.cache)-1)]
+}
+
+func (m *Manager) recall(op operation, f, g Node) (Node, bool) {
+	e := m.slot(op, f, g)
+	return e.result, e.f == f && e.g == g && e.op == op
+}
+
+func (m *Manager) remember(op operation, f, g, result Node) Node {
+	*m.slot(op, f, g) = entry{f, g, op, result}
+	return result
+}
+
+// growCache lengthens the cache to a power of two, and keeps its entries.
+func (m *Manager) growCache(length int) {
+	old := len(m.cache)
+	m.cache = grow(m.memory, m.cache, length)
+	for i, e := range m.cache[:old] {
+		m.cache[i] = entry{}
+		if e.f|e.g != 0 {
+			*m.slot(e.op, e.f, e.g) = e
+		}
+	}
+}
