@@ -46,6 +46,8 @@ type Move struct {
 	Received *Envelope
 	Choices  []Choice
 	Sent     []Envelope
+	// Calls are the invocations and responses that it made, in order.
+	Calls []Call
 	// Crashed says that the process went down during the move.
 	Crashed bool
 	// Sides says whom a move of the network parts or joins again.

@@ -58,6 +58,11 @@ const (
 	// AlwaysReachable is the kind of a property whose Atom must be true in some state that can be
 	// reached from each reachable one.
 	AlwaysReachable
+	// Refines is the kind of a property that every run, seen through a Mapping, is one of an abstract
+	// system. See Inclusion.
+	Refines
+	// Linearizable is the kind of a property that an Object explains the calls of every run. See Inclusion.
+	Linearizable
 	// Inductive is the kind of a property whose Atom must be true in every start state, and be kept
 	// by every step from any state of the declared types, reachable or not.
 	Inductive
@@ -81,12 +86,17 @@ var propertyKinds = map[PropertyKind]struct {
 	Stabilizes:      {"stabilizes", false},
 	CostProperty:    {"cost", false},
 	AlwaysReachable: {"always_reachable", false},
+	Refines:         {"refines", true},
+	Linearizable:    {"linearizable", true},
 	Inductive:       {"inductive", false},
 }
 
 // IsSafety reports whether single states and steps decide a property of this kind, so
 // that the search itself can watch for it and reductions preserve it.
 func (k PropertyKind) IsSafety() bool { return propertyKinds[k].safety }
+
+// IsInclusion reports whether a property of this kind has an Inclusion.
+func (k PropertyKind) IsInclusion() bool { return k == Refines || k == Linearizable }
 
 // ExpectsAnEnd reports whether a property of this kind takes it for granted that runs may
 // end. Such a property switches the built-in deadlock off, as a formula with Terminates does.

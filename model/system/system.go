@@ -109,6 +109,10 @@ type Batch struct {
 	// Arrivals is set by ExpandAwake. It is right for each target that is in the next level.
 	Arrivals []Arrivals
 
+	// Calls has an entry for each edge that makes any, in order, if the view has a Linearizable property.
+	// Such an edge is kept even if it changes nothing. An edge that a bound cut has none.
+	Calls []EdgeCalls
+
 	// Transitions counts the successors made, dropped loops too, cut ones not.
 	Transitions int
 	// Failures are in order of source.
@@ -131,6 +135,7 @@ func (b *Batch) Reset() {
 		Atoms:    b.Atoms[:0],
 		Targets:  b.Targets[:0],
 		Labels:   b.Labels[:0],
+		Calls:    b.Calls[:0],
 		Failures: b.Failures[:0],
 	}
 }
@@ -153,7 +158,7 @@ const (
 // A Failure is something that went wrong in a state or on a step from it.
 type Failure struct {
 	Source int
-	// Property is the index of an Assertion or StepInvariant, whose edge is kept,
+	// Property is the index of an Assertion, a StepInvariant or an inclusion, whose edge is kept,
 	// or else RunTimeError or LimitReached, whose edge or atom is missing.
 	Property int
 }
