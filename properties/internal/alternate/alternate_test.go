@@ -1,0 +1,148 @@
+package alternate
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/mc/mc/explorer/memory"
+)
+
+// A fake is an engine that needs some work, and some bytes for each unit of it.
+type fake struct {
+	needs, step  Work
+	bytesPerWork float64
+	expected     Work
+	fails        error
+
+	spent  Work
+	bytes  int64
+	starts int
+}
+
+// A match is a contest between two fakes.
+type match struct {
+	explicit, symbolic fake
+	memory, peak       int64
+	known              Work
+}
+
+func (m *match) work(f *fake, pace func(Work) (limit int64, err error)) error {
+	f.starts++
+	defer func() { f.bytes = 0 }()
+	for done := Work(0); ; {
+		limit, err := pace(done)
+		if err != nil {
+			return err
+		}
+		if done == f.needs {
+			return f.fails
+		}
+		step := min(cmp.Or(f.step, 1e6), f.needs-done)
+		done, f.spent = done+step, f.spent+step
+		f.bytes = int64(done * f.bytesPerWork)
+		if f.bytes > limit {
+			return &memory.Error{}
+		}
+		m.peak = max(m.peak, m.explicit.bytes+m.symbolic.bytes)
+	}
+}
+
+func (m *match) run() (symbolic bool, err error) {
+	limit := cmp.Or(m.memory, math.MaxInt64)
+	return Contest{
+		Memory: limit, Known: m.known,
+		Explicit: func(pace ExplicitPace) error {
+			return m.work(&m.explicit, func(done Work) (int64, error) { return limit, pace(done, m.explicit.bytes) })
+		},
+		Symbolic: func(pace SymbolicPace) error {
+			return m.work(&m.symbolic, func(done Work) (int64, error) {
+				return pace(Status{Work: done, Bytes: m.symbolic.bytes, Expected: m.symbolic.expected})
+			})
+		},
+	}.Run()
+}
+
+func TestTheWinnerDoesNotDependOnWhereTheExplicitEngineReports(t *testing.T) {
+	winners := map[bool]int{}
+	for needs := Work(1e7); needs < 2e9; needs *= 1.07 {
+		var first bool
+		for i, step := range []Work{1e6, 7.7e7, 1e9, 1e10} {
+			m := match{explicit: fake{needs: 3e9, step: step}, symbolic: fake{needs: needs}}
+			symbolic, err := m.run()
+			if i == 0 {
+				first = symbolic
+			}
+			if err != nil || symbolic != first {
+				t.Fatalf("with %g of symbolic work and steps of %g: %v, %v", needs, step, symbolic, err)
+			}
+		}
+		winners[first]++
+	}
+	if len(winners) != 2 {
+		t.Errorf("one engine always wins: %v", winners)
+	}
+}
+
+func TestTheSharesKeepToTheirAims(t *testing.T) {
+	const long = 1e10
+	for name, c := range map[string]struct {
+		match
+		wantSymbolic bool
+		most         Work
+	}{
+		"small":         {match{explicit: fake{needs: 1e8}, symbolic: fake{needs: 1}}, false, 1e8},
+		"bad diagrams":  {match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15, expected: long}}, false, 1.3 * long},
+		"good diagrams": {match{explicit: fake{needs: 1e15}, symbolic: fake{needs: long, expected: 1e15}}, true, 3 * long},
+		"known and bad": {match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15}, known: long}, false, 1.3 * long},
+		"known and good": {
+			match{explicit: fake{needs: 1e15}, symbolic: fake{needs: long}, known: 1e15}, true, long,
+		},
+	} {
+		symbolic, err := c.run()
+		if spent := c.explicit.spent + c.symbolic.spent; err != nil || symbolic != c.wantSymbolic || spent > c.most {
+			t.Errorf("%s: symbolic is %v after %g, with the error %v", name, symbolic, spent, err)
+		}
+		if c.explicit.starts > 1 || c.symbolic.starts > 1 {
+			t.Errorf("%s: an engine lost its progress", name)
+		}
+	}
+}
+
+func TestAnEngineThatFitsAloneAnswersWithinTheLimit(t *testing.T) {
+	const limit, needs = 1 << 30, 5e9
+	sizes := []float64{0.01, 0.4, 0.95, 1.5, 30}
+	for _, explicit := range sizes {
+		for _, symbolic := range sizes {
+			for _, expected := range []Work{0, 1e15} {
+				m := match{
+					explicit: fake{needs: needs, bytesPerWork: explicit * limit / needs},
+					symbolic: fake{needs: needs, bytesPerWork: symbolic * limit / needs, expected: expected},
+					memory:   limit,
+				}
+				bySymbolic, err := m.run()
+				fits := explicit < 1 || symbolic < 1
+				if fits != (err == nil) || !fits && bySymbolic || m.peak > limit+limit/50 {
+					t.Errorf("sizes %g and %g, expecting %g: error %v, peak %d", explicit, symbolic, expected, err, m.peak)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyTheExplicitEngineEndsTheContestWithAnError(t *testing.T) {
+	broken := errors.New("broken")
+	m := match{explicit: fake{needs: 1e9}, symbolic: fake{needs: 1, fails: broken}}
+	if symbolic, err := m.run(); symbolic || err != nil {
+		t.Errorf("after a symbolic error: %v, %v", symbolic, err)
+	}
+	m = match{explicit: fake{needs: 1e9, fails: broken}, symbolic: fake{needs: 1e10}}
+	if symbolic, err := m.run(); symbolic || err != broken {
+		t.Errorf("after an explicit error: %v, %v", symbolic, err)
+	}
+	m = match{explicit: fake{needs: 1, fails: ErrNoRoom}, symbolic: fake{needs: 1e10}}
+	if symbolic, err := m.run(); !symbolic || err != nil {
+		t.Errorf("with a full disk: %v, %v", symbolic, err)
+	}
+}
