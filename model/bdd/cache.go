@@ -20,7 +20,14 @@ const (
 	opAndExists
 	opImage
 	opPreimage
+	opImageAll
+	opPreimageAll
 	opSaturate
+	opSaturateBackward
+
+	// Added to opImage or opPreimage, these give the other operations in the same direction.
+	toAll      = opImageAll - opImage
+	toSaturate = opSaturate - opImage
 )
 
 func (m *Manager) slot(op operation, f, g Node) *entry {

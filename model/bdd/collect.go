@@ -112,6 +112,7 @@ func (m *Manager) collect() {
 	}
 	m.markFrames()
 	m.sweepCache()
+	m.sweepSequences()
 	m.sweepNodes()
 	clear(m.marks)
 	if !m.eager {

@@ -59,6 +59,7 @@ type Manager struct {
 	cache []entry
 	holds
 	lists
+	sequences
 	saturation
 
 	memory    Memory
@@ -68,8 +69,8 @@ type Manager struct {
 }
 
 // New returns a Manager with no diagrams. If there is no memory even for that, Err says so.
-func New(options Options) *Manager {
-	m := &Manager{memory: options.Memory, hook: options.Hook, due: HookInterval, lists: newLists()}
+func New(options Options) (m *Manager) {
+	m = &Manager{memory: options.Memory, hook: options.Hook, due: HookInterval, lists: newLists()}
 	if m.memory == nil {
 		m.memory = heap{}
 	}

@@ -46,7 +46,7 @@ func TestImages(t *testing.T) {
 	})
 }
 
-func TestSaturation(t *testing.T) {
+func TestManyRelations(t *testing.T) {
 	seeds(t, 300, func(x fixture) {
 		var relations []bdd.Relation
 		var steps []step
@@ -55,6 +55,8 @@ func TestSaturation(t *testing.T) {
 			relations, steps = append(relations, r), append(steps, more...)
 		}
 		f, g := x.formula(currentVars, 3), x.formula(currentVars, 3)
+		x.check("ImageAll", x.m.ImageAll(f.node, relations), follow(f.truth, steps, 0))
+		x.check("PreimageAll", x.m.PreimageAll(f.node, relations), follow(f.truth, steps, 1))
 		set := x.m.And(f.node, g.node)
 		for end, saturate := range []func(bdd.Node, []bdd.Relation, bdd.Node) bdd.Node{
 			x.m.Saturate, x.m.SaturateBackward,

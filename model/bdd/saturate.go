@@ -1,10 +1,6 @@
 package bdd
 
-import (
-	"cmp"
-	"math/big"
-	"slices"
-)
+import "math/big"
 
 // Saturate returns the states that the relations lead to from those in set, in any number of steps, with set itself.
 // Only states in within count, at every step and at the start; True allows all.
@@ -24,15 +20,7 @@ func (m *Manager) SaturateBackward(set Node, relations []Relation, within Node) 
 type saturation struct {
 	direction operation
 	groups    []group // from the root down
-	numbered  operation
 	frames    []frame
-}
-
-// A group is the relations that start at one bit.
-type group struct {
-	top       Var
-	relations []Relation
-	op        operation
 }
 
 // A frame is a call of saturate that is under way.
@@ -57,30 +45,8 @@ func (m *Manager) runSaturation(direction operation, set Node, relations []Relat
 		return False
 	}
 	m.direction = direction
-	m.group(relations)
+	m.groups = m.group(relations)
 	return m.hold(m.saturate(m.and(set, within), within, 0))
-}
-
-func (m *Manager) group(relations []Relation) {
-	relations = slices.Clone(relations)
-	slices.SortStableFunc(relations, func(a, b Relation) int { return cmp.Compare(a.top, b.top) })
-	if int(m.numbered)+len(relations) >= 1<<operandBits {
-		clear(m.cache)
-		m.numbered = 0
-	}
-	m.groups = nil
-	for _, r := range relations {
-		m.checkHeld(r.node)
-		if r.node == False || r.changed == emptyList {
-			continue
-		}
-		if len(m.groups) == 0 || m.groups[len(m.groups)-1].top != r.top {
-			m.groups = append(m.groups, group{top: r.top, op: opSaturate | m.numbered})
-			m.numbered++
-		}
-		last := &m.groups[len(m.groups)-1]
-		last.relations = append(last.relations, r)
-	}
 }
 
 // saturate closes set, which is a part of within, under the groups from first on.
@@ -89,7 +55,8 @@ func (m *Manager) saturate(set, within Node, first int) Node {
 		return set
 	}
 	g := &m.groups[first]
-	if result, ok := m.recall(g.op, set, within); ok {
+	op := m.direction + toSaturate | g.number
+	if result, ok := m.recall(op, set, within); ok {
 		return result
 	}
 	at := len(m.frames)
@@ -107,8 +74,8 @@ func (m *Manager) saturate(set, within Node, first int) Node {
 		result = m.fixpoint(set, within, first)
 	}
 	m.frames = m.frames[:at]
-	m.remember(g.op, result, within, result)
-	return m.remember(g.op, set, within, result)
+	m.remember(op, result, within, result)
+	return m.remember(op, set, within, result)
 }
 
 // fixpoint applies the first group, and saturates under the others, until that adds nothing.
