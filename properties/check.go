@@ -36,6 +36,12 @@ func checkSelected(s *session) error {
 	if s.options.Cluster != nil && len(others) > 0 {
 		return notOnCluster(others)
 	}
+	inductive, others := partition(others, func(p *property) bool { return p.needs.induction })
+	return inductionSearch{s}.checkBefore(inductive, func() error { return checkRuns(s, safety, others) })
+}
+
+// checkRuns decides the properties that speak of runs.
+func checkRuns(s *session, safety, others []*property) error {
 	graphed, passOnly := partition(others, func(p *property) bool { return p.needs.graph })
 	done, err := passSearch{s}.checkAll(safety, graphed, passOnly)
 	if done || err != nil {

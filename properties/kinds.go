@@ -9,6 +9,7 @@ import (
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/advice"
+	"github.com/mc/mc/properties/internal/induction"
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
@@ -27,6 +28,7 @@ var deciders = map[system.PropertyKind]decider{
 	system.Stabilizes:      stabilizes{},
 	system.CostProperty:    costFigure{},
 	system.AlwaysReachable: alwaysReachable{},
+	system.Inductive:       inductive{},
 }
 
 // A decider is the logic of one kind of property. It may also be a runJudge or a refuter.
@@ -39,8 +41,8 @@ type decider interface {
 	decide(e evidence, p *property) (Result, error)
 }
 
-// needs says what a property asks of the search. At least one of watch, graph and pass is
-// set. A kind with only a watch must be listed in system.PropertyKind.IsSafety. It is then
+// needs says what a property asks of the search. At least one of watch, graph, pass and
+// induction is set. A kind with only a watch must be listed in system.PropertyKind.IsSafety. It is then
 // checked with reductions, on disk, on several ranks and by simulation.
 type needs struct {
 	// watch says which one state or step settles the property. The run to it is then a
@@ -62,6 +64,9 @@ type needs struct {
 	// to a state where goal is true. If graph is set too, the cheaper of the two is used.
 	pass bool
 	goal system.AtomID
+
+	// induction asks whether the property's atom is kept by the steps from all states of the declared types.
+	induction bool
 }
 
 // evidence is what a complete search found, and the session in which it ran.
@@ -70,8 +75,9 @@ type evidence struct {
 	// status is the union over all states.
 	status system.Status
 	// One of these is set if the property needs it.
-	graph *labelledGraph
-	pass  *configurationPass
+	graph     *labelledGraph
+	pass      *configurationPass
+	induction *induction.Answer
 }
 
 // A runJudge is a decider that can tell from one whole run whether its property is violated.
@@ -105,7 +111,7 @@ func newProperty(info *system.Info, id int) (*property, error) {
 	if p.Kind == system.NoDeadlock {
 		p.advice = advice.OnDeadlock(info)
 	}
-	onlyWatch := !p.needs.graph && !p.needs.pass
+	onlyWatch := !p.needs.graph && !p.needs.pass && !p.needs.induction
 	if onlyWatch != p.isSafety() || onlyWatch && !p.hasWatch() {
 		return nil, fmt.Errorf("internal error: the needs of the kind %s disagree with PropertyKind.IsSafety", p.Kind)
 	}

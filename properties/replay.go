@@ -147,6 +147,9 @@ func stillShows(finding counterexamples.Finding) string {
 // watches lists what a single state or step of the run may show: its property, if that has
 // a watch, and the errors. An edit may have given an assertion another name.
 func (r *replayer) watches() []retrace.Watch {
+	if r.property != nil && r.property.needs.induction {
+		return nil // an error counts only in a step from a state that satisfies the property
+	}
 	var list []*property
 	if r.property != nil && r.property.hasWatch() {
 		list = append(list, r.property)

@@ -3,7 +3,6 @@ package inspect
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/emit"
@@ -39,9 +38,10 @@ func Restore(y *layout.Layout, shown system.Snapshot) (state system.State, size 
 			return nil, 0, fmt.Errorf("%s: %s", v.Path, problem.Message)
 		}
 	}
-	// An instance with a Space has at most one kind of fault, whose code is 1.
-	for i, health := range y.Health {
-		codes = append(codes, core.Narrow(core.Bool(slices.Contains(shown.Faulty, i)), health.Width))
+	if !affordable(y, shown.Faulty) {
+		return nil, 0, errors.New("the faults that are assumed do not allow its faulty processes")
 	}
-	return encode.Words(ev.Join(codes...).Resized(64 * y.Words)), 0, nil
+	state = encode.Words(ev.Join(codes...).Resized(64 * y.Words))
+	setFaulty(y, state, shown.Faulty)
+	return state, 0, nil
 }

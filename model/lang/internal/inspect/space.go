@@ -14,14 +14,13 @@ import (
 // codeLimit is the most values of a digit whose codes must be listed.
 const codeLimit = 1 << 20
 
+// widestMask is the most bits of a set that is one digit.
+const widestMask = 12
+
 // Space returns the configurations, but for their bases. If they do not fit, it
 // returns just the index of the size that they outgrow.
 func Space(y *layout.Layout) (space *system.Space, size int, err error) {
-	e := y.Emitter()
-	stabilizes := func(p instance.Property) bool { return p.Kind == system.Stabilizes }
-	if i := slices.IndexFunc(y.Properties, stabilizes); i >= 0 {
-		e.At = y.Properties[i].At
-	}
+	e := emitterAt(y, system.Stabilizes)
 	// An input that starts from other variables does not start beside all of their values.
 	// And a pass over the configurations takes no edge into a start state, so it would miss a failure there.
 	space = &system.Space{AllStart: y.FreeInputs() && len(y.Spec.Bounds) == 0 && !y.JudgesStarts()}
@@ -36,7 +35,7 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 			}
 			e.At = v.Decl.At
 			space.AllStart = space.AllStart && v.Decl.Start == nil
-			space.Digits = appendDigits(e, space.Digits, v.Offset, v.Encoding)
+			space.Digits = appendDigits(e, system.Stabilizes, space.Digits, v.Offset, v.Encoding)
 		}
 	})
 	if e.Outgrown != nil {
@@ -44,6 +43,15 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 	}
 	space.Inputs = inputs
 	return space, 0, err
+}
+
+// emitterAt returns an emitter whose refusals point at the first property of some kind.
+func emitterAt(y *layout.Layout, kind system.PropertyKind) *emit.Emitter {
+	e := y.Emitter()
+	if i := slices.IndexFunc(y.Properties, func(p instance.Property) bool { return p.Kind == kind }); i >= 0 {
+		e.At = y.Properties[i].At
+	}
+	return e
 }
 
 func refuseInstance(e *emit.Emitter, in *instance.Instance) {
@@ -70,31 +78,39 @@ func refuseVariable(in *instance.Instance, v *layout.Variable) {
 	}
 }
 
-// appendDigits adds a digit for each part of a value that is not a record, an array or a table.
-func appendDigits(e *emit.Emitter, digits []system.Digit, offset int, c *encode.Encoding) []system.Digit {
+// appendDigits adds a digit for each part of a value that is not a record, an array or a table,
+// and for each bit of a wide mask. Kind is that of the property that asks for them.
+func appendDigits(
+	e *emit.Emitter, kind system.PropertyKind, digits []system.Digit, offset int, c *encode.Encoding,
+) []system.Digit {
 	switch {
+	case c.Form == encode.MaskForm && c.Width > widestMask && c.HoldsAll():
+		for _, bit := range c.MemberBits(e) {
+			digits = append(digits, system.Digit{Offset: offset + bit, Width: 1, Count: 2})
+		}
+		return digits
 	case c.Form == encode.RecordForm:
 		for i, part := range slices.Backward(c.Parts) {
 			bit, _ := c.OffsetOf(i)
-			digits = appendDigits(e, digits, offset+bit, part)
+			digits = appendDigits(e, kind, digits, offset+bit, part)
 		}
 		return digits
 	case c.IsArray():
 		for i := range c.Keys {
-			digits = appendDigits(e, digits, offset+i*c.Elem.Width, c.Elem)
+			digits = appendDigits(e, kind, digits, offset+i*c.Elem.Width, c.Elem)
 		}
 		return digits
 	case c.Form == encode.TableForm:
 		for _, key := range encode.Members(e, c.Index.Universe(e)) {
-			digits = appendDigits(e, digits, offset+int(key-c.Index.Lo)*c.Slot.Width, c.SlotEncoding())
+			digits = appendDigits(e, kind, digits, offset+int(key-c.Index.Lo)*c.Slot.Width, c.SlotEncoding())
 		}
 		return digits
 	}
 	values := encode.AsList(e, c.Universe(e))
 	digit := system.Digit{Offset: offset, Width: c.Width, Count: uint64(values.Most())}
-	if !c.Dense(values.Most()) {
+	if !c.HoldsAll() || !c.Dense(values.Most()) {
 		if c.Width > 64 || values.Most() > codeLimit {
-			e.Refuse("%s has too many values for stabilizes to range over", c.What)
+			e.Refuse("%s has too many values for %s to range over", c.What, kind)
 		}
 		for _, v := range encode.Items(e, values) {
 			c.Check(e, v)
