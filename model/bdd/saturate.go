@@ -136,7 +136,9 @@ func (m *Manager) Found(vars []Var) *big.Int {
 	if len(m.frames) == 0 {
 		return nil
 	}
-	return foldFrames(m.frames, m.newCounter(vars, func() {}).total, func(_ Var, low, high *big.Int) *big.Int {
+	c := m.newCounter(vars)
+	defer c.close()
+	return foldFrames(m.frames, c.total, func(_ Var, low, high *big.Int) *big.Int {
 		return low.Rsh(low.Add(low, high), 1)
 	})
 }
