@@ -1,0 +1,80 @@
+package symbolic
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"github.com/mc/mc/model/bdd"
+	"github.com/mc/mc/model/system"
+)
+
+// sharedWork is how long the diagrams of gates are kept for the next moves, which often share some.
+const sharedWork = 1 << 20
+
+// eachStep calls visit in a scope that is released now and then, so it must Keep what it needs.
+func (e *encoder) eachStep(visit func(*step)) {
+	for steps := e.steps; len(steps) > 0 && e.m.Err() == nil; {
+		e.diagrams.scoped(func() bdd.Node {
+			for until := e.m.Work() + sharedWork; len(steps) > 0 && e.m.Work() < until; steps = steps[1:] {
+				visit(steps[0])
+			}
+			return bdd.False
+		})
+	}
+}
+
+func (e *encoder) moves() (moves []system.SymbolicMove) {
+	e.eachStep(func(s *step) {
+		edges, changed := e.edges(s)
+		if edges != bdd.False {
+			moves = append(moves, system.SymbolicMove{Relation: e.relation(s, edges, bdd.True, changed), Mover: s.mover})
+		}
+	})
+	return moves
+}
+
+// edges returns the sources, choices and targets of a step, and the variables that it may change.
+func (e *encoder) edges(s *step) (edges bdd.Node, changed []bdd.Var) {
+	m := e.m
+	taken := e.diagrams.of(s.taken)
+	if taken == bdd.False {
+		return bdd.False, nil
+	}
+	edges = taken
+	for _, bit := range e.changedBits(s) {
+		v, next := e.order.vars[bit], e.diagrams.of(s.target.Bit(bit))
+		if m.Intersects(taken, m.Xor(next, m.Var(v))) {
+			edges = m.And(edges, m.Equiv(m.Var(v+1), next))
+			changed = append(changed, v)
+		}
+	}
+	return edges, changed
+}
+
+// changedBits lists the bits of the state that a step may change, from the last variable up.
+func (e *encoder) changedBits(s *step) (bits []int) {
+	for bit := range s.target.Changes() {
+		if bit < e.Layout.Bits {
+			bits = append(bits, bit)
+		}
+	}
+	slices.SortFunc(bits, func(a, b int) int { return cmp.Compare(e.order.vars[b], e.order.vars[a]) })
+	return bits
+}
+
+// relation returns the edges of a step where cond is true.
+func (e *encoder) relation(s *step, edges, cond bdd.Node, changed []bdd.Var) bdd.Relation {
+	f := e.m.AndExists(edges, cond, e.diagrams.variables(s.choices))
+	return e.m.Relation(e.m.Keep(f), changed)
+}
+
+func (e *encoder) transitions(states bdd.Node) *big.Int {
+	total := new(big.Int)
+	e.eachStep(func(s *step) {
+		edges := e.m.And(e.diagrams.of(s.taken), e.diagrams.of(s.canonical))
+		vars := slices.Concat(e.order.vars, e.diagrams.variables(s.choices))
+		total.Add(total, e.m.Count(e.m.And(states, edges), vars))
+	})
+	return total
+}
