@@ -20,19 +20,14 @@ func (stabilizes) needs(p system.Property, _ system.Assumptions) needs {
 func (k stabilizes) decide(e evidence, p *property) (Result, error) {
 	pass := e.pass
 	worst := figureBetween(pass.worstCase(), pass.worstCase())
-	figures := &Stabilization{
-		Configurations: pass.Configurations, Worst: &worst, Histogram: pass.Histogram, Unbounded: pass.Unbounded,
-		Inputs: pass.inputs,
-	}
-	if len(pass.Histogram) > 0 {
-		figures.Legitimate = pass.Histogram[0]
-	}
+	figures := new(pass.figures)
+	figures.Worst = &worst
 	halves := []struct {
 		verdict        *Verdict
 		counterexample func() (*stabilize.Run, error)
 	}{
 		{&figures.Closure, func() (*stabilize.Run, error) { return pass.Escape(e.ctx) }},
-		{&figures.Convergence, func() (*stabilize.Run, error) { return divergence(e, p) }},
+		{&figures.Convergence, func() (*stabilize.Run, error) { return divergence(e) }},
 	}
 	result := Result{Stabilization: figures}
 	for _, half := range halves {
@@ -65,19 +60,14 @@ func (k stabilizes) decide(e evidence, p *property) (Result, error) {
 }
 
 // divergence returns a fair run that never becomes legitimate, or nil.
-func divergence(e evidence, p *property) (*stabilize.Run, error) {
+func divergence(e evidence) (*stabilize.Run, error) {
 	if e.pass.Stuck != nil {
 		return &stabilize.Run{First: e.pass.Stuck}, nil
 	}
-	if e.pass.Unbounded == 0 {
+	if e.pass.figures.Unbounded == 0 {
 		return nil, nil
 	}
-	program, err := e.system.Open(system.View{Properties: []int{p.id}, Labels: true})
-	if err != nil {
-		return nil, err
-	}
-	defer program.Close()
-	return e.pass.FairCycle(e.ctx, program)
+	return e.pass.FairCycle(e.ctx)
 }
 
 func (stabilizes) trace(r *retrace.Retracer, p *property, path *stabilize.Run) (*counterexamples.Trace, error) {

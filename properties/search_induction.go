@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 
@@ -19,15 +20,20 @@ type inductionSearch struct{ *session }
 // checkBefore decides some properties by induction, and then calls rest for the others that are selected.
 // An induction goes first since it is quick, also where a search would never end.
 func (s inductionSearch) checkBefore(list []*property, rest func() error) error {
+	if len(list) == 0 {
+		return rest()
+	}
 	for _, p := range list {
 		if err := s.ledger.leaveOpenFor(s.check(p), p); err != nil {
 			return err
 		}
 	}
-	if len(list) > 0 && len(list) == len(s.selected) {
+	report := s.ledger.report
+	if len(list) == len(s.selected) {
+		report.Engine = cmp.Or(s.ledger.results[list[len(list)-1].id].Engine, report.Engine)
 		return nil
 	}
-	report := s.ledger.report
+	report.setCounts(new(big.Int), new(big.Int))
 	cut := report.WithinBounds
 	defer func() { report.WithinBounds = report.WithinBounds || cut }()
 	return rest()
@@ -55,26 +61,45 @@ func (s inductionSearch) check(p *property) error {
 
 func (s inductionSearch) decide(p *property, space *system.Space) error {
 	s.announce(p)
-	size := space.Size()
-	if size.Cmp(big.NewInt(mostEnumerated)) > 0 {
-		reason := fmt.Sprintf("the declared types have %s states, too many to go through one by one",
-			humanize.BigComma(size))
-		s.ledger.set(p.id, Result{Reason: reason})
-		return nil
-	}
 	question := induction.Question{System: s.system, Space: space, Property: p.id}
-	answer, err := induction.Enumerate(s.ctx, question, func(done int64) {
-		s.progress(Progress{Phase: "checking " + p.Name, States: done, Frontier: size.Int64() - done})
-	})
-	if err != nil {
+	task := spaceTask{phase: "checking " + p.Name}
+	if size := space.Size(); size.Cmp(big.NewInt(mostEnumerated)) <= 0 {
+		task.states = size
+	}
+	var answer *induction.Answer
+	task.explicit = func() (err error) {
+		if task.states == nil {
+			return nil
+		}
+		answer, err = induction.Enumerate(s.ctx, question, func(done int64) {
+			s.progress(Progress{Phase: task.phase, States: done, Frontier: task.states.Int64() - done})
+		})
 		return err
 	}
+	task.symbolic = func(w *workspace) (err error) {
+		answer, err = induction.OnDiagrams(s.ctx, question, w.Manager)
+		return err
+	}
+	return task.run(s.session, func(engine Engine) error {
+		if engine == Explicit && task.states == nil {
+			const reason = "the declared types have %s states, too many for the explicit engine to go through"
+			s.ledger.set(p.id, Result{Engine: engine, Reason: fmt.Sprintf(reason, humanize.BigComma(space.Size()))})
+			return nil
+		}
+		return s.record(p, answer, engine)
+	})
+}
+
+// record enters the result. The counts of the report are those of the last induction, unless a search follows.
+func (s inductionSearch) record(p *property, answer *induction.Answer, engine Engine) error {
 	report := s.ledger.report
 	if answer.Refuted() {
 		s.ledger.foundViolation(p.id)
 	} else {
 		report.WithinBounds = report.WithinBounds || answer.Cut
+		report.setCounts(answer.States, answer.Transitions)
 	}
 	result, err := p.decider.decide(evidence{session: s.session, induction: answer}, p)
+	result.Engine = engine
 	return s.ledger.enter(p, result, err)
 }

@@ -1,29 +1,13 @@
 package properties
 
 import (
-	"math"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/stabilize"
-	"github.com/mc/mc/properties/internal/vacuity"
 )
-
-// A configurationPass is what a pass over all configurations found.
-type configurationPass struct {
-	*stabilize.Result
-	inputs []string // the variables that no action assigns
-}
-
-// worstCase is the most steps from a configuration to the goal.
-func (p *configurationPass) worstCase() float64 {
-	if p.Unbounded > 0 {
-		return math.Inf(1)
-	}
-	return float64(len(p.Histogram) - 1)
-}
 
 // followPassRun retraces a run that a pass found.
 func followPassRun(r *retrace.Retracer, p *property, path *stabilize.Run) (*retrace.Example, error) {
@@ -41,9 +25,9 @@ type passSearch struct{ *session }
 
 // check decides one property by a pass of its own.
 func (s passSearch) check(p *property) error {
-	space, err := s.system.Configurations(s.ctx)
+	space, err := s.space()
 	if err == nil {
-		_, err = s.makePass(space, []*property{p}, nil)
+		_, err = s.decideByPass(space, []*property{p}, nil)
 	}
 	return s.ledger.leaveOpenFor(err, p)
 }
@@ -55,26 +39,30 @@ func (s passSearch) checkAll(safety, graphed, passOnly []*property) (done bool, 
 	if len(todo) == 0 || slices.ContainsFunc(todo, func(p *property) bool { return !p.needs.pass }) {
 		return false, nil
 	}
-	space, err := s.system.Configurations(s.ctx)
+	space, err := s.space()
 	if isOutgrown(err) || err != nil && len(passOnly) > 0 {
 		return false, err
 	}
 	if err != nil || !space.AllStart {
+		if s.options.Engine == Symbolic && len(graphed) > 0 && s.ctx.Err() == nil {
+			return false, notSymbolic("check " + namesAndKinds(graphed) + " unless every configuration is a start state")
+		}
 		return false, nil
 	}
 	observed, _ := partition(safety, passObserves)
-	var last *stabilize.Result
+	var last *configurationPass
 	for len(todo) > 0 && s.ledger.gap() == "" {
 		goal := todo[0].needs.goal
 		var sharing []*property
 		sharing, todo = partition(todo, func(p *property) bool { return p.needs.goal == goal })
-		last, err = s.makePass(space, sharing, observed)
+		last, err = s.decideByPass(space, sharing, observed)
 		if err != nil {
 			_ = s.ledger.leaveOpenFor(err, sharing...) // a limit ends the check too
 			return true, err
 		}
 	}
 	if s.ledger.gap() != "" {
+		s.ledger.report.Engine = last.engine
 		return true, nil
 	}
 	return true, s.decideSafety(last, safety)
@@ -88,7 +76,7 @@ func passObserves(p *property) bool {
 }
 
 // neverHit reports whether a pass showed that no state hits a safety property's watch.
-func neverHit(pass *stabilize.Result, p *property) bool {
+func neverHit(pass *configurationPass, p *property) bool {
 	watch := p.needs.watch
 	if !passObserves(p) || pass.Failed[p.id] || pass.Status&watch.Status != 0 {
 		return false
@@ -98,7 +86,7 @@ func neverHit(pass *stabilize.Result, p *property) bool {
 
 // decideSafety takes the counts, and the safety properties that are never hit, from a pass
 // over all reachable states. Only the others need a search.
-func (s passSearch) decideSafety(pass *stabilize.Result, safety []*property) error {
+func (s passSearch) decideSafety(pass *configurationPass, safety []*property) error {
 	search := safetySearch(s)
 	if pass.Status&system.Cut != 0 {
 		return search.check(safety)
@@ -111,51 +99,50 @@ func (s passSearch) decideSafety(pass *stabilize.Result, safety []*property) err
 		return search.check(open)
 	}
 	report := s.ledger.report
-	report.States = pass.Configurations
-	report.Transitions = pass.Transitions
+	report.Engine = pass.engine
+	report.setCounts(pass.counts.States, pass.counts.Transitions)
 	report.Depth = 0
 	report.listUnfired(s.info.Actions, pass.Fired)
 	return nil
 }
 
-// makePass makes one pass, and decides properties that have the same goal. The observed
-// ones are only evaluated. The pass that it returns is closed.
-func (s passSearch) makePass(space *system.Space, sharing, observed []*property) (*stabilize.Result, error) {
+// decideByPass makes one pass, and decides properties that have the same goal. The observed
+// ones are only evaluated. The pass that it returns can find no more runs.
+func (s passSearch) decideByPass(
+	space *system.Space, sharing, observed []*property,
+) (made *configurationPass, err error) {
 	view := system.View{Properties: idsOf(sharing, observed), Loops: true}
-	program, err := s.system.Open(view)
-	if err != nil {
-		return nil, err
-	}
-	defer program.Close()
-	options := s.searchOptions("checking " + sharing[0].Name)
-	info, watching := vacuity.WatchPremises(s.info, program)
-	pass, err := stabilize.Search(s.ctx, info, space, watching, sharing[0].needs.goal, options)
-	if err != nil {
-		return nil, err
-	}
-	defer pass.Close()
-	if pass.FailsIn != nil {
-		return pass, s.recordError(pass, view.Properties)
-	}
-	e := evidence{session: s.session, status: pass.Status, pass: &configurationPass{pass, space.Inputs}}
+	err = s.makePass(space, view, sharing[0], func(pass *configurationPass) error {
+		made = pass
+		if pass.FailsIn != nil {
+			return s.recordError(pass, view.Properties)
+		}
+		return s.decideSharing(pass, sharing)
+	})
+	return made, err
+}
+
+func (s passSearch) decideSharing(pass *configurationPass, sharing []*property) error {
+	e := evidence{session: s.session, status: pass.Status, pass: pass}
 	sometimesFalse := func(bound system.AtomID) bool { return !bound.In(pass.Always) }
 	for _, p := range sharing {
 		s.announce(p)
 		if pass.Status&system.Cut != 0 || slices.ContainsFunc(p.Within, sometimesFalse) {
 			s.ledger.report.WithinBounds = true
-			s.ledger.set(p.id, Result{Reason: "some configurations lie outside a bound"})
+			s.ledger.set(p.id, Result{Engine: pass.engine, Reason: "some configurations lie outside a bound"})
 			continue
 		}
 		result, err := p.decider.decide(e, p)
+		result.Engine = pass.engine
 		if err := s.ledger.enter(p, result, err); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return pass, nil
+	return nil
 }
 
 // recordError shows the run-time error or the limit that ended a pass.
-func (s passSearch) recordError(pass *stabilize.Result, evaluated []int) error {
+func (s passSearch) recordError(pass *configurationPass, evaluated []int) error {
 	if s.ledger.has(pass.Failure) {
 		return nil
 	}

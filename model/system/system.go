@@ -25,7 +25,8 @@ type System interface {
 	// Narrator returns a describer of the unreduced system, for one goroutine.
 	Narrator() (Narrator, error)
 	// Configurations describes the space that stabilization ranges over, or
-	// says why the system has none.
+	// says why the system has none. If there is no memory for its Bases, the rest
+	// of it may come with the *MemoryError.
 	Configurations(context.Context) (*Space, error)
 	// Resize returns the same instance with the layout that another one gave
 	// as Info.Sizes, so that stored states can be read again.

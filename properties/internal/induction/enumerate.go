@@ -24,7 +24,7 @@ type enumeration struct {
 
 // Enumerate answers a question state by state. It calls progress with how many it has gone through.
 func Enumerate(ctx context.Context, q Question, progress func(states int64)) (*Answer, error) {
-	program, err := q.System.Open(system.View{Properties: q.view().Properties, Loops: true})
+	program, err := q.System.Open(q.view())
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ type Question struct {
 	Property int
 }
 
-func (q Question) view() system.View { return system.View{Properties: []int{q.Property}} }
+func (q Question) view() system.View { return system.View{Properties: []int{q.Property}, Loops: true} }
 
 func (q Question) property() system.Property { return q.System.Info().Properties[q.Property] }
 
@@ -30,7 +30,7 @@ type Answer struct {
 	StartFails bool
 	// Start is a start state that does not satisfy the condition.
 	Start system.State
-	// Source is the first state of the space that satisfies the condition, and has a step that
+	// Source is a state of the space that satisfies the condition, and has a step that
 	// meets a run-time error or leads to a state that does not satisfy it.
 	Source system.State
 

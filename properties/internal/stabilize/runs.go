@@ -7,17 +7,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// A Run starts in a configuration, and follows edges by their index among those
-// of their source.
-type Run struct {
-	First system.State
-	Edges []int
-	// Loops says that the last edge returns to First.
-	Loops bool
-}
-
-// Escape returns the first step from a legitimate configuration to one that is
-// not, or nil if there is none.
+// Escape is that of Runs. It returns the first such step.
 func (r *Result) Escape(ctx context.Context) (*Run, error) {
 	work := &taskQueue{size: r.size, share: 1 << 14}
 	work.settled.Store(r.Configurations)
@@ -99,8 +89,7 @@ func (r *Result) step(
 	return edge, target, ctx.Err()
 }
 
-// Worst returns a run that attains the worst case. If that is unbounded, the run
-// is a Stuck configuration or else a cycle, which need not be fair.
+// Worst is that of Runs.
 func (r *Result) Worst(ctx context.Context) (*Run, error) {
 	if r.Stuck != nil {
 		return &Run{First: r.Stuck}, nil

@@ -21,26 +21,13 @@ import (
 // A Result is what a pass over all configurations found. It does not depend on
 // the number of workers, and holds memory until it is closed.
 type Result struct {
-	// Failure, if set, is a system.RunTimeError or system.LimitReached in the
-	// configuration FailsIn. It ended the pass, and voids all else.
-	Failure int
-	FailsIn system.State
+	Findings
 
 	Configurations, Transitions int64
 	// Histogram[k] counts the configurations that need at most and possibly k
 	// steps, and Unbounded those from which some run never becomes legitimate.
 	Histogram []int64
 	Unbounded int64
-	// Stuck is the first illegitimate configuration where a run may end, if any.
-	Stuck system.State
-
-	// Status is the union over all configurations, Always has the atoms that are
-	// true in all, Failed the properties with a system.Failure, and Fired the actions
-	// that some configuration enables.
-	Status system.Status
-	Always []uint64
-	Failed map[int]bool
-	Fired  []bool
 
 	*numbering
 	table   table

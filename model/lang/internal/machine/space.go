@@ -60,7 +60,8 @@ func (s *specSystem) Configurations(ctx context.Context) (*system.Space, error) 
 		return nil, errors.New("the start fails with a run-time error, so the inputs are unknown; " +
 			"check the spec with --only unread to see it")
 	case int64(len(seen)) > mostBases:
-		return nil, &system.MemoryError{What: "listing the start values of the inputs"}
+		space.Bases = nil
+		return space, &system.MemoryError{What: "listing the start values of the inputs"}
 	case len(space.Bases) == 0:
 		return nil, errors.New("the spec has no start state")
 	}

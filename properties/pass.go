@@ -1,0 +1,147 @@
+package properties
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/stabilize"
+	"github.com/mc/mc/properties/internal/stabilize/symbolic"
+	"github.com/mc/mc/properties/internal/vacuity"
+)
+
+// A configurationPass is what a pass over all configurations found, with either engine.
+type configurationPass struct {
+	stabilize.Findings
+	stabilize.Runs
+	engine Engine
+	// figures has only the counts and the inputs.
+	figures Stabilization
+	counts  Counts
+}
+
+// worstCase is the most steps from a configuration to the goal.
+func (p *configurationPass) worstCase() float64 {
+	if p.figures.Unbounded > 0 {
+		return math.Inf(1)
+	}
+	return float64(len(p.figures.Histogram) - 1)
+}
+
+// space returns the configurations. Diagrams do not need the bases, so where they may be used,
+// those are listed only if they are few.
+func (s passSearch) space() (*system.Space, error) {
+	if s.options.Engine == Explicit {
+		return s.system.Configurations(s.ctx)
+	}
+	space, err := s.system.Configurations(system.WithMemory(s.ctx, min(s.options.Memory, fewBasesMemory)))
+	if _, short := errors.AsType[*system.MemoryError](err); !short {
+		return space, err
+	}
+	if space == nil {
+		return s.system.Configurations(s.ctx)
+	}
+	return space, nil
+}
+
+const fewBasesMemory = 64 << 20
+
+// makePass makes a pass toward the goal of a property, and calls use with it.
+func (s passSearch) makePass(
+	space *system.Space, view system.View, p *property, use func(*configurationPass) error,
+) error {
+	var explicit *explicitRuns
+	defer func() { explicit.close() }()
+	var onDiagrams *symbolic.Pass
+	task := spaceTask{phase: "checking " + p.Name, bytes: 1}
+	if space.Bases != nil {
+		task.states = space.Size()
+	}
+	task.explicit = func() (err error) {
+		explicit, err = s.explicitPass(space, view, p)
+		return err
+	}
+	task.symbolic = func(w *workspace) error {
+		encoded, err := system.Encode(s.ctx, s.system, view, w.Manager)
+		if err != nil {
+			return err
+		}
+		onDiagrams, err = symbolic.Search(encoded, p.needs.goal, s.retracer.Steps, func(n *big.Int) { w.found = n })
+		return err
+	}
+	return task.run(s.session, func(engine Engine) error {
+		pass := &configurationPass{engine: engine, figures: Stabilization{Inputs: space.Inputs}}
+		if engine == Symbolic {
+			pass.takeSymbolic(onDiagrams)
+		} else {
+			pass.takeExplicit(explicit)
+		}
+		return use(pass)
+	})
+}
+
+func (p *configurationPass) takeSymbolic(found *symbolic.Pass) {
+	p.Findings, p.Runs = found.Findings, found
+	p.counts = Counts{found.Configurations, found.Transitions}
+	if found.FailsIn == nil {
+		p.figures.setCounts(found.Configurations, found.Unbounded, found.Histogram)
+	}
+}
+
+func (p *configurationPass) takeExplicit(found *explicitRuns) {
+	p.Findings, p.Runs = found.Findings, found
+	p.counts = Counts{big.NewInt(found.Configurations), big.NewInt(found.Transitions)}
+	p.figures.Configurations, p.figures.Unbounded = found.Configurations, found.Unbounded
+	p.figures.Histogram = found.Histogram
+	if len(found.Histogram) > 0 {
+		p.figures.Legitimate = found.Histogram[0]
+	}
+}
+
+// explicitRuns is an explicit pass with what it needs to find runs.
+type explicitRuns struct {
+	*stabilize.Result
+	system   system.System
+	program  system.Program
+	property int
+}
+
+func (s passSearch) explicitPass(space *system.Space, view system.View, p *property) (_ *explicitRuns, err error) {
+	if space.Bases == nil {
+		space, err = s.system.Configurations(s.ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	program, err := s.system.Open(view)
+	if err != nil {
+		return nil, err
+	}
+	info, watching := vacuity.WatchPremises(s.info, program)
+	result, err := stabilize.Search(s.ctx, info, space, watching, p.needs.goal, s.searchOptions("checking "+p.Name))
+	if err != nil {
+		program.Close()
+		return nil, err
+	}
+	return &explicitRuns{result, s.system, program, p.id}, nil
+}
+
+// FairCycle compiles a program with labels, which most passes never need.
+func (e *explicitRuns) FairCycle(ctx context.Context) (*stabilize.Run, error) {
+	program, err := e.system.Open(system.View{Properties: []int{e.property}, Labels: true})
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	return e.Result.FairCycle(ctx, program)
+}
+
+// close may be called on nil.
+func (e *explicitRuns) close() {
+	if e != nil {
+		e.Close()
+		e.program.Close()
+	}
+}
