@@ -22,6 +22,13 @@ func (b *Builder[S]) AlwaysReachable(name string, holds func(*S) bool) {
 	b.addStateProperty(system.AlwaysReachable, name, holds, caller())
 }
 
+// Inductive declares that holds is true in every start state, and that every step from any
+// state where it is true keeps it, whether or not that state is reachable. Every field of
+// the state needs a Domain.
+func (b *Builder[S]) Inductive(name string, holds func(*S) bool) {
+	b.addStateProperty(system.Inductive, name, holds, caller())
+}
+
 // AllowDeadlock switches off the built-in check that some action is enabled in every state.
 func (b *Builder[S]) AllowDeadlock() { b.declared.DeadlockAllowed = true }
 

@@ -96,7 +96,7 @@ func judgeInduction(r *retrace.Retracer, p *property, run counterexamples.Run) j
 
 // judgeInductiveStep judges a step from a state that satisfies the condition.
 func judgeInductiveStep(r *retrace.Retracer, p *property, step system.Step) judgement {
-	j := judgeArrival(r, p, step, "a step from a state that satisfies it")
+	j := judgeArrival(r, p, step, "the step")
 	if j.violates {
 		j.Advice = "State 0 satisfies " + p.Name + ", but need not be reachable. " +
 			"If no run gets there, add a conjunct that rules it out."
@@ -121,11 +121,11 @@ func judgeArrival(r *retrace.Retracer, p *property, step system.Step, subject st
 		if holds {
 			return judgement{Finding: counterexamples.Finding{Headline: "the run no longer violates " + p.Name}}
 		}
-		finding.Headline = "it cannot be evaluated after " + subject + ": "
+		finding.Headline = "after " + subject + ", the condition meets an error: "
 	}
 	switch {
 	case problem == nil:
-		finding.Headline = "it is false after " + subject
+		finding.Headline = subject + " makes it false"
 	case problem.Property == system.LimitReached:
 		return judgement{doubt: problem.Message}
 	default:

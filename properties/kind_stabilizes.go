@@ -34,6 +34,9 @@ func (k stabilizes) decide(e evidence, p *property) (Result, error) {
 		path, err := half.counterexample()
 		stop := e.ledger.stopFor(err)
 		switch {
+		case stop != Finished && path != nil:
+			*half.verdict = Violated
+			e.ledger.foundViolation(p.id)
 		case stop != Finished:
 			if result.Trace == nil {
 				result.Reason = e.ledger.stopReason

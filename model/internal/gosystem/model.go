@@ -148,6 +148,8 @@ func (m *model[S]) bindProperties(declared *Declarations[S]) error {
 				const format = "%s needs a Domain for each field that actions change"
 				mistakes = append(mistakes, usercode.ErrorAt(property.At, format, property.Name))
 			}
+		case system.Inductive:
+			property.Within = m.bounds
 		case system.Temporal:
 			mayEnd = mayEnd || property.Formula.Contains(terminates)
 		}

@@ -64,7 +64,8 @@ func withoutPicks(edges []edge) []edge { return visibleEdges(edges, nil, system.
 func checkAtoms(narrator system.Narrator, r row, info *system.Info) error {
 	for _, property := range info.Properties {
 		switch property.Kind {
-		case system.Invariant, system.Reachable, system.AlmostSurely, system.Stabilizes, system.AlwaysReachable:
+		case system.Invariant, system.Reachable, system.AlmostSurely, system.Stabilizes, system.AlwaysReachable,
+			system.Inductive:
 		case system.FinalStates:
 			if r.Status&system.Final == 0 {
 				continue

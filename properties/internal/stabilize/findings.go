@@ -34,7 +34,8 @@ type Run struct {
 	Loops bool
 }
 
-// Runs finds the runs that show the result of a pass in which no step was cut.
+// Runs finds the runs that show the result of a pass in which no step was cut. A run that comes
+// with an error is known to exist, but may lack its edges.
 type Runs interface {
 	// Escape returns a step from a legitimate configuration to one that is not, or nil if there is none.
 	Escape(context.Context) (*Run, error)

@@ -70,16 +70,16 @@ func (p *Pass) cycleIn(hull bdd.Node, classes []system.SymbolicClass) (*stabiliz
 	w := p.walkFrom(first)
 	for _, class := range classes {
 		if err := w.serve(class, component); err != nil {
-			return nil, err
+			return w.run, err
 		}
 	}
 	home := p.system.Set(first)
 	if len(w.run.Edges) == 0 || !slices.Equal(w.last(), first) {
 		if err := w.goTo(p.m.PreimageAll(home, p.moves), component); err != nil {
-			return nil, err
+			return w.run, err
 		}
 		if err := w.stepInto(home); err != nil {
-			return nil, err
+			return w.run, err
 		}
 	}
 	w.run.Loops = true
