@@ -278,7 +278,7 @@ func (s *search) explore() (End, error) {
 		switch {
 		case s.frontier.States == 0:
 			return Complete, nil
-		case watchesEnd(s.watches, s.progress.Hits, s.table != nil):
+		case WatchesEnd(s.watches, s.progress.Hits, s.table != nil):
 			return Stopped, nil
 		case s.options.MaxStates > 0 && states > s.options.MaxStates:
 			return Capped, nil

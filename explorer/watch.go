@@ -95,8 +95,9 @@ func keepEarliest(known, hits []*level.Entry) []*level.Entry {
 	return known
 }
 
-// watchesEnd reports whether the hits end a search. One that wants every state ends only by Stop.
-func watchesEnd(watches []Watch, hits []*level.Entry, wantsAll bool) bool {
+// WatchesEnd reports whether the hits, one or nil for each watch, end a search.
+// One that wants every state ends only by Stop.
+func WatchesEnd[H any](watches []Watch, hits []*H, wantsAll bool) bool {
 	anyHit, waiting := false, wantsAll
 	for i := range watches {
 		switch watch := &watches[i]; {

@@ -47,6 +47,9 @@ func checkRuns(s *session, safety, others []*property) error {
 	if done || err != nil {
 		return err
 	}
+	if len(graphed) > 0 && s.options.Engine == Symbolic {
+		return notSymbolic("check " + namesAndKinds(graphed) + " unless every configuration is a start state")
+	}
 	if len(graphed) > 0 {
 		err = graphSearch{s}.check(safety, graphed)
 	} else {

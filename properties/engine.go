@@ -48,7 +48,7 @@ func notSymbolic(what string) error {
 
 // suitsDiagrams reports whether the symbolic engine can decide the property.
 func (p *property) suitsDiagrams() bool {
-	return p.isSafety() || p.needs.pass || p.needs.induction
+	return p.isSafety() && !p.Kind.IsInclusion() || p.needs.pass || p.needs.induction
 }
 
 // refuseUnsuited returns an error that names the properties which the symbolic engine cannot decide, if any.

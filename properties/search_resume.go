@@ -5,9 +5,9 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// open returns the program for a search, and why it lacks symmetry reduction, if that needs saying.
+// openToResume returns the program for a search, and why it lacks symmetry reduction, if that needs saying.
 // In a checkpoint of the first release, it does without what would keep a saved search from going on.
-func (s safetySearch) open(
+func (s safetySearch) openToResume(
 	matches []explorer.Watch, options explorer.Options,
 ) (system.Program, *system.Asymmetry, error) {
 	if options.Checkpoint.FromFirstRelease() {

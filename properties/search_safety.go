@@ -28,12 +28,23 @@ type exploration struct {
 	examples retrace.Examples
 }
 
-// check decides safety properties, with the permitted reductions.
+// check decides safety properties, with the chosen engine and the permitted reductions.
 func (s safetySearch) check(list []*property) error {
+	if s.options.Engine == Symbolic {
+		return symbolicSearch{s}.check(list)
+	}
+	if _, encodes := s.system.(system.Encoder); encodes && s.options.Engine == Auto && refuseUnsuited(list) == nil {
+		return (&autoSearch{safetySearch: s, list: list}).check()
+	}
 	found, err := s.explore(list, s.matches(list), s.options.reductions(), s.searchOptions("exploring"))
 	if err != nil {
 		return err
 	}
+	return s.conclude(list, found)
+}
+
+// conclude records an explicit search, with shortest runs.
+func (s safetySearch) conclude(list []*property, found *exploration) (err error) {
 	s.session = found.session
 	if found.reductions.Order {
 		found, err = shortener{s}.shorten(list, found)
@@ -63,14 +74,36 @@ func (s safetySearch) matches(list []*property) []explorer.Watch {
 func (s safetySearch) explore(
 	list []*property, matches []explorer.Watch, reduce system.Reductions, options explorer.Options,
 ) (*exploration, error) {
-	options.View = system.View{Properties: idsOf(list), Reduce: reduce, Sleep: true}
-	program, asymmetry, err := s.open(matches, options)
+	opened, err := s.open(list, matches, reduce, options)
 	if err != nil {
 		return nil, err
 	}
-	defer program.Close()
+	defer opened.Close()
+	return s.search(list, opened, options)
+}
+
+// An openProgram is a program, and what it was opened for.
+type openProgram struct {
+	system.Program
+	view      system.View
+	matches   []explorer.Watch
+	asymmetry *system.Asymmetry
+}
+
+func (s safetySearch) open(
+	list []*property, matches []explorer.Watch, reduce system.Reductions, options explorer.Options,
+) (openProgram, error) {
+	options.View = system.View{Properties: idsOf(list), Reduce: reduce, Sleep: true}
+	program, asymmetry, err := s.openToResume(matches, options)
+	return openProgram{program, options.View, matches, asymmetry}, err
+}
+
+// search is explore for a program that is open.
+func (s safetySearch) search(list []*property, opened openProgram, options explorer.Options) (*exploration, error) {
+	program := opened.Program
+	options.View = opened.view
 	info, watching := vacuity.WatchPremises(s.info, program)
-	result, err := explorer.Search(s.ctx, info, watching, matches, options)
+	result, err := explorer.Search(s.ctx, info, watching, opened.matches, options)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +121,7 @@ func (s safetySearch) explore(
 	if err != nil {
 		return nil, err
 	}
-	found.asymmetry, found.leftOut = asymmetry, system.LeftOutOf(program)
+	found.asymmetry, found.leftOut = opened.asymmetry, system.LeftOutOf(program)
 	return found, nil
 }
 
@@ -136,11 +169,16 @@ func (s safetySearch) confirmHits(
 	return found, nil
 }
 
+// wantsRun reports whether the hit of a watch needs a run, and not just its state.
+func (s safetySearch) wantsRun(watch retrace.Watch) bool {
+	return !watch.Witness || watch.Match.Failure || s.options.Witnesses
+}
+
 // confirmHit returns no example for a witness that is not wanted, and asks only its state.
 func (s safetySearch) confirmHit(
 	watch retrace.Watch, result *explorer.Result, hit *explorer.Hit, represent func(system.State) error,
 ) (example *retrace.Example, confirmed bool, err error) {
-	if watch.Witness && !watch.Match.Failure && !s.options.Witnesses {
+	if !s.wantsRun(watch) {
 		return nil, s.retracer.InState(watch, hit.State, watch.Match.Status) != nil, nil
 	}
 	path, err := result.Path(s.retracer.Context, hit)

@@ -1,0 +1,144 @@
+package properties
+
+import (
+	"math"
+	"math/big"
+	"time"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/symbolic"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/alternate"
+)
+
+// An autoSearch lets the two engines take turns at some safety properties.
+type autoSearch struct {
+	safetySearch
+	list    []*property
+	opened  openProgram
+	weights workWeights
+
+	// What each engine has found, once it has ended.
+	explicit *exploration
+	symbolic symbolicFinding
+
+	// How far each has come, for one line of progress.
+	explicitProgress Progress
+	symbolicProgress symbolic.Progress
+	shown            time.Time
+}
+
+func (s *autoSearch) check() (err error) {
+	s.opened, err = s.open(s.list, s.matches(s.list), s.options.reductions(), s.searchOptions("exploring"))
+	if err != nil {
+		return err
+	}
+	defer s.opened.Close()
+	s.weights = weigh(s.info, s.opened.Program)
+	contest := alternate.Contest{Explicit: s.runExplicit, Symbolic: s.runSymbolic, Memory: s.options.Memory}
+	bySymbolic, err := contest.Run()
+	switch {
+	case bySymbolic:
+		return symbolicSearch{s.safetySearch}.record(s.list, s.symbolic)
+	case s.explicit == nil:
+		return err
+	}
+	if s.symbolic.Result != nil {
+		symbolicSearch{s.safetySearch}.noteViolations(s.list, s.symbolic.Hits)
+	}
+	if err := s.conclude(s.list, s.explicit); err != nil {
+		return err
+	}
+	// The explicit engine may have run out of room, and the symbolic one then out of time.
+	if s.ctx.Err() != nil && s.lacksRoom(s.explicit) != nil {
+		return s.ctx.Err()
+	}
+	return nil
+}
+
+func (s *autoSearch) runExplicit(pace alternate.ExplicitPace) (err error) {
+	withOwnProgress := *s.session
+	withOwnProgress.startedAgain = false
+	withOwnProgress.options.Progress = func(p Progress) {
+		s.explicitProgress = p
+		s.showProgress()
+	}
+	defer func() { s.explicitProgress = Progress{Phase: "exploring"} }()
+	options := withOwnProgress.searchOptions("exploring")
+	options.Pace = func(work, bytes int64) error { return pace(float64(work)*s.weights.step, bytes) }
+	s.explicit, err = s.search(s.list, s.opened, options)
+	if err != nil {
+		return err
+	}
+	return s.lacksRoom(s.explicit)
+}
+
+// lacksRoom returns why an explicit search could not go on, if the symbolic engine may yet add to its answer.
+func (s *autoSearch) lacksRoom(found *exploration) error {
+	for i, watch := range s.opened.matches {
+		if watch.Stop && isHit(found.Hits[i]) {
+			return nil
+		}
+	}
+	switch found.End {
+	case explorer.OutOfMemory:
+		return found.Shortage
+	case explorer.OutOfDisk:
+		return alternate.ErrNoRoom
+	}
+	return nil
+}
+
+func (s *autoSearch) runSymbolic(pace alternate.SymbolicPace) error {
+	s.symbolic = symbolicSearch{s.safetySearch}.explore(s.list, func(p symbolic.Progress) (int64, error) {
+		s.symbolicProgress = p
+		s.showProgress()
+		return pace(alternate.Status{
+			Work: float64(p.Work) * diagramStep, Bytes: p.Memory, Expected: s.weights.expected(p.States),
+		})
+	})
+	s.symbolicProgress = symbolic.Progress{}
+	return s.symbolic.err
+}
+
+func (s *autoSearch) showProgress() {
+	if s.explicitProgress.Phase != "" && isDue(&s.shown) {
+		s.progress(withDiagrams(s.explicitProgress, s.symbolicProgress))
+	}
+}
+
+// diagramStep is the weight of one unit of a bdd.Manager's work.
+const diagramStep alternate.Work = 40
+
+// workWeights say what an explicit search costs. They are rough fits to the models in bench.
+type workWeights struct {
+	// step is the weight of one unit of the explorer's work.
+	step       alternate.Work
+	reductions system.Reductions
+	renamings  float64
+}
+
+func weigh(info *system.Info, program system.Program) workWeights {
+	w := workWeights{
+		step: 14 + 1.1*float64(info.StateBytes), reductions: program.Reductions(), renamings: system.RenamingsOf(program),
+	}
+	if w.reductions.Order {
+		w.step *= 1.8
+	}
+	if w.reductions.Symmetry {
+		w.step *= 3 + math.Log(min(w.renamings, 1e50))/10
+	}
+	return w
+}
+
+// expected returns the work of an explicit search of a system that has at least some states.
+func (w workWeights) expected(states *big.Int) alternate.Work {
+	const stepsPerState = 5
+	stored, _ := states.Float64()
+	stored = min(stored, 1e300) / w.renamings
+	if w.reductions.Order || w.reductions.Slicing {
+		// Nothing bounds what these save. They tend to save more of a larger system.
+		stored = math.Pow(stored, 0.75)
+	}
+	return stored * stepsPerState * w.step
+}
