@@ -63,8 +63,7 @@ func AlwaysChanges(guard *Expr, body []*Stmt) bool {
 func onlyStore(s *Stmt, body []*Stmt) bool {
 	only := true
 	Walk(body, func(other *Stmt) {
-		overlaps := other.Offset < s.Offset+s.Width && s.Offset < other.Offset+other.Width
-		only = only && (other == s || other.Op != Store || other.Region != s.Region || !overlaps)
+		only = only && (other == s || other.Op != Store || other.Region != s.Region || !s.overlaps(other))
 	})
 	return only
 }

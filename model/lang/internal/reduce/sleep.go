@@ -56,6 +56,7 @@ func AddArrivals(
 			if !isMove || attempt.AlwaysDropped() {
 				return
 			}
+			b.NarrowStores(attempt, y.LinksAt)
 			m := splitMove(b, surveyor{layout: y, move: move, linkUses: uses}, around)
 			list = append(list, m)
 			plain = append(plain, m.plain)

@@ -57,11 +57,20 @@ func (t *Table) Learnt(fitted []int, settled Sightings, policy Policy) []int {
 			p.Dictionaries[i] = &Dictionary{Whole: true}
 		case wanted(len(members)):
 			p.Dictionaries[i] = &Dictionary{Members: members, Retries: retries}
-			// The room takes no bits now. It bounds the row that the set may fall back to.
-			p.Sizes[i] = min(2*room, len(members))
+			p.Sizes[i] = listedRoom(room, len(members))
 		}
 	}
 	return p.Values()
+}
+
+// listedRoom is the room for a set that has had so many members at once, of those that its dictionary lists. It takes
+// no bits, but bounds the row that the set may fall back to. With room for all, a move that adds a member need not
+// count the others, and so commutes with the moves that add those.
+func listedRoom(most, listed int) int {
+	if listed <= 4*most {
+		return listed
+	}
+	return 2 * most
 }
 
 // Relearnt returns some grown sizes with the members that a probe saw added to the dictionaries. Those only
@@ -79,6 +88,9 @@ func (t *Table) Relearnt(grown []int, outgrown int, seen Sightings) []int {
 		slices.SortFunc(members, slices.Compare)
 		d := &Dictionary{Members: slices.CompactFunc(members, slices.Equal), Retries: s.dictionary.Retries}
 		p.Dictionaries[i] = d
+		if s.value >= len(s.dictionary.Members) {
+			p.Sizes[i] = max(p.Sizes[i], min(len(d.Members), CollectionLimit)) // it still has room for all
+		}
 		// A probe does not see a member that a move adds only to take it away again, or before it is ruled out.
 		hopeless := outgrown == ^i && (d.Retries <= 0 || len(d.Members) == len(s.dictionary.Members))
 		if outgrown == ^i {
