@@ -169,10 +169,15 @@ func (w *worker) walkRandomly(ctx context.Context, starts []uint64, before []int
 	for walk := range biases {
 		restart(walk)
 	}
-	for range probeRounds {
+	// A step costs far more in a layout that has room for any set, so there the walks are looked at more often.
+	parts := 1
+	if !w.census.Empty() {
+		parts = 4
+	}
+	for range probeRounds * parts {
 		copy(before, w.engine.Marks())
 		members = w.census.Count
-		for steps, edges, walk := 0, 0, 0; steps < probeSteps*probeWalks && edges < probeEdges; {
+		for steps, edges, walk := 0, 0, 0; steps < probeSteps*probeWalks/parts && edges < probeEdges/parts; {
 			b, err := w.Expand(ctx, states[walk*words:])
 			if err != nil {
 				return members, err
