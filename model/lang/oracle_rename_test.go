@@ -63,7 +63,7 @@ func groupOf(ctx context.Context, text string, sizes []int) (*symmetry.Group, er
 	if err != nil {
 		return nil, err
 	}
-	renamings, err := reduce.Symmetry(y)
+	renamings, err := reduce.Symmetry(y, reduce.EveryFamily)
 	return renamings.Group, err
 }
 

@@ -173,6 +173,11 @@ func (c *checker) callee(source *syntax.Expr, u use) (e *entity, id *typed.Expr)
 			}
 			break
 		}
+		if o := c.named(source.Args[0]); o != nil && o.object != nil {
+			c.errorf(source.At, "an op is not called directly; write invoke %s(...), and respond when it is done",
+				pathText(source))
+			return nil, nil
+		}
 		id = c.selected(source)
 		if id.Type.Kind == typed.Struct || id.Type.Kind == typed.TaggedUnion {
 			c.errorf(source.At, "a field cannot be called")
@@ -181,7 +186,7 @@ func (c *checker) callee(source *syntax.Expr, u use) (e *entity, id *typed.Expr)
 		e = c.inProcess(id, source.Word)
 	case syntax.Name:
 		e = c.declared(source.Text)
-		if e != nil && e.owner != c.top {
+		if e != nil && e.owner.hasSelf() {
 			id = c.self(source)
 		} else if e == nil && c.isUnknown(source.Text) {
 			c.unknown(source.Span, u)

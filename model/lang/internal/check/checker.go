@@ -13,10 +13,12 @@ type checker struct {
 
 	reporter
 
-	entities  []*entity // in source order
-	top       *process
-	processes map[*typed.Process]*process
-	messages  map[string]*typed.Message // by the names of their types
+	entities   []*entity // in source order
+	top        *process
+	processes  map[*typed.Process]*process
+	messages   map[string]*typed.Message // by the names of their types
+	objects    []*object
+	operations []*entity // as in typed.Spec
 	enumerations
 	strings *stringSet
 	modules

@@ -30,6 +30,12 @@ func (c *checker) checkSpec(l *loader) {
 	})
 	order := 0
 	c.behaviour(c.top, l.decls, &order)
+	for _, o := range c.objects {
+		c.finishObject(o)
+	}
+	if len(c.errors) == 0 {
+		c.addOpenCalls()
+	}
 	c.properties(l.decls)
 	c.settings(l.decls)
 	c.spec.Strings = c.strings.list
@@ -38,6 +44,7 @@ func (c *checker) checkSpec(l *loader) {
 // declare enters the names of decls, and looks at nothing that they refer to.
 func (c *checker) declare(owner *process, decls []syntax.Decl) {
 	var processes []*process
+	var objects []*object
 	for _, decl := range decls {
 		switch d := decl.(type) {
 		case *syntax.Definition:
@@ -51,6 +58,10 @@ func (c *checker) declare(owner *process, decls []syntax.Decl) {
 			if p := c.declareProcess(owner, d); p != nil {
 				processes = append(processes, p)
 			}
+		case *syntax.Object:
+			if o := c.declareObject(owner, d); o != nil {
+				objects = append(objects, o)
+			}
 		case *syntax.Init, *syntax.Action, *syntax.Handler:
 		default:
 			if owner != c.top {
@@ -62,6 +73,9 @@ func (c *checker) declare(owner *process, decls []syntax.Decl) {
 	}
 	for _, p := range processes {
 		c.declare(p, p.decl.Decls)
+	}
+	for _, o := range objects {
+		c.declareInObject(o)
 	}
 }
 
@@ -77,13 +91,13 @@ func (c *checker) declareEntity(owner *process, d *syntax.Definition) *entity {
 	owner.names[d.Text] = e
 	c.entities = append(c.entities, e)
 	var inside *typed.Process
-	if owner != c.top {
+	if owner.hasSelf() {
 		inside = owner.Process
 	}
 	switch d.Keyword {
 	case "param", "const":
 		e.constant = &typed.Const{Name: c.prefix + d.Text, At: d.At, Param: d.Keyword == "param", Owner: inside}
-		if inside == nil {
+		if owner == c.top {
 			c.spec.Consts = append(c.spec.Consts, e.constant)
 		}
 	case "var":
@@ -143,8 +157,8 @@ func (c *checker) use(e *entity, at system.Position) bool {
 		case "def":
 			c.errorf(at, "def %s calls itself here, and there is no recursion; use a quantifier, reaches, or a loop "+
 				"as in def %[1]s(a: T): U { let r = ...; while ... { ... }; return r }", e.Text)
-		case "proc":
-			c.errorf(at, "proc %s calls itself here, and there is no recursion; use a loop", e.Text)
+		case "proc", "op":
+			c.errorf(at, "%s %s calls itself here, and there is no recursion; use a loop", e.Keyword, e.Text)
 		default:
 			c.errorf(at, "%s %s is defined in terms of itself", e.Keyword, e.Text)
 		}
@@ -191,6 +205,8 @@ func (c *checker) resolve(e *entity) {
 	case "proc":
 		e.proc.Params = c.parameters(e.Params)
 		e.proc.Body = c.block(e.Body)
+	case "op":
+		c.resolveOperation(e)
 	case "message":
 		e.typ = c.structType(e.Params)
 		e.typ.Name, e.message.Type = e.message.Name, e.typ

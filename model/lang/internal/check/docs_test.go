@@ -16,7 +16,7 @@ func vocabulary() []string {
 	return slices.Concat(syntax.Reserved, syntax.DeclarationWords, syntax.StatementWords, syntax.JumpWords,
 		builtinNames(), networks, faultKinds, daemons, fairnesses, topologies, timeouts, aggregates,
 		strings.Fields("enum struct set seq symmetric from to when where of fails holds initially"),
-		strings.Fields("as is map match with"))
+		strings.Fields("as is map match with op invoke respond"))
 }
 
 func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
@@ -61,7 +61,12 @@ func TestReferenceCoversEveryWordAndItsSpecsCheck(t *testing.T) {
 	if len(specs) == 0 {
 		t.Error("the reference has no specs")
 	}
-	for _, spec := range specs {
-		verify(t, mustLoad(t, spec[1]).Spec)
+	// The one spec that has an import follows the file that it imports.
+	for i, spec := range specs {
+		checked, err := loadFiles("a.mc", map[string]string{"a.mc": spec[1], "sealed.mc": specs[max(i-1, 0)][1]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		verify(t, checked.Spec)
 	}
 }

@@ -35,6 +35,10 @@ func (c *checker) declareEnums(sources []*syntax.Expr) {
 			for _, source := range e.process.decl.Enums {
 				owners[source] = e.process
 			}
+		} else if e.object != nil {
+			for _, source := range e.object.decl.Enums {
+				owners[source] = e.object.owner
+			}
 		} else if e.Keyword == "type" {
 			names[e.Type] = c.prefix + e.Text
 		}
@@ -200,6 +204,12 @@ func (c *checker) memberValue(
 	fields := c.construct(source, t.Cases[number], labels, args)
 	if failed(fields) {
 		return bad()
+	}
+	if fields.Type != t.Cases[number] { // see mappedField
+		own := *t
+		own.Cases = slices.Clone(t.Cases)
+		own.Cases[number] = fields.Type
+		t = &own
 	}
 	return makeCase(t, number, fields)
 }

@@ -162,6 +162,9 @@ func (c *checker) keyword(source *syntax.Expr) *typed.Expr {
 	case "none":
 		return node(source, typed.NoneOf, container(typed.Optional, nil))
 	}
+	if c.owner.object != nil {
+		return c.fail(source.At, "an object has no self; to tell an op who calls it, give it a parameter")
+	}
 	if c.owner == c.top {
 		return c.fail(source.At, "self has a meaning only inside a process")
 	}
@@ -189,7 +192,7 @@ func (c *checker) name(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	if e == nil {
 		return c.builtinName(source, hint)
 	}
-	if e.owner != c.top {
+	if e.owner.hasSelf() {
 		return c.entityValue(source, e, c.self(source), hint)
 	}
 	return c.entityValue(source, e, nil, hint)
@@ -230,6 +233,8 @@ func (c *checker) entityValue(source *syntax.Expr, e *entity, id *typed.Expr, hi
 		value = c.fail(source.At, "proc %s has no value; only a def can be used in an expression", e.Text)
 	case e.module != nil:
 		value = c.fail(source.At, "%s is a module; say what in it is meant, as in %[1]s.name", source.Text)
+	case e.object != nil:
+		value = c.fail(source.At, "%s is an object, whose state only its own ops see; call one with invoke", e.Text)
 	case e.message != nil:
 		value = c.construct(source, e.typ, nil, nil)
 	case e.process != nil && e.process.Count == nil && hinted(hint, typed.Set) == nil:

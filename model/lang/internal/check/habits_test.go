@@ -9,11 +9,15 @@ import (
 )
 
 const habitPrelude = "var x: 0..3 = 0; var b = false; var o: int? = none\n" +
-	"var s: set[int] = {}; var q: seq[int] = []; action up {}\n"
+	"var s: set[int] = {}; var q: seq[int] = []; action up {}; import \"x.mc\" as X\n"
+
+func loadAfterPrelude(text string) (*Checked, error) {
+	return loadFiles("a.mc", map[string]string{"a.mc": habitPrelude + text, "x.mc": "var v = 0; var w = false"})
+}
 
 func onlyMessage(t *testing.T, text string) string {
 	t.Helper()
-	_, err := loadText(habitPrelude + text)
+	_, err := loadAfterPrelude(text)
 	list, _ := errors.AsType[diagnostic.List](err)
 	if len(list) != 1 {
 		t.Errorf("%s: want one error, got %v", text, err)
@@ -31,7 +35,7 @@ func TestEachHabitGetsARepairThatWorks(t *testing.T) {
 		if message := onlyMessage(t, columns[0]); !strings.Contains(message, columns[1]) {
 			t.Errorf("%s: got %q, want %q", columns[0], message, columns[1])
 		}
-		if _, err := loadText(habitPrelude + columns[2]); err != nil {
+		if _, err := loadAfterPrelude(columns[2]); err != nil {
 			t.Errorf("the repair of %s is refused: %v", columns[0], err)
 		}
 	}

@@ -107,6 +107,9 @@ func (c *checker) obstacle(e *entity) string {
 	if e.variable != nil || e.process != nil || e.proc != nil {
 		return "it is a " + e.Keyword
 	}
+	if e.object != nil {
+		return "it is an object"
+	}
 	seen := map[*entity]bool{}
 	for pending := slices.Clone(e.uses); len(pending) > 0; pending = pending[1:] {
 		used := pending[0]

@@ -15,6 +15,7 @@ var (
 		"invariant": system.Invariant, "bound": system.Invariant, "reachable": system.Reachable,
 		"final": system.FinalStates, "temporal": system.Temporal, "almost_surely": system.AlmostSurely,
 		"stabilizes": system.Stabilizes, "cost": system.CostProperty, "always_reachable": system.AlwaysReachable,
+		"refines": system.Refines, "linearizable": system.Linearizable,
 		"inductive": system.Inductive,
 	}
 	// In the order of system.Aggregate and system.Counter.
@@ -85,6 +86,16 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 		owner: c.top, allowOld: d.Keyword == "invariant", allowEnabled: d.Keyword != "bound",
 		allowTemporal: d.Keyword == "temporal",
 	})()
+	if r := d.Refinement; r != nil {
+		c.allowEnabled, c.hints = false, map[*typed.Type]bool{}
+		p.Text = r.Text
+		if d.Keyword == "refines" {
+			p.Refinement = c.refinement(r)
+		} else {
+			p.Object = c.linearized(r.Abstract)
+		}
+		return p
+	}
 	if d.Cost != nil {
 		p.Text = d.Cost.Text
 		p.Cost = c.cost(d.Cost)

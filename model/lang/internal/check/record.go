@@ -58,9 +58,12 @@ func (c *checker) construct(source *syntax.Expr, t *typed.Type, labels []syntax.
 			number = c.fieldNumber(t, labels[i])
 			valid = number >= 0 && c.unique(seen, "field", labels[i])
 		}
-		if !valid {
+		switch {
+		case !valid:
 			misnamed = true
-		} else {
+		case c.hints[t]:
+			values[number], t = c.mappedField(arg, t, number)
+		default:
 			values[number] = c.exprAs(arg, t.Fields[number].Type)
 		}
 	}

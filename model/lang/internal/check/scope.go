@@ -17,26 +17,32 @@ type entity struct {
 	resolving, resolved bool
 	uses                []*entity // for a var, those of its start value too
 
-	typ      *typed.Type // the type of its value, or the type that it names
-	constant *typed.Const
-	variable *typed.Var
-	def      *typed.Def // of a def; for a const in a process, a def through which other processes read it
-	proc     *typed.Proc
-	effects  *effects // of a proc
-	underOld currency // the parameters of a def that it uses inside old
-	message  *typed.Message
-	process  *process
-	module   *module
+	typ       *typed.Type // the type of its value, or the type that it names
+	constant  *typed.Const
+	variable  *typed.Var
+	def       *typed.Def // of a def; for a const in a process, a def through which other processes read it
+	proc      *typed.Proc
+	effects   *effects // of a proc
+	underOld  currency // the parameters of a def that it uses inside old
+	message   *typed.Message
+	process   *process
+	module    *module
+	object    *object
+	operation *typed.Operation
 }
 
-// A process is a kind of process, or the top level, with the names declared in it.
+// A process is a kind of process, an object or the top level, with the names declared in it.
 type process struct {
 	*typed.Process
 	decl   *syntax.Process
 	entity *entity
 	names  map[string]*entity
 	sends  map[string]bool // by message name
+	object *object         // instead of decl and entity
 }
+
+// hasSelf reports whether its code runs as one of some processes.
+func (p *process) hasSelf() bool { return p.decl != nil }
 
 // A scope is the surroundings of the code being checked.
 type scope struct {
@@ -47,10 +53,13 @@ type scope struct {
 	bound   []*local // in order of binding
 
 	// result is the type that a return gives, in the body of a def.
-	result *typed.Type
-	loop   *loop // around the statement, if any
+	result    *typed.Type
+	operation *typed.Operation // in whose body this is, if any
+	loop      *loop            // around the statement, if any
 
 	inStart, allowOld, allowEnabled, allowTemporal bool
+	// hints has, in a mapping, the types that stand in for those of a module.
+	hints map[*typed.Type]bool
 }
 
 type local struct {
@@ -120,7 +129,7 @@ func (c *checker) isBuiltin(e *syntax.Expr, name string) bool {
 	return c.locals[name] == nil && c.declared(name) == nil && c.members[name] == nil
 }
 
-// lookup finds a top-level message or process.
+// lookup finds a top-level message, process or object.
 func (c *checker) lookup(keyword string, name syntax.Span) *entity {
 	if found := c.top.names[name.Text]; found != nil && found.Keyword == keyword {
 		return found

@@ -36,6 +36,7 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 	if !c.descend(source.At) {
 		return nil
 	}
+	source = c.asResponse(source)
 	s := &typed.Stmt{At: source.At, Text: source.Text}
 	c.grow(s, 1)
 	if c.result != nil && !c.admitInDef(source) {
@@ -47,7 +48,14 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 	case "match":
 		return c.counted(c.matchStmt(source))
 	case "break", "continue", "return":
+		if source.Keyword == "return" && c.operation != nil {
+			return c.returnFromOperation(source, s)
+		}
 		c.jump(source, s)
+	case "invoke":
+		c.invoke(source, s)
+	case "respond":
+		c.respond(source, s)
 	case "if":
 		s.Op = typed.Branch
 		s.Value = c.condition(source.Value)

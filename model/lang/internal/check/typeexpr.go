@@ -87,13 +87,7 @@ func (c *checker) setAsType(source *syntax.Expr, sized bool) *typed.Type {
 	switch t := set.Type; {
 	case t == invalid:
 	case sized && t.Kind == typed.Int:
-		last := derive(set, typed.Subtract, intType, set, literal(set, intType, 1))
-		indices := derive(set, typed.Range, container(typed.Set, intType), literal(set, intType, 0), last)
-		indices.Text = "0.." + set.Text + "-1"
-		if set.Op == typed.Literal {
-			indices.Text = fmt.Sprint("0..", set.Int-1)
-		}
-		return within(indices)
+		return indicesBelow(set)
 	case t.Kind != typed.Set || t.Elem == nil:
 		c.errorf(source.At, "expected a type, such as bool or 0..N-1, found a value of type %s", describe(t))
 	case !canConfine(t.Elem):
@@ -103,6 +97,17 @@ func (c *checker) setAsType(source *syntax.Expr, sized bool) *typed.Type {
 		return within(set)
 	}
 	return invalid
+}
+
+// indicesBelow returns the type 0..count-1.
+func indicesBelow(count *typed.Expr) *typed.Type {
+	last := derive(count, typed.Subtract, intType, count, literal(count, intType, 1))
+	indices := derive(count, typed.Range, container(typed.Set, intType), literal(count, intType, 0), last)
+	indices.Text = "0.." + count.Text + "-1"
+	if count.Op == typed.Literal {
+		indices.Text = fmt.Sprint("0..", count.Int-1)
+	}
+	return within(indices)
 }
 
 // canConfine reports whether a constant set of such values can be a type.

@@ -79,7 +79,7 @@ func (c *checker) builtinValues() map[string]*typed.Type {
 	for _, name := range typed.Daemons {
 		values[name] = boolType
 	}
-	if c.owner != c.top {
+	if c.owner.hasSelf() {
 		values["self"] = c.owner.ID
 	}
 	if c.allowTemporal {

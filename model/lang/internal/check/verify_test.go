@@ -35,6 +35,14 @@ func verify(t *testing.T, spec *typed.Spec) {
 		v.expr(p.When, boolType)
 		v.expr(p.Body, boolType)
 		v.expr(p.AtStart, boolType)
+		if p.Object != nil {
+			verify(t, p.Object.Spec)
+		}
+		if p.Refinement != nil {
+			for _, m := range p.Refinement.Mappings {
+				v.expr(m.Value, nil)
+			}
+		}
 		if p.Cost != nil {
 			v.expr(p.Cost.From, boolType)
 			v.expr(p.Cost.Until, boolType)
@@ -260,6 +268,14 @@ func (v *verifier) statement(s *typed.Stmt) {
 		}
 		for i, field := range s.Message.Type.Fields {
 			v.expr(s.Args[i], field.Type)
+		}
+	case typed.Invoke:
+		for i, param := range s.Operations[0].Params {
+			v.expr(s.Args[i], param.Type)
+		}
+	case typed.Respond:
+		for i, op := range s.Operations {
+			v.expr(s.Args[i], op.Result)
 		}
 	case typed.Run:
 		for i, param := range s.Proc.Params {

@@ -20,6 +20,7 @@ func DeclaredStates(y *layout.Layout) (space *system.Space, size int, err error)
 	space = &system.Space{}
 	err = y.Try(func() {
 		refuseUndeclared(e, y.Instance)
+		refuseCalls(e, y.Instance, system.Inductive)
 		for faulty := range faultySets(y) {
 			if len(space.Bases) == mostFaultySets {
 				e.Refuse("inductive cannot range over more than %d sets of faulty processes; allow fewer faults",

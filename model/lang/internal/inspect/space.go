@@ -27,6 +27,7 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 	var inputs eval.Names
 	err = y.Try(func() {
 		refuseInstance(e, y.Instance)
+		refuseCalls(e, y.Instance, system.Stabilizes)
 		for _, v := range y.Variables {
 			refuseVariable(y.Instance, v)
 			if !v.Decl.Assigned {
@@ -64,6 +65,14 @@ func refuseInstance(e *emit.Emitter, in *instance.Instance) {
 	case in.Budgets.Disconnect():
 		e.Refuse("stabilizes asks what happens once faults have stopped, " +
 			"so it cannot be used with partition or link; leave them out, or choose a topology that lacks the links")
+	}
+}
+
+// refuseCalls refuses a kind of property that begins in arbitrary states, where no call has been opened.
+func refuseCalls(e *emit.Emitter, in *instance.Instance, kind system.PropertyKind) {
+	if slices.ContainsFunc(in.AllKinds(), func(k *instance.Kind) bool { return k.Decl.OpenCall != nil }) {
+		e.Refuse("%s begins in any state, and cannot tell which calls are open there; "+
+			"check it in a spec without invoke and respond", kind)
 	}
 }
 

@@ -15,6 +15,8 @@ type Property struct {
 	Decl *typed.Property // nil for assertions and those built in
 	// Atoms lists the conditions on single states that the property needs.
 	Atoms []system.AtomID
+	// Other is the abstract system of a refines property, or the object of a linearizable one.
+	Other *Instance
 }
 
 // An Atom is a condition, with values for the names that quantifiers around it bind.

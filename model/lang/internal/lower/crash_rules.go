@@ -40,6 +40,7 @@ func (c crashRules) restart(p *instance.Process) {
 			body: func(m *move) {
 				m.setHealth(p, core.False)
 				starter{m.statements}.resetVariables(p)
+				calls{m.statements}.interrupt()
 				m.body(p.Decl.Recover)
 			},
 		})

@@ -25,11 +25,12 @@ type Event struct {
 	// InStart marks a move of the network that comes before the first state.
 	InStart bool
 
-	Among    []*instance.Process // of Parted
-	From, To int                 // of Received and Sent
-	Property int                 // of Failed
-	Names    []string            // of Failed: what each value is
-	Size     int                 // of Outgrew: an index into the sizes
+	Among     []*instance.Process // of Parted
+	From, To  int                 // of Received and Sent
+	Property  int                 // of Failed
+	Names     []string            // of Failed: what each value is
+	Operation *typed.Operation    // of Invoked and Responded, whose Mover names only the process
+	Size      int                 // of Outgrew: an index into the sizes
 
 	encodings []*encode.Encoding
 	types     []*typed.Type
@@ -57,6 +58,8 @@ const (
 	Shared               // the edge of a settled process, but not independent
 	Shifted              // by how much
 	Failed               // Property, at the conjunct Name
+	Invoked              // the arguments
+	Responded            // the result, if the Operation has one
 	Explains             // the numbers for the message of the next event
 
 	Erred      // Problem gives the message

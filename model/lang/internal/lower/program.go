@@ -55,6 +55,10 @@ func Program(y *layout.Layout, detail Detail) (*core.Program, []*Event, error) {
 }
 
 func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, error) {
+	observed, err := observedBits(y, detail.Properties)
+	if err != nil {
+		return nil, nil, err
+	}
 	p := newPass(y, detail)
 	p.notes.events = []*Event{anyError: {Kind: Erred}, anyOverflow: {Kind: Overflowed}}
 	premises := premiseMarks{p}
@@ -63,7 +67,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 	if detail.Probe {
 		program.Marks = y.Sizes.Len()
 	}
-	err := y.Try(func() {
+	err = y.Try(func() {
 		program.Start.Body = p.Block(func() { start(p) })
 		m := &moves{pass: p}
 		expand := p.Block(func() {
@@ -74,6 +78,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		if detail.Order {
 			reduce.NoteIndependence(m.emitted, reduce.Pass{
 				Eval: p.eval, Layout: y, Properties: detail.Properties, Premises: premises, Note: p.notes.independence,
+				Observed: observed,
 			})
 		}
 		program.AfterStart = p.Block(func() { newAmender(p).afterStart() })
@@ -82,7 +87,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		// everything. With partial-order reduction, the edge that a sleeping move relies on may be left out.
 		reorders := slices.ContainsFunc(p.notes.events, func(e *Event) bool { return e.Kind == Private })
 		if detail.Sleep && detail.SkipsLoops(y) && len(program.AfterExpand) == 0 && !reorders {
-			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses)
+			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed)
 		}
 		p.Prune(expand)
 		program.Expand = core.Dispatch(expand)

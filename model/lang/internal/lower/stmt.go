@@ -58,6 +58,10 @@ func (x *statements) Do(s *typed.Stmt) {
 		x.require(s.Value)
 	case typed.Assert:
 		x.assert(s)
+	case typed.Invoke:
+		calls{x}.invoke(s)
+	case typed.Respond:
+		calls{x}.respond(s)
 	}
 }
 

@@ -83,7 +83,7 @@ func (c *combiner) offer(target, notes []uint64, found kinds) {
 	for j, word := range c.source {
 		target[j] ^= word
 	}
-	if c.program.detail.Moves || found&failed != 0 {
+	if c.program.detail.Moves || found&(failed|called) != 0 {
 		c.noted = true
 	} else {
 		notes = nil

@@ -94,6 +94,8 @@ func (s *decodedStep) addToMove(move *system.Move, event *lower.Event, values []
 	case lower.Received:
 		move.Received = envelope(event, values)
 		s.moveBranch += move.Received.Key()
+	case lower.Invoked, lower.Responded:
+		move.Calls = append(move.Calls, callOf(event, values))
 	case lower.Duplicated:
 		move.Received.Delivery = system.Kept
 		s.faultBranch += fmt.Sprint(" kept ", move.Process)

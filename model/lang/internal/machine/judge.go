@@ -79,12 +79,18 @@ func (n *narrator) compiledTruth(source []uint64, atom system.AtomID) (bool, *sy
 	}
 	log := reader{edges.Log, large.program.summaries}
 	notes, _ := log.take(0)
-	for event := range large.program.each(notes) {
+	problem, err := large.program.problemIn(notes)
+	return false, problem, err
+}
+
+// problemIn tells why an expression that was compiled on its own has failed.
+func (p *program) problemIn(notes []uint64) (*system.Problem, error) {
+	for event := range p.each(notes) {
 		if event.Kind == lower.Outgrew {
-			return false, nil, n.outgrown(event.Size)
+			return nil, p.outgrown(event.Size)
 		}
 	}
-	return false, &large.program.decode(notes).Problems[0], nil
+	return &p.decode(notes).Problems[0], nil
 }
 
 func (n *narrator) compileAtom(atom system.AtomID) (*largeAtom, error) {

@@ -21,10 +21,10 @@ type program struct {
 	module     *wasm.Module
 	events     []*lower.Event
 	stateOrder *reduce.StateOrder // nil without partial-order reduction
-	renamings  reduce.Renamings   // with no Group without symmetry reduction
-	summaries  []eventSummary     // by event
-	sleeps     bool               // whether its workers are sleepers
-	clash      int                // the event for two movers assigning one location
+	symmetry   symmetryPlan
+	summaries  []eventSummary // by event
+	sleeps     bool           // whether its workers are sleepers
+	clash      int            // the event for two movers assigning one location
 
 	labeller step.Labeller
 	labels   step.LabelTable // keyed by an edge's notes
@@ -74,7 +74,7 @@ func (p *program) Worker() (system.Worker, error) {
 func (p *program) Reductions() system.Reductions {
 	reorders := slices.ContainsFunc(p.events, func(e *lower.Event) bool { return e.Kind == lower.Private })
 	sliced := len(p.layout.LeftOut.Variables) > 0
-	return system.Reductions{Symmetry: p.renamings.Group != nil, Order: reorders, Slicing: sliced}
+	return system.Reductions{Symmetry: p.symmetry.applies(), Order: reorders, Slicing: sliced}
 }
 
 func (p *program) Labels() []system.Label { return p.labels.Labels() }

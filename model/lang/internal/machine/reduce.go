@@ -56,6 +56,9 @@ func (w *worker) reorder(source system.State, first, end int) int {
 		}
 	}
 	w.candidates = w.candidates[:0]
+	if best.end-best.first < end-first {
+		w.dropCalls(first) // the candidate makes none
+	}
 	copy(targets[first*words:], targets[best.first*words:best.end*words])
 	w.batch.Transitions -= end - first - (best.end - best.first)
 	return first + best.end - best.first
@@ -70,7 +73,7 @@ func (w *worker) Represent(state system.State) error {
 }
 
 // Asymmetry is what system.AsymmetryOf calls.
-func (p *program) Asymmetry() *system.Asymmetry { return p.renamings.Asymmetry }
+func (p *program) Asymmetry() *system.Asymmetry { return p.symmetry.Asymmetry }
 
 // reductions returns those that a completed view allows and that keep its verdicts.
 func (s *specSystem) reductions(view system.View) system.Reductions {

@@ -12,7 +12,6 @@ import (
 	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/lower"
-	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/lang/internal/sizing"
 	"github.com/mc/mc/model/system"
 )
@@ -121,23 +120,23 @@ func (s *specSystem) Open(view system.View) (system.Program, error) {
 		return nil, err
 	}
 	allowed := s.reductions(view)
-	var renamings reduce.Renamings
+	var plan symmetryPlan
 	if allowed.Symmetry {
-		renamings, err = reduce.Symmetry(s.layout)
+		plan, err = s.planSymmetry(view.Properties)
 		if err != nil {
 			return nil, err
 		}
 	}
 	p, err := s.compile(s.ctx, lower.Detail{
-		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order,
+		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order && !plan.late,
 		Moves: view.Labels, Messages: view.Messages, Picks: view.Picks,
 		// A representative has other moves than the target that it stands for.
-		Sleep: view.Sleep && renamings.Group == nil,
+		Sleep: view.Sleep && !plan.applies(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.view, p.renamings = view, renamings
+	p.view, p.symmetry = view, plan
 	if !p.Reductions().Order {
 		return p, nil
 	}

@@ -34,6 +34,7 @@ type worker struct {
 	fired       []uint64 // the union of all facts
 	firedBefore []uint64 // the same, without the batch that is being filled
 	labelIDs    step.LabelCache
+	callWords   []uint64 // what the batch's Calls point into
 
 	chooser    *symmetry.Chooser
 	filling    context.Context // of the call of fillBatch that is under way, if one is
@@ -54,8 +55,8 @@ func (p *program) worker() (*worker, error) {
 	if p.layout.Simultaneous() {
 		w.combiner = newCombiner(p)
 	}
-	if p.renamings.Group != nil {
-		w.chooser = p.renamings.Group.Chooser()
+	if p.symmetry.Group != nil {
+		w.chooser = p.symmetry.Group.Chooser()
 		w.chooser.Abandon = func() bool { return w.filling != nil && w.filling.Err() != nil }
 	}
 	return w, nil
@@ -168,6 +169,7 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 	b.Arrivals = w.edges.Arrivals
 	b.Labels = b.Labels[:0]
 	b.Failures = b.Failures[:0]
+	b.Calls, w.callWords = b.Calls[:0], w.callWords[:0]
 	w.firedBefore = append(w.firedBefore[:0], w.fired...)
 	w.readFacts()
 	if w.edgesAreReady() {
@@ -214,10 +216,12 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 				target = source
 			default:
 				b.Transitions++
-				if w.chooser != nil {
+				if w.renamesTargets() {
 					w.chooser.Represent(target)
 				}
-				if !w.detail.Loops && slices.Equal(target, source) {
+				if found&called != 0 {
+					w.addCalls(kept, notes)
+				} else if !w.detail.Loops && slices.Equal(target, source) {
 					if found&independence != 0 {
 						w.consider(notes, kept, kept)
 					}
@@ -251,10 +255,12 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 	return nil
 }
 
+func (w *worker) renamesTargets() bool { return w.chooser != nil && !w.symmetry.late }
+
 // edgesAreReady reports whether the edges can go into the batch as they are.
 func (w *worker) edgesAreReady() bool {
 	noNotes := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
-	return noNotes && !w.detail.Moves && w.chooser == nil &&
+	return noNotes && !w.detail.Moves && !w.renamesTargets() &&
 		w.layout.Words == w.layout.TargetWords &&
 		(w.detail.Loops || w.detail.SkipsLoops(w.layout))
 }

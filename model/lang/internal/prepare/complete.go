@@ -14,18 +14,22 @@ func Complete(chosen *instance.Instance) (*instance.Instance, error) {
 	in := chosen.Blank()
 	return in, in.Try(func() {
 		refuseEmpty(in.Spec)
-		ev := eval.New(in)
-		for _, e := range in.Spec.Requires {
-			if ev.ConstantInt(e) == 0 {
-				refuseParams(in, e)
-			}
-		}
-		listProcesses(ev)
-		readBudgets(ev)
-		in.Exposed = findExposures(in)
-		listActions(in)
-		listProperties(ev)
+		complete(in)
 	})
+}
+
+func complete(in *instance.Instance) {
+	ev := eval.New(in)
+	for _, e := range in.Spec.Requires {
+		if ev.ConstantInt(e) == 0 {
+			refuseParams(in, e)
+		}
+	}
+	listProcesses(ev)
+	readBudgets(ev)
+	in.Exposed = findExposures(in)
+	listActions(in)
+	listProperties(ev)
 }
 
 func refuseEmpty(spec *typed.Spec) {

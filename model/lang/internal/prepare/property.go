@@ -60,8 +60,14 @@ type propertyBuilder struct {
 func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Property {
 	b := &propertyBuilder{ev: ev}
 	p := system.Property{Name: decl.Name, Kind: decl.Kind, Text: decl.Text, At: decl.At, Atom: system.NoAtom}
+	var other *instance.Instance
 	switch decl.Kind {
 	case system.StepInvariant:
+	case system.Refines:
+		other = abstractOf(ev.Instance, decl)
+		admitIndices(ev, other, decl.Refinement)
+	case system.Linearizable:
+		other = objectOf(ev.Instance, decl)
 	case system.Temporal:
 		refuseBareConditions(ev.Instance, decl.Body)
 		p.Formula = b.formula(decl.Body, nil)
@@ -77,7 +83,7 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 			p.Within = append(p.Within, b.atom(instance.Atom{Body: bound.Body}))
 		}
 	}
-	return instance.Property{Property: p, Decl: decl, Atoms: b.atoms}
+	return instance.Property{Property: p, Decl: decl, Atoms: b.atoms, Other: other}
 }
 
 // atom returns the id of a condition. Those that bind no names are shared by their text.

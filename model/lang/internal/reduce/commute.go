@@ -10,7 +10,8 @@ import (
 
 // The iterations of a for loop that always runs to its end may run in any order if all of these hold:
 //
-//  1. No iteration forks, ends or repeats the run: there is no choose, random, require or while.
+//  1. No iteration forks, ends or repeats the run: there is no choose, random, require or while. Nor does it
+//     invoke or respond.
 //  2. No two iterations send on one FIFO link.
 //  3. Each variable that the loop writes is
 //     a. local to one iteration; or
@@ -32,6 +33,8 @@ func dependsOnOrder(loop *typed.Stmt, unorderedLinks bool) (reason string) {
 	}
 	walk.Stmts(loop.Body, b.stmt)
 	switch {
+	case b.fork != nil && b.fork.Operations != nil:
+		return fmt.Sprintf("it invokes or responds, on line %d", b.fork.At.Line)
 	case b.fork != nil:
 		return fmt.Sprintf("it has a choose, random, require or while, on line %d", b.fork.At.Line)
 	case b.sendsElsewhere && !unorderedLinks:

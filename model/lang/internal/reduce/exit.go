@@ -136,7 +136,7 @@ func (s *search) hasEffect(stmt *typed.Stmt) bool {
 // sameStmt is sameExpr for statements.
 func sameStmt(a, b *typed.Stmt) bool {
 	sameNames := a.Local == b.Local && a.Binder.Local == b.Binder.Local && a.Message == b.Message &&
-		a.Proc == b.Proc && a.Name == b.Name && a.Loop == b.Loop
+		a.Proc == b.Proc && a.Name == b.Name && a.Loop == b.Loop && slices.Equal(a.Operations, b.Operations)
 	return a.Op == b.Op && sameNames && slices.EqualFunc(walk.Operands(a), walk.Operands(b), sameExpr) &&
 		slices.EqualFunc(a.Body, b.Body, sameStmt) && slices.EqualFunc(a.Else, b.Else, sameStmt)
 }

@@ -28,6 +28,8 @@ type touches struct {
 	overtakes bitset.Set
 	// opaque says that the runs depend on more than the state's bits, as a timeout does on the other moves.
 	opaque bool
+	// observed says that a property may tell in which order they and other such runs come.
+	observed bool
 }
 
 func newTouches(y *layout.Layout) *touches {
@@ -46,6 +48,7 @@ func (a *touches) add(other *touches) {
 	a.received.Union(other.received)
 	a.overtakes.Union(other.overtakes)
 	a.opaque = a.opaque || other.opaque
+	a.observed = a.observed || other.observed
 }
 
 // disturbs reports whether a may change what the other uses, apart from the two ends of one link.
@@ -73,7 +76,7 @@ const (
 // message. A send may always go before a receive: if the link is then too short, the layout is already outgrown.
 func (a *touches) commutes(earlier *touches) commutation {
 	switch {
-	case a.opaque || earlier.opaque || a.disturbs(earlier) || earlier.disturbs(a):
+	case a.opaque || earlier.opaque || a.observed && earlier.observed || a.disturbs(earlier) || earlier.disturbs(a):
 		return never
 	case !a.received.Overlaps(earlier.sent):
 		return always

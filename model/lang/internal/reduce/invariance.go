@@ -46,6 +46,11 @@ func asymmetryOf(in *instance.Instance) *system.Asymmetry {
 	}
 	for _, property := range slices.Concat(in.Spec.Properties, in.Spec.Bounds) {
 		a.exprs(property.Body)
+		if r := property.Refinement; r != nil {
+			for _, m := range r.Mappings {
+				a.exprs(m.Value)
+			}
+		}
 	}
 	return a.first
 }
@@ -65,6 +70,10 @@ func (a *audit) stmts(block []*typed.Stmt) {
 		}
 		a.exprs(walk.Operands(s)...)
 		a.locals(s.Local)
+		for _, op := range s.Operations {
+			a.locals(op.Params...)
+			a.exprs(rangesOf(op.Result)...)
+		}
 		if s.Op == typed.Run {
 			a.locals(s.Proc.Params...)
 		}

@@ -50,6 +50,8 @@ type Pass struct {
 	Layout     *layout.Layout
 	Properties []int
 	Premises   Premises
+	// Observed has the bits whose writers a refines or linearizable property observes.
+	Observed bitset.Set
 	// Note emits a note that the edge is a settled process's, and whether it is independent of all others.
 	Note func(mover system.Mover, private bool)
 }
@@ -111,6 +113,9 @@ func NoteIndependence(moves []Move, pass Pass) {
 // watch lowers the conditions that must be seen in every state. Those of final
 // states are not among them, since the reduction keeps every final state.
 func (a *annotator) watch() {
+	for bit := range a.Observed.All() {
+		a.watchesLinks = a.watchesLinks || int(bit) >= a.Layout.LinksAt
+	}
 	for _, property := range a.Properties {
 		p := a.Layout.Properties[property]
 		if p.Atom == system.NoAtom || p.Kind == system.FinalStates {
@@ -181,14 +186,14 @@ func (a *annotator) dependsOnOthers(m surveyedMove, others use) *core.Expr {
 	return e.Or(depends, e.Or(core.Bool(a.Layout.Assumptions.Network.Unordered), empty))
 }
 
-// affectsOthers reports whether a move may change something that others use.
+// affectsOthers reports whether a move may change something that others use, or may be observed.
 func (a *annotator) affectsOthers(m surveyedMove, others use) bool {
 	network := a.Layout.Assumptions.Network
 	sharesVariables := m.writes.Overlaps(others.reads) || m.writes.Overlaps(others.writes)
 	sharesLinks := others.readsLinks && (m.Sends || m.From != nil)
 	// Where equal messages merge, a send does not commute with a receive.
 	merges := m.Sends && network.Unordered && network.Duplicating
-	return sharesVariables || sharesLinks || merges
+	return sharesVariables || sharesLinks || merges || m.writes.Overlaps(a.Observed[:len(m.writes)])
 }
 
 // orChanges reports whether cond is true, or a move has changed one of some expressions.

@@ -37,9 +37,10 @@ type sleepingMove struct {
 
 // AddArrivals ends each move with an Arrive statement, if enough of them commute, and reports whether it has.
 // The units are the top-level statements that hold the moves. See system.Sleeper for the argument. It needs
-// the edges to be final as the moves make them: not amended, and not renamed.
+// the edges to be final as the moves make them: not amended, and not renamed. Observed is as in Pass.
 func AddArrivals(
 	b *core.Builder, y *layout.Layout, units []*core.Stmt, moves []Move, uses map[*core.Stmt]LinkUse,
+	observed bitset.Set,
 ) bool {
 	if len(moves)*y.TargetWords > mostWork {
 		return false
@@ -66,6 +67,9 @@ func AddArrivals(
 		})
 	}
 	branches := lowestFirst(y, slices.Concat(plain, entering))
+	for _, br := range branches {
+		br.observed = br.writes.Overlaps(observed) || br.adds.Overlaps(observed) || br.takes.Overlaps(observed)
+	}
 	classes := classify(y, branches)
 	commuting := 0
 	for _, br := range branches {

@@ -64,6 +64,10 @@ func newSlicer(y *layout.Layout, properties []int) *slicer {
 		switch p := y.Properties[i]; {
 		case p.Kind == system.Assertion:
 			s.asserted[p.Name] = true
+		case p.Kind == system.Refines:
+			for _, m := range p.Decl.Refinement.Mappings {
+				s.keep(m.Value)
+			}
 		case p.Decl != nil:
 			s.keep(p.Decl.Body)
 		}

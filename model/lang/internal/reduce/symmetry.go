@@ -19,14 +19,30 @@ type Renamings struct {
 	Group *symmetry.Group
 	// Asymmetry, instead of a Group, is what could tell renamed states apart, or cannot be renamed.
 	Asymmetry *system.Asymmetry
+
+	domains map[encode.Family]symmetry.Domain
 }
 
-// Symmetry returns the renamings of the states of a layout.
-func Symmetry(y *layout.Layout) (Renamings, error) {
+// InPlace returns what renames a state, given the new number of each member of each family that the Group has.
+func (r Renamings) InPlace(moved map[encode.Family][]int) func(system.State) {
+	if r.Group == nil {
+		return func(system.State) {}
+	}
+	last := r.Group.Domains[len(r.Group.Domains)-1]
+	to := make([]int, last.First+last.Count)
+	for family, d := range r.domains {
+		copy(to[d.First:], moved[family])
+	}
+	return r.Group.InPlace(to)
+}
+
+// Symmetry returns the renamings of the states of a layout, which move only the members of some families.
+func Symmetry(y *layout.Layout, renames func(encode.Family) bool) (Renamings, error) {
 	if !hasSymmetricValues(y) {
 		return Renamings{}, nil // describing a state takes a look at every pair of processes
 	}
 	p := newPlanner(y)
+	p.renames = renames
 	err := y.Try(func() { p.group.Root = p.state() })
 	if err != nil || len(p.group.Domains) == 0 {
 		return Renamings{}, err
@@ -37,8 +53,11 @@ func Symmetry(y *layout.Layout) (Renamings, error) {
 	if !y.FirstRelease {
 		p.group.TryAll()
 	}
-	return Renamings{Group: &p.group}, nil
+	return Renamings{Group: &p.group, domains: p.domains}, nil
 }
+
+// EveryFamily lets Symmetry rename all that it can.
+func EveryFamily(encode.Family) bool { return true }
 
 func hasSymmetricValues(y *layout.Layout) bool {
 	return slices.ContainsFunc(y.Spec.Processes, func(decl *typed.Process) bool { return decl.Symmetric }) ||
@@ -50,6 +69,7 @@ func hasSymmetricValues(y *layout.Layout) bool {
 // shape of its nodes, decide which states are representatives, and checkpoints hold those.
 type planner struct {
 	*layout.Layout
+	renames func(encode.Family) bool
 	group   symmetry.Group
 	domains map[encode.Family]symmetry.Domain
 	// declarations has those of the variables and messages, and current is the one being described.
@@ -104,7 +124,7 @@ func (p *planner) giveUp(reason string) {
 
 func (p *planner) domain(f encode.Family, count int) symmetry.Domain {
 	d, known := p.domains[f]
-	if !known && f != (encode.Family{}) && count > 1 {
+	if !known && f != (encode.Family{}) && count > 1 && p.renames(f) {
 		for _, other := range p.group.Domains {
 			d.First += other.Count
 		}

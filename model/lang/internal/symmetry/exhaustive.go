@@ -52,15 +52,10 @@ type slowPart struct {
 // TryAll makes the group's choosers try every renaming, if there are few. They then choose other
 // representatives than they would by colours.
 func (g *Group) TryAll() {
-	all := [][]int{nil}
-	for _, d := range g.Domains {
-		for count := 1; count <= d.Count; count++ {
-			all = withOneMore(all, d.First, count)
-			if len(all) > mostRenamings {
-				return
-			}
-		}
+	if HasMoreRenamings(g.Domains, mostRenamings) {
+		return
 	}
+	all := Permutations(g.Domains)
 	renamings := make([]renaming, len(all))
 	for i, to := range all {
 		renamings[i] = plan(g, to)

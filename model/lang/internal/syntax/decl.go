@@ -11,14 +11,14 @@ var (
 	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
 	propertyWords   = []string{
 		"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound",
-		"always_reachable", "inductive",
+		"always_reachable", "refines", "linearizable", "inductive",
 	}
 	actionWords = []string{"action", "optional", "strong", "timeout"}
 )
 
 // DeclarationWords start a declaration, and are ordinary names elsewhere.
 var DeclarationWords = slices.Concat(assumptionWords, definitionWords, propertyWords, actionWords,
-	[]string{"import", "require", "durable", "process", "init", "on", "test", "deadlock"})
+	[]string{"import", "require", "durable", "process", "init", "on", "test", "deadlock", "object"})
 
 func (p *parser) declaration() Decl {
 	switch {
@@ -48,6 +48,10 @@ func (p *parser) declaration() Decl {
 		return &Init{p.take(), p.block()}
 	case p.accept("process"):
 		return p.process()
+	case p.accept("object"):
+		return p.object()
+	case p.at("op"):
+		p.refuse(p.take(), "an op stands inside an object; a process has actions, and calls an op with invoke")
 	case p.at("on"):
 		return p.handler()
 	case p.accept("test"):
@@ -194,7 +198,7 @@ func (p *parser) handler() *Handler {
 	return d
 }
 
-// property = keyword name ["when" expr] ":" (expr | cost)
+// property = keyword name ["when" expr] ":" (expr | cost | refinement | linearization)
 func (p *parser) property() *Property {
 	d := &Property{Keyword: p.take().Text}
 	conditional := d.Keyword != "bound" && p.peek(0).kind == nameToken && p.peek(1).text == "when"
@@ -204,9 +208,14 @@ func (p *parser) property() *Property {
 	d.Span = p.take()
 	d.When = p.exprAfter("when")
 	p.expect(":")
-	if d.Keyword == "cost" {
+	switch d.Keyword {
+	case "cost":
 		d.Cost = p.cost()
-	} else {
+	case "refines":
+		d.Refinement = p.refinement()
+	case "linearizable":
+		d.Refinement = p.linearization()
+	default:
 		p.temporal = d.Keyword == "temporal"
 		d.Body = p.expr()
 		p.temporal = false

@@ -36,7 +36,7 @@ type parser struct {
 	depth  int
 	// temporal says that a temporal property is being read, where "initially" is an operator.
 	temporal bool
-	// function says that the body of a def is being read, where "return" is a keyword.
+	// function says that the body of a def or an op is being read, where "return" is a keyword.
 	function bool
 	// trying says that the parser only finds out whether a suggestion would fit.
 	trying bool

@@ -20,7 +20,7 @@ func (p *parser) statement() *Stmt {
 	first := p.next
 	s := &Stmt{}
 	if p.at("let", "if", "for", "while") || p.at(StatementWords...) && !p.atAssignment() ||
-		p.atJump() || p.atMatch() {
+		p.atJump() || p.atMatch() || p.atInvoke() || p.atRespond() {
 		s.Keyword = p.take().Text
 	}
 	switch s.Keyword {
@@ -29,11 +29,11 @@ func (p *parser) statement() *Stmt {
 		s.Type = p.annotation()
 		p.expect("=")
 		s.Value = p.expr()
-	case "if", "while", "require", "match":
+	case "if", "while", "require", "match", "invoke":
 		s.Value = p.expr()
 	case "break", "continue":
-	case "return":
-		if !p.at(";", ",", "}") && !p.peek(0).startsLine {
+	case "return", "respond":
+		if !p.endsStatement(0) {
 			s.Value = p.expr()
 		}
 	case "for", "choose", "random":
@@ -112,7 +112,7 @@ func (p *parser) simpleStatement(s *Stmt) {
 	case slices.Contains(DeclarationWords, left.Text) && p.peek(0).kind == nameToken:
 		p.failAt(left.Span, `expected a statement, found %q; is a "}" missing above?`, left.Text)
 	case left.Kind == Name && p.peek(0).kind == nameToken:
-		words := slices.Concat([]string{"let", "for", "while", "match"}, StatementWords, JumpWords)
+		words := slices.Concat([]string{"let", "for", "while", "match", "invoke", "respond"}, StatementWords, JumpWords)
 		suggestion := p.nearWord(first, words, func(p *parser) { p.statement() })
 		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, suggestion)
 	default:

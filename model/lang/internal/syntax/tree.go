@@ -35,13 +35,13 @@ type Import struct {
 // A DeadlockAllowed spans those two words.
 type DeadlockAllowed struct{ Span }
 
-// A Definition gives a name to a param, const, var, type, def, proc or message,
+// A Definition gives a name to a param, const, var, type, def, proc, op or message,
 // as Keyword says. It spans the name.
 type Definition struct {
 	Span
 	Keyword string
 	Durable bool
-	Params  []Field // of a def, proc or message
+	Params  []Field // of a def, proc, op or message
 	Type    *Expr   // may be nil, except in a type
 	Value   *Expr   // nil for a var that starts as any, and for a def with a Body
 	Body    []*Stmt
@@ -99,7 +99,9 @@ type Property struct {
 	Keyword string
 	When    *Expr // may be nil
 	Body    *Expr
-	Cost    *Cost // instead of Body
+	// One of these may stand instead of Body.
+	Cost       *Cost
+	Refinement *Refinement
 }
 
 // A Cost is Aggregate(Counter(Only) from From until Until) Compare Claimed.
@@ -219,7 +221,7 @@ type Stmt struct {
 	Pattern Pattern // of a let
 	Type    *Expr   // of a let
 	// Target is what is assigned or sent to. Value is the right side, the
-	// condition, the message, the call, or what is matched or returned.
+	// condition, the message, the call, or what is matched, returned, invoked or responded.
 	Target, Value *Expr
 	Binders       []Binder
 	Body, Else    []*Stmt

@@ -17,6 +17,8 @@ type Spec struct {
 	Processes  []*Process
 	Properties []*Property
 	Bounds     []*Property
+	// Operations are those of all objects.
+	Operations []*Operation
 	// Asserts names the assertions; those without a name share "assert".
 	Asserts []string
 	Tests   []*Test
@@ -58,6 +60,8 @@ type Process struct {
 	Handlers  []*Handler
 	Recover   []*Stmt
 	RecoverAt system.Position
+	// OpenCall is the last of Vars if the code invokes or responds, and otherwise nil. No expression reads it.
+	OpenCall *Var
 }
 
 // A Topology is a name such as "ring", or "graph" with its edges.
@@ -148,13 +152,15 @@ type Local struct {
 // A Property is a declared property or bound. An Invariant that uses old has the
 // kind StepInvariant. For AlmostSurely, Body is what follows "eventually".
 type Property struct {
-	Name string
-	At   system.Position
-	Text string // after the colon
-	Kind system.PropertyKind
-	When *Expr // a constant; an instance in which it is false lacks the property. May be nil.
-	Body *Expr // nil for a cost
-	Cost *Cost
+	Name       string
+	At         system.Position
+	Text       string // after the colon
+	Kind       system.PropertyKind
+	When       *Expr // a constant; an instance in which it is false lacks the property. May be nil.
+	Body       *Expr // nil if one of the next three is there
+	Cost       *Cost
+	Refinement *Refinement
+	Object     *Object // of a linearizable property
 	// AtStart is what a StepInvariant asks of a start state: its conjuncts without
 	// old. It is nil if there are none.
 	AtStart *Expr

@@ -16,6 +16,7 @@ type Stmt struct {
 	Proc          *Proc
 	Args          []*Expr
 	Name          string
+	Operations    []*Operation
 	Loop          *Stmt // a For or While around this statement
 }
 
@@ -43,4 +44,9 @@ const (
 	// Return ends a Block with Value. Without one it ends a proc, or else the body of a move or an
 	// init, whose effects so far stand.
 	Return
+	// Invoke opens the running process's call of the only one of Operations, with Args.
+	Invoke
+	// Respond closes that call, which must be of one of Operations. Args has the result for each of
+	// them, or nil, and only that of the open call is evaluated.
+	Respond
 )

@@ -1,5 +1,7 @@
 package typed
 
+import "slices"
+
 // A Type is a type as written, with bounds left as constant expressions, which
 // in a process may use self. These declared ranges play no part in type checking.
 // A range check enforces them when a value is stored, sent or passed.
@@ -50,6 +52,28 @@ const (
 
 // Scalar reports whether values of the type are single integers.
 func (t *Type) Scalar() bool { return t.Kind <= Epoch }
+
+// Field returns the type of a Struct's field, or nil if it has none of that name.
+func (t *Type) Field(name string) *Type {
+	for _, f := range t.Fields {
+		if f.Name == name {
+			return f.Type
+		}
+	}
+	return nil
+}
+
+// Case returns the fields of a member of an Enum or a TaggedUnion, as a Struct, or nil if it has no such member.
+func (t *Type) Case(member string) *Type {
+	switch i := slices.Index(t.Enum.Members, member); {
+	case i < 0:
+		return nil
+	case t.Kind == Enum:
+		return &Type{Kind: Struct, Name: member}
+	default:
+		return t.Cases[i]
+	}
+}
 
 // An EnumDecl is the identity of an enumeration.
 type EnumDecl struct{ Members []string }

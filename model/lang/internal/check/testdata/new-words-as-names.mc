@@ -25,3 +25,17 @@ process Node[2] {
 }
 
 invariant allowed: forall p in Node: {p.match[0] in values} != {} && {get(get(set)) in values} != {} || enabled(1)
+
+// So are those of refinement and objects.
+var object = 0
+var refines = [0, 0]
+const linearizable = 1
+proc invoke(op: int) { object = op }
+process Old {
+    var respond = [0, 0]
+    action op { respond[0] = linearizable; respond = refines; invoke (2) }
+}
+process Older {
+    proc respond(a, b: int) {}
+    action op { respond (1, 2) }
+}
