@@ -20,7 +20,7 @@ func Check(ctx context.Context, sys system.System, options Options) (*Report, er
 		return nil, err
 	}
 	options.Engine = engine
-	return inSessions(ctx, sys, options, checkSelected)
+	return checkWithInclusions(ctx, sys, options)
 }
 
 // checkSelected groups the properties by what they need, and explores once for each group.

@@ -19,6 +19,8 @@ var deciders = map[system.PropertyKind]decider{
 	system.Invariant:       invariant{},
 	system.StepInvariant:   stepCheck{},
 	system.Assertion:       stepCheck{},
+	system.Refines:         stepCheck{},
+	system.Linearizable:    stepCheck{},
 	system.Reachable:       reachable{},
 	system.FinalStates:     finalStates{},
 	system.NoDeadlock:      noStateIs{status: system.Stuck},

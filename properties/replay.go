@@ -65,7 +65,7 @@ func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace
 	}
 	var replayed *Replayed
 	var failure error
-	_, err := inSessions(ctx, sys, options, func(s *session) error {
+	_, err := onProduct(ctx, sys, options, func(s *session) error {
 		r := replayer{session: s, stored: trace}
 		if id := slices.IndexFunc(s.properties, func(p *property) bool { return p.Name == name }); id >= 0 {
 			r.property = s.properties[id]

@@ -40,7 +40,7 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
 		Abridge: options.Abridge, Progress: options.Progress,
 	}
-	report, err := inSessions(ctx, sys, shared, func(s *session) error { return randomSearch{s}.check(options) })
+	report, err := onProduct(ctx, sys, shared, func(s *session) error { return randomSearch{s}.check(options) })
 	if err != nil {
 		return nil, err
 	}

@@ -118,10 +118,13 @@ type Renaming struct {
 	// Processes has the new index of each of Info.Processes.
 	Processes []int
 	// Concrete renames a state in place, and Abstract one of Mapping.Abstract, which has the given
-	// Info.Sizes. Abstract is nil for an object: calls and objects then hold nothing that is renamed.
-	// Both are safe for concurrent use.
+	// Info.Sizes. Abstract is nil for an object. All these functions are safe for concurrent use.
 	Concrete func(State)
 	Abstract func(sizes []int, state State) error
+	// Object returns the renamed state of an object, and Call a call whose Args and Result are renamed
+	// as those of its Operation. Either is nil if it would change nothing.
+	Object func([]Binding) []Binding
+	Call   func(Call) Call
 }
 
 // A LateRenamer is a Program whose symmetry reduction renames something that is observed. Its view

@@ -1,0 +1,217 @@
+package inclusion
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mc/mc/model/system"
+)
+
+// A follower is one worker's part of a monitor: the fast path for the edges of a batch.
+type follower struct {
+	*monitor
+	cache    cache
+	observer system.Observer // of a mapping
+
+	// watched has the states to observe, and places says where each comes from.
+	watched []uint64
+	places  []place
+	// observations has those of the watched states, and failed the problem of each that has none.
+	observations []uint64
+	failed       map[int]*system.Problem
+}
+
+// A place is the target of an edge, or else its source.
+type place struct{ source, edge int32 }
+
+const noEdge = -1
+
+func (f *follower) follow(ctx context.Context, w *worker) error {
+	f.cache.trim(ctx)
+	if f.Mapping == nil {
+		return f.followCalls(ctx, w)
+	}
+	f.watch(w)
+	if err := f.observeWatched(ctx); err != nil {
+		return err
+	}
+	return f.followObservations(ctx, w)
+}
+
+func (f *follower) followCalls(ctx context.Context, w *worker) error {
+	if w.bases == nil {
+		if err := f.followStarts(ctx, w); err != nil {
+			return err
+		}
+	}
+	source := 0
+	for _, calls := range w.base.Calls {
+		for calls.Edge >= int(w.base.Ends[source]) {
+			source++
+		}
+		from := f.field.get(w.batch.Targets[calls.Edge*w.program.words:])
+		if from == settled {
+			continue
+		}
+		event := f.cache.longKey(calls.Packed)
+		e := f.cache.find(from, event)
+		if !e.used {
+			decoder, ok := w.program.Program.(system.CallDecoder)
+			if !ok {
+				return errors.New("the system cannot tell the calls of its steps")
+			}
+			t, err := f.call(ctx, from, decoder.DecodeCalls(calls.Packed))
+			if err != nil {
+				return err
+			}
+			e = f.cache.add(from, event, t)
+		}
+		w.take(f, source, calls.Edge, e)
+	}
+	return nil
+}
+
+// followStarts gives each start state the set before any call.
+func (f *follower) followStarts(ctx context.Context, w *worker) error {
+	event := f.cache.longKey(nil)
+	e := f.cache.find(beforeStart, event)
+	if !e.used {
+		t, err := f.call(ctx, beforeStart, nil)
+		if err != nil {
+			return err
+		}
+		e = f.cache.add(beforeStart, event, t)
+	}
+	for edge := range int(w.base.Ends[0]) {
+		w.take(f, 0, edge, e)
+	}
+	return nil
+}
+
+// watch lists the targets whose observation may differ from their source's. For a whole mapping,
+// that source comes before them.
+func (f *follower) watch(w *worker) {
+	words, reads, whole := w.program.baseWords, f.Mapping.Reads, f.isWhole()
+	watched, places, targets := f.watched[:0], f.places[:0], w.base.Targets
+	edge := int32(0)
+	for i, end := range w.base.Ends {
+		var source system.State
+		if w.bases != nil {
+			source = w.bases[i*words:][:words]
+		}
+		needsSource := whole && source != nil
+		for ; edge < int32(end); edge++ {
+			target := targets[int(edge)*words:][:words]
+			if source != nil && !differ(source, target, reads) {
+				continue
+			}
+			if needsSource {
+				watched, places = appendShort(watched, source), append(places, place{int32(i), noEdge})
+				needsSource = false
+			}
+			watched, places = appendShort(watched, target), append(places, place{int32(i), edge})
+		}
+	}
+	f.watched, f.places = watched, places
+}
+
+func differ(a, b, mask []uint64) bool {
+	var difference uint64
+	for i, word := range a {
+		difference |= (word ^ b[i]) & mask[i]
+	}
+	return difference != 0
+}
+
+// appendShort is faster than append for a few words.
+func appendShort(to, words []uint64) []uint64 {
+	for _, word := range words {
+		to = append(to, word)
+	}
+	return to
+}
+
+func (f *follower) observeWatched(ctx context.Context) error {
+	words := f.Mapping.Words
+	f.observations, f.failed = f.observations[:0], nil
+	for done := 0; done < len(f.places); done = len(f.observations) / words {
+		some, problem, err := f.observer.Observe(ctx, f.watched[done*f.product.baseWords:])
+		if err != nil {
+			return f.product.inObserver(err)
+		}
+		if len(some) == 0 {
+			if f.failed == nil {
+				f.failed = map[int]*system.Problem{}
+			}
+			f.failed[done], some = problem, make([]uint64, words)
+		}
+		f.observations = append(f.observations, some...)
+	}
+	return nil
+}
+
+func (f *follower) followObservations(ctx context.Context, w *worker) error {
+	words, between := f.Mapping.Words, f.isWhole() && w.bases != nil
+	// With a whole mapping, before is the observation of the source, unless that fails, and from is its key.
+	var before []uint64
+	var from uint64
+	for i, at := range f.places {
+		source, edge, observation := int(at.source), int(at.edge), f.observations[i*words:][:words]
+		var problem *system.Problem
+		if f.failed != nil {
+			problem = f.failed[i]
+		}
+		switch {
+		case edge == noEdge && problem != nil:
+			before = nil
+			continue
+		case edge == noEdge:
+			before, from = observation, f.cache.key(observation)
+			continue
+		case between && (before == nil || problem == nil && slices.Equal(before, observation)):
+			continue
+		case !f.isWhole():
+			from = f.field.get(w.states[source*w.program.words:])
+			if from == settled {
+				continue
+			}
+		}
+		if problem != nil {
+			w.take(f, source, edge, &entry{from: from, fails: true, failure: int32(problem.Property)})
+			continue
+		}
+		e, err := f.transition(ctx, from, before, observation)
+		if err != nil {
+			return err
+		}
+		w.take(f, source, edge, e)
+	}
+	return nil
+}
+
+// transition returns that of an edge to a state with some observation.
+func (f *follower) transition(ctx context.Context, from uint64, before, after []uint64) (*entry, error) {
+	event := f.cache.key(after)
+	if f.isWhole() && before == nil {
+		// Any word may be the key of an observation, so a start has a key that no edge has: one that changes nothing.
+		from = event
+	}
+	if e := f.cache.find(from, event); e.used {
+		return e, nil
+	}
+	var t transition
+	var err error
+	switch {
+	case before != nil:
+		t, err = f.observeBetween(ctx, before, after)
+	case f.isWhole():
+		t, err = f.observe(ctx, beforeStart, after)
+	default:
+		t, err = f.observe(ctx, from, after)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.cache.add(from, event, t), nil
+}
