@@ -7,10 +7,12 @@ import (
 	"sync"
 
 	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/lang/internal/symmetry"
+	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/system"
 )
 
@@ -83,6 +85,8 @@ func (s *specSystem) listRenamings(observed *reduce.Observed) (list []system.Ren
 		r := system.Renaming{Processes: moved.processes(s.layout.Instance), Concrete: concrete.InPlace(moved)}
 		if p.Kind == system.Refines {
 			r.Abstract = abstract.renamer(moved)
+		} else {
+			r.Object, r.Call = moved.ofObject(p.Decl.Object), moved.ofCalls(p.Decl.Object)
 		}
 		list = append(list, r)
 	}
@@ -98,6 +102,39 @@ func (moved permutation) processes(in *instance.Instance) (indices []int) {
 		indices = append(indices, p.Index)
 	}
 	return indices
+}
+
+func (moved permutation) value(v system.Value, t *typed.Type) system.Value {
+	return inspect.Renamed(v, t, func(t *typed.Type, number int64) int64 {
+		if to := moved[encode.FamilyOf(t)]; to != nil {
+			return int64(to[number])
+		}
+		return number
+	})
+}
+
+func (moved permutation) ofObject(decl *typed.Object) func([]system.Binding) []system.Binding {
+	return func(state []system.Binding) []system.Binding {
+		state = slices.Clone(state)
+		for i, v := range decl.Vars {
+			state[i].Value = moved.value(state[i].Value, v.Type)
+		}
+		return state
+	}
+}
+
+func (moved permutation) ofCalls(decl *typed.Object) func(system.Call) system.Call {
+	return func(call system.Call) system.Call {
+		op := decl.Operation(call.Operation)
+		call.Args = slices.Clone(call.Args)
+		for i, arg := range call.Args {
+			call.Args[i] = moved.value(arg, op.Params[i].Type)
+		}
+		if call.Result != nil {
+			call.Result = new(moved.value(*call.Result, op.Result))
+		}
+		return call
+	}
 }
 
 // An abstractRenamer renames the states of an abstract system, in whatever layout that has come to.

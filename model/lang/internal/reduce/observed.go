@@ -132,7 +132,7 @@ func (o *Observed) addCalls(in *instance.Instance, p instance.Property) {
 			o.add(in, decl.ID)
 		}
 	}
-	asymmetry := &system.Asymmetry{At: p.At, Reason: p.Decl.Object.Name + " has symmetric values"}
+	asymmetry := asymmetryOf(p.Other)
 	for _, v := range p.Other.Spec.Top.Vars {
 		anyPart(v.Type, func(part *typed.Type) bool {
 			if f := o.add(in, part); f != nil && asymmetry != nil {
