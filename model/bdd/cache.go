@@ -47,11 +47,24 @@ func (m *Manager) remember(op operation, f, g, result Node) Node {
 // growCache lengthens the cache to a power of two, and keeps its entries.
 func (m *Manager) growCache(length int) {
 	old := len(m.cache)
+	if length <= old {
+		return
+	}
 	m.cache = grow(m.memory, m.cache, length)
 	for i, e := range m.cache[:old] {
 		m.cache[i] = entry{}
 		if e.f|e.g != 0 {
 			*m.slot(e.op, e.f, e.g) = e
 		}
+	}
+}
+
+// roomyCache is the length to which the cache grows with the work, even if there are few nodes. Saturation can pair
+// few nodes in many ways, and each result that is lost may lose others in turn.
+const roomyCache = 1 << 22
+
+func (m *Manager) adaptCache() {
+	for len(m.cache) < roomyCache && m.work > int64(len(m.cache)) {
+		m.growCache(2 * len(m.cache))
 	}
 }

@@ -13,7 +13,7 @@ type holds struct {
 }
 
 // firstCollection is the number of nodes below which garbage is not worth collecting.
-const firstCollection = 1 << 18
+const firstCollection = 1 << 20
 
 // A bitmap has a bit for each node, which its complement shares.
 type bitmap = []uint64

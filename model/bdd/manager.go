@@ -122,7 +122,11 @@ func (m *Manager) spend(work int64) {
 
 func (m *Manager) callHook() {
 	m.due = m.work + HookInterval
-	if m.hook == nil || m.err != nil {
+	if m.err != nil {
+		return
+	}
+	m.adaptCache()
+	if m.hook == nil {
 		return
 	}
 	if err := m.hook(m.work); err != nil {
