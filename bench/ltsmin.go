@@ -51,7 +51,12 @@ func (r *row) ltsmin(s subject, t twin, store []string) measure {
 		return measure{}
 	}
 	return r.take(func() (measure, error) {
-		library, err := r.buildForLTSmin(s, t)
+		source, err := r.source(s, t, ".pml")
+		if err != nil {
+			return measure{}, err
+		}
+		// -C keeps each guard whole.
+		library, err := r.buildForLTSmin(s, source, "-C")
 		if err != nil {
 			return measure{}, err
 		}
@@ -66,6 +71,34 @@ func (r *row) ltsmin(s subject, t twin, store []string) measure {
 	})
 }
 
+// symbolicLTSmin measures LTSmin's symbolic search of a twin. It only counts the states: the twin's assertion is
+// left out, since it reads so many variables that LTSmin would have to list the states.
+func (r *row) symbolicLTSmin(s subject, t twin, flags []string) measure {
+	if !r.runs(t) || !r.hasLTSmin() {
+		return measure{}
+	}
+	return r.take(func() (measure, error) {
+		if _, err := exec.LookPath("prom2lts-sym"); err != nil {
+			return measure{}, nil
+		}
+		source, err := r.source(s, t, ".pml")
+		if err != nil {
+			return measure{}, err
+		}
+		library, err := r.buildForLTSmin(s, regexp.MustCompile(`.*assert\(false\).*`).ReplaceAllString(source, ""))
+		if err != nil {
+			return measure{}, err
+		}
+		m, err := r.time(0, slices.Concat([]string{"prom2lts-sym", "--precise"}, flags, []string{library})...)
+		if err != nil {
+			return m, err
+		}
+		m.states, err = number(m.log, `has precisely (\d+) states`)
+		m.states -= t.extra
+		return m, err
+	})
+}
+
 // ltsminStates reads LTSmin's report. LTSmin exits with 0 after a failed assertion.
 func ltsminStates(log []byte) (int64, error) {
 	if trouble := regexp.MustCompile(`Error.*`).Find(log); trouble != nil {
@@ -75,11 +108,7 @@ func ltsminStates(log []byte) (int64, error) {
 }
 
 // buildForLTSmin returns the path of the library that SpinS makes of a twin.
-func (b *bench) buildForLTSmin(s subject, t twin) (string, error) {
-	source, err := b.source(s, t, ".pml")
-	if err != nil {
-		return "", err
-	}
+func (b *bench) buildForLTSmin(s subject, source string, flags ...string) (string, error) {
 	dir, _, err := b.compile(b.work, source, ".pml")
 	if err != nil {
 		return "", err
@@ -88,10 +117,9 @@ func (b *bench) buildForLTSmin(s subject, t twin) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// -C keeps each guard whole, -S leaves out what only partial order needs, and -o3 merges no statements.
-	spins := []string{
-		"env", "CFLAGS=" + b.optimised("-O3") + " -march=native -DNDEBUG", "spins", "-C", "-S", "-o3", "model.pml",
-	}
+	// -S leaves out what only partial order needs, and -o3 merges no statements.
+	spins := slices.Concat([]string{"env", "CFLAGS=" + b.optimised("-O3") + " -march=native -DNDEBUG", "spins"},
+		flags, []string{"-S", "-o3", "model.pml"})
 	return b.cached(s.name(), literalSizes(string(expanded.output)), recipe{
 		version: b.ltsminVersion, extension: ".pml", steps: [][]string{spins}, product: "model.pml.spins",
 	})

@@ -20,6 +20,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 )
@@ -41,12 +42,16 @@ var suites = []suite{
 	{"go", (*bench).goModels},
 	{"large", (*bench).large},
 	{"features", (*bench).features},
+	{"symbolic", (*bench).symbolic},
+	{"engines", (*bench).engines},
+	{"sizes", (*bench).sizes},
 }
 
 type options struct {
 	suites, models []string
 	repeats        int
 	cache, earlier string
+	limit          time.Duration
 	quick, alone   bool
 }
 
@@ -76,6 +81,7 @@ func main() {
 	pflag.IntVar(&o.repeats, "repeats", 1, "run each program this often, or for 8 s, and take the median time")
 	pflag.StringVar(&o.cache, "cache", "", "keep the peers' compiled verifiers in this `folder`")
 	pflag.StringVar(&o.earlier, "earlier", "", "time this earlier mc `program` too, in the suite untuned")
+	pflag.DurationVar(&o.limit, "limit", 10*time.Second, "the `time` that a check may take in the suite sizes")
 	pflag.BoolVar(&o.quick, "quick", false, "run each row at a small size, to see that it works")
 	pflag.BoolVar(&o.alone, "no-peers", false, "time mc alone")
 	pflag.Parse()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 )
 
@@ -56,19 +57,40 @@ func (b *bench) stabilization() {
 			}
 		})
 	}
+
+	t = b.table("Stabilization, with no flags", "model", "configurations", "worst case", "engine", "mc", "target")
+	for _, model := range []struct {
+		subject
+		worstCase int
+		judge     func(measure) string
+	}{
+		{dijkstra, 75, func(m measure) string { return "Spin / mc " + atLeast(100).judge(first.seconds/m.seconds) }},
+		{dijkstra.sized("N=12", "N=5"), 185, func(m measure) string {
+			return "of a minute " + atMost(1).judge(m.seconds/60) + ", of 2 GiB " + atMost(1).judge(m.peak/(2<<30))
+		}},
+	} {
+		t.add(model.name(), b.label(model.subject), func(r *row) []string {
+			m := r.check(model.on(auto))
+			r.expect("the worst case", m.worstCase, model.worstCase)
+			return []string{exactCount(m), fmt.Sprint(m.worstCase), m.engine, m.cost(), model.judge(m)}
+		})
+	}
+}
+
+// reducedModels are small only with reductions.
+var reducedModels = []struct {
+	subject
+	twin string
+}{
+	{twoPhase.sized("N=20", "N=6"), ""},
+	{ascendingRing.sized("N=30", "N=6"), models + "ascending-ring-channels"},
+	{subject{spec: models + "lelann-ring", full: "N=20", quick: "N=5"}, models + "lelann-ring-channels"},
 }
 
 func (b *bench) reductions() {
 	t := b.table("Reductions, from source to verdict",
 		"model", "mc stores", "mc", "Spin stores", "Spin", "of which the search", "Spin / mc")
-	for _, model := range []struct {
-		subject
-		twin string
-	}{
-		{twoPhase.sized("N=20", "N=6"), ""},
-		{ascendingRing.sized("N=30", "N=6"), models + "ascending-ring-channels"},
-		{subject{spec: models + "lelann-ring", full: "N=20", quick: "N=5"}, models + "lelann-ring-channels"},
-	} {
+	for _, model := range reducedModels {
 		t.add(model.name(), b.label(model.subject), func(r *row) []string {
 			// Should a reduction not apply, the search would never end.
 			ours := r.check(model.subject, "--timeout", "30s")

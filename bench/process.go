@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,10 +27,22 @@ type measure struct {
 	output  []byte
 	log     []byte // its standard error
 
+	status int // of its exit
+
 	states, transitions int64
 	figures             []string // of mc's costs, as "name = value"
 	stateBytes          int64    // as Rumur packs a state
+
+	// The rest of mc's report.
+	exactStates *big.Int // states is 0 if this does not fit there
+	engine      string
+	params      map[string]json.RawMessage
+	kinds       map[string]string // of the properties, by name
+	worstCase   int               // of stabilizes
 }
+
+// anyStatus is the exit status to expect of a program that may end in any way.
+const anyStatus = -2
 
 // execute runs a program once, and expects an exit status of it.
 func (b *bench) execute(dir string, status int, argv ...string) (measure, error) {
@@ -42,12 +56,13 @@ func (b *bench) execute(dir string, status int, argv ...string) (measure, error)
 	if exit := new(exec.ExitError); err != nil && !errors.As(err, &exit) {
 		return measure{}, err
 	}
-	if got := command.ProcessState.ExitCode(); got != status {
+	got := command.ProcessState.ExitCode()
+	if got != status && status != anyStatus {
 		return measure{}, fmt.Errorf("%s exited with %d, not %d: %.300s",
 			filepath.Base(argv[0]), got, status, cmp.Or(complaints.String(), output.String()))
 	}
 	peak := peakMemory(command.ProcessState)
-	return measure{seconds: seconds, peak: peak, output: output.Bytes(), log: complaints.Bytes()}, nil
+	return measure{seconds: seconds, peak: peak, output: output.Bytes(), log: complaints.Bytes(), status: got}, nil
 }
 
 // repeat returns the median time of several measures, with the greatest memory.
@@ -63,6 +78,9 @@ func (b *bench) repeat(once func() (measure, error)) (measure, error) {
 		runs = append(runs, m)
 		peak = max(peak, m.peak)
 		spent += m.seconds
+		if m.status == inconclusive && m.seconds >= 1 {
+			break // it took the time that it was given
+		}
 	}
 	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.seconds, b.seconds) })
 	median := runs[len(runs)/2]

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +26,7 @@ type subject struct {
 	full, quick string // parameters, such as "N=4 MaxClock=3"
 	only        string // the properties to check; empty for all
 	test        string // the spec's test whose setting is the full size, if any
+	engine      string // empty for the explicit one
 
 	// The spec is checked with these lines added, and each old text replaced by a new.
 	added    string
@@ -33,6 +37,18 @@ func (s subject) name() string { return path.Base(s.spec) }
 
 func (s subject) checking(only string) subject {
 	s.only = only
+	return s
+}
+
+// The engines of mc.
+const (
+	explicit = "explicit"
+	symbolic = "symbolic"
+	auto     = "auto"
+)
+
+func (s subject) on(engine string) subject {
+	s.engine = engine
 	return s
 }
 
@@ -96,6 +112,7 @@ func (b *bench) file(s subject) (string, error) {
 const (
 	holds        = 0
 	violated     = 1
+	badInput     = 2
 	inconclusive = 3
 )
 
@@ -108,7 +125,10 @@ func (r *row) mc(command string, status int, s subject, flags ...string) measure
 		if err != nil {
 			return measure{}, err
 		}
-		return r.reporting(status, "mc", append(append([]string{command}, args...), flags...)...)
+		if command == "check" && s.engine != auto {
+			args = append(args, "--engine", cmp.Or(s.engine, explicit))
+		}
+		return r.reporting(status, "mc", slices.Concat([]string{command}, args, flags)...)
 	})
 }
 
@@ -119,15 +139,20 @@ func (b *bench) reporting(status int, program string, args ...string) (measure, 
 
 // withReport adds to a measure what its output reports.
 func withReport(m measure, err error) (measure, error) {
-	if err != nil {
+	if err != nil || m.status == badInput {
 		return m, err
 	}
 	var report struct {
 		Instances []struct {
-			States, Transitions int64
+			Engine              string
+			States, Transitions big.Int
+			Params              map[string]json.RawMessage
 			Properties          []struct {
-				Name  string
-				Value json.RawMessage
+				Name, Kind    string
+				Value         json.RawMessage
+				Stabilization struct {
+					WorstCase int `json:"worst_case"`
+				}
 			}
 		}
 	}
@@ -135,14 +160,21 @@ func withReport(m measure, err error) (measure, error) {
 		return m, fmt.Errorf("the report: %w", err)
 	}
 	m.output = nil // it may hold a long trace
+	m.exactStates, m.kinds = new(big.Int), map[string]string{}
 	for _, instance := range report.Instances {
-		m.states += instance.States
-		m.transitions += instance.Transitions
+		m.exactStates.Add(m.exactStates, &instance.States)
+		m.transitions += instance.Transitions.Int64()
+		m.engine, m.params = instance.Engine, instance.Params
 		for _, property := range instance.Properties {
+			m.kinds[property.Name] = property.Kind
+			m.worstCase = max(m.worstCase, property.Stabilization.WorstCase)
 			if property.Value != nil {
 				m.figures = append(m.figures, fmt.Sprintf("%s = %.9s", property.Name, property.Value))
 			}
 		}
+	}
+	if m.exactStates.IsInt64() {
+		m.states = m.exactStates.Int64()
 	}
 	return m, nil
 }

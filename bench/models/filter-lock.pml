@@ -13,8 +13,6 @@ byte pc[N], goal[N], other[N], level[N], victim[N];
   :: d_step { pc[t] == 4 -> level[t] = 0; pc[t] = 0 }
 active proctype system() {
 end: do
-#ifndef REACH_ONLY
   :: d_step { 0 EACH(N, INSIDE, _) > 1 -> assert(false) }
-#endif
   EACH(N, THREAD, _)
 od }

@@ -12,9 +12,7 @@ byte st[N], heard[N], voted[N], decision;
   :: d_step { decision == 2 -> st[m] = 3 }
 active proctype system() {
 end: do
-#ifndef REACH_ONLY
   :: d_step { (false EACH(N, IS, 2)) && (false EACH(N, IS, 3)) -> assert(false) }
-#endif
   :: d_step { decision == 0 EACH(N, HEARD, _) -> decision = 1 }
   :: d_step { decision == 0 -> decision = 2 }
   EACH(N, MANAGER, _)
