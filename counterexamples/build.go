@@ -34,6 +34,10 @@ func Build(ctx context.Context, info *system.Info, narrator system.Narrator, run
 		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
 		return r
 	})
+	t.Comparison, err = compare(ctx, info, narrator, run, finding)
+	if err != nil {
+		return nil, err
+	}
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}

@@ -54,6 +54,7 @@ type inclusionCheck struct {
 
 // checkWithInclusions is Check, once the engine is chosen.
 func checkWithInclusions(ctx context.Context, sys system.System, options Options) (*Report, error) {
+	sys = inclusion.Base(sys) // a replay that checks its property afresh has the product
 	included, others, err := selectInclusions(sys.Info(), options.Only)
 	if err != nil {
 		return nil, err
@@ -175,6 +176,9 @@ func (r *Report) with(part *Report) *Report {
 		r.Results = append(r.Results, result)
 	}
 	r.Verdict, r.Stopped = r.Verdict.And(part.Verdict), cmp.Or(r.Stopped, part.Stopped)
+	if part.Stopped != Finished {
+		r.Depth = min(r.Depth, part.Depth)
+	}
 	r.WithinBounds = r.WithinBounds || part.WithinBounds
 	r.SymmetryOff = cmp.Or(r.SymmetryOff, part.SymmetryOff)
 	return r

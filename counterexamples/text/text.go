@@ -59,6 +59,7 @@ func Write(w io.Writer, t *trace.Trace, options Options) error {
 	p.line("")
 	writeSteps(p, run, options)
 	writeEnding(p, run.Summary)
+	writeComparison(p, t, options.All)
 	return p.out.Flush()
 }
 

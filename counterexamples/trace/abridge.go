@@ -2,6 +2,8 @@ package trace
 
 import (
 	"slices"
+
+	"github.com/mc/mc/model/system"
 )
 
 // An Omission says that a trace holds only the end of a run. The zero Omission says
@@ -42,7 +44,7 @@ func (t *Trace) End(why string) *Trace {
 		return slices.Compare([]int{a.From, a.To}, []int{b.From, b.To})
 	})
 	end.Steps = t.Steps[first:]
-	end.StartForks = nil
+	end.StartForks, end.Comparison = nil, system.Comparison{}
 	end.Finding = t.After(first)
 	end.Omitted = Omission{t.Omitted.Steps + first, why}
 	if t.Omitted.Steps == 0 && first > BeginningSteps && t.NeedsOnlyEnds() {

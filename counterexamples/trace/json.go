@@ -39,6 +39,8 @@ type storedTrace struct {
 	Ending           Ending             `json:"ending,omitempty"`
 	CountsFrom       int                `json:"counts_from,omitempty"`
 	MaybeNotShortest bool               `json:"maybe_not_shortest,omitempty"`
+	Refinement       *storedRefinement  `json:"refinement,omitempty"`
+	History          *storedHistory     `json:"history,omitempty"`
 	Advice           string             `json:"advice,omitempty"`
 	Sources          []system.Source    `json:"sources,omitempty"`
 }
@@ -85,6 +87,7 @@ type storedMove struct {
 	Received *storedEnvelope  `json:"message,omitempty"`
 	Choices  []storedChoice   `json:"choices,omitempty"`
 	Sent     []storedEnvelope `json:"sent,omitempty"`
+	Calls    []storedCall     `json:"calls,omitempty"`
 	Crashed  bool             `json:"crashed,omitempty"`
 	At       system.Position  `json:"position,omitzero"`
 	Reads    []string         `json:"reads,omitzero"`
@@ -132,6 +135,7 @@ func WriteJSON(w io.Writer, t *Trace) error {
 		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest, Omitted: t.Omitted,
 		Advice:     t.Advice,
 		StartForks: t.StartForks,
+		Refinement: storeRefinement(t.Refinement), History: t.storeHistory(),
 		Reasons: lists.Map(t.Reasons, func(r system.Reason) storedReason {
 			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}
 		}),
@@ -203,6 +207,7 @@ func (t *Trace) storeMove(m system.Move) storedMove {
 	stored := storedMove{
 		Process: t.ProcessName(m.Process), Action: m.Action, Kind: m.Kind, Optional: m.Optional, Args: m.Args,
 		Sent: lists.Map(m.Sent, t.storeEnvelope), Crashed: m.Crashed, At: m.At, Reads: m.Reads, Writes: m.Writes,
+		Calls: lists.Map(m.Calls, storeCall),
 		Choices: lists.Map(m.Choices, func(c system.Choice) storedChoice {
 			return storedChoice{c.Name, storedValue(c.Value), c.Random}
 		}),

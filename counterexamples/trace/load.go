@@ -111,6 +111,7 @@ func load(s loadedTrace) (*Trace, error) {
 	if t.StepInto(len(t.Steps)).Aborted && t.Ending != Fails {
 		l.fail(`it did not finish, but "ending" is not %q`, Fails)
 	}
+	t.Refinement, t.History = l.refinement(s.Refinement), l.history(s.History)
 	return t, cmp.Or(l.err, t.Validate())
 }
 
@@ -186,7 +187,7 @@ func (l *loader) link(s storedLink) Link {
 		l.fail("its links keep more than %d messages in all", maxKept)
 	default:
 		l.kept += s.Keep
-		added := lists.Map(s.Messages, func(v storedValue) system.Value { return system.Value(v) })
+		added := loadValues(s.Messages)
 		link.Messages = slices.Concat(old[s.Drop:s.Drop+s.Keep], added)
 	}
 	l.links[ends] = link.Messages
@@ -210,6 +211,7 @@ func (l *loader) move(s storedMove) system.Move {
 			return system.Choice{Binding: system.Binding{Name: c.Name, Value: system.Value(c.Value)}, Random: c.Random}
 		}),
 	}
+	m.Calls = l.calls(m.Process, s.Calls)
 	if moveVersions[s.Kind] == 0 {
 		l.fail("%q is no kind of move", s.Kind)
 	}

@@ -24,6 +24,8 @@ type Trace struct {
 	Links       [][2]int
 
 	Finding
+	// Comparison is set if the run violates a refines or linearizable property, unless steps are omitted.
+	system.Comparison
 
 	// Anywhere says that state 0 is an arbitrary configuration, not a start state.
 	Anywhere bool
@@ -133,5 +135,5 @@ func (t *Trace) Validate() error {
 	if t.CountsFrom < 0 || t.CountsFrom > len(t.Steps) {
 		return fmt.Errorf("the cost counts from state %d, but the states are 0 to %d", t.CountsFrom, len(t.Steps))
 	}
-	return nil
+	return t.validateComparison()
 }

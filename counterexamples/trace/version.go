@@ -24,7 +24,10 @@ var (
 )
 
 // propertyVersions has the kinds of property that version 1 lacks.
-var propertyVersions = map[string]int{system.AlwaysReachable.String(): 2, system.Inductive.String(): 2}
+var propertyVersions = map[string]int{
+	system.AlwaysReachable.String(): 2, system.Inductive.String(): 2,
+	system.Refines.String(): 2, system.Linearizable.String(): 2,
+}
 
 // version returns the lowest version that has every kind of value, move, fate and property
 // in the trace. So an earlier release opens all that it can, and refuses what it would misread.
@@ -54,6 +57,7 @@ func moveVersion(m system.Move) int {
 		highest(m.Args, bindingVersion),
 		highest(m.Choices, func(c system.Choice) int { return valueVersion(c.Value) }),
 		highest(m.Sent, envelopeVersion),
+		highest(m.Calls, func(system.Call) int { return 2 }),
 	)
 	if m.Received != nil {
 		version = max(version, envelopeVersion(*m.Received))

@@ -127,8 +127,7 @@ func (m *monitor) arrive(to *Set, refusal func() (string, error)) (transition, e
 		return transition{problem: problem}, nil
 	}
 	message, err := refusal()
-	at := m.product.info.Properties[m.property].At
-	return transition{problem: &system.Problem{Property: m.property, At: at, Message: message}}, err
+	return transition{problem: &system.Problem{Property: m.property, Message: message}}, err
 }
 
 // call follows an edge that makes some calls.

@@ -22,6 +22,14 @@ func Product(ctx context.Context, sys system.System, properties ...int) (system.
 	return p, nil
 }
 
+// Base returns the system that a Product was made of, or any other system as it is.
+func Base(sys system.System) system.System {
+	if p, is := sys.(*product); is {
+		return p.base
+	}
+	return sys
+}
+
 type product struct {
 	ctx        context.Context // bounds the methods that are given none
 	base       system.System

@@ -152,7 +152,7 @@ func choiceEffects(m system.Move) []Line {
 	return lists.Map(m.Choices, func(c system.Choice) Line { return Line{safe.Line(choiceWords(c)), Normal} })
 }
 
-// sendEffects tells a broadcast on one line.
+// sendEffects tells what a move sends, a broadcast on one line, and then its calls and its crash.
 func (d *Description) sendEffects(m system.Move) []Line {
 	var effects []Line
 	for sent := m.Sent; len(sent) > 0; {
@@ -168,6 +168,7 @@ func (d *Description) sendEffects(m system.Move) []Line {
 		effects = append(effects, e)
 		sent = sent[n:]
 	}
+	effects = append(effects, callEffects(m)...)
 	if m.Crashed {
 		effects = append(effects, Line{crashWords, Harm})
 	}
