@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"time"
 
 	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/bdd"
@@ -39,6 +40,8 @@ type workspace struct {
 	pace alternate.SymbolicPace
 	// found is what progress shows as the number of states.
 	found *big.Int
+	// mostWork is the work at which an attempt is given up.
+	mostWork int64
 }
 
 // run answers the question with the engine that the options ask for. If that is the symbolic one, its
@@ -114,15 +117,36 @@ func expansionWork(info *system.Info) alternate.Work {
 
 func newWorkspace(s *session, phase string, pace alternate.SymbolicPace) *workspace {
 	w := &workspace{budget: memory.NewBudget(s.options.Memory), pace: pace, found: new(big.Int)}
-	hook := func(int64) error {
+	w.mostWork = math.MaxInt64
+	var shown time.Time
+	hook := func(work int64) error {
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
-		s.progress(Progress{Phase: phase, SymbolicStates: w.found, Nodes: int64(w.Nodes()), Memory: w.used()})
+		if work > w.mostWork {
+			return errGivenUp
+		}
+		if isDue(&shown) {
+			s.progress(Progress{Phase: phase, SymbolicStates: w.found, Nodes: int64(w.Nodes()), Memory: w.used()})
+		}
 		return w.takeTurn()
 	}
 	w.Manager = bdd.New(bdd.Options{Memory: memory.Words{Budget: w.budget}, Hook: hook})
 	return w
+}
+
+var errGivenUp = errors.New("an attempt has taken too much work")
+
+// attempt calls f, and reports whether it ended within some more work. If not, the manager is ready to go on.
+func (w *workspace) attempt(work int64, f func()) bool {
+	w.mostWork = w.Work() + work
+	f()
+	w.mostWork = math.MaxInt64
+	if !errors.Is(w.Err(), errGivenUp) {
+		return true
+	}
+	w.Resume()
+	return false
 }
 
 func (w *workspace) used() int64 { return w.budget.Used() - w.withheld }

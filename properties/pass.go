@@ -68,7 +68,9 @@ func (s passSearch) makePass(
 		if err != nil {
 			return err
 		}
-		onDiagrams, err = symbolic.Search(encoded, p.needs.goal, s.retracer.Steps, func(n *big.Int) { w.found = n })
+		onDiagrams, err = symbolic.Search(encoded, p.needs.goal, symbolic.Helpers{
+			Steps: s.retracer.Steps, Attempt: w.attempt, Progress: func(settled *big.Int) { w.found = settled },
+		})
 		return err
 	}
 	return task.run(s.session, func(engine Engine) error {

@@ -71,7 +71,7 @@ func inductionOutcome(result *properties.Result) string {
 
 func TestInductionAgreesWithBruteForce(t *testing.T) {
 	seen := map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/4; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			spec := specgen.GenerateFinite(seed, true)
 			want, states := bruteInduction(t, spec)

@@ -22,22 +22,27 @@ type Pass struct {
 	Configurations, Transitions, Unbounded *big.Int
 	Histogram                              []*big.Int
 
-	system *system.Symbolic
-	m      *bdd.Manager
-	moves  []bdd.Relation
-	steps  StepsOf
+	system  *system.Symbolic
+	m       *bdd.Manager
+	moves   []bdd.Relation
+	helpers Helpers
 
 	legitimate, illegitimate bdd.Node
-	// slowest has the configurations with the greatest bounded worst case, and unbounded those with none.
+	// unbounded has the configurations with no worst case. If there are none, slowest has those with the greatest.
 	slowest, unbounded bdd.Node
 }
 
-// StepsOf returns the steps of a state, as a system.Narrator does.
-type StepsOf func(system.State) ([]system.Step, system.Status, error)
+// Helpers are what a pass needs of its caller.
+type Helpers struct {
+	// Steps returns the steps of a state, as a system.Narrator does.
+	Steps   func(system.State) ([]system.Step, system.Status, error)
+	Attempt Attempt
+	// Progress is told, after each round, how many configurations have a known worst case.
+	Progress func(settled *big.Int)
+}
 
-// Search makes the pass. The view of the system must keep loops, and evaluate the goal, which says what is
-// legitimate. Progress is told, after each round, how many configurations have a known worst case.
-func Search(sys *system.Symbolic, goal system.AtomID, steps StepsOf, progress func(settled *big.Int)) (*Pass, error) {
+// Search makes the pass. The view of the system must keep loops, and evaluate the goal, which says what is legitimate.
+func Search(sys *system.Symbolic, goal system.AtomID, helpers Helpers) (*Pass, error) {
 	space, all, err := sys.Configurations()
 	if err != nil {
 		return nil, err
@@ -48,7 +53,7 @@ func Search(sys *system.Symbolic, goal system.AtomID, steps StepsOf, progress fu
 			return nil, gap.Err
 		}
 	}
-	p := &Pass{system: sys, m: m, moves: sys.Relations(), steps: steps, Configurations: sys.Count(all)}
+	p := &Pass{system: sys, m: m, moves: sys.Relations(), helpers: helpers, Configurations: sys.Count(all)}
 	p.findFailures(all)
 	if p.FailsIn != nil {
 		return p, m.Err()
@@ -59,7 +64,7 @@ func Search(sys *system.Symbolic, goal system.AtomID, steps StepsOf, progress fu
 	}
 	p.legitimate = sys.Atoms[goal].Among(all)
 	p.illegitimate = m.Diff(all, p.legitimate)
-	p.settle(progress)
+	p.settle(space, all)
 	return p, m.Err()
 }
 
@@ -100,22 +105,29 @@ func (p *Pass) observe(all bdd.Node) {
 }
 
 // settle works out U(k) for each k, until it no longer shrinks.
-func (p *Pass) settle(progress func(settled *big.Int)) {
-	m := p.m
-	stuck := p.system.Final.Among(p.illegitimate)
-	p.Stuck = p.system.Least(stuck)
-	scope := m.Scope()
-	before, left := m.Or(p.legitimate, p.illegitimate), p.illegitimate
-	p.Unbounded = p.Configurations
-	for left != before && m.Err() == nil {
-		count := p.system.Count(left)
-		p.Histogram = append(p.Histogram, new(big.Int).Sub(p.Unbounded, count))
-		p.Unbounded, p.slowest = count, before
-		progress(new(big.Int).Sub(p.Configurations, count))
-		before, left = left, m.And(left, m.Or(stuck, m.PreimageAll(left, p.moves)))
-		scope.Release(p.slowest, before, left)
+func (p *Pass) settle(space *system.Space, all bdd.Node) {
+	m, sys := p.m, p.system
+	whole := m.Scope()
+	r := &recurrence{
+		m: m, vars: sys.Vars, weight: 1, parts: []part{{moves: p.moves}},
+		stuck: sys.Final.Among(p.illegitimate), before: all, left: p.illegitimate,
+		restore: func(set bdd.Node) bdd.Node { return set },
 	}
-	p.unbounded = left
-	p.slowest = m.Diff(p.slowest, left)
-	scope.Close(p.slowest, p.unbounded)
+	p.Stuck = sys.Least(r.stuck)
+	r = upToRotation(r, sys, space)
+	t := newTrial(r, otherOrders(sys, space, r.vars), p.helpers.Attempt)
+	p.Unbounded = p.Configurations
+	for rounds := m.Scope(); !t.best().ended(); {
+		count := t.best().count()
+		p.Histogram = append(p.Histogram, new(big.Int).Sub(p.Unbounded, count))
+		p.Unbounded = count
+		p.helpers.Progress(new(big.Int).Sub(p.Configurations, count))
+		rounds.Release(t.advance()...)
+	}
+	r = t.best().recurrence
+	p.unbounded = r.restore(r.left)
+	if p.unbounded == bdd.False {
+		p.slowest = r.restore(r.slowest)
+	}
+	whole.Close(p.slowest, p.unbounded)
 }

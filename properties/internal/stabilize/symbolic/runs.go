@@ -76,7 +76,7 @@ func (w *walk) last() system.State { return w.states[len(w.states)-1] }
 
 // step takes the first step that is wanted.
 func (w *walk) step(wanted func(system.Step) bool) error {
-	steps, _, err := w.steps(w.last())
+	steps, _, err := w.helpers.Steps(w.last())
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,18 @@ type finiteType struct {
 	conditions, effects []string
 }
 
+// counting returns a counter modulo k, of which most conditions and effects use only differences.
+func counting(k int) finiteType {
+	after := func(x string) string { return fmt.Sprintf("(%s + 1) %% %d", x, k) }
+	return finiteType{
+		fmt.Sprintf("0..%d", k-1), "0", k,
+		[]string{"$ == #", "$ != #", "$ != #", after("$") + " == #", after("#") + " != $"},
+		[]string{"$ = #", "$ = #", "$ = " + after("$"), "$ = " + after("$"), "$ = " + after("#"), "$ = max($, #)"},
+	}
+}
+
 var finiteTypes = []finiteType{
+	counting(3), counting(4), counting(5), counting(5),
 	{"bool", "false", 2, []string{"$", "!$", "$ == #", "$ != #"}, []string{"$ = !$", "$ = #", "$ = true", "$ = false"}},
 	{
 		"0..2", "0", 3, []string{"$ < 2", "$ == #", "$ != #", "$ > #", "$ > 0", "$ != 1"},
