@@ -21,7 +21,7 @@ type meter struct {
 	ctx     context.Context
 	m       *bdd.Manager
 	circuit *circuit.Circuit
-	ticks   int
+	ticks   int // not charged yet
 }
 
 // stopped is the panic that unwinds the work under run.
@@ -49,12 +49,15 @@ func (t *meter) run(work func()) (err error) {
 }
 
 // tick counts one gate, statement or expression.
-func (t *meter) tick() {
-	t.ticks++
-	if t.ticks%pollTicks != 0 {
+func (t *meter) tick() { t.spend(1) }
+
+func (t *meter) spend(ticks int) {
+	t.ticks += ticks
+	if t.ticks < pollTicks {
 		return
 	}
-	t.m.Spend(pollTicks)
+	t.m.Spend(int64(t.ticks))
+	t.ticks = 0
 	stop(cmp.Or(t.m.Err(), t.ctx.Err()))
 	if int64(t.circuit.Len()) > max(system.Memory(t.ctx)/gateBytes, leastGates) {
 		stop(&system.MemoryError{What: "encoding the spec as diagrams"})

@@ -1,9 +1,11 @@
 package symbolic
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mc/mc/model/bdd"
+	"github.com/mc/mc/model/lang/internal/symbolic/arrange"
 	"github.com/mc/mc/model/lang/internal/symbolic/bitblast"
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
 )
@@ -20,28 +22,24 @@ type order struct {
 	choices map[int]bdd.Var // by gate
 }
 
-// newOrder brings the fields that one move uses close together.
+// newOrder brings the fields that one move uses close together. The highest bit of each comes first.
 func newOrder(e *encoder, runs []*bitblast.Run) *order {
 	y := e.Layout
 	o := &order{encoder: e, vars: make([]bdd.Var, y.Bits), choices: map[int]bdd.Var{}}
 	o.stretch = bdd.MaxVar / bdd.Var(y.Bits+1) &^ 1
 	fields := fieldsOf(y)
-	fieldOf := make([]int, 0, y.Bits)
+	var widths, fieldOf []int
 	for i, f := range fields {
+		widths = append(widths, f.Width)
 		fieldOf = append(fieldOf, slices.Repeat([]int{i}, f.Width)...)
 	}
-	var supports [][]int
+	graph := arrange.New(widths, e.meter.spend)
 	for _, r := range runs {
-		if r.Completes == circuit.False {
-			continue
+		if r.Completes != circuit.False {
+			o.tie(graph, r, fieldOf)
 		}
-		support := o.support(r)
-		for i, bit := range support {
-			support[i] = fieldOf[bit]
-		}
-		supports = append(supports, support)
 	}
-	for _, i := range bdd.Force(len(fields), supports) {
+	for _, i := range graph.Order() {
 		for bit := fields[i].End() - 1; bit >= fields[i].Offset; bit-- {
 			o.bits = append(o.bits, bit)
 			o.vars[bit] = bdd.Var(len(o.bits))*o.stretch - 2
@@ -50,17 +48,29 @@ func newOrder(e *encoder, runs []*bitblast.Run) *order {
 	return o
 }
 
-// support returns the bits of the state that a move reads or changes. What amends it is left out, since
-// that is much the same for all moves.
-func (o *order) support(r *bitblast.Run) (bits []int) {
-	outputs := []circuit.Bit{r.Completes}
-	for bit, next := range r.Target.Changes() {
-		outputs = append(outputs, next)
+// tie ties each field that a move changes to its guard, to what its new value is made of, and to the others
+// that change with it. What amends the move is left out, since that is much the same for all.
+func (o *order) tie(graph *arrange.Graph, r *bitblast.Run, fieldOf []int) {
+	fieldsRead := func(bits ...circuit.Bit) []int {
+		read := o.Reads(bits...)
+		for i, bit := range read {
+			read[i] = fieldOf[bit]
+		}
+		slices.Sort(read)
+		return slices.Compact(read)
+	}
+	next := map[int][]circuit.Bit{}
+	for bit, value := range r.Target.Changes() {
 		if home, has := o.home(bit); has {
-			bits = append(bits, home)
+			next[fieldOf[home]] = append(next[fieldOf[home]], value)
 		}
 	}
-	return append(bits, o.Reads(outputs...)...)
+	guard, changed := fieldsRead(r.Completes), slices.Sorted(maps.Keys(next))
+	for _, field := range changed {
+		graph.Tie(field, guard)
+		graph.Tie(field, fieldsRead(next[field]...))
+		graph.Tie(field, changed)
+	}
 }
 
 // home returns the bit of the state that a bit of a target ends up in or near, if any.

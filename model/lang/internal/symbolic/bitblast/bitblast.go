@@ -26,6 +26,8 @@ type Run struct {
 	Marks map[int]circuit.Bit
 	// Endless is true of the runs that were given up in a loop. They count as dropped.
 	Endless circuit.Bit
+
+	picks picks
 }
 
 // A Note is an event that some runs note.
@@ -77,12 +79,13 @@ func newRun(attempt *core.Stmt) *Run {
 	return &Run{Attempt: attempt, Canonical: circuit.True, Marks: map[int]circuit.Bit{}}
 }
 
-// Execute runs top-level statements. It returns a Run for each time that it comes to an attempt, and
+// Execute runs top-level statements. It returns one Run or more for each time that it comes to an attempt, and
 // last one without edges for the code around them.
 func (m *Machine) Execute(block []*core.Stmt) []*Run {
 	m.outside, m.runs = newRun(nil), nil
 	m.run = m.outside
 	for i := range block {
+		m.values.forget()
 		m.block(newPath(nil), block[i:i+1])
 		m.oracle.Forget()
 	}
@@ -111,16 +114,4 @@ func (m *Machine) follow(r *Run, p *path, block []*core.Stmt) *Run {
 		r.Notes[i].When = m.And(r.Notes[i].When, r.Edge)
 	}
 	return r
-}
-
-func (m *Machine) attempt(p *path, s *core.Stmt) {
-	inner := newPath(p.memory)
-	inner.entered = m.here(p)
-	endings := m.endings
-	r := m.follow(newRun(s), inner, s.Body)
-	m.endings = endings // the code around an attempt goes on however it ends
-	for _, fact := range s.Sets {
-		m.facts[fact] = m.Or(m.facts[fact], m.Exists(r.Edge))
-	}
-	m.runs = append(m.runs, r)
 }

@@ -105,21 +105,6 @@ func (m *Machine) branch(p *path, s *core.Stmt) {
 	}
 }
 
-// pick returns a new number below count, which is at most most.
-func (m *Machine) pick(p *path, count circuit.Word, most int64) circuit.Word {
-	if k, known := count.Value(); known {
-		most = k
-	}
-	picked := circuit.Unsigned(len(circuit.Const(max(most-1, 0)))-1, func(int) circuit.Bit {
-		choice := m.Choice()
-		m.run.Choices = append(m.run.Choices, choice)
-		return choice
-	})
-	m.run.Canonical = m.And(m.run.Canonical, m.Or(m.here(p), m.Any(picked).Not()))
-	m.end(p, m.Lt(picked, count).Not())
-	return picked
-}
-
 func (m *Machine) lookup(s *core.Stmt) circuit.Word {
 	numbers, found := m.program.Table[s.N:], circuit.Const(0)
 	m.eachValue(s.X, 0, int64(len(numbers)-1), func(i int, is circuit.Bit) {
