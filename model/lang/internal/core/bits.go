@@ -35,6 +35,17 @@ func (s Bits) Resized(width int) Bits {
 	return Fill(width, func(i, _ int) *Expr { return s.Word(i) })
 }
 
+// InSource reports whether the string is a stretch of the source state, and where that begins.
+func (s Bits) InSource() (first int, is bool) {
+	first = int(s.Word(0).K)
+	for i, word := range s.Words {
+		if word.Op != Field || int(word.K) != first+64*i || word.Width != min(s.Width-64*i, 64) {
+			return 0, false
+		}
+	}
+	return first, s.Width > 0
+}
+
 // Constant makes a string of known words.
 func (b *Builder) Constant(words []uint64) Bits {
 	return Fill(64*len(words), func(i, _ int) *Expr { return b.Const(int64(words[i])) })

@@ -103,6 +103,9 @@ func unrollWhile(e *emit.Emitter, collection Value, body func(in *core.Expr, ite
 	return true
 }
 
+// countedCost is the size from which the length of a list is computed before a loop, and not in each turn.
+const countedCost = 100
+
 // Loop emits a loop over a collection.
 func Loop(e *emit.Emitter, collection Value, body func(item Value)) {
 	if collection.form == TableForm {
@@ -117,6 +120,8 @@ func Loop(e *emit.Emitter, collection Value, body func(item Value)) {
 	cursor, start := e.Cell(64), core.False
 	if collection.form == MaskForm {
 		start = collection.x
+	} else if collection.x.Cost > countedCost {
+		collection.x = e.Pin(collection.x)
 	}
 	e.Store(core.Cells, cursor, core.Narrow(start, 64))
 	turn := e.Block(func() {

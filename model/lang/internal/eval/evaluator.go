@@ -23,6 +23,9 @@ type Evaluator struct {
 	CanMove func(instance.NamedMove) *core.Expr
 	// Reads collects what is read of the state. Callers reset it as they need.
 	Reads Reads
+	// NamesEachCopy keeps code from reading a process's variable at a computed place. An analysis of the code then
+	// sees which variables it reads.
+	NamesEachCopy bool
 
 	Locals    Locals
 	Processes Processes

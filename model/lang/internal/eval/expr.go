@@ -19,7 +19,7 @@ func (ev *Evaluator) Value(e *typed.Expr) encode.Value {
 	case typed.LocalRef:
 		return ev.Locals.Get(e.Local)
 	case typed.VarRef:
-		return ev.Processes.Owner(e, func(p *instance.Process) encode.Value { return ev.variable(e.Var, p) })
+		return ev.variableRef(e)
 	case typed.Self:
 		return encode.Scalar(ev.Int(ev.Self.ID))
 	case typed.Call:

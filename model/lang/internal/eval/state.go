@@ -14,6 +14,9 @@ import (
 type State interface {
 	// Variable returns one process's copy of a variable.
 	Variable(decl *typed.Var, owner *instance.Process) encode.Value
+	// CopyOf returns the copy of a variable that belongs to the process with a checked id, if it has a quicker way
+	// to that than a choice among all the copies.
+	CopyOf(decl *typed.Var, id *core.Expr) (v encode.Value, quick bool)
 	// Faulty reports whether a process that can fail has failed.
 	Faulty(p *instance.Process) *core.Expr
 	// Apart reports whether a fault of the network that can part two processes does so.
@@ -41,6 +44,8 @@ func (s noState) Variable(decl *typed.Var, _ *instance.Process) encode.Value {
 	s.e.Refuse("this must be a constant, but it reads %s", decl.Name)
 	return encode.Value{}
 }
+
+func (s noState) CopyOf(*typed.Var, *core.Expr) (encode.Value, bool) { return encode.Value{}, false }
 
 func (s noState) Faulty(*instance.Process) *core.Expr {
 	s.e.Refuse("this must be a constant, but it asks who is faulty")
@@ -82,6 +87,27 @@ func (n *Names) Add(name string) {
 	if !slices.Contains(*n, name) {
 		*n = append(*n, name)
 	}
+}
+
+// variableRef returns the value of the variable that a VarRef names.
+func (ev *Evaluator) variableRef(ref *typed.Expr) encode.Value {
+	ps, read := ev.Processes, func(p *instance.Process) encode.Value { return ev.variable(ref.Var, p) }
+	if ref.Var.Owner == ev.Instance.Top.Decl {
+		return read(ev.Instance.Top)
+	}
+	k := ps.Kind(ref.Var.Owner)
+	id := ps.CheckID(k, ev.Scalar(ref.Args[0]))
+	if ev.NamesEachCopy || dependsOnSelf(ref.Var.Type) {
+		return ps.withID(k, id, read)
+	}
+	v, quick := ev.State.CopyOf(ref.Var, id)
+	if !quick {
+		return ps.withID(k, id, read)
+	}
+	for _, p := range k.Between(id.Lo, id.Hi) {
+		ev.Reads.Variables.Add(p.Path(ref.Var))
+	}
+	return v
 }
 
 func (ev *Evaluator) variable(decl *typed.Var, owner *instance.Process) encode.Value {

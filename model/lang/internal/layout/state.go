@@ -42,6 +42,22 @@ func (s *state) Variable(decl *typed.Var, owner *instance.Process) encode.Value 
 	return s.layout.copies[decl][owner.ID].Read(s.e, s.now)
 }
 
+// CopyOf reads from memory if the copies are many, alike and evenly spaced, and none has been changed.
+func (s *state) CopyOf(decl *typed.Var, id *core.Expr) (encode.Value, bool) {
+	copies := s.layout.copies[decl]
+	if id.Known() || s.e.Folding() || !s.layout.LoopsOver(len(copies)) {
+		return encode.Value{}, false
+	}
+	first, stride := copies[0], copies[1].Offset-copies[0].Offset
+	for i, v := range copies {
+		at, inSource := s.now.Load(v.Field).InSource()
+		if !inSource || at != first.Offset+i*stride || !v.Encoding.SameCodes(first.Encoding) {
+			return encode.Value{}, false
+		}
+	}
+	return first.Encoding.Unpack(s.e, encode.ReadSource(s.e, first.Offset, stride, len(copies), first.Width, id)), true
+}
+
 func (s *state) Faulty(p *instance.Process) *core.Expr {
 	return s.e.Any(s.now.Load(s.layout.Health[p.Index]))
 }

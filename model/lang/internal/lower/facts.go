@@ -74,6 +74,10 @@ func (f facts) applies(id system.AtomID) *core.Expr {
 
 // atom stores the value of an atom in one bit of the facts.
 func (f facts) atom(id system.AtomID, bit int) {
+	// Partial-order reduction lowers the conditions again for its own analysis.
+	before := f.eval.NamesEachCopy
+	f.eval.NamesEachCopy = false
+	defer func() { f.eval.NamesEachCopy = before }()
 	f.observe(func() {
 		holds := f.Truth(f.eval.Scalar(f.eval.Recall(id)))
 		f.Store(core.Facts, bit, core.Narrow(holds, 1))

@@ -168,9 +168,10 @@ func eachReceivable(p *pass, k layout.LinkRef, body func(index *core.Expr, slot 
 			return
 		}
 		encode.Loop(e, k.Slot.Slots(e, row), func(slot encode.Value) {
+			index := slot.Scalar()
+			code, next := k.Slot.ReadWithNext(e, row, index)
 			// Of equal messages only the last is taken.
-			next := k.Slot.At(e, k.Slot.Without(e, row, core.False), slot.Scalar())
-			e.If(e.Not(e.Same(slot.Code(), next)), func() { body(slot.Scalar(), slot.Code()) })
+			e.If(e.Not(e.Same(code, next)), func() { body(index, code) })
 		})
 	})
 }

@@ -33,6 +33,7 @@ func newPass(y *layout.Layout, detail Detail) *pass {
 	p.Compile(p.notes)
 	p.Scratch = y.Sizes.Scratch
 	p.MarkItems = detail.Probe && !y.FirstRelease
+	ev.NamesEachCopy = detail.Order
 	p.readSource()
 	return p
 }

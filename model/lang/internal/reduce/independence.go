@@ -173,6 +173,8 @@ func (v *surveyor) stmt(s *core.Stmt) {
 		default:
 			field.AddTo(v.writes)
 		}
+	case core.LoadAt:
+		field.AddTo(v.reads)
 	case core.Let, core.If, core.Loop, core.Break, core.Pick, core.Drop, core.Note, core.Check, core.Mark:
 	default:
 		v.opaque = true

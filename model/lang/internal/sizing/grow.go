@@ -42,6 +42,9 @@ func (t *Table) Grown(outgrown int, marks []int64, steady bool) []int {
 	if !IsDictionary(outgrown) {
 		values, _ = t.Wider(outgrown, false)
 	}
+	if outgrown == t.Scratch.Index {
+		values[outgrown] = max(values[outgrown], t.likelyScratch())
+	}
 	for i, s := range t.sizes {
 		if marks[i] <= s.Most() {
 			continue
@@ -62,6 +65,18 @@ func (t *Table) Grown(outgrown int, marks []int64, steady bool) []int {
 		values[i] = max(values[i], min(room+spare, CollectionLimit))
 	}
 	return values
+}
+
+// likelyScratch guesses the room for computed collections, once that is outgrown. A probe evaluates no property, so
+// it does not see what those compute. It is mostly made from a collection of the state.
+func (t *Table) likelyScratch() int {
+	largest := 0
+	for _, s := range t.sizes {
+		if s.kind == capacity {
+			largest = max(largest, s.value)
+		}
+	}
+	return min(largest, 8*t.Scratch.value)
 }
 
 // greater returns the one of two values of a size that leaves more room.
