@@ -36,6 +36,8 @@ func New[S comparable](name string) *Builder[S] {
 	b.declared.Info.Name = name
 	b.declared.Info.Assumptions = system.Assumptions{Daemon: string(Central), Fairness: string(WeakFairness)}
 	b.declared.StepInvariants = map[int]func(before, after *S) bool{}
+	b.declared.Refinements = map[int]gosystem.Refinement[S]{}
+	b.declared.Objects = map[int]gosystem.AnyObject{}
 	return b
 }
 
@@ -43,7 +45,11 @@ func New[S comparable](name string) *Builder[S] {
 // the model on a sample of its states, to see how much room the fields need, and
 // returns the context's error if that ends meanwhile.
 func (b *Builder[S]) System(ctx context.Context) (System, error) {
-	return gosystem.New(ctx, &b.declared, errors.Join(slices.Concat(b.mistakes, b.unknownActions())...))
+	return gosystem.New(ctx, &b.declared, b.allMistakes())
+}
+
+func (b *Builder[S]) allMistakes() error {
+	return errors.Join(slices.Concat(b.mistakes, b.unknownActions())...)
 }
 
 // The search is generic, so it is compiled in the package that names the state type. The

@@ -108,7 +108,7 @@ func (o *object) misuse(info *system.Info, from *Set, lists [][]system.Call) str
 			case open && !call.Responds:
 				const format = "%s invokes %s while its last call is still open"
 				return fmt.Sprintf(format, processName(info, call.Process), call.Operation)
-			case !open && call.Responds && from.Len() > 0:
+			case !open && call.Responds:
 				return fmt.Sprintf("%s responds, but has no open call on %s", processName(info, call.Process), o.name)
 			}
 			open = !call.Responds

@@ -50,7 +50,7 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 		for calls.Edge >= int(w.base.Ends[source]) {
 			source++
 		}
-		from := f.field.get(w.batch.Targets[calls.Edge*w.program.words:])
+		from := f.field.get(w.states[source*w.program.words:])
 		if from == settled {
 			continue
 		}
@@ -72,7 +72,7 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 	return nil
 }
 
-// followStarts gives each start state the set before any call.
+// followStarts gives each start state that no call leads to the set before any call.
 func (f *follower) followStarts(ctx context.Context, w *worker) error {
 	event := f.cache.longKey(nil)
 	e := f.cache.find(beforeStart, event)
@@ -83,8 +83,13 @@ func (f *follower) followStarts(ctx context.Context, w *worker) error {
 		}
 		e = f.cache.add(beforeStart, event, t)
 	}
+	calls := w.base.Calls
 	for edge := range int(w.base.Ends[0]) {
-		w.take(f, 0, edge, e)
+		if len(calls) > 0 && calls[0].Edge == edge {
+			calls = calls[1:]
+		} else {
+			w.take(f, 0, edge, e)
+		}
 	}
 	return nil
 }

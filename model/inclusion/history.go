@@ -2,6 +2,7 @@ package inclusion
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/mc/mc/model/system"
@@ -14,22 +15,28 @@ const orderWords = 1 << 20
 func (o *object) history(ctx context.Context, run []system.Step) (*system.History, error) {
 	h := &system.History{Object: o.name}
 	s := orderSearch{object: o, history: h, seen: map[string]bool{}}
-	open := map[int]int{} // by process
+	open, now := map[int]int{}, 0 // by process
 	for i, step := range run {
+		now++
 		for _, call := range callsOf(step) {
 			if call.Object != o.name {
 				continue
 			}
+			if i == 0 {
+				now++ // the calls of a start are not concurrent
+			}
 			if call.Responds {
 				operation := &h.Operations[open[call.Process]]
 				operation.Result, operation.Responded = call.Result, i
+				s.spans[open[call.Process]].end = now
 				continue
 			}
 			invoked, err := o.addCall(call)
 			if err != nil {
 				return nil, err
 			}
-			open[call.Process], s.calls = len(h.Operations), append(s.calls, invoked)
+			open[call.Process] = len(h.Operations)
+			s.spans = append(s.spans, span{call: invoked, process: call.Process, begin: now, end: math.MaxInt})
 			h.Operations = append(h.Operations, system.Operation{
 				Process: call.Process, Name: call.Operation, Args: call.Args, Invoked: i, Responded: system.StillOpen,
 			})
@@ -51,7 +58,7 @@ func (o *object) history(ctx context.Context, run []system.Step) (*system.Histor
 type orderSearch struct {
 	*object
 	history *system.History
-	calls   []uint64 // of each operation
+	spans   []span // of each operation
 
 	start []system.Binding
 	order []system.Effect
@@ -60,6 +67,12 @@ type orderSearch struct {
 	seen  map[string]bool
 	// explained is how many operations in the history's order have responded.
 	explained int
+}
+
+// A span is when an operation runs. Concurrent calls have equal times.
+type span struct {
+	call                uint64
+	process, begin, end int
 }
 
 // extend tries each operation that may come next. Explained counts those in the order that have responded.
@@ -73,7 +86,7 @@ func (s *orderSearch) extend(ctx context.Context, state uint64, explained int) e
 	s.seen[key] = true
 	for _, i := range s.candidates() {
 		operation := s.history.Operations[i]
-		ways, err := s.apply(ctx, state, s.calls[i])
+		ways, err := s.apply(ctx, state, s.spans[i].call)
 		if err != nil {
 			return err
 		}
@@ -102,19 +115,19 @@ func (s *orderSearch) extend(ctx context.Context, state uint64, explained int) e
 
 // candidates returns the operations outside the order that no other such has responded before.
 func (s *orderSearch) candidates() (list []int) {
-	var responded []system.Operation
-	for i, operation := range s.history.Operations {
+	var responded []span
+	for i, each := range s.spans {
 		if s.taken[i/64]>>(i%64)&1 != 0 {
 			continue
 		}
-		if slices.ContainsFunc(responded, func(r system.Operation) bool { return r.Responded < operation.Invoked }) {
+		if slices.ContainsFunc(responded, func(r span) bool { return r.end < each.begin }) {
 			break
 		}
-		if !slices.ContainsFunc(responded, func(r system.Operation) bool { return r.Process == operation.Process }) {
+		if !slices.ContainsFunc(responded, func(r span) bool { return r.process == each.process }) {
 			list = append(list, i)
 		}
-		if operation.Responded != system.StillOpen {
-			responded = append(responded, operation)
+		if each.end != math.MaxInt {
+			responded = append(responded, each)
 		}
 	}
 	return list

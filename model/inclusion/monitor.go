@@ -138,15 +138,25 @@ func (m *monitor) call(ctx context.Context, number uint64, calls []system.Call) 
 	if err != nil {
 		return transition{}, err
 	}
-	info, lists := m.product.info, m.object.byProcess(calls)
-	if !m.ChecksCalls {
-		if misuse := m.object.misuse(info, from, lists); misuse != "" {
+	// The init blocks of a start run one after another, so their calls are not concurrent.
+	together := max(1, len(calls))
+	if number == beforeStart {
+		together = 1
+	}
+	info, to := m.product.info, from
+	var lists [][]system.Call
+	for concurrent := range slices.Chunk(calls, together) {
+		if to.Len() == 0 {
+			break
+		}
+		from, lists = to, m.object.byProcess(concurrent)
+		if misuse := m.object.misuse(info, from, lists); misuse != "" && !m.ChecksCalls {
 			return transition{problem: &system.Problem{Property: system.RunTimeError, Message: misuse}}, nil
 		}
-	}
-	to, err := m.object.step(ctx, from, lists)
-	if err != nil {
-		return transition{}, err
+		to, err = m.object.step(ctx, from, lists)
+		if err != nil {
+			return transition{}, err
+		}
 	}
 	return m.arrive(to, func() (string, error) { return m.object.refusal(ctx, info, from, lists) })
 }

@@ -43,8 +43,13 @@ const (
 
 var errChangedSource = errors.New("a guard or condition changed the state")
 
+// blockSize is how many states are unpacked together.
+func blockSize[S comparable]() int {
+	return min(maxBlockStates, 1+blockBytes/int(unsafe.Sizeof(packing.Cell[S]{})))
+}
+
 func newBlock[S comparable](w *worker[S]) *block[S] {
-	size := min(maxBlockStates, 1+blockBytes/int(unsafe.Sizeof(w.eval.source)))
+	size := blockSize[S]()
 	return &block[S]{
 		worker:    w,
 		size:      size,

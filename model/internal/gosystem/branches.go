@@ -14,6 +14,7 @@ type branch struct {
 	target  int // into branchList.targets
 	forks   []usercode.Fork
 	sent    []usercode.Message
+	calls   []uint64        // packed
 	problem *system.Problem // if it is set, there is no target
 }
 
@@ -45,6 +46,7 @@ type branchList struct {
 	targets []uint64
 	forks   []usercode.Fork
 	sent    []usercode.Message
+	calls   []uint64
 }
 
 func (l *branchList) clear() {
@@ -52,6 +54,7 @@ func (l *branchList) clear() {
 	l.targets = l.targets[:0]
 	l.forks = l.forks[:0]
 	l.sent = l.sent[:0]
+	l.calls = l.calls[:0]
 }
 
 func (l *branchList) target(b *branch) system.State { return l.targets[b.target:][:l.words] }
@@ -71,7 +74,7 @@ func (l *branchList) add(rule *RuleInfo, index, target int, turn *usercode.Turn,
 }
 
 func (l *branchList) bytes() int64 {
-	return bytesOf(l.list) + bytesOf(l.targets) + bytesOf(l.forks) + bytesOf(l.sent)
+	return bytesOf(l.list) + bytesOf(l.targets) + bytesOf(l.forks) + bytesOf(l.sent) + bytesOf(l.calls)
 }
 
 // firstDifference returns the first rule whose branches differ in two lists, or nil if none does.
@@ -89,7 +92,7 @@ func (l *branchList) firstDifference(other *branchList) *RuleInfo {
 			return b.rule
 		case a.index < b.index, !slices.Equal(a.sent, b.sent), (a.problem == nil) != (b.problem == nil):
 			return a.rule
-		case a.problem == nil && !slices.Equal(l.target(a), other.target(b)):
+		case !slices.Equal(a.calls, b.calls), a.problem == nil && !slices.Equal(l.target(a), other.target(b)):
 			return a.rule
 		}
 	}

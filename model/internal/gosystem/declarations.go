@@ -24,6 +24,8 @@ type Declarations[S comparable] struct {
 
 	Atoms           []func(*S) bool                     // by system.AtomID
 	StepInvariants  map[int]func(before, after *S) bool // by property
+	Refinements     map[int]Refinement[S]               // by property
+	Objects         map[int]AnyObject                   // by property
 	Bounds          []system.AtomID
 	DeadlockAllowed bool
 }

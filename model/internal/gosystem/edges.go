@@ -15,6 +15,7 @@ type edgeWriter[S comparable] struct {
 	labeller *labeller
 
 	batch  system.Batch
+	calls  []uint64         // what the calls of the batch point into
 	status system.Status    // of the current source
 	broken []system.Problem // the step invariants that the current step breaks
 
@@ -80,7 +81,8 @@ func (e *edgeWriter[S]) add(movers []int, target system.State) {
 	for i := range e.broken {
 		e.addFailure(&e.broken[i])
 	}
-	if starting || view.Loops || !slices.Equal(target, e.eval.packed) {
+	hasCalls := inside && e.program.observesCalls && e.addCalls(movers)
+	if starting || view.Loops || hasCalls || !slices.Equal(target, e.eval.packed) {
 		b.Targets = append(b.Targets, target...)
 		if view.Labels {
 			b.Labels = append(b.Labels, e.labeller.id(movers, !inside))
@@ -89,6 +91,20 @@ func (e *edgeWriter[S]) add(movers []int, target system.State) {
 	if e.listen != nil {
 		e.listen(movers, target, !inside, e.broken)
 	}
+}
+
+// addCalls enters those of the edge that is added next, and reports whether there are any.
+func (e *edgeWriter[S]) addCalls(movers []int) bool {
+	first := len(e.calls)
+	for _, index := range movers {
+		e.calls = append(e.calls, e.branches.list[index].calls...)
+	}
+	if len(e.calls) == first {
+		return false
+	}
+	edge := len(e.batch.Targets) / e.program.words
+	e.batch.Calls = append(e.batch.Calls, system.EdgeCalls{Edge: edge, Packed: e.calls[first:]})
+	return true
 }
 
 func (e *edgeWriter[S]) withinBounds(target system.State) (bool, *system.Problem) {

@@ -28,6 +28,10 @@ type model[S comparable] struct {
 	bounds         []system.AtomID
 	stabilizes     bool
 
+	mappings   map[int]*mapping[S]   // by property
+	objects    map[int]AnyObject     // by property
+	operations []*usercode.Operation // of all the objects
+
 	state   *packing.Struct
 	domains *packing.Domains
 }
@@ -54,8 +58,9 @@ func New[S comparable](ctx context.Context, declared *Declarations[S], mistakes 
 	m.bindStarts(declared)
 	badRules := m.bindRules(declared)
 	badProperties := m.bindProperties(declared)
+	badInclusions := errors.Join(m.bindRefinements(ctx, declared), m.bindObjects(declared))
 	m.domains, err = packing.NewDomains(state, declared.Domains, m.stabilizes)
-	if err := errors.Join(mistakes, badRules, badProperties, err); err != nil {
+	if err := errors.Join(mistakes, badRules, badProperties, badInclusions, err); err != nil {
 		return nil, err
 	}
 	m.info.Digest = m.digest()

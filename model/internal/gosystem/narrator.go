@@ -44,7 +44,10 @@ func (n *narrator[S]) hear(movers []int, target system.State, cut bool, problems
 	step := system.Step{Target: slices.Clone(target), Label: n.worker.out.labeller.label(movers, cut)}
 	step.Problems = append(step.Problems, problems...)
 	for _, index := range movers {
-		step.Moves = append(step.Moves, n.worker.branches.list[index].move())
+		b := &n.worker.branches.list[index]
+		move := b.move()
+		move.Calls = n.DecodeCalls(b.calls)
+		step.Moves = append(step.Moves, move)
 	}
 	if target == nil {
 		n.failed = append(n.failed, step)

@@ -17,6 +17,7 @@ type program[S comparable] struct {
 	everywhere     []system.AtomID // the atoms to evaluate in every state
 	atEnd          []system.AtomID // and in final states
 	stepProperties []int           // the step invariants to judge
+	observesCalls  bool
 
 	labels step.LabelTable
 
@@ -37,6 +38,8 @@ func (s *goSystem[S]) open(view system.View) (*program[S], error) {
 			p.atEnd = append(p.atEnd, property.Atom)
 		case system.StepInvariant:
 			p.stepProperties = append(p.stepProperties, index)
+		case system.Linearizable:
+			p.observesCalls = true
 		case system.CostProperty:
 			p.need(property.Cost.From)
 			p.need(property.Cost.Until)

@@ -86,6 +86,7 @@ func (w *worker[S]) startOnce(i int) {
 		problem = w.checkAndPack(nil, w.branches.targets[first:], rule.At)
 	}
 	w.branches.add(&rule.RuleInfo, startIndex(i), first, &w.turn, problem)
+	w.addCalls()
 }
 
 // chooseInDomains gives every field with a domain each of its values, or just the pinned one.

@@ -22,7 +22,7 @@ type worker[S comparable] struct {
 	limiter  limiter
 	runner   usercode.Runner // for Expand; the program closes it
 
-	block  *block[S] // nil if there are labels, several movers, bounds or step invariants
+	block  *block[S] // nil if there are labels, several movers, bounds, step invariants or calls
 	fired  []bool
 	pinned []byte // if it is set, the one state whose values StartAnywhere gives
 }
@@ -43,7 +43,7 @@ func newWorker[S comparable](p *program[S]) *worker[S] {
 	if step.Daemon(p.info.Assumptions.Daemon) != step.Central {
 		w.joiner = newJoiner(&w.out, &w.limiter)
 	}
-	if w.joiner == nil && !p.view.Labels && len(p.bounds) == 0 && len(p.stepProperties) == 0 {
+	if w.joiner == nil && !p.view.Labels && len(p.bounds) == 0 && len(p.stepProperties) == 0 && !p.observesCalls {
 		w.block = newBlock(w)
 	}
 	return w
@@ -54,6 +54,7 @@ func (w *worker[S]) Fired() []bool                { return w.fired }
 
 func (w *worker[S]) clearBatch() {
 	w.out.batch.Reset()
+	w.out.calls = w.out.calls[:0]
 	w.limiter.err = nil
 }
 
@@ -143,10 +144,10 @@ func (w *worker[S]) expandQuickly(ctx context.Context, states []uint64) (cause e
 }
 
 // A batchSize is how far a batch was filled.
-type batchSize struct{ sources, targetWords, failures, transitions int }
+type batchSize struct{ sources, targetWords, failures, calls, transitions int }
 
 func sizeOf(b *system.Batch) batchSize {
-	return batchSize{len(b.Ends), len(b.Targets), len(b.Failures), b.Transitions}
+	return batchSize{len(b.Ends), len(b.Targets), len(b.Failures), len(b.Calls), b.Transitions}
 }
 
 func (s batchSize) truncate(b *system.Batch, info *system.Info) {
@@ -156,6 +157,7 @@ func (s batchSize) truncate(b *system.Batch, info *system.Info) {
 	b.Targets = b.Targets[:s.targetWords]
 	b.Labels = b.Labels[:min(len(b.Labels), s.targetWords/info.Words())]
 	b.Failures = b.Failures[:s.failures]
+	b.Calls = b.Calls[:s.calls]
 	b.Transitions = s.transitions
 }
 
@@ -261,8 +263,19 @@ func (w *worker[S]) moveIntoBranches(ctx context.Context) {
 			}
 			w.noteEnabled(&rule.RuleInfo)
 			branches.add(&rule.RuleInfo, i, first, &w.turn, problem)
+			if len(w.turn.Calls()) > 0 {
+				w.addCalls()
+			}
 		}
 	}
+}
+
+// addCalls gives the last branch the calls that its effect has made.
+func (w *worker[S]) addCalls() {
+	l := &w.branches
+	b, first := &l.list[len(l.list)-1], len(l.calls)
+	l.calls = w.appendCalls(l.calls, b.rule.Mover.Process, &w.turn)
+	b.calls = l.calls[first:]
 }
 
 // nextChoices moves on to an effect's next choices. It returns false if there are no

@@ -36,15 +36,12 @@ func (s *slot) needsCheck(value uint8) bool { return value-s.least > s.span || s
 
 // New returns the packing that gives each byte of a state so many bits.
 func New(state *Struct, domains *Domains, widths []int) *Packing {
-	p := &Packing{state: state, widths: widths, masks: make([]uint64, (len(widths)+7)/8)}
+	p := &Packing{state: state, widths: widths, masks: state.masks()}
 	for i, width := range widths {
 		mask := uint8(1<<width - 1)
 		p.slots = append(p.slots, slot{index: uint32(i), offset: uint32(p.bits), mask: mask, span: mask})
 		if width > 0 {
 			p.stored = append(p.stored, p.slots[i])
-		}
-		if state.leafAt[i] >= 0 {
-			p.masks[i/8] |= 0xff << (i % 8 * 8)
 		}
 		p.bits += width
 	}

@@ -13,6 +13,8 @@ type Turn struct {
 	forks   []Fork // the path being followed
 	reached int    // how many of them this run has met
 	sends   []Message
+	calls   []Call
+	values  []uint64 // what the calls point into
 	dropped bool
 	watched bool // the run is inside Attempt
 	lenient bool // the forks were met in another state, so this run may offer others
@@ -150,6 +152,7 @@ func (t *Turn) Reset() { t.forks = t.forks[:0] }
 func (t *Turn) Rewind() {
 	t.reached = 0
 	t.sends = t.sends[:0]
+	t.calls = t.calls[:0]
 	t.dropped = false
 }
 
