@@ -2,6 +2,7 @@ package instance
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/mc/mc/model/lang/internal/encode"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -17,6 +18,8 @@ type Property struct {
 	Atoms []system.AtomID
 	// Other is the abstract system of a refines property, or the object of a linearizable one.
 	Other *Instance
+	// OtherSizes remembers the sizes that a probe of the abstract system has found.
+	OtherSizes *atomic.Pointer[[]int]
 }
 
 // An Atom is a condition, with values for the names that quantifiers around it bind.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mc/mc/model/lang/internal/encode"
 	"github.com/mc/mc/model/lang/internal/inspect"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/sizing"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -20,7 +21,7 @@ func (s *specSystem) Inclusion(ctx context.Context, property int) (*system.Inclu
 	p := s.layout.Properties[property]
 	switch p.Kind {
 	case system.Refines:
-		abstract, err := fitted(ctx, s.checked, p.Other, sizing.WherePays)
+		abstract, err := s.abstract(ctx, p)
 		if err != nil {
 			return nil, err
 		}
@@ -32,6 +33,18 @@ func (s *specSystem) Inclusion(ctx context.Context, property int) (*system.Inclu
 		return &system.Inclusion{Other: p.Decl.Object.Name, Object: o, ChecksCalls: true}, err
 	}
 	return nil, fmt.Errorf("%s compares the spec with no other system", p.Name)
+}
+
+// abstract lays out the module of a refines property. It is probed once, however often the importer is laid out.
+func (s *specSystem) abstract(ctx context.Context, p instance.Property) (*specSystem, error) {
+	if sizes := p.OtherSizes.Load(); sizes != nil {
+		return laidOut(ctx, s.checked, p.Other, *sizes)
+	}
+	abstract, err := fitted(ctx, s.checked, p.Other, sizing.WherePays)
+	if err == nil && ctx.Err() == nil {
+		p.OtherSizes.Store(&abstract.info.Sizes)
+	}
+	return abstract, err
 }
 
 // A mapping is that of a refines property, compiled. Its module is released when it is collected.

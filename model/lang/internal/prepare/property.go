@@ -3,6 +3,7 @@ package prepare
 import (
 	"math/big"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mc/mc/model/lang/internal/emit"
 	"github.com/mc/mc/model/lang/internal/eval"
@@ -83,7 +84,9 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 			p.Within = append(p.Within, b.atom(instance.Atom{Body: bound.Body}))
 		}
 	}
-	return instance.Property{Property: p, Decl: decl, Atoms: b.atoms, Other: other}
+	return instance.Property{
+		Property: p, Decl: decl, Atoms: b.atoms, Other: other, OtherSizes: new(atomic.Pointer[[]int]),
+	}
 }
 
 // atom returns the id of a condition. Those that bind no names are shared by their text.

@@ -50,7 +50,8 @@ type Node struct {
 	// that fail on a step from here, and Error and Limit.
 	Failures []string
 
-	state *state
+	state  *state
+	events [][]event // for each of Targets
 }
 
 type search struct {
@@ -63,8 +64,8 @@ type search struct {
 // Explore visits every state, or gives up with ErrTooLarge past so many transitions.
 func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 	defer func() {
-		if reason := recover(); reason == ErrTooLarge {
-			err = ErrTooLarge
+		if reason := recover(); reason == ErrTooLarge || reason == ErrUndecided {
+			err = reason.(error)
 		} else if reason != nil {
 			panic(reason)
 		}
@@ -101,6 +102,12 @@ func (in *Instance) Explore(maxTransitions int) (graph *Graph, err error) {
 		witness := func(node *Node) bool { return slices.Contains(node.True, p.Name) }
 		if (p.Kind == system.Reachable || p.Kind == system.FinalStates) && !slices.ContainsFunc(x.Nodes, witness) {
 			x.violate(p.Name, NoRun)
+		}
+		switch p.Kind {
+		case system.Refines:
+			x.judgeRefinement(p, maxTransitions)
+		case system.Linearizable:
+			x.judgeCalls(p)
 		}
 	}
 	return &x.Graph, nil
@@ -164,6 +171,11 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 			x.Nodes = append(x.Nodes, x.known[key])
 		}
 		from.Targets = append(from.Targets, x.known[key])
+		var events []event
+		for _, m := range step {
+			events = append(events, m.events...)
+		}
+		from.events = append(from.events, events)
 	})
 	for _, m := range step {
 		if end != dropped || m.starts {

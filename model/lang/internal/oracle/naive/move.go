@@ -17,6 +17,7 @@ type move struct {
 	end             ending
 	failed          []string // assertions
 
+	events  []event
 	writes  []write
 	taken   []message // removed from its link
 	sent    []message // those that arrive
@@ -180,6 +181,7 @@ func (in *Instance) restarts(from *state, p process) []move {
 			c := cell{variable, p.id}
 			s.move.writes = append(s.move.writes, write{location{cell: c}, s.read(c)})
 		}
+		s.interruptCall()
 		s.perform(p.kind.Recover)
 	})
 }

@@ -90,6 +90,10 @@ func (s scope) exec(stmt *typed.Stmt) *jump {
 		if !s.holds(stmt.Value) {
 			s.move.failed = append(s.move.failed, cmp.Or(stmt.Name, "assert"))
 		}
+	case typed.Invoke:
+		s.invoke(stmt)
+	case typed.Respond:
+		s.respond(stmt)
 	case typed.Run:
 		s.enter(stmt.Proc.Params, s.evalAll(stmt.Args)).run(stmt.Proc.Body)
 	}

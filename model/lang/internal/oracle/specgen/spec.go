@@ -71,7 +71,16 @@ func Mixed(seed uint64) Options {
 
 // Generate returns the spec for a seed, the same one every time.
 func Generate(seed uint64, options Options) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x5eed)), Options: options}
+	g := newGenerator(seed, options)
+	g.declareSpec()
+	return g.text.String()
+}
+
+func newGenerator(seed uint64, options Options) *generator {
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 0x5eed)), Options: options}
+}
+
+func (g *generator) declareSpec() {
 	g.risky = g.percent(25)
 	g.line("param K = %d", g.between(1, 3))
 	g.chooseKinds()
@@ -81,7 +90,7 @@ func Generate(seed uint64, options Options) string {
 	}
 	if g.Calculator {
 		g.declareCalculator()
-		return g.text.String()
+		return
 	}
 	g.declareMessages()
 	g.declareAssumptions()
@@ -102,7 +111,6 @@ func Generate(seed uint64, options Options) string {
 		g.line("%s", g.behaviour(nil))
 	}
 	g.declareProperties()
-	return g.text.String()
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
