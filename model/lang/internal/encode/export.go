@@ -13,14 +13,6 @@ import (
 func Export(e *emit.Emitter, v Value, t *typed.Type) system.Value {
 	x := v.Scalar().K
 	switch t.Kind {
-	case typed.Bool:
-		return system.BoolValue(x != 0)
-	case typed.Epoch:
-		return system.Value{Kind: system.Epoch, Int: x}
-	case typed.Enum:
-		return system.Value{Kind: system.Symbol, Name: t.Enum.Members[x]}
-	case typed.String:
-		return system.Value{Kind: system.String, Name: e.Strings[x]}
 	case typed.TaggedUnion:
 		member := max(slices.IndexFunc(v.parts, func(part Value) bool { return part.x == core.True }), 0)
 		out := Export(e, v.Fields(member), t.Cases[member])
@@ -39,15 +31,11 @@ func Export(e *emit.Emitter, v Value, t *typed.Type) system.Value {
 		}
 		return Export(e, v.Part(0), t.Elem)
 	case typed.Struct:
-		out := system.Value{Kind: system.Record, Name: t.Name}
+		var fields []system.Value
 		for i, field := range t.Fields {
-			out.Keys = append(out.Keys, system.Value{Kind: system.Symbol, Name: field.Name})
-			out.Items = append(out.Items, Export(e, v.Part(i), field.Type))
+			fields = append(fields, Export(e, v.Part(i), field.Type))
 		}
-		if t.Tuple {
-			return system.Value{Kind: system.Tuple, Items: out.Items}
-		}
-		return out
+		return exportStruct(fields, t)
 	case typed.Array, typed.Set, typed.Seq:
 		out := system.Value{Kind: collectionKind(t)}
 		list := AsList(e, v)
@@ -59,7 +47,33 @@ func Export(e *emit.Emitter, v Value, t *typed.Type) system.Value {
 		}
 		return out
 	}
+	return exportScalar(e, x, t)
+}
+
+func exportScalar(e *emit.Emitter, x int64, t *typed.Type) system.Value {
+	switch t.Kind {
+	case typed.Bool:
+		return system.BoolValue(x != 0)
+	case typed.Epoch:
+		return system.Value{Kind: system.Epoch, Int: x}
+	case typed.Enum:
+		return system.Value{Kind: system.Symbol, Name: t.Enum.Members[x]}
+	case typed.String:
+		return system.Value{Kind: system.String, Name: e.Strings[x]}
+	}
 	return system.IntValue(x)
+}
+
+func exportStruct(fields []system.Value, t *typed.Type) system.Value {
+	if t.Tuple {
+		return system.Value{Kind: system.Tuple, Items: fields}
+	}
+	out := system.Value{Kind: system.Record, Name: t.Name, Items: fields}
+	out.Keys = slices.Grow(out.Keys, len(fields))
+	for _, field := range t.Fields {
+		out.Keys = append(out.Keys, system.Value{Kind: system.Symbol, Name: field.Name})
+	}
+	return out
 }
 
 // collectionKind relies on both packages listing arrays, sets and sequences in one order.
