@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,6 +22,7 @@ type simulateFlags struct {
 	setting settingFlags
 	limits  limitFlags
 	options properties.SimulateOptions
+	log     string
 	reportFlags
 }
 
@@ -52,6 +55,7 @@ Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 		"the `NUMBER` that decides every run (default: random)")
 	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs", "stop after `N` runs")
 	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "end a run after `N` steps (default: a mix of lengths)")
+	flags.Var(parsed[string]{&f.log, parseLogName}, "log", "also write a random run to a `FILE`, as a log for mc validate")
 	f.limits.declare(command)
 	f.limits.declareMemory(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json")
@@ -75,7 +79,14 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	}
 	ctx, cancel := f.limits.context()
 	defer cancel()
-	spec, err := loadSpec(ctx, name, f.traces...)
+	outputs := f.traces
+	if f.log != "" {
+		if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.log) }) {
+			return errors.New("--log and --trace name the same file; give each its own")
+		}
+		outputs = append([]string{f.log}, outputs...)
+	}
+	spec, err := loadSpec(ctx, name, outputs...)
 	if err != nil {
 		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
@@ -83,6 +94,11 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	system, err := f.setting.system(ctx, spec)
 	if err != nil {
 		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
+	}
+	if f.log != "" {
+		if err := a.writeLog(ctx, system, f.log, f.options.Seed, cmp.Or(f.options.Steps, loggedSteps)); err != nil {
+			return err
+		}
 	}
 	meter := a.meter(1)
 	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory
