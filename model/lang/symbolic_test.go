@@ -203,7 +203,25 @@ func (w *twin) compareStart() (starts []system.State, err error) {
 	case whole && (cut != w.StartCut || !slices.Equal(w.StartFailures, slices.Sorted(maps.Keys(failures)))):
 		return nil, fmt.Errorf("start: cut %t and failures %v, want %t and %v", w.StartCut, w.StartFailures, cut, failures)
 	}
-	return starts, nil
+	return starts, w.compareForks(starts)
+}
+
+// compareForks takes the ways that the diagrams give to some start states, and to each failure of the start.
+func (w *twin) compareForks(starts []system.State) error {
+	chooser := w.worker.(system.StartChooser)
+	for _, state := range starts[max(len(starts)-3, 0):] {
+		b, err := chooser.ChooseStart(w.ctx, system.Following(w.StartForks(state, 0)))
+		if err != nil || !slices.Equal(b.Targets[:int(b.Ends[0])*w.Words], state) {
+			return fmt.Errorf("start: the forks do not lead to %x (%v)", state, err)
+		}
+	}
+	for _, property := range w.StartFailures {
+		b, err := chooser.ChooseStart(w.ctx, system.Following(w.StartForks(nil, property)))
+		if err != nil || !slices.Contains(b.Failures, system.Failure{Property: property}) {
+			return fmt.Errorf("start: the forks do not lead to failure %d (%v)", property, err)
+		}
+	}
+	return nil
 }
 
 func (w *twin) compareState(state system.State) (targets []system.State, err error) {

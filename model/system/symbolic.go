@@ -51,6 +51,9 @@ type Symbolic struct {
 	StartFailures []int
 	// StartCut says that a bound has cut a start state.
 	StartCut bool
+	// StartForks returns the ways, for Following, of the first run of the start that gives one of the
+	// start states. If the state is nil, it is the first run that has one of the StartFailures.
+	StartForks func(state State, failure int) []int64
 
 	// Moves together have all steps, those that change nothing too, but none that is cut or has no target.
 	Moves []SymbolicMove

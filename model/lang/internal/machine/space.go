@@ -3,11 +3,11 @@ package machine
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/lower"
+	"github.com/mc/mc/model/lang/internal/symbolic"
 	"github.com/mc/mc/model/system"
 )
 
@@ -57,13 +57,12 @@ func (s *specSystem) Configurations(ctx context.Context) (*system.Space, error) 
 	case err != nil:
 		return nil, err
 	case failed:
-		return nil, errors.New("the start fails with a run-time error, so the inputs are unknown; " +
-			"check the spec with --only unread to see it")
+		return nil, symbolic.ErrStartFails
 	case int64(len(seen)) > mostBases:
 		space.Bases = nil
 		return space, &system.MemoryError{What: "listing the start values of the inputs"}
 	case len(space.Bases) == 0:
-		return nil, errors.New("the spec has no start state")
+		return nil, symbolic.ErrNoStart
 	}
 	return space, nil
 }

@@ -104,7 +104,7 @@ func (x *expansion) recordAssertions(r *bitblast.Run, cond circuit.Bit) {
 
 // recordSigns records what the runs where cond is true leave behind even if they are dropped.
 func (x *expansion) recordSigns(r *bitblast.Run, cond circuit.Bit) {
-	x.endless = x.Or(x.endless, x.Exists(x.And(cond, r.Endless)))
+	x.endless = x.Or(x.endless, x.sources(x.And(cond, r.Endless)))
 	for _, mark := range slices.Sorted(maps.Keys(r.Marks)) {
 		record(x, x.marks, mark, x.And(cond, r.Marks[mark]))
 	}
@@ -113,6 +113,6 @@ func (x *expansion) recordSigns(r *bitblast.Run, cond circuit.Bit) {
 // record adds the sources of some runs to those of a key.
 func record[K comparable](x *expansion, sources map[K]circuit.Bit, key K, runs circuit.Bit) {
 	if runs != circuit.False {
-		sources[key] = x.Or(sources[key], x.Exists(runs))
+		sources[key] = x.Or(sources[key], x.sources(runs))
 	}
 }

@@ -1,13 +1,11 @@
 package symbolic
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/lang/internal/core"
-	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
 	"github.com/mc/mc/model/system"
@@ -19,16 +17,22 @@ type beginning struct {
 	failures []int
 	cut      bool
 	marks    map[int]bool
+	forks    func(state system.State, failure int) []int64
 }
 
 // start runs the start of a program. Its error is that of a gap.
 func (e *encoder) start(program *core.Program, events []*lower.Event) (b beginning, err error) {
 	x := e.expand(program, events, 0)
 	x.amendment = program.AfterStart
+	// There is only one source, and the runs themselves are needed for a trace.
+	x.sources = func(runs circuit.Bit) circuit.Bit { return runs }
 	r := x.Execute([]*core.Stmt{program.Start})[0]
 	x.recordRun(r)
 	s := x.alone(r)
 	e.order.placeChoices(s.choices, s.draft, s.target)
+	b.forks = func(state system.State, property int) []int64 {
+		return e.forks(s, state, x.failures[failure{property, system.NoAtom}])
+	}
 	b.states = e.m.Keep(e.diagrams.scoped(func() bdd.Node {
 		happens := func(b circuit.Bit) bool { return e.diagrams.of(b) != bdd.False }
 		for _, gap := range e.gaps(&x.outcomes) {
@@ -60,62 +64,34 @@ func (e *encoder) targets(s *step) bdd.Node {
 	return m.AndExists(states, e.diagrams.of(s.taken), e.diagrams.variables(s.choices))
 }
 
-// configurations is that of system.Symbolic.
-func (e *encoder) configurations() (space *system.Space, set bdd.Node, err error) {
-	y := e.Layout
-	space, size, err := inspect.Space(y)
-	switch {
-	case err != nil:
-		return nil, bdd.False, err
-	case space == nil:
-		return nil, bdd.False, e.Outgrown(size)
-	}
-	program, events, err := lower.Program(y, lower.Detail{Inputs: y.FreeInputs(), Unbounded: true})
-	if err != nil {
-		return nil, bdd.False, err
-	}
-	var inputs beginning
-	stopped := e.meter.run(func() {
-		inputs, err = e.start(program, events)
-		set = e.diagrams.scoped(func() bdd.Node { return e.withAnyDigits(inputs.states, space.Digits) })
+// forks returns the ways of the first run of the start that gives a state or, if that is nil, that fails.
+func (e *encoder) forks(s *step, state system.State, fails circuit.Bit) (ways []int64) {
+	m, d := e.m, e.diagrams
+	d.scoped(func() bdd.Node {
+		runs := d.of(fails)
+		if state != nil {
+			runs = d.of(s.taken)
+			for _, bit := range slices.Backward(e.order.bits) {
+				runs = m.And(runs, m.Equiv(d.of(s.target.Bit(bit)), bdd.Const(state[bit/64]>>(bit%64)&1 != 0)))
+			}
+		}
+		for _, fork := range s.parts[0].Forks {
+			// The earlier forks are settled, so all runs that are left come to this one, or none does.
+			if !m.Intersects(runs, d.of(fork.When)) {
+				continue
+			}
+			way := int64(0)
+			for _, bit := range slices.Backward(fork.Way) {
+				way *= 2
+				if unset := m.Diff(runs, d.of(bit)); unset != bdd.False {
+					runs = unset
+				} else {
+					way++
+				}
+			}
+			ways = append(ways, way)
+		}
+		return bdd.False
 	})
-	switch {
-	case stopped != nil:
-		err = stopped
-	case err != nil:
-	case slices.ContainsFunc(inputs.failures, func(property int) bool { return property < 0 }):
-		err = ErrStartFails
-	case inputs.states == bdd.False:
-		err = ErrNoStart
-	default:
-		return space, set, nil
-	}
-	return nil, bdd.False, err
-}
-
-// The reasons why the inputs of a spec have no values.
-var (
-	ErrStartFails = errors.New("the start fails with a run-time error, so the inputs are unknown; " +
-		"check the spec with --only unread to see it")
-	ErrNoStart = errors.New("the spec has no start state")
-)
-
-// withAnyDigits returns the states that differ from some only in the values of the digits.
-func (e *encoder) withAnyDigits(states bdd.Node, digits []system.Digit) bdd.Node {
-	m := e.m
-	var free []bdd.Var
-	valid := bdd.True
-	for _, digit := range digits {
-		free = append(free, e.order.vars[digit.Offset:][:digit.Width]...)
-		code := circuit.Unsigned(digit.Width, func(i int) circuit.Bit { return e.State(digit.Offset + i) })
-		isValue := circuit.False
-		if digit.Codes == nil {
-			isValue = e.Below(code, circuit.Const(int64(digit.Count)))
-		}
-		for _, listed := range digit.Codes {
-			isValue = e.Or(isValue, e.Eq(code, circuit.Const(int64(listed))))
-		}
-		valid = m.And(valid, e.diagrams.of(isValue))
-	}
-	return m.And(m.Exists(states, free), valid)
+	return ways
 }

@@ -40,13 +40,15 @@ type expansion struct {
 	events []*lower.Event
 	// amendment is AfterStart or AfterExpand.
 	amendment []*core.Stmt
+	// sources turns a set of runs into what the outcomes keep of it.
+	sources func(runs circuit.Bit) circuit.Bit
 }
 
 // expand begins an expansion. The source of the start has no bits.
 func (e *encoder) expand(program *core.Program, events []*lower.Event, sourceBits int) *expansion {
 	return &expansion{
 		Machine:  bitblast.New(e.Circuit, program, sourceBits, newOracle(e.Circuit, e.m), e.meter.tick),
-		outcomes: newOutcomes(), layout: e.Layout, events: events, amendment: program.AfterExpand,
+		outcomes: newOutcomes(), layout: e.Layout, events: events, amendment: program.AfterExpand, sources: e.Exists,
 	}
 }
 
@@ -56,7 +58,8 @@ func (x *expansion) stepsOf(runs []*bitblast.Run) (steps []*step) {
 	for _, r := range runs {
 		x.recordRun(r)
 		switch move := x.moveOf(r); {
-		case move != nil && !move.Solo && x.layout.Simultaneous():
+		case move == nil: // every run that completes says whose move it is
+		case !move.Solo && x.layout.Simultaneous():
 			joinable = append(joinable, r)
 		case r.Completes != circuit.False:
 			s := x.alone(r)
@@ -95,7 +98,7 @@ func (x *expansion) amend(s *step) {
 	after := x.Amend(x.amendment, s.draft)
 	s.taken, s.target = x.And(s.moved, after.Completes), after.Target
 	s.cut = x.And(s.moved, x.noted(after, lower.Cut))
-	x.cut = x.Or(x.cut, x.Exists(s.cut))
+	x.cut = x.Or(x.cut, x.sources(s.cut))
 	x.recordNotes(after, s.moved, system.NoAtom)
 	x.recordSigns(after, s.moved)
 	// A step that passes a fault budget is none, so the assertions that fail in it do not count.

@@ -74,6 +74,7 @@ func (e *encoder) encode() (*system.Symbolic, error) {
 		return nil, err
 	}
 	s.Start, s.StartFailures, s.StartCut = start.states, start.failures, start.cut
+	s.StartForks = start.forks
 	s.Moves = e.moves()
 	e.addFacts(s, x.Machine)
 	e.addOutcomes(s, &x.outcomes)

@@ -91,6 +91,7 @@ func (m *Machine) pick(p *path, count circuit.Word, most int64) (picked circuit.
 			return choice
 		})
 		m.run.Canonical = m.And(m.run.Canonical, m.Or(m.here(p), m.Any(picked).Not()))
+		m.run.Forks = append(m.run.Forks, Fork{When: m.And(m.here(p), m.Lt(circuit.Const(1), count)), Way: picked})
 	}
 	m.end(p, m.Lt(picked, count).Not())
 	return picked

@@ -22,6 +22,8 @@ type Run struct {
 	// Canonical is true for just one of their values for each run.
 	Choices   []circuit.Bit
 	Canonical circuit.Bit
+	// Forks are those Picks, in order.
+	Forks []Fork
 	// Marks says where each mark is given a value other than 0.
 	Marks map[int]circuit.Bit
 	// Endless is true of the runs that were given up in a loop. They count as dropped.
@@ -35,6 +37,12 @@ type Note struct {
 	When  circuit.Bit
 	Event int
 	Args  []circuit.Word
+}
+
+// A Fork is a Pick at which some runs have two or more ways to go.
+type Fork struct {
+	When circuit.Bit
+	Way  circuit.Word
 }
 
 // An Oracle tells which conditions can be true.
