@@ -123,8 +123,7 @@ func (p *planner) wordLimit(words int, canShrink bool) int {
 // roundWords is how many words of successors a round should make. While the index is small, that is what fits in the
 // cache. Once it is large, a round grows with it, so that a shard's many new states share their cache misses.
 func (p *planner) roundWords() int {
-	index := int64(p.store.IndexBytes())
-	bytes := min(max(min(index/2, 32<<20), index/4), p.memoryLimit/24)
+	bytes := min(int64(p.store.IndexBytes())/4, p.memoryLimit/24)
 	if p.group != nil {
 		bytes /= 2 // they are copied when they are sent
 	}

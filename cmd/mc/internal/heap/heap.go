@@ -19,6 +19,8 @@ const (
 	garbageRoom = 8 << 20
 	// smallHeap is the size past which garbage may be no more than the live data.
 	smallHeap = 128 << 20
+	// largeSearch is the size of a search beside which one collection takes no time to speak of.
+	largeSearch = 24 << 20
 	// programRoom, and an eighth of the limit, is for the program and the compiled
 	// spec, beside a search that uses its whole limit.
 	programRoom = 48 << 20
@@ -39,7 +41,13 @@ func Watch(ctx context.Context, limit int64) context.Context {
 		defer debug.SetMemoryLimit(own)
 		ticker := time.NewTicker(period)
 		defer ticker.Stop()
+		released := false
 		for target := own; ; {
+			if !released && memory.Mapped() > largeSearch {
+				// A search allocates little, so the garbage of compiling would stay to the end.
+				debug.FreeOSMemory()
+				released = true
+			}
 			// Changing the target stops the world, so it moves in whole steps.
 			if next := min(own, targetFor(limit)/garbageRoom*garbageRoom); next != target {
 				target = next
