@@ -81,7 +81,8 @@ func (c *checker) declare(owner *process, decls []syntax.Decl) {
 
 func (c *checker) declareEntity(owner *process, d *syntax.Definition) *entity {
 	first := cmp.Or(owner.names[d.Text], c.top.names[d.Text])
-	if first != nil {
+	// An object cannot see the globals, so it may reuse their names.
+	if first != nil && (owner.object == nil || first.owner == owner || first.variable == nil) {
 		c.errorf(d.At, "%s is already declared, as a %s at %s", d.Text, first.Keyword, first.At)
 	}
 	if owner.names[d.Text] != nil {

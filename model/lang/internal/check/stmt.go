@@ -129,7 +129,8 @@ func (c *checker) grow(s *typed.Stmt, size int) {
 
 // refuseHiding keeps a statement that binds a name from looking like an assignment.
 func (c *checker) refuseHiding(name syntax.Span) {
-	if e := c.declared(name.Text); e != nil && e.variable != nil {
+	e := c.declared(name.Text)
+	if e != nil && e.variable != nil && (c.owner.object == nil || e.owner == c.owner) {
 		c.errorf(name.At, "this binds a new name, which would hide the variable %s; pick another", name.Text)
 	}
 }
