@@ -29,7 +29,7 @@ func passOutcome(t *testing.T, sys system.System, options properties.Options) (s
 	if report.Result(properties.ErrorProperty) != nil {
 		return outcome + "a run-time error", report
 	}
-	if report.Depth == 0 && report.Verdict == properties.Holds {
+	if byPass := report.Depth == 0 && report.States > 1; byPass && report.Verdict == properties.Holds {
 		outcome += fmt.Sprintln(report.States, report.Transitions, report.NeverFired)
 	}
 	for _, result := range report.Results {

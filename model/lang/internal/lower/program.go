@@ -33,6 +33,9 @@ type Detail struct {
 	// Inputs starts each assigned variable from just one of any values, and
 	// Unbounded ignores the bounds.
 	Inputs, Unbounded bool
+	// ByMember forks a move for each possible member of a set, which suits decision diagrams. The edges are
+	// the same, but their forks are numbered differently. Those of the start are not, since traces store them.
+	ByMember bool
 }
 
 // SkipsLoops reports whether the program itself leaves out the edges that change
@@ -68,7 +71,9 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		program.Marks = y.Sizes.Len()
 	}
 	err = y.Try(func() {
+		p.detail.ByMember = false
 		program.Start.Body = p.Block(func() { start(p) })
+		p.detail.ByMember = detail.ByMember
 		m := &moves{pass: p}
 		expand := p.Block(func() {
 			m.emitAll()

@@ -68,7 +68,7 @@ func (x *statements) Do(s *typed.Stmt) {
 // choose binds the names of a binder to each item that matches, each in a run of its own.
 // The caller goes on to require a condition, which may be nil.
 func (x *statements) choose(kind EventKind, b typed.Binder, required *typed.Expr) {
-	index, item := x.pick(x.eval.Choices(b, required))
+	index, item := x.pickMember(x.eval.Choices(b, required))
 	if matches := x.eval.BindItem(b, item); matches != core.True {
 		x.drop(x.Not(matches))
 	}

@@ -17,6 +17,7 @@ func (s *specSystem) Encode(ctx context.Context, view system.View, m *bdd.Manage
 	}
 	y := s.layout.Within(ctx)
 	p := &program{specSystem: s, detail: lower.Detail{Properties: view.Properties, Loops: true, Moves: true}}
+	p.detail.ByMember = true
 	code, events, err := lower.Program(y, p.detail)
 	if err != nil {
 		return nil, err
