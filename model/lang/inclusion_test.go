@@ -12,8 +12,8 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-// outcomeOf checks the property "p", and spells the verdict, any error, the reductions and why symmetry is off.
-func outcomeOf(files fstest.MapFS, setting lang.Setting, property string) string {
+// spelledCheck checks one property, and spells the verdict, any error, the reductions and why symmetry is off.
+func spelledCheck(files fstest.MapFS, setting lang.Setting, property string) string {
 	sys, err := systemOf(files, setting)
 	if err != nil {
 		return "refused: " + err.Error()
@@ -52,8 +52,8 @@ func TestKnownRefinementsAndRegisters(t *testing.T) {
 				files[name+".mc"] = &fstest.MapFile{Data: data}
 			}
 		}
-		wantOutcome(t, c.file, outcomeOf(files, lang.Setting{}, c.property), "holds")
-		wantOutcome(t, c.file, outcomeOf(files, lang.Setting{Params: []string{c.bug}}, c.property), "violated")
+		wantOutcome(t, c.file, spelledCheck(files, lang.Setting{}, c.property), "holds")
+		wantOutcome(t, c.file, spelledCheck(files, lang.Setting{Params: []string{c.bug}}, c.property), "violated")
 	}
 }
 
@@ -138,7 +138,7 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 		},
 	} {
 		concrete := c.concrete + "import \"abstract.mc\" as X\nrefines p: X with " + c.mapping
-		wantOutcome(t, name, outcomeOf(filesOf(concrete, c.abstract), lang.Setting{}, "p"), c.want)
+		wantOutcome(t, name, spelledCheck(filesOf(concrete, c.abstract), lang.Setting{}, "p"), c.want)
 	}
 }
 
@@ -197,6 +197,6 @@ func TestCallsOfObjects(t *testing.T) {
 			"refused…cannot tell which calls are open",
 		},
 	} {
-		wantOutcome(t, name, outcomeOf(filesOf(c.text, ""), lang.Setting{}, "p"), c.want)
+		wantOutcome(t, name, spelledCheck(filesOf(c.text, ""), lang.Setting{}, "p"), c.want)
 	}
 }

@@ -83,7 +83,7 @@ func sameInclusion(files fstest.MapFS, oracle *naive.Graph, property string, out
 	for i, options := range []properties.Options{
 		{NoSymmetry: true, NoOrder: true, NoSlicing: true}, {}, {NoSymmetry: true}, {NoOrder: true},
 	} {
-		options.Only, options.KeepGoing, options.Workers, options.Memory = []string{property}, true, 1, 1<<30
+		options.KeepGoing, options.Workers, options.Memory = true, 1, 1<<30
 		report, err := properties.Check(context.Background(), []system.System{sys, tight}[i/3], options)
 		if errors.Is(err, properties.ErrNoStart) && len(oracle.Nodes) == 0 {
 			return nil

@@ -10,10 +10,15 @@ import (
 // Both are changed copies of one random spec, so the property often holds, or fails only late.
 func GeneratePair(seed uint64) (concrete, abstract string) {
 	g := newGenerator(seed, Options{Rich: seed%3 != 0, Symmetric: seed%2 == 1, Private: seed%5 < 2})
-	g.declareSpec()
+	g.declareBasics()
+	g.declareSystem()
 	text := regexp.MustCompile(`on (trees|graphs)`).ReplaceAllString(g.text.String(), "on line")
-	abstract = strings.ReplaceAll(text, "\nbound ", "\ninvariant ")
-	concrete = text
+	concrete, abstract = text, text
+	if g.percent(35) {
+		g.text.Reset()
+		g.declareProperties()
+		concrete += g.text.String()
+	}
 	if g.percent(55) {
 		abstract = g.withoutAMove(abstract)
 	}

@@ -72,7 +72,13 @@ func Mixed(seed uint64) Options {
 // Generate returns the spec for a seed, the same one every time.
 func Generate(seed uint64, options Options) string {
 	g := newGenerator(seed, options)
-	g.declareSpec()
+	g.declareBasics()
+	if g.Calculator {
+		g.declareCalculator()
+	} else {
+		g.declareSystem()
+		g.declareProperties()
+	}
 	return g.text.String()
 }
 
@@ -80,7 +86,8 @@ func newGenerator(seed uint64, options Options) *generator {
 	return &generator{Rand: rand.New(rand.NewPCG(seed, 0x5eed)), Options: options}
 }
 
-func (g *generator) declareSpec() {
+// declareBasics declares the parameter, types and constants.
+func (g *generator) declareBasics() {
 	g.risky = g.percent(25)
 	g.line("param K = %d", g.between(1, 3))
 	g.chooseKinds()
@@ -88,10 +95,10 @@ func (g *generator) declareSpec() {
 	if g.Rich && g.percent(40) {
 		g.declareConstant()
 	}
-	if g.Calculator {
-		g.declareCalculator()
-		return
-	}
+}
+
+// declareSystem declares the messages, assumptions, variables and moves.
+func (g *generator) declareSystem() {
 	g.declareMessages()
 	g.declareAssumptions()
 
@@ -110,7 +117,6 @@ func (g *generator) declareSpec() {
 	if g.percent(30) && (!g.Private || g.percent(30)) {
 		g.line("%s", g.behaviour(nil))
 	}
-	g.declareProperties()
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
