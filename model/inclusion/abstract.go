@@ -151,14 +151,22 @@ func (a *abstract) node(state string) (*node, error) {
 // expanded returns the node of a state, with its steps.
 func (a *abstract) expanded(ctx context.Context, state string) (*node, error) {
 	n, err := a.node(state)
-	if err != nil || n.expanded {
-		return n, err
-	}
-	n.next, n.gap = nil, nil
-	if err := a.open(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if state == origin {
+	return n, a.expand(ctx, n)
+}
+
+func (a *abstract) expand(ctx context.Context, n *node) error {
+	if n.expanded {
+		return nil
+	}
+	n.next, n.gap = nil, nil
+	err := cmp.Or(a.sets.poll(ctx, 0), a.open(ctx))
+	if err != nil {
+		return err
+	}
+	if n.state == origin {
 		var failure error
 		err = a.worker.Start(ctx, func(batch *system.Batch) bool {
 			failure = a.link(ctx, n, batch)
@@ -167,14 +175,14 @@ func (a *abstract) expanded(ctx context.Context, state string) (*node, error) {
 		err = cmp.Or(err, failure)
 	} else {
 		var batch *system.Batch
-		batch, err = a.worker.Expand(ctx, WordsOf(nil, state))
+		batch, err = a.worker.Expand(ctx, WordsOf(nil, n.state))
 		if err == nil {
 			err = a.link(ctx, n, batch)
 		}
 	}
 	slices.SortStableFunc(n.next, func(x, y *node) int { return cmp.Compare(x.observation, y.observation) })
 	n.expanded = err == nil
-	return n, err
+	return err
 }
 
 // link gives a node the edges of a batch with one source.
@@ -265,26 +273,22 @@ func (a *abstract) showing(observation int) Steps {
 }
 
 // start returns the set before anything is observed.
-func (a *abstract) start(ctx context.Context) (*Set, error) { return a.only(ctx, nil) }
+func (a *abstract) start(ctx context.Context) (*Set, error) { return a.only(ctx, origin) }
 
-func (a *abstract) only(ctx context.Context, state system.State) (*Set, error) {
+func (a *abstract) only(ctx context.Context, state string) (*Set, error) {
 	return a.sets.Close(ctx, func(to *Targets) error {
-		to.Add(AppendWords(nil, state))
+		to.Add([]byte(state))
 		return nil
 	})
 }
 
-// step returns the set after a state with some values of the mapping.
-func (a *abstract) step(ctx context.Context, from *Set, values []system.Value) (*Set, error) {
-	observation := a.observation(values)
+// step returns the set after a state with some observation.
+func (a *abstract) step(ctx context.Context, from *Set, observation int) (*Set, error) {
 	return a.sets.Step(ctx, from, AppendWords(nil, []uint64{uint64(observation)}), a.showing(observation))
 }
 
 // restore returns the state with some values of a whole mapping, or nil if there is none.
 func (a *abstract) restore(ctx context.Context, values []system.Value) (system.State, error) {
-	if n := a.observed[a.observation(values)]; n != nil {
-		return WordsOf(nil, n.state), nil
-	}
 	// Any state shows which variables there are.
 	if _, err := a.expanded(ctx, origin); err != nil || len(a.nodes) == 1 {
 		return nil, err

@@ -32,11 +32,14 @@ const (
 	cacheShare, leastCacheBytes, mostCacheBytes = 256, 1 << 20, 256 << 20
 )
 
+func cacheBytes(ctx context.Context) int64 {
+	return max(leastCacheBytes, min(system.Memory(ctx)/cacheShare, mostCacheBytes))
+}
+
 // trim empties a cache that has grown too large. Keys from before are then void.
 func (c *cache) trim(ctx context.Context) {
 	bytes := int64(len(c.entries)*int(unsafe.Sizeof(entry{})) + c.keyBytes)
-	full := bytes > leastCacheBytes && bytes > min(system.Memory(ctx)/cacheShare, mostCacheBytes)
-	if c.entries == nil || full {
+	if c.entries == nil || bytes > cacheBytes(ctx) {
 		*c = cache{entries: make([]entry, firstEntries), keys: map[string]uint64{}}
 	}
 }
@@ -52,7 +55,7 @@ func (c *cache) key(words []uint64) uint64 {
 
 // longKey is key for any number of words.
 func (c *cache) longKey(words []uint64) uint64 {
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+	bytes := bytesOf(words)
 	key, known := c.keys[string(bytes)]
 	if !known {
 		key = uint64(len(c.keys))
@@ -60,6 +63,11 @@ func (c *cache) longKey(words []uint64) uint64 {
 		c.keyBytes += len(bytes) + 64
 	}
 	return key
+}
+
+// bytesOf is for looking words up in a map, without a copy.
+func bytesOf(words []uint64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
 // find returns the entry of a transition, or the unused one where it belongs.

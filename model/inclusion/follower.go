@@ -13,7 +13,9 @@ type follower struct {
 	*monitor
 	cache    cache
 	observer system.Observer // of a mapping
+	screen   *screen         // nil unless the mapping is whole, and reads few bits
 
+	edges []place // of the batch, whose observation may matter
 	// watched has the states to observe, and places says where each comes from.
 	watched []uint64
 	places  []place
@@ -32,7 +34,7 @@ func (f *follower) follow(ctx context.Context, w *worker) error {
 	if f.Mapping == nil {
 		return f.followCalls(ctx, w)
 	}
-	f.watch(w)
+	f.watch(ctx, w)
 	if err := f.observeWatched(ctx); err != nil {
 		return err
 	}
@@ -94,31 +96,39 @@ func (f *follower) followStarts(ctx context.Context, w *worker) error {
 	return nil
 }
 
-// watch lists the targets whose observation may differ from their source's. For a whole mapping,
-// that source comes before them.
-func (f *follower) watch(w *worker) {
-	words, reads, whole := w.program.baseWords, f.Mapping.Reads, f.isWhole()
-	watched, places, targets := f.watched[:0], f.places[:0], w.base.Targets
-	edge := int32(0)
-	for i, end := range w.base.Ends {
-		var source system.State
-		if w.bases != nil {
-			source = w.bases[i*words:][:words]
+// watch lists the targets to observe. For a whole mapping, their source comes before them.
+func (f *follower) watch(ctx context.Context, w *worker) {
+	words := w.program.baseWords
+	if f.screens(w) {
+		f.screen.load(w.bases, w.base, words, cacheBytes(ctx))
+		f.edges = f.screen.doubtful(f.edges[:0], w.base.Ends)
+	} else {
+		f.edges = f.changing(f.edges[:0], w)
+	}
+	watched, places, needsSources := f.watched[:0], f.places[:0], f.isWhole() && w.bases != nil
+	for i, at := range f.edges {
+		if needsSources && (i == 0 || f.edges[i-1].source != at.source) {
+			watched = appendShort(watched, w.bases[int(at.source)*words:][:words])
+			places = append(places, place{at.source, noEdge})
 		}
-		needsSource := whole && source != nil
-		for ; edge < int32(end); edge++ {
-			target := targets[int(edge)*words:][:words]
-			if source != nil && !differ(source, target, reads) {
-				continue
-			}
-			if needsSource {
-				watched, places = appendShort(watched, source), append(places, place{int32(i), noEdge})
-				needsSource = false
-			}
-			watched, places = appendShort(watched, target), append(places, place{int32(i), edge})
-		}
+		watched, places = appendShort(watched, w.base.Targets[int(at.edge)*words:][:words]), append(places, at)
 	}
 	f.watched, f.places = watched, places
+}
+
+func (f *follower) screens(w *worker) bool { return f.screen != nil && w.bases != nil }
+
+// changing appends the edges that change a bit which the mapping reads, or all those into start states.
+func (f *follower) changing(edges []place, w *worker) []place {
+	words, edge := w.program.baseWords, 0
+	for i, end := range w.base.Ends {
+		for ; edge < int(end); edge++ {
+			if w.bases == nil || differ(w.bases[i*words:][:words], w.base.Targets[edge*words:], f.Mapping.Reads) {
+				edges = append(edges, place{int32(i), int32(edge)})
+			}
+		}
+	}
+	return edges
 }
 
 func differ(a, b, mask []uint64) bool {
@@ -174,7 +184,10 @@ func (f *follower) followObservations(ctx context.Context, w *worker) error {
 		case edge == noEdge:
 			before, from = observation, f.cache.key(observation)
 			continue
-		case between && (before == nil || problem == nil && slices.Equal(before, observation)):
+		case between && before == nil:
+			continue
+		case between && problem == nil && slices.Equal(before, observation):
+			f.allow(w, source, edge)
 			continue
 		case !f.isWhole():
 			from = f.field.get(w.states[source*w.program.words:])
@@ -191,8 +204,17 @@ func (f *follower) followObservations(ctx context.Context, w *worker) error {
 			return err
 		}
 		w.take(f, source, edge, e)
+		if !e.fails {
+			f.allow(w, source, edge)
+		}
 	}
 	return nil
+}
+
+func (f *follower) allow(w *worker, source, edge int) {
+	if f.screens(w) {
+		f.screen.allow(source, edge)
+	}
 }
 
 // transition returns that of an edge to a state with some observation.

@@ -24,6 +24,8 @@ type monitor struct {
 	field field
 	// numbered has the set of each number so far. Layouts that give the numbers one width share it.
 	numbered map[uint64]*Set
+	// observations caches decoded.
+	observations map[string]int
 }
 
 // other is the other system, with all that is known of it. One of abstract and object is set.
@@ -163,45 +165,70 @@ func (m *monitor) call(ctx context.Context, number uint64, calls []system.Call) 
 
 // observe follows an edge to a state with some packed observation.
 func (m *monitor) observe(ctx context.Context, number uint64, observation []uint64) (transition, error) {
-	values := m.Mapping.Decode(observation)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	from, err := m.setOf(ctx, number)
 	if err != nil {
 		return transition{}, m.inAbstract(err)
 	}
-	t, err := m.observeFrom(ctx, from, values)
+	t, err := m.observeFrom(ctx, from, observation)
 	return t, m.inAbstract(err)
 }
 
 // observeBetween is observe for a whole mapping, where the observation of the source gives the set.
 func (m *monitor) observeBetween(ctx context.Context, before, after []uint64) (transition, error) {
-	old, values := m.Mapping.Decode(before), m.Mapping.Decode(after)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	state, err := m.abstract.restore(ctx, old)
+	source, err := m.restore(ctx, before)
 	if err != nil {
 		return transition{}, m.inAbstract(err)
 	}
-	if state == nil {
+	if source == nil {
 		// An edge into the source has failed already.
-		return transition{problem: limit("%s has no state with %s", m.Other, spell(old))}, nil
+		return transition{problem: limit("%s has no state with %s", m.Other, spell(m.Mapping.Decode(before)))}, nil
 	}
-	from, err := m.abstract.only(ctx, state)
+	if source.gap == nil && len(source.with(m.decoded(after))) > 0 {
+		return transition{}, nil // the common case needs no sets
+	}
+	from, err := m.abstract.only(ctx, source.state)
 	if err != nil {
 		return transition{}, err
 	}
-	t, err := m.observeFrom(ctx, from, values)
+	t, err := m.observeFrom(ctx, from, after)
 	return t, m.inAbstract(err)
 }
 
-func (m *monitor) observeFrom(ctx context.Context, from *Set, values []system.Value) (transition, error) {
-	to, err := m.abstract.step(ctx, from, values)
+// restore returns the expanded state of the abstract system that a whole mapping gives, or nil if there is none.
+func (m *monitor) restore(ctx context.Context, observation []uint64) (*node, error) {
+	if n := m.abstract.observed[m.decoded(observation)]; n != nil {
+		return n, m.abstract.expand(ctx, n)
+	}
+	// It is not known from the edge into it, if that was renamed or was taken by another process.
+	state, err := m.abstract.restore(ctx, m.Mapping.Decode(observation))
+	if state == nil {
+		return nil, err
+	}
+	return m.abstract.expanded(ctx, string(AppendWords(nil, state)))
+}
+
+// decoded returns the number that the abstract system has for a packed observation.
+func (m *monitor) decoded(observation []uint64) int {
+	number, known := m.observations[string(bytesOf(observation))]
+	if !known {
+		number = m.abstract.observation(m.Mapping.Decode(observation))
+		m.observations[string(bytesOf(observation))] = number
+		m.abstract.sets.bytes += nodeBytes + 8*int64(len(observation))
+	}
+	return number
+}
+
+func (m *monitor) observeFrom(ctx context.Context, from *Set, observation []uint64) (transition, error) {
+	to, err := m.abstract.step(ctx, from, m.decoded(observation))
 	if err != nil {
 		return transition{}, err
 	}
 	return m.arrive(to, func() (string, error) {
-		after := bindings(m.Mapping.Variables, values)
+		after := bindings(m.Mapping.Variables, m.Mapping.Decode(observation))
 		state := from.members[0].state
 		if state == origin {
 			return fmt.Sprintf("%s cannot start with %s", m.Other, spellBindings(after)), nil

@@ -150,7 +150,7 @@ func (n *narrator) observation(ctx context.Context, m *monitor, state system.Sta
 func (n *narrator) Show(state system.State) system.Snapshot { return n.teller.Show(n.baseOf(state)) }
 
 func (n *narrator) Restore(snapshot system.Snapshot) (system.State, error) {
-	if n.hasNumbers() {
+	if n.hasNumbers {
 		return nil, errors.New("it does not say which states the other system could be in")
 	}
 	state, err := n.teller.Restore(snapshot)

@@ -36,6 +36,8 @@ type product struct {
 	properties []int
 	info       *system.Info
 	monitors   []*monitor
+	// hasNumbers says that a state is more than one of the base.
+	hasNumbers bool
 	// observerGrowths is as in sizes.
 	observerGrowths int
 	// The lengths of a state of the base and of the product. baseMask has the base's bits of its last word.
@@ -56,7 +58,10 @@ func (p *product) on(ctx context.Context, base system.System, s sizes) (*product
 		if err != nil {
 			return nil, err
 		}
-		m := &monitor{Inclusion: inclusion, product: next, index: i, property: property, numbered: map[uint64]*Set{}}
+		m := &monitor{
+			Inclusion: inclusion, product: next, index: i, property: property,
+			numbered: map[uint64]*Set{}, observations: map[string]int{},
+		}
 		if !m.isWhole() {
 			m.field = field{offset: 8 * uint(info.StateBytes), width: narrowBits}
 		}
@@ -66,6 +71,7 @@ func (p *product) on(ctx context.Context, base system.System, s sizes) (*product
 			return nil, err
 		}
 		if !m.isWhole() {
+			next.hasNumbers = true
 			info.StateBytes += int(m.field.width) / 8
 			part := system.StatePart{Name: "the set of states of " + m.Other, Bits: int(m.field.width)}
 			info.Parts = append(slices.Clip(info.Parts), part)

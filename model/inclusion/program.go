@@ -47,6 +47,11 @@ func (p *program) Worker() (system.Worker, error) {
 	w := &worker{Worker: base, program: p, least: map[uint64]leastSet{}}
 	for _, m := range p.monitors {
 		f := &follower{monitor: m}
+		if m.isWhole() {
+			if pieces := piecesOf(m.Mapping.Reads); pieces != nil {
+				f.screen = &screen{pieces: pieces}
+			}
+		}
 		if m.Mapping != nil {
 			f.observer, err = m.Mapping.Observer()
 			if err != nil {

@@ -74,12 +74,9 @@ func (w *worker) Met() []bool {
 	return nil
 }
 
-// hasNumbers reports whether a state is more than that of the base.
-func (p *product) hasNumbers() bool { return p.info.StateBytes > p.base.Info().StateBytes }
-
 func (w *worker) load(states []uint64) {
 	w.states, w.bases = states, states
-	if p := w.program; p.hasNumbers() {
+	if p := w.program; p.hasNumbers {
 		w.baseRoom = p.appendBase(w.baseRoom[:0], states[:min(len(states), mostSources*p.words)])
 		w.bases = w.baseRoom
 	}
@@ -93,7 +90,7 @@ func (w *worker) follow(ctx context.Context, base *system.Batch, err error) (*sy
 	failures := append(w.batch.Failures[:0], base.Failures...)
 	w.base, w.batch = base, *base
 	w.batch.Failures = failures
-	if w.program.hasNumbers() {
+	if w.program.hasNumbers {
 		w.carryNumbers()
 	}
 	for _, f := range w.followers {
@@ -163,6 +160,9 @@ func (w *worker) Represent(state system.State) error {
 // represent picks, of the renamings that make the set least, one that makes the rest of the state least.
 func (w *worker) represent(ctx context.Context, state system.State) error {
 	p := w.program
+	if !p.hasNumbers {
+		return w.Worker.Represent(state)
+	}
 	if len(p.renamings) == 0 {
 		w.best = p.appendBase(w.best[:0], state)
 		err := w.Worker.Represent(w.best)
