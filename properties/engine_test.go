@@ -116,6 +116,21 @@ func TestDiagramsFindABugNearTheStartOfAnEndlessSystem(t *testing.T) {
 	}
 }
 
+func TestDiagramsShowRunsFromOneOfVeryManyStarts(t *testing.T) {
+	const cells = "process Cell[30] { var at: 0..3 = any; action turn { at = (at + 1) % 4 } }\n"
+	for name, text := range map[string]string{
+		"mixed":  "invariant mixed: exists c in Cell: c.at != 2",
+		"starts": "init { assert starts: exists c in Cell: c.at != 2 }",
+		"error":  "var share: int = 0\ninit { share = 30 / count(c in Cell: c.at != 2) }",
+	} {
+		sys := compile(t, cells+text, lang.Setting{})
+		result := check(t, sys, symbolically).Result(name)
+		if result == nil || result.Trace == nil || !replay(t, sys, stored(t, result.Trace)).Violates {
+			t.Errorf("%s: got %+v", name, result)
+		}
+	}
+}
+
 func TestDiagramsGrowWithTheValues(t *testing.T) {
 	sys := compile(t, `
 		var clock: 0..3000 = 0

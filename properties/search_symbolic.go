@@ -110,7 +110,7 @@ func (s symbolicSearch) confirmHits(list []*property, hits []*symbolic.Hit) (ret
 		case hit == nil:
 			continue
 		case hit.Path != nil || hit.State == nil:
-			example, err := s.retracer.Confirm(watch, hit.Path, nil)
+			example, err := s.retracer.ConfirmFrom(watch, hit.Forks, hit.Path)
 			if err != nil {
 				return nil, err
 			}

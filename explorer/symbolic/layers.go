@@ -62,10 +62,9 @@ func (s *search) judgeFrontier() error {
 		if s.Paths[i] {
 			hit.Path = s.pathTo(state)
 		}
-		if err := s.m.Err(); err != nil {
+		if err := s.enter(i, hit); err != nil {
 			return err
 		}
-		s.result.Hits[i] = hit
 	}
 	if s.m.Err() == nil {
 		s.result.Depth = len(s.layers) - 1
@@ -108,11 +107,11 @@ func (s *search) findPath(watch int) error {
 		last, began := behind[len(behind)-1], s.m.Work()
 		if middle := s.model.Least(s.m.And(s.frontier(), last)); middle != nil {
 			first, second := s.pathTo(middle), s.descend(middle, behind, s.m.ImageAll)
-			if s.m.Err() == nil {
-				path := append(first, second[1:]...)
-				s.result.Hits[watch] = &Hit{State: path[len(path)-1], Path: path}
+			if s.m.Err() != nil {
+				break
 			}
-			break
+			path := append(first, second[1:]...)
+			return s.enter(watch, &Hit{State: path[len(path)-1], Path: path})
 		}
 		if forwardWork <= backwardWork {
 			if err := s.advance(math.MaxInt64); err != nil {

@@ -58,7 +58,9 @@ func (s *search) run(ctx context.Context) error {
 	s.meter.found(s.model.Count(s.model.Start))
 	for i, watch := range s.Watches {
 		if watch.Failure && slices.Contains(s.model.StartFailures, watch.Property) {
-			s.result.Hits[i] = &Hit{}
+			if err := s.enter(i, &Hit{Forks: s.model.StartForks(nil, watch.Property)}); err != nil {
+				return err
+			}
 		}
 	}
 	return s.explore()

@@ -72,6 +72,8 @@ type Hit struct {
 	// Path leads from a start state to State, and no hit of the watch has a shorter one. It is nil if it was not
 	// wanted, or if the search was ended first.
 	Path []system.State
+	// Forks, as for system.Following, lead to the first state of Path, or to the failure of a start.
+	Forks []int64
 
 	pastLayers bool // saturation found it, and no judged layer hits the watch
 }

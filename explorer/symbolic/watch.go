@@ -81,6 +81,17 @@ func (s *search) noteHits(states bdd.Node) {
 	}
 }
 
+// enter gives a watch its hit, unless the manager has an error, and the hit so means nothing.
+func (s *search) enter(watch int, hit *Hit) error {
+	if hit.Path != nil {
+		hit.Forks = s.model.StartForks(hit.Path[0], 0)
+	}
+	if s.m.Err() == nil {
+		s.result.Hits[watch] = hit
+	}
+	return s.m.Err()
+}
+
 // layerHits returns the hits that lie in the judged layers, or before the start.
 func (s *search) layerHits() []*Hit {
 	hits := make([]*Hit, len(s.Watches))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 )
 
@@ -50,4 +51,30 @@ func (r *Retracer) firstStart(
 		err = Mismatch("its start is missing")
 	}
 	return first, cmp.Or(err, failed)
+}
+
+// ConfirmFrom is Confirm for a path of real states whose start is known by its forks, as for system.Following.
+// It lists no start states, of which there may be very many.
+func (r *Retracer) ConfirmFrom(w Watch, forks []int64, path []system.State) (*Example, error) {
+	teller, can := r.Narrator.(system.StartTeller)
+	if !can {
+		return r.Confirm(w, path, nil)
+	}
+	init, err := teller.TellStart(r.Context, system.Following(forks))
+	if err != nil {
+		return nil, err
+	}
+	if init == nil || len(path) > 0 && !slices.Equal(init.Target, path[0]) {
+		return nil, Mismatch("its start is missing")
+	}
+	var example *Example
+	if len(path) > 0 {
+		example, err = r.Confirm(w, path, nil)
+	} else if finding := w.OnStep(*init); finding != nil {
+		example = &Example{Run: counterexamples.Run{First: init.Target}, Finding: *finding}
+	}
+	if example != nil {
+		example.SetStart(init, forks)
+	}
+	return example, err
 }
