@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -21,6 +22,8 @@ func (inductive) decide(e evidence, p *property) (Result, error) {
 	switch {
 	case answer.Source != nil:
 		run, err = breakingStep(e.retracer, p, answer.Source)
+	case answer.Forks != nil:
+		run, err = startAlong(e.retracer, answer.Forks)
 	case answer.Start != nil:
 		run.First = answer.Start
 	case answer.StartFails:
@@ -51,6 +54,19 @@ func breakingStep(r *retrace.Retracer, p *property, source system.State) (counte
 	return counterexamples.Run{}, retrace.Mismatch("every step keeps %s", p.Name)
 }
 
+// startAlong returns the run of no steps whose start takes some forks. It spares a walk through all the starts.
+func startAlong(r *retrace.Retracer, forks []int64) (counterexamples.Run, error) {
+	var init *system.Step
+	var err error
+	if teller, can := r.Narrator.(system.StartTeller); can {
+		init, err = teller.TellStart(r.Context, system.Following(forks))
+	}
+	if init == nil {
+		return counterexamples.Run{}, cmp.Or(err, retrace.Mismatch("its start is missing"))
+	}
+	return counterexamples.Run{First: init.Target, Init: init, Forks: forks}, err
+}
+
 func failingStart(r *retrace.Retracer) (counterexamples.Run, error) {
 	example, err := r.Confirm(errorWatch(system.RunTimeError, ErrorProperty), nil, nil)
 	if err != nil {
@@ -75,7 +91,7 @@ func judgeInduction(r *retrace.Retracer, p *property, run counterexamples.Run) j
 		if run.Init != nil {
 			start = *run.Init
 		}
-		return judgeArrival(r, p, start, "the start")
+		return judgeArrival(r, p, start, theStart)
 	}
 	if len(run.Steps) != 1 {
 		return judgement{doubt: "the run is not a single step"}
@@ -96,7 +112,7 @@ func judgeInduction(r *retrace.Retracer, p *property, run counterexamples.Run) j
 
 // judgeInductiveStep judges a step from a state that satisfies the condition.
 func judgeInductiveStep(r *retrace.Retracer, p *property, step system.Step) judgement {
-	j := judgeArrival(r, p, step, "the step")
+	j := judgeArrival(r, p, step, theStep)
 	if j.violates {
 		j.Advice = "State 0 satisfies " + p.Name + ", but need not be reachable. " +
 			"If no run gets there, add a conjunct that rules it out."
@@ -104,7 +120,10 @@ func judgeInductiveStep(r *retrace.Retracer, p *property, step system.Step) judg
 	return j
 }
 
-// judgeArrival says whether a step fails to get to a state that satisfies the condition. Subject names the step.
+// The subjects of a headline.
+const theStart, theStep = "the start", "the step"
+
+// judgeArrival says whether a step fails to get to a state that satisfies the condition.
 func judgeArrival(r *retrace.Retracer, p *property, step system.Step, subject string) judgement {
 	finding := counterexamples.Finding{Property: p.inTrace()}
 	var problem *system.Problem
@@ -124,8 +143,10 @@ func judgeArrival(r *retrace.Retracer, p *property, step system.Step, subject st
 		finding.Headline = "after " + subject + ", the condition meets an error: "
 	}
 	switch {
+	case problem == nil && subject == theStart:
+		finding.Headline = "it is false in a start state"
 	case problem == nil:
-		finding.Headline = subject + " makes it false"
+		finding.Headline = "the step leads from a state that satisfies it to one that does not"
 	case problem.Property == system.LimitReached:
 		return judgement{doubt: problem.Message}
 	default:

@@ -6,9 +6,10 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/stabilize"
-	"github.com/mc/mc/properties/internal/stabilize/symbolic"
+	"github.com/mc/mc/properties/internal/stabilize/fixpoint"
 	"github.com/mc/mc/properties/internal/vacuity"
 )
 
@@ -54,8 +55,8 @@ func (s passSearch) makePass(
 ) error {
 	var explicit *explicitRuns
 	defer func() { explicit.close() }()
-	var onDiagrams *symbolic.Pass
-	task := spaceTask{phase: "checking " + p.Name, bytes: 1}
+	var onDiagrams *fixpoint.Pass
+	task := &spaceTask{session: s.session, phase: "checking " + p.Name, bytes: 1}
 	if space.Bases != nil {
 		task.states = space.Size()
 	}
@@ -63,17 +64,17 @@ func (s passSearch) makePass(
 		explicit, err = s.explicitPass(space, view, p)
 		return err
 	}
-	task.symbolic = func(w *workspace) error {
+	task.symbolic = func(w *symbolic.Workspace) error {
 		encoded, err := system.Encode(s.ctx, s.system, view, w.Manager)
 		if err != nil {
 			return err
 		}
-		onDiagrams, err = symbolic.Search(encoded, p.needs.goal, symbolic.Helpers{
-			Steps: s.retracer.Steps, Attempt: w.attempt, Progress: func(settled *big.Int) { w.found = settled },
+		onDiagrams, err = fixpoint.Search(encoded, p.needs.goal, fixpoint.Helpers{
+			Steps: s.retracer.Steps, Try: w.Try, Progress: w.Found,
 		})
 		return err
 	}
-	return task.run(s.session, func(engine Engine) error {
+	return task.run(func(engine Engine) error {
 		pass := &configurationPass{engine: engine, figures: Stabilization{Inputs: space.Inputs}}
 		if engine == Symbolic {
 			pass.takeSymbolic(onDiagrams)
@@ -84,7 +85,7 @@ func (s passSearch) makePass(
 	})
 }
 
-func (p *configurationPass) takeSymbolic(found *symbolic.Pass) {
+func (p *configurationPass) takeSymbolic(found *fixpoint.Pass) {
 	p.Findings, p.Runs = found.Findings, found
 	p.counts = Counts{found.Configurations, found.Transitions}
 	if found.FailsIn == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/induction"
 )
@@ -62,7 +63,7 @@ func (s inductionSearch) check(p *property) error {
 func (s inductionSearch) decide(p *property, space *system.Space) error {
 	s.announce(p)
 	question := induction.Question{System: s.system, Space: space, Property: p.id}
-	task := spaceTask{phase: "checking " + p.Name}
+	task := &spaceTask{session: s.session, phase: "checking " + p.Name}
 	if size := space.Size(); size.Cmp(big.NewInt(mostEnumerated)) <= 0 {
 		task.states = size
 	}
@@ -76,11 +77,11 @@ func (s inductionSearch) decide(p *property, space *system.Space) error {
 		})
 		return err
 	}
-	task.symbolic = func(w *workspace) (err error) {
+	task.symbolic = func(w *symbolic.Workspace) (err error) {
 		answer, err = induction.OnDiagrams(s.ctx, question, w.Manager)
 		return err
 	}
-	return task.run(s.session, func(engine Engine) error {
+	return task.run(func(engine Engine) error {
 		if engine == Explicit && task.states == nil {
 			const reason = "the declared types have %s states, too many for the explicit engine to go through"
 			s.ledger.set(p.id, Result{Engine: engine, Reason: fmt.Sprintf(reason, humanize.BigComma(space.Size()))})

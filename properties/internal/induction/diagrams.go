@@ -3,7 +3,6 @@ package induction
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/system"
@@ -33,13 +32,18 @@ func (d *diagrams) judge(all bdd.Node) error {
 	sys := d.sys
 	d.StartFails = slices.Contains(sys.StartFailures, system.RunTimeError)
 	if d.StartFails {
+		d.Forks = sys.StartForks(nil, system.RunTimeError)
 		return nil
 	}
 	d.AtLimit = slices.Contains(sys.StartFailures, system.LimitReached)
 	outside, err := d.outside(sys.Start)
-	if err != nil || outside != bdd.False {
-		d.Start = sys.Least(outside)
+	if err != nil {
 		return err
+	}
+	d.Start = sys.Least(outside)
+	if d.Start != nil {
+		d.Forks = sys.StartForks(d.Start, 0)
+		return nil
 	}
 	if err := d.noteLimits(all); err != nil {
 		return err
@@ -110,48 +114,10 @@ func (d *diagrams) failing(states bdd.Node, property int) bdd.Node {
 
 // setOf returns the states of a space.
 func (d *diagrams) setOf(space *system.Space) bdd.Node {
-	m, digits := d.m, bdd.True
-	scope := m.Scope()
-	var free []bdd.Var
-	for _, digit := range space.Digits {
-		vars := d.sys.Vars[digit.Offset:][:digit.Width]
-		free = append(free, vars...)
-		if digit.Codes == nil {
-			digits = m.And(digits, d.atMost(vars, digit.Count-1))
-		} else {
-			digits = m.And(digits, d.oneOf(vars, digit.Codes))
-		}
-		scope.Release(digits)
-	}
-	bases := bdd.False
+	bases, scope := bdd.False, d.m.Scope()
 	for _, base := range space.Bases {
-		bases = m.Or(bases, m.Exists(d.sys.Set(base), free))
-		scope.Release(digits, bases)
+		bases = d.m.Or(bases, d.sys.Set(base))
+		scope.Release(bases)
 	}
-	all := m.And(digits, bases)
-	scope.Close(all)
-	return all
-}
-
-// atMost returns the set in which a field, whose bits are given from the lowest, has no more than some value.
-func (d *diagrams) atMost(bits []bdd.Var, most uint64) bdd.Node {
-	set := bdd.True
-	for i, v := range bits {
-		if most>>i&1 != 0 {
-			set = d.m.Ite(d.m.Var(v), set, bdd.True)
-		} else {
-			set = d.m.Diff(set, d.m.Var(v))
-		}
-	}
-	return set
-}
-
-// oneOf returns the set in which a field has one of some codes. They ascend, and agree in any higher bits.
-func (d *diagrams) oneOf(bits []bdd.Var, codes []uint64) bdd.Node {
-	if len(codes) == 0 || len(bits) == 0 {
-		return bdd.Const(len(codes) > 0)
-	}
-	top := len(bits) - 1
-	split := sort.Search(len(codes), func(i int) bool { return codes[i]>>top&1 != 0 })
-	return d.m.Ite(d.m.Var(bits[top]), d.oneOf(bits[:top], codes[split:]), d.oneOf(bits[:top], codes[:split]))
+	return d.sys.WithAnyDigits(bases, space.Digits)
 }

@@ -33,6 +33,8 @@ type Answer struct {
 	// Source is a state of the space that satisfies the condition, and has a step that
 	// meets a run-time error or leads to a state that does not satisfy it.
 	Source system.State
+	// Forks, unless nil, lead to the start that is at fault, as for system.Following.
+	Forks []int64
 
 	// AtLimit says that some state or step could not be judged, since a value is too large.
 	AtLimit bool

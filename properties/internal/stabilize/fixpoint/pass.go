@@ -1,9 +1,9 @@
-// Package symbolic makes the pass of package stabilize on decision diagrams.
+// Package fixpoint makes the pass of package stabilize on decision diagrams.
 //
 // Let U(k) be the configurations from which some run is still illegitimate after k steps. U(0) is those that
 // are not legitimate, and U(k+1) is those of U(k) that have a step into U(k), or where a run may end. The worst
 // case of a configuration is the first k for which it is not in U(k).
-package symbolic
+package fixpoint
 
 import (
 	"math/big"
@@ -35,8 +35,8 @@ type Pass struct {
 // Helpers are what a pass needs of its caller.
 type Helpers struct {
 	// Steps returns the steps of a state, as a system.Narrator does.
-	Steps   func(system.State) ([]system.Step, system.Status, error)
-	Attempt Attempt
+	Steps func(system.State) ([]system.Step, system.Status, error)
+	Try   Try
 	// Progress is told, after each round, how many configurations have a known worst case.
 	Progress func(settled *big.Int)
 }
@@ -115,7 +115,7 @@ func (p *Pass) settle(space *system.Space, all bdd.Node) {
 	}
 	p.Stuck = sys.Least(r.stuck)
 	r = upToRotation(r, sys, space)
-	t := newTrial(r, otherOrders(sys, space, r.vars), p.helpers.Attempt)
+	t := newTrial(r, otherOrders(sys, space, r.vars), p.helpers.Try)
 	p.Unbounded = p.Configurations
 	for rounds := m.Scope(); !t.best().ended(); {
 		count := t.best().count()

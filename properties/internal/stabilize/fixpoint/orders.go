@@ -1,4 +1,4 @@
-package symbolic
+package fixpoint
 
 import (
 	"cmp"
@@ -19,9 +19,9 @@ const (
 	trialSlack = 1 << 15
 )
 
-// An Attempt calls f, and reports whether it ended within some more work of the manager. If not, the nodes that
+// A Try calls f, and reports whether it ended within some more work of the manager. If not, the nodes that
 // f has made are void, and the manager is ready to go on.
-type Attempt func(work int64, f func()) bool
+type Try func(work int64, f func()) bool
 
 // A contender is a recurrence in one order, with the work that its rounds have taken.
 type contender struct {
@@ -32,15 +32,15 @@ type contender struct {
 // A trial is the contenders that are left, the best first.
 type trial struct {
 	contenders []*contender
-	attempt    Attempt
+	try        Try
 	rounds     int
 }
 
-func newTrial(r *recurrence, orders []map[bdd.Var]bdd.Var, attempt Attempt) *trial {
-	t := &trial{contenders: []*contender{{recurrence: r}}, attempt: attempt}
+func newTrial(r *recurrence, orders []map[bdd.Var]bdd.Var, try Try) *trial {
+	t := &trial{contenders: []*contender{{recurrence: r}}, try: try}
 	for _, places := range orders {
 		var renamed *recurrence
-		if attempt(r.m.Work()+trialSlack, func() { renamed = r.renamed(places) }) {
+		if try(r.m.Work()+trialSlack, func() { renamed = r.renamed(places) }) {
 			t.contenders = append(t.contenders, &contender{recurrence: renamed})
 		}
 	}
@@ -55,7 +55,7 @@ func (t *trial) advance() (needed []bdd.Node) {
 	best.advanceAndCount()
 	left := []*contender{best}
 	for _, c := range t.contenders[1:] {
-		if t.attempt(2*best.work+trialSlack-c.work, c.advanceAndCount) {
+		if t.try(2*best.work+trialSlack-c.work, c.advanceAndCount) {
 			left = append(left, c)
 		}
 	}

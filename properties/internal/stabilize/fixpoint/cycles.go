@@ -1,4 +1,4 @@
-package symbolic
+package fixpoint
 
 import (
 	"cmp"

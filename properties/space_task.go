@@ -1,0 +1,118 @@
+package properties
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/big"
+	"time"
+
+	"github.com/mc/mc/explorer/symbolic"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/alternate"
+)
+
+// A spaceTask is a question about all the states of a space, with a way for each engine to answer it.
+// Unlike a search, it knows beforehand how long the explicit engine will take.
+type spaceTask struct {
+	*session
+	phase string
+	// states is the size of the space, or nil if that is too large for the explicit engine to begin.
+	states *big.Int
+	// bytes is the memory that the explicit engine takes for each state.
+	bytes    float64
+	explicit func() error
+	symbolic func(*symbolic.Workspace) error
+
+	// workspace is open once the symbolic engine has the answer. Pace is set while it must take turns.
+	workspace *symbolic.Workspace
+	pace      alternate.SymbolicPace
+}
+
+// run answers the question with the engine that the options ask for, and calls use while its diagrams last.
+func (t *spaceTask) run(use func(Engine) error) error {
+	engine, err := t.answer()
+	if err == nil {
+		err = use(engine)
+	} else if report := t.ledger.report; report.States == 0 {
+		report.Engine = engine
+	}
+	if t.workspace != nil {
+		t.workspace.Close()
+	}
+	unsupported, is := errors.AsType[*system.Unsupported](err)
+	switch {
+	case !is:
+		return err
+	case t.options.Engine == Symbolic:
+		return notSymbolic("handle " + unsupported.What)
+	}
+	if err := t.explicit(); err != nil {
+		return err
+	}
+	return use(Explicit)
+}
+
+func (t *spaceTask) answer() (Engine, error) {
+	switch {
+	case t.options.Engine == Explicit:
+		return Explicit, t.explicit()
+	case t.options.Engine == Symbolic || t.states == nil:
+		return Symbolic, t.runSymbolic(nil)
+	}
+	return t.contest()
+}
+
+// contest gives the symbolic engine a share of the explicit one's work first, and more only if that one has no room.
+func (t *spaceTask) contest() (Engine, error) {
+	states, _ := t.states.Float64()
+	engine := Symbolic
+	explicit := func(pace alternate.ExplicitPace) error {
+		if err := cmp.Or(t.ctx.Err(), pace(0, int64(min(states*t.bytes, math.MaxInt64/4)))); err != nil {
+			return err
+		}
+		engine = Explicit
+		return t.explicit()
+	}
+	known := states * expansionWork(t.info)
+	contest := alternate.Contest{Explicit: explicit, Symbolic: t.runSymbolic, Memory: t.options.Memory, Known: known}
+	bySymbolic, err := contest.Run()
+	if bySymbolic {
+		engine = Symbolic
+	}
+	return engine, err
+}
+
+func (t *spaceTask) runSymbolic(pace alternate.SymbolicPace) error {
+	t.pace = pace
+	defer func() { t.pace = nil }()
+	var shown time.Time
+	w, err := symbolic.NewWorkspace(t.ctx, symbolic.Options{Pace: func(p symbolic.Progress) (int64, error) {
+		if isDue(&shown) {
+			t.progress(withDiagrams(Progress{Phase: t.phase}, p))
+		}
+		if t.pace == nil {
+			return t.options.Memory, nil
+		}
+		return t.pace(alternate.Status{Work: float64(p.Work) * diagramStep, Bytes: p.Memory})
+	}})
+	if err != nil {
+		return err
+	}
+	if err := t.symbolic(w); err != nil {
+		w.Close()
+		return err
+	}
+	t.workspace = w
+	return nil
+}
+
+// expansionWork estimates what it takes to expand one arbitrary state, in which most processes are enabled.
+func expansionWork(info *system.Info) alternate.Work {
+	const stateWork, moveWork, jointStepWork = 20, 10, 25
+	work := stateWork + moveWork*float64(max(len(info.Processes), len(info.Actions)))
+	if info.Assumptions.Daemon == "distributed" {
+		work += jointStepWork * math.Pow(1.5, float64(len(info.Processes)))
+	}
+	return work
+}
