@@ -37,6 +37,9 @@ func (k stabilizes) decide(e evidence, p *property) (Result, error) {
 		case stop != Finished && path != nil:
 			*half.verdict = Violated
 			e.ledger.foundViolation(p.id)
+			if result.Trace == nil {
+				result.Reason = e.ledger.refuted[p.id].Reason
+			}
 		case stop != Finished:
 			if result.Trace == nil {
 				result.Reason = e.ledger.stopReason

@@ -254,7 +254,7 @@ func TestStabilizationPastMemoryCountsTheConfigurations(t *testing.T) {
 				action fall when x > 0 { x = 0 }
 			}
 			stabilizes calm: forall p in Node: p.x == 0`, lang.Setting{Params: []string{size}})
-		result := check(t, sys, properties.Options{Memory: 1 << 24}).Result("calm")
+		result := check(t, sys, properties.Options{Engine: properties.Explicit, Memory: 1 << 24}).Result("calm")
 		if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, want+" configurations") {
 			t.Errorf("%s: %v: %s", size, result.Verdict, result.Reason)
 		}
