@@ -16,6 +16,9 @@ import (
 
 // step returns the set after the calls of one step, a list for each process.
 func (o *object) step(ctx context.Context, from *Set, lists [][]system.Call) (*Set, error) {
+	if len(lists) == 1 {
+		return o.inOrder(ctx, from, lists[0])
+	}
 	// A key of a level says how many calls of each list are made.
 	progress := make([]uint64, len(lists))
 	for i, list := range lists {
@@ -38,15 +41,25 @@ func (o *object) step(ctx context.Context, from *Set, lists [][]system.Call) (*S
 	}
 	// The last level has one entry, in which only responses are left.
 	for i, list := range lists {
-		for _, call := range list[progress[i]:] {
-			var err error
-			from, err = o.respond(ctx, from, call)
-			if err != nil {
-				return nil, err
-			}
+		var err error
+		from, err = o.inOrder(ctx, from, list[progress[i]:])
+		if err != nil {
+			return nil, err
 		}
 	}
 	return from, nil
+}
+
+// inOrder returns the set after some calls, one after another.
+func (o *object) inOrder(ctx context.Context, set *Set, calls []system.Call) (_ *Set, err error) {
+	for i := 0; i < len(calls) && err == nil; i++ {
+		if calls[i].Responds {
+			set, err = o.respond(ctx, set, calls[i])
+		} else {
+			set, err = o.invoke(ctx, set, calls[i])
+		}
+	}
+	return set, err
 }
 
 // branch adds to the next level each way to take a response that an invocation waits for.
@@ -134,7 +147,7 @@ func (o *object) refusal(ctx context.Context, info *system.Info, from *Set, list
 		return general, nil
 	}
 	for _, call := range lists[0] {
-		to, err := o.step(ctx, from, [][]system.Call{{call}})
+		to, err := o.inOrder(ctx, from, []system.Call{call})
 		if err != nil {
 			return "", err
 		}

@@ -152,8 +152,10 @@ func (m *monitor) call(ctx context.Context, number uint64, calls []system.Call) 
 			break
 		}
 		from, lists = to, m.object.byProcess(concurrent)
-		if misuse := m.object.misuse(info, from, lists); misuse != "" && !m.ChecksCalls {
-			return transition{problem: &system.Problem{Property: system.RunTimeError, Message: misuse}}, nil
+		if !m.ChecksCalls {
+			if misuse := m.object.misuse(info, from, lists); misuse != "" {
+				return transition{problem: &system.Problem{Property: system.RunTimeError, Message: misuse}}, nil
+			}
 		}
 		to, err = m.object.step(ctx, from, lists)
 		if err != nil {

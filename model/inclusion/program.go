@@ -24,6 +24,8 @@ func (p *product) Open(view system.View) (system.Program, error) {
 	view.Properties = slices.Concat(view.Properties, p.properties)
 	slices.Sort(view.Properties)
 	view.Properties = slices.Compact(view.Properties)
+	// Without numbers, the order of two observed moves leaves no trace in the state. Each must only be checked.
+	view.MarkAsleep = !p.hasNumbers
 	base, err := p.base.Open(view)
 	if err != nil {
 		return nil, p.inBase(err)

@@ -19,6 +19,7 @@ type screen struct {
 	changeCount, rowCount int
 
 	sources, targets []uint64 // the keys of the batch
+	homes            []row    // for each source, a copy of the first row that its key may have
 }
 
 // A piece is some bits of one word of a state, and how far they are rotated in a key.
@@ -97,6 +98,11 @@ func (s *screen) load(sources []uint64, batch *system.Batch, words int, bytes in
 	}
 	s.sources = s.keysOf(s.sources, sources, len(batch.Ends), words)
 	s.targets = s.keysOf(s.targets, batch.Targets, int(batch.Ends[len(batch.Ends)-1]), words)
+	// A loop without branches lets the processor wait for many rows at once.
+	s.homes = slices.Grow(s.homes[:0], len(s.sources))[:len(s.sources)]
+	for i, key := range s.sources {
+		s.homes[i] = s.rows[spread(key)&uint64(len(s.rows)-1)]
+	}
 }
 
 func spread(word uint64) uint64 { return (word ^ word>>29) * 0x9e3779b97f4a7c15 >> 32 }
@@ -129,7 +135,10 @@ func (s *screen) doubtful(edges []place, ends []uint32) []place {
 	edge := uint32(0)
 	for source, end := range ends {
 		key := s.sources[source]
-		r := s.row(key)
+		r := &s.homes[source]
+		if r.key != key {
+			r = s.row(key)
+		}
 		for ; edge < end; edge++ {
 			flips := s.targets[edge] ^ key
 			c := &s.changes[changeSlot(flips)]

@@ -14,7 +14,7 @@ import (
 //
 //   - Slicing keeps what a mapping or a call reads.
 //   - Partial order puts off no move in favour of an observed one.
-//   - Two observed moves never commute, for the purpose of a Sleeper.
+//   - Two observed moves never commute, for the purpose of a Sleeper, except under View.MarkAsleep.
 //   - Symmetry renames only what is never observed, unless the program has Renamings.
 type Inclusion struct {
 	// Other is the name of the imported spec, or of the object.

@@ -6,6 +6,9 @@ import "context"
 // classes that have an edge to it from the level before its own. The empty set is always right.
 type Arrivals = uint32
 
+// Asleep is no class under View.MarkAsleep, but the mark of an edge that sleeps.
+const Asleep Arrivals = 1 << 31
+
 // A Sleeper is a Worker that can leave out edges whose targets a breadth-first search finds by other
 // edges. The moves that it leaves out in a state are that state's sleep set. Only View.Sleep gives one.
 //

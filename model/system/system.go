@@ -49,6 +49,9 @@ type View struct {
 	Reduce Reductions
 	// Sleep asks for workers that are Sleepers, where that is sound and of use.
 	Sleep bool
+	// MarkAsleep lets moves that an Inclusion observes commute with each other. If such a move sleeps, it keeps
+	// its edge, with the arrival Asleep, for the caller to judge and then drop.
+	MarkAsleep bool
 	// Unrolled asks for code with a copy for each link, however many there are. Only then is partial-order
 	// reduction sure to follow the steps that it followed in the first release.
 	Unrolled bool

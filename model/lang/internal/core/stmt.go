@@ -79,6 +79,7 @@ const (
 	Mark  // raise high-water mark N to X; Temp, if any, = the mark
 	// Arrive gives the edge those arrivals of the source that are in the set X, and the class in the set Args[0], which
 	// X lacks. If one of them is higher than that class, and the edge has no note, then it sleeps: it is only counted.
+	// If N is MarksSleep, it is kept instead, with the highest bit of its arrivals set.
 	Arrive
 
 	// These reach a field whose offset is Args[0], and whose width is that of the mask Args[1].
@@ -96,6 +97,9 @@ func (s *Stmt) AlwaysDropped() bool {
 	last := len(s.Body) - 1
 	return last >= 0 && s.Body[last].Op == Drop && s.Body[last].X == True
 }
+
+// MarksSleep is the N of an Arrive whose edge is kept even if it sleeps.
+const MarksSleep = 1
 
 // MaySleep reports whether an Arrive can put its edge to sleep.
 func (s *Stmt) MaySleep() bool { return s.X.Hi > s.Args[0].Lo }

@@ -43,13 +43,13 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	}
 	shown.Variables = make([]system.Variable, len(y.Variables))
 	for i, v := range y.Variables {
-		d.setKey(i, v.Field, state)
+		d.key = AppendFieldKey(d.key[:0], i, v.Field, state)
 		value := cached(d.values, d.key, func() system.Value { return contents().value(v) })
 		binding := system.Binding{Name: v.Decl.Name, Value: value}
 		shown.Variables[i] = system.Variable{Process: v.Owner.Index, Binding: binding}
 	}
 	for i, k := range y.Links {
-		d.setKey(i, k.Field, state)
+		d.key = AppendFieldKey(d.key[:0], i, k.Field, state)
 		messages := cached(d.messages, d.key, func() []system.Envelope { return contents().messages(k) })
 		shown.Messages = append(shown.Messages, messages...)
 	}
@@ -73,14 +73,15 @@ func cached[T any](cache map[string]T, key []byte, decode func() T) T {
 	return decoded
 }
 
-// setKey spells a field's index and bits into d.key.
-func (d *Decoder) setKey(index int, f layout.Field, state system.State) {
-	d.key = binary.AppendUvarint(d.key[:0], uint64(index))
+// AppendFieldKey spells a field's bits, with a number and the field's offset to tell it from others.
+func AppendFieldKey(key []byte, number int, f layout.Field, state system.State) []byte {
+	key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(number)), uint64(f.Offset))
 	for bit := f.Offset; bit < f.End(); {
 		width := min(f.End()-bit, 64-bit%64)
-		d.key = binary.AppendUvarint(d.key, state[bit/64]>>(bit%64)&(1<<width-1))
+		key = binary.AppendUvarint(key, state[bit/64]>>(bit%64)&(1<<width-1))
 		bit += width
 	}
+	return key
 }
 
 func (k known) value(v *layout.Variable) system.Value {

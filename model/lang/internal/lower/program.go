@@ -27,7 +27,8 @@ type Detail struct {
 	// Order notes what partial-order reduction needs.
 	Order bool
 	// Sleep lets moves sleep, where that is sound. See system.Sleeper.
-	Sleep bool
+	// MarkAsleep is as in system.View.
+	Sleep, MarkAsleep bool
 	// Probe keeps a high-water mark for each size.
 	Probe bool
 	// Inputs starts each assigned variable from just one of any values, and
@@ -92,7 +93,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		// everything. With partial-order reduction, the edge that a sleeping move relies on may be left out.
 		reorders := slices.ContainsFunc(p.notes.events, func(e *Event) bool { return e.Kind == Private })
 		if detail.Sleep && detail.SkipsLoops(y) && len(program.AfterExpand) == 0 && !reorders {
-			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed)
+			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed, detail.MarkAsleep)
 		}
 		p.Prune(expand)
 		program.Expand = core.Dispatch(expand)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/encode"
-	"github.com/mc/mc/model/lang/internal/inspect"
 	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/sizing"
@@ -78,22 +76,8 @@ func (s *specSystem) mapping(ctx context.Context, decl *typed.Refinement, abstra
 	}
 	return &system.Mapping{
 		Abstract: abstract, Variables: paths, Whole: y.HidesNothing(decl),
-		Reads: m.lowered.Reads, Words: m.lowered.Words(), Observer: m.observer, Decode: m.values,
+		Reads: m.lowered.Reads, Words: m.lowered.Words(), Observer: m.observer, Decode: (&mappingDecoder{mapping: m}).values,
 	}, nil
-}
-
-func (m *mapping) values(observation []uint64) (values []system.Value) {
-	e := m.layout.Emitter()
-	record := m.lowered.Encoding.UnpackWords(e, observation)
-	for i, mapped := range m.decl.Mappings {
-		v := inspect.Convert(encode.Export(e, record.Part(i), mapped.Value.Type), mapped.Type)
-		if mapped.Var.Owner.Count == nil {
-			values = append(values, v)
-		} else {
-			values = append(values, v.Items...)
-		}
-	}
-	return values
 }
 
 // An observer runs a mapping for one goroutine.

@@ -131,7 +131,7 @@ func (s *specSystem) Open(view system.View) (system.Program, error) {
 		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order && !plan.late,
 		Moves: view.Labels, Messages: view.Messages, Picks: view.Picks,
 		// A representative has other moves than the target that it stands for.
-		Sleep: view.Sleep && !plan.applies(),
+		Sleep: view.Sleep && !plan.applies(), MarkAsleep: view.MarkAsleep,
 	})
 	if err != nil {
 		return nil, err

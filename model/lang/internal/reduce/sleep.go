@@ -38,9 +38,10 @@ type sleepingMove struct {
 // AddArrivals ends each move with an Arrive statement, if enough of them commute, and reports whether it has.
 // The units are the top-level statements that hold the moves. See system.Sleeper for the argument. It needs
 // the edges to be final as the moves make them: not amended, and not renamed. Observed is as in Pass.
+// MarkAsleep is as in system.View.
 func AddArrivals(
 	b *core.Builder, y *layout.Layout, units []*core.Stmt, moves []Move, uses map[*core.Stmt]LinkUse,
-	observed bitset.Set,
+	observed bitset.Set, markAsleep bool,
 ) bool {
 	if len(moves)*y.TargetWords > mostWork {
 		return false
@@ -67,10 +68,17 @@ func AddArrivals(
 		})
 	}
 	branches := lowestFirst(y, slices.Concat(plain, entering))
-	for _, br := range branches {
-		br.observed = br.writes.Overlaps(observed) || br.adds.Overlaps(observed) || br.takes.Overlaps(observed)
+	isObserved := func(br *branch) bool {
+		return br.writes.Overlaps(observed) || br.adds.Overlaps(observed) || br.takes.Overlaps(observed)
 	}
-	classes := classify(y, branches)
+	most := mostClasses
+	if markAsleep {
+		most-- // for system.Asleep
+	}
+	for _, br := range branches {
+		br.observed = !markAsleep && isObserved(br)
+	}
+	classes := classify(y, branches, most)
 	commuting := 0
 	for _, br := range branches {
 		commuting += bits.OnesCount64(uint64(br.commuting(classes, ifQueued)))
@@ -79,7 +87,11 @@ func AddArrivals(
 		return false
 	}
 	for _, m := range list {
-		m.Stmt.Body = append(m.Stmt.Body, m.arrive(b, classes))
+		arrive := m.arrive(b, classes)
+		if markAsleep && isObserved(m.entering) {
+			arrive.N = core.MarksSleep
+		}
+		m.Stmt.Body = append(m.Stmt.Body, arrive)
 	}
 	return true
 }
@@ -168,7 +180,7 @@ type group struct {
 
 // classify gives the branches their classes, and returns what each class touches. Any division is sound. This one
 // joins the groups that lose the fewest commuting pairs by it.
-func classify(y *layout.Layout, branches []*branch) []*touches {
+func classify(y *layout.Layout, branches []*branch, most int) []*touches {
 	var groups []*group
 	for members := range slices.Chunk(branches, len(branches)/mostCompared+1) {
 		g := &group{touches: newTouches(y), followers: bitset.New(len(branches))}
@@ -187,7 +199,7 @@ func classify(y *layout.Layout, branches []*branch) []*touches {
 			groups = append(groups, g)
 		}
 	}
-	for len(groups) > mostClasses {
+	for len(groups) > most {
 		i, j := closestPair(groups)
 		groups[i].add(groups[j].touches)
 		groups[i].members = append(groups[i].members, groups[j].members...)

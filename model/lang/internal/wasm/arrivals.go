@@ -44,16 +44,23 @@ func (f *function) arrive(s *core.Stmt) {
 	f.op(i32Add)
 	f.get(kept)
 	f.get(own)
-	f.op(i64Or, i32FromI64)
-	f.memory(i32Store, 0)
-
-	if s.MaySleep() {
-		f.run.asleep = func() {
-			f.get(kept)
-			f.get(own)
-			f.op(i64GtS, i64FromU32)
-		}
+	f.op(i64Or)
+	asleep := func() {
+		f.get(kept)
+		f.get(own)
+		f.op(i64GtS, i64FromU32)
 	}
+	switch {
+	case !s.MaySleep():
+	case s.N == core.MarksSleep:
+		asleep()
+		f.with(i64Shl, 31)
+		f.op(i64Or)
+	default:
+		f.run.asleep = asleep
+	}
+	f.op(i32FromI64)
+	f.memory(i32Store, 0)
 }
 
 // placeColumn tells the compiled code that the column begins at an address.
