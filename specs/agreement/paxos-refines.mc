@@ -1,4 +1,4 @@
-// Paxos implements consensus.
+// Single-decree Paxos implements consensus.
 //
 // A value is proposed when its proposer starts a ballot, and chosen when a quorum has voted for it
 // in one ballot. No process need know that it is: the mapping looks at all the votes at once.
