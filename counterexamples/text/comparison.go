@@ -1,161 +1,139 @@
 package text
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/mc/mc/counterexamples/internal/cells"
 	"github.com/mc/mc/counterexamples/internal/lists"
-	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/counterexamples/internal/wording"
-	"github.com/mc/mc/counterexamples/trace"
-	"github.com/mc/mc/model/system"
 )
 
-// A row is a line of a table.
-type row struct {
-	tone  wording.Tone
-	cells []string
+// The measures of a comparison, in cells.
+const (
+	comparisonIndent = "    "
+	narrowestRoom    = 24 // a narrower terminal has to break the lines itself
+	fewestBarCells   = 24 // with less room beside the names of the calls, each bar goes under its name
+)
+
+// A comparisonView writes how a run compares with the system that does not allow it.
+type comparisonView struct {
+	*printer
+	room int // the width after the indent
 }
 
-// writeTable writes a title, and under it rows whose cells line up.
-func writeTable(p *printer, title string, rows []row) {
-	p.line("")
-	p.line("  " + p.paint(wording.Strong, safe.Line(title)))
-	var widths []int
-	for _, r := range rows {
-		for i, cell := range r.cells {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], cells.Width(cell))
+func writeComparison(p *printer, run wording.Summary, options Options) {
+	v := comparisonView{p, max(narrowestRoom, cmp.Or(options.Width, defaultWidth)-len(comparisonIndent))}
+	most := wording.KeptSteps
+	if options.All {
+		most = wording.Every
+	}
+	if chart := run.Chart(most); chart != nil {
+		v.writeChart(chart)
+	}
+	for _, table := range run.Tables(most) {
+		v.writeTitle(table.Title)
+		columns := table.Columns(v.room)
+		for _, row := range table.Rows {
+			v.write(row.Tone, row.Lines(columns, v.room)...)
 		}
 	}
-	for _, r := range rows {
-		line := ""
-		for i, cell := range r.cells {
-			line += cells.Pad(cell, widths[i]+2)
+}
+
+func (v comparisonView) writeTitle(title string) {
+	v.line("")
+	for _, line := range cells.Wrap(title+":", v.room) {
+		v.line("  " + v.paint(wording.Strong, line))
+	}
+}
+
+func (v comparisonView) write(tone wording.Tone, lines ...string) {
+	for _, line := range lines {
+		v.line(comparisonIndent + v.paint(tone, strings.TrimRight(line, " ")))
+	}
+}
+
+// A barLayout says where the parts of a chart's rows stand.
+type barLayout struct {
+	*wording.Chart
+	// whoWidth, whatWidth and noteWidth include a gap. They are 0 if the bars go under the names.
+	whoWidth, whatWidth, noteWidth int
+	pitch                          int // the cells from one step to the next
+}
+
+// writeChart draws each call as a bar. An axis that is too long is broken into panels, like lines of music.
+func (v comparisonView) writeChart(chart *wording.Chart) {
+	widest := func(text func(wording.Bar) string) int {
+		most := 0
+		for _, b := range chart.Bars {
+			most = max(most, cells.Width(text(b)))
 		}
-		p.line("    " + p.paint(r.tone, strings.TrimRight(line, " ")))
+		return most + 2
 	}
-}
-
-// leftOut is how many of so many rows are not shown. The last ones explain the failure.
-func leftOut(rows int, all bool) int {
-	if all {
-		return 0
+	l := barLayout{
+		Chart:     chart,
+		whoWidth:  widest(func(b wording.Bar) string { return b.Who }),
+		whatWidth: widest(func(b wording.Bar) string { return b.What }),
+		noteWidth: widest(wording.Bar.Note),
+		pitch:     len(strconv.Itoa(chart.Steps[len(chart.Steps)-1])) + 2,
 	}
-	return max(0, rows-wording.KeptSteps)
-}
-
-func lastRows(rows []row, all bool) []row {
-	if n := leftOut(len(rows), all); n > 0 {
-		return append([]row{{wording.Faint, []string{"…"}}}, rows[n:]...)
+	room := v.room - l.whoWidth - l.whatWidth - l.noteWidth
+	if room < min(fewestBarCells, l.pitch*len(chart.Steps)) {
+		l.whoWidth, l.whatWidth, l.noteWidth = 0, 0, 0
+		room = v.room - len(axisName)
 	}
-	return rows
-}
-
-func writeComparison(p *printer, t *trace.Trace, all bool) {
-	if t.Refinement != nil {
-		writeSideBySide(p, t, all)
-		writePossible(p, t.Refinement)
+	v.writeTitle(chart.Title)
+	if chart.Gap != "" {
+		v.write(wording.Faint, cells.Wrap(chart.Gap, v.room)...)
 	}
-	if t.History != nil {
-		writeBars(p, t, all)
-		writeOrder(p, t, all)
-	}
-}
-
-func byName(variables []system.Binding) map[string]system.Value {
-	values := map[string]system.Value{}
-	for _, b := range variables {
-		values[b.Name] = b.Value
-	}
-	return values
-}
-
-// writeSideBySide has a row for each step of the abstract system, and one for the step that it cannot match.
-func writeSideBySide(p *printer, t *trace.Trace, all bool) {
-	r := t.Refinement
-	own := func(step int) []string {
-		return []string{strconv.Itoa(step), wording.Brief(t.Processes, t.StepInto(step).Moves)}
-	}
-	var rows []row
-	values := map[string]system.Value{}
-	for _, step := range r.Run {
-		each := row{wording.Faint, []string{"", "(hidden)"}}
-		if !step.Hidden {
-			each = row{wording.Normal, own(step.Step)}
+	columns := max(1, room/l.pitch)
+	for first := 0; first < len(chart.Steps); first += columns {
+		if first > 0 {
+			v.line("")
 		}
-		each.cells = append(each.cells, wording.Brief(r.Processes, step.Moves), wording.Changes(values, step.Changed))
-		rows = append(rows, each)
-		for _, b := range step.Changed {
-			values[b.Name] = b.Value
-		}
+		v.writePanel(l, first, min(first+columns, len(chart.Steps)))
 	}
-	unmatched := append(own(len(t.Steps)), "(no match)", wording.Changes(byName(r.Before), r.After))
-	rows = lastRows(append(rows, row{wording.Harm, unmatched}), all)
-	heading := row{wording.Faint, []string{"", safe.Line(t.Spec), safe.Line(r.Abstract)}}
-	writeTable(p, "The steps that "+r.Abstract+" sees:", append([]row{heading}, rows...))
 }
 
-func writePossible(p *printer, r *system.Refinement) {
-	before := byName(r.Before)
-	rows := lists.Map(r.Possible, func(step system.AbstractStep) row {
-		return row{cells: []string{wording.Brief(r.Processes, step.Moves), wording.Changes(before, step.Changed)}}
-	})
-	if r.MorePossible > 0 {
-		rows = append(rows, row{wording.Faint, []string{fmt.Sprintf("… and %d more", r.MorePossible)}})
+const axisName = "step  "
+
+// writePanel draws the columns from first to before end, with the bars that reach into them.
+func (v comparisonView) writePanel(l barLayout, first, end int) {
+	left := max(l.whoWidth+l.whatWidth, len(axisName))
+	axis := lists.Map(l.Steps[first:end], func(step int) string { return cells.Pad(strconv.Itoa(step), l.pitch) })
+	v.write(wording.Faint, spaces(left-len(axisName))+axisName+strings.Join(axis, ""))
+	for _, b := range l.Bars {
+		from, to := l.Span(b)
+		if to < first || from >= end {
+			continue
+		}
+		bar := l.bar(from-first, to-first, end-first)
+		if l.noteWidth == 0 {
+			v.write(b.Tone(), cells.Wrap(b.Who+" "+b.What+" ("+b.Note()+")", v.room)...)
+			v.write(b.Tone(), spaces(left)+bar)
+			continue
+		}
+		name := cells.Pad(cells.Pad(b.Who, l.whoWidth)+b.What, left)
+		v.write(b.Tone(), name+cells.Pad(bar, l.pitch*(end-first)+1)+b.Note())
 	}
-	if len(rows) == 0 {
-		rows = []row{{cells: []string{"nothing that changes the mapped variables"}}}
-	}
-	writeTable(p, "What "+r.Abstract+" could have done instead:", rows)
 }
 
-// writeBars draws each operation as a bar, with a column for each step in which one begins or ends.
-func writeBars(p *printer, t *trace.Trace, all bool) {
-	h := t.History
-	first := leftOut(len(h.Operations), all)
-	var steps []int
-	for _, o := range h.Operations[first:] {
-		steps = append(steps, o.Invoked, max(o.Invoked, o.Responded))
+// bar draws a bar between two columns of a panel that has so many. An end outside the panel is an ellipsis.
+func (l barLayout) bar(from, to, columns int) string {
+	if from == to {
+		return spaces(from*l.pitch) + "│"
 	}
-	slices.Sort(steps)
-	steps = slices.Compact(steps)
-	width := len(strconv.Itoa(len(t.Steps))) + 2
-	axis := lists.Map(steps, func(step int) string { return cells.Pad(strconv.Itoa(step), width) })
-	rows := []row{{wording.Faint, []string{"", "step", strings.Join(axis, "")}}}
-	if first > 0 {
-		rows = append(rows, row{wording.Faint, []string{"…"}})
+	begin, opening := from*l.pitch, "├"
+	if from < 0 {
+		begin, opening = 0, "…"
 	}
-	for i, o := range h.Operations[first:] {
-		begin, end := width*slices.Index(steps, o.Invoked), width*slices.Index(steps, o.Responded)
-		each, bar := row{}, "│"
-		if o.Responded == system.StillOpen {
-			bar = "├" + strings.Repeat("─", width*len(steps)-begin-2) + "…"
-		} else if end > begin {
-			bar = "├" + strings.Repeat("─", end-begin-1) + "┤"
-		}
-		each.cells = []string{safe.Line(t.ProcessName(o.Process)), wording.OperationWords(o, o.Result), spaces(begin) + bar}
-		ordered := slices.ContainsFunc(h.Order, func(e system.Effect) bool { return e.Operation == first+i })
-		if !ordered && o.Responded != system.StillOpen {
-			each.tone, each.cells = wording.Harm, append(each.cells, "not in the order")
-		}
-		rows = append(rows, each)
+	end, closing := to*l.pitch, "┤"
+	if to >= columns {
+		end, closing = columns*l.pitch-1, "…"
 	}
-	writeTable(p, "The calls on "+h.Object+":", rows)
-}
-
-func writeOrder(p *printer, t *trace.Trace, all bool) {
-	h := t.History
-	rows := []row{{wording.Faint, []string{"start", "", wording.Values(h.Start)}}}
-	for _, effect := range h.Order {
-		o := h.Operations[effect.Operation]
-		who := safe.Line(t.ProcessName(o.Process))
-		rows = append(rows, row{cells: []string{who, wording.OperationWords(o, effect.Result), wording.Values(effect.State)}})
+	if end == begin {
+		return closing
 	}
-	writeTable(p, "The longest order that "+h.Object+" allows:", lastRows(rows, all))
+	return spaces(begin) + opening + strings.Repeat("─", end-begin-1) + closing
 }

@@ -37,6 +37,7 @@ var colors = map[wording.Tone]ansi.Color{
 	wording.Send:   ansi.Cyan,
 	wording.Harm:   ansi.Red,
 	wording.Loop:   ansi.Magenta,
+	wording.Call:   ansi.Magenta,
 }
 
 func (p *printer) paint(tone wording.Tone, text string) string {

@@ -18,8 +18,9 @@ import (
 // Options say how a trace is written for a terminal.
 type Options struct {
 	Color bool
-	// Lanes gives each process a column, fitted to Width (100 if that is zero).
+	// Lanes gives each process a column, fitted to Width.
 	Lanes bool
+	// Width is that of the terminal, or 100 if it is zero. Tables and the bars of calls are fitted to it too.
 	Width int
 	// All keeps the middle of a very long run.
 	All bool
@@ -59,7 +60,7 @@ func Write(w io.Writer, t *trace.Trace, options Options) error {
 	p.line("")
 	writeSteps(p, run, options)
 	writeEnding(p, run.Summary)
-	writeComparison(p, t, options.All)
+	writeComparison(p, run.Summary, options)
 	return p.out.Flush()
 }
 

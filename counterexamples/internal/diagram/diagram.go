@@ -90,6 +90,9 @@ func (d *Diagram) caption(i int, parts []wording.Part) []wording.Line {
 			add("  "+e.Text, e.Tone)
 		}
 	}
+	for _, line := range d.AbstractLines(i) {
+		add(d.AbstractName()+"  "+line.Text, line.Tone)
+	}
 	return lines
 }
 

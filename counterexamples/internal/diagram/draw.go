@@ -27,7 +27,7 @@ type Layer struct {
 	Markup string `json:"markup"`
 }
 
-// layerSize is how many steps or flights share a layer.
+// layerSize is how many steps, calls or flights share a layer.
 const layerSize = 32
 
 // Layers draws the run, from back to front.
@@ -36,6 +36,12 @@ func (d *Diagram) Layers(yield func(Layer) bool) {
 	d.drawBackground(&c)
 	if !yield(takeLayer(&c, 0, d.Height)) {
 		return
+	}
+	for bars := range slices.Chunk(d.Bars(), layerSize) {
+		top, bottom := d.drawCalls(&c, bars)
+		if !yield(takeLayer(&c, top, bottom)) {
+			return
+		}
 	}
 	for flights := range slices.Chunk(d.Flights, layerSize) {
 		top, bottom := d.Height, 0

@@ -9,7 +9,7 @@ import (
 	"github.com/mc/mc/counterexamples/trace"
 )
 
-// Write writes the diagram of a trace as an SVG file, under its heading and explanation.
+// Write writes the diagram of a trace as an SVG file, under its heading, explanation and comparison.
 func Write(w io.Writer, t *trace.Trace) error {
 	d := LayOut(t)
 	var c svg.Canvas
@@ -28,6 +28,8 @@ func Write(w io.Writer, t *trace.Trace) error {
 	for _, e := range d.Explanation() {
 		paragraph(e)
 	}
+	right, y := drawComparison(&c, d.Summary, y)
+	full = max(full, right)
 	y += 12
 	c.Add(`<g transform="translate(0 %d)">`, y)
 	d.DrawHeads(&c)

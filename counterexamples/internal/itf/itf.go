@@ -81,15 +81,16 @@ func metadata(t *trace.Trace) jsonout.Object {
 	if t.Repeats() {
 		meta = meta.With("loop-description", summary.Closing().Text)
 	}
-	return meta
+	return withComparison(meta, summary)
 }
 
 // states yields each state, encoded. The first also sets the parameters.
 func states(t *trace.Trace, params jsonout.Object, types []*valueType) iter.Seq[jsonout.Object] {
 	return func(yield func(jsonout.Object) bool) {
+		run := wording.Of(t)
 		for i, row := range rows(t) {
 			action := wording.Describe(t.Processes, t.StepInto(i).Moves)
-			state := jsonout.Single("#meta", jsonout.Single("index", i).With("action", action))
+			state := jsonout.Single("#meta", withObserved(jsonout.Single("index", i).With("action", action), run, i))
 			if i == 0 {
 				state = append(state, params...)
 			}

@@ -42,7 +42,7 @@ var brevities = []brevity{
 func Write(w io.Writer, t *trace.Trace) error {
 	s := wording.Of(t)
 	for _, b := range brevities {
-		m := sequence{Description: s, brevity: b}
+		m := sequence{Description: s, brevity: b, bars: s.Bars(), calls: make([]int, len(s.Lanes))}
 		m.draw()
 		if m.out.Len() < maxCharacters {
 			_, err := io.WriteString(w, m.out.String())
@@ -56,13 +56,18 @@ func Write(w io.Writer, t *trace.Trace) error {
 type sequence struct {
 	*wording.Description
 	brevity
-	out strings.Builder
+	out   strings.Builder
+	bars  []wording.Bar
+	calls []int // by lane: the bar that is being drawn, counted from 1, or else 0
 }
 
 func (m *sequence) draw() {
 	m.out.WriteString("sequenceDiagram\n")
 	for lane, process := range m.Lanes {
 		m.line("participant P%d as %s", lane, m.brief(m.Label(process)))
+	}
+	if m.Refinement != nil {
+		m.line("participant P%d as %s", len(m.Lanes), m.brief(m.AbstractName()))
 	}
 	explanation := wording.Texts(m.Explanation())
 	m.banner(append([]string{m.Heading(), m.Instance()}, explanation...)...)
@@ -73,9 +78,12 @@ func (m *sequence) draw() {
 		if gap > 0 {
 			m.banner(wording.Count(gap, "step") + " left out")
 		}
+		m.showCalls(during(i, i))
 		for _, p := range m.Parts(i) {
 			m.drawPart(i, p)
 		}
+		m.showCalls(during(i, i+1))
+		m.drawAbstractSteps(i)
 		if i > 0 && i == m.CountsFrom {
 			m.banner(m.Marker(i))
 		}
@@ -89,6 +97,7 @@ func (m *sequence) draw() {
 	if closing := m.Closing(); closing.Text != "" {
 		m.banner(closing.Text)
 	}
+	m.drawComparison()
 	if notes := m.Notes("in parentheses"); notes != nil {
 		m.banner(notes...)
 	}
@@ -110,10 +119,10 @@ func (m *sequence) note(over string, lines []string, lineWidth int) {
 
 func (m *sequence) banner(lines ...string) {
 	over := "P0"
-	if len(m.Lanes) > 1 {
-		over = fmt.Sprintf("P0,P%d", len(m.Lanes)-1)
+	if m.participants() > 1 {
+		over = fmt.Sprintf("P0,P%d", m.participants()-1)
 	}
-	m.note(over, lines, max(40, 24*len(m.Lanes)))
+	m.note(over, lines, max(40, 24*m.participants()))
 }
 
 func (m *sequence) drawPart(step int, p wording.Part) {

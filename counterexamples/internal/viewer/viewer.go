@@ -28,6 +28,8 @@ var (
 	viewerStyle string
 	//go:embed viewer.js
 	viewerScript string
+	//go:embed comparison.js
+	comparisonScript string
 )
 
 // viewerData is what the viewer's script reads, beside the steps and layers. Values are
@@ -40,6 +42,7 @@ type viewerData struct {
 	Omitted   int               `json:"omitted"` // steps before the first state
 	Loop      *int              `json:"loop"`
 	Blamed    []system.Position `json:"blamed"` // marked in the last state
+	Abstract  []abstractChange  `json:"abstract"`
 }
 
 type viewerVariable struct {
@@ -87,6 +90,7 @@ func Write(w io.Writer, t *trace.Trace) error {
 		Notes                      string
 		Width, Height, HeadsHeight int
 		Heads                      template.HTML // the canvas has escaped its text
+		Comparison                 *comparison
 		Style                      template.CSS
 		Script                     template.JS
 		Data                       viewerData
@@ -100,13 +104,15 @@ func Write(w io.Writer, t *trace.Trace) error {
 		strings.Join(d.Notes("that are faded"), " "),
 		d.Width, d.Height, diagram.HeadsHeight,
 		template.HTML(heads.String()),
-		template.CSS(svg.Style() + palette.Fill(viewerStyle)), template.JS(viewerScript),
+		comparisonOf(d.Summary),
+		template.CSS(svg.Style() + palette.Fill(viewerStyle)), template.JS(comparisonScript + viewerScript),
 		dataOf(d), stepsOf(d), d.Layers,
 	})
 }
 
 func dataOf(d *diagram.Diagram) viewerData {
 	data := viewerData{
+		Abstract:  abstractChanges(d.Summary),
 		Omitted:   d.Omitted.Steps,
 		Processes: jsonout.List(d.Processes, safe.Line),
 		Links:     append([][2]int{}, d.Links...),
@@ -132,8 +138,9 @@ func shownSource(s system.Source) system.Source {
 	return s
 }
 
+func spelled(v system.Value) string { return safe.InOrder(safe.Line(v.String())) }
+
 func stepsOf(d *diagram.Diagram) iter.Seq2[int, viewerStep] {
-	spelled := func(v system.Value) string { return safe.InOrder(safe.Line(v.String())) }
 	link := func(l trace.Link) viewerLink { return viewerLink{l.From, l.To, jsonout.List(l.Messages, spelled)} }
 	indices := d.VariableIndices()
 	return func(yield func(int, viewerStep) bool) {

@@ -215,6 +215,8 @@ function showCursor(step) {
 
 // Stepping
 
+const showComparison = setUpComparison(trace.abstract, go);
+
 function go(index) {
   current = Math.max(0, Math.min(lastStep, index));
   const state = stateAt(current);
@@ -227,6 +229,7 @@ function go(index) {
   showVariables(state);
   showMail(state);
   showTopology(state);
+  showComparison(current);
   showSource(state.step);
   showCursor(state.step);
 }

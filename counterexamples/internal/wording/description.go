@@ -18,8 +18,9 @@ type Description struct {
 	// Lanes are the processes, after system.TopLevel if that takes part.
 	Lanes []int
 
-	thrownAway map[int][]Line // by step: the messages that a crash or a failing link took off their links
-	before     *trace.Cursor  // the state before the step that was worded last
+	thrownAway    map[int][]Line         // by step: the messages that a crash or a failing link took off their links
+	abstractSteps map[int][]AbstractStep // by step
+	before        *trace.Cursor          // the state before the step that was worded last
 }
 
 // A Part is what one process does in a step, or has in the start.
@@ -36,10 +37,14 @@ func Of(t *trace.Trace) *Description { return Summary{Trace: t}.WithSteps() }
 // WithSteps returns the description of the summary's trace.
 func (s Summary) WithSteps() *Description {
 	d := &Description{
-		Summary:    s,
-		Flights:    trace.Flights(s.Trace),
-		thrownAway: map[int][]Line{},
-		before:     trace.NewCursor(s.Trace),
+		Summary:       s,
+		Flights:       trace.Flights(s.Trace),
+		thrownAway:    map[int][]Line{},
+		abstractSteps: map[int][]AbstractStep{},
+		before:        trace.NewCursor(s.Trace),
+	}
+	for _, step := range s.AbstractSteps() {
+		d.abstractSteps[step.Step] = append(d.abstractSteps[step.Step], step)
 	}
 	topLevelLane := len(s.Processes) == 0 || s.TopLevelMoves()
 	for _, f := range d.Flights {
@@ -78,7 +83,7 @@ func (d *Description) Parts(i int) []Part {
 	step := d.StepInto(i)
 	parts := lists.Map(step.Moves, func(m system.Move) Part {
 		action := safe.Line(Action(d.Processes, m))
-		return Part{Process: m.Process, Move: m, Action: action, Effects: choiceEffects(m)}
+		return Part{Process: m.Process, Move: m, Action: action, Effects: openingEffects(m)}
 	})
 	d.before.MoveTo(i - 1)
 	for _, v := range step.Changed {
@@ -133,7 +138,7 @@ func (d *Description) opening() []Part {
 			words := Action(d.Processes, m) + beforeInit(d.Processes, d.Start.Moves[i:])
 			p.Effects = append(p.Effects, Line{safe.Line(words), Part{Move: m}.Tone()})
 		}
-		for _, e := range slices.Concat(choiceEffects(m), d.sendEffects(m)) {
+		for _, e := range slices.Concat(openingEffects(m), d.sendEffects(m)) {
 			p.Effects = append(p.Effects, Line{"init " + e.Text, e.Tone})
 		}
 	}
@@ -148,11 +153,14 @@ func (d *Description) opening() []Part {
 	return slices.DeleteFunc(parts, func(p Part) bool { return p.Action == "" && len(p.Effects) == 0 })
 }
 
-func choiceEffects(m system.Move) []Line {
-	return lists.Map(m.Choices, func(c system.Choice) Line { return Line{safe.Line(choiceWords(c)), Normal} })
+// openingEffects tells what a move chooses, and the call that it begins with.
+func openingEffects(m system.Move) []Line {
+	choices := lists.Map(m.Choices, func(c system.Choice) Line { return Line{safe.Line(choiceWords(c)), Normal} })
+	calls, _ := splitCalls(m)
+	return append(choices, callEffects(calls)...)
 }
 
-// sendEffects tells what a move sends, a broadcast on one line, and then its calls and its crash.
+// sendEffects tells what a move sends, a broadcast on one line, and then its other calls and its crash.
 func (d *Description) sendEffects(m system.Move) []Line {
 	var effects []Line
 	for sent := m.Sent; len(sent) > 0; {
@@ -168,7 +176,8 @@ func (d *Description) sendEffects(m system.Move) []Line {
 		effects = append(effects, e)
 		sent = sent[n:]
 	}
-	effects = append(effects, callEffects(m)...)
+	_, calls := splitCalls(m)
+	effects = append(effects, callEffects(calls)...)
 	if m.Crashed {
 		effects = append(effects, Line{crashWords, Harm})
 	}

@@ -29,13 +29,15 @@ type Tone string
 
 // The tones.
 const (
-	Normal Tone = ""
-	Strong Tone = "strong"
-	Faint  Tone = "faint"
-	Change Tone = "change" // of a variable
-	Send   Tone = "send"
-	Harm   Tone = "harm" // a fault or a violation
-	Loop   Tone = "loop"
+	Normal   Tone = ""
+	Strong   Tone = "strong"
+	Faint    Tone = "faint"
+	Change   Tone = "change" // of a variable
+	Send     Tone = "send"
+	Harm     Tone = "harm" // a fault or a violation
+	Loop     Tone = "loop"
+	Call     Tone = "call"     // of an object
+	Abstract Tone = "abstract" // what the abstract system of a refinement does
 )
 
 // FileLine spells a position as "lock.mc:12", or returns "" if there is none.
