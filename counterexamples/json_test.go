@@ -156,7 +156,7 @@ func TestDamagedFilesNameTheirProblem(t *testing.T) {
 
 // FuzzRead checks that whatever opens can be drawn, and saved so that it opens again.
 func FuzzRead(f *testing.F) {
-	for _, file := range []string{stored(), stored2()} {
+	for _, file := range []string{stored(), stored2(), storedRefinement(), storedHistory()} {
 		var compact bytes.Buffer
 		if err := json.Compact(&compact, []byte(file)); err != nil {
 			f.Fatal(err)

@@ -268,14 +268,19 @@ func TestArrowsJoinASendToItsReceipt(t *testing.T) {
 	}
 }
 
-func TestMarkupStaysTextInMermaid(t *testing.T) {
-	statement := regexp.MustCompile(`^(sequenceDiagram|loop for ever|end|` +
+func wantPlainMermaid(t *testing.T, trace *counterexamples.Trace) {
+	t.Helper()
+	statement := regexp.MustCompile(`^(sequenceDiagram|loop for ever|end|(de)?activate P\d|` +
 		`(participant P\d as |Note over P\d(,P\d)?: |P\d--?(>>|x)P\d: )([^#;<>%$&"]|#\d+;|<br/>)+)$`)
-	for line := range strings.Lines(render(t, withMarkup(), ".mmd")) {
+	for line := range strings.Lines(render(t, trace, ".mmd")) {
 		if !statement.MatchString(strings.TrimSpace(line)) {
 			t.Errorf("not a plain statement: %s", line)
 		}
 	}
+}
+
+func TestMarkupStaysTextInMermaid(t *testing.T) {
+	wantPlainMermaid(t, withMarkup())
 	wantParts(t, render(t, read(stored()), ".mmd"), "P0--xP2: Claim(term: 1) lost", "P1->>P0: 3. Ack")
 }
 

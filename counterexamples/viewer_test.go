@@ -132,6 +132,31 @@ func TestViewer(t *testing.T) {
 		p.shows("#outages div", "the link between Node[0] and Node[2] has failed")
 	})
 
+	t.Run("follows the abstract system", func(t *testing.T) {
+		p := open(t, browser, read(storedRefinement()), "1")
+		p.shows("#abstract td, #comparison .current", "false|0")
+		p.do(chromedp.KeyEvent(kb.ArrowRight))
+		p.shows("#comparison .current td:nth-child(3), #abstract .changed", "Door unlock|Door swing|true|1")
+		p.do(chromedp.Click(chromedp.CSS("#comparison tr.harm")))
+		p.shows("#position, #abstract .changed", "3 / 3|0")
+	})
+
+	t.Run("goes to the steps of a call", func(t *testing.T) {
+		p := open(t, browser, read(storedHistory()), "")
+		p.shows("#calls .harm text", `Getter get() → "old"|not in the order`)
+		p.want(`document.querySelectorAll("#layers .bar").length`, "3")
+		p.do(chromedp.Click(chromedp.CSS(`#calls [data-step="2"]`)))
+		p.shows("#position, #comparison tr.current td:first-child", "2 / 4|2nd")
+	})
+
+	for name, file := range map[string]string{"refinement": storedRefinement(), "history": storedHistory()} {
+		t.Run("keeps markup as text in a "+name, func(t *testing.T) {
+			p := open(t, browser, comparedWithMarkup(file), "2")
+			p.want(`[document.images.length, document.scripts.length]`, "0,2")
+			p.want(`document.getElementById("comparison").textContent.includes("<img src=x")`, "true")
+		})
+	}
+
 	t.Run("lays out only what is near in a long run", func(t *testing.T) {
 		p := open(t, browser, counting(5000), "2500")
 		p.shows("#variables ins", "2500")

@@ -90,8 +90,8 @@ func (d *Diagram) caption(i int, parts []wording.Part) []wording.Line {
 			add("  "+e.Text, e.Tone)
 		}
 	}
-	for _, line := range d.AbstractLines(i) {
-		add(d.AbstractName()+"  "+line.Text, line.Tone)
+	for _, step := range d.Abstract[i] {
+		add(d.AbstractName()+"  "+step.Words(), step.Tone)
 	}
 	return lines
 }

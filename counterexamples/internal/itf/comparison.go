@@ -6,18 +6,19 @@ import (
 	"github.com/mc/mc/counterexamples/internal/jsonout"
 	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/counterexamples/internal/wording"
+	"github.com/mc/mc/counterexamples/trace"
 	"github.com/mc/mc/model/system"
 )
 
 // A comparison is told in the metadata alone. So the variables stay those of the spec, and the file a log of it.
 
-// withComparison adds why the other system does not allow the run, if it is compared with one.
+// withComparison adds the tables that compare the run with another system, if it has any.
 func withComparison(meta jsonout.Object, run wording.Summary) jsonout.Object {
 	tables := run.Tables(wording.Every)
 	if tables == nil {
 		return meta
 	}
-	lines := []string{run.Headline}
+	var lines []string
 	for _, table := range tables {
 		lines = append(lines, table.Title+":")
 		lines = append(lines, lists.Map(table.Rows, func(r wording.Row) string { return r.Join(" | ") })...)
@@ -26,18 +27,18 @@ func withComparison(meta jsonout.Object, run wording.Summary) jsonout.Object {
 }
 
 // withObserved adds the calls that step i makes, and what the abstract system does for it.
-func withObserved(meta jsonout.Object, run *wording.Description, i int) jsonout.Object {
+func withObserved(meta jsonout.Object, t *trace.Trace, i int, abstract []wording.AbstractStep) jsonout.Object {
 	var calls []string
-	for _, m := range run.StepInto(i).Moves {
+	for _, m := range t.StepInto(i).Moves {
 		calls = append(calls, lists.Map(m.Calls, func(c system.Call) string {
-			return run.Label(c.Process) + " " + wording.CallWords(c)
+			return t.ProcessName(c.Process) + " " + wording.CallWords(c)
 		})...)
 	}
 	if calls != nil {
 		meta = meta.With("calls", strings.Join(calls, "; "))
 	}
-	if lines := run.AbstractLines(i); lines != nil {
-		meta = meta.With("abstract-action", strings.Join(wording.Texts(lines), "; "))
+	if abstract != nil {
+		meta = meta.With("abstract-action", strings.Join(lists.Map(abstract, wording.AbstractStep.Words), "; "))
 	}
 	return meta
 }

@@ -72,6 +72,10 @@ func metadata(t *trace.Trace) jsonout.Object {
 		With("description", summary.Heading()+"; "+summary.Instance()).
 		With("property", t.Property.Name).
 		With("status", status)
+	explanation := append(wording.Texts(summary.Explanation()), t.Advice)
+	if text := strings.TrimSpace(strings.Join(explanation, "\n")); text != "" {
+		meta = meta.With("explanation", text)
+	}
 	if last := len(t.Steps); lastState(t) < last {
 		meta = meta.With("last-step", wording.Describe(t.Processes, t.StepInto(last).Moves))
 	}
@@ -87,10 +91,11 @@ func metadata(t *trace.Trace) jsonout.Object {
 // states yields each state, encoded. The first also sets the parameters.
 func states(t *trace.Trace, params jsonout.Object, types []*valueType) iter.Seq[jsonout.Object] {
 	return func(yield func(jsonout.Object) bool) {
-		run := wording.Of(t)
+		abstract := wording.Summary{Trace: t}.AbstractRun()
 		for i, row := range rows(t) {
 			action := wording.Describe(t.Processes, t.StepInto(i).Moves)
-			state := jsonout.Single("#meta", withObserved(jsonout.Single("index", i).With("action", action), run, i))
+			meta := jsonout.Single("index", i).With("action", action)
+			state := jsonout.Single("#meta", withObserved(meta, t, i, abstract[i]))
 			if i == 0 {
 				state = append(state, params...)
 			}

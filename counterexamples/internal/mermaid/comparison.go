@@ -18,9 +18,8 @@ func (m *sequence) participants() int {
 
 // drawAbstractSteps notes what the abstract system does for step i.
 func (m *sequence) drawAbstractSteps(i int) {
-	actions := m.AbstractLines(i)
-	for n, step := range m.AbstractStepsAt(i) {
-		lines := slices.DeleteFunc([]string{actions[n].Text, step.Changes}, func(line string) bool { return line == "" })
+	for _, step := range m.Abstract[i] {
+		lines := slices.DeleteFunc([]string{step.Words(), step.Changes}, func(line string) bool { return line == "" })
 		m.note(fmt.Sprint("P", len(m.Lanes)), lines, 40)
 	}
 }

@@ -17,10 +17,11 @@ type Description struct {
 	Flights []trace.Flight
 	// Lanes are the processes, after system.TopLevel if that takes part.
 	Lanes []int
+	// Abstract is the summary's AbstractRun.
+	Abstract map[int][]AbstractStep
 
-	thrownAway    map[int][]Line         // by step: the messages that a crash or a failing link took off their links
-	abstractSteps map[int][]AbstractStep // by step
-	before        *trace.Cursor          // the state before the step that was worded last
+	thrownAway map[int][]Line // by step: the messages that a crash or a failing link took off their links
+	before     *trace.Cursor  // the state before the step that was worded last
 }
 
 // A Part is what one process does in a step, or has in the start.
@@ -37,16 +38,14 @@ func Of(t *trace.Trace) *Description { return Summary{Trace: t}.WithSteps() }
 // WithSteps returns the description of the summary's trace.
 func (s Summary) WithSteps() *Description {
 	d := &Description{
-		Summary:       s,
-		Flights:       trace.Flights(s.Trace),
-		thrownAway:    map[int][]Line{},
-		abstractSteps: map[int][]AbstractStep{},
-		before:        trace.NewCursor(s.Trace),
+		Summary:    s,
+		Flights:    trace.Flights(s.Trace),
+		thrownAway: map[int][]Line{},
+		Abstract:   s.AbstractRun(),
+		before:     trace.NewCursor(s.Trace),
 	}
-	for _, step := range s.AbstractSteps() {
-		d.abstractSteps[step.Step] = append(d.abstractSteps[step.Step], step)
-	}
-	topLevelLane := len(s.Processes) == 0 || s.TopLevelMoves()
+	topLevelCalls := slices.ContainsFunc(s.Bars(), func(b Bar) bool { return b.Process == system.TopLevel })
+	topLevelLane := len(s.Processes) == 0 || s.TopLevelMoves() || topLevelCalls
 	for _, f := range d.Flights {
 		topLevelLane = topLevelLane || min(f.From, f.To) == system.TopLevel
 		if words := d.throwingAway(f); words != "" {

@@ -35,8 +35,8 @@ func (s Summary) AbstractSteps() []AbstractStep {
 		if step.Hidden {
 			tone = Faint
 		}
-		action := brief(r.Processes, step.Moves)
-		steps = append(steps, AbstractStep{step.Step, step.Hidden, action, changes(values, step.Changed), step.Changed, tone})
+		action, changed := brief(r.Processes, step.Moves), changes(values, step.Changed)
+		steps = append(steps, AbstractStep{step.Step, step.Hidden, action, changed, step.Changed, tone})
 		for _, b := range step.Changed {
 			values[b.Name] = b.Value
 		}
@@ -48,18 +48,22 @@ func (s Summary) AbstractSteps() []AbstractStep {
 // AbstractName returns the name of the abstract system, safe to show. The run must have one.
 func (s Summary) AbstractName() string { return safe.Line(s.Refinement.Abstract) }
 
-// AbstractLines says what the abstract system does for step i: its hidden steps, and then the one that matches.
-func (d *Description) AbstractLines(i int) []Line {
-	return lists.Map(d.abstractSteps[i], func(step AbstractStep) Line {
-		if step.Hidden {
-			return Line{step.Action + " (hidden)", step.Tone}
-		}
-		return Line{step.Action, step.Tone}
-	})
+// AbstractRun has the AbstractSteps for each step of the run: the hidden ones, and then the one that matches.
+func (s Summary) AbstractRun() map[int][]AbstractStep {
+	run := map[int][]AbstractStep{}
+	for _, step := range s.AbstractSteps() {
+		run[step.Step] = append(run[step.Step], step)
+	}
+	return run
 }
 
-// AbstractStepsAt returns those of AbstractSteps that belong to step i.
-func (d *Description) AbstractStepsAt(i int) []AbstractStep { return d.abstractSteps[i] }
+// Words is the Action, with a remark if it is hidden.
+func (a AbstractStep) Words() string {
+	if a.Hidden {
+		return a.Action + " (hidden)"
+	}
+	return a.Action
+}
 
 // sideBySide has a row for each step of the abstract system, and one for the step that it cannot match.
 func (s Summary) sideBySide(most int) Table {
@@ -74,7 +78,7 @@ func (s Summary) sideBySide(most int) Table {
 		}
 		return row
 	})
-	heading := Row{[]string{"", safe.Line(s.Spec), s.AbstractName()}, Faint, NoStep}
+	heading := Row{[]string{"", safe.Line(s.Spec), s.AbstractName(), ""}, Faint, NoStep}
 	return Table{"The steps that " + s.AbstractName() + " sees", slices.Insert(lastRows(rows, most), 0, heading)}
 }
 
