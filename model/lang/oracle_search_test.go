@@ -31,7 +31,8 @@ func walk(sys system.System, view system.View, maxTransitions int) (*walker, err
 	_, err := system.Fit(sys, func(sys system.System) error {
 		w = &walker{info: sys.Info(), view: view, known: map[string]*naive.Node{}}
 		for i, claim := range w.info.Properties {
-			if claim.Kind.IsSafety() {
+			// A program leaves the renaming of what an inclusion observes to the product, which this is not.
+			if claim.Kind.IsSafety() && !claim.Kind.IsInclusion() {
 				w.view.Properties = append(w.view.Properties, i)
 			}
 		}

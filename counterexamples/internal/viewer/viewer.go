@@ -124,6 +124,7 @@ func dataOf(d *diagram.Diagram) viewerData {
 			append(lists.Map(d.Reasons, func(r system.Reason) system.Position { return r.At }), d.At, d.Property.At),
 			func(at system.Position) bool { return at.Line == 0 }),
 	}
+	data.Blamed = jsonout.List(data.Blamed, shownPosition)
 	if d.Repeats() {
 		data.Loop = &d.Loop
 	}
@@ -135,7 +136,14 @@ var betweenTabs = regexp.MustCompile(`[^\t\n]+`)
 // shownSource spells out the control characters of a spec, but keeps its lines and tabs.
 func shownSource(s system.Source) system.Source {
 	s.Text = betweenTabs.ReplaceAllStringFunc(s.Text, func(text string) string { return safe.InOrder(safe.Line(text)) })
+	s.Name = safe.Line(s.Name)
 	return s
+}
+
+// shownPosition names its file as shownSource does.
+func shownPosition(at system.Position) system.Position {
+	at.File = safe.Line(at.File)
+	return at
 }
 
 func spelled(v system.Value) string { return safe.InOrder(safe.Line(v.String())) }
@@ -150,7 +158,7 @@ func stepsOf(d *diagram.Diagram) iter.Seq2[int, viewerStep] {
 			shown := viewerStep{
 				Top: top, Bottom: bottom, Summary: safe.InOrder(wording.Describe(d.Processes, step.Moves)),
 				Movers:  jsonout.List(step.Moves, func(m system.Move) int { return m.Process }),
-				At:      jsonout.List(step.Moves, func(m system.Move) system.Position { return m.At }),
+				At:      jsonout.List(step.Moves, func(m system.Move) system.Position { return shownPosition(m.At) }),
 				Changed: map[int]string{},
 				Marked:  map[int][]string{},
 				Links:   jsonout.List(step.Links, link),
