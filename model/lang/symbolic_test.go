@@ -122,6 +122,9 @@ func sameAsDiagrams(ctx context.Context, sys system.System, sliced bool) error {
 			return nil
 		}})
 		defer m.Close()
+		if sys.Info().StateBytes == 1 {
+			m.CollectEagerly() // too slow for larger ones
+		}
 		w := &twin{ctx: ctx, sys: sys, view: view, classes: map[system.Class]*classFacts{}}
 		if w.Symbolic, err = system.Encode(ctx, sys, view, m); err != nil {
 			return err

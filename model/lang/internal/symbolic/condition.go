@@ -7,19 +7,21 @@ import (
 )
 
 // largeWork is the most work that one gate may take, before those above it count as large.
-var largeWork int64 = 1 << 14
+const largeWork = 1 << 14
 
 // A condition is a system.Condition. Over all states an invariant can have a far larger diagram than over the
 // reachable ones. So only its small gates get diagrams of their own, and the others one for each set of states.
 type condition struct {
 	*diagrams
 	bit circuit.Bit
+	// mostWork is largeWork, except in tests.
+	mostWork int64
 	// large has the gates that are, once they have been sorted out.
 	large map[int]bool
 }
 
 func (e *encoder) condition(b circuit.Bit) system.Condition {
-	return &condition{diagrams: e.diagrams, bit: b}
+	return &condition{diagrams: e.diagrams, bit: b, mostWork: largeWork}
 }
 
 func (c *condition) Among(states bdd.Node) bdd.Node {
@@ -34,45 +36,42 @@ func (c *condition) Among(states bdd.Node) bdd.Node {
 	})
 }
 
-// sortOut finds the large gates, and keeps the diagrams of the small ones that they read.
+// sortOut finds the large gates, and keeps the diagrams of the others that they read.
 func (c *condition) sortOut() {
 	c.large = map[int]bool{}
-	costly := map[int]bool{}
-	var build func(b circuit.Bit) bdd.Node
-	// unbuilt stands for an operand that is large or costly, and says that its user is large.
-	const unbuilt = ^bdd.Node(0)
-	build = func(b circuit.Bit) bdd.Node {
-		if f, found := c.known(b); found && !costly[b.Index()] || c.m.Err() != nil {
-			return f
-		}
-		if c.large[b.Index()] || costly[b.Index()] {
-			return unbuilt
-		}
-		g := c.c.Gate(b)
-		for _, operand := range g.Operands() {
-			if build(operand) == unbuilt {
-				c.large[b.Index()] = true
-			}
-		}
-		if c.large[b.Index()] {
-			for _, operand := range g.Operands() {
-				c.keep(operand)
-			}
-			return unbuilt
-		}
-		before := c.m.Work()
-		f := c.of(b)
-		if c.m.Work()-before > largeWork {
-			costly[b.Index()] = true
-			return unbuilt
-		}
-		return f
-	}
-	build(c.bit)
+	c.isSmall(c.bit, map[int]bool{})
 	c.keep(c.bit)
 	if c.m.Err() != nil {
 		c.large = nil // the manager may be resumed
 	}
+}
+
+// isSmall builds the diagram of a gate whose operands are small, and reports whether that took little work.
+// Costly has the gates for which it did not.
+func (c *condition) isSmall(b circuit.Bit, costly map[int]bool) bool {
+	if c.large[b.Index()] || costly[b.Index()] {
+		return false
+	}
+	if _, built := c.known(b); built || c.m.Err() != nil {
+		return true
+	}
+	operands, small := c.c.Gate(b).Operands(), true
+	for _, operand := range operands {
+		small = c.isSmall(operand, costly) && small
+	}
+	if !small {
+		c.large[b.Index()] = true
+		for _, operand := range operands {
+			c.keep(operand)
+		}
+		return false
+	}
+	before := c.m.Work()
+	c.of(b)
+	if c.m.Work()-before > c.mostWork {
+		costly[b.Index()] = true
+	}
+	return !costly[b.Index()]
 }
 
 func (c *condition) keep(b circuit.Bit) {

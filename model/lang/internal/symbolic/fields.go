@@ -54,3 +54,19 @@ func eachPart(c *encode.Encoding, offset int, visit func(layout.Field)) {
 		visit(layout.Field{Offset: offset, Width: c.Width})
 	}
 }
+
+// bitsOf lists the bits of a field in the order of their variables, the highest first. If the field is a link,
+// slotWidth is not 0. Moving a message up a link costs twice as much for each bit of a slot, unless the slots are
+// interleaved, and then it does for each slot. So a few wide slots are interleaved.
+func bitsOf(f layout.Field, slotWidth int) (bits []int) {
+	stride := f.Width
+	if slotWidth*slotWidth > 2*f.Width {
+		stride = slotWidth
+	}
+	for top := f.End() - 1; top >= f.End()-stride; top-- {
+		for bit := top; bit >= f.Offset; bit -= stride {
+			bits = append(bits, bit)
+		}
+	}
+	return bits
+}

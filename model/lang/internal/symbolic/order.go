@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/bdd"
+	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/symbolic/arrange"
 	"github.com/mc/mc/model/lang/internal/symbolic/bitblast"
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
@@ -18,29 +19,34 @@ type order struct {
 	*encoder
 	bits    []int     // from the root down
 	vars    []bdd.Var // by bit
+	fieldOf []int     // by bit
 	stretch bdd.Var
 	choices map[int]bdd.Var // by gate
 }
 
-// newOrder brings the fields that one move uses close together. The highest bit of each comes first.
+// newOrder brings the fields that one move uses close together.
 func newOrder(e *encoder, runs []*bitblast.Run) *order {
 	y := e.Layout
 	o := &order{encoder: e, vars: make([]bdd.Var, y.Bits), choices: map[int]bdd.Var{}}
 	o.stretch = bdd.MaxVar / bdd.Var(y.Bits+1) &^ 1
 	fields := fieldsOf(y)
-	var widths, fieldOf []int
+	var widths []int
 	for i, f := range fields {
 		widths = append(widths, f.Width)
-		fieldOf = append(fieldOf, slices.Repeat([]int{i}, f.Width)...)
+		o.fieldOf = append(o.fieldOf, slices.Repeat([]int{i}, f.Width)...)
 	}
 	graph := arrange.New(widths, e.meter.spend)
 	for _, r := range runs {
 		if r.Completes != circuit.False {
-			o.tie(graph, r, fieldOf)
+			o.tie(graph, r)
 		}
 	}
+	slotWidths := map[layout.Field]int{}
+	for _, k := range y.Links {
+		slotWidths[k.Field] = k.Slot.Width
+	}
 	for _, i := range graph.Order() {
-		for bit := fields[i].End() - 1; bit >= fields[i].Offset; bit-- {
+		for _, bit := range bitsOf(fields[i], slotWidths[fields[i]]) {
 			o.bits = append(o.bits, bit)
 			o.vars[bit] = bdd.Var(len(o.bits))*o.stretch - 2
 		}
@@ -50,11 +56,11 @@ func newOrder(e *encoder, runs []*bitblast.Run) *order {
 
 // tie ties each field that a move changes to its guard, to what its new value is made of, and to the others
 // that change with it. What amends the move is left out, since that is much the same for all.
-func (o *order) tie(graph *arrange.Graph, r *bitblast.Run, fieldOf []int) {
+func (o *order) tie(graph *arrange.Graph, r *bitblast.Run) {
 	fieldsRead := func(bits ...circuit.Bit) []int {
 		read := o.Reads(bits...)
 		for i, bit := range read {
-			read[i] = fieldOf[bit]
+			read[i] = o.fieldOf[bit]
 		}
 		slices.Sort(read)
 		return slices.Compact(read)
@@ -62,7 +68,7 @@ func (o *order) tie(graph *arrange.Graph, r *bitblast.Run, fieldOf []int) {
 	next := map[int][]circuit.Bit{}
 	for bit, value := range r.Target.Changes() {
 		if home, has := o.home(bit); has {
-			next[fieldOf[home]] = append(next[fieldOf[home]], value)
+			next[o.fieldOf[home]] = append(next[o.fieldOf[home]], value)
 		}
 	}
 	guard, changed := fieldsRead(r.Completes), slices.Sorted(maps.Keys(next))

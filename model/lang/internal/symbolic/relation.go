@@ -42,11 +42,16 @@ func (e *encoder) edges(s *step) (edges bdd.Node, changed []bdd.Var) {
 		return bdd.False, nil
 	}
 	edges = taken
-	for _, bit := range e.changedBits(s) {
+	// The bits of a field are put together first, since each And with all the edges goes through most of them.
+	bits, field := e.changedBits(s), bdd.True
+	for i, bit := range bits {
 		v, next := e.order.vars[bit], e.diagrams.of(s.target.Bit(bit))
 		if m.Intersects(taken, m.Xor(next, m.Var(v))) {
-			edges = m.And(edges, m.Equiv(m.Var(v+1), next))
+			field = m.And(field, m.Equiv(m.Var(v+1), next))
 			changed = append(changed, v)
+		}
+		if i+1 == len(bits) || e.order.fieldOf[bits[i+1]] != e.order.fieldOf[bit] {
+			edges, field = m.And(edges, field), bdd.True
 		}
 	}
 	return edges, changed
