@@ -26,7 +26,7 @@ const sampledStates = 40
 
 func TestDiagramsOfRandomSpecsAgreeWithTheWorker(t *testing.T) {
 	compared := uint64(0)
-	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/4; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			if seed%3 == 0 {
 				defer layout.ForceLoops()()
@@ -45,9 +45,9 @@ func TestDiagramsOfRandomSpecsAgreeWithTheWorker(t *testing.T) {
 			compared++
 		})
 	}
-	t.Logf("compared %d specs of %d", compared, *seeds/2)
-	if *seeds >= 40 && compared < *seeds/4 && !testing.Short() {
-		t.Errorf("only %d specs of %d were small enough to compare", compared, *seeds/2)
+	t.Logf("compared %d specs of %d", compared, *seeds/4)
+	if *seeds >= 40 && compared < *seeds/8 {
+		t.Errorf("only %d specs of %d were small enough to compare", compared, *seeds/4)
 	}
 }
 

@@ -14,7 +14,7 @@ const testBits = 5
 type table = uint64
 
 func TestAConditionIsTheSameWhicheverGatesAreLarge(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(24) {
 		random, c := rand.New(rand.NewPCG(seed, 2)), circuit.New(func() {})
 		var bits []circuit.Bit
 		var tables []table

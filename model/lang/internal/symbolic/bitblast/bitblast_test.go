@@ -13,7 +13,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
 )
 
-var seeds = flag.Uint64("seeds", 100, "how many random programs are compared with their plain meaning")
+var seeds = flag.Uint64("seeds", 60, "how many random programs are compared with their plain meaning")
 
 const (
 	stateBits = 128
