@@ -40,6 +40,7 @@ func (m *Manager) recall(op operation, f, g Node) (Node, bool) {
 }
 
 func (m *Manager) remember(op operation, f, g, result Node) Node {
+	m.stores++
 	*m.slot(op, f, g) = entry{f, g, op, result}
 	return result
 }
@@ -59,12 +60,12 @@ func (m *Manager) growCache(length int) {
 	}
 }
 
-// roomyCache is the length to which the cache grows with the work, even if there are few nodes. Saturation can pair
+// roomyCache is the length to which the cache grows with its use, even if there are few nodes. Saturation can pair
 // few nodes in many ways, and each result that is lost may lose others in turn.
 const roomyCache = 1 << 22
 
 func (m *Manager) adaptCache() {
-	for len(m.cache) < roomyCache && m.work > int64(len(m.cache)) {
+	for len(m.cache) < roomyCache && m.stores > int64(len(m.cache)) {
 		m.growCache(2 * len(m.cache))
 	}
 }

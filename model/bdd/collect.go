@@ -111,6 +111,10 @@ func (m *Manager) collect() {
 		m.mark(f)
 	}
 	m.markFrames()
+	m.markPlan()
+	for _, c := range m.cells {
+		m.mark(c.same)
+	}
 	m.sweepCache()
 	m.sweepSequences()
 	m.sweepNodes()

@@ -25,14 +25,23 @@ type sequence struct {
 	rest    operation
 }
 
+// groupHeld is group for the relations of a caller.
+func (m *Manager) groupHeld(relations []Relation) []group {
+	for _, r := range relations {
+		m.checkHeld(r.node)
+	}
+	// No operation has begun, so this is the time to start the numbers again, long before they run out.
+	if m.numbered == nil || m.last >= 1<<(operandBits-1) {
+		clear(m.cache)
+		m.sequences, m.plan = sequences{numbered: map[sequence]operation{}}, plan{}
+	}
+	return m.group(relations)
+}
+
 // group sorts relations into groups, from the root down.
 func (m *Manager) group(relations []Relation) []group {
 	relations = slices.Clone(relations)
 	slices.SortStableFunc(relations, func(a, b Relation) int { return cmp.Compare(a.top, b.top) })
-	if m.numbered == nil || int(m.last)+len(relations) >= 1<<operandBits {
-		clear(m.cache)
-		m.sequences = sequences{numbered: map[sequence]operation{}}
-	}
 	var groups []group
 	number := operation(0)
 	for end := len(relations); end > 0; {
@@ -48,9 +57,11 @@ func (m *Manager) group(relations []Relation) []group {
 }
 
 func (m *Manager) number(r Relation, rest operation) operation {
-	m.checkHeld(r.node)
 	s := sequence{r.node, r.changed, rest}
 	if m.numbered[s] == 0 {
+		if m.last == 1<<operandBits-1 {
+			stop(ErrFull)
+		}
 		m.last++
 		m.numbered[s] = m.last
 	}
@@ -68,7 +79,7 @@ func (m *Manager) ImageAll(set Node, relations []Relation) Node {
 	if !m.begin(set) {
 		return False
 	}
-	return m.hold(m.imageAll(opImage, set, m.group(relations)))
+	return m.hold(m.imageAll(opImage, set, m.groupHeld(relations)))
 }
 
 // PreimageAll returns the union of the preimages of set under the relations. It goes down set only once.
@@ -77,7 +88,7 @@ func (m *Manager) PreimageAll(set Node, relations []Relation) Node {
 	if !m.begin(set) {
 		return False
 	}
-	return m.hold(m.imageAll(opPreimage, set, m.group(relations)))
+	return m.hold(m.imageAll(opPreimage, set, m.groupHeld(relations)))
 }
 
 func (m *Manager) imageAll(direction operation, set Node, groups []group) Node {

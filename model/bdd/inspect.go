@@ -35,6 +35,7 @@ func (m *Manager) Top(f Node) (Var, bool) {
 // Support returns the variables that any of the functions depends on, in order.
 func (m *Manager) Support(functions ...Node) []Var {
 	defer m.catch()
+	m.checkHeld(functions...)
 	vars := map[Var]bool{}
 	m.visit(functions, func(v Var) { vars[v] = true })
 	return slices.Sorted(maps.Keys(vars))
@@ -43,6 +44,11 @@ func (m *Manager) Support(functions ...Node) []Var {
 // Size returns the number of nodes that the functions have together, without the constant.
 func (m *Manager) Size(functions ...Node) int {
 	defer m.catch()
+	m.checkHeld(functions...)
+	return m.size(functions...)
+}
+
+func (m *Manager) size(functions ...Node) int {
 	size := 0
 	m.visit(functions, func(Var) { size++ })
 	return size
@@ -50,7 +56,6 @@ func (m *Manager) Size(functions ...Node) int {
 
 // visit calls each with the variable of every node below the roots.
 func (m *Manager) visit(roots []Node, each func(Var)) {
-	m.checkHeld(roots...)
 	visited := int64(0)
 	for _, f := range roots {
 		m.flipMarks(f, false, func(v Var) { visited++; each(v) })

@@ -11,25 +11,31 @@ const emptyList list = 0
 type cell struct {
 	first Var
 	rest  list
+	same  Node // says that each of the variables keeps its value, or is False if no relation has needed that
+}
+
+type listKey struct {
+	first Var
+	rest  list
 }
 
 type lists struct {
 	cells   []cell
-	numbers map[cell]list
+	numbers map[listKey]list
 }
 
-func newLists() lists { return lists{[]cell{{first: leafLevel}}, map[cell]list{}} }
+func newLists() lists { return lists{[]cell{{first: leafLevel, same: True}}, map[listKey]list{}} }
 
 func (l *lists) listOf(vars []Var) list {
 	result := emptyList
 	for _, v := range slices.Backward(sorted(vars)) {
-		c := cell{v, result}
+		c := listKey{v, result}
 		if l.numbers[c] == emptyList {
 			if len(l.cells) == 1<<operandBits {
 				stop(ErrFull)
 			}
 			l.numbers[c] = list(len(l.cells))
-			l.cells = append(l.cells, c)
+			l.cells = append(l.cells, cell{first: v, rest: result})
 		}
 		result = l.numbers[c]
 	}

@@ -56,7 +56,8 @@ var (
 // A Manager holds diagrams that share their nodes. It is not safe for concurrent use.
 type Manager struct {
 	table
-	cache []entry
+	cache  []entry
+	stores int64 // into the cache, so far
 	holds
 	lists
 	sequences

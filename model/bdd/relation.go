@@ -27,8 +27,22 @@ func (m *Manager) Relation(f Node, changed []Var) Relation {
 			stop(ErrVariable)
 		}
 	}
-	vars := m.listOf(changed)
-	return Relation{f, vars, changed, min(m.level(f), m.cells[vars].first) &^ 1}
+	return m.relation(f, changed)
+}
+
+func (m *Manager) relation(f Node, changes []Var) Relation {
+	changed := m.listOf(changes)
+	m.same(changed)
+	return Relation{f, changed, changes, min(m.level(f), m.cells[changed].first) &^ 1}
+}
+
+// same returns the function which says that each of some bits keeps its value.
+func (m *Manager) same(bits list) Node {
+	if c := m.cells[bits]; c.same == False {
+		rest := m.same(c.rest)
+		m.cells[bits].same = m.branch(c.first, m.branch(c.first+1, rest, False), m.branch(c.first+1, False, rest))
+	}
+	return m.cells[bits].same
 }
 
 // Node returns the function that describes the relation.
@@ -39,73 +53,25 @@ func (r Relation) Changed() []Var { return r.changes }
 
 // Union returns the relation that has the steps of both a and b.
 func (m *Manager) Union(a, b Relation) Relation {
-	changed := slices.Concat(a.changes, b.changes)
-	return m.Relation(m.Or(m.widen(a, b.changes), m.widen(b, a.changes)), changed)
+	defer m.catch()
+	if !m.begin(a.node, b.node) {
+		return Relation{}
+	}
+	union := m.union(a, b)
+	m.hold(union.node)
+	return union
+}
+
+func (m *Manager) union(a, b Relation) Relation {
+	changes := sorted(slices.Concat(a.changes, b.changes))
+	return m.relation(m.or(m.widen(a, changes), m.widen(b, changes)), changes)
 }
 
 // widen returns the function of r, and says outright that those of vars which r does not change keep their values.
 func (m *Manager) widen(r Relation, vars []Var) Node {
-	same := True
-	for _, v := range slices.Backward(vars) {
-		if _, found := slices.BinarySearch(r.changes, v); !found {
-			same = m.And(same, m.Equiv(m.Var(v), m.Var(v+1)))
-		}
-	}
-	return m.And(r.node, same)
-}
-
-// Image returns the states that r leads to from those in set.
-func (m *Manager) Image(set Node, r Relation) Node {
-	defer m.catch()
-	if !m.begin(set, r.node) {
-		return False
-	}
-	return m.hold(m.image(opImage, set, r.node, r.changed))
-}
-
-// Preimage returns the states from which r leads to one in set.
-func (m *Manager) Preimage(set Node, r Relation) Node {
-	defer m.catch()
-	if !m.begin(set, r.node) {
-		return False
-	}
-	return m.hold(m.image(opPreimage, set, r.node, r.changed))
-}
-
-// image serves opImage and opPreimage.
-func (m *Manager) image(direction operation, set, r Node, changed list) Node {
-	if set == False || r == False {
-		return False
-	}
-	v := min(m.level(set), m.level(r))
-	changed = m.from(changed, v&^1)
-	if changed == emptyList {
-		return m.and(set, r)
-	}
-	op := direction | operation(changed)
-	if result, ok := m.recall(op, set, r); ok {
-		return result
-	}
-	m.step()
-	c := m.cells[changed]
-	if c.first != v&^1 {
-		s0, s1 := m.cofactors(set, v)
-		r0, r1 := m.cofactors(r, v)
-		low, high := m.image(direction, s0, r0, changed), m.image(direction, s1, r1, changed)
-		return m.remember(op, set, r, m.branch(v, low, high))
-	}
-	v = c.first
-	s0, s1 := m.cofactors(set, v)
-	if m.level(s0) == v+1 || m.level(s1) == v+1 {
-		stop(ErrVariable)
-	}
-	r0, r1 := m.cofactors(r, v)
-	r00, r01 := m.cofactors(r0, v+1)
-	r10, r11 := m.cofactors(r1, v+1)
-	if direction == opPreimage {
-		r01, r10 = r10, r01
-	}
-	low := m.or(m.image(direction, s0, r00, c.rest), m.image(direction, s1, r10, c.rest))
-	high := m.or(m.image(direction, s0, r01, c.rest), m.image(direction, s1, r11, c.rest))
-	return m.remember(op, set, r, m.branch(v, low, high))
+	kept := slices.DeleteFunc(slices.Clone(vars), func(v Var) bool {
+		_, changes := slices.BinarySearch(r.changes, v)
+		return changes
+	})
+	return m.and(r.node, m.same(m.listOf(kept)))
 }

@@ -5,7 +5,8 @@ import "math/big"
 // Saturate returns the states that the relations lead to from those in set, in any number of steps, with set itself.
 // Only states in within count, at every step and at the start; True allows all.
 //
-// If it is stopped, it returns a part of that result, which Count can still count.
+// If it is stopped, it returns a part of that result, which Count can still count. If within is True, that part
+// has all of set.
 func (m *Manager) Saturate(set Node, relations []Relation, within Node) Node {
 	return m.runSaturation(opImage, set, relations, within)
 }
@@ -19,7 +20,7 @@ func (m *Manager) SaturateBackward(set Node, relations []Relation, within Node) 
 // before it applies any that start higher, which keeps the diagrams near their final size.
 type saturation struct {
 	direction operation
-	groups    []group // from the root down
+	plan      plan
 	frames    []frame
 }
 
@@ -28,6 +29,7 @@ type frame struct {
 	set, within Node // its operands
 	found       Node // what it has so far, unless it is split
 	// A split frame has low and high as the cofactors of that by level, and works on one of them.
+	// Any other keeps in them the earlier sets that it compares with.
 	split, inHigh bool
 	level         Var
 	low, high     Node
@@ -39,22 +41,25 @@ func (m *Manager) runSaturation(direction operation, set Node, relations []Relat
 			result = m.partial()
 			m.frames = m.frames[:0]
 		}
+		if result == False && within == True {
+			result = set
+		}
 	}()
 	defer m.catch()
 	if !m.begin(set, within) {
 		return False
 	}
 	m.direction = direction
-	m.groups = m.group(relations)
+	m.planFor(relations)
 	return m.hold(m.saturate(m.and(set, within), within, 0))
 }
 
 // saturate closes set, which is a part of within, under the groups from first on.
 func (m *Manager) saturate(set, within Node, first int) Node {
-	if set == False || set == within || first == len(m.groups) {
+	if set == False || set == within || first == len(m.plan.groups) {
 		return set
 	}
-	g := &m.groups[first]
+	g := &m.plan.groups[first]
 	op := m.direction + toSaturate | g.number
 	if result, ok := m.recall(op, set, within); ok {
 		return result
@@ -78,21 +83,25 @@ func (m *Manager) saturate(set, within Node, first int) Node {
 	return m.remember(op, set, within, result)
 }
 
-// fixpoint applies the first group, and saturates under the others, until that adds nothing.
+// fixpoint saturates under the groups after the first, and applies the first, until that adds nothing.
 func (m *Manager) fixpoint(set, within Node, first int) Node {
 	at := len(m.frames) - 1
 	for {
 		set = m.saturate(set, within, first+1)
 		closed := set
-		for _, r := range m.groups[first].relations {
-			m.frames[at].found, m.frames[at].low = set, closed
-			m.collectIfDue()
-			set = m.or(set, m.and(m.image(m.direction, set, r.node, r.changed), within))
+		m.frames[at].low = closed
+		for before := False; set != before; {
+			before = set
+			m.frames[at].high = before
+			for _, r := range m.plan.groups[first].relations {
+				m.frames[at].found = set
+				m.collectIfDue()
+				set = m.and(m.image(m.direction, set, r.node, r.changed), within)
+			}
 		}
 		if set == closed {
 			return set
 		}
-		m.frames[at].found = set
 	}
 }
 
