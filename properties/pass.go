@@ -57,8 +57,8 @@ func (s passSearch) makePass(
 	defer func() { explicit.close() }()
 	var onDiagrams *fixpoint.Pass
 	task := &spaceTask{session: s.session, phase: "checking " + p.Name, bytes: 1}
-	if space.Bases != nil {
-		task.states = space.Size()
+	if size := space.Size(); space.Bases != nil && size.Cmp(big.NewInt(s.options.Memory)) <= 0 {
+		task.states = size
 	}
 	task.explicit = func() (err error) {
 		explicit, err = s.explicitPass(space, view, p)

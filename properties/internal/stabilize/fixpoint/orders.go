@@ -38,9 +38,10 @@ type trial struct {
 
 func newTrial(r *recurrence, orders []map[bdd.Var]bdd.Var, try Try) *trial {
 	t := &trial{contenders: []*contender{{recurrence: r}}, try: try}
+	setUp := r.m.Work() + trialSlack
 	for _, places := range orders {
 		var renamed *recurrence
-		if try(r.m.Work()+trialSlack, func() { renamed = r.renamed(places) }) {
+		if try(setUp, func() { renamed = r.renamed(places) }) {
 			t.contenders = append(t.contenders, &contender{recurrence: renamed})
 		}
 	}

@@ -19,13 +19,16 @@ const mostResidues = 64
 // A counter is the variables of a digit, the lowest bit first.
 type counter []bdd.Var
 
+func (c counter) renamed(to func(bdd.Var) bdd.Var) (renamed counter) {
+	for _, v := range c {
+		renamed = append(renamed, to(v))
+	}
+	return renamed
+}
+
 // next returns the variables of the counter's value after a step.
 func (c counter) next() counter {
-	next := slices.Clone(c)
-	for i := range next {
-		next[i]++
-	}
-	return next
+	return c.renamed(func(v bdd.Var) bdd.Var { return v + 1 })
 }
 
 func (c counter) bitsOf(value int) []bool {
@@ -64,9 +67,7 @@ func upToRotation(r *recurrence, sys *system.Symbolic, space *system.Space) *rec
 		if slices.ContainsFunc(moves, func(move bdd.Relation) bool { return !o.commutesWith(move) }) {
 			continue
 		}
-		// Each amount by which a step may change the pivot costs a shift in each round.
-		pivot := slices.MinFunc(o.counters, func(a, b counter) int { return len(o.split(moves, a)) - len(o.split(moves, b)) })
-		if len(o.split(moves, pivot)) <= max(modulus/2, 2) {
+		if pivot, values := o.pivot(moves); values <= max(modulus/2, 2) {
 			return o.quotient(r, moves, pivot)
 		}
 	}
@@ -112,21 +113,45 @@ func (o rotation) overWholeCounters(moves []bdd.Relation) (whole []bdd.Relation)
 func (o rotation) commutesWith(move bdd.Relation) bool {
 	m := o.m
 	defer m.Scope().Close()
-	steps, rotated, support := move.Node(), move.Node(), m.Support(move.Node())
-	for _, source := range o.counters {
-		for _, c := range []counter{source, source.next()} {
-			if !c.isAmong(support) {
-				continue
+	// The steps become a set, in which the variables of sources and targets alike are those of a state.
+	support := m.Support(move.Node())
+	var used []counter
+	for _, c := range o.counters {
+		used = append(used, c, c.next())
+	}
+	used = slices.DeleteFunc(used, func(c counter) bool { return !c.isAmong(support) })
+	all := slices.Compact(slices.Sorted(slices.Values(append(support, slices.Concat(used...)...))))
+	spread := func(v bdd.Var) bdd.Var {
+		rank, _ := slices.BinarySearch(all, v)
+		return bdd.Var(2 * rank)
+	}
+	both := rotation{m: m, modulus: o.modulus}
+	for _, c := range used {
+		both.counters = append(both.counters, c.renamed(spread))
+	}
+	byOne := both.by(1)
+	steps := m.And(m.Rename(move.Node(), spread), m.Image(bdd.True, byOne))
+	return m.Image(steps, byOne) == steps
+}
+
+// pivot returns the counter to which the steps give the fewest values from 0, and how many those are.
+// Each value but 0 costs a shift in each round.
+func (o rotation) pivot(moves []bdd.Relation) (best counter, fewest int) {
+	defer o.m.Scope().Close()
+	for _, c := range o.counters {
+		values := 1
+		for value := 1; value < o.modulus && (best == nil || values < fewest); value++ {
+			change := o.m.And(o.is(c, 0), o.is(c.next(), value))
+			makes := func(move bdd.Relation) bool { return c.isAmong(move.Changed()) && o.m.Intersects(move.Node(), change) }
+			if slices.ContainsFunc(moves, makes) {
+				values++
 			}
-			inRange, substituted := bdd.False, bdd.False
-			for value := range o.modulus {
-				inRange = m.Or(inRange, o.is(c, value))
-				substituted = m.Or(substituted, m.And(o.is(c, value+1), m.Restrict(rotated, c, c.bitsOf(value))))
-			}
-			steps, rotated = m.And(steps, inRange), substituted
+		}
+		if best == nil || values < fewest {
+			best, fewest = c, values
 		}
 	}
-	return steps == rotated
+	return best, fewest
 }
 
 // split returns the steps from where the pivot is 0, without its variables, by the value that they give it.
