@@ -111,6 +111,7 @@ func sameInclusionVerdict(sys system.System, report *properties.Report, oracle *
 	switch {
 	case erred != (report.Result(properties.ErrorProperty) != nil):
 		return fmt.Errorf("a run-time error is reported: got %t, want %t", !erred, erred)
+	case incomplete && !violated && result.Verdict == properties.Holds && failsOnlyInProperties(sys):
 	case incomplete && (result.Verdict == properties.Inconclusive || !violated):
 		want = properties.Inconclusive
 	case violated:
@@ -125,4 +126,12 @@ func sameInclusionVerdict(sys system.System, report *properties.Report, oracle *
 		return fmt.Errorf("violated in %d steps, want %d", len(result.Trace.Steps), depth)
 	}
 	return stillViolates(sys, result.Trace)
+}
+
+// failsOnlyInProperties reports whether a search that evaluates no condition meets no error or limit.
+func failsOnlyInProperties(sys system.System) bool {
+	options := properties.Options{Only: []string{"unread"}, KeepGoing: true, Workers: 1}
+	report, err := properties.Check(context.Background(), sys, options)
+	return err == nil && report.Result(properties.ErrorProperty) == nil &&
+		report.Result("unread").Verdict != properties.Inconclusive
 }
