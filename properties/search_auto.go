@@ -108,7 +108,7 @@ func (s *autoSearch) showProgress() {
 }
 
 // diagramStep is the weight of one unit of a bdd.Manager's work.
-const diagramStep alternate.Work = 40
+const diagramStep alternate.Work = 80
 
 // workWeights say what an explicit search costs. They are rough fits to the models in bench.
 type workWeights struct {
@@ -119,9 +119,9 @@ type workWeights struct {
 }
 
 func weigh(info *system.Info, program system.Program) workWeights {
-	w := workWeights{
-		step: 14 + 1.1*float64(info.StateBytes), reductions: program.Reductions(), renamings: system.RenamingsOf(program),
-	}
+	w := workWeights{reductions: program.Reductions(), renamings: system.RenamingsOf(program)}
+	// The code of very many processes does not fit the caches.
+	w.step = 14 + 1.1*float64(info.StateBytes) + 4*float64(max(len(info.Processes)-32, 0))
 	if w.reductions.Order {
 		w.step *= 1.8
 	}
@@ -134,8 +134,10 @@ func weigh(info *system.Info, program system.Program) workWeights {
 // expected returns the work of an explicit search of a system that has at least some states.
 func (w workWeights) expected(states *big.Int) alternate.Work {
 	const stepsPerState = 5
-	stored, _ := states.Float64()
-	stored = min(stored, 1e300) / w.renamings
+	found, _ := states.Float64()
+	found = min(found, 1e300)
+	// Where processes are many, most states have far fewer renamings than the most that there can be.
+	stored := max(found/w.renamings, math.Pow(found, 0.2))
 	if w.reductions.Order || w.reductions.Slicing {
 		// Nothing bounds what these save. They tend to save more of a larger system.
 		stored = math.Pow(stored, 0.75)

@@ -10,7 +10,7 @@ const (
 	// leastShare is the part of the explicit engine's work so far that the symbolic one always gets.
 	leastShare = 0.08
 	// expectedShare is the part that it gets of the work which the explicit engine is known to have before it.
-	expectedShare = 0.12
+	expectedShare = 0.16
 	// mostShare bounds that, since a violation may end the explicit search at any time.
 	mostShare = 3
 
