@@ -18,11 +18,10 @@ type Options struct {
 	// Progress, if set, is called about ten times a second, by one goroutine at
 	// a time.
 	Progress func(Progress)
-	// Pace, if set, is called between rounds, while all threads rest, with the work so far and the bytes in use.
-	// It may take its time, and an error from it ends the search. Where the calls fall depends on the other
-	// options, but the work of the last does not. Work counts start states, states expanded and transitions.
+	// Pace, if set, is called between rounds, while all threads rest. It may take its time, and an error from it
+	// ends the search. Where the calls fall depends on the other options, but there is one at the end of each level.
 	// It is not for a Cluster.
-	Pace func(work, bytes int64) error
+	Pace func(Effort) error
 
 	// Scratch, if set, is a folder to which states move when Memory is used up.
 	Scratch string
@@ -40,6 +39,16 @@ type Options struct {
 
 	key    string        // of a search that goes on from another, whose name it keeps
 	policy *store.Policy // set by tests
+}
+
+// An Effort is what a search has spent so far.
+type Effort struct {
+	// Work counts start states, states expanded and transitions.
+	Work   int64
+	Memory int64 // bytes
+	// Depth is that of the level being expanded, or -1 among the start states, and LevelStates is its size.
+	Depth       int
+	LevelStates int64
 }
 
 // Progress is how far a search has come.

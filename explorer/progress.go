@@ -18,7 +18,10 @@ func (s *search) pace() error {
 	if s.progress.Depth < 0 {
 		starts = s.store.Len()
 	}
-	return s.options.Pace(starts+tally.Sources+tally.Transitions, s.budget.Used())
+	return s.options.Pace(Effort{
+		Work: starts + tally.Sources + tally.Transitions, Memory: s.budget.Used(),
+		Depth: s.progress.Depth, LevelStates: s.frontier.States,
+	})
 }
 
 // reportWidening is report for a search that is moving to a wider layout.

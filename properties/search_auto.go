@@ -17,6 +17,7 @@ type autoSearch struct {
 	list    []*property
 	opened  openProgram
 	weights workWeights
+	levels  alternate.Levels
 
 	// What each engine has found, once it has ended.
 	explicit *exploration
@@ -35,7 +36,9 @@ func (s *autoSearch) check() (err error) {
 	}
 	defer s.opened.Close()
 	s.weights = weigh(s.info, s.opened.Program)
-	contest := alternate.Contest{Explicit: s.runExplicit, Symbolic: s.runSymbolic, Memory: s.options.Memory}
+	contest := alternate.Contest{
+		Explicit: s.runExplicit, Symbolic: s.runSymbolic, Memory: s.options.Memory, Forecast: s.levels.Forecast,
+	}
 	bySymbolic, err := contest.Run()
 	switch {
 	case bySymbolic:
@@ -65,7 +68,11 @@ func (s *autoSearch) runExplicit(pace alternate.ExplicitPace) (err error) {
 	}
 	defer func() { s.explicitProgress = Progress{Phase: "exploring"} }()
 	options := withOwnProgress.searchOptions("exploring")
-	options.Pace = func(work, bytes int64) error { return pace(float64(work)*s.weights.step, bytes) }
+	options.Pace = func(effort explorer.Effort) error {
+		work := float64(effort.Work) * s.weights.step
+		s.levels.Add(effort.Depth, effort.LevelStates, work)
+		return pace(work, effort.Memory)
+	}
 	s.explicit, err = s.search(s.list, s.opened, options)
 	if err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package alternate lets the explicit and the symbolic engine take turns at one question, until one has the answer.
 //
 // Turns are counted in work, never in time. The symbolic engine gets one each time that the explicit engine's work
-// passes a mark, and its length depends only on that mark and on what the symbolic engine has itself reported. So
+// passes a mark, and its length depends only on that mark and on what the engines had found by then. So
 // the same engine answers on any machine and with any number of threads, unless memory is too short for both.
 package alternate
 
@@ -28,6 +28,9 @@ type Contest struct {
 	Memory int64
 	// Known, unless 0, is all the work of the explicit engine. It must not be able to end sooner.
 	Known Work
+	// Forecast, if set, guesses all the work of the explicit engine. What it says as that work passes a mark must
+	// not depend on where the engine reports.
+	Forecast func() Work
 }
 
 // An ExplicitPace takes the work so far, and the bytes in use.
@@ -82,6 +85,7 @@ type referee struct {
 	abandon func()
 
 	mark          Work // of the explicit engine's work, at which the next turn is due
+	forecast      Work // as of that mark
 	explicitBytes int64
 	alone         bool // the explicit engine has ended
 
@@ -103,6 +107,9 @@ func (r *referee) start() error {
 func (r *referee) paceExplicit(work Work, bytes int64) error {
 	r.explicitBytes = bytes
 	for !r.ended && work >= r.mark {
+		if r.Forecast != nil {
+			r.forecast = r.Forecast()
+		}
 		r.resume()
 		if r.ended && r.err == nil || r.needsRoom() {
 			return errNotNeeded

@@ -146,3 +146,28 @@ func TestOnlyTheExplicitEngineEndsTheContestWithAnError(t *testing.T) {
 		t.Errorf("with a full disk: %v, %v", symbolic, err)
 	}
 }
+
+func TestAForecastIsNearTheWorkOfABellAndSilentOnAPlain(t *testing.T) {
+	highest := func(size func(depth int) int64) (forecast, total Work) {
+		var coarse, fine Levels
+		for depth := range 60 {
+			fine.Add(depth, size(depth), total+1)
+			early := fine.Forecast()
+			total += Work(size(depth))
+			fine.Add(depth, size(depth), total)
+			coarse.Add(depth, size(depth), total)
+			if early != fine.Forecast() || early != coarse.Forecast() {
+				t.Fatalf("at depth %d the forecast depends on the reports", depth)
+			}
+			forecast = max(forecast, early)
+		}
+		return forecast, total
+	}
+	forecast, total := highest(func(d int) int64 { return 1 + int64(1e6*math.Exp(-float64((d-30)*(d-30))/100)) })
+	if forecast < 0.8*total || forecast > 1.2*total {
+		t.Errorf("a bell of %g has the forecast %g", total, forecast)
+	}
+	if forecast, _ := highest(func(d int) int64 { return int64(1000 + d%3) }); forecast != 0 {
+		t.Errorf("a plain has the forecast %g", forecast)
+	}
+}

@@ -11,7 +11,9 @@ const (
 	leastShare = 0.08
 	// expectedShare is the part that it gets of the work which the explicit engine is known to have before it.
 	expectedShare = 0.16
-	// mostShare bounds that, since a violation may end the explicit search at any time.
+	// forecastShare is less, since a forecast may be too high.
+	forecastShare = 0.11
+	// mostShare bounds those, since a violation may end the explicit search at any time.
 	mostShare = 3
 
 	// hopeless is how many times its work so far the explicit engine must have before it, to be the one that gives
@@ -24,7 +26,8 @@ func (r *referee) allowance() Work {
 	if r.Known > 0 {
 		return expectedShare * max(r.Known, r.mark)
 	}
-	return min(max(leastShare*r.mark, expectedShare*r.status.Expected), mostShare*r.mark)
+	share := max(leastShare*r.mark, expectedShare*r.status.Expected, forecastShare*r.forecast)
+	return min(share, mostShare*r.mark)
 }
 
 func (r *referee) isHopeless() bool { return max(r.Known, r.status.Expected) > hopeless*r.mark }
