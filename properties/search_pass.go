@@ -44,9 +44,6 @@ func (s passSearch) checkAll(safety, graphed, passOnly []*property) (done bool, 
 		return false, err
 	}
 	if err != nil || !space.AllStart {
-		if s.options.Engine == Symbolic && len(graphed) > 0 && s.ctx.Err() == nil {
-			return false, notSymbolic("check " + namesAndKinds(graphed) + " unless every configuration is a start state")
-		}
 		return false, nil
 	}
 	observed, _ := partition(safety, passObserves)

@@ -141,3 +141,25 @@ func TestBothEnginesStabilizeAlikeOnTheCatalogue(t *testing.T) {
 		}
 	}
 }
+
+// A row that is too short for all the values of a set may by chance have as many codes as there are values.
+func TestStabilizesRangesOverEveryValueOfARow(t *testing.T) {
+	for _, c := range []struct {
+		typ, start string
+		values     int64
+	}{
+		{"set[Flag]", "{Flag(true)}", 4},
+		{"set[(bool, 0..2)]", "{(true, 0), (true, 1)}", 64},
+		{"set[Flag]?", "{Flag(true)}", 5},
+	} {
+		text := fmt.Sprintf("type Flag = struct { on: bool }\nvar s: %s = %s\naction a when s == %[2]s { s = %[2]s }\n"+
+			"stabilizes stable: s == %[2]s", c.typ, c.start)
+		for _, engine := range bothEngines {
+			_, report := checkWith(t, text+" || s == {}", properties.Options{Engine: engine})
+			got := report.Result("stable").Stabilization
+			if got.Configurations != c.values || got.Legitimate != 2 || got.Unbounded != c.values-2 {
+				t.Errorf("%s, %s engine: got %+v", c.typ, engine, got)
+			}
+		}
+	}
+}
