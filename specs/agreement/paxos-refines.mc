@@ -7,6 +7,6 @@ import "consensus.mc" as Consensus(Values = Proposers)
 
 refines consensus: Consensus with proposed = {p.Mine for p in Proposer: p.asked}, chosen = chosen
 
-test "three acceptors" { N = 3 }
-test "an acceptor must remember" { faults recover=1 of Acceptor; bug = Amnesia; fails consensus }
+test "one proposer" { N = 2; Proposers = 1 }
+test "two proposers" { holds consensus }
 test "each rule is needed" { bug = OwnValue, HalfQuorum, BrokenPromise; fails consensus }

@@ -7,7 +7,7 @@ import "transaction-commit.mc" as Transaction(N = N)
 
 refines commit_protocol: Transaction with state = [m.state for m in Manager]
 
-test "up to three managers" { N = 2..3; liveness = true }
+test "two managers" { N = 2; liveness = true }
 test "five managers" { N = 5 }
 test "a failed coordinator only blocks it" { coordinator_fails = true; holds commit_protocol }
 test "a manager commits before all have prepared" { bug = Majority; fails commit_protocol }

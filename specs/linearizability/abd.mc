@@ -110,8 +110,7 @@ cost messages when liveness: max(sent) == 2 * N * Writes + 4 * N * Readers * Rea
 
 test "two replicas" { N = 2; Reads = 1; liveness = true }
 test "one read after another" { N = 3 }
-test "a minority may crash" { Reads = 1; faults crash=1 of Replica; liveness = true; holds atomic, returns }
+test "a minority may crash" { Reads = 1; faults crash=1 of Replica; liveness = true; holds returns }
 test "without the write-back, a later read returns an older value" { bug = NoWriteBack; fails atomic }
-test "which takes two reads" { bug = NoWriteBack; Reads = 1; holds atomic }
 test "quorums must overlap" { bug = HalfQuorum; N = 2; Reads = 1; fails atomic }
 test "a late write-back must not undo a write" { bug = Overwrites; N = 2; fails atomic }

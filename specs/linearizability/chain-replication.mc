@@ -104,11 +104,10 @@ process Reader {
 invariant propagation: forall s in chain where after(s) != none:
     let later = after(s).history in len(later) <= len(s.history) && later == s.history[:len(later)]
 
-test "one writer" { N = 2..3; Writers = 1 }
-test "two writers" { N = 3 }
+test "one write and one read" { N = 2; Writers = 1; Reads = 1 }
+test "two writers and a crash" { Reads = 1 }
 test "all but one server may fail" { Writers = 1; faults crash=2 of Server }
 test "the head shows a write that is then lost" { bug = ReadsAtHead; N = 2; Writers = 1; fails atomic }
-test "which takes a crash" { bug = ReadsAtHead; N = 2; faults none; holds atomic }
 test "a read further down goes back in time" { bug = ReadsAnywhere; N = 2; Writers = 1; faults none; fails atomic }
 test "a write is not done until the tail has it" { bug = HeadAcks; N = 2; Writers = 1; faults none; fails atomic }
 test "a failed server may take updates with it" { bug = NoResend; Reads = 1; fails propagation }

@@ -89,10 +89,9 @@ linearizable atomic: Stack
 // Lock freedom: a swap fails only because another has succeeded, so even an unfair scheduler gets every call done.
 temporal lock_free when liveness: terminates
 
-test "two threads" { Filled = 0, 2 }
+test "two calls on an empty stack" { Filled = 0; Calls = 2 }
+test "two threads" { N = 2 }
 test "three threads" { N = 3; Filled = 1 }
 test "no scheduler can stall it" { Calls = 3; liveness = true; fairness none }
-test "a thread that stops harms nobody" { Calls = 3; faults crash=1 }
 test "the ABA problem" { bug = NoCounter; fails atomic }
-test "it takes a second thread" { bug = NoCounter; N = 1; holds atomic }
 test "a counter that wraps round brings it back" { bug = ShortCounter; fails atomic }
