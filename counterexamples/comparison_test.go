@@ -141,7 +141,8 @@ func TestBarsBeginAndEndUnderTheirSteps(t *testing.T) {
 
 func TestALongHistoryKeepsTheCallThatFails(t *testing.T) {
 	trace := overlapping(1000)
-	wantParts(t, comparisonText(t, trace, counterexamples.TextOptions{}), "960 calls left out", "slow()", "not in the order")
+	got := comparisonText(t, trace, counterexamples.TextOptions{})
+	wantParts(t, got, "960 calls left out", "slow()", "not in the order")
 	for _, suffix := range []string{".svg", ".html", ".mmd"} {
 		wantParts(t, render(t, trace, suffix), "calls left out", "A slow()", "not in the order", "999th")
 	}
@@ -178,17 +179,19 @@ func TestMomentsLieOnTheirBarsInOrder(t *testing.T) {
 	}
 	for i, effect := range trace.History.Order {
 		bar := effect.Operation
-		if middles[i] != rows[bar] || lefts[i] < begins[bar] || rights[i] > ends[bar] || i > 0 && lefts[i] < rights[i-1] {
-			t.Errorf("moment %d lies from %d to %d, and its bar from %d to %d", i+1, lefts[i], rights[i], begins[bar], ends[bar])
+		onBar := middles[i] == rows[bar] && lefts[i] >= begins[bar] && rights[i] <= ends[bar]
+		if !onBar || i > 0 && lefts[i] < rights[i-1] {
+			t.Errorf("moment %d spans %d..%d, its bar %d..%d", i+1, lefts[i], rights[i], begins[bar], ends[bar])
 		}
 	}
 }
 
 // Mermaid refuses to end a bar that has not begun, and does not draw one that has no end.
 func TestMermaidEndsEachBarThatItBegins(t *testing.T) {
+	statement := regexp.MustCompile(`(?m)^ +(de)?activate (P\d)$`)
 	for _, trace := range []*counterexamples.Trace{read(storedHistory()), overlapping(9), overlapping(1000)} {
 		active, bars := map[string]bool{}, 0
-		for _, match := range regexp.MustCompile(`(?m)^ +(de)?activate (P\d)$`).FindAllStringSubmatch(render(t, trace, ".mmd"), -1) {
+		for _, match := range statement.FindAllStringSubmatch(render(t, trace, ".mmd"), -1) {
 			begins := match[1] == ""
 			if active[match[2]] == begins {
 				t.Fatalf("%q comes twice", match[0])
@@ -228,7 +231,7 @@ func TestEveryFormatHasTheHeadlineAndTheAdvice(t *testing.T) {
 // comparedWithMarkup returns a stored comparison with markup and control characters in each kind of text.
 func comparedWithMarkup(file string) *counterexamples.Trace {
 	var pairs []string
-	for _, word := range []string{"hinge", "Gate", "Door", "swing", "angle", "Cell", "Getter", "get", "content", "new"} {
+	for _, word := range strings.Fields("hinge Gate Door swing angle Cell Getter get content new") {
 		pairs = append(pairs, word, word+markup+`\u001b[2J\u009b\u202e\u0000\uffff\r\nend`)
 	}
 	return read(strings.NewReplacer(pairs...).Replace(file))

@@ -109,7 +109,7 @@ temporal returns when liveness: eventually all_returned
 cost messages when liveness: max(sent) == 2 * N * Writes + 4 * N * Readers * Reads
 
 test "two replicas" { N = 2; Reads = 1; liveness = true }
-test "one read after another" { N = 3 }
+test "one read after another" { holds atomic }
 test "a minority may crash" { Reads = 1; faults crash=1 of Replica; liveness = true; holds returns }
 test "without the write-back, a later read returns an older value" { bug = NoWriteBack; fails atomic }
 test "quorums must overlap" { bug = HalfQuorum; N = 2; Reads = 1; fails atomic }

@@ -97,7 +97,8 @@ func (s Summary) Bars() []Bar {
 		return nil
 	}
 	bars := lists.Map(s.History.Operations, func(o system.Operation) Bar {
-		return Bar{Operation: o, Who: safe.Line(s.ProcessName(o.Process)), What: operationWords(o.Name, o.Args, o.Result)}
+		who := safe.Line(s.ProcessName(o.Process))
+		return Bar{Operation: o, Who: who, What: operationWords(o.Name, o.Args, o.Result)}
 	})
 	moment := 0
 	for i, effect := range s.History.Order {
