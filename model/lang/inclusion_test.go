@@ -86,6 +86,24 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 			"process RM[3] symmetric { action a { v += {Ready(self)} } }\nvar v: set[enum { Ready(who: RM), Stop }] = {}",
 			switches, "v = {Ready(p) for p in Node: p.up}", "holds in 4 states by [symmetry]",
 		},
+		"members with and without ids": {
+			"process RM[3] symmetric { var s: enum { Idle, Set(by: RM) } = Idle; action a { s = Set(self) } }",
+			switches, "RM.s = [if !p.up then Idle else Set(p) for p in Node]", "holds in 4 states by [symmetry]:  <nil>",
+		},
+		"the same with a wrong id": {
+			"process RM[3] symmetric { var s: enum { Idle, Set(by: RM) } = Idle; action a(q in neighbors(self)) { s = Set(q) } }",
+			switches, "RM.s = [if !p.up then Idle else Set(p) for p in Node]", "violated",
+		},
+		"its symmetric values in a member": {
+			"type V = symmetric 2\nvar s: enum { Idle, Set(v: V, all: set[V]) } = Idle\naction a(v in V) { s = Set(v, {}) }",
+			"var own: X.V? = none\naction a(v in X.V) { own = v }\n", "s = if own == none then Idle else Set(own, {own})",
+			"violated",
+		},
+		"some values fixed and others renamed": {
+			"var v: set[int] = {}\naction a(i in 0..2) { v += {i} }",
+			switches + "process Q[2] symmetric { var b = false; action a when !b { b = true } }\n",
+			"v = {p for p in Node: p.up}", "holds…[symmetry…still renamed",
+		},
 		"ids in its own structs": {
 			"process RM[3] { action a { v += {(who: self, n: 1)} } }\nvar v: set[struct { n: int, who: RM }] = {}",
 			switches, "v = {(who: p, n: 1) for p in Node: p.up}", "holds in 8 states…declare them symmetric",
@@ -115,6 +133,8 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 		"a mapping that sees no ids": {
 			"var v = 0\naction a { v += 1 }", switches, "v = count(p in Node: p.up)", "holds in 4 states by [symmetry",
 		},
+		"a mapping that never changes": {"var v = false", counter, "v = n > 5", "holds…no step in which the mapping changes"},
+		"one that changes last":        {"var v = false\naction a { v = true }", counter, "v = n > 1", "holds…:  <nil>"},
 		"its own assumptions": {
 			"daemon distributed\n" + switches, "daemon synchronous\n" + switches, "Node.up = [p.up for p in Node]", "holds",
 		},
@@ -155,6 +175,8 @@ func TestCallsOfObjects(t *testing.T) {
 		"a lost result":               {register + "action a { invoke R.read(); respond }", "error…without a value"},
 		"a stray result":              {register + "action a { invoke R.write(1); respond (1) }", "error…with a value"},
 		"a call that changes nothing": {register + "action a { invoke R.read(); respond 1 }", "violated"},
+		"no response":                 {register + "action a when cell == 0 { invoke R.read(); cell = 1 }", "holds…no step in which a call"},
+		"only in init":                {register + "init { invoke R.read(); respond 0 }", "holds…:  <nil>"},
 		"in a proc":                   {register + "proc get { invoke R.read(); respond cell }\nprocess P[2] { action a { get() } }", "holds"},
 		"inits come in turn": {
 			register + "process P[2] { init { if self == 0 { invoke R.write(1); respond } else { invoke R.read(); respond 0 } } }",

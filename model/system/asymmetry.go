@@ -15,7 +15,7 @@ func (a Asymmetry) String() string {
 }
 
 // AsymmetryOf returns why a program does without the symmetry reduction that its view permits.
-// It returns nil if the reduction is applied, or if there is nothing to rename.
+// It returns nil if the reduction is applied to all symmetric values, or if there is nothing to rename.
 func AsymmetryOf(program Program) *Asymmetry {
 	if p, ok := program.(interface{ Asymmetry() *Asymmetry }); ok {
 		return p.Asymmetry()

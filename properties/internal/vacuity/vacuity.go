@@ -40,6 +40,11 @@ func Judge(info *system.Info, id int, fired []bool, possible Possible) (vacuous 
 		vacuous = v.formula(property.Formula, false) && len(v.texts) > 0
 	case len(property.Premises) == 0:
 		return false, ""
+	case property.Kind.IsInclusion():
+		if v.flags[0] {
+			return false, ""
+		}
+		return true, "there is no step in which " + property.Premises[0].Text
 	case property.Atom == system.NoAtom:
 		vacuous = v.condition("")
 		where = " on a step"

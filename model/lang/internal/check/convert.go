@@ -173,7 +173,7 @@ func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 			return literal(e, epochType, e.Int)
 		}
 		return derive(e, typed.Add, epochType, literal(e, epochType, 0), e)
-	case !sameForm(have, want):
+	case !sameForm(have, want), want.Kind == typed.TaggedUnion:
 		return nil
 	case makesID:
 		return derive(e, typed.ToID, want.Process.ID, e)

@@ -205,11 +205,5 @@ func (c *checker) memberValue(
 	if failed(fields) {
 		return bad()
 	}
-	if fields.Type != t.Cases[number] { // see mappedField
-		own := *t
-		own.Cases = slices.Clone(t.Cases)
-		own.Cases[number] = fields.Type
-		t = &own
-	}
 	return makeCase(t, number, fields)
 }

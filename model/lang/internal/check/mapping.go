@@ -10,6 +10,17 @@ import (
 // A mapped value keeps the importer's types, and only has to have the form of the module's variable.
 // That variable's type is still the hint, so that literals such as [a, b], none or a bare member can stand there.
 
+// A mappingScope is what the checker knows inside a mapping.
+type mappingScope struct {
+	// hints has the types that stand in for those of the module, and settled the fields of those that have had a value.
+	hints   map[*typed.Type]bool
+	settled map[*typed.Field]bool
+}
+
+func newMappingScope() mappingScope {
+	return mappingScope{hints: map[*typed.Type]bool{}, settled: map[*typed.Field]bool{}}
+}
+
 // mappedValue checks the value for a variable of a module, which has the wanted type there.
 func (c *checker) mappedValue(source *syntax.Expr, name string, want *typed.Type) *typed.Expr {
 	if want == nil || anyPart(want, func(t *typed.Type) bool { return t == invalid }) {
@@ -142,19 +153,26 @@ func (c *checker) mergeEnums(list []*typed.Expr) {
 	}
 }
 
-// mappedField checks the value for one field of a struct that hintFor has made. The value may have a type
-// that only stands for the field's. The struct is then returned with that type in the field's place.
-func (c *checker) mappedField(source *syntax.Expr, t *typed.Type, number int) (*typed.Expr, *typed.Type) {
-	want := t.Fields[number].Type
-	value := c.expr(source, want)
-	if c.coerce(value, want) != nil && !hasAnyNumber(want) || !standsFor(value.Type, want) {
-		return c.convert(value, want), t
+// mappedField checks the value for a field of a struct or member that hintFor has made. The first value
+// that the field gets settles its type, so that all values of the struct or enum have the same one.
+func (c *checker) mappedField(source *syntax.Expr, field *typed.Field) *typed.Expr {
+	value := c.expr(source, field.Type)
+	if field.Type.Kind != typed.Optional {
+		value = c.unwrap(value)
 	}
-	own := *t
-	own.Fields = slices.Clone(t.Fields)
-	own.Fields[number].Type = loose(value.Type)
-	c.hints[&own] = true
-	return value, &own
+	bare := value.Type.Elem == nil && incomplete(value.Type) && value.Type.Kind != typed.Struct
+	if !c.settled[field] && !bare && !failed(value) {
+		c.settled[field] = true
+		differs := hasAnyNumber(field.Type) || c.coerce(value, field.Type) == nil
+		if differs && standsFor(value.Type, field.Type) {
+			own := loose(filledFrom(value.Type, field.Type))
+			if field.Type.Kind == typed.Optional && own.Kind != typed.Optional {
+				own = container(typed.Optional, own)
+			}
+			field.Type = own
+		}
+	}
+	return c.convert(value, field.Type)
 }
 
 // indexHint returns the indices that a literal [a, b] has in the place of a module's array.

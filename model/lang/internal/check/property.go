@@ -87,7 +87,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 		allowTemporal: d.Keyword == "temporal",
 	})()
 	if r := d.Refinement; r != nil {
-		c.allowEnabled, c.hints = false, map[*typed.Type]bool{}
+		c.allowEnabled, c.mappingScope = false, newMappingScope()
 		p.Text = r.Text
 		if d.Keyword == "refines" {
 			p.Refinement = c.refinement(r)

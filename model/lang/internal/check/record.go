@@ -62,7 +62,7 @@ func (c *checker) construct(source *syntax.Expr, t *typed.Type, labels []syntax.
 		case !valid:
 			misnamed = true
 		case c.hints[t]:
-			values[number], t = c.mappedField(arg, t, number)
+			values[number] = c.mappedField(arg, &t.Fields[number])
 		default:
 			values[number] = c.exprAs(arg, t.Fields[number].Type)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/lang/internal/walk"
 	"github.com/mc/mc/model/spelling"
 )
 
@@ -35,6 +36,7 @@ func (c *checker) refinement(d *syntax.Refinement) *typed.Refinement {
 		return nil
 	}
 	inner := e.module.checker
+	c.refuseDaemonInParameters(e.module)
 	r := &typed.Refinement{Name: name.Text, Abstract: inner.spec}
 	seen := map[string]syntax.Span{}
 	for _, source := range d.Mappings {
@@ -55,6 +57,18 @@ func (c *checker) refinement(d *syntax.Refinement) *typed.Refinement {
 		r.Mappings = append(r.Mappings, m)
 	}
 	return r
+}
+
+// refuseDaemonInParameters refuses a value that the module would work out anew, under its own daemon.
+func (c *checker) refuseDaemonInParameters(m *module) {
+	asksDaemon := func(e *typed.Expr) bool { return e.Op == typed.UnderDaemon }
+	for _, override := range m.decl.Overrides {
+		param := m.checker.topLevel("param")[override.Name.Text]
+		if param != nil && walk.Any(param.constant.Value, asksDaemon) {
+			c.errorf(override.Values[0].At, "a module that is refined has a daemon of its own, so its parameters "+
+				"cannot depend on this spec's; pass a param instead")
+		}
+	}
 }
 
 // mappedVariable returns the variable of a module that v or Node.v names, or nil.

@@ -58,8 +58,7 @@ type scope struct {
 	loop      *loop            // around the statement, if any
 
 	inStart, allowOld, allowEnabled, allowTemporal bool
-	// hints has, in a mapping, the types that stand in for those of a module.
-	hints map[*typed.Type]bool
+	mappingScope
 }
 
 type local struct {

@@ -76,7 +76,8 @@ func (s *specSystem) mapping(ctx context.Context, decl *typed.Refinement, abstra
 	}
 	return &system.Mapping{
 		Abstract: abstract, Variables: paths, Whole: y.HidesNothing(decl),
-		Reads: m.lowered.Reads, Words: m.lowered.Words(), Observer: m.observer, Decode: (&mappingDecoder{mapping: m}).values,
+		Reads: m.lowered.Reads, Words: m.lowered.Words(), Decode: (&mappingDecoder{mapping: m}).values,
+		Observer: func() (system.Observer, error) { return m.observer() },
 	}, nil
 }
 
@@ -88,7 +89,7 @@ type observer struct {
 	statesPerCall int
 }
 
-func (m *mapping) observer() (system.Observer, error) {
+func (m *mapping) observer() (*observer, error) {
 	engine, err := m.module.Engine()
 	if err != nil {
 		return nil, err

@@ -18,8 +18,9 @@ import (
 
 // A symmetryPlan says how a program reduces by symmetry.
 type symmetryPlan struct {
-	// Renamings has those that a worker's Represent chooses among.
-	reduce.Renamings
+	// Group has the renamings that a worker's Represent chooses among, and Asymmetry says why some are missing.
+	Group     *symmetry.Group
+	Asymmetry *system.Asymmetry
 	// late says that something observed is renamed, and listed has such renamings. See system.LateRenamer.
 	late   bool
 	listed []system.Renaming
@@ -34,9 +35,13 @@ func (s *specSystem) planSymmetry(properties []int) (plan symmetryPlan, err erro
 	if err != nil {
 		return plan, err
 	}
-	plan.Renamings, err = reduce.Symmetry(y, observed.Renames)
-	if plan.Group == nil && plan.Asymmetry == nil {
-		plan.Asymmetry = observed.Asymmetry()
+	all, err := reduce.Symmetry(y, observed.Renames)
+	plan.Group, plan.Asymmetry = all.Group, all.Asymmetry
+	if why := observed.Asymmetry(); why != nil && plan.Asymmetry == nil {
+		plan.Asymmetry = why
+		if plan.Group != nil {
+			why.Reason += " (other symmetric values are still renamed)"
+		}
 	}
 	if err != nil || plan.Group == nil || len(observed.Families) == 0 {
 		return plan, err
@@ -49,7 +54,8 @@ func (s *specSystem) planSymmetry(properties []int) (plan symmetryPlan, err erro
 	if err != nil {
 		return plan, err
 	}
-	plan.Renamings, err = reduce.Symmetry(y, func(f encode.Family) bool { return observed.Renames(f) && !observed.Has(f) })
+	unobserved, err := reduce.Symmetry(y, func(f encode.Family) bool { return observed.Renames(f) && !observed.Has(f) })
+	plan.Group = unobserved.Group
 	return plan, err
 }
 

@@ -140,6 +140,10 @@ func (b *propertyBuilder) premises(decl *typed.Property) (list []system.Premise)
 	switch decl.Kind {
 	case system.StepInvariant:
 		add("", decl.Body)
+	case system.Refines:
+		list = []system.Premise{{Text: "the mapping changes"}}
+	case system.Linearizable:
+		list = []system.Premise{{Text: "a call of " + decl.Object.Name + " closes"}}
 	case system.Invariant, system.FinalStates, system.Temporal:
 		seen := map[*typed.Expr]bool{}
 		for _, id := range b.atoms {

@@ -23,3 +23,5 @@ refines q: X with pair = (x, true) // want `a struct is written`
 refines r: X with total = none // want `but this is none`
 refines s: X with total = X.total // want `cannot be used`
 linearizable t: X // want `takes an object`
+import "lib/abstract.mc" as Z(N = if central then 1 else 2) // want `a daemon of its own`
+refines u: Z with total = x
