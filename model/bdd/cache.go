@@ -45,27 +45,18 @@ func (m *Manager) remember(op operation, f, g, result Node) Node {
 	return result
 }
 
-// growCache lengthens the cache to a power of two, and keeps its entries.
-func (m *Manager) growCache(length int) {
-	old := len(m.cache)
-	if length <= old {
-		return
-	}
-	m.cache = grow(m.memory, m.cache, length)
-	for i, e := range m.cache[:old] {
-		m.cache[i] = entry{}
-		if e.f|e.g != 0 {
-			*m.slot(e.op, e.f, e.g) = e
-		}
-	}
-}
+const (
+	firstCache = 1 << 11
+	// roomyCache is the length to which the cache can grow even if there are few nodes. Saturation can pair few
+	// nodes in many ways, and each result that is lost may lose others in turn.
+	roomyCache = 1 << 22
+)
 
-// roomyCache is the length to which the cache grows with its use, even if there are few nodes. Saturation can pair
-// few nodes in many ways, and each result that is lost may lose others in turn.
-const roomyCache = 1 << 22
-
+// adaptCache doubles the cache while it is short for what has been stored. Each entry then lies in both of the
+// slots that its hash may now give.
 func (m *Manager) adaptCache() {
-	for len(m.cache) < roomyCache && m.stores > int64(len(m.cache)) {
-		m.growCache(2 * len(m.cache))
+	for old := len(m.cache); old < max(roomyCache, len(m.nodes)/2) && m.stores > 2*int64(old); old *= 2 {
+		m.cache = grow(m.memory, m.cache, 2*old)
+		copy(m.cache[old:], m.cache[:old])
 	}
 }

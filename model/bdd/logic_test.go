@@ -1,6 +1,7 @@
 package bdd_test
 
 import (
+	"math/big"
 	"slices"
 	"testing"
 
@@ -81,6 +82,18 @@ func TestSupportCountAndLeast(t *testing.T) {
 		got := x.m.Count(f.node, wide)
 		if got.Rsh(got, uint(len(wide)-variables)).Int64() != f.count() {
 			x.Errorf("count %v, want %d", got, f.count())
+		}
+
+		var conditions []bdd.Node
+		sum := int64(0)
+		for range x.IntN(6) {
+			c := x.formula(x.some(allVars), 3)
+			conditions = append(conditions, c.node)
+			sum += tabulate(func(a int) bool { return f.truth[a] && c.truth[a] }).count()
+		}
+		want := new(big.Int).Lsh(big.NewInt(sum), uint(len(wide)-variables))
+		if got := x.m.SumOfCounts(f.node, conditions, wide); got.Cmp(want) != 0 {
+			x.Errorf("sum of counts %v, want %v", got, want)
 		}
 
 		order, least := x.some(allVars), assignments

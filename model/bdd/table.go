@@ -1,9 +1,6 @@
 package bdd
 
-import (
-	"errors"
-	"math/bits"
-)
+import "errors"
 
 // A node tests one variable. A Node is twice the index of a node, plus 1 if it stands for the complement. Index 0 is
 // False. The low edge is never a complement, which makes diagrams canonical.
@@ -35,6 +32,7 @@ func (m *Manager) start() {
 	m.fresh, m.collectAt = 1, firstCollection
 	m.resize(firstNodes)
 	m.nodes[0].level = leafLevel
+	m.cache = grow(m.memory, m.cache, firstCache)
 }
 
 func (m *Manager) freeTables() {
@@ -85,7 +83,7 @@ func (m *Manager) branch(v Var, low, high Node) Node {
 		m.free = m.nodes[i].next
 	} else {
 		if int(m.fresh) == len(m.nodes) {
-			m.resize(2 * len(m.nodes))
+			m.enlarge()
 			bucket = m.bucket(v, low, high)
 		}
 		i = m.fresh
@@ -97,20 +95,28 @@ func (m *Manager) branch(v Var, low, high Node) Node {
 	return Node(i<<1) | sign
 }
 
-// resize makes room for more nodes when none is free. The table stays usable if memory runs out halfway.
+// enlarge makes room for more nodes when none is free.
+func (m *Manager) enlarge() {
+	if len(m.nodes) < firstCollection {
+		m.resize(4 * len(m.nodes)) // a small table costs more to rebuild than to have
+	} else {
+		m.resize(2 * len(m.nodes))
+	}
+}
+
+// resize lengthens the table to a power of two. The table stays usable if memory runs out halfway.
 func (m *Manager) resize(nodes int) {
 	if nodes > mostNodes {
 		stop(ErrFull)
 	}
 	m.held = grow(m.memory, m.held, nodes/64)
 	m.marks = grow(m.memory, m.marks, nodes/64)
-	m.buckets = grow(m.memory, m.buckets, 1<<bits.Len(uint(nodes-1)))
+	m.buckets = grow(m.memory, m.buckets, nodes)
 	clear(m.buckets)
 	for i := uint32(1); i < m.fresh; i++ {
 		m.link(i)
 	}
 	m.nodes = grow(m.memory, m.nodes, nodes)
-	m.growCache(nodes / 2)
 }
 
 // link puts a node into its bucket.

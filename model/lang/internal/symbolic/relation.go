@@ -76,10 +76,16 @@ func (e *encoder) relation(s *step, edges, cond bdd.Node, changed []bdd.Var) bdd
 
 func (e *encoder) transitions(states bdd.Node) *big.Int {
 	total := new(big.Int)
+	// Steps without choices are counted over the same variables, and so all at once.
+	var plain []bdd.Node
 	e.eachStep(func(s *step) {
 		edges := e.m.And(e.diagrams.of(s.taken), e.diagrams.of(s.canonical))
+		if len(s.choices) == 0 {
+			plain = append(plain, e.m.Keep(edges))
+			return
+		}
 		vars := slices.Concat(e.order.vars, e.diagrams.variables(s.choices))
-		total.Add(total, e.m.Count(e.m.And(states, edges), vars))
+		total.Add(total, e.m.SumOfCounts(states, []bdd.Node{edges}, vars))
 	})
-	return total
+	return total.Add(total, e.m.SumOfCounts(states, plain, e.order.vars))
 }
