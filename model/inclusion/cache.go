@@ -44,8 +44,7 @@ func (c *cache) trim(ctx context.Context) {
 	}
 }
 
-// key returns a word that stands for some words. They must always be one word, or never be given to key but
-// to longKey.
+// key returns a word that stands for some words, whose length must always be the same.
 func (c *cache) key(words []uint64) uint64 {
 	if len(words) == 1 {
 		return words[0]
@@ -55,10 +54,19 @@ func (c *cache) key(words []uint64) uint64 {
 
 // longKey is key for any number of words.
 func (c *cache) longKey(words []uint64) uint64 {
+	// A few small words are their own key, after a leading 1.
+	const smallBits, mostSmall = 20, 3
+	packed, all := uint64(1), uint64(0)
+	for _, word := range words {
+		packed, all = packed<<smallBits|word, all|word
+	}
+	if len(words) <= mostSmall && all>>smallBits == 0 {
+		return packed
+	}
 	bytes := bytesOf(words)
 	key, known := c.keys[string(bytes)]
 	if !known {
-		key = uint64(len(c.keys))
+		key = 1<<63 | uint64(len(c.keys))
 		c.keys[string(bytes)] = key
 		c.keyBytes += len(bytes) + 64
 	}
@@ -70,10 +78,36 @@ func bytesOf(words []uint64) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
+func home(from, event uint64) uint64 {
+	high, low := bits.Mul64(from^0x9e3779b97f4a7c15, event*0xbf58476d1ce4e5b9^0x94d049bb133111eb)
+	return high ^ low
+}
+
+// A lookup is a transition that is wanted, with a copy of the first entry that it may have.
+type lookup struct {
+	from, event uint64
+	first       entry
+}
+
+// fetch copies the first entries. A loop without branches lets the processor wait for many at once.
+func (c *cache) fetch(lookups []lookup) {
+	for i := range lookups {
+		l := &lookups[i]
+		l.first = c.entries[home(l.from, l.event)&uint64(len(c.entries)-1)]
+	}
+}
+
+// fetched is find for a lookup.
+func (c *cache) fetched(l *lookup) *entry {
+	if e := &l.first; e.from == l.from && e.event == l.event && e.used {
+		return e
+	}
+	return c.find(l.from, l.event)
+}
+
 // find returns the entry of a transition, or the unused one where it belongs.
 func (c *cache) find(from, event uint64) *entry {
-	high, low := bits.Mul64(from^0x9e3779b97f4a7c15, event*0xbf58476d1ce4e5b9^0x94d049bb133111eb)
-	for at := high ^ low; ; at++ {
+	for at := home(from, event); ; at++ {
 		e := &c.entries[at&uint64(len(c.entries)-1)]
 		if e.from == from && e.event == event || !e.used {
 			return e

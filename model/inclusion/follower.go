@@ -12,6 +12,7 @@ import (
 type follower struct {
 	*monitor
 	cache    cache
+	lookups  []lookup        // for the calls of the batch
 	observer system.Observer // of a mapping
 	screen   *screen         // nil unless the mapping is whole, and reads few bits
 
@@ -47,17 +48,20 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 			return err
 		}
 	}
-	source := 0
-	for _, calls := range w.base.Calls {
-		for calls.Edge >= int(w.base.Ends[source]) {
-			source++
-		}
-		from := f.field.get(w.states[source*w.program.words:])
+	all, words := w.base.Calls, w.program.words
+	f.lookups = slices.Grow(f.lookups[:0], len(all))[:len(all)]
+	for i := range all {
+		// The target still has the number of its source.
+		f.lookups[i].from = f.field.get(w.batch.Targets[all[i].Edge*words:])
+		f.lookups[i].event = f.cache.longKey(all[i].Packed)
+	}
+	f.cache.fetch(f.lookups)
+	for i, calls := range all {
+		from, event := f.lookups[i].from, f.lookups[i].event
 		if from == settled {
 			continue
 		}
-		event := f.cache.longKey(calls.Packed)
-		e := f.cache.find(from, event)
+		e := f.cache.fetched(&f.lookups[i])
 		if !e.used {
 			decoder, ok := w.program.Program.(system.CallDecoder)
 			if !ok {
@@ -69,7 +73,7 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 			}
 			e = f.cache.add(from, event, t)
 		}
-		w.take(f, source, calls.Edge, e)
+		w.take(f, calls.Edge, e)
 	}
 	return nil
 }
@@ -90,7 +94,7 @@ func (f *follower) followStarts(ctx context.Context, w *worker) error {
 		if len(calls) > 0 && calls[0].Edge == edge {
 			calls = calls[1:]
 		} else {
-			w.take(f, 0, edge, e)
+			w.take(f, edge, e)
 		}
 	}
 	return nil
@@ -196,14 +200,14 @@ func (f *follower) followObservations(ctx context.Context, w *worker) error {
 			}
 		}
 		if problem != nil {
-			w.take(f, source, edge, &entry{from: from, fails: true, failure: int32(problem.Property)})
+			w.take(f, edge, &entry{from: from, fails: true, failure: int32(problem.Property)})
 			continue
 		}
 		e, err := f.transition(ctx, from, before, observation)
 		if err != nil {
 			return err
 		}
-		w.take(f, source, edge, e)
+		w.take(f, edge, e)
 		if !e.fails {
 			f.allow(w, source, edge)
 		}

@@ -38,12 +38,15 @@ type other struct {
 // The number of a set is a part of its hash, so it does not depend on which worker met the set first.
 // If two sets get one number, the field is outgrown.
 const (
-	narrowBits, wideBits = 32, 64
+	wideBits = 64
 	// settled is the number after a failure. Nothing more is checked on that run.
 	settled = 0
 	// beforeStart is the number of the set before the start state. No state has it.
 	beforeStart = 1
 )
+
+// narrowBits is the width of a number at first. Tests make it less.
+var narrowBits = 32
 
 // A field is some bits of a state. It may span two words.
 type field struct{ offset, width uint }
@@ -107,6 +110,17 @@ func (m *monitor) numberOf(set *Set) (uint64, error) {
 		return 0, fmt.Errorf("two sets of states of %s have the same 64-bit hash, and cannot be told apart", m.Other)
 	}
 	return number, nil
+}
+
+// renumbered returns the number of the set that a state has in an earlier layout.
+func (m *monitor) renumbered(earlier *monitor, state system.State) (uint64, error) {
+	number := earlier.field.get(state)
+	if number == settled || m.field.width == earlier.field.width {
+		return number, nil
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.numberOf(earlier.numbered[number])
 }
 
 // arrive judges the set that an edge leads to. If that is empty, refusal says why.

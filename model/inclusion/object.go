@@ -1,7 +1,6 @@
 package inclusion
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,6 +22,8 @@ type object struct {
 	calls     table[system.Call]
 	results   table[result]
 	outcomeOf map[[2]uint64]outcomes // by state and call
+
+	room []byte // for a situation
 }
 
 // A table finds values by the hash of their spelling.
@@ -60,52 +61,6 @@ type outcomes struct {
 }
 
 type outcome struct{ state, result uint64 }
-
-// A situation is a state of the object, with its open calls.
-type situation struct {
-	state uint64
-	calls []openCall
-}
-
-// An openCall is a call that waits to take effect, or else the result of one that has.
-type openCall struct {
-	process int // or abandoned
-	done    bool
-	value   uint64
-}
-
-// abandoned is the process of a call that will never close. It may still take effect.
-const abandoned = system.TopLevel - 1
-
-func situationOf(state string) situation {
-	words := WordsOf(make([]uint64, 0, 16), state)
-	s := situation{state: words[0], calls: make([]openCall, 0, len(words)/2+1)}
-	for pair := range slices.Chunk(words[1:], 2) {
-		s.calls = append(s.calls, openCall{process: int(int64(pair[0]) >> 1), done: pair[0]&1 != 0, value: pair[1]})
-	}
-	return s
-}
-
-// addTo sorts the calls, so that equal situations have equal bytes.
-func (s situation) addTo(to *Targets) {
-	slices.SortFunc(s.calls, func(a, b openCall) int {
-		return cmp.Or(cmp.Compare(a.process, b.process), cmp.Compare(a.value, b.value))
-	})
-	state := AppendWords(make([]byte, 0, 128), []uint64{s.state})
-	for _, call := range s.calls {
-		head := uint64(call.process << 1)
-		if call.done {
-			head |= 1
-		}
-		state = AppendWords(state, []uint64{head, call.value})
-	}
-	to.Add(state)
-}
-
-// callOf returns the index of a process's open call, or -1.
-func (s situation) callOf(process int) int {
-	return slices.IndexFunc(s.calls, func(call openCall) bool { return call.process == process })
-}
 
 func newObject(name string, sequential system.Object) *object {
 	o := &object{
@@ -185,31 +140,38 @@ func (o *object) start(ctx context.Context) (*Set, error) {
 	return o.sets.Close(ctx, func(to *Targets) error {
 		starts, err := o.starts(ctx)
 		for _, start := range starts.list {
-			situation{state: start.state}.addTo(to)
+			o.add(to, "", start.state, noCall)
 		}
 		to.Miss(starts.gap)
 		return err
 	})
 }
 
+// add adds an edited situation to some targets.
+func (o *object) add(to *Targets, s situation, state uint64, without int, with ...openCall) {
+	o.room = s.edited(o.room, state, without, with...)
+	to.Add(o.room)
+}
+
 // takeEffect gives the hidden steps.
 func (o *object) takeEffect(ctx context.Context, state string, to *Targets) error {
-	s := situationOf(state)
-	for i, call := range s.calls {
+	s := situation(state)
+	for i := range s.calls() {
+		call := s.call(i)
 		if call.done {
 			continue
 		}
-		ways, err := o.apply(ctx, s.state, call.value)
+		ways, err := o.apply(ctx, s.state(), call.value)
 		if err != nil {
 			return err
 		}
 		to.Miss(ways.gap)
 		for _, way := range ways.list {
-			calls := slices.Delete(slices.Clone(s.calls), i, i+1)
-			if call.process != abandoned {
-				calls = append(calls, openCall{process: call.process, done: true, value: way.result})
+			if call.process == abandoned {
+				o.add(to, s, way.state, i)
+			} else {
+				o.add(to, s, way.state, i, openCall{process: call.process, done: true, value: way.result})
 			}
-			situation{way.state, calls}.addTo(to)
 		}
 	}
 	return nil
@@ -222,15 +184,14 @@ func (o *object) invoke(ctx context.Context, from *Set, call system.Call) (*Set,
 		return nil, err
 	}
 	event := AppendWords([]byte{'i'}, []uint64{uint64(call.Process), invoked})
+	opened := openCall{process: call.Process, value: invoked}
 	return o.sets.Step(ctx, from, event, func(_ context.Context, state string, to *Targets) error {
-		s := situationOf(state)
-		if at := s.callOf(call.Process); at >= 0 && s.calls[at].done {
-			s.calls = slices.Delete(s.calls, at, at+1)
-		} else if at >= 0 {
-			s.calls[at].process = abandoned
+		s := situation(state)
+		if at, value, done := s.resultOf(call.Process); at == noCall || done {
+			o.add(to, s, s.state(), at, opened)
+		} else {
+			o.add(to, s, s.state(), at, opened, openCall{process: abandoned, value: value})
 		}
-		s.calls = append(s.calls, openCall{process: call.Process, value: invoked})
-		s.addTo(to)
 		return nil
 	})
 }
@@ -240,10 +201,9 @@ func (o *object) respond(ctx context.Context, from *Set, call system.Call) (*Set
 	text := spellResult(call.Result)
 	event := append(AppendWords([]byte{'r'}, []uint64{uint64(call.Process)}), text...)
 	return o.sets.Step(ctx, from, event, func(_ context.Context, state string, to *Targets) error {
-		s := situationOf(state)
-		if at := s.callOf(call.Process); at >= 0 && s.calls[at].done && o.results[s.calls[at].value].value.text == text {
-			s.calls = slices.Delete(s.calls, at, at+1)
-			s.addTo(to)
+		s := situation(state)
+		if at, result, done := s.resultOf(call.Process); done && o.results[result].value.text == text {
+			o.add(to, s, s.state(), at)
 		}
 		return nil
 	})
@@ -251,16 +211,15 @@ func (o *object) respond(ctx context.Context, from *Set, call system.Call) (*Set
 
 // isOpen reports whether a process has an open call. All states of a set agree on that.
 func isOpen(set *Set, process int) bool {
-	return set.Len() > 0 && situationOf(set.members[0].state).callOf(process) >= 0
+	return set.Len() > 0 && situation(set.members[0].state).callOf(process) != noCall
 }
 
 // allowed spells, in order, the results with which a process could respond.
 func (o *object) allowed(set *Set, process int) []string {
 	var texts []string
 	for state := range set.States() {
-		s := situationOf(state)
-		if at := s.callOf(process); at >= 0 && s.calls[at].done {
-			texts = append(texts, resultWords(o.results[s.calls[at].value].value.value))
+		if _, result, done := situation(state).resultOf(process); done {
+			texts = append(texts, resultWords(o.results[result].value.value))
 		}
 	}
 	slices.Sort(texts)

@@ -11,17 +11,18 @@ func (o *object) renamed(ctx context.Context, set *Set, renaming system.Renaming
 	return o.sets.Close(ctx, func(to *Targets) (err error) {
 		to.Miss(set.gap)
 		for state := range set.States() {
-			s := situationOf(state)
+			s := situation(state)
+			renamed, calls := s.state(), make([]openCall, s.calls())
 			if renaming.Object != nil {
-				s.state, err = o.addState(renaming.Object(o.states[s.state].value))
+				renamed, err = o.addState(renaming.Object(o.states[renamed].value))
 			}
-			for i := 0; i < len(s.calls) && err == nil; i++ {
-				s.calls[i], err = o.renamedCall(s.calls[i], renaming)
+			for i := 0; i < len(calls) && err == nil; i++ {
+				calls[i], err = o.renamedCall(s.call(i), renaming)
 			}
 			if err != nil {
 				return err
 			}
-			s.addTo(to)
+			o.add(to, "", renamed, noCall, calls...)
 		}
 		return nil
 	})

@@ -63,7 +63,7 @@ func (p *product) on(ctx context.Context, base system.System, s sizes) (*product
 			numbered: map[uint64]*Set{}, observations: map[string]int{},
 		}
 		if !m.isWhole() {
-			m.field = field{offset: 8 * uint(info.StateBytes), width: narrowBits}
+			m.field = field{offset: 8 * uint(info.StateBytes), width: uint(narrowBits)}
 		}
 		if s.monitors == nil {
 			m.other = newOther(inclusion, nil)

@@ -138,16 +138,20 @@ func (p *program) SizesFor(ctx context.Context, states []uint64) ([]int, error) 
 	return wider.flat(), err
 }
 
-// Widen is that of system.Widener. A search can go on if only the base is wider, since the sets keep their numbers.
+// Widen is that of system.Widener. A search can go on if only the base and the numbers are wider, since
+// the sets stay the same.
 func (p *program) Widen(ctx context.Context, flat []int) (*system.Widening, error) {
 	wanted, err := p.parse(flat)
 	if err != nil {
 		return nil, err
 	}
-	onlyBase := p.sizes()
-	onlyBase.base = wanted.base
+	sameSets := p.sizes()
+	sameSets.base = wanted.base
+	for i, m := range wanted.monitors {
+		sameSets.monitors[i].bits = m.bits
+	}
 	widener, widens := p.Program.(system.Widener)
-	if !widens || !slices.Equal(onlyBase.flat(), flat) {
+	if !widens || !slices.Equal(sameSets.flat(), flat) {
 		return p.startAgain(flat)
 	}
 	widening, err := widener.Widen(ctx, wanted.base)
@@ -202,9 +206,14 @@ func (t *translator) Translate(ctx context.Context, states []uint64) ([]uint64, 
 		target := t.targets[i*to.words:][:to.words]
 		copy(target, bases[i*to.baseWords:][:to.baseWords])
 		for j, m := range to.monitors {
-			if !m.isWhole() {
-				m.field.flip(target, from.monitors[j].field.get(states[i*from.words:]))
+			if m.isWhole() {
+				continue
 			}
+			number, err := m.renumbered(from.monitors[j], states[i*from.words:])
+			if err != nil {
+				return nil, err
+			}
+			m.field.flip(target, number)
 		}
 	}
 	return t.targets, nil

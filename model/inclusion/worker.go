@@ -161,11 +161,12 @@ func (w *worker) carryNumbers() {
 }
 
 // take applies a transition to an edge.
-func (w *worker) take(f *follower, source, edge int, e *entry) {
+func (w *worker) take(f *follower, edge int, e *entry) {
 	if f.field.width > 0 {
 		f.field.flip(w.batch.Targets[edge*w.program.words:], e.from^e.to)
 	}
 	if e.fails {
+		source, _ := slices.BinarySearch(w.batch.Ends, uint32(edge)+1)
 		w.batch.Failures = append(w.batch.Failures, system.Failure{Source: source, Property: int(e.failure)})
 	}
 }

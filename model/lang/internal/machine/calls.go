@@ -20,6 +20,25 @@ func (w *worker) addCalls(edge int, notes []uint64) {
 	w.batch.Calls = append(w.batch.Calls, system.EdgeCalls{Edge: edge, Packed: w.callWords[first:]})
 }
 
+// takeOnlyCalls puts the calls of all edges into the batch, if no move has any other note, and reports whether it has.
+// An edge without notes then costs nothing.
+func (w *worker) takeOnlyCalls() bool {
+	log := &w.notes.step
+	for at := 0; at < len(log.Words); {
+		event := w.summaries[uint32(log.Words[at])]
+		if 1<<event.kind&called == 0 {
+			return false
+		}
+		at += 1 + int(event.words)
+	}
+	for len(log.Words) > 0 {
+		edge := int((uint32(log.Words[0]>>32) - log.First) / log.Step)
+		notes, _ := log.take(edge)
+		w.batch.Calls = append(w.batch.Calls, system.EdgeCalls{Edge: edge, Packed: notes})
+	}
+	return true
+}
+
 // dropCalls takes those of the edges from first on out of the batch.
 func (w *worker) dropCalls(first int) {
 	calls := w.batch.Calls

@@ -172,7 +172,7 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 	b.Calls, w.callWords = b.Calls[:0], w.callWords[:0]
 	w.firedBefore = append(w.firedBefore[:0], w.fired...)
 	w.readFacts()
-	if w.edgesAreReady() {
+	if w.edgesAreReady() && w.takeOnlyCalls() {
 		b.Transitions += int(b.Ends[len(b.Ends)-1])
 		return nil
 	}
@@ -257,10 +257,9 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 
 func (w *worker) renamesTargets() bool { return w.chooser != nil && !w.symmetry.late }
 
-// edgesAreReady reports whether the edges can go into the batch as they are.
+// edgesAreReady reports whether the edges can go into the batch as they are, but for the notes of their moves.
 func (w *worker) edgesAreReady() bool {
-	noNotes := len(w.notes.step.Words) == 0 && len(w.notes.after.Words) == 0
-	return noNotes && !w.detail.Moves && !w.renamesTargets() &&
+	return len(w.notes.after.Words) == 0 && !w.detail.Moves && !w.renamesTargets() &&
 		w.layout.Words == w.layout.TargetWords &&
 		(w.detail.Loops || w.detail.SkipsLoops(w.layout))
 }
