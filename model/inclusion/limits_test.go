@@ -1,0 +1,132 @@
+package inclusion_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties"
+)
+
+type counter struct{ shown, rest int }
+
+// counting returns a model that counts to last, and refines an abstract one that counts as it is told to.
+func counting(t *testing.T, last int, declare func(*model.Builder[counter]), hidden ...string) system.System {
+	abstract := model.New[counter]("abstract")
+	declare(abstract)
+	m := model.New[counter]("concrete")
+	m.Action("count", func(s *counter) bool { return s.shown < last }, func(s *counter, _ *model.Turn) { s.shown++ })
+	m.AllowDeadlock()
+	m.Invariant("small", func(s *counter) bool { return s.shown <= last })
+	model.Refines(m, "counts", abstract, func(s *counter) counter { return *s }, hidden...)
+	return must(m.System(t.Context()))(t)
+}
+
+func countsUpTo(last int) func(*model.Builder[counter]) {
+	return func(m *model.Builder[counter]) {
+		m.Action("count", func(s *counter) bool { return s.shown < last }, func(s *counter, _ *model.Turn) { s.shown++ })
+	}
+}
+
+func TestTroubleInTheAbstractModelLeavesOnlyItsPropertyOpen(t *testing.T) {
+	for want, declare := range map[string]func(*model.Builder[counter]){
+		"a bound cuts a step of abstract": func(m *model.Builder[counter]) {
+			countsUpTo(9)(m)
+			m.Bound(func(s *counter) bool { return s.shown < 3 })
+		},
+		"abstract meets a run-time error": func(m *model.Builder[counter]) {
+			countsUpTo(9)(m)
+			m.Action("fail", func(s *counter) bool { return s.shown == 2 }, func(*counter, *model.Turn) { panic("no") })
+		},
+	} {
+		for _, hidden := range [][]string{nil, {"rest"}} {
+			report := must(properties.Check(t.Context(), counting(t, 5, declare, hidden...), properties.Options{}))(t)
+			result := report.Result("counts")
+			if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, want) {
+				t.Errorf("hiding %v gives %+v, want %q", hidden, result, want)
+			}
+			if report.Result("small").Verdict != properties.Holds || report.States != 6 {
+				t.Errorf("hiding %v changes the rest of the report: %+v", hidden, report)
+			}
+		}
+	}
+}
+
+func TestLimitsReachAnEndlessClosure(t *testing.T) {
+	sys := counting(t, 5, func(m *model.Builder[counter]) {
+		m.Action("tick", nil, func(s *counter, _ *model.Turn) { s.rest++ })
+	}, "rest")
+	report := must(properties.Check(t.Context(), sys, properties.Options{Memory: 16 << 20}))(t)
+	if report.Stopped != properties.OutOfMemory || report.Result("small").Verdict != properties.Holds {
+		t.Errorf("with little memory: %+v", report)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	report = must(properties.Check(ctx, sys, properties.Options{}))(t)
+	if report.Stopped != properties.OutOfTime || report.Result("counts").Verdict != properties.Inconclusive {
+		t.Errorf("with little time: %+v", report)
+	}
+}
+
+func TestBothModelsMayOutgrowTheirLayouts(t *testing.T) {
+	// The counters stay small in every sample, since that spends its steps on a choice that changes nothing.
+	jumping := func(m *model.Builder[counter]) {
+		m.Action("count", func(s *counter) bool { return s.rest == 0 }, func(s *counter, t *model.Turn) {
+			t.Choose("idle", 64)
+			s.shown++
+			if s.shown == 600 {
+				s.rest = 1 << 40
+			}
+		})
+	}
+	for _, hidden := range [][]string{nil, {"rest"}} {
+		abstract, m := model.New[counter]("abstract"), model.New[counter]("concrete")
+		jumping(abstract)
+		jumping(m)
+		m.AllowDeadlock()
+		model.Refines(m, "counts", abstract, func(s *counter) counter { return *s }, hidden...)
+		sys := must(m.System(t.Context()))(t)
+		report := must(properties.Check(t.Context(), sys, properties.Options{Workers: 1}))(t)
+		if report.Verdict != properties.Holds || report.States != 601 || report.StateBytes <= sys.Info().StateBytes {
+			t.Errorf("hiding %v: %+v", hidden, report)
+		}
+	}
+}
+
+func TestOnlyARefinementThatHidesNothingCanBeSaved(t *testing.T) {
+	options := properties.Options{Checkpoint: must(explorer.OpenCheckpoint(t.TempDir(), nil, nil))(t)}
+	defer options.Checkpoint.Close()
+	_, err := properties.Check(t.Context(), counting(t, 5, countsUpTo(5), "rest"), options)
+	if err == nil || !strings.Contains(err.Error(), "without --checkpoint") {
+		t.Errorf("with a hidden variable the error is %v", err)
+	}
+	for range 2 {
+		report := must(properties.Check(t.Context(), counting(t, 5, countsUpTo(4)), options))(t)
+		if trace := report.Result("counts").Trace; trace == nil || len(trace.Steps) != 5 || len(trace.Refinement.Run) != 5 {
+			t.Errorf("with nothing hidden: %+v", report)
+		}
+	}
+}
+
+func TestSimulationFindsAFailedRefinement(t *testing.T) {
+	options := properties.SimulateOptions{Seed: 1, Runs: 10}
+	report := must(properties.Simulate(t.Context(), counting(t, 5, countsUpTo(3), "rest"), options))(t)
+	if trace := report.Result("counts").Trace; trace == nil || len(trace.Steps) != 4 || trace.Refinement == nil {
+		t.Errorf("%+v, want a violation after 4 steps", report.Results)
+	}
+}
+
+func TestAMappingThatPanicsIsARunTimeError(t *testing.T) {
+	abstract, m := model.New[counter]("abstract"), model.New[counter]("concrete")
+	countsUpTo(5)(abstract)
+	countsUpTo(5)(m)
+	model.Refines(m, "counts", abstract, func(s *counter) counter { return counter{s.shown, 0 / (3 - s.shown)} })
+	report := must(properties.Check(t.Context(), must(m.System(t.Context()))(t), properties.Options{}))(t)
+	if failure := report.Result(properties.ErrorProperty); failure == nil || len(failure.Trace.Steps) != 3 {
+		t.Errorf("%+v, want an error after 3 steps", report.Results)
+	}
+}
