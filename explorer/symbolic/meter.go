@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -52,11 +53,26 @@ func (m *meter) close() {
 
 // Grow is that of bdd.Memory. A budget cannot change its limit, so the meter keeps its own.
 func (m *meter) Grow(words []uint64, length int) ([]uint64, error) {
-	needed := m.budget.Used() + 8*int64(length-len(words))
-	if m.limit > 0 && needed > m.limit {
-		return nil, &memory.Error{Needed: needed}
+	if err := m.fits(8 * int64(length-len(words))); err != nil {
+		return nil, err
 	}
 	return memory.Resize(m.budget, words, length)
+}
+
+// used returns the bytes of the diagrams, and of what their encoder keeps beside them.
+func (m *meter) used() int64 {
+	if m.manager == nil {
+		return m.budget.Used()
+	}
+	return m.budget.Used() + m.manager.Beside()
+}
+
+// fits returns an error if some more bytes would pass the limit.
+func (m *meter) fits(more int64) error {
+	if needed := m.used() + more; m.limit > 0 && needed > m.limit {
+		return &memory.Error{Needed: needed}
+	}
+	return nil
 }
 
 // Free is that of bdd.Memory.
@@ -68,7 +84,7 @@ func (m *meter) hook(work int64) error {
 	if m.countIsDue() {
 		m.found(m.manager.Found(m.vars))
 	}
-	if err := m.report(); err != nil {
+	if err := cmp.Or(m.report(), m.fits(0)); err != nil {
 		return err
 	}
 	if work >= m.until {
@@ -82,7 +98,7 @@ func (m *meter) report() error {
 	if m.ctx.Err() != nil || m.pace == nil {
 		return m.ctx.Err()
 	}
-	progress := Progress{Work: m.earlier, States: m.states, Memory: m.budget.Used()}
+	progress := Progress{Work: m.earlier, States: m.states, Memory: m.used()}
 	if m.manager != nil {
 		progress.Work += m.manager.Work()
 		progress.Nodes = int64(m.manager.Nodes())

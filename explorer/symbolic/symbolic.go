@@ -12,6 +12,8 @@ import (
 	"math/big"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
+	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/system"
 )
 
@@ -93,6 +95,9 @@ func Search(ctx context.Context, sys system.System, question Question, options O
 		}
 		if outgrown, is := errors.AsType[*system.Outgrown](err); is {
 			sys, err = s.wider(ctx, outgrown)
+		}
+		if errors.Is(err, bdd.ErrFull) {
+			err = &memory.Error{Work: "adding to the largest table of diagrams"}
 		}
 		if err != nil {
 			s.result.States = meter.states

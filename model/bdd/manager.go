@@ -43,7 +43,7 @@ type Options struct {
 	// Memory holds the tables. If it is nil, they lie in the Go heap, without a limit.
 	Memory Memory
 	// Hook, unless nil, is called after each HookInterval of work, with the work so far. It may block. If it returns
-	// an error, the Manager stops with that error. It may call only Work, Nodes and Found.
+	// an error, the Manager stops with that error. It may call only Work, Nodes, Beside and Found.
 	Hook func(work int64) error
 }
 
@@ -66,6 +66,7 @@ type Manager struct {
 	memory    Memory
 	hook      func(int64) error
 	work, due int64 // the hook is called when work reaches due
+	beside    int64
 	err       error
 }
 
@@ -107,6 +108,12 @@ func (m *Manager) Spend(work int64) {
 	defer m.catch()
 	m.spend(work)
 }
+
+// Charge notes bytes that the caller keeps on the Go heap for as long as the Manager, so that the hook can limit them.
+func (m *Manager) Charge(bytes int64) { m.beside += bytes }
+
+// Beside returns the sum of what was charged.
+func (m *Manager) Beside() int64 { return m.beside }
 
 // Nodes returns the number of nodes in the table, with the garbage that has not been collected.
 func (m *Manager) Nodes() int { return m.used }

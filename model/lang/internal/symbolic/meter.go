@@ -22,6 +22,7 @@ type meter struct {
 	m       *bdd.Manager
 	circuit *circuit.Circuit
 	ticks   int // not charged yet
+	gates   int // charged so far
 }
 
 // stopped is the panic that unwinds the work under run.
@@ -56,6 +57,8 @@ func (t *meter) spend(ticks int) {
 	if t.ticks < pollTicks {
 		return
 	}
+	t.m.Charge(gateBytes * int64(t.circuit.Len()-t.gates))
+	t.gates = t.circuit.Len()
 	t.m.Spend(int64(t.ticks))
 	t.ticks = 0
 	stop(cmp.Or(t.m.Err(), t.ctx.Err()))
