@@ -29,29 +29,41 @@ func newOrder(e *encoder, runs []*bitblast.Run) *order {
 	y := e.Layout
 	o := &order{encoder: e, vars: make([]bdd.Var, y.Bits), choices: map[int]bdd.Var{}}
 	o.stretch = bdd.MaxVar / bdd.Var(y.Bits+1) &^ 1
-	fields := fieldsOf(y)
-	var widths []int
-	for i, f := range fields {
-		widths = append(widths, f.Width)
-		o.fieldOf = append(o.fieldOf, slices.Repeat([]int{i}, f.Width)...)
-	}
-	graph := arrange.New(widths, e.meter.spend)
-	for _, r := range runs {
-		if r.Completes != circuit.False {
-			o.tie(graph, r)
-		}
-	}
 	slotWidths := map[layout.Field]int{}
 	for _, k := range y.Links {
 		slotWidths[k.Field] = k.Slot.Width
 	}
-	for _, i := range graph.Order() {
-		for _, bit := range bitsOf(fields[i], slotWidths[fields[i]]) {
+	for _, f := range o.arrange(fieldsOf(y), runs) {
+		for _, bit := range bitsOf(f, slotWidths[f]) {
 			o.bits = append(o.bits, bit)
 			o.vars[bit] = bdd.Var(len(o.bits))*o.stretch - 2
 		}
 	}
 	return o
+}
+
+// arrange returns the fields from the root down.
+func (o *order) arrange(fields []layout.Field, runs []*bitblast.Run) (arranged []layout.Field) {
+	var widths, shared []int
+	for i, f := range fields {
+		widths = append(widths, f.Width)
+		o.fieldOf = append(o.fieldOf, slices.Repeat([]int{i}, f.Width)...)
+	}
+	for _, v := range o.Layout.Variables {
+		if v.Owner == o.Layout.Top && v.Width > 0 && fields[o.fieldOf[v.Offset]] == v.Field {
+			shared = append(shared, o.fieldOf[v.Offset])
+		}
+	}
+	graph := arrange.New(widths, o.meter.spend)
+	for _, r := range runs {
+		if r.Completes != circuit.False {
+			o.tie(graph, r)
+		}
+	}
+	for _, i := range graph.Order(shared) {
+		arranged = append(arranged, fields[i])
+	}
+	return arranged
 }
 
 // tie ties each field that a move changes to its guard, to what its new value is made of, and to the others
@@ -71,11 +83,11 @@ func (o *order) tie(graph *arrange.Graph, r *bitblast.Run) {
 			next[o.fieldOf[home]] = append(next[o.fieldOf[home]], value)
 		}
 	}
-	guard, changed := fieldsRead(r.Completes), slices.Sorted(maps.Keys(next))
+	changed := slices.Sorted(maps.Keys(next))
+	graph.Tie(changed, fieldsRead(r.Completes))
+	graph.Tie(changed, changed)
 	for _, field := range changed {
-		graph.Tie(field, guard)
-		graph.Tie(field, fieldsRead(next[field]...))
-		graph.Tie(field, changed)
+		graph.Tie([]int{field}, fieldsRead(next[field]...))
 	}
 }
 

@@ -17,9 +17,9 @@ func TestAnOrderHasEachFieldOnce(t *testing.T) {
 		}
 		g := arrange.New(widths, func(int) {})
 		for range random.IntN(2*len(widths) + 1) {
-			g.Tie(random.IntN(len(widths)), random.Perm(len(widths))[:random.IntN(min(len(widths), 6))])
+			g.Tie([]int{random.IntN(len(widths))}, random.Perm(len(widths))[:random.IntN(min(len(widths), 6))])
 		}
-		order := g.Order()
+		order := g.Order(random.Perm(len(widths))[:len(widths)/2])
 		if !slices.Equal(slices.Sorted(slices.Values(order)), slices.Sorted(slices.Values(random.Perm(len(widths))))) {
 			t.Fatalf("seed %d: the order is %v", seed, order)
 		}
@@ -33,10 +33,10 @@ func TestTheFieldsOfAProcessComeTogetherThoughAllShareOne(t *testing.T) {
 		name := rand.New(rand.NewPCG(seed, 4)).Perm(shared + 1)
 		g := arrange.New(slices.Repeat([]int{2}, shared+1), func(int) {})
 		for i := range shared {
-			g.Tie(name[i], []int{name[i/each*each+(i+1)%each], name[shared]})
+			g.Tie(name[i:i+1], []int{name[i/each*each+(i+1)%each], name[shared]})
 		}
 		var owners []int
-		for _, field := range g.Order() {
+		for _, field := range g.Order(nil) {
 			if field != name[shared] {
 				owners = append(owners, slices.Index(name, field)/each)
 			}
