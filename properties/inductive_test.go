@@ -27,7 +27,9 @@ func TestInductionOfGoModelsAgreesWithANaiveOracle(t *testing.T) {
 		atom, kept := sys.Info().Properties[0].Atom, true
 		for i, node := range o.nodes {
 			leaves := func(edge toldEdge) bool { return !o.holds(edge.to, atom) }
-			kept = kept && !(o.holds(i, atom) && slices.ContainsFunc(node.edges, leaves))
+			if o.holds(i, atom) && slices.ContainsFunc(node.edges, leaves) {
+				kept = false
+			}
 		}
 		result := check(t, sys, properties.Options{}).Result("p")
 		if result.Verdict != verdictOf(kept) || !kept && !replay(t, sys, result.Trace).Violates {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/induction"
@@ -36,8 +38,28 @@ func (s inductionSearch) checkBefore(list []*property, rest func() error) error 
 	}
 	report.setCounts(new(big.Int), new(big.Int))
 	cut := report.WithinBounds
-	defer func() { report.WithinBounds = report.WithinBounds || cut }()
-	return rest()
+	err := rest()
+	report.WithinBounds = report.WithinBounds || cut
+	for _, p := range list {
+		s.noteUnfired(s.ledger.results[p.id].Trace)
+	}
+	return err
+}
+
+// noteUnfired tells, of each action in a counterexample that the search never saw enabled, that this is so.
+// The report no longer lists it as never fired, which would seem to contradict the counterexample.
+func (s inductionSearch) noteUnfired(trace *counterexamples.Trace) {
+	if trace == nil || len(trace.Steps) == 0 {
+		return
+	}
+	report := s.ledger.report
+	for _, action := range s.info.Actions {
+		taken := slices.ContainsFunc(trace.Steps[0].Moves, func(m system.Move) bool { return m.At == action.At })
+		if i := slices.Index(report.NeverFired, action.Name); taken && i >= 0 && !action.SwitchedOff {
+			report.NeverFired = slices.Delete(report.NeverFired, i, i+1)
+			trace.Advice += "\nThe search found no reachable state that enables " + action.Name + "."
+		}
+	}
 }
 
 // check works in a layout of its own, so that the states of other searches stay small.

@@ -33,7 +33,8 @@ func TestInductionRangesOverWhatNoRunMeets(t *testing.T) {
 			counter + "var s: set[{3, 9, 40}] = {}\naction a when len(s) > 3 { n = 1 }\ninductive p: n == 0", "holds",
 		},
 		"no unused code": {
-			counter + "var k: 0..2 = 0\naction a when k != 0 && k != 1 && k != 2 { n = 1 }\ninductive p: n == 0", "holds",
+			counter + "var k: 0..2 = 0\naction a when k != 0 && k != 1 && k != 2 { n = 1 }\ninductive p: n == 0",
+			"holds",
 		},
 		"an assertion is no assumption": {
 			counter + "var k: 0..1 = 0\naction a { assert k == 0; n = k }\ninductive p: n == 0", "fails in a step",
@@ -140,7 +141,8 @@ func TestInductionOverVeryManyStates(t *testing.T) {
 		t.Errorf("%v states satisfy it, want %v", got, want)
 	}
 	_, report = checkWith(t, lockServer, properties.Options{Only: []string{"one"}, Engine: properties.Explicit})
-	if result := report.Result("one"); result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, "too many") {
+	result := report.Result("one")
+	if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, "too many") {
 		t.Errorf("the explicit engine gives %+v", result)
 	}
 }
@@ -158,9 +160,26 @@ func TestAStepDoesNotReplayOnceItsStateIsRuledOut(t *testing.T) {
 }
 
 func TestInductiveIsStillAName(t *testing.T) {
-	_, report := checkWith(t, "var inductive: bool = true\naction a { inductive = true }\ninductive inductive: inductive",
-		properties.Options{})
+	const text = "var inductive: bool = true\naction a { inductive = true }\ninductive inductive: inductive"
+	_, report := checkWith(t, text, properties.Options{})
 	if report.Verdict != properties.Holds {
 		t.Errorf("got %+v", report.Results)
+	}
+}
+
+func TestAnActionOfACounterexampleIsNotListedAsNeverFired(t *testing.T) {
+	const text = `process P {
+		var n: 0..3 = 0
+		action idle { }
+		action jump when n == 1 { n = 3 }
+		action unused when n == 3 { }
+	}
+	inductive p: P.n < 2`
+	for _, engine := range bothEngines {
+		_, report := checkWith(t, text, properties.Options{Engine: engine})
+		advice := report.Result("p").Trace.Advice
+		if fmt.Sprint(report.NeverFired) != "[P.unused]" || !strings.Contains(advice, "that enables P.jump") {
+			t.Errorf("%s engine: never fired %v, with the advice %q", engine, report.NeverFired, advice)
+		}
 	}
 }

@@ -17,7 +17,8 @@ var bothEngines = []properties.Engine{properties.Explicit, properties.Symbolic}
 
 func naiveGraph(t *testing.T, text string) *naive.Graph {
 	t.Helper()
-	graphs, err := interpret("spec.mc", func(string) ([]byte, error) { return []byte(text), nil }, lang.Setting{}, 1<<20)
+	read := func(string) ([]byte, error) { return []byte(text), nil }
+	graphs, err := interpret("spec.mc", read, lang.Setting{}, 1<<20)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}

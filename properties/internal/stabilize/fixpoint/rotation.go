@@ -50,7 +50,8 @@ type rotation struct {
 	modulus  int
 }
 
-// upToRotation returns a recurrence that keeps one configuration of each K, or else r. It is for one with a single part.
+// upToRotation returns a recurrence that keeps one configuration of each K, or else r.
+// It is for one with a single part.
 func upToRotation(r *recurrence, sys *system.Symbolic, space *system.Space) *recurrence {
 	byModulus := map[int][]counter{}
 	for _, digit := range space.Digits {
@@ -142,7 +143,9 @@ func (o rotation) pivot(moves []bdd.Relation) (best counter, fewest int) {
 		values := 1
 		for value := 1; value < o.modulus && (best == nil || values < fewest); value++ {
 			change := o.m.And(o.is(c, 0), o.is(c.next(), value))
-			makes := func(move bdd.Relation) bool { return c.isAmong(move.Changed()) && o.m.Intersects(move.Node(), change) }
+			makes := func(move bdd.Relation) bool {
+				return c.isAmong(move.Changed()) && o.m.Intersects(move.Node(), change)
+			}
 			if slices.ContainsFunc(moves, makes) {
 				values++
 			}
