@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -134,4 +135,15 @@ func failsOnlyInProperties(sys system.System) bool {
 	report, err := properties.Check(context.Background(), sys, options)
 	return err == nil && report.Result(properties.ErrorProperty) == nil &&
 		report.Result("unread").Verdict != properties.Inconclusive
+}
+
+// The naive interpreter reads the typed tree too, so this is what tests the types that a mapping is given.
+func TestAValueMapsToTheSameValueOfTheModule(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/8; seed++ {
+		concrete, abstract := specgen.GenerateLiterals(seed)
+		got := spelledCheck(filesOf(concrete, abstract), lang.Setting{}, "same")
+		if !strings.HasPrefix(got, "holds") {
+			t.Errorf("seed %d: %s\n%s\n%s", seed, got, concrete, abstract)
+		}
+	}
 }
