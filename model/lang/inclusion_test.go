@@ -63,8 +63,10 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 	for name, c := range map[string]struct{ abstract, concrete, mapping, want string }{
 		"a number out of range": {"var v: 0..1 = 0\naction a { v = 1 }", counter, "v = n", "violated"},
 		"a start out of range":  {"var v: 0..1 = any", counter, "v = n - 1", "violated…cannot start"},
-		"none for a value":      {"var v = 0\naction a { v += 1 }", counter, "v = if n < 2 then n else none", "violated"},
-		"a failing mapping":     {"var v = 0\naction a { v += 1 }", counter, "v = [0, 1][n]", "error…no index 2"},
+		"none for a value": {
+			"var v = 0\naction a { v += 1 }", counter, "v = if n < 2 then n else none", "violated",
+		},
+		"a failing mapping": {"var v = 0\naction a { v += 1 }", counter, "v = [0, 1][n]", "error…no index 2"},
 		"a member that it lacks": {
 			"var v: enum { A, B } = A\naction a { v = B }", "type T = enum { C, B, A }\n" + counter,
 			"v = [T.A, T.B, T.C][n]", "violated…v = C",
@@ -83,20 +85,25 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 			`v = if n < 2 then ["z": "a"] else ["z": "a", "b": "z"]`, "holds",
 		},
 		"ids in its own members": {
-			"process RM[3] symmetric { action a { v += {Ready(self)} } }\nvar v: set[enum { Ready(who: RM), Stop }] = {}",
+			"process RM[3] symmetric { action a { v += {Ready(self)} } }\n" +
+				"var v: set[enum { Ready(who: RM), Stop }] = {}",
 			switches, "v = {Ready(p) for p in Node: p.up}", "holds in 4 states by [symmetry]",
 		},
 		"members with and without ids": {
 			"process RM[3] symmetric { var s: enum { Idle, Set(by: RM) } = Idle; action a { s = Set(self) } }",
-			switches, "RM.s = [if !p.up then Idle else Set(p) for p in Node]", "holds in 4 states by [symmetry]:  <nil>",
+			switches, "RM.s = [if !p.up then Idle else Set(p) for p in Node]",
+			"holds in 4 states by [symmetry]:  <nil>",
 		},
 		"the same with a wrong id": {
-			"process RM[3] symmetric { var s: enum { Idle, Set(by: RM) } = Idle; action a(q in neighbors(self)) { s = Set(q) } }",
+			"process RM[3] symmetric { var s: enum { Idle, Set(by: RM) } = Idle; " +
+				"action a(q in neighbors(self)) { s = Set(q) } }",
 			switches, "RM.s = [if !p.up then Idle else Set(p) for p in Node]", "violated",
 		},
 		"its symmetric values in a member": {
-			"type V = symmetric 2\nvar s: enum { Idle, Set(v: V, all: set[V]) } = Idle\naction a(v in V) { s = Set(v, {}) }",
-			"var own: X.V? = none\naction a(v in X.V) { own = v }\n", "s = if own == none then Idle else Set(own, {own})",
+			"type V = symmetric 2\nvar s: enum { Idle, Set(v: V, all: set[V]) } = Idle\n" +
+				"action a(v in V) { s = Set(v, {}) }",
+			"var own: X.V? = none\naction a(v in X.V) { own = v }\n",
+			"s = if own == none then Idle else Set(own, {own})",
 			"violated",
 		},
 		"some values fixed and others renamed": {
@@ -113,7 +120,8 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 		},
 		"other indices": {"var v: [2]int = [0, 0]", counter, "v = [0 for i in 1..2]", "refused…{1, 2}…{0, 1}"},
 		"fewer processes": {
-			strings.Replace(switches, "3", "4", 1), switches, "Node.up = [p.up for p in Node]", "refused…{0, 1, 2, 3}",
+			strings.Replace(switches, "3", "4", 1), switches, "Node.up = [p.up for p in Node]",
+			"refused…{0, 1, 2, 3}",
 		},
 		"symmetric with a hidden part": {
 			switches + "var noise = false\naction flip { noise = !noise }", switches,
@@ -133,15 +141,22 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 		"a mapping that sees no ids": {
 			"var v = 0\naction a { v += 1 }", switches, "v = count(p in Node: p.up)", "holds in 4 states by [symmetry",
 		},
-		"a mapping that never changes": {"var v = false", counter, "v = n > 5", "holds…no step in which the mapping changes"},
-		"one that changes last":        {"var v = false\naction a { v = true }", counter, "v = n > 1", "holds…:  <nil>"},
+		"a mapping that never changes": {
+			"var v = false", counter, "v = n > 5", "holds…no step in which the mapping changes",
+		},
+		"one that changes last": {
+			"var v = false\naction a { v = true }", counter, "v = n > 1", "holds…:  <nil>",
+		},
 		"its own assumptions": {
-			"daemon distributed\n" + switches, "daemon synchronous\n" + switches, "Node.up = [p.up for p in Node]", "holds",
+			"daemon distributed\n" + switches, "daemon synchronous\n" + switches, "Node.up = [p.up for p in Node]",
+			"holds",
 		},
 		"not the importer's assumptions": {
 			switches, "daemon synchronous\n" + switches, "Node.up = [p.up for p in Node]", "violated",
 		},
-		"a family of topologies": {"process P[3] on trees {}\nvar v = 0", counter, "v = 0", "refused…single topology"},
+		"a family of topologies": {
+			"process P[3] on trees {}\nvar v = 0", counter, "v = 0", "refused…single topology",
+		},
 		"a module that outgrows its layout": {
 			"var v = 0\nvar log: seq[int] = []\naction a { v += 1; if v > 1500 { log += [v] } }",
 			"var n = 0\naction up when n < 1510 { n += 1 }\n", "v = n", "holds in 1511 states",
@@ -153,7 +168,8 @@ func TestMappingsConvertBetweenTheTypesOfTwoSpecs(t *testing.T) {
 		},
 		"messages in flight": {
 			"var v = 0\naction a { v = 1 - v }",
-			"message M\nprocess P[2] { var sent = false; action a when !sent { sent = true; send M to self }; on M {} }\n",
+			"message M\nprocess P[2] { var sent = false; action a when !sent { sent = true; send M to self }; " +
+				"on M {} }\n",
 			"v = len(network)", "violated",
 		},
 	} {
@@ -169,25 +185,38 @@ func TestCallsOfObjects(t *testing.T) {
 	const restarts = "faults recover=1 of W\nprocess Reader { action a { invoke R.read(); respond cell } }\n" +
 		"process W { durable var began = false; action a when !began { began = true; invoke R.write(1) }\n"
 	for name, c := range map[string]struct{ text, want string }{
-		"no invoke":                   {register + "action a {}", "refused…no move invokes R"},
-		"a second call":               {register + "action a { invoke R.read() }", "error…has not responded to its call of R.read"},
-		"no open call":                {register + "action a { respond }\naction b { invoke R.read }", "error…has no open call"},
-		"a lost result":               {register + "action a { invoke R.read(); respond }", "error…without a value"},
-		"a stray result":              {register + "action a { invoke R.write(1); respond (1) }", "error…with a value"},
+		"no invoke": {register + "action a {}", "refused…no move invokes R"},
+		"a second call": {
+			register + "action a { invoke R.read() }", "error…has not responded to its call of R.read",
+		},
+		"no open call": {
+			register + "action a { respond }\naction b { invoke R.read }", "error…has no open call",
+		},
+		"a lost result": {register + "action a { invoke R.read(); respond }", "error…without a value"},
+		"a stray result": {
+			register + "action a { invoke R.write(1); respond (1) }", "error…with a value",
+		},
 		"a call that changes nothing": {register + "action a { invoke R.read(); respond 1 }", "violated"},
-		"no response":                 {register + "action a when cell == 0 { invoke R.read(); cell = 1 }", "holds…no step in which a call"},
-		"only in init":                {register + "init { invoke R.read(); respond 0 }", "holds…:  <nil>"},
-		"in a proc":                   {register + "proc get { invoke R.read(); respond cell }\nprocess P[2] { action a { get() } }", "holds"},
+		"no response": {
+			register + "action a when cell == 0 { invoke R.read(); cell = 1 }", "holds…no step in which a call",
+		},
+		"only in init": {register + "init { invoke R.read(); respond 0 }", "holds…:  <nil>"},
+		"in a proc": {
+			register + "proc get { invoke R.read(); respond cell }\nprocess P[2] { action a { get() } }", "holds",
+		},
 		"inits come in turn": {
-			register + "process P[2] { init { if self == 0 { invoke R.write(1); respond } else { invoke R.read(); respond 0 } } }",
+			register + "process P[2] { init { if self == 0 { invoke R.write(1); respond } else " +
+				"{ invoke R.read(); respond 0 } } }",
 			"violated",
 		},
 		"movers overlap": {
 			register + "daemon synchronous\nprocess W { action a { invoke R.write(1); cell = 1; respond } }\n" +
 				"process P { action a { invoke R.read(); respond cell } }", "holds",
 		},
-		"a response after a restart": {register + restarts + "on recover { if began { cell = 1; respond } } }", "holds"},
-		"an early one":               {register + restarts + "on recover { if began { respond } } }", "violated"},
+		"a response after a restart": {
+			register + restarts + "on recover { if began { cell = 1; respond } } }", "holds",
+		},
+		"an early one": {register + restarts + "on recover { if began { respond } } }", "violated"},
 		"an abandoned call takes effect late": {
 			register + restarts + "on recover { if began { invoke R.read(); respond cell; cell = 1 } } }", "holds",
 		},
@@ -197,11 +226,13 @@ func TestCallsOfObjects(t *testing.T) {
 		},
 		"an op that waits": {
 			"object L { var held = false; op lock { require !held; held = true } }\nlinearizable p: L\n" +
-				"process P[2] { var got = false; action a when !got { invoke L.lock(); got = true; respond } }", "violated",
+				"process P[2] { var got = false; action a when !got { invoke L.lock(); got = true; respond } }",
+			"violated",
 		},
 		"an op that chooses": {
 			"object B { var s = {1, 2}; op take: (int, bool) { choose x in s; s -= {x}; return (x, s == {}) } }\n" +
-				"linearizable p: B\nvar n = 2\naction a when n > 0 { invoke B.take(); respond (n, n == 1); n -= 1 }", "holds",
+				"linearizable p: B\nvar n = 2\naction a when n > 0 { invoke B.take(); respond (n, n == 1); n -= 1 }",
+			"holds",
 		},
 		"an object that outgrows its layout": {
 			"object Q { var q: seq[int] = []; op put(x: int): int { q += [x]; return len(q) } }\nlinearizable p: Q\n" +
@@ -211,7 +242,8 @@ func TestCallsOfObjects(t *testing.T) {
 			"type V = symmetric 2\nobject L { var by: P? = none; var v: V? = none\n" +
 				"op put(c: P, x: V): P? { let last = by; by = c; v = x; return last } }\nlinearizable p: L\n" +
 				"var last: P? = none\nvar kept: V? = none\n" +
-				"process P[3] symmetric { action a(x in V) { invoke L.put(self, x); respond last; last = self; kept = x } }",
+				"process P[3] symmetric { action a(x in V) { invoke L.put(self, x); respond last; last = self; " +
+				"kept = x } }",
 			"holds in 2 states by [symmetry",
 		},
 		"beside stabilizes": {

@@ -68,7 +68,8 @@ func (c *checker) admitInDef(source *syntax.Stmt) bool {
 	case source.Keyword == "call":
 		c.errorf(source.At, "a def has no effects, so it cannot run a proc; to give a result, write return %s",
 			source.Text)
-	case slices.Contains(syntax.StatementWords, source.Keyword), source.Keyword == "invoke", source.Keyword == "respond":
+	case slices.Contains(syntax.StatementWords, source.Keyword),
+		source.Keyword == "invoke", source.Keyword == "respond":
 		c.errorf(source.At, "a def has no effects, so %s cannot stand in it; use a proc", source.Keyword)
 	default:
 		return true

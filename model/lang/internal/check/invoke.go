@@ -46,7 +46,8 @@ func (c *checker) invoked(callee *syntax.Expr) *typed.Operation {
 	op := e.object.Operation(callee.Word.Text)
 	if op == nil {
 		names := mapped(e.object.Operations, func(op *typed.Operation) string { return op.Name })
-		c.errorf(callee.Word.At, "%s has no op %s%s", e.Text, callee.Word.Text, spelling.Choices(callee.Word.Text, names))
+		c.errorf(callee.Word.At, "%s has no op %s%s", e.Text, callee.Word.Text,
+			spelling.Choices(callee.Word.Text, names))
 		return nil
 	}
 	if !c.use(c.operations[op.Index], callee.At) {
@@ -139,7 +140,8 @@ func (c *checker) addOpenCalls() {
 		calls.Members = append(calls.Members, name, name+"_interrupted")
 	}
 	t := &typed.Type{Kind: typed.Enum, Enum: calls}
-	for _, p := range append(mapped(c.spec.Processes, func(p *typed.Process) *process { return c.processes[p] }), c.top) {
+	declared := mapped(c.spec.Processes, func(p *typed.Process) *process { return c.processes[p] })
+	for _, p := range append(declared, c.top) {
 		if !walk.HasStmt(walk.Code(p.Process), typed.Invoke, typed.Respond) {
 			continue
 		}

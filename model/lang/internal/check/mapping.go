@@ -214,7 +214,8 @@ func standsFor(have, want *typed.Type) bool {
 			return !standsForField(f, want)
 		})
 	}
-	return (have.Index == nil || standsFor(have.Index, want.Index)) && (have.Elem == nil || standsFor(have.Elem, want.Elem))
+	return (have.Index == nil || standsFor(have.Index, want.Index)) &&
+		(have.Elem == nil || standsFor(have.Elem, want.Elem))
 }
 
 func standsForField(f typed.Field, want *typed.Type) bool {

@@ -25,7 +25,8 @@ func (c *checker) declareObject(owner *process, d *syntax.Object) *object {
 		return nil
 	}
 	top := &typed.Process{At: d.At}
-	o := &object{Object: &typed.Object{Name: d.Text, At: d.At, Spec: &typed.Spec{Sources: c.sources, Top: top}}, decl: d}
+	spec := &typed.Spec{Sources: c.sources, Top: top}
+	o := &object{Object: &typed.Object{Name: d.Text, At: d.At, Spec: spec}, decl: d}
 	o.owner = &process{Process: top, object: o, names: map[string]*entity{}}
 	e.object = o
 	c.objects = append(c.objects, o)
@@ -154,7 +155,8 @@ func (c *checker) finishObject(o *object) {
 	for _, v := range top.Vars {
 		c.refuseForeignState(o, v.Start)
 		if v.Type != nil && anyPart(v.Type, isEpoch) {
-			c.errorf(v.At, "an object cannot hold, take or return an epoch, since only differences of epochs are kept; "+
+			c.errorf(v.At, "an object cannot hold, take or return an epoch, since only differences of epochs "+
+				"are kept; "+
 				"use an int")
 		}
 	}

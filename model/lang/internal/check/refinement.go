@@ -98,7 +98,8 @@ func (c *checker) mappedVariable(inner *checker, module string, source *syntax.E
 		c.errorf(name.At, "%s has no variable %s%s", module, pathText(source),
 			spelling.Choices(pathText(source), variableNames(inner.spec)))
 	case e.Keyword == "param":
-		c.errorf(name.At, `%s is a parameter; set it in the import, as in import "..." as %s(%[1]s = ...)`, e.Text, module)
+		c.errorf(name.At, `%s is a parameter; set it in the import, as in import "..." as %s(%[1]s = ...)`,
+			e.Text, module)
 	case e.variable == nil:
 		c.errorf(name.At, "%s is a %s of %s; only variables are mapped", e.Text, e.Keyword, module)
 	default:

@@ -33,7 +33,8 @@ func (c calls) invoke(s *typed.Stmt) {
 	at, code := c.openCall()
 	caller := c.eval.Self.Name
 	c.failFor(c.isOpen(code), code, func(open *typed.Operation) string {
-		return fmt.Sprintf("%s invokes %s, but has not responded to its call of %s", caller, op.FullName(), open.FullName())
+		return fmt.Sprintf("%s invokes %s, but has not responded to its call of %s",
+			caller, op.FullName(), open.FullName())
 	})
 	c.locations.set(at, encode.Scalar(c.Int(op.Open())))
 	c.note(Invoked, op, data)

@@ -93,7 +93,8 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		// everything. With partial-order reduction, the edge that a sleeping move relies on may be left out.
 		reorders := slices.ContainsFunc(p.notes.events, func(e *Event) bool { return e.Kind == Private })
 		if detail.Sleep && detail.SkipsLoops(y) && len(program.AfterExpand) == 0 && !reorders {
-			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed, detail.MarkAsleep)
+			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed,
+				detail.MarkAsleep)
 		}
 		p.Prune(expand)
 		program.Expand = core.Dispatch(expand)

@@ -62,7 +62,9 @@ func (s *specSystem) compileMapping(ctx context.Context, decl *typed.Refinement)
 	return &mapping{program: p, decl: decl, lowered: lowered}, err
 }
 
-func (s *specSystem) mapping(ctx context.Context, decl *typed.Refinement, abstract *specSystem) (*system.Mapping, error) {
+func (s *specSystem) mapping(
+	ctx context.Context, decl *typed.Refinement, abstract *specSystem,
+) (*system.Mapping, error) {
 	m, err := s.compileMapping(ctx, decl)
 	if err != nil {
 		return nil, err

@@ -180,7 +180,9 @@ func (a *abstractRenamer) layOut(sizes []int) error {
 		return err
 	}
 	renamings, err := reduce.Symmetry(y, func(id encode.Family) bool {
-		return slices.ContainsFunc(a.families, func(f reduce.Family) bool { return slices.Contains(f.Counterparts, id) })
+		return slices.ContainsFunc(a.families, func(f reduce.Family) bool {
+			return slices.Contains(f.Counterparts, id)
+		})
 	})
 	if err == nil && renamings.Asymmetry != nil {
 		err = errors.New(renamings.Asymmetry.String())

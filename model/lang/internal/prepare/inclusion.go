@@ -71,7 +71,8 @@ func admitIndices(ev *eval.Evaluator, abstract *instance.Instance, r *typed.Refi
 			given, wanted := inspect.Convert(indices(ev, have), setOf(want.Index)), indices(theirs, want)
 			if given.String() != wanted.String() {
 				emit.Refuse(m.Value.At, "this has an array with the indices %s, where %s.%s has %s; "+
-					"range over the same set, or set the parameters of %[2]s in its import", given, r.Name, m.Name, wanted)
+					"range over the same set, or set the parameters of %[2]s in its import",
+					given, r.Name, m.Name, wanted)
 			}
 		}
 		have := m.Value.Type

@@ -24,7 +24,8 @@ func (p *parser) refinement() *Refinement {
 	first := p.next
 	r := &Refinement{Abstract: p.name("the name of a module")}
 	if !p.accept("with") {
-		p.failAt(p.spanOf(p.peek(0)), `expected "with" and values for variables of %s, as in %[1]s with v = e; found %s`,
+		p.failAt(p.spanOf(p.peek(0)),
+			`expected "with" and values for variables of %s, as in %[1]s with v = e; found %s`,
 			r.Abstract.Text, p.found())
 	}
 	p.commas(func() {

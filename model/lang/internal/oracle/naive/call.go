@@ -25,7 +25,9 @@ func (s scope) setOpenCall(code int) {
 func (s scope) invoke(stmt *typed.Stmt) {
 	op, args := stmt.Operations[0], s.evalAll(stmt.Args)
 	s.enter(op.Params, args)
-	must(!slices.ContainsFunc(s.spec.Operations, func(open *typed.Operation) bool { return open.Open() == s.openCall() }))
+	must(!slices.ContainsFunc(s.spec.Operations, func(open *typed.Operation) bool {
+		return open.Open() == s.openCall()
+	}))
 	s.setOpenCall(op.Open())
 	s.move.events = append(s.move.events, event{by: s.self, op: op, values: list(args...)})
 }

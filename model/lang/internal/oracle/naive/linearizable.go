@@ -98,7 +98,8 @@ func (o sequential) explains(h history, done []int, now *state) (possible bool) 
 				panic(ErrUndecided)
 			}
 			next := o.take(now, []move{m})
-			if c.result == nil || c.op.Result == nil || equal(*c.result, next.vars[cell{variable: c.op.Returned}].items[0]) {
+			if c.result == nil || c.op.Result == nil ||
+				equal(*c.result, next.vars[cell{variable: c.op.Returned}].items[0]) {
 				possible = o.explains(h, append(slices.Clip(done), i), next) || possible
 			}
 		}

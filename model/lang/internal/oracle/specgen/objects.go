@@ -16,7 +16,8 @@ func GenerateCalls(seed uint64) string {
 		g.kinds[0].id.values = numbers(0, size-1)
 	}
 	g.declareTypes()
-	g.line("%s", g.word("", "", "", "", "daemon distributed", "daemon synchronous", "faults crash=1", "faults recover=1",
+	g.line("%s", g.word("", "", "", "", "daemon distributed", "daemon synchronous",
+		"faults crash=1", "faults recover=1",
 		"faults recover=1"))
 	// An op sees only the object's variables, as a start value sees only the names that are known.
 	s := scope{generator: g, self: &process{}, depth: 1, starting: true, drawn: true}

@@ -35,7 +35,8 @@ func GeneratePair(seed uint64) (concrete, abstract string) {
 		abstract = strings.Replace(abstract, "enum { Red, Green", "enum { Green, Red", 1)
 	}
 	if byPosition := regexp.MustCompile(`\bT\d+\([^f]`); g.percent(50) && !byPosition.MatchString(text) {
-		abstract = regexp.MustCompile(`struct \{ (f0: \w+); (f1: \w+) \}`).ReplaceAllString(abstract, "struct { $2; $1 }")
+		abstract = regexp.MustCompile(`struct \{ (f0: \w+); (f1: \w+) \}`).
+			ReplaceAllString(abstract, "struct { $2; $1 }")
 	}
 	return concrete + form("import \"abstract.mc\" as X(K = K)\nrefines same: X with %s\n", g.mapping()), abstract
 }
