@@ -148,7 +148,7 @@ func TestAMemoryMessageGivesItsCause(t *testing.T) {
 				action fall { x = 0 }
 			}
 			stabilizes calm: P[0].x == 0`)
-		check := checkCommand(t, table, []string{"--memory", "1TiB"})
+		check := checkCommand(t, table, []string{"--memory", "1TiB", "--engine", "explicit"})
 		limited := []string{"-c", `ulimit -v 16777216 && exec "$@"`, "sh"}
 		want(exec.Command("sh", append(limited, check.Args...)...), "ulimit -v")
 	}
