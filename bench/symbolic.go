@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 	"math/big"
-	"strings"
+	"runtime"
 
 	"github.com/dustin/go-humanize"
 )
@@ -52,25 +52,32 @@ func (b *bench) symbolic() {
 		})
 	}
 
-	t = b.table("Against symbolic LTSmin", "model", "states", "mc", "LTSmin's flags", "LTSmin", "LTSmin / mc")
+	t = b.table("Against symbolic LTSmin",
+		"model", "states", "mc", "LTSmin, one core", "LTSmin, all cores", "faster LTSmin / mc")
 	for _, model := range []struct {
 		subject
 		extra int64
-		flags string
+		order string // its heuristic for the order of the variables
+		size  int    // of its tables at first, as a power of two
 	}{
-		{twoPhase.sized("N=14", "N=4"), 0, "-rgs --saturation=sat"},
-		{german, 1, "-rgs --saturation=sat"},
-		{paxos, 0, "-rgs --saturation=sat"},
-		{filterLock.sized("N=5", "N=3"), 0, "-rgs --saturation=sat"},
+		{twoPhase.sized("N=14", "N=4"), 0, "-rgs", 19},
+		{german, 1, "-rgs", 21},
+		{paxos, 0, "-rf,hf", 19},
+		{filterLock.sized("N=5", "N=3"), 0, "-rga", 24},
 	} {
 		t.add(model.name(), b.label(model.subject), func(r *row) []string {
 			ours := r.check(model.on(symbolic))
-			flags := strings.Fields("--vset=lddmc --lace-dqsize=1000000 " + model.flags)
-			ltsmin := r.symbolicLTSmin(model.subject, twin{file: models + model.name(), extra: model.extra}, flags)
-			r.agree(ours, ltsmin)
+			on := func(threads int) measure {
+				return r.symbolicLTSmin(model.subject, twin{file: models + model.name(), extra: model.extra}, []string{
+					"--vset=lddmc", "--saturation=sat", model.order, "--lace-dqsize=1000000",
+					fmt.Sprint("--lace-workers=", threads), fmt.Sprintf("--sylvan-sizes=%d,27,%[1]d,25", model.size),
+				})
+			}
+			one, all := on(1), on(runtime.GOMAXPROCS(0))
+			r.agree(ours, one, all)
 			return []string{
-				exactCount(ours), ours.cost(), "`" + model.flags + "`", ltsmin.cost(),
-				atLeast(2).judge(ltsmin.seconds / ours.seconds),
+				exactCount(ours), ours.cost(), one.cost(), all.cost(),
+				atLeast(2).judge(min(one.seconds, all.seconds) / ours.seconds),
 			}
 		})
 	}

@@ -141,7 +141,7 @@ func (s *search) finish(r Result, found, judged bdd.Node) error {
 	r.Status = s.statusOf(judged)
 	if r.End == explorer.Complete {
 		for _, condition := range slices.Concat(s.model.Fired, s.model.Met) {
-			r.Fired = append(r.Fired, condition.Among(judged) != bdd.False)
+			r.Fired = append(r.Fired, condition.Meets(judged))
 			s.tidy(judged)
 		}
 	}

@@ -86,6 +86,8 @@ type Symbolic struct {
 type Condition interface {
 	// Among returns those of some states that meet the condition.
 	Among(states bdd.Node) bdd.Node
+	// Meets reports whether Among would return any state. It can stop at the first.
+	Meets(states bdd.Node) bool
 }
 
 // A SymbolicMove is some steps, over just the bits that they read and change.

@@ -24,7 +24,14 @@ func (e *encoder) condition(b circuit.Bit) system.Condition {
 	return &condition{diagrams: e.diagrams, bit: b, mostWork: largeWork}
 }
 
-func (c *condition) Among(states bdd.Node) bdd.Node {
+func (c *condition) Among(states bdd.Node) bdd.Node { return c.combine(states, c.m.And) }
+
+func (c *condition) Meets(states bdd.Node) bool {
+	return c.combine(states, func(f, g bdd.Node) bdd.Node { return bdd.Const(c.m.Intersects(f, g)) }) == bdd.True
+}
+
+// combine applies op to some states, and to a diagram that is right about the condition in them.
+func (c *condition) combine(states bdd.Node, op func(f, g bdd.Node) bdd.Node) bdd.Node {
 	if states == bdd.False {
 		return bdd.False
 	}
@@ -32,7 +39,7 @@ func (c *condition) Among(states bdd.Node) bdd.Node {
 		if c.large == nil {
 			c.sortOut()
 		}
-		return c.m.And(states, c.within(states, c.bit, map[int]bdd.Node{}))
+		return op(states, c.within(states, c.bit, map[int]bdd.Node{}))
 	})
 }
 
