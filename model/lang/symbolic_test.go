@@ -204,7 +204,8 @@ func (w *twin) compareStart() (starts []system.State, err error) {
 	case w.Manager.Diff(set, w.Start) != bdd.False, whole && set != w.Start:
 		return nil, fmt.Errorf("start: %v states, want %v", w.Count(w.Start), w.Count(set))
 	case whole && (cut != w.StartCut || !slices.Equal(w.StartFailures, slices.Sorted(maps.Keys(failures)))):
-		return nil, fmt.Errorf("start: cut %t and failures %v, want %t and %v", w.StartCut, w.StartFailures, cut, failures)
+		return nil, fmt.Errorf("start: cut %t and failures %v, want %t and %v",
+			w.StartCut, w.StartFailures, cut, failures)
 	}
 	return starts, w.compareForks(starts)
 }

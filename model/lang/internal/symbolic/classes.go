@@ -104,7 +104,9 @@ func (c *classifier) eachLabel(
 }
 
 // eachValue divides some runs by the arguments of a note, from one bit of them on. It sets those in args.
-func (c *classifier) eachValue(possible, runs bdd.Node, note bitblast.Note, bit int, args []uint64, visit func(bdd.Node)) {
+func (c *classifier) eachValue(
+	possible, runs bdd.Node, note bitblast.Note, bit int, args []uint64, visit func(bdd.Node),
+) {
 	m := c.m
 	if bit == 64*len(args) {
 		visit(runs)

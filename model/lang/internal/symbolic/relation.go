@@ -28,7 +28,8 @@ func (e *encoder) moves() (moves []system.SymbolicMove) {
 	e.eachStep(func(s *step) {
 		edges, changed := e.edges(s)
 		if edges != bdd.False {
-			moves = append(moves, system.SymbolicMove{Relation: e.relation(s, edges, bdd.True, changed), Mover: s.mover})
+			relation := e.relation(s, edges, bdd.True, changed)
+			moves = append(moves, system.SymbolicMove{Relation: relation, Mover: s.mover})
 		}
 	})
 	return moves
