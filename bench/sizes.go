@@ -14,7 +14,7 @@ import (
 
 // ladder is the sizes that are tried.
 var ladder = []int{
-	1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 500,
+	1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 25, 30, 40, 50, 70, 100, 200, 500,
 }
 
 // sizeParams are the names that the catalogue gives to a size.
@@ -29,7 +29,8 @@ func (b *bench) sizes() {
 	t := b.table(fmt.Sprintf("The largest size in %g seconds", limit),
 		"spec", "size", "explicit", "states", "time", "symbolic", "states", "time")
 	if len(b.models) == 0 && !b.quick {
-		_, _ = fmt.Fprintf(b.log, "The suite sizes takes about %.0f minutes.\n", float64(len(entries))*2*limit/60)
+		// Each engine spends about three quarters of the limit on a spec.
+		_, _ = fmt.Fprintf(b.log, "The suite sizes takes about %.0f minutes.\n", float64(len(entries))*1.5*limit/60)
 	}
 	for _, entry := range entries {
 		s := subject{spec: catalogue + strings.TrimSuffix(entry.Path, ".mc")}
@@ -98,7 +99,7 @@ func (c climb) largest(engine string) []string {
 		}
 		m := c.try(engine, size)
 		switch {
-		case m.status == holds:
+		case m.status == holds && m.seconds <= c.limit:
 			rungs = append(rungs, rung{size, m})
 			left = left[slices.Index(left, size)+1:]
 		case m.status == badInput && len(rungs) > 0:
