@@ -6,6 +6,9 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/stabilize"
@@ -74,7 +77,7 @@ func (s passSearch) makePass(
 		})
 		return err
 	}
-	return task.run(func(engine Engine) error {
+	err := task.run(func(engine Engine) error {
 		pass := &configurationPass{engine: engine, figures: Stabilization{Inputs: space.Inputs}}
 		if engine == Symbolic {
 			pass.takeSymbolic(onDiagrams)
@@ -83,6 +86,10 @@ func (s passSearch) makePass(
 		}
 		return use(pass)
 	})
+	if shortage, short := errors.AsType[*memory.Error](err); short && shortage.Work == "" && space.Bases != nil {
+		shortage.Work = "judging " + humanize.BigComma(space.Size()) + " configurations"
+	}
+	return err
 }
 
 func (p *configurationPass) takeSymbolic(found *fixpoint.Pass) {

@@ -54,8 +54,9 @@ func (t *spaceTask) run(use func(Engine) error) error {
 }
 
 func (t *spaceTask) answer() (Engine, error) {
+	_, hasDiagrams := t.system.(system.Encoder)
 	switch {
-	case t.options.Engine == Explicit:
+	case t.options.Engine == Explicit, t.options.Engine != Symbolic && !hasDiagrams:
 		return Explicit, t.explicit()
 	case t.options.Engine == Symbolic || t.states == nil:
 		return Symbolic, t.runSymbolic(nil)
