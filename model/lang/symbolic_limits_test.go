@@ -2,11 +2,13 @@ package lang_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/specs"
 )
 
 func encodeWithin(t *testing.T, text string, budget int64) (*system.Symbolic, *bdd.Manager, error) {
@@ -65,6 +67,27 @@ func TestALoopThatIsTooLongLeavesAGapOnlyWhereItIs(t *testing.T) {
 		if m.ImageAll(source, s.Relations()) != target || m.Intersects(gap, source) != (n > 512) {
 			t.Errorf("wrong steps or gap for n = %d", n)
 		}
+	}
+}
+
+func TestRefinementIsRefusedByName(t *testing.T) {
+	spec, err := lang.LoadFS(specs.FS, "agreement/two-phase-refines.mc")
+	if err != nil {
+		t.Fatal(err)
+	}
+	instances, err := spec.Instances(lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sys, err := instances[0].System(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	i := slices.IndexFunc(sys.Info().Properties, func(p system.Property) bool { return p.Kind.IsInclusion() })
+	_, err = system.Encode(t.Context(), sys, system.View{Properties: []int{i}}, bdd.New(bdd.Options{}))
+	refusal, refused := errors.AsType[*system.Unsupported](err)
+	if !refused || refusal.What != "refines "+sys.Info().Properties[i].Name {
+		t.Errorf("the error is %v", err)
 	}
 }
 

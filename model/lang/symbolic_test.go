@@ -110,7 +110,7 @@ type classFacts struct{ enabled, targets bdd.Node }
 func sameAsDiagrams(ctx context.Context, sys system.System, sliced bool) error {
 	view := system.View{Labels: !sliced, Reduce: system.Reductions{Slicing: sliced}}
 	for i, p := range sys.Info().Properties {
-		if !sliced || p.Kind.IsSafety() {
+		if !p.Kind.IsInclusion() && (!sliced || p.Kind.IsSafety()) {
 			view.Properties = append(view.Properties, i)
 		}
 	}

@@ -11,6 +11,11 @@ import (
 
 // Encode is that of system.Encoder. Nothing is compiled to WebAssembly for it.
 func (s *specSystem) Encode(ctx context.Context, view system.View, m *bdd.Manager) (*system.Symbolic, error) {
+	for _, i := range view.Properties {
+		if p := s.info.Properties[i]; p.Kind.IsInclusion() {
+			return nil, &system.Unsupported{What: p.Kind.String() + " " + p.Name}
+		}
+	}
 	s, err := s.tailoredTo(view.Completed())
 	if err != nil {
 		return nil, err
