@@ -1,6 +1,7 @@
 package mctest
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -13,19 +14,24 @@ import (
 func CheckFile(t testing.TB, path string, options ...Option) []*properties.Report {
 	t.Helper()
 	p := planOf(t, options)
-	a := p.assumptions
 	ctx, cancel := p.context(t)
 	defer cancel()
+	var reports []*properties.Report
+	for _, instance := range p.instances(ctx, t, path) {
+		reports = append(reports, p.check(ctx, t, instance))
+	}
+	return reports
+}
+
+func (p plan) instances(ctx context.Context, t testing.TB, path string) []lang.Instance {
+	t.Helper()
+	a := p.assumptions
 	instances, err := load(t, path).InstancesContext(ctx, lang.Setting{
 		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness,
 		Topology: a.Topology, Timeouts: a.Timeouts,
 	})
 	endOn(ctx, t, err)
-	var reports []*properties.Report
-	for _, instance := range instances {
-		reports = append(reports, p.check(ctx, t, instance))
-	}
-	return reports
+	return instances
 }
 
 // RunTests runs each test that a .mc file declares as a subtest, as mc test would.

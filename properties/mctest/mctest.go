@@ -1,6 +1,7 @@
 // Package mctest checks models from go test. One call explores a model written in
 // Go or a .mc file, and fails the test with a readable trace. A check ends shortly
-// before the test's deadline; what is undecided then fails the test too.
+// before the test's deadline; what is undecided then fails the test too. Validate and
+// ValidateFile do the same for the log of a real program.
 package mctest
 
 import (
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/counterexamples/eventlog"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -32,6 +34,8 @@ type plan struct {
 	params            []string
 	usings, assumings int // how often each was given
 	assumptions       system.Assumptions
+	hidden            []string
+	rejectedAt        []eventlog.Place
 }
 
 // Fails expects the named property to be violated, and judges no other. A
@@ -68,7 +72,7 @@ func Check(t testing.TB, m Model, options ...Option) *properties.Report {
 	return p.check(ctx, t, m)
 }
 
-func planOf(t testing.TB, options []Option) plan {
+func combined(t testing.TB, options []Option) plan {
 	t.Helper()
 	var p plan
 	for _, option := range options {
@@ -76,6 +80,15 @@ func planOf(t testing.TB, options []Option) plan {
 	}
 	if p.usings > 1 || p.assumings > 1 {
 		t.Fatal("mctest: a check takes one Using and one Assuming; put all the fields in one")
+	}
+	return p
+}
+
+func planOf(t testing.TB, options []Option) plan {
+	t.Helper()
+	p := combined(t, options)
+	if p.hidden != nil || p.rejectedAt != nil {
+		t.Fatal("mctest: Hidden and RejectedAt are for validating a log")
 	}
 	if p.expected == nil {
 		return p
