@@ -121,9 +121,7 @@ func Validate(ctx context.Context, sys system.System, logs []Log, options Valida
 		if outcome.Limit != "" {
 			v.Stopped, v.Reason = AtLimit, "not every run could be followed: "+outcome.Limit
 		}
-		for _, place := range outcome.Next {
-			v.Misfits = append(v.Misfits, Misfit{Place: place, Reason: "no run that was tried goes further"})
-		}
+		v.Misfits = outcome.Next
 	}
 	return v, nil
 }

@@ -13,8 +13,8 @@ type LogWorker interface {
 	// Expand returns the atoms of a state and its steps, without those that a bound cuts. Those
 	// that have a target are in the order of Narrator.Steps. The results are valid until the next call.
 	Expand(context.Context, State) (atoms []uint64, steps []Transition, err error)
-	// Arguments returns those of one mover of a step from the last call of Expand: an action's
-	// arguments, or the fields of the message that it takes. Epochs are as in the source.
+	// Arguments returns the MoveType.Params of one mover of a step from the last call of Expand.
+	// Epochs are as in the source.
 	Arguments(step, mover int) []Binding
 	// Value returns one of Schema.Variables.
 	Value(state State, variable int) Value

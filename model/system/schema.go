@@ -46,12 +46,17 @@ type VariableType struct {
 // A MoveType declares an action, the receipt of a type of message, or a fault.
 type MoveType struct {
 	Mover
-	// Params are an action's parameters, or a message's fields.
+	// Params are an action's parameters, or a message's fields and its SenderParam.
 	Params []Field
+	// NamesSender says that the last of them is the SenderParam.
+	NamesSender bool
 	// Private says that only the messages which the move takes and sends tie it to other processes. Once it
 	// is enabled they cannot disable it, and taking it before their moves instead of after leads to the same state.
 	Private bool
 }
+
+// SenderParam is the name under which a receive has its sender, as a Symbol, unless the message has such a field.
+const SenderParam = "from"
 
 // A LinkType says what a link can carry.
 type LinkType struct {

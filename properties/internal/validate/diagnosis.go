@@ -31,6 +31,17 @@ func (d *diagnosis) compare(other *diagnosis) int {
 		cmp.Compare(d.fit.entry, other.fit.entry))
 }
 
+// compareBlame is compare for different logs. One whose event fits a move only waits for the others.
+func (d *diagnosis) compareBlame(other *diagnosis) int {
+	switch {
+	case d.fit.grade == fits && other.fit.grade != fits:
+		return -1
+	case d.fit.grade != fits && other.fit.grade == fits:
+		return 1
+	}
+	return d.compare(other)
+}
+
 // merge keeps the nearer of two diagnoses for one log.
 func (d *diagnosis) merge(other diagnosis) {
 	switch order := d.compare(&other); {

@@ -163,24 +163,35 @@ func (o *logOrder) isSettled(x *expansion, log int, event *eventlog.Event) bool 
 
 // mayGetOthers reports whether a message that has not been sent yet could give a receive another way to fit an event.
 func (o *logOrder) mayGetOthers(x *expansion, move *system.MoveType, event *eventlog.Event) bool {
+	fields, sender := move.Params, ""
+	logged := func(name string) int {
+		return slices.IndexFunc(event.Arguments, func(e eventlog.Entry) bool { return e.Name == name })
+	}
+	if move.NamesSender {
+		fields = fields[:len(fields)-1]
+		if i := logged(system.SenderParam); i >= 0 && len(event.Arguments[i].Readings) == 1 {
+			sender = event.Arguments[i].Readings[0].Name
+		}
+	}
 	links := 0
-	for _, link := range o.in[move.Process] {
-		if !slices.Contains(o.schema.Links[link].Messages, move.Action) {
+	for _, i := range o.in[move.Process] {
+		link := &o.schema.Links[i]
+		if !slices.Contains(link.Messages, move.Action) || sender != "" && sender != x.info.Processes[link.From] {
 			continue
 		}
-		links++
-		if !o.schema.Unordered && x.worker.Waiting(x.state, link) == 0 {
+		switch empty := x.worker.Waiting(x.state, i) == 0; {
+		case empty && link.From == move.Process: // only its own moves could fill that
+		case empty && !o.schema.Unordered:
 			return true
+		default:
+			links++
 		}
 	}
 	if !o.schema.Unordered {
 		return false
 	}
-	// On an unordered link, only a copy of the very same message can come. That matters unless one is there.
-	unlogged := func(param system.Field) bool {
-		return !slices.ContainsFunc(event.Arguments, func(e eventlog.Entry) bool { return e.Name == param.Name })
-	}
-	if links > 1 || slices.ContainsFunc(move.Params, unlogged) {
+	// If the event says all about the message, only a copy of it can come. That matters unless one is there.
+	if links > 1 || slices.ContainsFunc(fields, func(f system.Field) bool { return logged(f.Name) < 0 }) {
 		return true
 	}
 	for step := range x.steps {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
-	"github.com/mc/mc/counterexamples/eventlog"
 	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
 )
@@ -17,7 +16,7 @@ const (
 )
 
 // reject explains a search that has found no run. The verdict stands even if a limit cuts that short.
-func (v *validation) reject(next []eventlog.Place) (*Rejection, error) {
+func (v *validation) reject(next []Misfit) (*Rejection, error) {
 	ctx := v.plan.Retracer.Context
 	v.reduces, v.progress = false, func() {}
 	var r *Rejection
@@ -29,16 +28,25 @@ func (v *validation) reject(next []eventlog.Place) (*Rejection, error) {
 		}
 		return v.rejectEvent(ctx, r)
 	}, v.rewrite)
-	reason := v.plan.Retracer.StopReason(err)
-	if reason == "" {
+	if v.plan.Retracer.StopReason(err) == "" {
 		return r, err
 	}
 	if r.Misfits == nil {
-		for _, place := range next {
-			r.Misfits = append(r.Misfits, Misfit{place, "no step fits it; " + reason + " before more was known"})
-		}
+		r.Misfits = next
 	}
 	return r, nil
+}
+
+// doubts says why the runs that were tried stop, for a search that is left open. Failing that, it returns next.
+func (v *validation) doubts(next []Misfit) (misfits []Misfit) {
+	diagnoses, err := v.nearestMoves(v.plan.Retracer.Context)
+	if err != nil || len(diagnoses) == 0 || diagnoses[0].fit.grade >= unfinished {
+		return next
+	}
+	for _, d := range diagnoses {
+		misfits = append(misfits, Misfit{d.event.At, "in the runs that were tried, " + d.reason(v.info)})
+	}
+	return misfits
 }
 
 // rejectStart is for a system whose start states all violate a property.
@@ -116,6 +124,9 @@ func (v *validation) nearestMoves(ctx context.Context) ([]diagnosis, error) {
 			continue
 		}
 		diagnosed++
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if _, err := v.expand(ctx, node.State()); err != nil {
 			return nil, err
 		}
@@ -127,7 +138,7 @@ func (v *validation) nearestMoves(ctx context.Context) ([]diagnosis, error) {
 			return nil, err
 		}
 		for _, d := range groups[key] {
-			if d.event != nil && (nearest == nil || d.compare(&best) > 0) {
+			if d.event != nil && (nearest == nil || d.compareBlame(&best) > 0) {
 				nearest, best = groups[key], d
 			}
 		}
@@ -139,11 +150,14 @@ func (v *validation) nearestMoves(ctx context.Context) ([]diagnosis, error) {
 		return int(system.BoolValue(slices.ContainsFunc(v.schema.Moves, receives)).Int)
 	}
 	slices.SortStableFunc(nearest, func(a, b diagnosis) int {
-		if order := b.compare(&a); order != 0 {
+		if order := b.compareBlame(&a); order != 0 {
 			return order
 		}
 		return waits(a) - waits(b)
 	})
+	if i := slices.IndexFunc(nearest, func(d diagnosis) bool { return d.fit.grade == fits }); i > 0 {
+		nearest = nearest[:i]
+	}
 	return nearest, nil
 }
 

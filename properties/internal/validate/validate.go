@@ -32,9 +32,9 @@ type Outcome struct {
 	// Limit says what kept the search from following every run, if that was neither time nor memory.
 	Limit string
 	// Events is how many the longest explanation has, and Next has the event after it in each log, as far as
-	// that is known. Skipped counts the lines that hold no event.
+	// that is read. Skipped counts the lines that hold no event.
 	Events, Skipped int64
-	Next            []eventlog.Place
+	Next            []Misfit
 	States          int64
 }
 
@@ -73,6 +73,9 @@ func Run(ctx context.Context, sys system.Loggable, logs []Log, plan Plan) (outco
 	}
 	found, err := v.find(ctx)
 	outcome = v.outcome()
+	if !found && (v.plan.Retracer.StopReason(err) != "" || err == nil && v.search.Gap() != nil) {
+		outcome.Next = v.doubts(outcome.Next)
+	}
 	large, isLarge := errors.AsType[*tooLarge](err)
 	switch gap := v.search.Gap(); {
 	case isLarge && plan.Retracer.StopReason(err) == "":
@@ -195,7 +198,7 @@ func (v *validation) outcome() Outcome {
 	for log, source := range v.sources {
 		o.Skipped += source.reader.Skipped()
 		if event := source.held(at.positions[log]); event != nil {
-			o.Next = append(o.Next, event.At)
+			o.Next = append(o.Next, Misfit{event.At, "no run that was tried explains it"})
 		}
 	}
 	return o

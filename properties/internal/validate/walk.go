@@ -17,10 +17,10 @@ const mostStarts = 1 << 16
 // A walk is a random run that keeps to the invariants and the bounds.
 type walk struct {
 	*machine
-	random    *rand.Rand
-	variables int
-	state     system.State
-	shift     int64
+	random *rand.Rand
+	schema *system.Schema
+	state  system.State
+	shift  int64
 }
 
 // WriteRandom writes the log of a random run, which takes some number of steps unless it cannot go on.
@@ -34,7 +34,7 @@ func WriteRandom(
 	}
 	defer m.close()
 	schema := sys.Schema()
-	w := &walk{machine: m, random: rand.New(rand.NewPCG(seed, 0)), variables: len(schema.Variables)}
+	w := &walk{machine: m, random: rand.New(rand.NewPCG(seed, 0)), schema: schema}
 	log := eventlog.NewVocabulary(sys.Info(), schema).NewWriter(out)
 	err = m.fit(ctx, func() error { return w.start(ctx) }, w.rewrite)
 	for ; err == nil && taken < steps; taken++ {
@@ -97,9 +97,25 @@ func (w *walk) step(ctx context.Context) (moves []eventlog.Move, err error) {
 		for j := range arguments {
 			arguments[j].Value = arguments[j].Value.Shifted(shift)
 		}
+		if w.hasOneSender(mover) {
+			arguments = arguments[:len(arguments)-1]
+		}
 		moves = append(moves, eventlog.Move{Mover: *mover, Arguments: arguments})
 	}
 	return moves, nil
+}
+
+// hasOneSender reports whether a move is a receive whose last argument, the sender, goes without saying.
+func (w *walk) hasOneSender(m *system.Mover) bool {
+	senders := 0
+	for _, link := range w.schema.Links {
+		if link.To == m.Process && link.From != link.To && slices.Contains(link.Messages, m.Action) {
+			senders++
+		}
+	}
+	return senders <= 1 && slices.ContainsFunc(w.schema.Moves, func(move system.MoveType) bool {
+		return move.NamesSender && move.Process == m.Process && move.Kind == m.Kind && move.Action == m.Action
+	})
 }
 
 // take takes a random one of the steps that violate nothing, and returns its index or -1.
@@ -122,7 +138,7 @@ func (w *walk) take(ctx context.Context, steps []system.Transition) (int, error)
 }
 
 func (w *walk) values() []system.Value {
-	values := make([]system.Value, w.variables)
+	values := make([]system.Value, len(w.schema.Variables))
 	for i := range values {
 		values[i] = w.worker.Value(w.state, i).Shifted(w.shift)
 	}

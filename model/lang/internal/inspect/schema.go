@@ -13,6 +13,10 @@ import (
 // Schema lists the declared names and types of an instance.
 func Schema(y *layout.Layout) *system.Schema {
 	b := schemaBuilder{layout: y, types: map[*typed.Type]*system.Type{}, sharing: sharingOf(y.Instance)}
+	b.sender = &system.Type{Kind: system.Symbol}
+	for _, p := range y.Processes {
+		b.sender.Names = append(b.sender.Names, p.Name)
+	}
 	s := &system.Schema{Unordered: y.Assumptions.Network.Unordered, LossesOnlyHinder: b.sharing.lossesOnlyHinder()}
 	for _, v := range y.Variables {
 		s.Variables = append(s.Variables, system.VariableType{Process: v.Owner.Index, Field: b.field(v.Decl.Name, v.Decl.Type)})
@@ -32,6 +36,7 @@ func Schema(y *layout.Layout) *system.Schema {
 		for _, p := range k.Members {
 			for _, move := range moves {
 				move.Process = p.Index
+				move.NamesSender = len(move.Params) > 0 && move.Params[len(move.Params)-1].Type == b.sender
 				s.Moves = append(s.Moves, move)
 			}
 		}
@@ -43,6 +48,7 @@ type schemaBuilder struct {
 	layout  *layout.Layout
 	types   map[*typed.Type]*system.Type
 	sharing sharing
+	sender  *system.Type
 }
 
 func (b schemaBuilder) actions(decl *typed.Process) (moves []system.MoveType) {
@@ -72,11 +78,19 @@ func (b schemaBuilder) receives(decl *typed.Process) (moves []system.MoveType) {
 		if handlers := slices.DeleteFunc(slices.Clone(decl.Handlers), others); len(handlers) > 0 {
 			moves = append(moves, system.MoveType{
 				Mover:  system.Mover{Action: message.Name, Kind: system.Receives},
-				Params: b.typeOf(message.Type).Fields, Private: b.sharing.privateHandlers(decl, handlers),
+				Params: b.paramsOf(message), Private: b.sharing.privateHandlers(decl, handlers),
 			})
 		}
 	}
 	return moves
+}
+
+func (b schemaBuilder) paramsOf(message *typed.Message) []system.Field {
+	fields := b.typeOf(message.Type).Fields
+	if slices.ContainsFunc(fields, func(f system.Field) bool { return f.Name == system.SenderParam }) {
+		return fields
+	}
+	return append(slices.Clip(fields), system.Field{Name: system.SenderParam, Type: b.sender})
 }
 
 func (b schemaBuilder) faults(decl *typed.Process) (moves []system.MoveType) {
@@ -96,7 +110,7 @@ func (b schemaBuilder) faults(decl *typed.Process) (moves []system.MoveType) {
 	add(y.CanSuffer(decl, instance.Recovering), "recover", system.Restarts)
 	add(y.CanSuffer(decl, instance.Byzantine), "tamper", system.Tampers)
 	for _, message := range y.Spec.Messages {
-		add(y.CanSuffer(decl, instance.Recovering), message.Name, system.Misses, b.typeOf(message.Type).Fields...)
+		add(y.CanSuffer(decl, instance.Recovering), message.Name, system.Misses, b.paramsOf(message)...)
 	}
 	return moves
 }

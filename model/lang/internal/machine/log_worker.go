@@ -3,6 +3,7 @@ package machine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/mc/mc/model/lang/internal/encode"
 	"github.com/mc/mc/model/lang/internal/inspect"
@@ -153,6 +154,10 @@ func (o *logWorker) Arguments(step, mover int) (arguments []system.Binding) {
 			message := event.Value(o.reader, args, 1)
 			for i, field := range message.Items {
 				arguments = append(arguments, system.Binding{Name: message.Keys[i].Name, Value: field})
+			}
+			if !slices.ContainsFunc(message.Keys, func(key system.Value) bool { return key.Name == system.SenderParam }) {
+				sender := system.Value{Kind: system.Symbol, Name: o.worker.info.Processes[event.From]}
+				arguments = append(arguments, system.Binding{Name: system.SenderParam, Value: sender})
 			}
 		}
 	}
