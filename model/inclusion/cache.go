@@ -16,6 +16,8 @@ type cache struct {
 	// keys numbers the events that are longer than one word.
 	keys     map[string]uint64
 	keyBytes int
+	// calls has the events that are calls, unpacked.
+	calls map[uint64][]system.Call
 }
 
 // An entry is a transition, by the key of its source and that of its event.
@@ -40,7 +42,7 @@ func cacheBytes(ctx context.Context) int64 {
 func (c *cache) trim(ctx context.Context) {
 	bytes := int64(len(c.entries)*int(unsafe.Sizeof(entry{})) + c.keyBytes)
 	if c.entries == nil || bytes > cacheBytes(ctx) {
-		*c = cache{entries: make([]entry, firstEntries), keys: map[string]uint64{}}
+		*c = cache{entries: make([]entry, firstEntries), keys: map[string]uint64{}, calls: map[uint64][]system.Call{}}
 	}
 }
 

@@ -63,11 +63,14 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 		}
 		e := f.cache.fetched(&f.lookups[i])
 		if !e.used {
-			decoder, ok := w.program.Program.(system.CallDecoder)
-			if !ok {
-				return errors.New("the system cannot tell the calls of its steps")
+			if f.cache.calls[event] == nil {
+				decoder, ok := w.program.Program.(system.CallDecoder)
+				if !ok {
+					return errors.New("the system cannot tell the calls of its steps")
+				}
+				f.cache.calls[event] = decoder.DecodeCalls(calls.Packed)
 			}
-			t, err := f.call(ctx, from, decoder.DecodeCalls(calls.Packed))
+			t, err := f.call(ctx, from, f.cache.calls[event])
 			if err != nil {
 				return err
 			}

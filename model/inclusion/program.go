@@ -24,8 +24,9 @@ func (p *product) Open(view system.View) (system.Program, error) {
 	view.Properties = slices.Concat(view.Properties, p.properties)
 	slices.Sort(view.Properties)
 	view.Properties = slices.Compact(view.Properties)
-	// Without numbers, the order of two observed moves leaves no trace in the state. Each must only be checked.
-	view.MarkAsleep = !p.hasNumbers
+	// Under a whole mapping the order of two moves leaves no trace in the state, so each must only be checked.
+	// Two invocations, or two responses, lead to the same set in either order.
+	view.MarkAsleep = !p.hasNumbers || !slices.ContainsFunc(p.monitors, func(m *monitor) bool { return m.Mapping != nil })
 	base, err := p.base.Open(view)
 	if err != nil {
 		return nil, p.inBase(err)

@@ -28,17 +28,11 @@ type Sets struct {
 	hidden  Steps
 	members map[string]*member
 	sets    map[uint64][]*Set // by hash
-	steps   map[setEvent]*Set
 	bytes   int64
 	// mark is on the members of the set that is being made.
 	mark uint64
 	// shown and unseen are reused for the targets of observed and of hidden steps.
 	shown, unseen Targets
-}
-
-type setEvent struct {
-	from  *Set
-	event string
 }
 
 // A member is a state of the other system.
@@ -53,7 +47,7 @@ type member struct {
 }
 
 // What an entry of each table takes beyond its contents, in bytes.
-const memberBytes, setBytes, stepBytes = 160, 160, 96
+const memberBytes, setBytes, stepBytes = 160, 384, 64
 
 // New returns empty tables for a system with some hidden steps, or with none if hidden is nil.
 func New(hidden Steps) *Sets {
@@ -68,6 +62,7 @@ type Set struct {
 	members []*member // in the order of compareMembers
 	hash    uint64
 	gap     *system.Problem
+	steps   map[string]*Set // by event
 }
 
 // Len is the number of states.
@@ -139,7 +134,7 @@ func (s *Sets) Close(ctx context.Context, list func(to *Targets) error) (*Set, e
 // Step returns the set after an event. For each state, shows gives the steps that the event could be.
 // Equal events must have equal steps, since the result is cached. That of a nil event is not.
 func (s *Sets) Step(ctx context.Context, from *Set, event []byte, shows Steps) (*Set, error) {
-	if to := s.steps[setEvent{from, string(event)}]; to != nil && event != nil {
+	if to := from.steps[string(event)]; to != nil && event != nil {
 		return to, nil
 	}
 	targets := s.shown.reset()
@@ -154,7 +149,10 @@ func (s *Sets) Step(ctx context.Context, from *Set, event []byte, shows Steps) (
 	}
 	to, err := s.closure(ctx, targets)
 	if err == nil && event != nil {
-		s.steps[setEvent{from, string(event)}] = to
+		if from.steps == nil {
+			from.steps = map[string]*Set{}
+		}
+		from.steps[string(event)] = to
 		s.bytes += stepBytes + int64(len(event))
 	}
 	return to, err
@@ -237,13 +235,9 @@ func (s *Sets) intern(members []*member, gap *system.Problem) *Set {
 		}
 	}
 	set := &Set{members: slices.Clone(members), hash: hash, gap: gap}
-	s.enter(set)
+	s.sets[hash] = append(s.sets[hash], set)
+	s.bytes += setBytes + 8*int64(len(members))
 	return set
-}
-
-func (s *Sets) enter(set *Set) {
-	s.sets[set.hash] = append(s.sets[set.hash], set)
-	s.bytes += setBytes + 8*int64(len(set.members))
 }
 
 // leastMemory is what the tables may take however low the limit is, in bytes.
@@ -264,22 +258,10 @@ func (s *Sets) poll(ctx context.Context, turn int) error {
 // Bytes estimates the memory that the tables take.
 func (s *Sets) Bytes() int64 { return s.bytes }
 
-// Forget drops every cached step, and all sets and states but those of some sets. No other set may be used again.
-func (s *Sets) Forget(keep ...*Set) {
-	s.members, s.sets, s.steps = map[string]*member{}, map[uint64][]*Set{}, map[setEvent]*Set{}
+// Forget drops all states, sets and steps. No set from before may be used again.
+func (s *Sets) Forget() {
+	s.members, s.sets = map[string]*member{}, map[uint64][]*Set{}
 	s.shown.members, s.unseen.members, s.bytes = nil, nil, 0
-	for _, set := range keep {
-		if !slices.Contains(s.sets[set.hash], set) {
-			s.enter(set)
-		}
-		// A set is closed, so the hidden steps of its members lead to members that are kept.
-		for _, m := range set.members {
-			if s.members[m.state] == nil {
-				s.members[m.state] = m
-				s.bytes += memberBytes + int64(len(m.state)+8*len(m.hidden))
-			}
-		}
-	}
 }
 
 // AppendWords appends the bytes of a packed state, for Targets.Add.

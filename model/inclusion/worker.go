@@ -35,43 +35,6 @@ func (w *worker) Expand(ctx context.Context, states []uint64) (*system.Batch, er
 	return w.follow(ctx, base, err)
 }
 
-// ExpandAwake may be called only if the program Sleeps.
-func (w *worker) ExpandAwake(ctx context.Context, states []uint64, arrivals []system.Arrivals) (*system.Batch, error) {
-	w.load(states)
-	base, err := w.Worker.(system.Sleeper).ExpandAwake(ctx, w.bases, arrivals)
-	batch, err := w.follow(ctx, base, err)
-	if err == nil && w.program.view.MarkAsleep && batch.Arrivals != nil {
-		dropAsleep(batch, w.program.words)
-	}
-	return batch, err
-}
-
-// dropAsleep removes the edges that are marked as asleep. Which those are is hard to predict, so there is no branch.
-func dropAsleep(b *system.Batch, words int) {
-	targets, arrivals := b.Targets, b.Arrivals
-	var edge, kept uint32
-	for i, end := range b.Ends {
-		if words == 1 {
-			for ; edge < end; edge++ {
-				arrival := arrivals[edge]
-				targets[kept], arrivals[kept] = targets[edge], arrival
-				kept += 1 - arrival/system.Asleep
-			}
-		}
-		for ; edge < end; edge++ {
-			arrival := arrivals[edge]
-			to := targets[int(kept)*words:][:words]
-			for j, word := range targets[int(edge)*words:][:words] {
-				to[j] = word
-			}
-			arrivals[kept] = arrival
-			kept += 1 - arrival/system.Asleep
-		}
-		b.Ends[i] = kept
-	}
-	b.Targets, b.Arrivals = targets[:int(kept)*words], arrivals[:kept]
-}
-
 func (w *worker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
 	var failure error
 	err := w.Worker.Start(ctx, func(base *system.Batch) bool {

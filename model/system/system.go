@@ -49,8 +49,8 @@ type View struct {
 	Reduce Reductions
 	// Sleep asks for workers that are Sleepers, where that is sound and of use.
 	Sleep bool
-	// MarkAsleep lets moves that an Inclusion observes commute with each other. If such a move sleeps, it keeps
-	// its edge, with the arrival Asleep, for the caller to judge and then drop.
+	// MarkAsleep lets moves that an Inclusion observes commute with each other, except an invocation with a response.
+	// If such a move sleeps, it keeps its edge, with the arrival Asleep, for the caller to drop.
 	MarkAsleep bool
 	// Unrolled asks for code with a copy for each link, however many there are. Only then is partial-order
 	// reduction sure to follow the steps that it followed in the first release.

@@ -94,7 +94,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		reorders := slices.ContainsFunc(p.notes.events, func(e *Event) bool { return e.Kind == Private })
 		if detail.Sleep && detail.SkipsLoops(y) && len(program.AfterExpand) == 0 && !reorders {
 			program.Sleeps = reduce.AddArrivals(&p.Builder, y, expand, m.emitted, p.linkUses, observed,
-				detail.MarkAsleep)
+				detail.MarkAsleep, p.callsIn)
 		}
 		p.Prune(expand)
 		program.Expand = core.Dispatch(expand)

@@ -28,8 +28,23 @@ type touches struct {
 	overtakes bitset.Set
 	// opaque says that the runs depend on more than the state's bits, as a timeout does on the other moves.
 	opaque bool
-	// observed says that a property may tell in which order they and other such runs come.
-	observed bool
+	// observed is what a property sees of them, so that it may tell in which order they and other runs come.
+	observed Observations
+}
+
+// Observations is a set of the kinds of thing that a property sees. The order of two invocations makes no
+// difference, and neither does that of two responses.
+type Observations uint8
+
+// The kinds of observation.
+const (
+	Invocations Observations = 1 << iota
+	Responses
+	anyObservation = Invocations | Responses
+)
+
+func (o Observations) commute(other Observations) bool {
+	return o == 0 || other == 0 || o|other != anyObservation
 }
 
 func newTouches(y *layout.Layout) *touches {
@@ -48,7 +63,7 @@ func (a *touches) add(other *touches) {
 	a.received.Union(other.received)
 	a.overtakes.Union(other.overtakes)
 	a.opaque = a.opaque || other.opaque
-	a.observed = a.observed || other.observed
+	a.observed |= other.observed
 }
 
 // disturbs reports whether a may change what the other uses, apart from the two ends of one link.
@@ -76,7 +91,7 @@ const (
 // message. A send may always go before a receive: if the link is then too short, the layout is already outgrown.
 func (a *touches) commutes(earlier *touches) commutation {
 	switch {
-	case a.opaque || earlier.opaque || a.observed && earlier.observed || a.disturbs(earlier) || earlier.disturbs(a):
+	case a.opaque || earlier.opaque || !a.observed.commute(earlier.observed) || a.disturbs(earlier) || earlier.disturbs(a):
 		return never
 	case !a.received.Overlaps(earlier.sent):
 		return always

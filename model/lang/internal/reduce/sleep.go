@@ -38,10 +38,10 @@ type sleepingMove struct {
 // AddArrivals ends each move with an Arrive statement, if enough of them commute, and reports whether it has.
 // The units are the top-level statements that hold the moves. See system.Sleeper for the argument. It needs
 // the edges to be final as the moves make them: not amended, and not renamed. Observed is as in Pass.
-// MarkAsleep is as in system.View.
+// MarkAsleep is as in system.View, and callsIn gives the calls of a move.
 func AddArrivals(
 	b *core.Builder, y *layout.Layout, units []*core.Stmt, moves []Move, uses map[*core.Stmt]LinkUse,
-	observed bitset.Set, markAsleep bool,
+	observed bitset.Set, markAsleep bool, callsIn func(*core.Stmt) Observations,
 ) bool {
 	if len(moves)*y.TargetWords > mostWork {
 		return false
@@ -76,7 +76,14 @@ func AddArrivals(
 		most-- // for system.Asleep
 	}
 	for _, br := range branches {
-		br.observed = !markAsleep && isObserved(br)
+		if !markAsleep && isObserved(br) {
+			br.observed = anyObservation
+		}
+	}
+	for _, m := range list {
+		calls := callsIn(m.Stmt)
+		m.plain.observed |= calls
+		m.entering.observed |= calls
 	}
 	classes := classify(y, branches, most)
 	commuting := 0
@@ -88,7 +95,7 @@ func AddArrivals(
 	}
 	for _, m := range list {
 		arrive := m.arrive(b, classes)
-		if markAsleep && isObserved(m.entering) {
+		if markAsleep && (isObserved(m.entering) || m.entering.observed != 0) {
 			arrive.N = core.MarksSleep
 		}
 		m.Stmt.Body = append(m.Stmt.Body, arrive)
