@@ -45,6 +45,7 @@ var suites = []suite{
 	{"logs", (*bench).logs},
 	{"symbolic", (*bench).symbolic},
 	{"engines", (*bench).engines},
+	{"inclusion", (*bench).inclusion},
 	{"sizes", (*bench).sizes},
 }
 

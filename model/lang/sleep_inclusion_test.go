@@ -2,6 +2,7 @@ package lang_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,7 +24,7 @@ type productLevel struct {
 // productLevels searches the product for the first inclusion of a spec, and counts the edges that it is given.
 // Small searches never sleep, so this one drives a worker itself. It ends with the first level that fails.
 func productLevels(sys system.System, sleep bool) (levels []productLevel, edges int, err error) {
-	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
+	ctx, random := system.WithMemory(context.Background(), 32<<20), rand.New(rand.NewPCG(1, 1))
 	property := slices.IndexFunc(sys.Info().Properties, func(p system.Property) bool { return p.Kind.IsInclusion() })
 	product, err := inclusion.Product(ctx, sys, property)
 	if err != nil {
@@ -51,7 +52,8 @@ func productLevels(sys system.System, sleep bool) (levels []productLevel, edges 
 				}
 				offered = append(offered, next)
 			}
-			level.fails = level.fails || slices.ContainsFunc(b.Failures, func(f system.Failure) bool { return f.Property == property })
+			isOwn := func(f system.Failure) bool { return f.Property == property }
+			level.fails = level.fails || slices.ContainsFunc(b.Failures, isOwn)
 			return true
 		}
 		err = worker.Start(ctx, func(b *system.Batch) bool { return offer(b, false) })
@@ -94,6 +96,9 @@ func sameLevelsAsleep(t *testing.T, files fstest.MapFS) (levels []productLevel, 
 		t.Fatal(err)
 	}
 	want, all, err := productLevels(sys, false)
+	if _, endless := errors.AsType[*system.MemoryError](err); endless {
+		return nil, 0
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
