@@ -97,7 +97,11 @@ func Validate(ctx context.Context, sys system.System, logs []Log, options Valida
 	outcome, err := validate.Run(ctx, loggable, logs, validate.Plan{
 		Hidden: options.Hidden, Watches: watchesOf(kept),
 		Retracer: retrace.Retracer{
-			Context: graceCtx, Evaluated: idsOf(kept), Memory: memory, StopReason: stopReason, Abridge: !options.WholeTrace,
+			Context:    graceCtx,
+			Evaluated:  idsOf(kept),
+			Memory:     memory,
+			StopReason: stopReason,
+			Abridge:    !options.WholeTrace,
 		},
 		Progress: func(states, events int64) {
 			if options.Progress != nil {
@@ -138,7 +142,10 @@ func keptProperties(info *system.Info, only []string) (kept []*property, err err
 			if len(only) == 0 {
 				continue
 			}
-			return nil, fmt.Errorf("a log is judged by invariants and assertions, and %s is neither", info.Properties[id].Name)
+			return nil, fmt.Errorf(
+				"a log is judged by invariants and assertions, and %s is neither",
+				info.Properties[id].Name,
+			)
 		}
 		p, err := newProperty(info, id)
 		if err != nil {

@@ -33,11 +33,19 @@ func loggedSystem(t testing.TB, text string) system.System {
 }
 
 // validated names the logs a, b and so on. They cannot seek, as pipes cannot.
-func validated(t testing.TB, sys system.System, options properties.ValidateOptions, texts ...string) *properties.Validation {
+func validated(
+	t testing.TB,
+	sys system.System,
+	options properties.ValidateOptions,
+	texts ...string,
+) *properties.Validation {
 	t.Helper()
 	var logs []properties.Log
 	for i, text := range texts {
-		logs = append(logs, properties.Log{Name: string(rune('a' + i)), Reader: iotest.HalfReader(strings.NewReader(text))})
+		logs = append(
+			logs,
+			properties.Log{Name: string(rune('a' + i)), Reader: iotest.HalfReader(strings.NewReader(text))},
+		)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -196,7 +204,12 @@ process Node[8] on ring {
 		event := fmt.Sprintf(`{"process":"Node[%d]","action":`, node)
 		logs = append(logs, lines(200, event+`"beat"}`+"\n"+event+`"Beat","state":{"heard":#}}`))
 	}
-	if v := validated(t, sys, properties.ValidateOptions{}, logs...); v.Verdict != properties.Holds || v.States > 2*v.Events {
+	if v := validated(
+		t,
+		sys,
+		properties.ValidateOptions{},
+		logs...); v.Verdict != properties.Holds ||
+		v.States > 2*v.Events {
 		t.Errorf("%v after %d states: %s", v.Verdict, v.States, v.Reason)
 	}
 	logs[2] = strings.Replace(logs[2], `"heard":150`, `"heard":7`, 1)
@@ -207,7 +220,10 @@ process Node[8] on ring {
 }
 
 func TestASenderThatGoesOnDoesNotHideARejection(t *testing.T) {
-	sys := loggedSystem(t, "message M\nprocess A { action a { send M to B } }\nprocess B { var n = 0\non M { n += 1 } }")
+	sys := loggedSystem(
+		t,
+		"message M\nprocess A { action a { send M to B } }\nprocess B { var n = 0\non M { n += 1 } }",
+	)
 	received := strings.Replace(lines(3000, `{"process":"B","state":{"n":#}}`), ":9}", ":0}", 1)
 	v := validated(t, sys, properties.ValidateOptions{}, lines(3000, `{"process":"A"}`), received)
 	if !strings.HasPrefix(v.Reason, "b:9: ") {
@@ -237,7 +253,12 @@ func TestValidationStopsWhileItWaitsForALine(t *testing.T) {
 		_, _ = io.WriteString(writer, "{}\n{}\n{")
 		cancel()
 	}()
-	v, err := properties.Validate(ctx, sys, []properties.Log{{Name: "pipe", Reader: reader}}, properties.ValidateOptions{})
+	v, err := properties.Validate(
+		ctx,
+		sys,
+		[]properties.Log{{Name: "pipe", Reader: reader}},
+		properties.ValidateOptions{},
+	)
 	if err != nil || v.Verdict != properties.Inconclusive || v.Stopped != properties.Interrupted {
 		t.Errorf("%+v, %v", v, err)
 	}

@@ -55,7 +55,7 @@ Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 		"the `NUMBER` that decides every run (default: random)")
 	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs", "stop after `N` runs")
 	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "end a run after `N` steps (default: a mix of lengths)")
-	flags.Var(parsed[string]{&f.log, parseLogName}, "log", "also write a random run to a `FILE`, as a log for mc validate")
+	flags.Var(parsed[string]{&f.log, parseLogName}, "log", "also log a random run to a `FILE`, for mc validate")
 	f.limits.declare(command)
 	f.limits.declareMemory(command)
 	f.format.declare(command, flags, "format", "the form of the report", "text", "json")

@@ -106,7 +106,12 @@ func (a *app) validate(name string, files []string, f *validateFlags) error {
 	})
 }
 
-func (a *app) validation(ctx context.Context, name string, files []string, f *validateFlags) (*properties.Validation, error) {
+func (a *app) validation(
+	ctx context.Context,
+	name string,
+	files []string,
+	f *validateFlags,
+) (*properties.Validation, error) {
 	spec, err := loadSpec(ctx, name, f.traces...)
 	if err != nil {
 		return nil, err

@@ -34,8 +34,12 @@ func (v *Vocabulary) derivedNames() map[string]derived {
 		message.Fields = append(message.Fields, system.Field{Name: t.Name, Type: t})
 	}
 	envelope := &system.Type{
-		Kind:   system.Record,
-		Fields: []system.Field{{Name: "from", Type: process}, {Name: "to", Type: process}, {Name: "message", Type: message}},
+		Kind: system.Record,
+		Fields: []system.Field{
+			{Name: "from", Type: process},
+			{Name: "to", Type: process},
+			{Name: "message", Type: message},
+		},
 	}
 	set := func(items ...system.Value) system.Value { return system.Value{Kind: system.Set, Items: items} }
 	processes := func(list []int) system.Value {
@@ -45,7 +49,10 @@ func (v *Vocabulary) derivedNames() map[string]derived {
 	ends := func(s system.Sides) system.Value { return processes([]int{s[0][0], s[1][0]}) }
 	return map[string]derived{
 		"mc::network": {&system.Type{Kind: system.Seq, Item: envelope}, inFlight, v.linkByLink},
-		"mc::faulty":  {typ: setOf(process), value: func(s system.Snapshot) system.Value { return processes(s.Faulty) }},
+		"mc::faulty": {
+			typ:   setOf(process),
+			value: func(s system.Snapshot) system.Value { return processes(s.Faulty) },
+		},
 		"mc::partitions": {
 			typ:   setOf(setOf(setOf(process))),
 			value: func(s system.Snapshot) system.Value { return set(lists.Map(s.Partitions, sides)...) },

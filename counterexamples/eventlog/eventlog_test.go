@@ -150,7 +150,10 @@ func TestABadLineGetsItsPlaceAndCause(t *testing.T) {
 		`{"state":{"pair":[1]}}`:                          "an array of 2",
 	} {
 		_, err := describe(v, "log", "{}\n\n"+text)
-		if bad, is := errors.AsType[*eventlog.Error](err); !is || bad.At.Line != 3 || !strings.Contains(err.Error(), want) {
+		if bad, is := errors.AsType[*eventlog.Error](
+			err,
+		); !is || bad.At.Line != 3 ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}
@@ -189,8 +192,9 @@ func TestITFHasALineForEachState(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	v := vocabulary(f)
-	f.Add(`{"process":"Node[1]","arguments":{"q":0},"state":{"note":{"Prepare":{"ballot":3}},"votes":[[1,{"term":2}]]}}`)
-	f.Add(`{"states":[{"row":{"#map":[[true,1]]},"mc::faulty":{"#set":[]}},{"mbt::actionTaken":"stand","mc::network":[]}]}`)
+	f.Add(`{"process":"Node[1]","arguments":{"q":0},"state":{"note":{"Prepare":{"ballot":3}}}}`)
+	f.Add(`{"state":{"votes":[[1,{"term":2}]]}}`)
+	f.Add(`{"states":[{"row":{"#map":[[true,1]]}},{"mbt::actionTaken":"stand","mc::network":[]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"log", "log.itf.json"} {
 			_, err := describe(v, name, text)

@@ -29,7 +29,11 @@ type itfReader struct {
 func newITFReader(v *Vocabulary, file string, r io.Reader) *itfReader {
 	lines := &lineCounter{reader: r}
 	reader := &itfReader{
-		Vocabulary: v, file: file, lines: lines, decoder: jsontext.NewDecoder(lines, lenient...), derived: v.derivedNames(),
+		Vocabulary: v,
+		file:       file,
+		lines:      lines,
+		decoder:    jsontext.NewDecoder(lines, lenient...),
+		derived:    v.derivedNames(),
 	}
 	for _, param := range v.info.Params {
 		reader.params = append(reader.params, param.Name)

@@ -175,7 +175,10 @@ func (v *Vocabulary) noVariable(name string, process int) error {
 	}
 	hint := spelling.Suggest(name, names)
 	if m := v.variables[name]; m != nil {
-		hint = fmt.Sprintf("; name that of another process as in %q", v.path(slices.Min(slices.Collect(maps.Values(m.own)))))
+		hint = fmt.Sprintf(
+			"; name that of another process as in %q",
+			v.path(slices.Min(slices.Collect(maps.Values(m.own)))),
+		)
 	} else if process == system.TopLevel {
 		process = AnyProcess
 	}

@@ -40,7 +40,12 @@ type naivePoint struct {
 var errLogTooHard = errors.New("too many states for the naive search")
 
 // longestExplanation returns the most lines that a run within the invariants explains, or -1 if there is no run.
-func longestExplanation(ctx context.Context, sys system.System, logs [][]logLine, hidden string) (longest int, err error) {
+func longestExplanation(
+	ctx context.Context,
+	sys system.System,
+	logs [][]logLine,
+	hidden string,
+) (longest int, err error) {
 	sys, err = sys.(system.Loggable).Unbounded()
 	if err != nil {
 		return 0, err
@@ -72,7 +77,10 @@ func (s *naiveLogSearch) run(ctx context.Context) (int, error) {
 		var steps []system.Step
 		steps, _, err = s.narrator.Steps(ctx, s.queue[i].state)
 		for _, step := range steps {
-			if slices.ContainsFunc(step.Problems, func(p system.Problem) bool { return p.Property == system.LimitReached }) {
+			if slices.ContainsFunc(
+				step.Problems,
+				func(p system.Problem) bool { return p.Property == system.LimitReached },
+			) {
 				return 0, errLogTooHard
 			}
 			if step.Target != nil {

@@ -95,7 +95,11 @@ func handOver(buggy bool) string {
 		}
 		return a
 	}
-	log, requests := slog.New(slog.NewJSONHandler(&text, &slog.HandlerOptions{ReplaceAttr: withoutTime})), make(chan request)
+	log, requests := slog.New(
+		slog.NewJSONHandler(&text, &slog.HandlerOptions{ReplaceAttr: withoutTime}),
+	), make(
+		chan request,
+	)
 	go serve(requests, buggy)
 	defer close(requests)
 	log.Info("listening")
@@ -108,7 +112,13 @@ func handOver(buggy bool) string {
 
 func TestTheBugIsFoundAtTheLineThatShowsIt(t *testing.T) {
 	logs := []properties.Log{{Name: "buggy.jsonl", Reader: strings.NewReader(handOver(true))}}
-	mctest.ValidateFile(t, "testdata/lock-service.mc", logs, mctest.Hidden("Server"), mctest.RejectedAt("buggy.jsonl", 6))
+	mctest.ValidateFile(
+		t,
+		"testdata/lock-service.mc",
+		logs,
+		mctest.Hidden("Server"),
+		mctest.RejectedAt("buggy.jsonl", 6),
+	)
 }
 
 // The tests of the command run the page's commands on these files.

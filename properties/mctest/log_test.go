@@ -22,8 +22,16 @@ type crossing struct {
 func lights() *model.Builder[crossing] {
 	m := model.New[crossing]("lights")
 	for i, p := range m.Processes("Light", 2) {
-		p.Action("switch", func(*crossing) bool { return true }, func(s *crossing, _ *model.Turn) { s.Light[i].color ^= 1 })
-		p.Action("pass", func(s *crossing) bool { return s.Light[i].color == 1 }, func(s *crossing, _ *model.Turn) { s.cars += 1000 })
+		p.Action(
+			"switch",
+			func(*crossing) bool { return true },
+			func(s *crossing, _ *model.Turn) { s.Light[i].color ^= 1 },
+		)
+		p.Action(
+			"pass",
+			func(s *crossing) bool { return s.Light[i].color == 1 },
+			func(s *crossing, _ *model.Turn) { s.cars += 1000 },
+		)
 	}
 	m.Invariant("safe", func(s *crossing) bool { return s.Light[0].color&s.Light[1].color == 0 })
 	m.Bound(func(s *crossing) bool { return s.cars < 2000 })

@@ -165,9 +165,19 @@ func (d *diagnosis) reason(info *system.Info) string {
 	}
 	differs := func(entry *eventlog.Entry, when string) string {
 		if instead == "" {
-			return fmt.Sprintf("the log has %s = %v, but no move that is possible has such a name", entry.Name, entry.Readings[0])
+			return fmt.Sprintf(
+				"the log has %s = %v, but no move that is possible has such a name",
+				entry.Name,
+				entry.Readings[0],
+			)
 		}
-		return fmt.Sprintf("the log has %s = %v, but %s it can only be %s", entry.Name, entry.Readings[0], when, instead)
+		return fmt.Sprintf(
+			"the log has %s = %v, but %s it can only be %s",
+			entry.Name,
+			entry.Readings[0],
+			when,
+			instead,
+		)
 	}
 	switch {
 	case d.fit.grade == otherState && event.Start:
@@ -181,7 +191,11 @@ func (d *diagnosis) reason(info *system.Info) string {
 	case d.fit.grade == fits:
 		return move + " is possible only in a step with other moves that the log lacks, or that breaks a property"
 	case d.ahead > 0:
-		return fmt.Sprintf("%s is not part of the step that the lines before it begin, which still lacks %s", move, instead)
+		return fmt.Sprintf(
+			"%s is not part of the step that the lines before it begin, which still lacks %s",
+			move,
+			instead,
+		)
 	case instead != "":
 		return fmt.Sprintf("%s is not possible there, only %s", move, instead)
 	}

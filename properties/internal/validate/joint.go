@@ -21,7 +21,12 @@ type joint struct {
 
 func (e *explainer) jointOf(step int) (*joint, error) {
 	movers := e.steps[step].Movers
-	j := &joint{rows: make([][][]bool, len(e.sources)), counts: make([]int, len(e.sources)), movers: len(movers), last: true}
+	j := &joint{
+		rows:   make([][][]bool, len(e.sources)),
+		counts: make([]int, len(e.sources)),
+		movers: len(movers),
+		last:   true,
+	}
 	for i, mover := range movers {
 		if !e.hidden.has(mover) {
 			j.logged = append(j.logged, i)
@@ -62,7 +67,8 @@ func (j *joint) extend(log, left int, yield func([]int)) {
 		return
 	}
 	if log == len(j.rows) {
-		if atEnd || canPair(len(j.logged), len(j.chosen), func(m, event int) bool { return j.chosen[event][j.logged[m]] }) {
+		if atEnd ||
+			canPair(len(j.logged), len(j.chosen), func(m, event int) bool { return j.chosen[event][j.logged[m]] }) {
 			yield(j.counts)
 		}
 		return

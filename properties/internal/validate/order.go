@@ -129,7 +129,10 @@ func (o *logOrder) isHopeless(x *expansion, next []*eventlog.Event, choices []ch
 }
 
 func (o *logOrder) hasBacklog(x *expansion, process int) bool {
-	return slices.ContainsFunc(o.out[process], func(link int) bool { return x.worker.Waiting(x.state, link) >= longBacklog })
+	return slices.ContainsFunc(
+		o.out[process],
+		func(link int) bool { return x.worker.Waiting(x.state, link) >= longBacklog },
+	)
 }
 
 // isSettled reports whether the moves that fit the next event of a log stay the same, and commute

@@ -92,7 +92,9 @@ func (v *validation) rejectEvent(ctx context.Context, r *Rejection) error {
 		return err
 	}
 	nearest := diagnoses[0]
-	finding := counterexamples.Finding{Headline: "no step from here fits " + nearest.event.At.String()}
+	finding := counterexamples.Finding{
+		Headline: fmt.Sprintf("no step from here fits %v: %s", nearest.event.At, r.Misfits[0].Reason),
+	}
 	failing, failure, err := v.failureOf(ctx, nearest)
 	if err != nil {
 		return err

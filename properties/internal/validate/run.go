@@ -49,7 +49,11 @@ func (v *validation) traceOf(
 }
 
 // runAlong has the narrator take the steps of a path.
-func (v *validation) runAlong(ctx context.Context, path []*inclusion.Node, fromStart bool) (counterexamples.Run, error) {
+func (v *validation) runAlong(
+	ctx context.Context,
+	path []*inclusion.Node,
+	fromStart bool,
+) (counterexamples.Run, error) {
 	at := v.pointOf(path[0])
 	run := counterexamples.Run{First: at.state, Init: &system.Step{Target: at.state, Shift: at.shift}}
 	if fromStart {

@@ -27,7 +27,11 @@ func (s Style) WriteValidation(w io.Writer, v Validation) {
 	s.writePossible(w, v)
 	fmt.Fprintln(w)
 	took := seconds(time.Duration(v.Seconds * float64(time.Second)))
-	s.note(w, "explained", fmt.Sprintf("%s, through %s in %s", Count(v.Events, "event"), Count(v.States, "state"), took))
+	s.note(
+		w,
+		"explained",
+		fmt.Sprintf("%s, through %s in %s", Count(v.Events, "event"), Count(v.States, "state"), took),
+	)
 	if v.SkippedLines > 0 {
 		s.note(w, "skipped", Count(v.SkippedLines, "line")+" without an event")
 	}
@@ -71,13 +75,23 @@ func (s Style) writePossible(w io.Writer, v Validation) {
 	}
 	fmt.Fprintf(w, "\n%s\n", s.paint(ansi.Bold, heading))
 	row := func(label string, facts []string) {
-		fmt.Fprintf(w, "  %s  %s\n", s.paint(ansi.Faint, fmt.Sprintf("%3s", label)), s.hanging(7, strings.Join(facts, ", ")))
+		fmt.Fprintf(
+			w,
+			"  %s  %s\n",
+			s.paint(ansi.Faint, fmt.Sprintf("%3s", label)),
+			s.hanging(7, strings.Join(facts, ", ")),
+		)
 	}
 	if len(states) == 1 {
 		row("1", states[0])
 		return
 	}
-	if common := slices.DeleteFunc(slices.Clone(states[0]), func(fact string) bool { return !isCommon(fact) }); len(common) > 0 {
+	if common := slices.DeleteFunc(
+		slices.Clone(states[0]),
+		func(fact string) bool { return !isCommon(fact) },
+	); len(
+		common,
+	) > 0 {
 		row("all", common)
 	}
 	for i, facts := range states {

@@ -19,7 +19,10 @@ func Schema(y *layout.Layout) *system.Schema {
 	}
 	s := &system.Schema{Unordered: y.Assumptions.Network.Unordered, LossesOnlyHinder: b.sharing.lossesOnlyHinder()}
 	for _, v := range y.Variables {
-		s.Variables = append(s.Variables, system.VariableType{Process: v.Owner.Index, Field: b.field(v.Decl.Name, v.Decl.Type)})
+		s.Variables = append(
+			s.Variables,
+			system.VariableType{Process: v.Owner.Index, Field: b.field(v.Decl.Name, v.Decl.Type)},
+		)
 	}
 	for _, message := range y.Spec.Messages {
 		s.Messages = append(s.Messages, b.typeOf(message.Type))

@@ -48,7 +48,10 @@ func (p *program) LogWorker() (system.LogWorker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &logWorker{worker: w, reader: encode.NewReader(p.layout.Instance.Within(context.Background()).Emitter())}, nil
+	return &logWorker{
+		worker: w,
+		reader: encode.NewReader(p.layout.Instance.Within(context.Background()).Emitter()),
+	}, nil
 }
 
 // overLimit stands for all the steps of a state that were given up.
@@ -155,7 +158,10 @@ func (o *logWorker) Arguments(step, mover int) (arguments []system.Binding) {
 			for i, field := range message.Items {
 				arguments = append(arguments, system.Binding{Name: message.Keys[i].Name, Value: field})
 			}
-			if !slices.ContainsFunc(message.Keys, func(key system.Value) bool { return key.Name == system.SenderParam }) {
+			if !slices.ContainsFunc(
+				message.Keys,
+				func(key system.Value) bool { return key.Name == system.SenderParam },
+			) {
 				sender := system.Value{Kind: system.Symbol, Name: o.worker.info.Processes[event.From]}
 				arguments = append(arguments, system.Binding{Name: system.SenderParam, Value: sender})
 			}
