@@ -169,6 +169,20 @@ func TestAStoppedSymbolicSearchClaimsOnlyWhatItSaw(t *testing.T) {
 	}
 }
 
+func TestAViolationOutlivesTheLayoutInWhichDiagramsFoundIt(t *testing.T) {
+	// The sequence outgrows one layout after another, until the diagrams do not fit.
+	sys := compile(t, `
+		var s: seq[bool] = []
+		action grow { s += [true] }
+		invariant early: len(s) < 3
+		invariant late: len(s) >= 0`, lang.Setting{})
+	report := check(t, sys, properties.Options{Engine: properties.Symbolic, KeepGoing: true, Memory: 16 << 20})
+	if trace := report.Result("early").Trace; trace == nil || len(trace.Steps) != 3 ||
+		report.Result("late").Verdict != properties.Inconclusive {
+		t.Errorf("got %s", reportJSON(t, report))
+	}
+}
+
 func TestDiagramsKeepToTheMemoryLimit(t *testing.T) {
 	// No order of the bits suits a product.
 	sys := compile(t, `

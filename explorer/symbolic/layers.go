@@ -11,13 +11,14 @@ import (
 
 func (s *search) frontier() bdd.Node { return s.layers[len(s.layers)-1] }
 
-// advanceUntil adds layers until the manager's work reaches until, and reports whether they have ended the search.
-func (s *search) advanceUntil(until int64) (ended bool, err error) {
+// advanceUntil adds layers until the manager's work reaches until, or so many are judged.
+// It reports whether they have ended the search.
+func (s *search) advanceUntil(until int64, judged int) (ended bool, err error) {
 	for {
 		if s.frontier() == bdd.False || explorer.WatchesEnd(s.Watches, s.layerHits(), false) {
 			return true, nil
 		}
-		if s.m.Work() >= until {
+		if s.m.Work() >= until || len(s.layers) > judged {
 			return false, nil
 		}
 		if err := s.advance(until); err != nil {

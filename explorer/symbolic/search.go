@@ -15,6 +15,8 @@ import (
 const (
 	// firstStretch is the least work before it is first stopped.
 	firstStretch = 1 << 20
+	// firstLayers are judged before that, if they are cheap.
+	firstLayers = 4
 	// Each later stretch is this many times all the work before it.
 	stretchGrowth = 3
 	// The layers get this part of a stretch.
@@ -72,6 +74,17 @@ func (s *search) view() system.View { return system.View{Properties: s.Propertie
 func (s *search) tidy(keep ...bdd.Node) { s.scope.Release(append(keep, s.layered, s.reached)...) }
 
 func (s *search) explore() error {
+	until := s.m.Work() + firstStretch/layerShare
+	switch ended, err := s.advanceUntil(until, firstLayers); {
+	case err != nil:
+		return err
+	case ended:
+		return s.finishLayered()
+	}
+	return s.saturate()
+}
+
+func (s *search) saturate() error {
 	for {
 		stretch := max(firstStretch, stretchGrowth*s.m.Work())
 		saturated := s.meter.try(s.m.Work()+stretch, func() {
@@ -90,13 +103,13 @@ func (s *search) explore() error {
 			share = math.MaxInt64 - s.m.Work()
 		case saturated && !hasGap:
 			return s.finishSaturated()
-		case saturated:
+		case saturated && !slices.ContainsFunc(s.result.Hits, func(hit *Hit) bool { return hit != nil }):
 			return s.gapIn(s.reached)
 		case hasGap:
 			// An unbounded system outgrows one layout after another, and the layers must get on all the same.
 			share = s.m.Work() / 4
 		}
-		ended, err := s.advanceUntil(s.m.Work() + share)
+		ended, err := s.advanceUntil(s.m.Work()+share, math.MaxInt)
 		switch {
 		case err != nil:
 			return err

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/explorer/memory"
@@ -84,6 +85,7 @@ type Hit struct {
 // a *system.Unsupported, it has what was found until then.
 func Search(ctx context.Context, sys system.System, question Question, options Options) (*Result, error) {
 	meter := newMeter(ctx, options)
+	var best *Result // of the layouts so far
 	for {
 		s := &search{
 			Question: question, meter: meter,
@@ -93,6 +95,9 @@ func Search(ctx context.Context, sys system.System, question Question, options O
 		if err == nil {
 			return s.result, nil
 		}
+		if best == nil || !best.tellsMore(s.result) {
+			best = s.result
+		}
 		if outgrown, is := errors.AsType[*system.Outgrown](err); is {
 			sys, err = s.wider(ctx, outgrown)
 		}
@@ -100,8 +105,23 @@ func Search(ctx context.Context, sys system.System, question Question, options O
 			err = &memory.Error{Work: "adding to the largest table of diagrams"}
 		}
 		if err != nil {
-			s.result.States = meter.states
-			return s.result, err
+			best.States = meter.states
+			return best, err
 		}
 	}
+}
+
+// tellsMore compares two unfinished results by their hits, then by their paths, and then by their depths.
+func (r *Result) tellsMore(other *Result) bool {
+	worth := func(r *Result) []int {
+		var hits, paths int
+		for _, hit := range r.Hits {
+			if hit != nil {
+				hits++
+				paths += min(len(hit.Path), 1)
+			}
+		}
+		return []int{hits, paths, r.Depth}
+	}
+	return slices.Compare(worth(r), worth(other)) > 0
 }

@@ -6,6 +6,7 @@
 package alternate
 
 import (
+	"context"
 	"errors"
 	"iter"
 
@@ -55,7 +56,8 @@ var errNotNeeded = errors.New("the other engine goes on alone")
 
 // Run reports whether the outcome is that of the symbolic engine, and returns that engine's error. A symbolic
 // engine that fails leaves the question to the explicit one, and an explicit one that runs out of room leaves it
-// to the symbolic one. If both fail, the outcome is the explicit one's.
+// to the symbolic one. If both fail, the outcome is the explicit one's, unless that
+// one has given up its states and there is no time to begin again.
 func (c Contest) Run() (symbolic bool, err error) {
 	r := &referee{Contest: c, mark: firstMark}
 	r.resume, r.abandon = iter.Pull(r.runSymbolic)
@@ -72,6 +74,8 @@ func (c Contest) Run() (symbolic bool, err error) {
 	switch {
 	case symbolicErr == nil:
 		return true, nil
+	case madeRoom && (errors.Is(symbolicErr, context.Canceled) || errors.Is(symbolicErr, context.DeadlineExceeded)):
+		return true, symbolicErr
 	case madeRoom:
 		return false, c.Explicit(func(Work, int64) error { return nil })
 	}

@@ -2,6 +2,7 @@ package alternate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"testing"
@@ -131,7 +132,7 @@ func TestAnEngineThatFitsAloneAnswersWithinTheLimit(t *testing.T) {
 	}
 }
 
-func TestOnlyTheExplicitEngineEndsTheContestWithAnError(t *testing.T) {
+func TestAnEngineThatFailsLeavesTheQuestionToTheOther(t *testing.T) {
 	broken := errors.New("broken")
 	m := match{explicit: fake{needs: 1e9}, symbolic: fake{needs: 1, fails: broken}}
 	if symbolic, err := m.run(); symbolic || err != nil {
@@ -140,6 +141,13 @@ func TestOnlyTheExplicitEngineEndsTheContestWithAnError(t *testing.T) {
 	m = match{explicit: fake{needs: 1e9, fails: broken}, symbolic: fake{needs: 1e10}}
 	if symbolic, err := m.run(); symbolic || err != broken {
 		t.Errorf("after an explicit error: %v, %v", symbolic, err)
+	}
+	m = match{
+		explicit: fake{needs: 1e15, bytesPerWork: 1}, memory: 1 << 30,
+		symbolic: fake{needs: 5e9, bytesPerWork: 0.1, expected: 1e15, fails: context.Canceled},
+	}
+	if symbolic, err := m.run(); !symbolic || err != context.Canceled || m.explicit.starts != 1 {
+		t.Errorf("after an interrupt of the symbolic engine alone: %v, %v", symbolic, err)
 	}
 	m = match{explicit: fake{needs: 1, fails: ErrNoRoom}, symbolic: fake{needs: 1e10}}
 	if symbolic, err := m.run(); !symbolic || err != nil {
