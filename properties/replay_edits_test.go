@@ -145,10 +145,15 @@ func TestReplayFindsItsStartAmongVeryMany(t *testing.T) {
 			t.Errorf("it starts with %v, want %v", got.Trace.Start.Changed, trace.Start.Changed)
 		}
 	}
-	// Nothing settles this one, so only the memory limit ends the check.
 	ctx, cancel := context.WithTimeout(system.WithMemory(t.Context(), 32<<20), time.Minute)
 	defer cancel()
 	got, err := properties.Replay(ctx, compile(t, strings.Replace(withZ, "y == 2", "y == 5", 1), lang.Setting{}), trace)
+	if err != nil || got.Violates || got.Inconclusive || !got.Afresh {
+		t.Errorf("checked afresh on diagrams: got %+v, %v", got, err)
+	}
+	// No engine settles this one, so only the memory limit ends the check.
+	square := strings.Replace(withZ, "y == 2", "y == 2 && wide * wide % 1000000007 == 5", 1)
+	got, err = properties.Replay(ctx, compile(t, square, lang.Setting{}), trace)
 	if err != nil || !got.Inconclusive || !strings.Contains(got.Reason, "memory ran out") {
 		t.Errorf("got %+v, %v", got, err)
 	}
