@@ -81,11 +81,20 @@ func TestCornersOfValidation(t *testing.T) {
 	}{
 		{"an empty log", counter, "", "", holds, ""},
 		{"no safe start", counter + "invariant i: n > 0", "", "", violated, "no start state is within"},
-		{"a start that fails", "var n: 0..1 = 0\ninit { n = 2 }\naction a {}", "", "{}", violated, "no start state is within"},
+		{
+			"a start that fails", "var n: 0..1 = 0\ninit { n = 2 }\naction a {}", "", "{}", violated,
+			"no start state is within",
+		},
 		{"an empty event is a move", "var n = 0\naction a when n < 2 { n += 1 }", "", "{}\n{}\n{}", violated, "a:3:"},
-		{"a remark is no move", counter, "", `{"msg":"hi"}` + "\n" + `{"action":"show","state":{"n":1}}`, violated, "a:2:"},
+		{
+			"a remark is no move", counter, "", `{"msg":"hi"}` + "\n" + `{"action":"show","state":{"n":1}}`, violated,
+			"a:2:",
+		},
 		{"bounds do not apply", counter + "bound b: n < 3", "", lines(9, `{"state":{"n":#}}`), holds, ""},
-		{"an endless closure", counter, "up", `{"state":{"shown":5000}}` + "\n" + `{"state":{"shown":5001}}`, holds, ""},
+		{
+			"an endless closure", counter, "up", `{"state":{"shown":5000}}` + "\n" + `{"state":{"shown":5001}}`, holds,
+			"",
+		},
 		{"an endless closure and no run", counter, "up", `{"state":{"shown":-1}}`, open, "memory ran out"},
 		{
 			"a wrong guess before an endless closure",
@@ -97,26 +106,61 @@ func TestCornersOfValidation(t *testing.T) {
 			open, "not every run could be followed",
 		},
 		{
-			"a limit on a move that is not logged", "var n = 4611686018427387904\naction double { n = n * 4 }\naction a {}",
+			"a limit on a move that is not logged",
+			"var n = 4611686018427387904\naction double { n = n * 4 }\naction a {}",
 			"", `{"action":"a","state":{"n":1}}`, violated, "a:1:",
 		},
-		{"an invariant", counter + "invariant small: n < 2", "", lines(3, `{"action":"up"}`), violated, "a:2: the only runs that explain it violate the invariant small"},
-		{"an invariant that a hidden move breaks", counter + "invariant small: n < 2", "up", `{"state":{"shown":4}}`, violated, "invariant small"},
-		{"an invariant with old", counter + "invariant same: shown == old(shown)", "", "{}\n" + `{"state":{"shown":1}}`, violated, "a:2: the only runs that explain it violate the invariant same"},
-		{"an assertion", "var n = 0\naction a { n += 1; assert few: n < 2 }", "", "{}\n{}", violated, "a:2: the only runs that explain it violate the assert few"},
-		{"a run-time error", "var n: 0..1 = 0\naction a { n += 1 }", "", "{}\n{}", violated, "a:2: the only runs that could explain it go wrong"},
+		{
+			"an invariant", counter + "invariant small: n < 2", "", lines(3, `{"action":"up"}`), violated,
+			"a:2: the only runs that explain it violate the invariant small",
+		},
+		{
+			"an invariant that a hidden move breaks", counter + "invariant small: n < 2", "up", `{"state":{"shown":4}}`,
+			violated, "invariant small",
+		},
+		{
+			"an invariant with old", counter + "invariant same: shown == old(shown)", "",
+			"{}\n" + `{"state":{"shown":1}}`, violated, "a:2: the only runs that explain it violate the invariant same",
+		},
+		{
+			"an assertion", "var n = 0\naction a { n += 1; assert few: n < 2 }", "", "{}\n{}", violated,
+			"a:2: the only runs that explain it violate the assert few",
+		},
+		{
+			"a run-time error", "var n: 0..1 = 0\naction a { n += 1 }", "", "{}\n{}", violated,
+			"a:2: the only runs that could explain it go wrong",
+		},
 		{"an error in a guard", "var n = 0\naction a when 1 / n > 0 {}", "", "{}", violated, "by zero"},
 		{"an error in another move", "var n = 0\naction a { n = 1 / n }\naction b {}", "", "{}", holds, ""},
-		{"an error in an invariant", counter + "invariant i: 1 / (1 - n) > 0", "", `{"action":"up"}`, violated, "by zero"},
-		{"a late start", "var a: [16]bool = any\naction x {}", "", `{"state":{"a":[` + strings.Repeat("true,", 15) + "true]}}", holds, ""},
-		{"no start fits", "var a: [12]bool = any\nvar n = 0\naction x {}", "", `{"action":"init","state":{"n":1}}`, violated, "at the start it can only be 0"},
-		{"true epochs", "var e: epoch = 10\naction a { e += 1 }", "", `{"state":{"e":11}}` + "\n" + `{"state":{"e":12}}`, holds, ""},
-		{"a shifted epoch", "var e: epoch = 10\naction a { e += 1 }", "", `{"state":{"e":0}}`, violated, "can only be 11"},
-		{"an unknown string", "var s = \"a\"\naction x { s = \"b\" }", "", `{"state":{"s":"c"}}`, violated, `can only be "b"`},
+		{
+			"an error in an invariant", counter + "invariant i: 1 / (1 - n) > 0", "", `{"action":"up"}`, violated,
+			"by zero",
+		},
+		{
+			"a late start", "var a: [16]bool = any\naction x {}", "",
+			`{"state":{"a":[` + strings.Repeat("true,", 15) + "true]}}", holds, "",
+		},
+		{
+			"no start fits", "var a: [12]bool = any\nvar n = 0\naction x {}", "", `{"action":"init","state":{"n":1}}`,
+			violated, "at the start it can only be 0",
+		},
+		{
+			"true epochs", "var e: epoch = 10\naction a { e += 1 }", "",
+			`{"state":{"e":11}}` + "\n" + `{"state":{"e":12}}`, holds, "",
+		},
+		{
+			"a shifted epoch", "var e: epoch = 10\naction a { e += 1 }", "", `{"state":{"e":0}}`, violated,
+			"can only be 11",
+		},
+		{
+			"an unknown string", "var s = \"a\"\naction x { s = \"b\" }", "", `{"state":{"s":"c"}}`, violated,
+			`can only be "b"`,
+		},
 		{"a growing sequence", "var q: seq[int] = []\naction a { q += [len(q)] }", "", lines(70, "{}"), holds, ""},
 		{
 			"a missed message is not received",
-			"faults recover=1\nmessage M\nprocess P { init { send M to P }\non M when false {} }", "", `{"action":"M"}`, violated, "a:1:",
+			"faults recover=1\nmessage M\nprocess P { init { send M to P }\non M when false {} }", "", `{"action":"M"}`,
+			violated, "a:1:",
 		},
 		{
 			"each mover has a line", "daemon synchronous\nprocess P[2] { var n = 0\naction a { n += 1 } }", "",

@@ -55,7 +55,8 @@ func NewVocabulary(info *system.Info, schema *system.Schema) *Vocabulary {
 	}
 	for _, move := range schema.Moves {
 		action := ActionOf(&move.Mover)
-		for _, name := range []moveName{{move.Process, action}, {move.Process, ""}, {AnyProcess, action}, {AnyProcess, ""}} {
+		names := []moveName{{move.Process, action}, {move.Process, ""}, {AnyProcess, action}, {AnyProcess, ""}}
+		for _, name := range names {
 			if v.params[name] == nil {
 				v.params[name] = map[string][]*system.Type{}
 			}

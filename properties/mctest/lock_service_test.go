@@ -132,7 +132,9 @@ func TestTheManualShowsThisServiceAndItsLogs(t *testing.T) {
 	}
 	page, source := read("../../docs/logs.md"), read("lock_service_test.go")
 	for file, text := range map[string]string{
-		"lock-service.mc": read("testdata/lock-service.mc"), "good.jsonl": handOver(false), "buggy.jsonl": handOver(true),
+		"lock-service.mc": read("testdata/lock-service.mc"),
+		"good.jsonl":      handOver(false),
+		"buggy.jsonl":     handOver(true),
 	} {
 		if !strings.Contains(page, " file="+file+"\n"+text+"```") {
 			t.Errorf("the page should have %s as:\n%s", file, text)

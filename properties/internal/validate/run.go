@@ -73,7 +73,9 @@ func (v *validation) runAlong(
 			return run, err
 		}
 		next := v.pointOf(node)
-		leadsThere := func(s system.Step) bool { return slices.Equal(s.Target, next.state) && at.shift+s.Shift == next.shift }
+		leadsThere := func(s system.Step) bool {
+			return slices.Equal(s.Target, next.state) && at.shift+s.Shift == next.shift
+		}
 		// A wider layout may have the steps in another order.
 		i := node.Step
 		if i >= len(steps) || !leadsThere(steps[i]) {
