@@ -41,7 +41,9 @@ func (b *bench) inclusion() {
 		t.add(model.name(), model.title(b), func(r *row) []string {
 			plain, included := model.measure(r)
 			ratio := included.seconds / float64(included.states) / (plain.seconds / float64(plain.states))
-			return []string{count(plain.states), plain.cost(), count(included.states), included.cost(), atMost(2).judge(ratio)}
+			return []string{
+				count(plain.states), plain.cost(), count(included.states), included.cost(), atMost(2).judge(ratio),
+			}
 		})
 	}
 }

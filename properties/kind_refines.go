@@ -98,17 +98,19 @@ func (c inclusionCheck) wholeMappings(included []int) (whole []int, err error) {
 			return nil, fmt.Errorf("%w, or select the other properties with --only", notSymbolic(what))
 		}
 		other, err := system.InclusionOf(ctx, c.system, id)
-		const format = "%s (%s) keeps sets of states of %s in one process's memory, so %s; " +
-			"select the other properties with --only, and check this one %s"
+		refuse := func(consequence, repair string) error {
+			return fmt.Errorf("%s (%s) keeps sets of states of %s in one process's memory, so %s; select the "+
+				"other properties with --only, and check this one %s", p.Name, p.Kind, other.Other, consequence, repair)
+		}
 		switch {
 		case err != nil:
 			return nil, err
 		case other.Mapping != nil && other.Mapping.Whole:
 			whole = append(whole, id)
 		case c.options.Cluster != nil:
-			return nil, fmt.Errorf(format, p.Name, p.Kind, other.Other, "several ranks cannot share it", "in one process")
+			return nil, refuse("several ranks cannot share it", "in one process")
 		case c.options.Checkpoint != nil:
-			return nil, fmt.Errorf(format, p.Name, p.Kind, other.Other, "it cannot be saved", "without --checkpoint")
+			return nil, refuse("it cannot be saved", "without --checkpoint")
 		}
 	}
 	return whole, nil
@@ -138,7 +140,8 @@ func (c inclusionCheck) addParts(report *Report, included []int) (*Report, error
 		}
 		if report != nil && report.Verdict == Violated && !c.options.KeepGoing {
 			report.Stopped = cmp.Or(report.Stopped, AtViolation)
-			report.Results = append(report.Results, Result{Name: p.Name, Kind: p.Kind.String(), Reason: AtViolation.Reason()})
+			open := Result{Name: p.Name, Kind: p.Kind.String(), Reason: AtViolation.Reason()}
+			report.Results = append(report.Results, open)
 			continue
 		}
 		part, err := c.part([]int{id})

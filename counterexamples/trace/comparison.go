@@ -136,7 +136,9 @@ func (t *Trace) storeHistory() *storedHistory {
 		return nil
 	}
 	operations := jsonout.List(h.Operations, func(o system.Operation) storedOperation {
-		stored := storedOperation{t.ProcessName(o.Process), o.Name, storeValues(o.Args), storeResult(o.Result), o.Invoked, nil}
+		stored := storedOperation{
+			t.ProcessName(o.Process), o.Name, storeValues(o.Args), storeResult(o.Result), o.Invoked, nil,
+		}
 		if o.Responded != system.StillOpen {
 			stored.Responded = &o.Responded
 		}
@@ -176,7 +178,8 @@ func (t *Trace) validateComparison() error {
 		earliest := 0
 		for _, step := range r.Run {
 			if step.Step < earliest || step.Step > last {
-				return fmt.Errorf("a step of the abstract run matches step %d, not one of %d to %d", step.Step, earliest, last)
+				const format = "a step of the abstract run matches step %d, not one of %d to %d"
+				return fmt.Errorf(format, step.Step, earliest, last)
 			}
 			earliest = step.Step
 		}

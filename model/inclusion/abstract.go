@@ -121,7 +121,8 @@ func spell(values []system.Value) string {
 func (a *abstract) mapped(state system.State) ([]system.Value, error) {
 	a.shown = a.narrator.Show(state)
 	for _, path := range a.variables[len(a.positions):] {
-		at := slices.IndexFunc(a.shown.Variables, func(v system.Variable) bool { return v.Path(a.system.Info()) == path })
+		hasPath := func(v system.Variable) bool { return v.Path(a.system.Info()) == path }
+		at := slices.IndexFunc(a.shown.Variables, hasPath)
 		if at < 0 {
 			return nil, fmt.Errorf("%s has no variable %s", a.name, path)
 		}

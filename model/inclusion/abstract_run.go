@@ -115,7 +115,8 @@ func (a *abstract) runTo(ctx context.Context, end *visit) ([]system.AbstractStep
 		}
 		var after []system.Binding
 		for _, variable := range a.narrator.Show(target).Variables {
-			after = append(after, system.Binding{Name: variable.Path(a.system.Info()), Value: variable.Value.Shifted(shift)})
+			path := variable.Path(a.system.Info())
+			after = append(after, system.Binding{Name: path, Value: variable.Value.Shifted(shift)})
 		}
 		run[i].Step, run[i].Hidden = v.step, v.observation == v.parent.observation
 		run[i].Changed, before = changed(before, after), after

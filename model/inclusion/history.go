@@ -98,7 +98,8 @@ func (s *orderSearch) extend(ctx context.Context, state uint64, explained int) e
 				}
 				now++
 			}
-			s.order = append(s.order, system.Effect{Operation: i, Result: result.value, State: s.states[way.state].value})
+			effect := system.Effect{Operation: i, Result: result.value, State: s.states[way.state].value}
+			s.order = append(s.order, effect)
 			if now > s.explained {
 				s.explained, s.history.Start, s.history.Order = now, s.start, slices.Clone(s.order)
 			}

@@ -19,7 +19,7 @@ func counting(t *testing.T, last int, declare func(*model.Builder[counter]), hid
 	abstract := model.New[counter]("abstract")
 	declare(abstract)
 	m := model.New[counter]("concrete")
-	m.Action("count", func(s *counter) bool { return s.shown < last }, func(s *counter, _ *model.Turn) { s.shown++ })
+	countsUpTo(last)(m)
 	m.AllowDeadlock()
 	m.Invariant("small", func(s *counter) bool { return s.shown <= last })
 	model.Refines(m, "counts", abstract, func(s *counter) counter { return *s }, hidden...)
@@ -28,7 +28,8 @@ func counting(t *testing.T, last int, declare func(*model.Builder[counter]), hid
 
 func countsUpTo(last int) func(*model.Builder[counter]) {
 	return func(m *model.Builder[counter]) {
-		m.Action("count", func(s *counter) bool { return s.shown < last }, func(s *counter, _ *model.Turn) { s.shown++ })
+		m.Action("count", func(s *counter) bool { return s.shown < last },
+			func(s *counter, _ *model.Turn) { s.shown++ })
 	}
 }
 
@@ -106,7 +107,8 @@ func TestOnlyARefinementThatHidesNothingCanBeSaved(t *testing.T) {
 	}
 	for range 2 {
 		report := must(properties.Check(t.Context(), counting(t, 5, countsUpTo(4)), options))(t)
-		if trace := report.Result("counts").Trace; trace == nil || len(trace.Steps) != 5 || len(trace.Refinement.Run) != 5 {
+		trace := report.Result("counts").Trace
+		if trace == nil || len(trace.Steps) != 5 || len(trace.Refinement.Run) != 5 {
 			t.Errorf("with nothing hidden: %+v", report)
 		}
 	}

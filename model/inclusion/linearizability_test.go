@@ -183,7 +183,8 @@ func checkOrder(t *testing.T, h *system.History) {
 func TestCallsMustTakeTurns(t *testing.T) {
 	for _, history := range [][]event{{{0, 1, false}, {0, 2, false}}, {{0, 1, false}, {1, 0, true}}} {
 		report := must(properties.Check(t.Context(), playing(t, history, []int{1, 2}), properties.Options{}))(t)
-		if report.Result(properties.ErrorProperty) == nil || report.Result("atomic").Verdict != properties.Inconclusive {
+		erred := report.Result(properties.ErrorProperty) != nil
+		if !erred || report.Result("atomic").Verdict != properties.Inconclusive {
 			t.Errorf("%v gives %+v, want a run-time error", history, report.Results)
 		}
 	}

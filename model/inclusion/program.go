@@ -26,7 +26,8 @@ func (p *product) Open(view system.View) (system.Program, error) {
 	view.Properties = slices.Compact(view.Properties)
 	// Under a whole mapping the order of two moves leaves no trace in the state, so each must only be checked.
 	// Two invocations, or two responses, lead to the same set in either order.
-	view.MarkAsleep = !p.hasNumbers || !slices.ContainsFunc(p.monitors, func(m *monitor) bool { return m.Mapping != nil })
+	hasMapping := func(m *monitor) bool { return m.Mapping != nil }
+	view.MarkAsleep = !p.hasNumbers || !slices.ContainsFunc(p.monitors, hasMapping)
 	base, err := p.base.Open(view)
 	if err != nil {
 		return nil, p.inBase(err)

@@ -63,6 +63,8 @@ func (g graph) unfolded(random *rand.Rand) graph {
 	return u
 }
 
+type node struct{ state int }
+
 type place struct{ shown, rest int }
 
 // model has a state's number in two fields.
@@ -139,18 +141,19 @@ func TestRefinementAgreesWithANaiveCheck(t *testing.T) {
 		abstract := randomGraph(random, states, shown, 3)
 		concrete := abstract.unfolded(random)
 		// The second half of the states shows what the first does.
-		m := model.New[struct{ state int }]("concrete")
-		pick := func(s *struct{ state int }, t *model.Turn, among []int) { s.state = among[t.Choose("way", len(among))] }
-		m.Start(func(s *struct{ state int }, t *model.Turn) { pick(s, t, concrete.starts) })
-		m.Action("go", nil, func(s *struct{ state int }, t *model.Turn) { pick(s, t, concrete.next[s.state]) })
-		mapping := func(s *struct{ state int }) place { return place{shown: concrete.shows[s.state]} }
+		m := model.New[node]("concrete")
+		pick := func(s *node, t *model.Turn, among []int) { s.state = among[t.Choose("way", len(among))] }
+		m.Start(func(s *node, t *model.Turn) { pick(s, t, concrete.starts) })
+		m.Action("go", nil, func(s *node, t *model.Turn) { pick(s, t, concrete.next[s.state]) })
+		mapping := func(s *node) place { return place{shown: concrete.shows[s.state]} }
 		model.Refines(m, "same", abstract.model("abstract", shown), mapping, hidden...)
 		sys := must(m.System(t.Context()))(t)
 
 		options := properties.Options{Only: []string{"same"}, Workers: 1}
 		report := must(properties.Check(t.Context(), sys, options))(t)
 		options.Workers = 3
-		if other := must(properties.Check(t.Context(), sys, options))(t); !bytes.Equal(asJSON(t, report), asJSON(t, other)) {
+		other := must(properties.Check(t.Context(), sys, options))(t)
+		if !bytes.Equal(asJSON(t, report), asJSON(t, other)) {
 			t.Fatalf("seed %d: the report depends on the workers", seed)
 		}
 		verdicts[report.Verdict]++
@@ -176,7 +179,8 @@ func TestRefinementAgreesWithANaiveCheck(t *testing.T) {
 	}
 }
 
-// checkAbstractRun checks that the run beside a counterexample is one of the graph, and ends where the last step begins.
+// checkAbstractRun checks that the run beside a counterexample is one of the graph, and ends
+// where the last step begins.
 func checkAbstractRun(t *testing.T, trace *counterexamples.Trace, g graph, shown int) {
 	t.Helper()
 	r, values, next := trace.Refinement, map[string]int{}, g.starts

@@ -92,7 +92,8 @@ func (w *worker) follow(ctx context.Context, base *system.Batch, err error) (*sy
 		}
 	}
 	if len(w.batch.Failures) > len(base.Failures) {
-		slices.SortStableFunc(w.batch.Failures, func(a, b system.Failure) int { return cmp.Compare(a.Source, b.Source) })
+		bySource := func(a, b system.Failure) int { return cmp.Compare(a.Source, b.Source) }
+		slices.SortStableFunc(w.batch.Failures, bySource)
 	}
 	if w.program.renamesLate {
 		err = w.representTargets(ctx)

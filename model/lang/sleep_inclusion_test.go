@@ -118,7 +118,8 @@ func TestRandomInclusionsKeepTheirStatesWhenMovesSleep(t *testing.T) {
 
 // The two moves commute, so one of the edges into the last state sleeps. Each may be the only one that is not allowed.
 func TestASleepingMoveIsStillMatched(t *testing.T) {
-	const moves = "var x = false\nvar y = false\naction a when !x && %s { x = true }\naction b when !y && %s { y = true }\n"
+	const moves = "var x = false\nvar y = false\n" +
+		"action a when !x && %s { x = true }\naction b when !y && %s { y = true }\n"
 	concrete := "import \"abstract.mc\" as A\nrefines same: A with x = x, y = y\n" + fmt.Sprintf(moves, "true", "true")
 	for _, guards := range [][]any{{"!y", "true"}, {"true", "!x"}, {"true", "true"}} {
 		levels, slept := sameLevelsAsleep(t, filesOf(concrete, fmt.Sprintf(moves, guards...)))
@@ -128,7 +129,8 @@ func TestASleepingMoveIsStillMatched(t *testing.T) {
 	}
 }
 
-// Only an invocation and a response must be tried in both orders: a read that begins after a write has ended must see it.
+// Only an invocation and a response must be tried in both orders: a read that
+// begins after a write has ended must see it.
 func TestCallsSleepUnlessTheirOrderMatters(t *testing.T) {
 	const spec = `object Register {
     var value = 0

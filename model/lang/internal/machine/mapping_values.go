@@ -99,7 +99,8 @@ func (d *mappingDecoder) addPart(v system.Value, byElement bool) {
 	if byElement && encoding.IsArray() && encoding.Elem.Width > 0 {
 		part = mappedPart{array: &v}
 		for j := range v.Items {
-			part.fields = append(part.fields, layout.Field{Offset: offset + j*encoding.Elem.Width, Width: encoding.Elem.Width})
+			width := encoding.Elem.Width
+			part.fields = append(part.fields, layout.Field{Offset: offset + j*width, Width: width})
 		}
 	}
 	d.parts = append(d.parts, part)
