@@ -53,11 +53,11 @@ func (c *checker) declareInObject(o *object) {
 }
 
 func (c *checker) declareMember(o *object, d *syntax.Definition) {
-	switch {
-	case d.Keyword == "param" || d.Keyword == "message":
+	switch d.Keyword {
+	case "param", "message":
 		c.errorf(d.At, "a %s is declared at top level, outside any object", d.Keyword)
 		c.declareEntity(c.top, d)
-	case d.Keyword == "op":
+	case "op":
 		// An op is named only through its object, so it may share a name with anything else.
 		if first := o.Operation(d.Text); first != nil {
 			c.errorf(d.At, "op %s is given twice; the first is at %s", d.Text, first.At)
