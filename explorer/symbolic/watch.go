@@ -26,7 +26,7 @@ func (s *search) statusOf(states bdd.Node) (status system.Status) {
 		wanted |= watch.Status
 	}
 	for _, b := range s.statusBits() {
-		if wanted&b.bit != 0 && b.states.Among(states) != bdd.False {
+		if wanted&b.bit != 0 && b.states.Meets(states) {
 			status |= b.bit
 		}
 	}

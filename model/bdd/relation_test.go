@@ -72,3 +72,29 @@ func TestManyRelations(t *testing.T) {
 		}
 	})
 }
+
+// Each relation sets bit 0 if both bits of one pair are set. The pairs lie far apart, so their union has 2^30 nodes.
+func TestSaturationKeepsApartRelationsWithALargeUnion(t *testing.T) {
+	const pairs = 30
+	m := bdd.New(bdd.Options{Hook: func(work int64) error {
+		if work > 1<<20 {
+			return errEnough
+		}
+		return nil
+	}})
+	vars := []bdd.Var{0}
+	var relations []bdd.Relation
+	for i := range bdd.Var(pairs) {
+		a, b := 2+2*i, 2+2*(pairs+i)
+		vars = append(vars, a, b)
+		relations = append(relations, m.Relation(m.And(m.Var(1), m.And(m.Var(a), m.Var(b))), vars[:1]))
+	}
+	for i := range pairs {
+		values := make([]bool, len(vars))
+		values[1+2*i], values[2+2*i] = true, true
+		start := m.Cube(vars, values)
+		if m.Saturate(start, relations, bdd.True) != m.Exists(start, vars[:1]) || m.Err() != nil {
+			t.Fatalf("pair %d: wrong states, or error %v", i, m.Err())
+		}
+	}
+}

@@ -88,21 +88,33 @@ func (c *condition) keep(b circuit.Bit) {
 }
 
 // within returns a diagram that is right about a bit in some states, and may be anything in the others.
+// That of a large gate is false in the others.
 func (c *condition) within(states bdd.Node, b circuit.Bit, made map[int]bdd.Node) bdd.Node {
 	if !c.large[b.Index()] {
 		return c.of(b)
 	}
 	f, found := made[b.Index()]
 	if !found {
-		first := c.c.Gate(b).A
-		f = c.apply(b, func(operand circuit.Bit) bdd.Node {
-			if operand == first {
-				return c.m.And(states, c.within(states, operand, made))
-			}
-			return c.within(states, operand, made)
-		})
-		f = c.m.And(states, f)
+		f = c.largeWithin(states, b, made)
 		made[b.Index()] = f
 	}
 	return c.signed(b, f)
+}
+
+// largeWithin returns those of some states in which the large gate of a bit is true.
+func (c *condition) largeWithin(states bdd.Node, b circuit.Bit, made map[int]bdd.Node) bdd.Node {
+	g := c.c.Gate(b)
+	// Each And with the states goes through all of them, so none is spent on an operand that lies within them.
+	isPart := func(operand circuit.Bit) bool { return c.large[operand.Index()] && !operand.Negated() }
+	hasPart := g.Op == circuit.And && (isPart(g.A) || isPart(g.B))
+	f := c.apply(b, func(operand circuit.Bit) bdd.Node {
+		if operand == g.A && !hasPart && !isPart(operand) {
+			return c.m.And(states, c.within(states, operand, made))
+		}
+		return c.within(states, operand, made)
+	})
+	if g.Op == circuit.And {
+		return f
+	}
+	return c.m.And(states, f)
 }
