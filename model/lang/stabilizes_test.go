@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/mc/mc/model/lang"
@@ -29,7 +30,12 @@ func passOutcome(t *testing.T, sys system.System, options properties.Options) (s
 	if report.Result(properties.ErrorProperty) != nil {
 		return outcome + "a run-time error", report
 	}
-	if byPass := report.Depth == 0 && report.States > 1; byPass && report.Verdict == properties.Holds {
+	// A search whose states all are start states has depth 0 too, but only if it is explicit.
+	sawAll := slices.ContainsFunc(report.Results, func(r properties.Result) bool {
+		return r.Stabilization != nil && r.Stabilization.Configurations == report.States
+	})
+	byPass := sawAll && report.Depth == 0 && report.States > 1
+	if byPass && report.Verdict == properties.Holds {
 		outcome += fmt.Sprintln(report.States, report.Transitions, report.NeverFired)
 	}
 	for _, result := range report.Results {
