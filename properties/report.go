@@ -55,7 +55,7 @@ type Stop string
 const (
 	Finished    Stop = ""
 	AtViolation Stop = "violation"
-	AtLimit     Stop = "limit" // a value or a collection grew past what can be stored
+	AtLimit     Stop = "limit" // something grew past what can be stored, or a module or object could not be followed
 	OutOfTime   Stop = "timeout"
 	OutOfMemory Stop = "memory"
 	OutOfDisk   Stop = "disk"
@@ -66,7 +66,7 @@ const (
 func (s Stop) Reason() string {
 	return map[Stop]string{
 		AtViolation: "the search stopped at a violation",
-		AtLimit:     "the search met a value too large to store",
+		AtLimit:     "the search met a limit",
 		OutOfTime:   "time ran out",
 		OutOfMemory: "memory ran out",
 		OutOfDisk:   "disk space ran out",
