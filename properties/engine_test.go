@@ -60,7 +60,8 @@ func TestAutoAnswersAlikeForAnyWorkers(t *testing.T) {
 	if low := one.Result("low"); one.Engine != properties.Symbolic || len(low.Trace.Steps) != 12 {
 		t.Errorf("the %s engine found %+v", one.Engine, low)
 	}
-	if three := check(t, sys, properties.Options{Workers: 3, NoOrder: true}); reportJSON(t, three) != reportJSON(t, one) {
+	three := check(t, sys, properties.Options{Workers: 3, NoOrder: true})
+	if reportJSON(t, three) != reportJSON(t, one) {
 		t.Errorf("one worker:\n%s\nthree:\n%s", reportJSON(t, one), reportJSON(t, three))
 	}
 }
@@ -78,7 +79,8 @@ func TestAutoGoesOnWhenTheStatesDoNotFit(t *testing.T) {
 		t.Errorf("got %v in %d states, stopped by %q", report.Verdict, report.States, report.Stopped)
 	}
 	options.NoSymmetry, options.NoSlicing = true, true
-	if report := check(t, sys, options); report.Engine != properties.Explicit || report.Stopped != properties.OutOfMemory {
+	report := check(t, sys, options)
+	if report.Engine != properties.Explicit || report.Stopped != properties.OutOfMemory {
 		t.Errorf("without reductions the %s engine was stopped by %q", report.Engine, report.Stopped)
 	}
 }
@@ -164,7 +166,8 @@ func TestAStoppedSymbolicSearchClaimsOnlyWhatItSaw(t *testing.T) {
 		t.Fatal(err)
 	}
 	if report.Stopped != properties.Interrupted || report.Result("late").Verdict != properties.Inconclusive ||
-		report.Result("early").Trace == nil || report.Exact().Transitions != nil || int64(report.Depth) >= report.States {
+		report.Result("early").Trace == nil || report.Exact().Transitions != nil ||
+		int64(report.Depth) >= report.States {
 		t.Errorf("got %s", reportJSON(t, report))
 	}
 }

@@ -93,10 +93,16 @@ func TestTheSharesKeepToTheirAims(t *testing.T) {
 		wantSymbolic bool
 		most         Work
 	}{
-		"small":         {match{explicit: fake{needs: 1e8}, symbolic: fake{needs: 1}}, false, 1e8},
-		"bad diagrams":  {match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15, expected: long}}, false, 1.3 * long},
-		"good diagrams": {match{explicit: fake{needs: 1e15}, symbolic: fake{needs: long, expected: 1e15}}, true, 3 * long},
-		"known and bad": {match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15}, known: long}, false, 1.3 * long},
+		"small": {match{explicit: fake{needs: 1e8}, symbolic: fake{needs: 1}}, false, 1e8},
+		"bad diagrams": {
+			match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15, expected: long}}, false, 1.3 * long,
+		},
+		"good diagrams": {
+			match{explicit: fake{needs: 1e15}, symbolic: fake{needs: long, expected: 1e15}}, true, 3 * long,
+		},
+		"known and bad": {
+			match{explicit: fake{needs: long}, symbolic: fake{needs: 1e15}, known: long}, false, 1.3 * long,
+		},
 		"known and good": {
 			match{explicit: fake{needs: 1e15}, symbolic: fake{needs: long}, known: 1e15}, true, long,
 		},
@@ -125,7 +131,8 @@ func TestAnEngineThatFitsAloneAnswersWithinTheLimit(t *testing.T) {
 				bySymbolic, err := m.run()
 				fits := explicit < 1 || symbolic < 1
 				if fits != (err == nil) || !fits && bySymbolic || m.peak > limit+limit/50 {
-					t.Errorf("sizes %g and %g, expecting %g: error %v, peak %d", explicit, symbolic, expected, err, m.peak)
+					t.Errorf("sizes %g and %g, expecting %g: error %v, peak %d",
+						explicit, symbolic, expected, err, m.peak)
 				}
 			}
 		}

@@ -4,8 +4,8 @@ package alternate
 // time. Where they do, the explicit engine should add no more than twice their time, or a second.
 const (
 	// firstMark is the work past which a search counts as large.
-	firstMark  Work = 2.5e8
-	markGrowth      = 1.125
+	firstMark  Work    = 2.5e8
+	markGrowth float64 = 1.125
 
 	// leastShare is the part of the explicit engine's work so far that the symbolic one always gets.
 	leastShare = 0.08
