@@ -75,10 +75,10 @@ func (m *Manager) and(f, g Node) Node {
 	if f > g {
 		f, g = g, f
 	}
-	switch {
-	case f == True || f == g:
+	switch f {
+	case True, g:
 		return g
-	case f == False || f == g^1:
+	case False, g ^ 1:
 		return False
 	}
 	if result, ok := m.recall(opAnd, f, g); ok {
@@ -151,10 +151,10 @@ func (m *Manager) intersects(f, g Node) bool {
 	if f > g {
 		f, g = g, f
 	}
-	switch {
-	case f == False || f == g^1:
+	switch f {
+	case False, g ^ 1:
 		return false
-	case f == True || f == g:
+	case True, g:
 		return true
 	}
 	if result, ok := m.recall(opIntersects, f, g); ok {
