@@ -115,10 +115,10 @@ func (f *follower) watch(ctx context.Context, w *worker) {
 	watched, places, needsSources := f.watched[:0], f.places[:0], f.isWhole() && w.bases != nil
 	for i, at := range f.edges {
 		if needsSources && (i == 0 || f.edges[i-1].source != at.source) {
-			watched = appendShort(watched, w.bases[int(at.source)*words:][:words])
+			watched = append(watched, w.bases[int(at.source)*words:][:words]...)
 			places = append(places, place{at.source, noEdge})
 		}
-		watched, places = appendShort(watched, w.base.Targets[int(at.edge)*words:][:words]), append(places, at)
+		watched, places = append(watched, w.base.Targets[int(at.edge)*words:][:words]...), append(places, at)
 	}
 	f.watched, f.places = watched, places
 }
@@ -144,14 +144,6 @@ func differ(a, b, mask []uint64) bool {
 		difference |= (word ^ b[i]) & mask[i]
 	}
 	return difference != 0
-}
-
-// appendShort is faster than append for a few words.
-func appendShort(to, words []uint64) []uint64 {
-	for _, word := range words {
-		to = append(to, word)
-	}
-	return to
 }
 
 func (f *follower) observeWatched(ctx context.Context) error {

@@ -112,8 +112,9 @@ func (w *worker) carryNumbers() {
 		source := w.states[i*words:][:words]
 		numbers := source[last] &^ w.program.baseMask
 		for ; edge < ends[i]; edge++ {
-			for j, word := range from[:last] {
-				to[j] = word
+			// A call of copy costs more than these few words.
+			for j := range last {
+				to[j] = from[j]
 			}
 			to[last] = from[last] | numbers
 			for j := baseWords; j < words; j++ {
