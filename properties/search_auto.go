@@ -100,9 +100,8 @@ func (s *autoSearch) runSymbolic(pace alternate.SymbolicPace) error {
 	s.symbolic = symbolicSearch{s.safetySearch}.explore(s.list, func(p symbolic.Progress) (int64, error) {
 		s.symbolicProgress = p
 		s.showProgress()
-		return pace(alternate.Status{
-			Work: float64(p.Work) * diagramStep, Bytes: p.Memory, Expected: s.weights.expected(p.States),
-		})
+		work := encodingStep*float64(p.Encoding) + searchStep*float64(p.Work-p.Encoding)
+		return pace(alternate.Status{Work: work, Bytes: p.Memory, Expected: s.weights.expected(p.States)})
 	})
 	s.symbolicProgress = symbolic.Progress{}
 	return s.symbolic.err
@@ -114,8 +113,8 @@ func (s *autoSearch) showProgress() {
 	}
 }
 
-// diagramStep is the weight of one unit of a bdd.Manager's work.
-const diagramStep alternate.Work = 80
+// The weights of one unit of a bdd.Manager's work: in encoding a system, in searching it, and where both are mixed.
+const encodingStep, searchStep, diagramStep alternate.Work = 110, 45, 80
 
 // workWeights say what an explicit search costs. They are rough fits to the models in bench.
 type workWeights struct {
@@ -149,5 +148,7 @@ func (w workWeights) expected(states *big.Int) alternate.Work {
 		// Nothing bounds what these save. They tend to save more of a larger system.
 		stored = math.Pow(stored, 0.75)
 	}
-	return stored * stepsPerState * w.step
+	// Past a million states, more and more lookups miss the caches.
+	slowdown := 1 + 0.3*math.Log10(max(stored/1e6, 1))
+	return stored * stepsPerState * w.step * slowdown
 }

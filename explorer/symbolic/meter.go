@@ -24,6 +24,8 @@ type meter struct {
 	earlier int64 // the work outside this manager
 	until   int64 // the manager's work at which the operation under way is to stop
 
+	reported, encoding int64 // the work as of the last report, and the part of it that was done without vars
+
 	states  *big.Int // the most that were counted
 	countAt int64    // the work at which they are next counted
 }
@@ -103,6 +105,10 @@ func (m *meter) report() error {
 		progress.Work += m.manager.Work()
 		progress.Nodes = int64(m.manager.Nodes())
 	}
+	if m.vars == nil {
+		m.encoding += progress.Work - m.reported
+	}
+	m.reported, progress.Encoding = progress.Work, m.encoding
 	var err error
 	m.limit, err = m.pace(progress)
 	return err

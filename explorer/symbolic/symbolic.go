@@ -41,6 +41,8 @@ type Options struct {
 type Progress struct {
 	// Work counts the steps of the diagrams' operations.
 	Work int64
+	// Encoding is the part of that which went into encoding the system. Its steps are slower.
+	Encoding int64
 	// States is how many states are known to be reachable. It lags behind, since counting takes time.
 	States        *big.Int
 	Nodes, Memory int64
