@@ -48,6 +48,8 @@ type Validation struct {
 	// Events is how many the longest explanation has, and SkippedLines how many lines so far hold no event.
 	Events       int64 `json:"events"`
 	SkippedLines int64 `json:"skipped_lines,omitempty"`
+	// IgnoredFields names the first few fields that were not compared, so that a misspelt one shows.
+	IgnoredFields []string `json:"ignored_fields,omitempty"`
 	// States counts those that were expanded.
 	States  int64 `json:"states"`
 	Stopped Stop  `json:"stopped,omitempty"`
@@ -111,7 +113,7 @@ func Validate(ctx context.Context, sys system.System, logs []Log, options Valida
 	})
 	v := &Validation{
 		Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Hidden: options.Hidden,
-		Events: outcome.Events, SkippedLines: outcome.Skipped, States: outcome.States,
+		Events: outcome.Events, SkippedLines: outcome.Skipped, IgnoredFields: outcome.Ignored, States: outcome.States,
 	}
 	v.Stopped, v.Reason = StopOf(ctx, err)
 	switch {

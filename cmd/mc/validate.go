@@ -165,6 +165,9 @@ func (a *app) writeLog(ctx context.Context, sys system.System, name string, seed
 
 // parseLogName tries out the file for a log.
 func parseLogName(name string) (string, error) {
+	if name == "-" {
+		return "", errors.New("standard output has the report, so give a file such as run.jsonl")
+	}
 	if eventlog.IsITF(name) {
 		return "", errors.New("a log is written as JSON Lines, so give a name such as run.jsonl")
 	}

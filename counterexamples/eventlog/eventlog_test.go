@@ -87,6 +87,10 @@ func TestLogsAsProgramsWriteThemReadAlike(t *testing.T) {
 		"strings":       replaced("1000", `"1000"`, "true", `"true"`, `"q":0`, `"q":"Node[0]"`),
 		"floats":        replaced("1000", "1e+03", `"q":0`, `"q":0.0`),
 		"null":          replaced("1000}", `1000},"state":null`),
+		"capitals":      replaced("process", "Process", "action", "ACTION", "arguments", "Arguments", "state", "State"),
+		"some capitals": replaced("state", "State"),
+		"both cases":    replaced(`{"process"`, `{"Action":"POST","process"`),
+		"empty names":   `{"msg":"hi","process":"","action":"","State":"up"}` + "\n" + clean,
 		"a group twice": replaced(`true,"role"`, `true},"state":{"role"`),
 	} {
 		got, err := describe(v, "log", text)
@@ -136,6 +140,9 @@ func TestABadLineGetsItsPlaceAndCause(t *testing.T) {
 		`{"process":1}`:                         "process: expected a name",
 		`{"state":"up"}`:                        "state: expected an object",
 		`{"process":"Node[2]"}`:                 `no process "Node[2]"`,
+		`{"process":"Node"}`:                    `such as "Node[0]"`,
+		`{"arguments":{"from":1}}`:              `no process 1; give a name such as "Node[1]"`,
+		`{"State":{"upp":true}}`:                `no variable "upp"`,
 		`{"action":"stnd"}`:                     `did you mean "stand"`,
 		`{"action":"stand","action":"Vote"}`:    "given twice",
 		`{"action":"init"}`:                     "must come before",
@@ -159,6 +166,24 @@ func TestABadLineGetsItsPlaceAndCause(t *testing.T) {
 	}
 	if _, err := describe(v, "log", `{"proc":"Node[0]"}`); err == nil {
 		t.Error("a log without any event passes")
+	}
+}
+
+func TestAReaderNamesTheFieldsThatItIgnores(t *testing.T) {
+	reader := vocabulary(t).NewReader("log", strings.NewReader(`{"msg":"","action":""}
+{"msg":"hi","Action":"stand","args":{"q":1}}`))
+	event, err := reader.Next()
+	if err != nil || event.At.Line != 2 || strings.Join(reader.Ignored(), " ") != "msg args" {
+		t.Errorf("got %v, %v, %q", event, err, reader.Ignored())
+	}
+}
+
+func TestAnEventWithTooManyValuesIsRefused(t *testing.T) {
+	state := `{"seen":[` + strings.Repeat("1,", 1<<19) + `1]}`
+	for name, text := range map[string]string{"log": `{"state":` + state + `}`, "a.itf.json": `{"states":[` + state + `]}`} {
+		if _, err := describe(vocabulary(t), name, text); !strings.Contains(fmt.Sprint(err), ":1: the event has more than") {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }
 

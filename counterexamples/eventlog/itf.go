@@ -43,6 +43,8 @@ func newITFReader(v *Vocabulary, file string, r io.Reader) *itfReader {
 
 func (r *itfReader) Skipped() int64 { return 0 }
 
+func (r *itfReader) Ignored() []string { return nil }
+
 func (r *itfReader) place(offset int64) Place { return Place{r.file, r.lines.lineAt(offset)} }
 
 func (r *itfReader) Next() (*Event, error) {
@@ -56,7 +58,7 @@ func (r *itfReader) Next() (*Event, error) {
 	// The decoder has looked past the comma and the spaces before the state, but has not taken them.
 	unread := string(r.decoder.UnreadBuffer())
 	at := r.place(r.decoder.InputOffset() + int64(len(unread)-len(strings.TrimLeft(unread, ", \t\r\n"))))
-	state, err := readNode(r.decoder)
+	state, err := new(nodeReader).read(r.decoder)
 	if err != nil {
 		return nil, r.errorOf(err)
 	}
@@ -126,7 +128,7 @@ func (r *itfReader) readMember() error {
 		r.inStates = true
 		return r.open('[', `"states" must be an array`)
 	}
-	value, err := readNode(r.decoder)
+	value, err := new(nodeReader).read(r.decoder)
 	switch {
 	case name == "#meta" && value.member("omitted") != nil:
 		return errors.New("the file holds only the end of a run, so it does not begin in a start state")

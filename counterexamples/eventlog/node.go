@@ -20,7 +20,20 @@ type node struct {
 	items      []node
 }
 
-func readNode(d *jsontext.Decoder) (n node, err error) {
+// mostValues bounds the memory of an event, in which a value takes far more room than its text.
+// It is the number of bits in the largest state.
+const mostValues = 1 << 19
+
+var errTooManyValues = fmt.Errorf("the event has more than %d values; log fewer variables, or smaller ones", mostValues)
+
+// A nodeReader reads the values of one event.
+type nodeReader struct{ count int }
+
+func (r *nodeReader) read(d *jsontext.Decoder) (n node, err error) {
+	r.count++
+	if r.count > mostValues {
+		return n, errTooManyValues
+	}
 	token, err := d.ReadToken()
 	if err != nil {
 		return n, err
@@ -38,7 +51,7 @@ func readNode(d *jsontext.Decoder) (n node, err error) {
 				return n, err
 			}
 		}
-		item, err := readNode(d)
+		item, err := r.read(d)
 		if err != nil {
 			return n, err
 		}

@@ -21,6 +21,8 @@ type Reader interface {
 	Next() (*Event, error)
 	// Skipped counts the lines so far that hold other fields than those of an event, and none of those.
 	Skipped() int64
+	// Ignored names the first few of the other fields so far.
+	Ignored() []string
 }
 
 // NewReader reads a log as ITF if its name ends in ".itf.json", and otherwise as JSON Lines.
@@ -52,9 +54,12 @@ type lineReader struct {
 	events, skipped int64
 	firstSkipped    int // a line
 	moved           bool
+	ignored         []string
 }
 
 func (r *lineReader) Skipped() int64 { return r.skipped }
+
+func (r *lineReader) Ignored() []string { return r.ignored }
 
 func (r *lineReader) Next() (*Event, error) {
 	for r.lines.Scan() {
@@ -94,13 +99,6 @@ func (r *lineReader) Next() (*Event, error) {
 	return nil, io.EOF
 }
 
-// fields are those of a line.
-type fields struct {
-	process, action, arguments, state node
-	// known and others say whether it has any of those, and any besides.
-	known, others bool
-}
-
 // readLine returns nil for a line that holds no event.
 func (r *lineReader) readLine(line []byte) (*Event, error) {
 	if line[0] != '{' {
@@ -108,79 +106,26 @@ func (r *lineReader) readLine(line []byte) (*Event, error) {
 	}
 	r.line = *bytes.NewBuffer(line)
 	r.decoder.Reset(&r.line, lenient...)
-	var f fields
-	if err := f.read(r.decoder); err != nil {
+	f := fields{ignored: &r.ignored}
+	if err := f.read(r.decoder); errors.Is(err, errTooManyValues) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%w; each line must be one whole object", syntaxProblem(err))
 	}
 	if rest := line[r.decoder.InputOffset():]; len(rest) > 0 {
 		return nil, fmt.Errorf("%s follows the object; put each event on a line of its own", quoted(string(rest)))
 	}
-	if f.others && !f.known {
-		return nil, nil
+	if err := f.checkKinds(); err != nil || f.others && !f.known {
+		return nil, err
 	}
 	return r.eventOf(&f)
 }
 
-func (f *fields) read(d *jsontext.Decoder) error {
-	_, err := d.ReadToken()
-	for err == nil && d.PeekKind() != '}' {
-		err = f.readMember(d)
-	}
-	if err == nil {
-		_, err = d.ReadToken()
-	}
-	return err
-}
-
-func (f *fields) readMember(d *jsontext.Decoder) error {
-	name, err := d.ReadToken()
-	if err != nil {
-		return err
-	}
-	var field *node
-	switch name.String() {
-	case "process":
-		field = &f.process
-	case "action":
-		field = &f.action
-	case "arguments":
-		field = &f.arguments
-	case "state":
-		field = &f.state
-	default:
-		f.others = true
-		return d.SkipValue()
-	}
-	value, err := readNode(d)
-	switch {
-	case err != nil || value.isAbsent():
-		return err
-	case field.kind == '{' && value.kind == '{': // a logger repeats a group that is added to twice
-		field.items = append(field.items, value.items...)
-	case field.isAbsent() || field.kind == value.kind && field.text == value.text:
-		*field, f.known = value, true
-	default:
-		return fmt.Errorf("one field is given twice, as %v and as %v", field, &value)
-	}
-	return nil
-}
-
 func (r *lineReader) eventOf(f *fields) (event *Event, err error) {
-	for _, field := range []struct {
-		*node
-		name, what string
-		kind       jsontext.Kind
-	}{
-		{&f.process, "process", "a name", '"'}, {&f.action, "action", "a name", '"'},
-		{&f.arguments, "arguments", "an object", '{'}, {&f.state, "state", "an object", '{'},
-	} {
-		if !field.isAbsent() && field.node.kind != field.kind {
-			return nil, fmt.Errorf("%s: expected %s, but found %s", field.name, field.what, field.String())
-		}
-	}
-	event = &Event{At: r.at, Process: AnyProcess, Action: f.action.text}
-	if f.process.text != "" {
-		event.Process, err = r.process(f.process.text)
+	process, arguments, state := &f.values[processField], &f.values[argumentsField], &f.values[stateField]
+	event = &Event{At: r.at, Process: AnyProcess, Action: f.values[actionField].text}
+	if process.text != "" {
+		event.Process, err = r.process(process.text)
 		if err != nil {
 			return nil, err
 		}
@@ -197,15 +142,15 @@ func (r *lineReader) eventOf(f *fields) (event *Event, err error) {
 	if event.Start && event.Process == AnyProcess {
 		event.Process = system.TopLevel
 	}
-	event.Arguments, event.State = make([]Entry, len(f.arguments.items)), make([]Entry, len(f.state.items))
+	event.Arguments, event.State = make([]Entry, len(arguments.items)), make([]Entry, len(state.items))
 	for i := range event.Arguments {
-		event.Arguments[i], err = readArgument(&f.arguments.items[i], event.Action, params)
+		event.Arguments[i], err = r.readArgument(&arguments.items[i], event.Action, params)
 		if err != nil {
 			return nil, err
 		}
 	}
 	for i := range event.State {
-		event.State[i], err = r.readVariable(dialect{}, &f.state.items[i], event.Process)
+		event.State[i], err = r.readVariable(dialect{}, &state.items[i], event.Process)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/counterexamples/trace"
 	"github.com/mc/mc/model/spelling"
@@ -102,17 +103,23 @@ func (v *Vocabulary) path(variable int) string {
 func (v *Vocabulary) process(name string) (int, error) {
 	process, known := v.processes[name]
 	if !known {
-		hint := spelling.Suggest(name, v.info.Processes)
-		return 0, fmt.Errorf("the spec has no process %s%s", quoted(name), cmp.Or(hint, v.someProcesses()))
+		return 0, fmt.Errorf("the spec has no process %s%s", quoted(name), v.processHint(name))
 	}
 	return process, nil
 }
 
-func (v *Vocabulary) someProcesses() string {
+func (v *Vocabulary) processHint(name string) string {
 	if len(v.info.Processes) == 0 {
 		return "; it has none at all"
 	}
-	return fmt.Sprintf("; give a name such as %q", v.info.Processes[len(v.info.Processes)-1])
+	// The name may be only the kind of a process, or only its id.
+	i := slices.IndexFunc(v.info.Processes, func(process string) bool {
+		return strings.HasPrefix(process, name+"[") || strings.HasSuffix(process, "["+name+"]")
+	})
+	if hint := spelling.Suggest(name, v.info.Processes); i < 0 && hint != "" {
+		return hint
+	}
+	return fmt.Sprintf("; give a name such as %q", v.info.Processes[max(i, 0)])
 }
 
 // owner words who should have something.
@@ -142,13 +149,17 @@ func (v *Vocabulary) paramsOf(move moveName) (map[string][]*system.Type, error) 
 		v.owner(move.process), quoted(move.action), spelling.Choices(move.action, actions))
 }
 
-func readArgument(n *node, action string, params map[string][]*system.Type) (Entry, error) {
+func (v *Vocabulary) readArgument(n *node, action string, params map[string][]*system.Type) (Entry, error) {
 	types := params[n.name]
 	if types == nil {
 		hint := spelling.Choices(n.name, slices.Sorted(maps.Keys(params)))
 		return Entry{}, fmt.Errorf("%s has no argument %s%s", cmp.Or(action, "the move"), quoted(n.name), hint)
 	}
-	return dialect{}.readEntry(n, types...)
+	entry, err := dialect{}.readEntry(n, types...)
+	if err != nil && n.name == system.SenderParam && len(types) == 1 && slices.Equal(types[0].Names, v.info.Processes) {
+		err = fmt.Errorf("%s: the spec has no process %v%s", n.name, n, v.processHint(n.text))
+	}
+	return entry, err
 }
 
 // readVariable reads a member of the state of an event of some process.

@@ -83,6 +83,9 @@ func (p plan) validate(ctx context.Context, t testing.TB, m Model, logs []proper
 	})
 	endOn(ctx, t, err)
 	title := titleOf(&properties.Report{Name: v.Name, Params: v.Params, Assumptions: v.Assumptions})
+	if len(v.IgnoredFields) > 0 {
+		t.Logf("%s: ignored the fields %q", title, v.IgnoredFields)
+	}
 	stopsThere := func(m properties.Misfit) bool { return slices.Contains(p.rejectedAt, m.Place) }
 	switch {
 	case v.Verdict == properties.Inconclusive:

@@ -5,6 +5,7 @@ package validate
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/counterexamples/eventlog"
@@ -35,7 +36,9 @@ type Outcome struct {
 	// that is read. Skipped counts the lines that hold no event.
 	Events, Skipped int64
 	Next            []Misfit
-	States          int64
+	// Ignored names the first few fields of the logs that are none of an event.
+	Ignored []string
+	States  int64
 }
 
 // A Rejection says why no run explains the logs.
@@ -197,9 +200,12 @@ func (v *validation) outcome() Outcome {
 	}
 	for log, source := range v.sources {
 		o.Skipped += source.reader.Skipped()
+		o.Ignored = append(o.Ignored, source.reader.Ignored()...)
 		if event := source.held(at.positions[log]); event != nil {
 			o.Next = append(o.Next, Misfit{event.At, "no run that was tried explains it"})
 		}
 	}
+	slices.Sort(o.Ignored)
+	o.Ignored = slices.Compact(o.Ignored)
 	return o
 }

@@ -35,6 +35,9 @@ func (s Style) WriteValidation(w io.Writer, v Validation) {
 	if v.SkippedLines > 0 {
 		s.note(w, "skipped", Count(v.SkippedLines, "line")+" without an event")
 	}
+	if len(v.IgnoredFields) > 0 {
+		s.note(w, "ignored fields", strings.Trim(fmt.Sprintf("%q", v.IgnoredFields), "[]"))
+	}
 	for i, misfit := range v.Misfits {
 		if i > 0 || v.Verdict != properties.Violated {
 			s.note(w, "stops at", fmt.Sprintf("%v: %s", misfit.Place, misfit.Reason))
@@ -86,12 +89,8 @@ func (s Style) writePossible(w io.Writer, v Validation) {
 		row("1", states[0])
 		return
 	}
-	if common := slices.DeleteFunc(
-		slices.Clone(states[0]),
-		func(fact string) bool { return !isCommon(fact) },
-	); len(
-		common,
-	) > 0 {
+	common := slices.DeleteFunc(slices.Clone(states[0]), func(fact string) bool { return !isCommon(fact) })
+	if len(common) > 0 {
 		row("all", common)
 	}
 	for i, facts := range states {
