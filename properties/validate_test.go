@@ -72,6 +72,20 @@ action up { n += 1 }
 action show { shown = n }
 `
 
+// The first number that B gets tells whether A crashed before it could send.
+const (
+	pinger = `
+faults recover=1
+message Ping(k: int)
+process A { durable var c = 0; action s { c += 1; send Ping(c) to B } }
+process B { on Ping {} }
+`
+	crashLine   = `{"process":"A","action":"crash"}` + "\n"
+	recoverLine = `{"process":"A","action":"recover"}` + "\n"
+	sendLine    = `{"action":"s"}` + "\n"
+	secondPing  = `{"action":"Ping","arguments":{"k":2}}`
+)
+
 func TestCornersOfValidation(t *testing.T) {
 	const holds, violated, open = properties.Holds, properties.Violated, properties.Inconclusive
 	for _, c := range []struct {
@@ -162,6 +176,14 @@ func TestCornersOfValidation(t *testing.T) {
 			"faults recover=1\nmessage M\nprocess P { init { send M to P }\non M when false {} }", "", `{"action":"M"}`,
 			violated, "a:1:",
 		},
+		{"a crash in a move is logged", pinger, "", sendLine + crashLine + recoverLine + sendLine + secondPing, holds, ""},
+		{"a crash in a hidden move is logged", pinger, "s", crashLine + secondPing, holds, ""},
+		{
+			"a crash in init is logged", strings.Replace(pinger, "action s", "init { c = 1; send Ping(1) to B }; action s", 1),
+			"", crashLine + sendLine + secondPing, holds, "",
+		},
+		{"a crash is logged once", pinger, "", sendLine + crashLine + crashLine, violated, "a:3:"},
+		{"a crash is logged before the restart", pinger, "", sendLine + recoverLine + crashLine, violated, "a:3:"},
 		{
 			"each mover has a line", "daemon synchronous\nprocess P[2] { var n = 0\naction a { n += 1 } }", "",
 			lines(2, `{"process":"P[0]"}`), violated, "a:2: a move by P[0] is not part of the step",

@@ -35,6 +35,8 @@ type naivePoint struct {
 	state     system.State
 	shift     int64
 	positions []int
+	// crashed has a bit for each process that went down in a move, until a line says so or it restarts.
+	crashed uint64
 }
 
 var errLogTooHard = errors.New("too many states for the naive search")
@@ -74,6 +76,7 @@ func (s *naiveLogSearch) run(ctx context.Context) (int, error) {
 		if len(s.queue) > mostPoints {
 			return 0, errLogTooHard
 		}
+		s.logCrashes(s.queue[i])
 		var steps []system.Step
 		steps, _, err = s.narrator.Steps(ctx, s.queue[i].state)
 		for _, step := range steps {
@@ -92,7 +95,14 @@ func (s *naiveLogSearch) run(ctx context.Context) (int, error) {
 }
 
 func (s *naiveLogSearch) reach(from naivePoint, step system.Step, positions []int) {
-	p := naivePoint{step.Target, from.shift + step.Shift, positions}
+	p := naivePoint{step.Target, from.shift + step.Shift, positions, from.crashed}
+	for _, move := range step.Moves {
+		if move.Crashed {
+			p.crashed |= 1 << move.Process
+		} else if move.Kind == system.Restarts {
+			p.crashed &^= 1 << move.Process
+		}
+	}
 	if len(step.Problems) > 0 || s.seen[fmt.Sprint(p)] {
 		return
 	}
@@ -106,6 +116,24 @@ func (s *naiveLogSearch) reach(from naivePoint, step system.Step, positions []in
 		}
 	}
 	s.queue, s.longest = append(s.queue, p), max(s.longest, linesBefore(positions))
+}
+
+// logCrashes gives a line to each crash that an earlier move ended in.
+func (s *naiveLogSearch) logCrashes(from naivePoint) {
+	stay := system.Step{Target: from.state}
+	for process := range s.info.Processes {
+		crash := system.Move{Mover: system.Mover{Process: process, Action: "crash", Kind: system.Crashes}}
+		for log, position := range from.positions {
+			if from.crashed>>process&1 == 0 || position == len(s.logs[log]) {
+				continue
+			}
+			if s.fits(s.logs[log][position], from.shift, stay, crash) {
+				next := slices.Clone(from.positions)
+				next[log]++
+				s.reach(naivePoint{shift: from.shift, crashed: from.crashed &^ (1 << process)}, stay, next)
+			}
+		}
+	}
 }
 
 func linesBefore(positions []int) (lines int) {

@@ -35,6 +35,8 @@ type Transition struct {
 	// Lost counts the messages that a lossy link loses, and Mishaps those that are duplicated and the
 	// movers that crash.
 	Lost, Mishaps int
+	// Crashed lists the processes that go down part of the way through a move or an init block.
+	Crashed []int
 }
 
 // A Loggable is a System that logs can be validated against. Specs and Go models are.

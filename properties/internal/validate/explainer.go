@@ -38,6 +38,8 @@ type explainer struct {
 type choice struct {
 	step, log int
 	counts    []int
+	// crash is set if the event is about an earlier crash. There is then no step.
+	crash *system.Mover
 }
 
 const noLog = -1
@@ -55,7 +57,8 @@ func (e *explainer) Starts(ctx context.Context, skip, count int, to *inclusion.S
 				to.Miss(&system.Problem{Property: t.Property, Message: "the start goes past what can be stored"})
 			}
 		default:
-			start.state, start.shift = t.Target, t.Shift
+			start.state, start.shift, start.crashed = t.Target, t.Shift, nil
+			start.noteCrashes(t)
 			bytes := start.appendTo(nil)
 			// Of very many starts, only those are stored that lead somewhere.
 			useful := true
@@ -158,6 +161,7 @@ func (e *explainer) chooseNameless() {
 }
 
 func (e *explainer) chooseSteps() error {
+	e.chooseCrashes()
 	for i := len(e.steps) - 1; i >= 0; i-- {
 		t := &e.steps[i]
 		if len(t.Movers) == 0 || t.Lost > 0 && e.reduces && e.skipsLosses {
@@ -195,8 +199,14 @@ func (e *explainer) chooseSteps() error {
 
 // follow adds the point that a choice leads to, unless its step fails.
 func (e *explainer) follow(ctx context.Context, c choice, to *inclusion.Successors) error {
-	e.target = point{state: e.state, shift: e.shift, positions: append(e.target.positions[:0], e.positions...)}
+	e.target = point{
+		state: e.state, shift: e.shift,
+		positions: append(e.target.positions[:0], e.positions...), crashed: append(e.target.crashed[:0], e.crashed...),
+	}
 	events, cost := 0, 0
+	if c.crash != nil {
+		e.target.forgetCrash(c.crash.Process)
+	}
 	if c.log != noLog {
 		e.target.positions[c.log]++
 		events++
@@ -217,6 +227,7 @@ func (e *explainer) follow(ctx context.Context, c choice, to *inclusion.Successo
 			return nil
 		}
 		e.target.state, e.target.shift = t.Target, shift
+		e.target.noteCrashes(t)
 		// The plainest explanation is tried first.
 		cost = len(t.Movers) - events + t.Lost + t.Mishaps
 		if events > 0 && !t.Movers[0].IsDeclared() {

@@ -14,12 +14,18 @@ type point struct {
 	shift int64
 	// positions has, for each log, how many of its events are explained.
 	positions []int
+	// crashed lists, in order, the processes that went down during a move, and whose crash may still be logged.
+	crashed []int
 }
 
 func (p *point) appendTo(bytes []byte) []byte {
 	bytes = binary.LittleEndian.AppendUint64(bytes, uint64(p.shift))
 	for _, position := range p.positions {
 		bytes = binary.LittleEndian.AppendUint64(bytes, uint64(position))
+	}
+	bytes = binary.LittleEndian.AppendUint64(bytes, uint64(len(p.crashed)))
+	for _, process := range p.crashed {
+		bytes = binary.LittleEndian.AppendUint64(bytes, uint64(process))
 	}
 	return inclusion.AppendWords(bytes, p.state)
 }
@@ -31,7 +37,11 @@ func (p *point) load(bytes string, logs int) {
 	for log := range logs {
 		p.positions = append(p.positions, int(word(1+log)))
 	}
-	p.state = inclusion.WordsOf(p.state[:0], bytes[8*(1+logs):])
+	p.crashed = p.crashed[:0]
+	for i := range int(word(1 + logs)) {
+		p.crashed = append(p.crashed, int(word(2+logs+i)))
+	}
+	p.state = inclusion.WordsOf(p.state[:0], bytes[8*(2+logs+len(p.crashed)):])
 }
 
 // translatePoints returns the bytes of some points in a wider layout.

@@ -167,11 +167,15 @@ func (v *validation) nearestMoves(ctx context.Context) ([]diagnosis, error) {
 func (v *validation) listPossible(r *Rejection, first *inclusion.Node) {
 	r.Possible, r.Count = nil, 0
 	positions := v.pointOf(first).positions
-	for i, node := range slices.Concat([]*inclusion.Node{first}, v.search.Furthest()) {
+	listed := map[string]bool{}
+	for _, node := range slices.Concat([]*inclusion.Node{first}, v.search.Furthest()) {
 		p := v.pointOf(node)
-		if i > 0 && node == first || node.Standing != inclusion.Allowed || !slices.Equal(p.positions, positions) {
+		p.crashed = nil // points that differ only there have one state
+		key := string(p.appendTo(nil))
+		if listed[key] || node.Standing != inclusion.Allowed || !slices.Equal(p.positions, positions) {
 			continue
 		}
+		listed[key] = true
 		r.Count++
 		if r.Count <= mostShown {
 			r.Possible = append(r.Possible, shifted(v.narrator.Show(p.state), p.shift))

@@ -127,8 +127,13 @@ func (o *logWorker) apply(step *system.Transition, event *lower.Event, args []ui
 		if lower.Deliveries[event.Value(o.reader, args, 0).Int] == system.Lost {
 			step.Lost++
 		}
-	case lower.Duplicated, lower.Crashed:
+	case lower.Duplicated:
 		step.Mishaps++
+	case lower.Crashed:
+		step.Mishaps++
+		if mover := o.movers[len(o.movers)-1]; mover.Kind != system.Crashes {
+			step.Crashed = append(step.Crashed, mover.Process)
+		}
 	case lower.Failed:
 		step.Failed, step.Property = true, event.Property
 	case lower.Erred, lower.Clashed:
