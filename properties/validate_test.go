@@ -159,6 +159,33 @@ func TestCornersOfValidation(t *testing.T) {
 			violated, "at the start it can only be 0",
 		},
 		{
+			"only a late start has the move", "var a: 0..2000 = any\naction x when a == 2000 { a = 0 }\naction y {}", "",
+			`{"action":"x","state":{"a":1}}`, violated, "after x it can only be 0",
+		},
+		{
+			"a late start comes nearest", "var a: 0..2000 = any\nvar n = 0\naction x {}", "",
+			`{"action":"init","state":{"a":2000,"n":1}}`, violated, "the log has n = 1",
+		},
+		{
+			"only a late state of many has the move",
+			"var a = 0\naction up when a < 17000 { a += 1 }\naction x when a == 17000 {}", "up",
+			`{"action":"x","state":{"a":1}}`, violated, "after x it can only be 17000",
+		},
+		{
+			"the error is that of the logged arguments", "var n: 0..3 = 0\naction a(k in 0..2) { n = 8 / k }", "",
+			`{"action":"a","arguments":{"k":2}}`, violated, "but got 4",
+		},
+		{
+			"the error is that of the logged message",
+			"network unordered\nmessage M(k: int)\n" +
+				"process P { var n: 0..3 = 0; init { send M(0) to P; send M(2) to P }; on M(k) { n = 8 / k } }",
+			"", `{"action":"M","arguments":{"k":2}}`, violated, "but got 4",
+		},
+		{
+			"a long value", "var q: seq[int] = []\naction a {}", "",
+			`{"state":{"q":[` + strings.Repeat("1,", 5000) + `1]}}`, violated, "…, but after",
+		},
+		{
 			"true epochs", "var e: epoch = 10\naction a { e += 1 }", "",
 			`{"state":{"e":11}}` + "\n" + `{"state":{"e":12}}`, holds, "",
 		},

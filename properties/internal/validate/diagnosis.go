@@ -21,14 +21,15 @@ type diagnosis struct {
 	fit   fit
 	// instead lists what those moves have in the place of the entry at fault or, if they are other moves, their names.
 	instead []string
+	// partial says that not all start states were kept, so that there may be more alternatives.
+	partial bool
 }
 
 // fewInstead is how many alternatives a reason lists.
 const fewInstead = 6
 
 func (d *diagnosis) compare(other *diagnosis) int {
-	return cmp.Or(cmp.Compare(d.ahead, other.ahead), cmp.Compare(d.fit.grade, other.fit.grade),
-		cmp.Compare(d.fit.entry, other.fit.entry))
+	return cmp.Or(cmp.Compare(d.ahead, other.ahead), d.fit.compare(other.fit))
 }
 
 // compareBlame is compare for different logs. One whose event fits a move only waits for the others.
@@ -159,25 +160,19 @@ func (m *machine) moveName(mover *system.Mover) string {
 // reason says why the event fits no move.
 func (d *diagnosis) reason(info *system.Info) string {
 	event, instead := d.event, alternatives(d.instead)
+	if d.partial && instead != "" && len(d.instead) <= fewInstead {
+		instead += ", in the start states that were kept"
+	}
 	move := cmp.Or(event.Action, strings.Join(event.Actions, ", "), "a move")
 	if event.Process >= 0 {
 		move += " by " + trace.ProcessName(info.Processes, event.Process)
 	}
 	differs := func(entry *eventlog.Entry, when string) string {
+		logged := fmt.Sprintf("the log has %s = %s", entry.Name, shortened(entry.Readings[0].String()))
 		if instead == "" {
-			return fmt.Sprintf(
-				"the log has %s = %v, but no move that is possible has such a name",
-				entry.Name,
-				entry.Readings[0],
-			)
+			return logged + ", but no move that is possible has such a name"
 		}
-		return fmt.Sprintf(
-			"the log has %s = %v, but %s it can only be %s",
-			entry.Name,
-			entry.Readings[0],
-			when,
-			instead,
-		)
+		return fmt.Sprintf("%s, but %s it can only be %s", logged, when, instead)
 	}
 	switch {
 	case d.fit.grade == otherState && event.Start:
@@ -200,6 +195,14 @@ func (d *diagnosis) reason(info *system.Info) string {
 		return fmt.Sprintf("%s is not possible there, only %s", move, instead)
 	}
 	return move + " is not possible there"
+}
+
+// shortened keeps a value that a log may have made very long from flooding a reason.
+func shortened(text string) string {
+	if start := fmt.Sprintf("%.2000s", text); start != text {
+		return start + "…"
+	}
+	return text
 }
 
 func alternatives(list []string) string {

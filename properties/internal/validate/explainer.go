@@ -24,14 +24,23 @@ type explainer struct {
 	lenient bool
 	// pruned says that a state or step was not followed, although it fits the logs.
 	pruned bool
-	// anyStart says that the start has an edge, and keptStart that one of the later ones is allowed and stored.
-	anyStart, keptStart bool
-	progress            func()
+	// anyStart says that the start has an edge.
+	anyStart bool
+	starts   startFilter
+	progress func()
 
 	next    []*eventlog.Event // of each log, at the point
 	choices []choice
+	nearest fit // of a single move there to one of those events
 	target  point
 	bytes   []byte
+}
+
+// A startFilter knows which of very many starts are stored, although they lead nowhere.
+type startFilter struct {
+	// kept says that an allowed one is stored, and dropped that one is not.
+	kept, dropped bool
+	nearest       fit // of those that are stored
 }
 
 // A choice is a step, and the events that it explains: none, the next of one log, or some of each.
@@ -80,10 +89,19 @@ func (e *explainer) Starts(ctx context.Context, skip, count int, to *inclusion.S
 func (e *explainer) leadsOn(ctx context.Context, bytes string) (bool, error) {
 	e.progress()
 	standing, err := e.choose(ctx, bytes)
-	// A rejection needs one state to start from.
-	first := standing == inclusion.Allowed && !e.keptStart
-	e.keptStart = e.keptStart || first
-	return err == nil && (first || standing == inclusion.Complete || len(e.choices) > 0), err
+	if err != nil || standing == inclusion.Complete || len(e.choices) > 0 {
+		return err == nil, err
+	}
+	if standing != inclusion.Allowed {
+		return false, nil
+	}
+	// A rejection needs the start that comes nearest to the event.
+	if e.starts.kept && e.nearest.compare(e.starts.nearest) <= 0 {
+		e.starts.dropped = true
+		return false, nil
+	}
+	e.starts.kept, e.starts.nearest = true, e.nearest
+	return true, nil
 }
 
 func (e *explainer) Expand(ctx context.Context, bytes string, to *inclusion.Successors) (inclusion.Standing, error) {
@@ -110,7 +128,7 @@ func (e *explainer) expand(ctx context.Context, bytes string) (allowed bool, err
 
 // choose judges a point, and lists the choices there. The one to try first comes last.
 func (e *explainer) choose(ctx context.Context, bytes string) (inclusion.Standing, error) {
-	e.choices = e.choices[:0]
+	e.choices, e.nearest = e.choices[:0], fit{}
 	allowed, err := e.expand(ctx, bytes)
 	if err != nil {
 		return inclusion.Unjudged, err
@@ -126,7 +144,8 @@ func (e *explainer) choose(ctx context.Context, bytes string) (inclusion.Standin
 		return inclusion.Complete, err
 	}
 	if log := e.describesStart(); log != noLog {
-		if event := e.next[log]; e.fitState(event, event.Process, e.state, e.shift).grade == fits {
+		e.nearest = e.fitState(e.next[log], e.next[log].Process, e.state, e.shift)
+		if e.nearest.grade == fits {
 			e.choices = append(e.choices, choice{step: inclusion.NoStep, log: log})
 		}
 		return inclusion.Allowed, nil
@@ -174,7 +193,11 @@ func (e *explainer) chooseSteps() error {
 			} else if event == nil || len(t.Movers) > 1 {
 				continue
 			}
-			if e.fit(event, i, mover).grade >= unfinished {
+			fit := e.fit(event, i, mover)
+			if fit.compare(e.nearest) > 0 {
+				e.nearest = fit
+			}
+			if fit.grade >= unfinished {
 				e.choices = append(e.choices, choice{step: i, log: log})
 			}
 		}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mc/mc/counterexamples/eventlog"
@@ -22,6 +23,11 @@ const (
 type fit struct {
 	grade
 	entry int
+}
+
+// compare is positive if a fit is nearer than another.
+func (f fit) compare(other fit) int {
+	return cmp.Or(cmp.Compare(f.grade, other.grade), cmp.Compare(f.entry, other.entry))
 }
 
 // An expansion is a point with its steps. It is valid until the machine expands another state.

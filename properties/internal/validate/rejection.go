@@ -3,15 +3,18 @@ package validate
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/counterexamples/eventlog"
 	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
 )
 
 const (
-	// mostDiagnosed is how many states are compared with the events that fit none, and mostShown how many are listed.
+	// mostDiagnosed is how many states of a search that is left open are compared with the events that fit none.
+	// MostShown is how many states a rejection lists.
 	mostDiagnosed, mostShown = 1 << 14, 8
 )
 
@@ -39,7 +42,7 @@ func (v *validation) reject(next []Misfit) (*Rejection, error) {
 
 // doubts says why the runs that were tried stop, for a search that is left open. Failing that, it returns next.
 func (v *validation) doubts(next []Misfit) (misfits []Misfit) {
-	diagnoses, err := v.nearestMoves(v.plan.Retracer.Context)
+	diagnoses, err := v.nearestMoves(v.plan.Retracer.Context, mostDiagnosed)
 	if err != nil || len(diagnoses) == 0 || diagnoses[0].fit.grade >= unfinished {
 		return next
 	}
@@ -75,11 +78,12 @@ func (v *validation) pointOf(node *inclusion.Node) (p point) {
 }
 
 func (v *validation) rejectEvent(ctx context.Context, r *Rejection) error {
-	diagnoses, err := v.nearestMoves(ctx)
+	diagnoses, err := v.nearestMoves(ctx, math.MaxInt)
 	if err != nil {
 		return err
 	}
 	for _, d := range diagnoses {
+		d.partial = v.starts.dropped && v.search.Events() == 0
 		r.Misfits = append(r.Misfits, Misfit{d.event.At, d.reason(v.info)})
 	}
 	v.listPossible(r, diagnoses[0].node)
@@ -116,13 +120,13 @@ func whatHappens(finding counterexamples.Finding) string {
 
 // nearestMoves diagnoses the next event of each log, the nearest first. The longest explanations
 // may stop at different lines, so it takes those that come nearest to going on.
-func (v *validation) nearestMoves(ctx context.Context) ([]diagnosis, error) {
+func (v *validation) nearestMoves(ctx context.Context, mostStates int) ([]diagnosis, error) {
 	groups := map[string][]diagnosis{}
 	var nearest []diagnosis
 	var best diagnosis
 	diagnosed := 0
 	for _, node := range v.search.Furthest() {
-		if node.Standing != inclusion.Allowed || diagnosed == mostDiagnosed {
+		if node.Standing != inclusion.Allowed || diagnosed == mostStates {
 			continue
 		}
 		diagnosed++
@@ -198,8 +202,11 @@ func (v *validation) failureOf(ctx context.Context, d diagnosis) ([]system.Step,
 	if d.event.Start || d.fit.grade != otherMove && d.fit.grade != unfinished {
 		return nil, nil, nil
 	}
-	isMove := func(m system.Move) bool { return isMoveOf(d.event, &m.Mover) }
-	steps, _, err := v.narrator.Steps(ctx, v.pointOf(d.node).state)
+	at := v.pointOf(d.node)
+	isMove := func(m system.Move) bool {
+		return isMoveOf(d.event, &m.Mover) && v.hasArgumentsOf(d.event, m, at.shift)
+	}
+	steps, _, err := v.narrator.Steps(ctx, at.state)
 	for i, step := range steps {
 		for _, watch := range v.plan.Watches {
 			finding := watch.OnStep(step)
@@ -209,4 +216,20 @@ func (v *validation) failureOf(ctx context.Context, d diagnosis) ([]system.Step,
 		}
 	}
 	return nil, nil, err
+}
+
+// hasArgumentsOf reports whether a move has the arguments that an event gives, as far as it got to have any.
+func (v *validation) hasArgumentsOf(event *eventlog.Event, move system.Move, shift int64) bool {
+	arguments := slices.Clone(move.Args)
+	if received := move.Received; received != nil {
+		for i, field := range received.Message.Items {
+			arguments = append(arguments, system.Binding{Name: received.Message.Keys[i].Name, Value: field})
+		}
+		sender := system.Value{Kind: system.Symbol, Name: v.info.Processes[received.From]}
+		arguments = append(arguments, system.Binding{Name: system.SenderParam, Value: sender})
+	}
+	return !slices.ContainsFunc(event.Arguments, func(entry eventlog.Entry) bool {
+		value, has := argument(arguments, entry.Name)
+		return has && !entry.Fits(value, shift)
+	})
 }

@@ -177,7 +177,7 @@ func (v *validation) find(ctx context.Context) (bool, error) {
 		if found != nil || err != nil || !v.reduces || !v.pruned {
 			return found != nil, err
 		}
-		v.reduces, v.keptStart = false, false
+		v.reduces, v.starts = false, startFilter{}
 		for _, source := range v.sources {
 			if err := source.rewind(); err != nil {
 				return false, err
