@@ -111,8 +111,20 @@ func (c *checker) respond(source *syntax.Stmt, s *typed.Stmt) {
 	case results == nil:
 		c.errorf(source.Value.At, "no op has a result; let respond stand alone, or name the type of the op's result")
 	default:
-		c.exprAs(source.Value, results[0])
+		c.refuseResult(source, results)
 	}
+}
+
+// refuseResult says why the value of a response has none of the types that ops return.
+func (c *checker) refuseResult(source *syntax.Stmt, results []*typed.Type) {
+	types := slices.Compact(slices.Sorted(slices.Values(mapped(results, describe))))
+	var value *typed.Expr
+	if len(types) == 1 || !c.withoutErrors(source.At, func() { value = c.expr(source.Value, nil) }) || failed(value) {
+		c.exprAs(source.Value, results[0])
+		return
+	}
+	c.errorf(source.Value.At, "expected the result of some op (%s), found %s", strings.Join(types, " or "),
+		describe(value.Type))
 }
 
 // withoutErrors reports whether a check finds no error, and forgets those that it finds within some text.

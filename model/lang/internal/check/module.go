@@ -97,6 +97,17 @@ func (c *checker) adopt(inner *checker, d *syntax.Import) {
 	}
 }
 
+// dropIdleMessages forgets the messages of its modules if a spec neither sends nor receives any, and declares
+// none. A spec without messages may then refine one that has some. A module keeps them for its own importer.
+func (c *checker) dropIdleMessages() {
+	usesLinks := func(p *typed.Process) bool { return len(p.Handlers) > 0 || walk.HasStmt(walk.Code(p), typed.Send) }
+	isMessage := func(e *entity) bool { return e.message != nil }
+	if c.prefix == "" && len(c.errors) == 0 && !slices.ContainsFunc(c.entities, isMessage) &&
+		!slices.ContainsFunc(c.spec.Processes, usesLinks) {
+		c.spec.Messages = nil
+	}
+}
+
 func needsProcesses(e *typed.Expr) bool {
 	isID := func(t *typed.Type) bool { return t.Kind == typed.ID }
 	return e.Process != nil || anyPart(e.Type, isID)

@@ -62,6 +62,7 @@ func (c *checker) properties(decls []syntax.Decl) {
 	if !mayStop {
 		c.verdicts["deadlock"] = syntax.Span{}
 	}
+	c.dropIdleMessages()
 	if len(c.spec.Messages) > 0 {
 		c.verdicts["unread"] = syntax.Span{}
 	}
