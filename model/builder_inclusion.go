@@ -31,7 +31,9 @@ func Refines[S, A comparable](b *Builder[S], name string, abstract *Builder[A], 
 	}
 	refinement := gosystem.NewRefinement(&abstract.declared, abstract.allMistakes, mapping, slices.Clone(hidden), at)
 	b.declared.Refinements[len(b.declared.Info.Properties)] = refinement
-	b.addProperty(system.Property{Name: name, Kind: system.Refines, Text: text, At: at, Atom: system.NoAtom})
+	b.addProperty(system.Property{
+		Name: name, Kind: system.Refines, Text: text, At: at, Atom: system.NoAtom, Premises: system.MappingPremises(),
+	})
 }
 
 // An Object is a sequential specification, such as a register or a queue, whose state is the struct O.
@@ -59,7 +61,7 @@ func NewOperation[O, A, R comparable](object Object[O], name string, apply func(
 // Invoke opens a call by the process whose turn it is. That process must have no open call on the object.
 func (o Operation[A, R]) Invoke(t *Turn, argument A) { o.declared.Invoke(&t.state, argument) }
 
-// Respond closes the open call of the process whose turn it is.
+// Respond closes the open call of the process whose turn it is. That must be a call of this operation.
 func (o Operation[A, R]) Respond(t *Turn, result R) { o.declared.Respond(&t.state, result) }
 
 // Linearizable declares that, in every run of a model, each call on an object seems to take effect at one
@@ -72,5 +74,8 @@ func Linearizable[S, O comparable](b *Builder[S], name string, object Object[O])
 	}
 	b.declared.Objects[len(b.declared.Info.Properties)] = object.declared
 	text := object.declared.Name()
-	b.addProperty(system.Property{Name: name, Kind: system.Linearizable, Text: text, At: at, Atom: system.NoAtom})
+	b.addProperty(system.Property{
+		Name: name, Kind: system.Linearizable, Text: text, At: at, Atom: system.NoAtom,
+		Premises: system.ObjectPremises(text),
+	})
 }

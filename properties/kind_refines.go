@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
 )
@@ -171,7 +173,7 @@ func (r *Report) with(part *Report) *Report {
 			continue // both met an error, or a limit
 		}
 		if result.Verdict == Holds {
-			result.Reason = cmp.Or(result.Reason, fmt.Sprintf("its own search has %d states", part.States))
+			result.Reason = cmp.Or(result.Reason, ownStates(part.States))
 		}
 		if r.Engine != part.Engine {
 			result.Engine = part.Engine
@@ -185,4 +187,11 @@ func (r *Report) with(part *Report) *Report {
 	r.WithinBounds = r.WithinBounds || part.WithinBounds
 	r.SymmetryOff = cmp.Or(r.SymmetryOff, part.SymmetryOff)
 	return r
+}
+
+func ownStates(count int64) string {
+	if count == 1 {
+		return "its own search has 1 state"
+	}
+	return "its own search has " + humanize.Comma(count) + " states"
 }

@@ -115,16 +115,18 @@ func (o *object) byProcess(calls []system.Call) (lists [][]system.Call) {
 // misuse says how some calls fail to take turns at invoking and responding, or returns "".
 func (o *object) misuse(info *system.Info, from *Set, lists [][]system.Call) string {
 	for _, list := range lists {
-		open := isOpen(from, list[0].Process)
+		who := processName(info, list[0].Process)
+		operation, open := o.openOperation(from, list[0].Process)
 		for _, call := range list {
 			switch {
 			case open && !call.Responds:
-				const format = "%s invokes %s while its last call is still open"
-				return fmt.Sprintf(format, processName(info, call.Process), call.Operation)
+				return fmt.Sprintf("%s invokes %s while its last call is still open", who, call.Operation)
 			case !open && call.Responds:
-				return fmt.Sprintf("%s responds, but has no open call on %s", processName(info, call.Process), o.name)
+				return fmt.Sprintf("%s responds, but has no open call on %s", who, o.name)
+			case open && call.Operation != operation:
+				return fmt.Sprintf("%s responds to %s, but its open call is of %s", who, call.Operation, operation)
 			}
-			open = !call.Responds
+			operation, open = call.Operation, !call.Responds
 		}
 	}
 	return ""

@@ -15,6 +15,8 @@ type follower struct {
 	lookups  []lookup        // for the calls of the batch
 	observer system.Observer // of a mapping
 	screen   *screen         // nil unless the mapping is whole, and reads few bits
+	// premiseMet says that a step has changed the mapping, or closed a call.
+	premiseMet bool
 
 	edges []place // of the batch, whose observation may matter
 	// watched has the states to observe, and places says where each comes from.
@@ -39,6 +41,7 @@ func (f *follower) follow(ctx context.Context, w *worker) error {
 	if err := f.observeWatched(ctx); err != nil {
 		return err
 	}
+	f.premiseMet = f.premiseMet || f.mayChange(ctx, w)
 	return f.followObservations(ctx, w)
 }
 
@@ -69,6 +72,7 @@ func (f *follower) followCalls(ctx context.Context, w *worker) error {
 					return errors.New("the system cannot tell the calls of its steps")
 				}
 				f.cache.calls[event] = decoder.DecodeCalls(calls.Packed)
+				f.premiseMet = f.premiseMet || slices.ContainsFunc(f.cache.calls[event], f.closes)
 			}
 			t, err := f.call(ctx, from, f.cache.calls[event])
 			if err != nil {

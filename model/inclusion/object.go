@@ -209,9 +209,19 @@ func (o *object) respond(ctx context.Context, from *Set, call system.Call) (*Set
 	})
 }
 
-// isOpen reports whether a process has an open call. All states of a set agree on that.
-func isOpen(set *Set, process int) bool {
-	return set.Len() > 0 && situation(set.members[0].state).callOf(process) != noCall
+// openOperation returns that of a process's open call, if it has one. All states of a set agree on that.
+func (o *object) openOperation(set *Set, process int) (name string, open bool) {
+	if set.Len() == 0 {
+		return "", false
+	}
+	switch at, value, done := situation(set.members[0].state).resultOf(process); {
+	case at == noCall:
+		return "", false
+	case done:
+		return o.results[value].value.operation, true
+	default:
+		return o.calls[value].value.Operation, true
+	}
 }
 
 // allowed spells, in order, the results with which a process could respond.

@@ -59,14 +59,6 @@ func (w *worker) ChooseStart(ctx context.Context, choose func(ways int64) int64)
 
 var errNoChoosing = errors.New("the system cannot choose among its start states")
 
-// Met is that of system.PremiseWorker.
-func (w *worker) Met() []bool {
-	if watching, ok := w.Worker.(system.PremiseWorker); ok {
-		return watching.Met()
-	}
-	return nil
-}
-
 func (w *worker) load(states []uint64) {
 	w.states, w.bases = states, states
 	if p := w.program; p.hasNumbers {

@@ -254,3 +254,43 @@ func TestCallsOfObjects(t *testing.T) {
 		wantOutcome(t, name, spelledCheck(filesOf(c.text, ""), lang.Setting{}, "p"), c.want)
 	}
 }
+
+func TestAPropertyThatObservesNothingIsVacuous(t *testing.T) {
+	const refines = "import \"x.mc\" as X\nvar n = 0\naction up when n < 3 { n += 1 }\ninvariant i: n > 0 -> n < 4\n"
+	const object = "object O { op f {} }\nobject Q { op f {} }\nvar n = 0\nlinearizable p: O\n"
+	for text, vacuous := range map[string]bool{
+		refines + "refines p: X with v = n / 3":                                           false,
+		refines + "refines p: X with v = n / 4":                                           true,
+		object + "action a { invoke O.f(); respond }":                                     false,
+		object + "init { invoke O.f(); respond }":                                         false,
+		object + "action a when n == 0 { invoke O.f(); n = 1 }":                           true,
+		object + "action a { if n == 0 { invoke Q.f(); respond } else { invoke O.f() } }": true,
+	} {
+		files := fstest.MapFS{"spec.mc": {Data: []byte(text)}, "x.mc": {Data: []byte("var v = 0\naction a { v = 1 }")}}
+		got := spelledCheck(files, lang.Setting{}, "p")
+		if !strings.HasPrefix(got, "holds") || strings.Contains(got, "there is no step in which") != vacuous {
+			t.Errorf("%s\ngot %q, want a pass with vacuous = %t", text, got, vacuous)
+		}
+	}
+}
+
+func TestASpecHasTheMessagesOfAModuleOnlyIfItUsesLinks(t *testing.T) {
+	const module = "message M(v: int)\nprocess P { var n = 0; action a when n < 2 { n += 1; send M(n) to P }; on M {} }"
+	const spec = "import \"x.mc\" as X\nvar n: 0..2 = 0\naction a when n < 2 { n += 1 }\nrefines r: X with P.n = n\n"
+	for text, want := range map[string]string{
+		"inductive p: n <= 2":                                          "holds",
+		"stabilizes p: n == 2":                                         "holds",
+		"invariant p: count(X.M in network) == 0":                      "holds",
+		"process Q { init { send X.M(1) to Q } }\ninductive p: n <= 2": "refused…links",
+		"process Q { on else {} }\ninductive p: n <= 2":                "refused…links",
+	} {
+		files := fstest.MapFS{"spec.mc": {Data: []byte(spec + text)}, "x.mc": {Data: []byte(module)}}
+		wantOutcome(t, text, spelledCheck(files, lang.Setting{}, "p"), want)
+	}
+}
+
+func TestAResponseThatFitsNoOpNamesAllTheirResults(t *testing.T) {
+	const text = "object O { op a: int { return 0 }; op b: bool { return true } }\nlinearizable p: O\n" +
+		"action a { invoke O.b(); respond \"yes\" }"
+	wantOutcome(t, "a string", spelledCheck(filesOf(text, ""), lang.Setting{}, "p"), "bool or int…found string")
+}

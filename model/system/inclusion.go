@@ -39,6 +39,14 @@ func InclusionOf(ctx context.Context, sys System, property int) (*Inclusion, err
 	return observed.Inclusion(ctx, property)
 }
 
+// MappingPremises returns the Premises of a Refines property. Package inclusion watches them.
+func MappingPremises() []Premise { return []Premise{{Text: "the mapping changes"}} }
+
+// ObjectPremises is MappingPremises for a Linearizable property.
+func ObjectPremises(object string) []Premise {
+	return []Premise{{Text: "a call of " + object + " closes"}}
+}
+
 // A Mapping gives values to some variables of an abstract system, in each state of a concrete one.
 // Those values are the state's observation. They have no epochs. It is safe for concurrent use.
 type Mapping struct {
@@ -94,6 +102,7 @@ type Call struct {
 	Process int // as in Mover
 	Object  string
 	// Responds tells a response, which may have a Result, from an invocation, which has the other two.
+	// A response names its Operation too, unless the system ChecksCalls.
 	Responds  bool
 	Operation string
 	Args      []Value

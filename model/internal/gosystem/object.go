@@ -180,14 +180,13 @@ func (m *model[S]) appendCalls(packed []uint64, process int, turn *usercode.Turn
 func (m *model[S]) DecodeCalls(packed []uint64) (calls []system.Call) {
 	for len(packed) > 0 {
 		operation, end := m.operations[packed[1]], callHeader+packed[3]
-		call := system.Call{Process: int(packed[0]), Object: operation.Object, Responds: packed[2] != 0}
+		call := system.Call{
+			Process: int(packed[0]), Object: operation.Object, Operation: operation.Name, Responds: packed[2] != 0,
+		}
 		value := operation.Show(call.Responds, packed[callHeader:end])
 		if call.Responds {
 			call.Result = value
-		} else {
-			call.Operation = operation.Name
-		}
-		if !call.Responds && value != nil {
+		} else if value != nil {
 			call.Args = []system.Value{*value}
 		}
 		calls, packed = append(calls, call), packed[end:]

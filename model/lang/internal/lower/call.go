@@ -55,10 +55,7 @@ func (c calls) respond(s *typed.Stmt) {
 		return fmt.Sprintf("%s responds to its call of %s, %s", caller, open.FullName(), mismatch(open, s))
 	})
 	for i, op := range s.Operations {
-		c.If(answers(op), func() {
-			c.note(Responded, op, c.result(op, s.Args[i]))
-			premiseMarks{c.pass}.markResponse(op.Object)
-		})
+		c.If(answers(op), func() { c.note(Responded, op, c.result(op, s.Args[i])) })
 	}
 	c.locations.set(at, encode.Scalar(c.Int(typed.NoCall)))
 }

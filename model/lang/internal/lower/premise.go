@@ -17,8 +17,8 @@ import (
 // evaluated again, so it costs next to nothing unless it is never met.
 type premiseMarks struct{ *pass }
 
-// FirstPremise returns the mark of a property's first premise.
-func FirstPremise(y *layout.Layout, property int) (mark int) {
+// firstPremise returns the mark of a property's first premise.
+func firstPremise(y *layout.Layout, property int) (mark int) {
 	for _, earlier := range y.Properties[:property] {
 		mark += len(earlier.Premises)
 	}
@@ -30,7 +30,7 @@ func (m premiseMarks) count() int {
 	if m.detail.Probe || m.detail.Narration {
 		return 0
 	}
-	return FirstPremise(m.layout, len(m.layout.Properties))
+	return firstPremise(m.layout, len(m.layout.Properties))
 }
 
 // Each is that of reduce.Premises.
@@ -42,7 +42,7 @@ func (m premiseMarks) Each(property int, in string, condition *typed.Expr, visit
 	for _, p := range instance.PremisesOf(condition).List {
 		i := slices.IndexFunc(listed, func(q system.Premise) bool { return q.In == in && q.Text == p.Text })
 		if i >= 0 {
-			visit(FirstPremise(m.layout, property)+i, p.Met)
+			visit(firstPremise(m.layout, property)+i, p.Met)
 		}
 	}
 }
@@ -88,13 +88,4 @@ func (m premiseMarks) markStep(property int, condition *typed.Expr, holds *core.
 	m.Each(property, "", condition, func(mark int, met *typed.Expr) {
 		m.If(m.Not(m.Raised(mark)), func() { m.mark(mark, met, holds) })
 	})
-}
-
-// markResponse comes where a call of an object closes, which is the premise of its linearizable properties.
-func (m premiseMarks) markResponse(object *typed.Object) {
-	for _, property := range m.detail.Properties {
-		if decl := m.layout.Properties[property].Decl; decl != nil && decl.Object == object && m.count() > 0 {
-			m.Raise(FirstPremise(m.layout, property), core.True)
-		}
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mc/mc/model/internal/step"
@@ -26,9 +25,6 @@ type program struct {
 	summaries  []eventSummary // by event
 	sleeps     bool           // whether its workers are sleepers
 	clash      int            // the event for two movers assigning one location
-
-	mappings      map[int]*mapping // by property
-	mappingsMutex sync.Mutex
 
 	labeller step.Labeller
 	labels   step.LabelTable // keyed by an edge's notes
@@ -69,9 +65,6 @@ func (p *program) Worker() (system.Worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.layout.HasKind(p.view.Properties, system.Refines) {
-		return newChangeWatcher(w), nil
-	}
 	if p.sleeps {
 		return sleeper{w}, nil
 	}
@@ -88,9 +81,6 @@ func (p *program) Labels() []system.Label { return p.labels.Labels() }
 
 func (p *program) Close() {
 	p.module.Close()
-	for _, m := range p.mappings {
-		m.Close()
-	}
 }
 
 // trialGrace is how long the trial of a reduction may outlast its context. That is

@@ -141,9 +141,9 @@ func (b *propertyBuilder) premises(decl *typed.Property) (list []system.Premise)
 	case system.StepInvariant:
 		add("", decl.Body)
 	case system.Refines:
-		list = []system.Premise{{Text: "the mapping changes"}}
+		list = system.MappingPremises()
 	case system.Linearizable:
-		list = []system.Premise{{Text: "a call of " + decl.Object.Name + " closes"}}
+		list = system.ObjectPremises(decl.Object.Name)
 	case system.Invariant, system.FinalStates, system.Temporal:
 		seen := map[*typed.Expr]bool{}
 		for _, id := range b.atoms {
