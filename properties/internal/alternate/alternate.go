@@ -17,7 +17,7 @@ import (
 type Work = float64
 
 // A Contest is one question, and two ways to answer it. Each function keeps its own answer, and frees its memory if
-// it fails. They never run at the same time. One that had to make room for the other may be called a second time.
+// it fails. They never run at the same time. One that had to make room for the other may be called again.
 type Contest struct {
 	// Explicit calls pace now and then, and once with all of its work before it returns nil. It must stop if pace
 	// returns an error, and return that error. It may use all of Memory.
@@ -54,6 +54,8 @@ var ErrNoRoom = errors.New("there is no room for the states")
 
 var errNotNeeded = errors.New("the other engine goes on alone")
 
+var errTrialOver = errors.New("the symbolic engine has had its trial")
+
 // Run reports whether the outcome is that of the symbolic engine, and returns that engine's error. A symbolic
 // engine that fails leaves the question to the explicit one, and an explicit one that runs out of room leaves it
 // to the symbolic one. If both fail, the outcome is the explicit one's, unless that
@@ -66,6 +68,11 @@ func (c Contest) Run() (symbolic bool, err error) {
 	if err == nil {
 		err = c.Explicit(r.paceExplicit)
 	}
+	return r.after(err)
+}
+
+// after goes on once the explicit engine has returned err.
+func (r *referee) after(err error) (symbolic bool, _ error) {
 	madeRoom := errors.Is(err, errNotNeeded)
 	if !madeRoom && !errors.Is(err, ErrNoRoom) && memory.Shortage(err) == nil {
 		return false, err
@@ -77,7 +84,11 @@ func (c Contest) Run() (symbolic bool, err error) {
 	case madeRoom && (errors.Is(symbolicErr, context.Canceled) || errors.Is(symbolicErr, context.DeadlineExceeded)):
 		return true, symbolicErr
 	case madeRoom:
-		return false, c.Explicit(func(Work, int64) error { return nil })
+		err = r.Explicit(func(Work, int64) error { return nil })
+		if errors.Is(symbolicErr, errTrialOver) {
+			r.onTrial, r.crowded = false, true
+			return r.after(err)
+		}
 	}
 	return false, err
 }
@@ -98,6 +109,8 @@ type referee struct {
 	err    error
 	// crowded says that it ended, or is about to, for want of the memory that the explicit engine has.
 	crowded bool
+	// onTrial says that it has all the memory, but only trialWork to show that the explicit engine is hopeless.
+	onTrial bool
 }
 
 // start lets the symbolic engine go first if the other is known to take long.
@@ -127,12 +140,19 @@ func (r *referee) paceExplicit(work Work, bytes int64) error {
 		r.abandon()
 		r.crowded = true
 	}
+	if r.crowded && r.deservesTrial() {
+		r.onTrial = true
+		return errNotNeeded
+	}
 	return nil
 }
 
 func (r *referee) runSymbolic(yield func(struct{}) bool) {
 	r.err = r.Symbolic(func(status Status) (int64, error) {
 		r.status = status
+		if r.onTrial && status.Work > trialWork && !r.isHopeless() {
+			return 0, errTrialOver
+		}
 		for !r.alone && (status.Work > r.allowance() || r.needsRoom()) {
 			if !yield(struct{}{}) {
 				return 0, errNotNeeded

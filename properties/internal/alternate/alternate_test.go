@@ -16,6 +16,8 @@ type fake struct {
 	bytesPerWork float64
 	expected     Work
 	fails        error
+	// mostBytes, unless 0, is where the engine moves its data to a disk.
+	mostBytes int64
 
 	spent  Work
 	bytes  int64
@@ -26,7 +28,7 @@ type fake struct {
 type match struct {
 	explicit, symbolic fake
 	memory, peak       int64
-	known              Work
+	known, forecast    Work
 }
 
 func (m *match) work(f *fake, pace func(Work) (limit int64, err error)) error {
@@ -42,7 +44,7 @@ func (m *match) work(f *fake, pace func(Work) (limit int64, err error)) error {
 		}
 		step := min(cmp.Or(f.step, 1e6), f.needs-done)
 		done, f.spent = done+step, f.spent+step
-		f.bytes = int64(done * f.bytesPerWork)
+		f.bytes = min(int64(done*f.bytesPerWork), cmp.Or(f.mostBytes, math.MaxInt64))
 		if f.bytes > limit {
 			return &memory.Error{}
 		}
@@ -53,7 +55,7 @@ func (m *match) work(f *fake, pace func(Work) (limit int64, err error)) error {
 func (m *match) run() (symbolic bool, err error) {
 	limit := cmp.Or(m.memory, math.MaxInt64)
 	return Contest{
-		Memory: limit, Known: m.known,
+		Memory: limit, Known: m.known, Forecast: func() Work { return m.forecast },
 		Explicit: func(pace ExplicitPace) error {
 			return m.work(&m.explicit, func(done Work) (int64, error) { return limit, pace(done, m.explicit.bytes) })
 		},
@@ -135,6 +137,33 @@ func TestAnEngineThatFitsAloneAnswersWithinTheLimit(t *testing.T) {
 						explicit, symbolic, expected, err, m.peak)
 				}
 			}
+		}
+	}
+}
+
+func TestDiagramsThatWereCrowdedOutEarlyGetATrial(t *testing.T) {
+	const limit, long = 1 << 20, 1e10
+	onDisk := fake{needs: long, bytesPerWork: 1, mostBytes: limit}
+	inMemory := fake{needs: long, bytesPerWork: 0.9 * limit / firstMark}
+	diagrams := func(needs, expected Work) fake {
+		return fake{needs: needs, bytesPerWork: 1, mostBytes: limit / 2, expected: expected}
+	}
+	for name, c := range map[string]struct {
+		match
+		wantSymbolic bool
+		most         Work
+	}{
+		"quick":       {match{explicit: onDisk, symbolic: diagrams(1e8, 0), forecast: 1e9}, true, 1e9},
+		"hopeless":    {match{explicit: onDisk, symbolic: diagrams(1e9, 1e15)}, true, 2e9},
+		"bad":         {match{explicit: onDisk, symbolic: diagrams(1e15, 0), forecast: 1e9}, false, 1.1 * long},
+		"nearly done": {match{explicit: onDisk, symbolic: diagrams(1e8, 0)}, false, 1.01 * long},
+		"no disk":     {match{explicit: inMemory, symbolic: diagrams(1e9, 0), forecast: 1e9}, true, 2e9},
+	} {
+		c.memory = limit
+		symbolic, err := c.run()
+		spent := c.explicit.spent + c.symbolic.spent
+		if err != nil || symbolic != c.wantSymbolic || spent > c.most || c.peak > limit {
+			t.Errorf("%s: symbolic is %v after %g and %d bytes, with the error %v", name, symbolic, spent, c.peak, err)
 		}
 	}
 }

@@ -19,6 +19,9 @@ const (
 	// hopeless is how many times its work so far the explicit engine must have before it, to be the one that gives
 	// way when memory is short.
 	hopeless = 16
+
+	// trialWork is what the symbolic engine needs to get an idea of the size of most models.
+	trialWork = firstMark
 )
 
 // allowance is all the work that the symbolic engine may have done by the end of this turn.
@@ -31,3 +34,9 @@ func (r *referee) allowance() Work {
 }
 
 func (r *referee) isHopeless() bool { return max(r.Known, r.status.Expected) > hopeless*r.mark }
+
+// deservesTrial says that the explicit engine should make room for a symbolic one that it has crowded out early.
+// With a disk it may never run out of room, and the diagrams would then get no other chance.
+func (r *referee) deservesTrial() bool {
+	return r.isHopeless() || r.status.Work < trialWork && r.forecast > 0
+}
