@@ -36,6 +36,9 @@ func generated(e *emit.Emitter, count int64, has func(Value) *core.Expr, enumera
 	return set
 }
 
+// Uncountable reports whether a set has too many members to go through.
+func (v Value) Uncountable() bool { return v.uncountable }
+
 func requireCountable(e *emit.Emitter, set Value) {
 	if set.uncountable {
 		e.Refuse("this set has over 2^48 members, too many to go through")

@@ -115,11 +115,16 @@ func appendDigits(
 		}
 		return digits
 	}
-	values := encode.AsList(e, c.Universe(e))
+	const tooMany = "%s has too many values for %s to range over; give it a smaller type, or split it up"
+	universe := c.Universe(e)
+	if universe.Uncountable() {
+		e.Refuse(tooMany, c.What, kind)
+	}
+	values := encode.AsList(e, universe)
 	digit := system.Digit{Offset: offset, Width: c.Width, Count: uint64(values.Most())}
 	if !c.HoldsAll() || !c.Dense(values.Most()) {
 		if c.Width > 64 || values.Most() > codeLimit {
-			e.Refuse("%s has too many values for %s to range over", c.What, kind)
+			e.Refuse(tooMany, c.What, kind)
 		}
 		for _, v := range encode.Items(e, values) {
 			c.Check(e, v)
