@@ -55,6 +55,10 @@ type OtherViolation struct {
 // It keeps to the [system.Memory] of ctx, if that has one.
 // A trace that is damaged, or uses a name that the system lacks, is an error.
 func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace, show ...string) (*Replayed, error) {
+	sys, err := trace.WithItsBounds(system.Within(ctx, sys))
+	if err != nil {
+		return nil, err
+	}
 	var options Options
 	if limit := system.Memory(ctx); limit < math.MaxInt64 {
 		options.Memory = limit
@@ -65,13 +69,14 @@ func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace
 	}
 	var replayed *Replayed
 	var failure error
-	_, err := onProduct(ctx, sys, options, func(s *session) error {
+	_, err = onProduct(ctx, sys, options, func(s *session) error {
 		r := replayer{session: s, stored: trace}
 		if id := slices.IndexFunc(s.properties, func(p *property) bool { return p.Name == name }); id >= 0 {
 			r.property = s.properties[id]
 		}
 		replayed, failure = r.replay()
 		if failure == nil && replayed.Trace != nil {
+			replayed.Trace.Unbounded = trace.Unbounded
 			replayed.Shown, failure = r.show(show)
 		}
 		return failure

@@ -160,6 +160,9 @@ func keptProperties(info *system.Info, only []string) (kept []*property, err err
 
 func (v *Validation) reject(info *system.Info, r *validate.Rejection) {
 	v.Verdict, v.Misfits, v.PossibleCount, v.Trace = Violated, r.Misfits, r.Count, r.Trace
+	if v.Trace != nil {
+		v.Trace.Unbounded = true
+	}
 	v.Reason = validate.ErrNoSafeStart.Error()
 	if len(r.Misfits) > 0 {
 		v.Reason = fmt.Sprintf("%v: %s", r.Misfits[0].Place, r.Misfits[0].Reason)

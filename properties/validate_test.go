@@ -159,8 +159,8 @@ func TestCornersOfValidation(t *testing.T) {
 			violated, "at the start it can only be 0",
 		},
 		{
-			"only a late start has the move", "var a: 0..2000 = any\naction x when a == 2000 { a = 0 }\naction y {}", "",
-			`{"action":"x","state":{"a":1}}`, violated, "after x it can only be 0",
+			"only a late start has the move", "var a: 0..2000 = any\naction x when a == 2000 { a = 0 }\naction y {}",
+			"", `{"action":"x","state":{"a":1}}`, violated, "after x it can only be 0",
 		},
 		{
 			"a late start comes nearest", "var a: 0..2000 = any\nvar n = 0\naction x {}", "",
@@ -203,10 +203,14 @@ func TestCornersOfValidation(t *testing.T) {
 			"faults recover=1\nmessage M\nprocess P { init { send M to P }\non M when false {} }", "", `{"action":"M"}`,
 			violated, "a:1:",
 		},
-		{"a crash in a move is logged", pinger, "", sendLine + crashLine + recoverLine + sendLine + secondPing, holds, ""},
+		{
+			"a crash in a move is logged", pinger, "",
+			sendLine + crashLine + recoverLine + sendLine + secondPing, holds, "",
+		},
 		{"a crash in a hidden move is logged", pinger, "s", crashLine + secondPing, holds, ""},
 		{
-			"a crash in init is logged", strings.Replace(pinger, "action s", "init { c = 1; send Ping(1) to B }; action s", 1),
+			"a crash in init is logged",
+			strings.Replace(pinger, "action s", "init { c = 1; send Ping(1) to B }; action s", 1),
 			"", crashLine + sendLine + secondPing, holds, "",
 		},
 		{"a crash is logged once", pinger, "", sendLine + crashLine + crashLine, violated, "a:3:"},
@@ -363,5 +367,17 @@ func BenchmarkValidate(b *testing.B) {
 	b.ResetTimer()
 	if _, err := properties.Validate(b.Context(), sys, logs, properties.ValidateOptions{}); err != nil {
 		b.Fatal(err)
+	}
+}
+
+func TestARejectionReplaysPastTheBounds(t *testing.T) {
+	sys := loggedSystem(t, counter+"bound few: n < 2\ninvariant small: n < 4")
+	trace := validated(t, sys, properties.ValidateOptions{}, lines(4, `{"action":"up"}`)).Trace
+	for range 2 { // the run that a replay gives must replay too
+		replayed, err := properties.Replay(t.Context(), sys, trace)
+		if err != nil || !replayed.Violates || replayed.Step != 4 {
+			t.Fatalf("got %+v, %v", replayed, err)
+		}
+		trace = replayed.Trace
 	}
 }

@@ -49,7 +49,7 @@ func (f *settingFlags) systemOf(
 	if err != nil {
 		return nil, fmt.Errorf("with the run's parameters and assumptions, which flags can override:\n%w", err)
 	}
-	return sys, nil
+	return trace.WithItsBounds(sys)
 }
 
 // networkOver lets a flag that names no order add to a trace's network, as it would to

@@ -180,8 +180,10 @@ func TestAReaderNamesTheFieldsThatItIgnores(t *testing.T) {
 
 func TestAnEventWithTooManyValuesIsRefused(t *testing.T) {
 	state := `{"seen":[` + strings.Repeat("1,", 1<<19) + `1]}`
-	for name, text := range map[string]string{"log": `{"state":` + state + `}`, "a.itf.json": `{"states":[` + state + `]}`} {
-		if _, err := describe(vocabulary(t), name, text); !strings.Contains(fmt.Sprint(err), ":1: the event has more than") {
+	logs := map[string]string{"log": `{"state":` + state + `}`, "a.itf.json": `{"states":[` + state + `]}`}
+	for name, text := range logs {
+		_, err := describe(vocabulary(t), name, text)
+		if !strings.Contains(fmt.Sprint(err), ":1: the event has more than") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -32,6 +32,7 @@ type storedTrace struct {
 	Processes        []string           `json:"processes"`
 	Links            [][2]int           `json:"links,omitempty"`
 	Omitted          Omission           `json:"omitted,omitzero"`
+	Unbounded        bool               `json:"unbounded,omitempty"`
 	StartForks       []int64            `json:"start_forks,omitempty"`
 	Start            *storedStart       `json:"start"`
 	Steps            []storedStep       `json:"steps"`
@@ -135,6 +136,7 @@ func WriteJSON(w io.Writer, t *Trace) error {
 		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest, Omitted: t.Omitted,
 		Advice:     t.Advice,
 		StartForks: t.StartForks,
+		Unbounded:  t.Unbounded,
 		Refinement: storeRefinement(t.Refinement), History: t.storeHistory(),
 		Reasons: lists.Map(t.Reasons, func(r system.Reason) storedReason {
 			return storedReason{r.Text, r.True, r.At, r.For, r.Values, r.Reads}

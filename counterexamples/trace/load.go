@@ -54,6 +54,7 @@ func load(s loadedTrace) (*Trace, error) {
 		Spec: s.Spec, Sources: s.Sources, Params: s.Params, Assumptions: s.Assumptions,
 		Processes: s.Processes, Links: s.Links, Anywhere: s.Start.Anywhere, Omitted: s.Omitted,
 		StartForks: s.StartForks,
+		Unbounded:  s.Unbounded,
 		Finding: Finding{
 			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
 			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest, Advice: s.Advice,

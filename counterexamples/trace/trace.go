@@ -29,6 +29,8 @@ type Trace struct {
 
 	// Anywhere says that state 0 is an arbitrary configuration, not a start state.
 	Anywhere bool
+	// Unbounded says that the spec's bounds do not apply to the run, as to one that explains a log.
+	Unbounded bool
 	// Omitted says that state 0 lies further on in the run, whose beginning is left out.
 	Omitted Omission
 	// StartForks, if known, are the outcomes of the forks in init. With them, replay
@@ -41,6 +43,14 @@ type Trace struct {
 	// Beginning, if not nil, has the first BeginningSteps of the omitted steps. It is
 	// shown in a terminal, but not stored.
 	Beginning *Trace
+}
+
+// WithItsBounds returns a system without its bounds if those do not apply to the run, and otherwise as it is.
+func (t *Trace) WithItsBounds(sys system.System) (system.System, error) {
+	if loggable, is := sys.(system.Loggable); is && t.Unbounded {
+		return loggable.Unbounded()
+	}
+	return sys, nil
 }
 
 // A Step is what was done between two states, and how the second differs.

@@ -33,10 +33,13 @@ type Session struct {
 	Options counterexamples.TextOptions
 	Save    func(file string, trace *counterexamples.Trace) error
 	walk
+	// unbounded is that of the trace that the session began from.
+	unbounded bool
 }
 
 // Begin shows the start of a system, or the end of a trace if from is not nil.
 func (s *Session) Begin(ctx context.Context, sys system.System, from *counterexamples.Trace) error {
+	s.unbounded = from != nil && from.Unbounded
 	if err := s.open(ctx, sys, from); err != nil {
 		return err
 	}
@@ -173,6 +176,7 @@ func (s *Session) save(ctx context.Context, file string) error {
 	if err != nil {
 		return err
 	}
+	trace.Unbounded = s.unbounded
 	if err := s.Save(file, trace); err != nil {
 		return err
 	}
