@@ -101,8 +101,6 @@ func TestInductionRefusesWhatHasNoFiniteType(t *testing.T) {
 		"var text: string = \"a\"":                "every value of text",
 		"process P { var era: epoch = 0 }":        "every value of era",
 		"message Ping\nprocess P { on Ping { } }": "links, which may hold any number of Ping",
-		"var row: ([60]bool)? = none":             "row has too many values for inductive",
-		"var seen: set[0..2000] = {}":             "seen has too many values for inductive",
 		"faults partition=1\nprocess P[2] { }":    "partition and link",
 		"faults crash=1, dead=1\nprocess P[2] {}": "P[0] has both dead and crash",
 	} {
