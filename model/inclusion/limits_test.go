@@ -132,3 +132,25 @@ func TestAMappingThatPanicsIsARunTimeError(t *testing.T) {
 		t.Errorf("%+v, want an error after 3 steps", report.Results)
 	}
 }
+
+func TestAnOperationStopsChoosingWhenMemoryRunsOut(t *testing.T) {
+	const choices = 1 << 19
+	type wide struct{ cells [64]int }
+	object, tried := model.NewObject("Wide", wide{}), 0
+	pick := model.NewOperation(object, "pick", func(w *wide, _ model.None, turn *model.Turn) model.None {
+		tried++
+		w.cells[0] = turn.Choose("value", choices)
+		return model.None{}
+	})
+	m := model.New[counter]("caller")
+	m.Action("call", nil, func(_ *counter, turn *model.Turn) {
+		pick.Invoke(turn, model.None{})
+		pick.Respond(turn, model.None{})
+	})
+	model.Linearizable(m, "atomic", object)
+	options := properties.Options{Memory: 16 << 20, Workers: 1}
+	report := must(properties.Check(t.Context(), must(m.System(t.Context()))(t), options))(t)
+	if report.Stopped != properties.OutOfMemory || tried > choices/16 {
+		t.Errorf("after %d choices: %+v", tried, report)
+	}
+}

@@ -91,32 +91,31 @@ func (o *object) addCall(call system.Call) (uint64, error) {
 	return o.calls.add(o.sets, call.Operation+"("+spell(call.Args)+")", call)
 }
 
-func (o *object) addOutcomes(operation string, list []system.Outcome) (added outcomes, err error) {
-	for _, each := range list {
+// addingTo returns a function that adds to the outcomes of an operation, until a limit is reached.
+func (o *object) addingTo(ctx context.Context, added *outcomes, operation string) func(system.Outcome) error {
+	o.sets.bytes += nodeBytes
+	return func(each system.Outcome) error {
 		if each.Problem != nil {
 			added.gap = graver(added.gap, each.Problem)
-			continue
+			return ctx.Err()
 		}
 		state, err := o.addState(each.State)
 		if err != nil {
-			return added, err
+			return err
 		}
 		result, err := o.addResult(operation, each.Result)
 		if err != nil {
-			return added, err
+			return err
 		}
 		added.list = append(added.list, outcome{state, result})
+		o.sets.bytes += 16
+		return o.sets.poll(ctx, 0)
 	}
-	o.sets.bytes += nodeBytes + 16*int64(len(list))
-	return added, nil
 }
 
-func (o *object) starts(ctx context.Context) (outcomes, error) {
-	list, err := o.object.Starts(ctx)
-	if err != nil {
-		return outcomes{}, err
-	}
-	return o.addOutcomes("", list)
+func (o *object) starts(ctx context.Context) (added outcomes, err error) {
+	err = o.object.Starts(ctx, o.addingTo(ctx, &added, ""))
+	return added, err
 }
 
 func (o *object) apply(ctx context.Context, state, call uint64) (outcomes, error) {
@@ -124,11 +123,9 @@ func (o *object) apply(ctx context.Context, state, call uint64) (outcomes, error
 		return known, nil
 	}
 	invoked := o.calls[call].value
-	list, err := o.object.Apply(ctx, o.states[state].value, invoked.Operation, invoked.Args)
-	if err != nil {
-		return outcomes{}, err
-	}
-	added, err := o.addOutcomes(invoked.Operation, list)
+	var added outcomes
+	add := o.addingTo(ctx, &added, invoked.Operation)
+	err := o.object.Apply(ctx, o.states[state].value, invoked.Operation, invoked.Args, add)
 	if err == nil {
 		o.outcomeOf[[2]uint64{state, call}] = added
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
@@ -293,4 +294,18 @@ func TestAResponseThatFitsNoOpNamesAllTheirResults(t *testing.T) {
 	const text = "object O { op a: int { return 0 }; op b: bool { return true } }\nlinearizable p: O\n" +
 		"action a { invoke O.b(); respond \"yes\" }"
 	wantOutcome(t, "a string", spelledCheck(filesOf(text, ""), lang.Setting{}, "p"), "bool or int…found string")
+}
+
+func TestAnObjectWithTooManyStartStatesRunsOutOfMemory(t *testing.T) {
+	const text = "object O { var a: [8](0..15) = any; op f {} }\nlinearizable p: O\naction a { invoke O.f(); respond }"
+	sys, err := systemOf(filesOf(text, ""), lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	report, err := properties.Check(ctx, sys, properties.Options{Memory: 16 << 20})
+	if err != nil || report.Stopped != properties.OutOfMemory {
+		t.Errorf("got %+v, %v", report, err)
+	}
 }

@@ -80,11 +80,14 @@ type Observer interface {
 
 // An Object is the sequential specification of a Linearizable property. Its states are the values of
 // its variables. It deals with its own layout, so it never returns Outgrown. One goroutine at a time uses it.
+//
+// There may be very many outcomes, so each is given to add as soon as it is made, and an error of add ends the work.
+// One may be given more than once.
 type Object interface {
-	// Starts lists the states that the object may start in, as outcomes without a result.
-	Starts(ctx context.Context) ([]Outcome, error)
-	// Apply lists the ways in which an operation may take effect. There are none if it must wait.
-	Apply(ctx context.Context, state []Binding, operation string, args []Value) ([]Outcome, error)
+	// Starts gives the states that the object may start in, as outcomes without a result.
+	Starts(ctx context.Context, add func(Outcome) error) error
+	// Apply gives the ways in which an operation may take effect. There are none if it must wait.
+	Apply(ctx context.Context, state []Binding, operation string, args []Value, add func(Outcome) error) error
 }
 
 // An Outcome is one way in which an operation takes effect.

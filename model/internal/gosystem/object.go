@@ -43,34 +43,37 @@ func (o *Object[O]) Name() string                      { return o.name }
 func (o *Object[O]) Mistakes() error                   { return errors.Join(o.mistakes...) }
 func (o *Object[O]) Operations() []*usercode.Operation { return o.operations }
 
-func (o *Object[O]) Starts(context.Context) ([]system.Outcome, error) {
-	return []system.Outcome{{State: o.codec.Fields(o.start)}}, nil
+func (o *Object[O]) Starts(_ context.Context, add func(system.Outcome) error) error {
+	return add(system.Outcome{State: o.codec.Fields(o.start)})
 }
 
 func (o *Object[O]) Apply(
-	ctx context.Context, state []system.Binding, operation string, args []system.Value,
-) (outcomes []system.Outcome, err error) {
+	ctx context.Context, state []system.Binding, operation string, args []system.Value, add func(system.Outcome) error,
+) error {
 	before, err := o.codec.FromFields(state)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	turn := usercode.NewTurn(0, nil)
-	err = usercode.Isolate(func() error {
+	turn, added := usercode.NewTurn(0, nil), 0
+	return usercode.Isolate(func() error {
 		for more := true; more && ctx.Err() == nil; more = turn.Advance() {
 			after, outcome := before, system.Outcome{}
 			turn.Rewind()
 			outcome.Problem = turn.Attempt(func() { outcome.Result = o.effects[operation](&after, args, &turn) })
-			if len(outcomes) == usercode.MaxBranches {
+			if added == usercode.MaxBranches {
 				return errTooManySuccessors
 			}
-			if !turn.Dropped() {
-				outcome.State = o.codec.Fields(after)
-				outcomes = append(outcomes, outcome)
+			if turn.Dropped() {
+				continue
 			}
+			outcome.State = o.codec.Fields(after)
+			if err := add(outcome); err != nil {
+				return err
+			}
+			added++
 		}
 		return ctx.Err()
 	})
-	return outcomes, err
 }
 
 // A box makes a struct of an argument or a result.

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -44,33 +45,33 @@ func (o *object) narrate(work func(system.Narrator) error) error {
 	return err
 }
 
-func (o *object) Starts(ctx context.Context) (outcomes []system.Outcome, err error) {
-	err = o.narrate(func(n system.Narrator) error {
-		outcomes = nil
-		return n.Starts(ctx, nil, func(step system.Step) bool {
-			outcomes = append(outcomes, o.outcome(step, nil))
-			return true
+func (o *object) Starts(ctx context.Context, add func(system.Outcome) error) error {
+	return o.narrate(func(n system.Narrator) error {
+		var failure error
+		err := n.Starts(ctx, nil, func(step system.Step) bool {
+			failure = add(o.outcome(step, nil))
+			return failure == nil
 		})
+		return cmp.Or(failure, err)
 	})
-	return outcomes, err
 }
 
 func (o *object) Apply(
-	ctx context.Context, state []system.Binding, operation string, args []system.Value,
-) (outcomes []system.Outcome, err error) {
+	ctx context.Context, state []system.Binding, operation string, args []system.Value, add func(system.Outcome) error,
+) error {
 	op := o.decl.Operation(operation)
-	err = o.narrate(func(n system.Narrator) error {
+	return o.narrate(func(n system.Narrator) error {
 		source, err := n.Restore(o.calling(op, state, args))
 		if err != nil {
 			return err
 		}
-		steps, _, err := n.Steps(ctx, source)
-		for _, step := range steps {
-			outcomes = append(outcomes, o.outcome(step, op.Returned))
+		// The sets that these steps go into, and the search, need room too.
+		steps, _, err := n.Steps(system.WithMemory(ctx, system.Memory(ctx)/3), source)
+		for i := 0; i < len(steps) && err == nil; i++ {
+			err = add(o.outcome(steps[i], op.Returned))
 		}
 		return err
 	})
-	return outcomes, err
 }
 
 // calling returns the state in which just the action of one op is enabled.
