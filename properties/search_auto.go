@@ -100,8 +100,7 @@ func (s *autoSearch) runSymbolic(pace alternate.SymbolicPace) error {
 	s.symbolic = symbolicSearch{s.safetySearch}.explore(s.list, func(p symbolic.Progress) (int64, error) {
 		s.symbolicProgress = p
 		s.showProgress()
-		work := encodingStep*float64(p.Encoding) + searchStep*float64(p.Work-p.Encoding)
-		return pace(alternate.Status{Work: work, Bytes: p.Memory, Expected: s.weights.expected(p.States)})
+		return pace(alternate.Status{Work: symbolicWork(p), Bytes: p.Memory, Expected: s.weights.expected(p.States)})
 	})
 	s.symbolicProgress = symbolic.Progress{}
 	return s.symbolic.err
@@ -115,6 +114,10 @@ func (s *autoSearch) showProgress() {
 
 // The weights of one unit of a bdd.Manager's work: in encoding a system, in searching it, and where both are mixed.
 const encodingStep, searchStep, diagramStep alternate.Work = 110, 45, 80
+
+func symbolicWork(p symbolic.Progress) alternate.Work {
+	return encodingStep*float64(p.Encoding) + searchStep*float64(p.Work-p.Encoding)
+}
 
 // workWeights say what an explicit search costs. They are rough fits to the models in bench.
 type workWeights struct {

@@ -53,6 +53,7 @@ func (s graphSearch) check(safety, graphed []*property) error {
 	search := safetySearch(s)
 	options := s.searchOptions("exploring")
 	options.View = view
+	options.Pace = s.censusPace(safety, graphed, program)
 	info, watching := vacuity.WatchPremises(s.info, program)
 	g, err := explorer.BuildGraph(s.ctx, info, watching, search.matches(watched), options)
 	if err != nil {
