@@ -55,6 +55,9 @@ func parseOutput(name string) (string, error) {
 	if strings.HasSuffix(name, ".mc") {
 		return "", errors.New("that is the name of a spec; give a file to write")
 	}
+	if extension := strings.ToLower(filepath.Ext(name)); extension == ".dot" || extension == ".gv" {
+		return "", errors.New("that is the name of a topology's file; give a file to write")
+	}
 	return name, tryOutput(name)
 }
 

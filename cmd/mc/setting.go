@@ -40,8 +40,8 @@ func (f *settingFlags) declare(command *cobra.Command) {
 			[]string{"central", "distributed", "synchronous"}},
 		{&f.Fairness, "fairness", "the `KIND` of fairness: weak, none, strong",
 			[]string{"weak", "none", "strong"}},
-		{&f.Topology, "topology", "the `SHAPE`, such as ring, graph(0-1, 1-2) or trees",
-			[]string{"ring", "biring", "line", "star", "complete", "trees", "graphs"}},
+		{&f.Topology, "topology", "the `SHAPE`, such as ring, grid(2, 3), net.dot or trees",
+			[]string{"ring", "biring", "line", "star", "complete", "hypercube", "trees", "graphs"}},
 		{&f.Timeouts, "timeouts", "`WHEN` timeout actions fire: accurate, early",
 			[]string{"accurate", "early"}},
 	} {

@@ -58,7 +58,7 @@ func load(name string, read func(string) ([]byte, error)) (*Spec, error) {
 	return &Spec{checked}, nil
 }
 
-// Sources returns the spec's text, and then that of its imports.
+// Sources returns the spec's text, and then that of its imports and of the files of its topologies.
 func (s *Spec) Sources() []system.Source { return s.checked.Spec.Sources }
 
 // Params returns the names of the spec's parameters.
@@ -72,7 +72,8 @@ func (s *Spec) Params() (names []string) {
 }
 
 // A Setting overrides parameters and assumptions, in the words of the flags of
-// the same names. What is empty stays as the spec has it.
+// the same names. What is empty stays as the spec has it. Topology may be the String of a
+// topology.Graph, or the path of a DOT file from the working folder.
 type Setting struct {
 	Params []string // such as "N=5" or "N=2..6"
 
@@ -121,6 +122,14 @@ type Instance struct {
 
 	spec    *Spec
 	lowered *instance.Instance
+}
+
+// TopologyFile returns the DOT file that a setting or a topology line gave the instance, if one did.
+func (i Instance) TopologyFile() (file system.Source, given bool) {
+	if t := i.lowered.Assumptions.Topology; t != nil && t.Graph != nil {
+		return t.File, true
+	}
+	return file, false
 }
 
 // System works out how large the instance's states must be, and returns it. That may

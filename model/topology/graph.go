@@ -1,5 +1,5 @@
-// Package topology describes who is next to whom: rings, lines, stars, weighted
-// graphs, and the families of all trees and all connected graphs.
+// Package topology describes who is next to whom: rings, lines, stars, grids, weighted
+// graphs, Graphviz files, and the families of all trees and all connected graphs.
 package topology
 
 import (
@@ -13,18 +13,21 @@ import (
 // MaxWeight is the greatest weight of an edge. It keeps the length of a path far from overflow.
 const MaxWeight = 1_000_000_000_000
 
-// An Edge joins two nodes, both ways.
+// An Edge joins two nodes: both ways, unless its graph is directed.
 type Edge struct {
 	From, To int
 	Weight   int64
 }
 
 // A Graph has the nodes 0 to Size()-1, and its methods must be given only those.
-// It never changes, and is safe for concurrent use. Only "ring" is directed.
+// It never changes, and is safe for concurrent use.
 type Graph struct {
-	size  int
-	shape string // empty for a list of edges
-	edges []Edge // From < To, sorted by byEnds
+	size     int
+	directed bool
+	// A graph is either a shape, which has a rule for its edges, or a list of them.
+	shape string
+	joins func(p, q int) bool
+	edges []Edge // sorted by byEnds, with From < To unless they are directed
 
 	paths               paths
 	diameter, edgeCount figure
@@ -41,56 +44,56 @@ func (f *figure) get(compute func() int) int {
 	return f.value
 }
 
-// shapes says for each shape of n nodes whether there is an edge from p to another node q.
-var shapes = map[string]func(n, p, q int) bool{
-	"ring":     func(n, p, q int) bool { return q == (p+1)%n },
-	"biring":   func(n, p, q int) bool { return q == (p+1)%n || p == (q+1)%n },
-	"line":     func(_, p, q int) bool { return q == p+1 || p == q+1 },
-	"star":     func(_, p, q int) bool { return p == 0 || q == 0 },
-	"complete": func(_, _, _ int) bool { return true },
-}
-
-// Named returns a "ring" (one-way), "biring", "line", "star" (centre 0) or
-// "complete" graph of n nodes. Its edges weigh 1.
-func Named(name string, n int) (*Graph, error) {
-	if shapes[name] == nil {
-		return nil, fmt.Errorf("unknown shape %q; the shapes are ring, biring, line, star and complete", name)
-	}
-	if err := checkSize(n); err != nil {
-		return nil, err
-	}
-	return &Graph{size: n, shape: name}, nil
-}
-
 // FromEdges returns the undirected graph of n nodes with the given edges. It need
 // not be connected.
-func FromEdges(n int, edges []Edge) (*Graph, error) {
+func FromEdges(n int, edges []Edge) (*Graph, error) { return listed(n, edges, false) }
+
+// Digraph is [FromEdges] for edges that lead one way.
+func Digraph(n int, edges []Edge) (*Graph, error) { return listed(n, edges, true) }
+
+func listed(n int, edges []Edge, directed bool) (*Graph, error) {
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
-	sorted := make([]Edge, len(edges))
+	g := &Graph{size: n, directed: directed, edges: make([]Edge, len(edges))}
 	for i, e := range edges {
-		low, high := min(e.From, e.To), max(e.From, e.To)
 		switch {
-		case low < 0 || high >= n:
-			return nil, fmt.Errorf("edge %d-%d leaves the graph, whose nodes are 0..%d",
-				e.From, e.To, n-1)
-		case low == high:
-			return nil, fmt.Errorf("edge %d-%d joins a node to itself; "+
-				"leave it out, since a process can always send to itself", low, high)
+		case min(e.From, e.To) < 0 || max(e.From, e.To) >= n:
+			return nil, fmt.Errorf("edge %s leaves the graph, whose nodes are 0..%d", g.ends(e), n-1)
+		case e.From == e.To:
+			return nil, fmt.Errorf("edge %s joins a node to itself; "+
+				"leave it out, since a process can always send to itself", g.ends(e))
 		case e.Weight < 0 || e.Weight > MaxWeight:
-			return nil, fmt.Errorf("edge %d-%d has weight %d; weights are 0..%d",
-				e.From, e.To, e.Weight, int64(MaxWeight))
+			return nil, fmt.Errorf("edge %s has weight %d; weights are 0..%d", g.ends(e), e.Weight, int64(MaxWeight))
 		}
-		sorted[i] = Edge{low, high, e.Weight}
+		g.edges[i] = g.stored(e)
 	}
-	slices.SortFunc(sorted, byEnds)
-	for i := 1; i < len(sorted); i++ {
-		if e := sorted[i]; byEnds(sorted[i-1], e) == 0 {
-			return nil, fmt.Errorf("edge %d-%d is given twice; one edge serves both directions", e.From, e.To)
+	slices.SortFunc(g.edges, byEnds)
+	repair := "one edge serves both directions"
+	if directed {
+		repair = "keep one"
+	}
+	for i := 1; i < len(g.edges); i++ {
+		if e := g.edges[i]; byEnds(g.edges[i-1], e) == 0 {
+			return nil, fmt.Errorf("edge %s is given twice; %s", g.ends(e), repair)
 		}
 	}
-	return &Graph{size: n, edges: sorted}, nil
+	return g, nil
+}
+
+// stored returns an edge with its ends in the order in which the list has them.
+func (g *Graph) stored(e Edge) Edge {
+	if g.directed {
+		return e
+	}
+	return Edge{min(e.From, e.To), max(e.From, e.To), e.Weight}
+}
+
+func (g *Graph) ends(e Edge) string {
+	if g.directed {
+		return fmt.Sprintf("%d->%d", e.From, e.To)
+	}
+	return fmt.Sprintf("%d-%d", e.From, e.To)
 }
 
 func checkSize(n int) error {
@@ -104,19 +107,23 @@ func byEnds(a, b Edge) int {
 	return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
 }
 
-// String spells the graph as a spec does: "ring", or "graph(0-1: 4, 1-2)".
+// String spells the graph as a spec does: "ring", "grid(2, 3)", "graph(0-1: 4, 1-2)" or "digraph(0->1)".
 func (g *Graph) String() string {
 	if g.shape != "" {
 		return g.shape
 	}
 	parts := make([]string, len(g.edges))
 	for i, e := range g.edges {
-		parts[i] = fmt.Sprintf("%d-%d", e.From, e.To)
+		parts[i] = g.ends(e)
 		if e.Weight != 1 {
 			parts[i] += fmt.Sprintf(": %d", e.Weight)
 		}
 	}
-	return "graph(" + strings.Join(parts, ", ") + ")"
+	name := "graph"
+	if g.directed {
+		name = "digraph"
+	}
+	return name + "(" + strings.Join(parts, ", ") + ")"
 }
 
 // Size returns the number of nodes.
@@ -132,12 +139,12 @@ func (g *Graph) Prev(p int) int { return (p + g.size - 1) % g.size }
 // leads from a node to itself.
 func (g *Graph) Weight(p, q int) (int64, bool) {
 	if g.shape != "" {
-		if p != q && shapes[g.shape](g.size, p, q) {
+		if p != q && g.joins(p, q) {
 			return 1, true
 		}
 		return 0, false
 	}
-	i, found := slices.BinarySearchFunc(g.edges, Edge{From: min(p, q), To: max(p, q)}, byEnds)
+	i, found := slices.BinarySearchFunc(g.edges, g.stored(Edge{From: p, To: q}), byEnds)
 	if !found {
 		return 0, false
 	}
@@ -164,7 +171,7 @@ func (g *Graph) nodes(keep func(int) bool) []int {
 	return kept
 }
 
-// EdgeCount returns the number of edges. One that serves both directions counts once.
+// EdgeCount returns the number of edges. One of an undirected graph counts once.
 func (g *Graph) EdgeCount() int { return g.edgeCount.get(g.countEdges) }
 
 func (g *Graph) countEdges() int {
@@ -172,7 +179,7 @@ func (g *Graph) countEdges() int {
 	for p := range g.size {
 		ends += len(g.Neighbors(p))
 	}
-	if g.shape == "ring" {
+	if g.directed {
 		return ends
 	}
 	return ends / 2

@@ -142,7 +142,7 @@ func (g *Graph) prepare() {
 		return
 	}
 	// This cannot fail for a graph that is held in memory.
-	adjacency, _ := g.directed().AdjacencyMap()
+	adjacency, _ := g.asLibraryGraph().AdjacencyMap()
 	g.paths.edgesFrom = make([][]Edge, g.size)
 	for p, edges := range adjacency {
 		for q, edge := range edges {
@@ -153,9 +153,9 @@ func (g *Graph) prepare() {
 	g.paths.lengthsFrom = make([][]int64, g.size)
 }
 
-// directed returns the graph with an edge for each way that a link goes. An edge's
+// asLibraryGraph returns the graph with an edge for each way that a link goes. An edge's
 // data is its weight, which may not fit the library's int.
-func (g *Graph) directed() graph.Graph[int, int] {
+func (g *Graph) asLibraryGraph() graph.Graph[int, int] {
 	// Each vertex and edge is added once, so adding cannot fail.
 	directed := graph.New(graph.IntHash, graph.Directed())
 	for p := range g.size {

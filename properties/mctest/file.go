@@ -31,6 +31,9 @@ func (p plan) instances(ctx context.Context, t testing.TB, path string) []lang.I
 		Topology: a.Topology, Timeouts: a.Timeouts,
 	})
 	endOn(ctx, t, err)
+	if file, given := instances[0].TopologyFile(); given {
+		dependOn(file.Name)
+	}
 	return instances
 }
 

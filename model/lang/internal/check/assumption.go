@@ -14,7 +14,6 @@ var (
 	daemons    = typed.Daemons
 	fairnesses = []string{"weak", "none", "strong"}
 	timeouts   = []string{"accurate", "early"}
-	topologies = []string{"ring", "biring", "line", "star", "complete", "graph", "trees", "graphs"}
 )
 
 // assume checks one line, and puts it in the place of any earlier one.
@@ -31,14 +30,7 @@ func (c *checker) assume(into *typed.Assumptions, a *syntax.Assumption) {
 	case "timeouts":
 		into.Timeouts = c.single(a, timeouts)
 	default:
-		into.Topology = c.topology(a)
-		// It replaces the topologies that are written, or else gives one to every kind.
-		written := slices.ContainsFunc(c.spec.Processes, func(p *typed.Process) bool { return p.Topology != nil })
-		for _, p := range c.spec.Processes {
-			if p.Topology != nil || !written {
-				c.admitTopology(p, into.Topology)
-			}
-		}
+		c.assumeTopology(into, c.topology(a))
 	}
 }
 
@@ -143,31 +135,4 @@ func (c *checker) budget(option syntax.Option) typed.Budget {
 		budget.Of = e.process.Process
 	}
 	return budget
-}
-
-func (c *checker) topology(a *syntax.Assumption) *typed.Topology {
-	t := &typed.Topology{Name: c.single(a, topologies), At: a.At}
-	for _, written := range a.Edges {
-		edge := typed.Edge{From: c.graphPart(written.From), To: c.graphPart(written.To)}
-		if written.Weight != nil {
-			edge.Weight = c.graphPart(written.Weight)
-		}
-		t.Edges = append(t.Edges, edge)
-	}
-	return t
-}
-
-// graphPart checks a node or weight, which cannot be read off the graph itself.
-func (c *checker) graphPart(source *syntax.Expr) *typed.Expr {
-	e := c.constant(source, intType, "a graph")
-	if c.factsOf(e).topology {
-		return c.fail(source.At, "a graph cannot be defined in terms of a topology")
-	}
-	return e
-}
-
-func (c *checker) admitTopology(p *typed.Process, t *typed.Topology) {
-	if p.Symmetric && t.Name != "complete" && t.Name != "" {
-		c.errorf(t.At, "%s is symmetric, so its topology must be complete: %s tells processes apart", p.Name, t.Name)
-	}
 }

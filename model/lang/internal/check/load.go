@@ -34,6 +34,7 @@ func Load(name string, read func(name string) ([]byte, error)) (*Checked, error)
 	if len(c.errors) > 0 {
 		return nil, c.report()
 	}
+	c.spec.Sources = l.sources // now with the files of topologies
 	return &Checked{Spec: c.spec, checker: c}, nil
 }
 

@@ -72,7 +72,7 @@ func (l *loader) follow(from string, imported *syntax.Import) error {
 		l.decls = append(l.decls, imported)
 	}
 	switch {
-	case imported.Path == "" || path.IsAbs(imported.Path) || strings.Contains(imported.Path, `\`):
+	case !isRelative(imported.Path):
 		return diagnostic.At(l.sources, imported.At,
 			"an import is a path from this file's folder, with / between its parts")
 	case into.finished[name]:
@@ -87,4 +87,19 @@ func (l *loader) follow(from string, imported *syntax.Import) error {
 		return diagnostic.At(l.sources, imported.At, "cannot import: %v", err)
 	}
 	return into.add(name, data)
+}
+
+// isRelative reports whether a path in a spec means the same on every machine.
+func isRelative(name string) bool {
+	return name != "" && !path.IsAbs(name) && !strings.Contains(name, `\`)
+}
+
+// readOnce is read, but gives a file that is a source already the text that it had.
+func (l *library) readOnce(name string) ([]byte, error) {
+	for _, source := range l.sources {
+		if source.Name == name {
+			return []byte(source.Text), nil
+		}
+	}
+	return l.read(name)
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/mc/mc/model/lang/internal/core"
@@ -63,15 +64,39 @@ func (ps Processes) Graph(k *instance.Kind) *topology.Graph {
 		if k.Graph == nil || k.Graph.Size() != len(k.Members) {
 			ps.ev.Refuse("this must not depend on which of the %s is chosen", written.Name)
 		}
+	case written.Graph != nil:
+		k.Graph = written.Graph
 	case written.Name == "graph":
 		k.Graph, err = topology.FromEdges(len(k.Members), ps.edges(written))
+	case written.Name == "digraph":
+		k.Graph, err = topology.Digraph(len(k.Members), ps.edges(written))
+	case written.Name == "grid":
+		k.Graph, err = topology.Grid(ps.sides(written))
+	case written.Name == "torus":
+		k.Graph, err = topology.Torus(ps.sides(written))
 	default:
 		k.Graph, err = topology.Named(written.Name, len(k.Members))
 	}
 	if err != nil {
 		emit.Refuse(k.Decl.At, "the topology of %s: %v", k.Decl.Name, err)
 	}
+	if size := k.Graph.Size(); size != len(k.Members) {
+		name := cmp.Or(written.File.Name, k.Graph.String())
+		emit.Refuse(k.Decl.At, "the topology of %s: the number of nodes in %s is %d, but that of processes is %d; "+
+			"make them equal", k.Decl.Name, name, size, len(k.Members))
+	}
 	return k.Graph
+}
+
+func (ps Processes) sides(written *typed.Topology) (rows, columns int) {
+	side := func(e *typed.Expr) int {
+		n := ps.ev.ConstantInt(e)
+		if n < 1 || n > instance.ProcessLimit {
+			emit.Refuse(e.At, "a %s has from 1 to %d rows and columns, not %d", written.Name, instance.ProcessLimit, n)
+		}
+		return int(n)
+	}
+	return side(written.Sides[0]), side(written.Sides[1])
 }
 
 func (ps Processes) edges(written *typed.Topology) []topology.Edge {

@@ -7,10 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	xunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/mc/mc/model/internal/plaintext"
 	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/system"
 )
@@ -31,21 +28,17 @@ var Reserved = []string{
 // A longer symbol comes before its prefixes.
 var symbols = strings.Fields("== != <= >= && || -> => += -= .. + - * / % & ! < > = ( ) [ ] { } , ; : . ?")
 
-// Every line end becomes LF, or a comment could swallow what an editor shows as
-// the next line.
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-
 // Decode turns a file's bytes into composed UTF-8 with LF line ends.
 func Decode(name string, data []byte) (system.Source, error) {
 	if len(data) > MaxBytes {
 		return system.Source{}, diagnostic.At(nil, system.Position{File: name},
 			"the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	text, _, err := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
+	text, err := plaintext.Decode(data)
 	if err != nil {
 		return system.Source{}, diagnostic.At(nil, system.Position{File: name}, "%v; save the file as UTF-8", err)
 	}
-	return system.Source{Name: name, Text: lineEnds.Replace(norm.NFC.String(string(text)))}, nil
+	return system.Source{Name: name, Text: text}, nil
 }
 
 type tokenKind uint8

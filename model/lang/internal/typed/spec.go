@@ -3,7 +3,10 @@
 // on the values of parameters, so one tree serves every instance.
 package typed
 
-import "github.com/mc/mc/model/system"
+import (
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/model/topology"
+)
 
 // A Spec is a file with all that it imports. Lists are in source order.
 type Spec struct {
@@ -64,11 +67,15 @@ type Process struct {
 	OpenCall *Var
 }
 
-// A Topology is a name such as "ring", or "graph" with its edges.
+// A Topology is a name such as "ring" with what follows it, or else a file.
 type Topology struct {
 	Name  string
 	At    system.Position
-	Edges []Edge
+	Edges []Edge  // of a graph or digraph
+	Sides []*Expr // the rows and columns of a grid or torus, which are constant
+	// Graph is what File describes. It is nil for any other topology.
+	Graph *topology.Graph
+	File  system.Source
 }
 
 // An Edge joins two nodes. The expressions are constant; Weight may be nil.

@@ -91,18 +91,30 @@ func (in *Instance) members(declared *typed.Topology, n int) ([]*topology.Graph,
 	if topology.IsFamily(declared.Name) {
 		return topology.Family(declared.Name, n)
 	}
-	if declared.Name != "graph" {
-		graph, err := topology.Named(declared.Name, n)
-		return []*topology.Graph{graph}, err
-	}
+	graph, err := in.graph(declared, n)
+	return []*topology.Graph{graph}, err
+}
+
+func (in *Instance) graph(declared *typed.Topology, n int) (*topology.Graph, error) {
+	number := func(e *typed.Expr) int { return int(in.constant(e, 0)) }
 	var edges []topology.Edge
 	for _, e := range declared.Edges {
-		edges = append(edges, topology.Edge{
-			From: int(in.constant(e.From, 0)), To: int(in.constant(e.To, 0)), Weight: in.constant(e.Weight, 1),
-		})
+		edges = append(edges, topology.Edge{From: number(e.From), To: number(e.To), Weight: in.constant(e.Weight, 1)})
 	}
-	graph, err := topology.FromEdges(n, edges)
-	return []*topology.Graph{graph}, err
+	switch declared.Name {
+	case "graph":
+		return topology.FromEdges(n, edges)
+	case "digraph":
+		return topology.Digraph(n, edges)
+	case "grid":
+		return topology.Grid(number(declared.Sides[0]), number(declared.Sides[1]))
+	case "torus":
+		return topology.Torus(number(declared.Sides[0]), number(declared.Sides[1]))
+	}
+	if declared.Graph != nil {
+		return declared.Graph, nil
+	}
+	return topology.Named(declared.Name, n)
 }
 
 func (in *Instance) constant(e *typed.Expr, absent int64) int64 {

@@ -1,0 +1,238 @@
+package topology
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/formats/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/mc/mc/model/internal/plaintext"
+)
+
+// The limits on a DOT file. With no more edges, the graph's String fits in a flag or a spec.
+const (
+	maxDOTEdges   = 30_000
+	maxDOTNesting = 100
+)
+
+// ParseDOT returns the graph or digraph in the bytes of a Graphviz file. Nodes are numbered in order
+// of first mention. An edge's weight attribute is read, and in a digraph its dir; the others are
+// ignored. So are an edge from a node to itself, and one that only repeats another.
+func ParseDOT(data []byte) (*Graph, error) {
+	parsed, err := parseOneGraph(data)
+	if err != nil {
+		return nil, err
+	}
+	r := dotReader{Graph: parsed, numbers: map[string]int{}, weights: map[[2]int]int64{}, named: map[string]*subgraph{}}
+	if err := r.statements(parsed.Stmts, &subgraph{nodes: map[int]bool{}}, edgeStyle{weight: "1"}); err != nil {
+		return nil, err
+	}
+	var edges []Edge
+	for ends, weight := range r.weights {
+		edges = append(edges, Edge{ends[0], ends[1], weight})
+	}
+	return listed(len(r.names), edges, parsed.Directed)
+}
+
+func parseOneGraph(data []byte) (*ast.Graph, error) {
+	text, err := plaintext.Decode(data)
+	if err != nil || strings.ContainsAny(text, "\x00\uFFFD") {
+		return nil, errors.New("this is not UTF-8 text; save the file as UTF-8")
+	}
+	// To the parser, a comment that does not end its line is none.
+	file, err := dot.ParseString(text + "\n")
+	if err != nil {
+		// The type of the parser's error is internal. Its text is "LINE:COLUMN: error: PROBLEM".
+		if place, problem, found := strings.Cut(err.Error(), ": error: "); found {
+			line, _, _ := strings.Cut(place, ":")
+			return nil, fmt.Errorf("line %s is not DOT: %.200s", line, problem)
+		}
+		return nil, fmt.Errorf("this is not DOT: %.200s", err)
+	}
+	if len(file.Graphs) != 1 {
+		return nil, fmt.Errorf("there are %d graphs in the file; keep one", len(file.Graphs))
+	}
+	return file.Graphs[0], nil
+}
+
+// A dotReader gathers the nodes and edges of a parsed file.
+type dotReader struct {
+	*ast.Graph
+	names    []string // by number
+	numbers  map[string]int
+	weights  map[[2]int]int64 // by the ends of an edge; the lesser comes first unless the graph is directed
+	named    map[string]*subgraph
+	mentions int // of edges
+	depth    int // of subgraphs
+}
+
+// A subgraph can be opened again by its name, and then has the nodes and defaults that it had.
+type subgraph struct {
+	nodes    map[int]bool
+	defaults []*ast.Attr // of edges
+}
+
+// An edgeStyle is the attributes of an edge that matter, as they are written.
+type edgeStyle struct{ weight, dir string }
+
+func (s edgeStyle) with(attributes []*ast.Attr) edgeStyle {
+	for _, a := range attributes {
+		switch unquoted(a.Key) {
+		case "weight":
+			s.weight = unquoted(a.Val)
+		case "dir":
+			s.dir = unquoted(a.Val)
+		}
+	}
+	return s
+}
+
+// unquoted gives "a" and a one spelling, since they are one name.
+func unquoted(id string) string {
+	if strings.HasPrefix(id, `"`) || strings.HasPrefix(id, "<") {
+		return id[1 : len(id)-1]
+	}
+	return id
+}
+
+func (r *dotReader) statements(list []ast.Stmt, within *subgraph, style edgeStyle) (err error) {
+	for _, statement := range list {
+		switch s := statement.(type) {
+		case *ast.NodeStmt:
+			_, err = r.vertex(s.Node, within, style)
+		case *ast.Subgraph:
+			_, err = r.vertex(s, within, style)
+		case *ast.EdgeStmt:
+			err = r.chain(s, within, style)
+		case *ast.AttrStmt:
+			if s.Kind == ast.EdgeKind {
+				style = style.with(s.Attrs)
+				within.defaults = append(within.defaults, s.Attrs...)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// vertex reads a node or a subgraph, and returns its nodes in ascending order.
+func (r *dotReader) vertex(v ast.Vertex, within *subgraph, style edgeStyle) (nodes []int, err error) {
+	switch v := v.(type) {
+	case *ast.Node:
+		nodes = []int{r.number(unquoted(v.ID))}
+	case *ast.Subgraph:
+		nodes, err = r.subgraph(v, style)
+	}
+	for _, p := range nodes {
+		within.nodes[p] = true
+	}
+	return nodes, err
+}
+
+func (r *dotReader) number(name string) int {
+	number, known := r.numbers[name]
+	if !known {
+		number = len(r.names)
+		r.numbers[name] = number
+		r.names = append(r.names, name)
+	}
+	return number
+}
+
+func (r *dotReader) subgraph(written *ast.Subgraph, style edgeStyle) ([]int, error) {
+	if r.depth == maxDOTNesting {
+		return nil, fmt.Errorf("subgraphs are nested deeper than the limit of %d", maxDOTNesting)
+	}
+	name := unquoted(written.ID)
+	s := r.named[name]
+	if s == nil || name == "" {
+		s = &subgraph{nodes: map[int]bool{}}
+		r.named[name] = s
+	}
+	r.depth++
+	err := r.statements(written.Stmts, s, style.with(s.defaults))
+	r.depth--
+	return slices.Sorted(maps.Keys(s.nodes)), err
+}
+
+// chain reads a statement such as a -- b -- {c d}.
+func (r *dotReader) chain(s *ast.EdgeStmt, within *subgraph, defaults edgeStyle) error {
+	style := defaults.with(s.Attrs)
+	givesWeight := edgeStyle{}.with(s.Attrs).weight != ""
+	tails, err := r.vertex(s.From, within, defaults)
+	if err != nil {
+		return err
+	}
+	for link := s.To; link != nil; link = link.To {
+		if link.Directed != r.Directed {
+			return errors.New(`the edges of a graph are written "--", and those of a digraph "->"`)
+		}
+		heads, err := r.vertex(link.Vertex, within, defaults)
+		if err != nil {
+			return err
+		}
+		r.mentions += len(tails) * len(heads)
+		if r.mentions > maxDOTEdges {
+			return fmt.Errorf("there are more edges than the limit of %d", maxDOTEdges)
+		}
+		for _, from := range tails {
+			for _, to := range heads {
+				if err := r.edge(from, to, style, givesWeight); err != nil {
+					return fmt.Errorf("the edge from %q to %q %w", r.names[from], r.names[to], err)
+				}
+			}
+		}
+		tails = heads
+	}
+	return nil
+}
+
+// edge adds an edge in each direction that the picture shows.
+func (r *dotReader) edge(from, to int, style edgeStyle, givesWeight bool) error {
+	if from == to {
+		return nil
+	}
+	weight, err := wholeWeight(style.weight)
+	if err != nil {
+		return err
+	}
+	directions := [][2]int{{from, to}}
+	switch {
+	case !r.Directed:
+		directions = [][2]int{{min(from, to), max(from, to)}}
+	case style.dir == "back":
+		directions = [][2]int{{to, from}}
+	case style.dir == "both" || style.dir == "none":
+		directions = append(directions, [2]int{to, from})
+	}
+	for _, ends := range directions {
+		// A strict graph has no second edge: naming one again only sets the attributes that are given.
+		switch earlier, repeated := r.weights[ends]; {
+		case !repeated || r.Strict && givesWeight:
+			r.weights[ends] = weight
+		case !r.Strict && earlier != weight:
+			return fmt.Errorf("is given twice, with the weights %d and %d; keep one", earlier, weight)
+		}
+	}
+	return nil
+}
+
+// wholeWeight also reads 2.0, which is how many programs write 2. Graphviz writes "" for the default.
+func wholeWeight(text string) (int64, error) {
+	if text == "" {
+		return 1, nil
+	}
+	weight, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || weight != math.Trunc(weight) || weight < 0 || weight > MaxWeight {
+		return 0, fmt.Errorf("has the weight %.40q; weights are whole numbers from 0 to %d", text, int64(MaxWeight))
+	}
+	return int64(weight), nil
+}
