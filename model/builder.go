@@ -87,7 +87,10 @@ const (
 
 // Daemon sets the daemon.
 func (b *Builder[S]) Daemon(daemon Daemon) {
-	if daemon != Central && daemon != Distributed && daemon != Synchronous {
+	if daemon == "locally_central" {
+		b.refuse(caller(), "the daemon locally_central needs a topology, which only a spec has; "+
+			"use Central, Distributed or Synchronous")
+	} else if daemon != Central && daemon != Distributed && daemon != Synchronous {
 		b.refuse(caller(), "unknown daemon %q; use Central, Distributed or Synchronous", daemon)
 	}
 	b.declared.Info.Assumptions.Daemon = string(daemon)

@@ -112,8 +112,10 @@ func (t *spaceTask) runSymbolic(pace alternate.SymbolicPace) error {
 func expansionWork(info *system.Info) alternate.Work {
 	const stateWork, moveWork, jointStepWork = 20, 10, 25
 	work := stateWork + moveWork*float64(max(len(info.Processes), len(info.Actions)))
-	if info.Assumptions.Daemon == "distributed" {
-		work += jointStepWork * math.Pow(1.5, float64(len(info.Processes)))
+	// The sets of movers grow by about this factor with each process.
+	growth := map[string]float64{"distributed": 1.5, "locally_central": 1.3}
+	if factor, several := growth[info.Assumptions.Daemon]; several {
+		work += jointStepWork * math.Pow(factor, float64(len(info.Processes)))
 	}
 	return work
 }

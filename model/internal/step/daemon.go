@@ -14,6 +14,8 @@ const (
 	Central     Daemon = "central"     // one process
 	Distributed Daemon = "distributed" // any non-empty set of the enabled processes
 	Synchronous Daemon = "synchronous" // each with a move that is not optional, and any others
+	// LocallyCentral is any non-empty set of the enabled processes, of which no two are neighbours.
+	LocallyCentral Daemon = "locally_central"
 )
 
 // A Sink receives the steps of a Scheduler. The slices are valid only during the call,
@@ -36,6 +38,8 @@ type Sink interface {
 type Scheduler struct {
 	// Conflict, if it is set, reports clashes that the assignment bits do not show.
 	Conflict func(earlier, later int) bool
+	// Neighbours, if it is set, says which two processes never share a step. Either may be system.TopLevel.
+	Neighbours func(p, q int) bool
 
 	sink        Sink
 	synchronous bool
@@ -45,10 +49,12 @@ type Scheduler struct {
 	processes []process  // the top level is last
 	enabled   []*process // those that have a move, or are obliged
 	chosen    []int
+	movers    []int    // the process of each chosen move
 	partial   []uint64 // a target for each number of enabled processes decided
 }
 
 type process struct {
+	index   int // as in a system.Mover
 	moves   []move
 	obliged bool // no step leaves it out
 }
@@ -95,11 +101,12 @@ func (s *Scheduler) enable(mover *system.Mover) *process {
 		index = len(s.processes) - 1
 	}
 	p := &s.processes[index]
+	p.index = mover.Process
 	p.obliged = p.obliged || s.synchronous && !mover.Optional
 	return p
 }
 
-// Count returns the number of steps if no moves clash, or limit+1 if that is less.
+// Count returns the number of steps if none is ruled out, or limit+1 if that is less.
 // The limit must be below 2^31.
 func (s *Scheduler) Count(limit int64) int64 {
 	sets, empty := int64(1), int64(1)
@@ -144,6 +151,10 @@ func (s *Scheduler) extend(decided int, soFar []uint64) bool {
 	if !p.obliged {
 		more = s.extend(decided+1, soFar)
 	}
+	if s.Neighbours != nil && slices.ContainsFunc(s.movers, func(q int) bool { return s.Neighbours(p.index, q) }) {
+		return more
+	}
+	s.movers = append(s.movers, p.index)
 	for i := 0; more && i < len(p.moves); i++ {
 		m := &p.moves[i]
 		s.chosen = append(s.chosen, m.id)
@@ -164,6 +175,7 @@ func (s *Scheduler) extend(decided int, soFar []uint64) bool {
 		}
 		s.chosen = s.chosen[:len(s.chosen)-1]
 	}
+	s.movers = s.movers[:len(s.movers)-1]
 	return more
 }
 

@@ -41,7 +41,7 @@ type Budget struct {
 // MayPart reports whether a fault of the network can come between two processes.
 func (b *Budget) MayPart(p, q *Process) bool {
 	covered := p != q && (b.Of == nil || b.Of == p.Decl && b.Of == q.Decl)
-	return covered && (b.Fault == Partition || b.Fault == LinkFailure && (p.MaySendTo(q) || q.MaySendTo(p)))
+	return covered && (b.Fault == Partition || b.Fault == LinkFailure && p.Adjacent(q))
 }
 
 // Pairs yields each two processes that the fault may part, once, with the lesser index first.

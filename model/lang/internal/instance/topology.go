@@ -49,3 +49,14 @@ func (p *Process) MaySendTo(to *Process) bool {
 	_, adjacent := p.Graph.Weight(p.ID, to.ID)
 	return adjacent
 }
+
+// Adjacent reports whether two processes differ, and one of them may send to the other.
+func (p *Process) Adjacent(q *Process) bool { return p != q && (p.MaySendTo(q) || q.MaySendTo(p)) }
+
+// Neighbours is Adjacent for processes that are given by index. The top level is adjacent to all.
+func (in *Instance) Neighbours(p, q int) bool {
+	if p == in.Top.Index || q == in.Top.Index {
+		return p != q
+	}
+	return in.Processes[p].Adjacent(in.Processes[q])
+}

@@ -10,7 +10,7 @@ import (
 const stepWordsLimit, sharedWordsLimit = 1 << 24, 1 << 18
 
 // A combiner replaces the moves of single processes, which compiled code yields as
-// edges, by the steps of a distributed or synchronous daemon.
+// edges, by the steps of a daemon that moves several.
 type combiner struct {
 	program   *program
 	scheduler *step.Scheduler
@@ -29,6 +29,9 @@ func newCombiner(p *program) *combiner {
 	c := &combiner{program: p}
 	daemon := step.Daemon(p.layout.Assumptions.Daemon)
 	c.scheduler = step.NewScheduler(daemon, len(p.info.Processes), p.layout.Assignments, c)
+	if daemon == step.LocallyCentral {
+		c.scheduler.Neighbours = p.layout.Neighbours
+	}
 	return c
 }
 

@@ -16,9 +16,12 @@ func (x *expansion) join(runs []*bitblast.Run) *step {
 	s := &step{canonical: circuit.True, moved: circuit.True, draft: x.Unchanged()}
 	somebody := circuit.False
 	var clashes []circuit.Bit // by part: where its process is the first to clash with an earlier one
+	var earlier []mover
 	for _, own := range x.byProcess(runs) {
 		target, moves, allowed := x.chooseMove(s, own)
-		s.moved = x.And(s.moved, allowed)
+		next := mover{x.moveOf(own[0]).Mover.Process, moves}
+		s.moved = x.And(s.moved, x.And(allowed, x.movesBesideNeighbour(next, earlier).Not()))
+		earlier = append(earlier, next)
 		clash := x.clash(s.draft, target)
 		clashes = append(clashes, slices.Repeat([]circuit.Bit{x.And(s.moved, clash)}, len(own))...)
 		s.moved = x.And(s.moved, clash.Not())
@@ -35,6 +38,26 @@ func (x *expansion) join(runs []*bitblast.Run) *step {
 	record(x, x.failures, failure{system.RunTimeError, system.NoAtom}, later)
 	x.amend(s)
 	return s
+}
+
+// A mover is a process, with where it takes part in a step.
+type mover struct {
+	process int
+	moves   circuit.Bit
+}
+
+// movesBesideNeighbour returns where the locally central daemon forbids a process to join some others.
+func (x *expansion) movesBesideNeighbour(p mover, others []mover) circuit.Bit {
+	if daemons.Daemon(x.layout.Assumptions.Daemon) != daemons.LocallyCentral {
+		return circuit.False
+	}
+	neighbourMoves := circuit.False
+	for _, q := range others {
+		if x.layout.Neighbours(p.process, q.process) {
+			neighbourMoves = x.Or(neighbourMoves, q.moves)
+		}
+	}
+	return x.And(p.moves, neighbourMoves)
 }
 
 // byProcess divides moves among their processes, in order, with the top level last.

@@ -12,7 +12,7 @@ type Assumptions struct {
 }
 
 // Daemons lists the daemons. Each name is also a constant that says whether it is assumed.
-var Daemons = []string{"central", "distributed", "synchronous"}
+var Daemons = []string{"central", "distributed", "synchronous", "locally_central"}
 
 // A Network says how links behave.
 type Network struct {

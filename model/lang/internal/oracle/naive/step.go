@@ -89,8 +89,12 @@ func (in *Instance) combine(live []process, moves []move) [][]move {
 		own := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return m.by != p })
 		var longer [][]move
 		for _, step := range steps {
-			if in.daemon == "distributed" || !slices.ContainsFunc(own, move.forced) {
+			if in.daemon != "synchronous" || !slices.ContainsFunc(own, move.forced) {
 				longer = append(longer, step)
+			}
+			besideP := func(m move) bool { return in.maySend(m.by, p) || in.maySend(p, m.by) }
+			if in.daemon == "locally_central" && slices.ContainsFunc(step, besideP) {
+				continue
 			}
 			for _, m := range own {
 				longer = append(longer, append(slices.Clone(step), m))

@@ -190,6 +190,8 @@ func (g *generator) declareAssumptions() {
 	}
 	if g.percent(25) {
 		g.line("daemon %s", g.word("distributed", "synchronous"))
+	} else if g.kinds[0].topology != "" && g.percent(20) {
+		g.line("daemon locally_central")
 	}
 	if g.percent(30) {
 		g.line("timeouts early")
