@@ -19,6 +19,7 @@ import (
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/lang/internal/wasm"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/model/topology"
 )
 
 // A Spec is a spec without syntax or type errors. It is safe for concurrent use.
@@ -109,7 +110,10 @@ func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Settin
 	}
 	instances := make([]Instance, len(lowered))
 	for i, in := range lowered {
-		instances[i] = Instance{Params: in.Params, Topology: in.Member(), spec: s, lowered: in}
+		instances[i] = Instance{
+			Params: in.Params, Topology: in.Member(), Graph: in.Chosen, NeedsLabels: in.NeedsLabels,
+			spec: s, lowered: in,
+		}
 	}
 	return instances, nil
 }
@@ -119,6 +123,11 @@ type Instance struct {
 	Params []system.Binding
 	// Topology names the member of a family of topologies, and is otherwise empty.
 	Topology string
+	// Graph is that member, or nil.
+	Graph *topology.Graph
+	// NeedsLabels says why a family of symmetric processes has every numbering of each graph, and not
+	// just one. It is otherwise nil.
+	NeedsLabels *system.Asymmetry
 
 	spec    *Spec
 	lowered *instance.Instance

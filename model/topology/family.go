@@ -20,15 +20,8 @@ func IsFamily(name string) bool { return familyLimits[name] != 0 }
 // Family returns, in a fixed order, all labelled "trees" or connected "graphs" of
 // n nodes.
 func Family(name string, n int) ([]*Graph, error) {
-	if !IsFamily(name) {
-		return nil, fmt.Errorf("unknown family %q; the families are trees and graphs", name)
-	}
-	if err := checkSize(n); err != nil {
+	if err := checkFamily(name, n, familyLimits); err != nil {
 		return nil, err
-	}
-	if limit := familyLimits[name]; n > limit {
-		return nil, fmt.Errorf("there are too many %s of %d nodes to check each; "+
-			"use at most %d nodes, or name one topology", name, n, limit)
 	}
 	f := family{size: n, cycles: name == "graphs"}
 	var apart components
@@ -40,6 +33,17 @@ func Family(name string, n int) ([]*Graph, error) {
 	}
 	f.extend(nil, 0, apart, n)
 	return f.members, nil
+}
+
+func checkFamily(name string, n int, limits map[string]int) error {
+	if !IsFamily(name) {
+		return fmt.Errorf("unknown family %q; the families are trees and graphs", name)
+	}
+	if limit := limits[name]; n > limit {
+		return fmt.Errorf("there are too many %s of %d nodes to check each; "+
+			"use at most %d nodes, or name one topology", name, n, limit)
+	}
+	return checkSize(n)
 }
 
 // components gives two nodes the same number exactly when they are connected.

@@ -171,6 +171,23 @@ func (g *Graph) nodes(keep func(int) bool) []int {
 	return kept
 }
 
+// IsComplete reports whether edges of one weight lead from each node to each other, so that
+// every renumbering leaves the graph as it is.
+func (g *Graph) IsComplete() bool {
+	if g.shape == "complete" || g.size == 1 {
+		return true
+	}
+	first, _ := g.Weight(0, 1)
+	for p := range g.size {
+		for q := range g.size {
+			if weight, ok := g.Weight(p, q); p != q && (!ok || weight != first) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // EdgeCount returns the number of edges. One of an undirected graph counts once.
 func (g *Graph) EdgeCount() int { return g.edgeCount.get(g.countEdges) }
 

@@ -30,7 +30,7 @@ func (c *checker) assume(into *typed.Assumptions, a *syntax.Assumption) {
 	case "timeouts":
 		into.Timeouts = c.single(a, timeouts)
 	default:
-		c.assumeTopology(into, c.topology(a))
+		into.Topology = c.topology(a)
 	}
 }
 

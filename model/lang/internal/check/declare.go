@@ -285,7 +285,7 @@ func (c *checker) resolveProcess(p *process) {
 	}
 	if d.Topology != nil {
 		p.Topology = c.topology(d.Topology)
-		c.admitTopology(p.Process, p.Topology)
+		c.admitTopology(p.Process)
 	}
 }
 

@@ -98,19 +98,11 @@ func (c *checker) readTopology(written syntax.Span, name string, read func(strin
 	return t
 }
 
-// assumeTopology replaces the topologies that are written, or else gives one to every kind.
-func (c *checker) assumeTopology(into *typed.Assumptions, t *typed.Topology) {
-	into.Topology = t
-	written := slices.ContainsFunc(c.spec.Processes, func(p *typed.Process) bool { return p.Topology != nil })
-	for _, p := range c.spec.Processes {
-		if p.Topology != nil || !written {
-			c.admitTopology(p, t)
-		}
-	}
-}
-
-func (c *checker) admitTopology(p *typed.Process, t *typed.Topology) {
-	if p.Symmetric && t.Name != "complete" && t.Name != "" {
-		c.errorf(t.At, "%s is symmetric, so its topology must be complete: %s tells processes apart", p.Name, t.Name)
+// admitTopology refuses a declaration that could gain nothing from being symmetric. A setting may
+// still pick any one topology, such as a member of the family.
+func (c *checker) admitTopology(p *typed.Process) {
+	if t := p.Topology; p.Symmetric && t.Name != "complete" && t.Name != "" && !topology.IsFamily(t.Name) {
+		c.errorf(t.At, "%s is symmetric, so its topology must be complete, trees or graphs: %s tells processes apart",
+			p.Name, t.Name)
 	}
 }

@@ -139,7 +139,7 @@ func (c *Checked) Setting(params []string, assumed system.Assumptions) (typed.Se
 		}
 		if name := fileInFlag(flag[1]); flag[0] == "topology" && name != "" {
 			written := syntax.Span{At: system.Position{File: "--topology " + flag[1]}, Text: name}
-			child.assumeTopology(&setting.Assumptions, child.readTopology(written, name, readFile))
+			setting.Assumptions.Topology = child.readTopology(written, name, readFile)
 			continue
 		}
 		parse := func(source system.Source) (*syntax.Assumption, error) {

@@ -88,9 +88,10 @@ func onTopology(op typed.Op) callCheck {
 		}
 		if name := source.Args[0].Text; p.Count == nil {
 			return c.fail(source.At, "%s is a single process, so it has no %s", p.Name, name)
-		} else if p.Symmetric && op != typed.Neighbors {
+		} else if p.Symmetric && op != typed.Neighbors && op != typed.Weight && op != typed.Distance {
 			return c.fail(source.At,
-				"%s would tell the symmetric %s processes apart; only neighbors applies to them", name, p.Name)
+				"%s would tell the symmetric %s processes apart; only neighbors, weight and distance apply to them",
+				name, p.Name)
 		}
 		return e
 	}

@@ -54,9 +54,6 @@ func (ps Processes) Graph(k *instance.Kind) *topology.Graph {
 	}
 	in := ps.ev.Instance
 	written := in.TopologyOf(k.Decl)
-	if k.Decl.Symmetric && written.Name != "complete" {
-		emit.Refuse(k.Decl.At, "%s is symmetric, so its topology must be complete, not %s", k.Decl.Name, written.Name)
-	}
 	var err error
 	switch {
 	case topology.IsFamily(written.Name):

@@ -29,7 +29,9 @@ type Instance struct {
 	Strings []string
 	// Chosen is the member of a family of topologies, if the spec ranges over one.
 	Chosen *topology.Graph
-	Limits *emit.Limits
+	// NeedsLabels says why the family has every numbering of each graph, although its processes are symmetric.
+	NeedsLabels *system.Asymmetry
+	Limits      *emit.Limits
 	// FirstRelease says that states must be stored as the first release stored them.
 	FirstRelease bool
 

@@ -15,7 +15,6 @@ import (
 	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/model/topology"
 )
 
 const (
@@ -145,31 +144,12 @@ func eachTopology(in *instance.Instance, yield func(*instance.Instance)) {
 			refuseParams(in, e)
 		}
 	}
-	for _, member := range familyMembers(ev) {
+	members, needsLabels := familyMembers(ev)
+	for _, member := range members {
 		chosen := in.Blank()
-		chosen.Chosen = member
+		chosen.Chosen, chosen.NeedsLabels = member, needsLabels
 		yield(chosen)
 	}
-}
-
-// familyMembers returns the topologies that an instance ranges over, or just nil if it has no family.
-func familyMembers(ev *eval.Evaluator) []*topology.Graph {
-	members := []*topology.Graph{nil}
-	for _, decl := range ev.Instance.Spec.Processes {
-		name := ev.Instance.TopologyOf(decl).Name
-		if !topology.IsFamily(name) {
-			continue
-		}
-		if members[0] != nil {
-			emit.Refuse(decl.At, "only one kind of process may range over a family of topologies")
-		}
-		var err error
-		members, err = topology.Family(name, ev.ProcessCount(decl))
-		if err != nil {
-			emit.Refuse(decl.At, "%v", err)
-		}
-	}
-	return members
 }
 
 func refuseParams(in *instance.Instance, requirement *typed.Expr) {

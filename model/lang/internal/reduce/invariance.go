@@ -27,10 +27,14 @@ type audit struct {
 	first          *system.Asymmetry
 }
 
+func newAudit(in *instance.Instance) *audit {
+	return &audit{unorderedLinks: in.Assumptions.Network.Unordered, seen: map[*typed.Expr]bool{}}
+}
+
 // asymmetryOf returns nil if steps and properties commute with every renaming, and otherwise
 // the first thing that may not. A doubt counts, which only costs the reduction.
 func asymmetryOf(in *instance.Instance) *system.Asymmetry {
-	a := &audit{unorderedLinks: in.Assumptions.Network.Unordered, seen: map[*typed.Expr]bool{}}
+	a := newAudit(in)
 	for _, message := range in.Spec.Messages {
 		a.exprs(rangesOf(message.Type)...)
 	}
@@ -61,13 +65,24 @@ func (a *audit) note(at system.Position, reason string) {
 	}
 }
 
+// loop judges a statement itself, and operator an expression itself.
+func (a *audit) loop(s *typed.Stmt) {
+	if s.Op == typed.For && reordered(s.Binder) {
+		if reason := dependsOnOrder(s, a.unorderedLinks); reason != "" {
+			a.note(s.At, "the order of this loop may matter, since "+reason)
+		}
+	}
+}
+
+func (a *audit) operator(e *typed.Expr) {
+	if distinguishes(e) {
+		a.note(e.At, fmt.Sprintf("%s may tell symmetric values apart by their order", e.Text))
+	}
+}
+
 func (a *audit) stmts(block []*typed.Stmt) {
 	walk.Stmts(block, func(s *typed.Stmt) {
-		if s.Op == typed.For && reordered(s.Binder) {
-			if reason := dependsOnOrder(s, a.unorderedLinks); reason != "" {
-				a.note(s.At, "the order of this loop may matter, since "+reason)
-			}
-		}
+		a.loop(s)
 		a.exprs(walk.Operands(s)...)
 		a.locals(s.Local)
 		for _, op := range s.Operations {
@@ -101,9 +116,7 @@ func (a *audit) expr(e *typed.Expr) (descend bool) {
 		return false
 	}
 	a.seen[e] = true
-	if distinguishes(e) {
-		a.note(e.At, fmt.Sprintf("%s may tell symmetric values apart by their order", e.Text))
-	}
+	a.operator(e)
 	a.exprs(rangesOf(e.Type)...)
 	a.locals(e.Local)
 	a.stmts(e.Stmts)

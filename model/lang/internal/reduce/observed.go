@@ -47,7 +47,7 @@ func (f Family) ID() encode.Family { return encode.FamilyOf(f.Type) }
 
 // Observe finds out what some properties observe of the interchangeable things of a layout.
 func Observe(y *layout.Layout, properties []int) (*Observed, error) {
-	o := &Observed{fixed: map[encode.Family]bool{}}
+	o := &Observed{fixed: pinnedFamilies(y.Instance)}
 	isOther := func(i int) bool { return !y.Properties[i].Kind.IsInclusion() }
 	inclusions := slices.DeleteFunc(slices.Clone(properties), isOther)
 	for _, i := range inclusions {
@@ -160,6 +160,8 @@ func (o *Observed) addMapping(in *instance.Instance, p instance.Property) error 
 			case counterpart == encode.Family{}:
 				o.fix(f.ID(), m.At, fmt.Sprintf("%s has numbers in %s where this spec has symmetric values; "+
 					"declare them symmetric there too", r.Name, m.Name))
+			case pinnedFamilies(p.Other)[counterpart]:
+				o.fix(f.ID(), m.At, fmt.Sprintf("the topology of %s tells the processes in %s apart", r.Name, m.Name))
 			case countOf(p.Other, want) != f.Count:
 				o.fix(f.ID(), m.At, fmt.Sprintf("%s has %d symmetric values in %s where this spec has %d",
 					r.Name, countOf(p.Other, want), m.Name, f.Count))

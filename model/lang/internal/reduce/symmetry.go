@@ -42,7 +42,8 @@ func Symmetry(y *layout.Layout, renames func(encode.Family) bool) (Renamings, er
 		return Renamings{}, nil // describing a state takes a look at every pair of processes
 	}
 	p := newPlanner(y)
-	p.renames = renames
+	pinned := pinnedFamilies(y.Instance)
+	p.renames = func(f encode.Family) bool { return !pinned[f] && renames(f) }
 	err := y.Try(func() { p.group.Root = p.state() })
 	if err != nil || len(p.group.Domains) == 0 {
 		return Renamings{}, err
@@ -54,6 +55,17 @@ func Symmetry(y *layout.Layout, renames func(encode.Family) bool) (Renamings, er
 		p.group.TryAll()
 	}
 	return Renamings{Group: &p.group, domains: p.domains}, nil
+}
+
+// pinnedFamilies has the ids of the symmetric kinds whose graph a renaming could change.
+func pinnedFamilies(in *instance.Instance) map[encode.Family]bool {
+	pinned := map[encode.Family]bool{}
+	for decl, k := range in.Kinds {
+		if decl.Symmetric && k.Graph != nil && !k.Graph.IsComplete() {
+			pinned[encode.FamilyOf(decl.ID)] = true
+		}
+	}
+	return pinned
 }
 
 // EveryFamily lets Symmetry rename all that it can.

@@ -17,7 +17,7 @@ process P[3] symmetric {
     action d { n = self + 1 } // want `no arithmetic`
     action e { peers = {min(peers)} } // want `P has no order`
     action f { v = max(v, v) } // want `Value has no order`
-    action g { peers = {next(self)} } // want `only neighbors applies`
+    action g { peers = {next(self)} } // want `only neighbors, weight and distance apply`
     action h { let order = [p for p in peers] } // want `no order to make a sequence in`
     action i { let order = [k for k in each] } // want `no order to make a sequence in`
     action j { n = each[0] } // want `no numbers or literals`
@@ -26,7 +26,7 @@ process P[3] symmetric {
     action m { n = sum(peers) } // want `no numbers or literals`
     action o when 1 in self..2 {} // want `no numbers or literals`
 }
-test "line" { topology line } // want `its topology must be complete`
+test "line" { topology line }
 
 var now: epoch = 0
 var past: set[epoch?] = {0, none}
