@@ -171,7 +171,9 @@ func (a *app) checkAll(
 			outcome.Report = &properties.Report{Depth: -1}
 		}
 		outcome.Report.Params = instance.Params
-		check.Instances = append(check.Instances, report.Instance{Outcome: outcome, Member: instance.Topology})
+		check.Instances = append(check.Instances, report.Instance{
+			Outcome: outcome, Member: instance.Topology, Graph: instance.Graph, NeedsLabels: instance.NeedsLabels,
+		})
 		if outcome.Err != nil {
 			return check, fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), outcome.Err)
 		}

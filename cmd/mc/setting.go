@@ -96,19 +96,12 @@ func (f *settingFlags) system(ctx context.Context, spec *lang.Spec) (system.Syst
 		return nil, err
 	}
 	if first := instances[0]; len(instances) > 1 {
-		var flags []string
+		var swept []system.Binding
 		for _, i := range sweptParams(instances) {
-			param := report.Label(first.Params[i:i+1], "")
-			if strings.ContainsAny(param, `"([{`) { // which a shell would take for its own
-				param = "'" + strings.ReplaceAll(param, "'", `'\''`) + "'"
-			}
-			flags = append(flags, "-p "+param)
-		}
-		if first.Topology != "" {
-			flags = append(flags, "--topology '"+first.Topology+"'")
+			swept = append(swept, first.Params[i])
 		}
 		return nil, fmt.Errorf("this command takes one instance, and the setting has %d; pick one, such as: %s",
-			len(instances), strings.Join(flags, " "))
+			len(instances), report.Flags(swept, system.Assumptions{Topology: first.Topology}))
 	}
 	return instances[0].System(ctx)
 }

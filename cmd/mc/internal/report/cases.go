@@ -56,6 +56,7 @@ func complaint(group []spectest.Case) string {
 func (s Style) evidence(c spectest.Case) string {
 	var b strings.Builder
 	s.note(&b, "assumes", assumptionWords(c.Report.Assumptions))
+	b.WriteString(s.memberText(c.Instance.Graph, c.Instance.Params, c.Report.Assumptions))
 	if c.Trace != nil {
 		b.WriteString(s.traceText(c.Trace))
 	}

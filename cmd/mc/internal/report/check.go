@@ -10,6 +10,7 @@ import (
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/model/topology"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -29,6 +30,9 @@ type Instance struct {
 	sweep.Outcome
 	// Member is the topology, if that is one of a family.
 	Member string
+	// Graph and NeedsLabels are those of lang.Instance.
+	Graph       *topology.Graph
+	NeedsLabels *system.Asymmetry
 }
 
 func (i Instance) label() string { return Label(i.Report.Params, i.Member) }

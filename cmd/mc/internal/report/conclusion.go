@@ -41,6 +41,7 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 		leftOut := collect(c.Instances, func(r *properties.Report) []string { return r.LeftOut })
 		s.note(w, "left out", strings.Join(leftOut, ", "))
 		s.wrapped(w, ansi.Yellow, "symmetry is off", c.listByInstance(asymmetries))
+		s.wrapped(w, ansi.Yellow, "every numbering of each graph is checked", c.needsLabels())
 	}
 	c.writeNeverFired(w, s)
 	s.wrapped(w, ansi.Yellow, "vacuous", c.listByInstance(vacuousNames))
@@ -91,6 +92,15 @@ func asymmetries(r *properties.Report) []string {
 		return nil
 	}
 	return []string{r.SymmetryOff.String()}
+}
+
+func (c *Check) needsLabels() string {
+	for _, instance := range c.Instances {
+		if instance.NeedsLabels != nil {
+			return instance.NeedsLabels.String()
+		}
+	}
+	return ""
 }
 
 func vacuousNames(r *properties.Report) (names []string) {

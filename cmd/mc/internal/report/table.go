@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/counterexamples/ansi"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -48,6 +49,16 @@ func (c *Check) varies(param int) bool {
 	return slices.ContainsFunc(c.Instances, func(i Instance) bool {
 		return i.Report.Params[param].Value.String() != value
 	})
+}
+
+// swept returns those of an instance's parameters in which the instances differ.
+func (c *Check) swept(params []system.Binding) (swept []system.Binding) {
+	for i, param := range params {
+		if c.varies(i) {
+			swept = append(swept, param)
+		}
+	}
+	return swept
 }
 
 func (c *Check) writeTable(w io.Writer, s Style) {

@@ -109,6 +109,8 @@ func (c *Check) writeFindings(w io.Writer, s Style) {
 		fmt.Fprintln(w)
 		if several {
 			fmt.Fprintln(w, s.paint(ansi.Faint, "with "+f.label()+":"))
+			alone := system.Assumptions{Topology: f.Report.Assumptions.Topology}
+			fmt.Fprint(w, s.memberText(f.Graph, c.swept(f.Report.Params), alone))
 		}
 		if f.Trace != nil {
 			fmt.Fprint(w, s.traceText(f.Trace))
