@@ -3,6 +3,7 @@ package properties
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -75,11 +76,17 @@ type PossibleState struct {
 	Faults   []string `json:"faults,omitempty"`
 }
 
+var errLogInLockStep = errors.New("a log has one event for each mover of a step, so it cannot describe a " +
+	"synchronous network; use --network fifo")
+
 // Validate searches for a run, within the invariants, that explains all events of some logs. Each log is in
 // order, and they interleave freely. Running out of time or memory is no error: the verdict is then
 // Inconclusive. A line that cannot be read, or that names what the system lacks, is an error.
 func Validate(ctx context.Context, sys system.System, logs []Log, options ValidateOptions) (*Validation, error) {
 	info := sys.Info()
+	if info.Assumptions.LockStep() {
+		return nil, errLogInLockStep
+	}
 	kept, err := keptProperties(info, options.Only)
 	if err != nil {
 		return nil, err
@@ -204,6 +211,9 @@ var ErrNoRunToLog = validate.ErrNoSafeStart
 // WriteLog writes the log of a random run that keeps to the invariants, so Validate accepts it. The run
 // takes so many steps, unless it cannot go on. WriteLog returns how many it took.
 func WriteLog(ctx context.Context, sys system.System, w io.Writer, seed uint64, steps int) (int, error) {
+	if sys.Info().Assumptions.LockStep() {
+		return 0, errLogInLockStep
+	}
 	kept, err := keptProperties(sys.Info(), nil)
 	if err != nil {
 		return 0, err

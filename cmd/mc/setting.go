@@ -31,8 +31,8 @@ func (f *settingFlags) declare(command *cobra.Command) {
 		name, usage string
 		common      []string
 	}{
-		{&f.Network, "network", "the `LINKS`: fifo or unordered, plus lossy, duplicating",
-			[]string{"fifo", "unordered", "fifo,lossy", "unordered,lossy",
+		{&f.Network, "network", "the `LINKS`: fifo, unordered or synchronous, plus lossy, duplicating",
+			[]string{"fifo", "unordered", "synchronous", "fifo,lossy", "unordered,lossy", "synchronous,lossy",
 				"fifo,duplicating", "unordered,duplicating"}},
 		{&f.Faults, "faults", "the `FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K, partition=K, link=K",
 			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1", "partition=1", "link=1"}},

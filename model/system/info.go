@@ -1,6 +1,9 @@
 package system
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Info describes one instance of a model.
 type Info struct {
@@ -58,6 +61,9 @@ type Assumptions struct {
 	Topology string `json:"topology,omitempty"`
 	Timeouts string `json:"timeouts,omitempty"`
 }
+
+// LockStep reports whether the network is synchronous. A process may then make several moves in one step.
+func (a Assumptions) LockStep() bool { return strings.HasPrefix(a.Network, "synchronous") }
 
 // An Action names a declared action or handler, whichever process runs it, for reports.
 // To declare one in Go, use model.Builder.Action.

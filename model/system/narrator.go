@@ -26,7 +26,8 @@ type Narrator interface {
 
 // A Step is an edge, told in full.
 type Step struct {
-	// Moves has one entry for each mover. A guard that fails is a move too.
+	// Moves has one entry for each mover. In lock step it has a mover's receives, and then its action.
+	// A guard that fails is a move too.
 	Moves []Move
 	// Target is nil if the step ends in a RunTimeError or LimitReached, or if an
 	// assertion failed in a move that then turned out to be impossible.

@@ -107,12 +107,19 @@ func (d *Description) Lane(process int) int { return max(0, process-d.Lanes[0]) 
 
 // author returns the index of the move that changed a variable.
 func (d *Description) author(moves []system.Move, v system.Variable) int {
-	owner := slices.IndexFunc(moves, func(m system.Move) bool { return m.Process == v.Process })
-	if owner >= 0 && v.Process != system.TopLevel {
-		return owner
+	writes := func(m system.Move) bool { return slices.Contains(m.Writes, d.VariablePath(v)) }
+	first := slices.IndexFunc(moves, func(m system.Move) bool { return m.Process == v.Process })
+	if first < 0 || v.Process == system.TopLevel {
+		first = max(slices.IndexFunc(moves, writes), 0)
 	}
-	writer := slices.IndexFunc(moves, func(m system.Move) bool { return slices.Contains(m.Writes, d.VariablePath(v)) })
-	return max(writer, 0)
+	// In lock step a process makes several moves, and the last that may write a variable leaves it as it is shown.
+	author := first
+	for i := first + 1; i < len(moves) && moves[i].Process == moves[first].Process; i++ {
+		if writes(moves[i]) {
+			author = i
+		}
+	}
+	return author
 }
 
 // opening has a part for each process that has anything to show in state 0.

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/mc/mc/model/system"
@@ -40,6 +41,10 @@ type Scheduler struct {
 	Conflict func(earlier, later int) bool
 	// Neighbours, if it is set, says which two processes never share a step. Either may be system.TopLevel.
 	Neighbours func(p, q int) bool
+	// Crashes, if it is set, masks a bit for each process, which its move sets if it crashes.
+	// No step has more than MostCrashes of those.
+	Crashes     []uint64
+	MostCrashes int
 
 	sink        Sink
 	synchronous bool
@@ -159,6 +164,7 @@ func (s *Scheduler) extend(decided int, soFar []uint64) bool {
 		m := &p.moves[i]
 		s.chosen = append(s.chosen, m.id)
 		switch {
+		case s.Crashes != nil && s.crashesIn(soFar)+s.crashesIn(m.change) > s.MostCrashes:
 		case s.Conflict != nil && s.lastConflicts():
 			more = s.sink.Clash(s.chosen, nil)
 		case s.mayClash && s.shareAssignment(soFar, m.change):
@@ -177,6 +183,13 @@ func (s *Scheduler) extend(decided int, soFar []uint64) bool {
 	}
 	s.movers = s.movers[:len(s.movers)-1]
 	return more
+}
+
+func (s *Scheduler) crashesIn(change []uint64) (count int) {
+	for i, mask := range s.Crashes {
+		count += bits.OnesCount64(change[i] & mask)
+	}
+	return count
 }
 
 func (s *Scheduler) shareAssignment(a, b []uint64) bool {

@@ -22,6 +22,8 @@ type Labeller struct {
 	Processes []string // as in system.Info
 	Fairness  Fairness
 	Daemon    Daemon
+	// LockStep says that a step is a round, in which a process receives before it acts.
+	LockStep bool
 	// Tampering says that byzantine processes can take steps of their own, without end.
 	Tampering bool
 	// What the links may do with a message.
@@ -61,7 +63,8 @@ func (l *Labeller) addMoveClasses(label *system.Label, move *system.Move, strong
 	case move.Received == nil:
 		l.takeIfFair(label, move, process, false)
 		// A timeout that fires early is optional, yet it is the action that would be due later.
-		if !move.Optional || move.Kind == system.TimesOut {
+		// So is an action in lock step that follows a forged message.
+		if !move.Optional || move.Kind == system.TimesOut || l.LockStep {
 			l.takeIfFair(label, move, l.actionClass(move), strong)
 		}
 	case move.Received.Delivery == system.Forged:

@@ -85,7 +85,8 @@ func checkLabel(label system.Label, info *system.Info) error {
 	}
 	moved := map[int]bool{}
 	for _, mover := range label.Movers {
-		if moved[mover.Process] || mover.Process < system.TopLevel || mover.Process >= len(info.Processes) {
+		twice := moved[mover.Process] && !info.Assumptions.LockStep()
+		if twice || mover.Process < system.TopLevel || mover.Process >= len(info.Processes) {
 			return fmt.Errorf("process %d moves twice, or does not exist", mover.Process)
 		}
 		moved[mover.Process] = true

@@ -9,7 +9,7 @@ import (
 
 // The values of the assumptions.
 var (
-	networks   = []string{"fifo", "unordered", "lossy", "duplicating"}
+	networks   = []string{"fifo", "unordered", "synchronous", "lossy", "duplicating"}
 	faultKinds = append([]string{"none"}, typed.FaultWords...)
 	daemons    = typed.Daemons
 	fairnesses = []string{"weak", "none", "strong"}
@@ -62,9 +62,12 @@ func (c *checker) network(a *syntax.Assumption) *typed.Network {
 	if given["fifo"] && given["unordered"] {
 		c.errorf(a.At, "a network is fifo or unordered, not both")
 	}
+	if given["synchronous"] && (given["fifo"] || given["unordered"]) {
+		c.errorf(a.At, `a synchronous network has an order of its own; leave out "fifo" and "unordered"`)
+	}
 	return &typed.Network{
 		Unordered: given["unordered"], Lossy: given["lossy"], Duplicating: given["duplicating"],
-		Adds: !given["fifo"] && !given["unordered"],
+		Synchronous: given["synchronous"], Adds: !given["fifo"] && !given["unordered"] && !given["synchronous"],
 	}
 }
 

@@ -99,6 +99,9 @@ func spellNetwork(network *typed.Network) string {
 	if network.Unordered {
 		words = "unordered"
 	}
+	if network.Synchronous {
+		words = "synchronous"
+	}
 	if network.Lossy {
 		words += ",lossy"
 	}

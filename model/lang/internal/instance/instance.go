@@ -122,6 +122,12 @@ func (in *Instance) AllKinds() []*Kind {
 // Simultaneous reports whether several processes may move in one step.
 func (in *Instance) Simultaneous() bool { return in.Assumptions.Daemon != "central" }
 
+// LockStep reports whether each step is a round, in which a process receives all its messages before it acts.
+// Without messages, a synchronous network is just the synchronous daemon.
+func (in *Instance) LockStep() bool {
+	return in.Assumptions.Network.Synchronous && len(in.Spec.Messages) > 0
+}
+
 // HasTimeouts reports whether the spec declares a timeout action.
 func (in *Instance) HasTimeouts() bool {
 	return slices.ContainsFunc(in.Actions, func(a Action) bool { return a.Decl != nil && a.Decl.Timeout })

@@ -12,6 +12,8 @@ type Facts struct {
 	// Each action has a bit, which says that it is enabled, and so do restarts. A healing counts as one.
 	Actions []int
 	Restart int
+	// Receives has one for each process in lock step, which says that it has messages to receive.
+	Receives []int
 	// Asked has such a bit for each move that a condition asks about with "enabled".
 	Asked map[instance.NamedMove]int
 	// These mask the moves that keep a state from being stuck, from being final,
@@ -26,7 +28,11 @@ const counterBits = 32
 
 func newFacts(in *instance.Instance) Facts {
 	asked := in.AskedMoves()
-	words := core.WordsFor(len(in.Atoms)) + core.WordsFor(counterBits+len(in.Actions)+len(asked)+2)
+	receivers := 0
+	if in.LockStep() {
+		receivers = len(in.Processes)
+	}
+	words := core.WordsFor(len(in.Atoms)) + core.WordsFor(counterBits+len(in.Actions)+receivers+len(asked)+2)
 	end := 64 * words
 	f := Facts{Words: words, Enabled: bitset.New(end), Demanded: bitset.New(end), Ordinary: bitset.New(end)}
 	// Bits are handed out from the top, and pass over the counter.
@@ -52,6 +58,9 @@ func newFacts(in *instance.Instance) Facts {
 		default:
 			f.Actions = append(f.Actions, reserve(f.Enabled, f.Demanded, f.Ordinary))
 		}
+	}
+	for range receivers {
+		f.Receives = append(f.Receives, reserve(f.Enabled, f.Demanded, f.Ordinary))
 	}
 	f.Asked = map[instance.NamedMove]int{}
 	for _, move := range asked {

@@ -27,6 +27,15 @@ type argument struct {
 // actions are the rules of a process's actions.
 type actions struct{ *moves }
 
+// emit emits the move of an action's rule. In lock step, the receives of the round come first.
+func (a actions) emit(r rule) {
+	if a.layout.LockStep() && a.eval.Self != a.layout.Top {
+		rounds(a).receiveAndAct(r)
+	} else {
+		a.moves.emit(r)
+	}
+}
+
 func (a actions) ordinary(p *instance.Process) {
 	for _, action := range p.Decl.Actions {
 		if !action.Timeout {
@@ -105,9 +114,10 @@ func (c actionCopies) fix(fixed []argument, copies int64, cond *core.Expr) {
 }
 
 // precondition returns the test with which the action's guard begins, if that cannot fail and is the same
-// for all its parameters. Where it is false, a loop over them can be passed over.
+// for all its parameters. Where it is false, a loop over them can be passed over. In lock step there is
+// none, since the guard is not judged in the source.
 func (c actionCopies) precondition() *core.Expr {
-	if c.action.When == nil {
+	if c.action.When == nil || c.layout.LockStep() {
 		return core.True
 	}
 	first, test := walk.Conjuncts(c.action.When)[0], core.True
@@ -130,9 +140,9 @@ func (a actions) constantDomain(params []typed.Binder) (list encode.Value, const
 }
 
 // phase returns the test with which an action's guard begins, if that compares a
-// variable with a constant. Actions of different phases can share one decision.
+// variable with a constant. Actions of different phases can share one decision, except in lock step.
 func (a actions) phase(action *typed.Action) *core.Expr {
-	if action.When == nil || len(action.Params) > 0 {
+	if action.When == nil || len(action.Params) > 0 || a.layout.LockStep() {
 		return core.True
 	}
 	var test *core.Expr

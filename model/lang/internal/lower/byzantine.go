@@ -18,7 +18,7 @@ type byzantineRules struct{ *moves }
 
 // forge lets a process receive anything from those that may be byzantine.
 func (b byzantineRules) forge(p *instance.Process) {
-	for _, group := range b.layout.Groups(b.forgersOf(p)) {
+	for _, group := range b.layout.Groups(forgersOf(b.layout, p)) {
 		refuseInferredSenders(p.Decl, group[0].From.Decl)
 		b.unit(b.health.up(p), func() { group.Each(b.Emitter, b.forgeOn) })
 	}
@@ -26,13 +26,13 @@ func (b byzantineRules) forge(p *instance.Process) {
 
 // forgersOf returns a link from each process that may forge messages to p. Such a link holds nothing,
 // and is no part of the layout.
-func (b byzantineRules) forgersOf(p *instance.Process) (links []*layout.Link) {
-	for _, senders := range b.layout.Spec.Processes {
-		if !b.layout.CanSuffer(senders, instance.Byzantine) || len(p.Decl.Handlers) == 0 {
+func forgersOf(y *layout.Layout, p *instance.Process) (links []*layout.Link) {
+	for _, senders := range y.Spec.Processes {
+		if !y.CanSuffer(senders, instance.Byzantine) || len(p.Decl.Handlers) == 0 {
 			continue
 		}
-		route := &layout.Route{Messages: b.layout.Spec.Messages}
-		for _, sender := range b.layout.Kinds[senders].Members {
+		route := &layout.Route{Messages: y.Spec.Messages}
+		for _, sender := range y.Kinds[senders].Members {
 			if sender != p && sender.MaySendTo(p) {
 				links = append(links, &layout.Link{Route: route, From: sender, To: p})
 			}
@@ -42,9 +42,7 @@ func (b byzantineRules) forgersOf(p *instance.Process) (links []*layout.Link) {
 }
 
 func (b byzantineRules) forgeOn(k layout.LinkRef) {
-	// A partition stops nothing: whatever arrives during it may have been sent before.
-	linked := b.Not(b.health.apart(k, instance.LinkFailure))
-	b.If(b.And(b.health.at(k, layout.Sender).suffers(instance.Byzantine), linked), func() {
+	b.If(b.health.mayForge(k), func() {
 		for _, decl := range k.Messages {
 			for _, h := range handlersFor(k, decl) {
 				b.receiveForged(h)
@@ -60,18 +58,30 @@ func (b byzantineRules) receiveForged(h handler) {
 	b.emit(rule{
 		event: &Event{Mover: system.Mover{Action: decl.Name, Kind: system.Receives, Optional: true}, At: h.At},
 		choose: func(m *move) {
-			c := b.layout.Messages[decl.Index]
-			if !c.Finite {
-				emit.Refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; "+
-					"give them ranges", decl.Name)
-			}
-			message = m.pickAny(c)
+			message = m.pickForged(decl)
 			b.notes.received(h.link, forged, datum{message, decl.Type})
 		},
 		guard: func() *core.Expr { return h.accepts(b.eval, message) },
 		code:  h.Body,
 		body:  func(m *move) { m.body(h.Body) },
 	})
+}
+
+// pickForged forks the run for each message of a type.
+func (r *run) pickForged(decl *typed.Message) encode.Value {
+	c := r.layout.Messages[decl.Index]
+	if !c.Finite {
+		emit.Refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; "+
+			"give them ranges", decl.Name)
+	}
+	return r.pickAny(c)
+}
+
+// mayForge reports whether a link may bring forged messages. A partition stops nothing: whatever
+// arrives during it may have been sent before.
+func (h health) mayForge(k layout.LinkRef) *core.Expr {
+	linked := h.p.Not(h.apart(k, instance.LinkFailure))
+	return h.p.And(h.at(k, layout.Sender).suffers(instance.Byzantine), linked)
 }
 
 // refuseInferredSenders refuses a handler that was typed only for the kinds whose code sends

@@ -17,9 +17,9 @@ type crashes struct {
 }
 
 // during lowers a body. Beside its plain runs it makes those that crash during it, each of
-// which leaves some of its sends unsent.
+// which leaves some of its sends unsent. A body within another ends with that one.
 func (c *crashes) during(body []*typed.Stmt, lowerBody func()) {
-	if !c.layout.CrashesDuring(c.eval.Self.Decl, body) {
+	if c.possible() || !c.layout.CrashesDuring(c.eval.Self.Decl, body) {
 		lowerBody()
 		return
 	}

@@ -17,7 +17,7 @@ type Event struct {
 	At    system.Position
 	Name  string
 
-	Mover  system.Mover // of Moved
+	Mover  system.Mover // of Moved; of Gathered, the action that is tried next, if any
 	Strong bool
 	// Solo marks a move that never shares a step with another.
 	Solo          bool
@@ -50,6 +50,9 @@ const (
 	Began                // the words are the state before init
 	Received             // an index into Deliveries, and the message if it is needed
 	Sent                 // likewise
+	Handled              // in lock step, the handler At takes the message that was received
+	Gathered             // in lock step, the receives are over; the words are the variables then
+	Unbound              // the last move is an action in lock step, after receives that could end in several ways
 	Duplicated           // the message received stays on its link
 	Crashed              // whether the process will restart, if it may go either way
 	Parted               // whom a move of the network concerns: bit i says that Among[i] is on the second side

@@ -17,8 +17,8 @@ const memberCopyLimit = 128
 // fixMembers is fix for such a parameter. It emits nothing if the next is not one, or would need many copies.
 func (c actionCopies) fixMembers(fixed []argument, copies int64, cond *core.Expr) (emitted bool) {
 	rest := c.action.Params[len(fixed):]
-	// A probe is short, so it gains more from less code.
-	if len(rest) == 0 || rest[0].InFlight != nil || c.detail.Probe {
+	// A probe is short, so it gains more from less code. In lock step, the set is not that of the source.
+	if len(rest) == 0 || rest[0].InFlight != nil || c.detail.Probe || c.layout.LockStep() {
 		return false
 	}
 	var guard *typed.Expr

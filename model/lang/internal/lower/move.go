@@ -19,7 +19,11 @@ type rule struct {
 	from layout.LinkRef
 	// changes says that the move is never a loop.
 	changes bool
+	// unnamed says that the rule makes no move of its own: its body notes the moves that it consists of.
+	unnamed bool
 
+	// around, if it is set, emits what comes before and after all the rest.
+	around func(m *move, rest func())
 	// choose forks the run for what tells the move from others of its rule.
 	choose func(*move)
 	// describe notes what tells it from them, where that is fixed before the run.
@@ -46,6 +50,9 @@ func newMove(p *pass) *move {
 	faultsFork := y.Assumptions.Network.Lossy || y.Assumptions.Network.Duplicating || y.Budgets.Crashes()
 	m.countDraws = p.detail.Picks && !p.detail.Narration && !faultsFork
 	p.read(m.view)
+	if y.LockStep() {
+		p.read(r.target) // its links differ from the source's only by what the mover has received
+	}
 	return m
 }
 
@@ -57,6 +64,11 @@ func (m *move) receive(k layout.LinkRef, index *core.Expr) {
 
 // follow emits the code of a rule, and returns its guard.
 func (m *move) follow(r rule) (enabled *core.Expr) {
+	if around := r.around; around != nil {
+		r.around = nil
+		around(m, func() { enabled = m.follow(r) })
+		return enabled
+	}
 	// Most runs end at the guard, so notes wait for it, unless it may fail and
 	// the narrator, or a synchronous step, must know whose it was.
 	early := m.detail.Narration || r.choose != nil || m.layout.Assumptions.Daemon == "synchronous"
@@ -87,7 +99,7 @@ func (m *move) follow(r rule) (enabled *core.Expr) {
 
 // announce notes which move this is. A step with several movers always needs to know.
 func (m *move) announce(r rule) {
-	if m.detail.Moves || m.layout.Simultaneous() {
+	if !r.unnamed && (m.detail.Moves || m.layout.Simultaneous()) {
 		m.notes.note(r.event)
 	}
 	if m.detail.Moves && r.describe != nil {
@@ -109,11 +121,19 @@ func (ms *moves) emitAll() {
 	for _, p := range y.Processes {
 		ms.eval.As(p, func() {
 			actions{ms}.ordinary(p)
-			handlers{ms}.receive(p)
-			byzantine.forge(p)
+			if y.LockStep() {
+				rounds{ms}.onlyReceive(p)
+			} else {
+				handlers{ms}.receive(p)
+				byzantine.forge(p)
+			}
 			crashes.crash(p)
 			crashes.restart(p)
-			crashes.missMessages(p)
+			if y.LockStep() {
+				rounds{ms}.missMessages(p)
+			} else {
+				crashes.missMessages(p)
+			}
 			byzantine.tamper(p)
 		})
 	}

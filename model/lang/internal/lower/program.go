@@ -2,8 +2,8 @@
 // statements, moves, links and faults is written here, once. That of expressions is in package eval.
 //
 // A pass builds one program. Its parts are the start (starter), the moves (moves, with
-// actions, handlers, crashRules, byzantineRules and networkRules), the facts about a source (facts), and
-// what finishes an edge (amender). Each piece of straight-line code is a run, whose
+// actions, handlers, rounds, crashRules, byzantineRules and networkRules), the facts about a source (facts),
+// and what finishes an edge (amender). Each piece of straight-line code is a run, whose
 // statements write to a target through locations, links and crashes.
 package lower
 

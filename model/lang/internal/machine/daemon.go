@@ -1,9 +1,14 @@
 package machine
 
 import (
+	"slices"
+
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/internal/step"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
+	"github.com/mc/mc/model/system"
 )
 
 // The most words that the steps of one source, or of several, may take.
@@ -14,6 +19,7 @@ const stepWordsLimit, sharedWordsLimit = 1 << 24, 1 << 18
 type combiner struct {
 	program   *program
 	scheduler *step.Scheduler
+	turns     *turns // nil except in lock step
 
 	source []uint64
 	// notes has those of the current source's moves, by id. It is empty for a move
@@ -32,7 +38,26 @@ func newCombiner(p *program) *combiner {
 	if daemon == step.LocallyCentral {
 		c.scheduler.Neighbours = p.layout.Neighbours
 	}
+	if p.layout.LockStep() {
+		c.turns = &turns{program: p, outcomes: make([][]outcome, len(p.info.Processes))}
+	}
+	c.limitCrashes()
 	return c
+}
+
+// limitCrashes spares the steps in which more movers crash than any state allows. Amending rules out the rest.
+func (c *combiner) limitCrashes() {
+	y := c.program.layout
+	if len(y.JustCrashed) == 0 {
+		return
+	}
+	c.scheduler.Crashes = bitset.New(64 * y.TargetWords)
+	for _, f := range y.JustCrashed {
+		f.AddTo(c.scheduler.Crashes)
+	}
+	for _, b := range slices.Concat(y.Budgets.Of(instance.Crashed), y.Budgets.Of(instance.Recovering)) {
+		c.scheduler.MostCrashes += b.Count
+	}
 }
 
 // combine replaces the edges of some sources. It returns wasm.ErrTooMuch if the steps
@@ -58,7 +83,14 @@ func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) e
 		c.noted = false
 		for ; edge < int(end); edge++ {
 			notes, found := log.take(edge)
-			c.offer(edges.Targets[edge*stride:][:stride], notes, found)
+			if target := edges.Targets[edge*stride:][:stride]; c.turns != nil {
+				c.turns.add(target, notes, found)
+			} else {
+				c.offer(target, notes, found)
+			}
+		}
+		if c.turns != nil {
+			c.turns.flush(c.offer)
 		}
 		complete := c.scheduler.Join(c.source)
 		if !complete || !c.hasRoom() {
@@ -91,7 +123,12 @@ func (c *combiner) offer(target, notes []uint64, found kinds) {
 	} else {
 		notes = nil
 	}
-	c.scheduler.Offer(&first.Mover, len(c.notes), target)
+	mover := &first.Mover
+	if mover.Kind == system.Misses {
+		// It is a fault, and so optional, but in lock step no round leaves a message on its link.
+		mover = &system.Mover{Process: mover.Process}
+	}
+	c.scheduler.Offer(mover, len(c.notes), target)
 	c.notes = append(c.notes, notes)
 }
 

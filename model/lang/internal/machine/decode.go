@@ -11,6 +11,8 @@ import (
 type decodedStep struct {
 	system.Step
 	strong []bool // by move
+	// unbound has the moves, by index, that fairness may not wait for: that would decide how their receives go.
+	unbound []int
 	// The forks on the way to the edge, each named so as to differ from its siblings.
 	moveBranch, faultBranch string
 	chose, drew             []system.Pick
@@ -32,6 +34,11 @@ func (p *program) decode(notes []uint64) *decodedStep {
 			if !event.InStart {
 				s.moveBranch += fmt.Sprint(event.Mover, event.At)
 			}
+		case lower.Handled:
+			s.Moves[len(s.Moves)-1].At = event.At
+			s.moveBranch += fmt.Sprint(event.At)
+		case lower.Unbound:
+			s.unbound = append(s.unbound, len(s.Moves)-1)
 		case lower.Forked:
 			s.pickInStart(system.Pick{Branch: fmt.Sprint(values)})
 		case lower.Began:

@@ -14,7 +14,12 @@ func (p *program) labelOf(s *decodedStep) system.Label {
 		if s.inStart && s.Moves[i].Kind.OfNetwork() {
 			continue // a start has no movers
 		}
+		before := len(label.Enables)
 		p.labeller.Add(&label, &s.Moves[i], s.strong[i])
+		if slices.Contains(s.unbound, i) {
+			isAction := func(c system.Class) bool { return c.Kind == system.ActionClass }
+			label.Enables = append(label.Enables[:before], slices.DeleteFunc(label.Enables[before:], isAction)...)
+		}
 		label.Crashes = label.Crashes || s.Moves[i].Crashed
 	}
 	if p.detail.Picks {
@@ -34,6 +39,7 @@ func (p *program) newLabeller() step.Labeller {
 		Processes:   p.info.Processes,
 		Fairness:    step.Fairness(assumed.Fairness),
 		Daemon:      step.Daemon(assumed.Daemon),
+		LockStep:    p.layout.LockStep(),
 		Tampering:   slices.ContainsFunc(p.events, tampers),
 		Lossy:       assumed.Network.Lossy,
 		Duplicating: assumed.Network.Duplicating,

@@ -25,6 +25,7 @@ type program struct {
 	summaries  []eventSummary // by event
 	sleeps     bool           // whether its workers are sleepers
 	clash      int            // the event for two movers assigning one location
+	unbound    int            // and for an action in lock step that fairness does not wait for
 
 	labeller step.Labeller
 	labels   step.LabelTable // keyed by an edge's notes
@@ -49,8 +50,9 @@ func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program
 	if err != nil {
 		return nil, err
 	}
-	p := &program{specSystem: s, detail: detail, clash: len(events), sleeps: code.Sleeps}
+	p := &program{specSystem: s, detail: detail, clash: len(events), unbound: len(events) + 1, sleeps: code.Sleeps}
 	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
+	p.events = append(p.events, &lower.Event{Kind: lower.Unbound})
 	p.summaries = summarize(p.events)
 	p.labeller = p.newLabeller()
 	p.module, err = wasm.Compile(ctx, code)

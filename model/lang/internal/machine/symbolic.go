@@ -16,6 +16,9 @@ func (s *specSystem) Encode(ctx context.Context, view system.View, m *bdd.Manage
 			return nil, &system.Unsupported{What: p.Kind.String() + " " + p.Name}
 		}
 	}
+	if s.layout.LockStep() {
+		return nil, &system.Unsupported{What: "a synchronous network"}
+	}
 	s, err := s.tailoredTo(view.Completed())
 	if err != nil {
 		return nil, err

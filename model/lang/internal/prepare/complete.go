@@ -30,6 +30,7 @@ func complete(in *instance.Instance) {
 	in.Exposed = findExposures(in)
 	listActions(in)
 	listProperties(ev)
+	admitLockStep(in)
 }
 
 func refuseEmpty(spec *typed.Spec) {

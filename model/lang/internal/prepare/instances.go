@@ -60,10 +60,13 @@ func sortedStrings(spec *typed.Spec, settings []typed.Setting) []string {
 // combine lays settings over the defaults, and over one another.
 func combine(settings []typed.Setting) (assumed typed.Assumptions, overrides []typed.Override) {
 	assumed = typed.Assumptions{
-		Network: &typed.Network{}, Faults: &typed.Faults{}, Daemon: "central", Fairness: "weak", Timeouts: "accurate",
+		Network: &typed.Network{}, Faults: &typed.Faults{}, Fairness: "weak", Timeouts: "accurate",
 	}
 	for _, s := range settings {
 		given := s.Assumptions
+		if given.Network != nil && given.Network.Synchronous {
+			assumed.Daemon = "" // lock step overrides the daemon of an earlier setting
+		}
 		assumed = typed.Assumptions{
 			Network: given.Network.Over(assumed.Network), Faults: cmp.Or(given.Faults, assumed.Faults),
 			Daemon: cmp.Or(given.Daemon, assumed.Daemon), Fairness: cmp.Or(given.Fairness, assumed.Fairness),
@@ -74,6 +77,10 @@ func combine(settings []typed.Setting) (assumed typed.Assumptions, overrides []t
 			overrides = append(overrides, override)
 		}
 	}
+	if assumed.Network.Synchronous {
+		assumed.Daemon = cmp.Or(assumed.Daemon, "synchronous")
+	}
+	assumed.Daemon = cmp.Or(assumed.Daemon, "central")
 	// A sweep may depend on the parameters that have one value, so those come first.
 	rank := func(o typed.Override) int {
 		if len(o.Values) > 1 || isSweep(o.Param, o.Values[0]) {

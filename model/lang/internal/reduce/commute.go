@@ -27,11 +27,31 @@ func dependsOnOrder(loop *typed.Stmt, unorderedLinks bool) (reason string) {
 	if endsEarly(loop) {
 		return exitDependsOnOrder(loop)
 	}
+	return turnsDependOnOrder(namesOfElement(loop.Body, elementOf(loop.Binder)), nil, loop.Body, unorderedLinks)
+}
+
+// receivesDependOnOrder is dependsOnOrder for the receives of a round in lock step. They are a loop over
+// the senders, each of whose messages keep their order.
+func receivesDependOnOrder(decl *typed.Process) (reason string) {
+	var senders []*typed.Local
+	var guards []*typed.Expr
+	for _, h := range decl.Handlers {
+		senders, guards = append(senders, h.Sender), append(guards, h.When)
+	}
+	code := walk.HandlerCode(decl)
+	return turnsDependOnOrder(namesOfElement(code, senders...), guards, code, false)
+}
+
+// turnsDependOnOrder applies the rules to the turns of a loop, each of which may read some guards and run a body.
+func turnsDependOnOrder(
+	element map[*typed.Local]bool, guards []*typed.Expr, body []*typed.Stmt, unorderedLinks bool,
+) (reason string) {
 	b := &loopBody{
-		element: namesOfElement(loop), accesses: map[storage][]access{},
+		element: element, accesses: map[storage][]access{},
 		locals: map[storage]bool{}, defs: map[*typed.Def]bool{}, updates: map[*typed.Stmt]bool{},
 	}
-	walk.Stmts(loop.Body, b.stmt)
+	b.read(guards...)
+	walk.Stmts(body, b.stmt)
 	switch {
 	case b.fork != nil && b.fork.Operations != nil:
 		return fmt.Sprintf("it invokes or responds, on line %d", b.fork.At.Line)
@@ -48,15 +68,17 @@ func dependsOnOrder(loop *typed.Stmt, unorderedLinks bool) (reason string) {
 	return ""
 }
 
-// namesOfElement returns the loop's element, and the parameters of procs that every call gives it to.
-func namesOfElement(loop *typed.Stmt) map[*typed.Local]bool {
-	element := elementOf(loop.Binder)
-	if element == nil {
-		return nil
+// namesOfElement returns the names that are bound to a loop's element, of which some may be nil, and the
+// parameters of procs that every call in its body gives it to.
+func namesOfElement(body []*typed.Stmt, bound ...*typed.Local) map[*typed.Local]bool {
+	names := map[*typed.Local]bool{}
+	for _, name := range bound {
+		if name != nil {
+			names[name] = true
+		}
 	}
-	names := map[*typed.Local]bool{element: true}
 	given := map[*typed.Local][]*typed.Expr{}
-	walk.Stmts(loop.Body, func(s *typed.Stmt) {
+	walk.Stmts(body, func(s *typed.Stmt) {
 		if s.Op == typed.Run {
 			for i, param := range s.Proc.Params {
 				given[param] = append(given[param], s.Args[i])

@@ -47,6 +47,7 @@ func asymmetryOf(in *instance.Instance) *system.Asymmetry {
 		}
 		a.exprs(walk.Guards(k.Decl)...)
 		a.stmts(walk.MoveCode(k.Decl))
+		a.receives(in, k.Decl)
 	}
 	for _, property := range slices.Concat(in.Spec.Properties, in.Spec.Bounds) {
 		a.exprs(property.Body)
@@ -57,6 +58,29 @@ func asymmetryOf(in *instance.Instance) *system.Asymmetry {
 		}
 	}
 	return a.first
+}
+
+// receives looks at the order in which a kind of process takes the messages of a round in lock step.
+func (a *audit) receives(in *instance.Instance, decl *typed.Process) {
+	if in.LockStep() && hearsSymmetricKind(in, decl) {
+		if reason := receivesDependOnOrder(decl); reason != "" {
+			a.note(decl.Handlers[0].At, "the order of a round's receives may matter, since "+reason)
+		}
+	}
+}
+
+// hearsSymmetricKind reports whether a renaming could change the order of those who send to a kind of process.
+func hearsSymmetricKind(in *instance.Instance, receivers *typed.Process) (hears bool) {
+	forges := func(b typed.Budget) bool { return b.Fault == instance.Byzantine.String() }
+	for _, senders := range in.Spec.Processes {
+		if senders.Symmetric {
+			hears = hears || slices.ContainsFunc(in.Assumptions.Faults.Budgets, forges)
+			walk.Stmts(walk.Code(senders), func(s *typed.Stmt) {
+				hears = hears || s.Op == typed.Send && walk.Receivers(s) == receivers
+			})
+		}
+	}
+	return hears
 }
 
 func (a *audit) note(at system.Position, reason string) {

@@ -17,6 +17,8 @@ var Daemons = []string{"central", "distributed", "synchronous", "locally_central
 // A Network says how links behave.
 type Network struct {
 	Unordered, Lossy, Duplicating bool
+	// Synchronous says that the processes run in lock step. It takes the place of an order.
+	Synchronous bool
 	// Adds says that the line names no order, and so adds to the line that it overrides.
 	Adds bool
 	// Widened says that the overridden line added something that this one does not name.

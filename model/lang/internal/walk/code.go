@@ -22,6 +22,14 @@ func InitCode(decl *typed.Process) (body []*typed.Stmt) {
 // MoveCode returns the statements that run in steps.
 func MoveCode(decl *typed.Process) []*typed.Stmt { return slices.Concat(MoveBodies(decl)...) }
 
+// HandlerCode returns the statements that receives run.
+func HandlerCode(decl *typed.Process) (body []*typed.Stmt) {
+	for _, handler := range decl.Handlers {
+		body = append(body, handler.Body...)
+	}
+	return body
+}
+
 // MoveBodies returns the body of each action and handler, and the recover block.
 func MoveBodies(decl *typed.Process) (bodies [][]*typed.Stmt) {
 	for _, action := range decl.Actions {

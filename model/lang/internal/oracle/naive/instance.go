@@ -45,8 +45,12 @@ func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
 	}
 	if base.network.Adds && written.Network != nil {
 		base.network.Unordered = written.Network.Unordered
+		base.network.Synchronous = written.Network.Synchronous
 		base.network.Lossy = base.network.Lossy || written.Network.Lossy
 		base.network.Duplicating = base.network.Duplicating || written.Network.Duplicating
+	}
+	if base.network.Synchronous {
+		base.daemon = "synchronous"
 	}
 	for _, override := range setting.Params {
 		base.overrides[override.Param] = override.Values[0]

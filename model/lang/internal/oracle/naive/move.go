@@ -12,6 +12,7 @@ type move struct {
 	by              process
 	name            string // of the action, or of the message received
 	optional, fault bool
+	forged          bool // in lock step, it receives a forged message
 	starts          bool // the move is all that happens before the first state
 	tape            *tape
 	end             ending
@@ -147,10 +148,7 @@ func (in *Instance) handle(from *state, msg message, forged bool) []move {
 			refused := false
 			like := move{by: msg.to, name: msg.decl.Name, fault: forged}
 			moves = append(moves, in.branches(from, like, func(s scope) {
-				s.bindFields(handler.Fields, msg.fields)
-				if handler.Sender != nil {
-					s.locals[handler.Sender] = number(msg.from.id)
-				}
+				s.bindMessage(handler, msg)
 				refused = !s.holds(handler.When)
 				require(!refused)
 				if !forged && (!in.network.Duplicating || pick(s.move.tape, []bool{true, false})) {
@@ -167,6 +165,13 @@ func (in *Instance) handle(from *state, msg message, forged bool) []move {
 		try(nil)
 	}
 	return moves
+}
+
+func (s scope) bindMessage(handler *typed.Handler, msg message) {
+	s.bindFields(handler.Fields, msg.fields)
+	if handler.Sender != nil {
+		s.locals[handler.Sender] = number(msg.from.id)
+	}
 }
 
 func (in *Instance) restarts(from *state, p process) []move {

@@ -15,14 +15,18 @@ func (in *Instance) moves(from *state) (live []process, ordinary, alone []move) 
 		switch from.health[p] {
 		case up:
 			live = append(live, p)
-			ordinary = slices.Concat(ordinary, in.actions(from, p, false), in.receives(from, p))
+			if !in.network.Synchronous {
+				ordinary = slices.Concat(ordinary, in.actions(from, p, false), in.receives(from, p))
+			}
 			for _, way := range in.crashes(from, p) {
 				alone = append(alone, move{by: p, fault: true, becomes: way})
 			}
 		case recovering:
 			alone = append(alone, in.restarts(from, p)...)
 			for _, msg := range in.arriving(from, p) {
-				alone = append(alone, move{by: p, fault: true, keepsHealth: true, taken: []message{msg}})
+				if !in.network.Synchronous {
+					alone = append(alone, move{by: p, fault: true, keepsHealth: true, taken: []message{msg}})
+				}
 				inFlight = true
 			}
 		case byzantine:
@@ -30,6 +34,9 @@ func (in *Instance) moves(from *state) (live []process, ordinary, alone []move) 
 		}
 	}
 	alone = append(alone, in.networkMoves(from)...)
+	if in.network.Synchronous {
+		return live, in.round(from, live, inFlight), alone
+	}
 	due := !slices.ContainsFunc(ordinary, move.forced) && !inFlight
 	if due || in.early {
 		for _, p := range live {
@@ -75,6 +82,9 @@ func (in *Instance) steps(from *state) ([][]move, system.Status) {
 		alone = all
 	} else {
 		steps = in.combine(live, ordinary)
+	}
+	if in.network.Synchronous {
+		steps = withMisses(from, steps, slices.ContainsFunc(ordinary, move.forced))
 	}
 	for _, m := range alone {
 		steps = append(steps, []move{m})

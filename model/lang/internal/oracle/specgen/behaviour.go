@@ -16,7 +16,7 @@ func (g *generator) behaviour(p *process) string {
 	if g.percent(20) {
 		proc, x := &routine{name: g.fresh("do"), param: draw(g, g.types)}, g.fresh("x")
 		inner := s.with(name{text: x, t: proc.param})
-		inner.paid, inner.drawn = true, true
+		inner.paid, inner.drawn, inner.certain = true, true, g.LockStep
 		parts = append(parts, form("proc %s(%s: %s) %s", proc.name, x, proc.param.name, inner.block(1)))
 		g.own(p).procs = append(g.own(p).procs, proc)
 	}
@@ -79,6 +79,7 @@ func (s scope) action(first bool) string {
 
 func (s scope) handlers() []string {
 	var handlers []string
+	s.certain = s.LockStep
 	for _, m := range s.messages {
 		for range draw(s.generator, []int{0, 1, 1, 1, 1, 2}) {
 			heading, inner := s.pattern(m)
@@ -98,6 +99,8 @@ func (s scope) handlers() []string {
 	}
 	if len(s.messages) > 0 && s.percent(25) {
 		handlers = append(handlers, "on else "+s.block(1))
+	} else if s.LockStep && s.percent(85) {
+		handlers = append(handlers, "on else {}")
 	}
 	return handlers
 }

@@ -151,6 +151,9 @@ func (s scope) richConditions() []way {
 }
 
 func (s scope) enabled() string {
+	if s.LockStep {
+		return ""
+	}
 	p := draw(s.generator, s.kinds)
 	if len(s.top.moves) > 0 && s.percent(30) {
 		return form("enabled(%s)", draw(s.generator, s.top.moves))

@@ -22,6 +22,7 @@ type scope struct {
 	paid     bool // fuel was spent, so that the state may grow
 	drawn    bool // a random statement may have run, so that choose is refused
 	stepping bool // old may be used
+	certain  bool // a handler in lock step may run this, so that random is refused
 	judging  bool // in a property, so that enabled may be used
 	inLoop   bool
 	result   *typ // of the def whose body this is, which has no effects

@@ -24,6 +24,8 @@ type Options struct {
 	// Calculator makes runs of one step, with deeper expressions, longer
 	// collections and more varied operands.
 	Calculator bool
+	// LockStep makes the network synchronous.
+	LockStep bool
 }
 
 type generator struct {
@@ -156,7 +158,7 @@ func (g *generator) heading(p *process) string {
 }
 
 func (g *generator) declareMessages() {
-	if !g.Private && g.percent(35) {
+	if !g.Private && !g.LockStep && g.percent(35) {
 		return
 	}
 	for range g.between(1, 2) {
@@ -182,15 +184,19 @@ func (g *generator) declareAssumptions() {
 	if g.Rich && g.percent(15) {
 		g.line("deadlock allowed")
 	}
-	if len(g.messages) > 0 {
+	if g.LockStep {
+		g.line("network synchronous%s", g.maybe(25, ", lossy"))
+	} else if len(g.messages) > 0 {
 		g.line("network %s", g.word("fifo", "unordered")+g.maybe(20, ", lossy")+g.maybe(20, ", duplicating"))
 	}
 	if g.Private {
 		return
 	}
-	if g.percent(25) {
+	switch {
+	case g.LockStep:
+	case g.percent(25):
 		g.line("daemon %s", g.word("distributed", "synchronous"))
-	} else if g.kinds[0].topology != "" && g.percent(20) {
+	case g.kinds[0].topology != "" && g.percent(20):
 		g.line("daemon locally_central")
 	}
 	if g.percent(30) {

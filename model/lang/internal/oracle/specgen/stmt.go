@@ -56,7 +56,7 @@ func (s *scope) statement(nesting int) string {
 			binder, inner := s.binder(false)
 			return binding(form("choose %s", binder+s.maybe(50, form(" where %s", inner.expr(s.bool)))), inner)
 		}),
-		when(effects && outermost && s.percent(40), s.withType((*typ).small, func(t *typ) string {
+		when(effects && outermost && !s.certain && s.percent(40), s.withType((*typ).small, func(t *typ) string {
 			text, inner := s.nameBinder(false)
 			if !s.mayFail() {
 				x := s.fresh("x")

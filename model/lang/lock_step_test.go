@@ -1,0 +1,74 @@
+package lang_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/lang/internal/oracle/naive"
+	"github.com/mc/mc/model/lang/internal/oracle/specgen"
+)
+
+func TestRandomSpecsInLockStepAgreeWithTheNaiveInterpreter(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/20; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			text := specgen.Generate(seed, specgen.Options{LockStep: true, Rich: seed%3 == 0, Symmetric: seed%2 == 0})
+			_, err := agree(text, lang.Setting{}, randomTransitions, sameInEveryWay)
+			if errors.Is(err, naive.ErrTooLarge) {
+				t.Skip(err)
+			} else if err != nil {
+				t.Errorf("%v\n%s", err, text)
+			}
+		})
+	}
+}
+
+// A process that is told to choose may always pick the value that keeps its action disabled.
+func TestFairnessInLockStepDecidesNoChoice(t *testing.T) {
+	const text = `network synchronous
+		message Ping
+		process P {
+			var pick = false
+			var done = false
+			init { send Ping to self }
+			on Ping { %s; send Ping to self }
+			action finish when pick { done = true }
+			action wait {}
+		}
+		temporal ends: eventually P.done`
+	for handler, want := range map[string]string{"pick = true": "holds", "choose b in bool; pick = b": "violated"} {
+		if got := outcome(t, fmt.Sprintf(text, handler), lang.Setting{}, "ends"); got != want {
+			t.Errorf("with %q: %s, want %s", handler, got, want)
+		}
+	}
+}
+
+func TestLockStepRefusesWhatItCannotMean(t *testing.T) {
+	const text = `network synchronous
+		message M
+		process P[2] {
+			var x = false
+			action go when !x { x = true; send M to 1 - self }
+			on M { %s }
+		}
+		%s`
+	for _, c := range []struct {
+		handler, property string
+		setting           lang.Setting
+		want              string
+	}{
+		{setting: lang.Setting{Daemon: "central"}, want: "cannot have the central daemon"},
+		{setting: lang.Setting{Network: "duplicating"}, want: "cannot be duplicating"},
+		{setting: lang.Setting{Network: "fifo,synchronous"}, want: "has an order of its own"},
+		{handler: "random b in bool; x = b", want: "a handler cannot draw"},
+		{property: "reachable r: enabled(go)", want: "enabled cannot be used"},
+		{property: "cost c: max(time)", want: "count rounds"},
+	} {
+		_, err := compile(fmt.Sprintf(text, c.handler, c.property), c.setting)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want an error with %q", err, c.want)
+		}
+	}
+}
