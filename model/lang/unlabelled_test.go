@@ -234,6 +234,7 @@ process Node[3] symmetric on trees {
 		{atTop: "cost c: max(steps until last == first())", reason: "order of this loop"},
 		{atTop: "faults crash=first()", reason: "order of this loop"},
 		{atTop: "init { for q in Node { last = degree(q) } }", reason: "order of this loop"},
+		{atTop: "network synchronous", reason: "order of the senders"},
 		{inProcess: "init { last = degree(self) }", reason: "writes to last"},
 		{inProcess: "init { x = 1 + count(q in neighbors(self): q.x > 0) }", reason: "writes to x"},
 		{inProcess: "init { x = 1 + count(q in neighbors(self): q.own > 0) }", reason: "writes to x"},

@@ -26,6 +26,9 @@ func NeedsLabels(in *instance.Instance, kind *typed.Process) *system.Asymmetry {
 			a.note(p.At, "the other system of a refinement may tell processes apart")
 		}
 	}
+	if in.Assumptions.Network.Synchronous && len(spec.Messages) > 0 {
+		a.note(kind.At, "on a synchronous network, a process receives in order of the senders' ids")
+	}
 	s := newStart(in)
 	for _, decl := range append([]*typed.Process{spec.Top}, spec.Processes...) {
 		a.receives(in, decl)
