@@ -13,7 +13,7 @@ import (
 // the method Exact of its struct has the count itself, which is also what JSON shows.
 
 const (
-	// NotCounted is the Transitions of a search that did not count them.
+	// NotCounted is the Transitions of a search that did not count them, and the States of a proof by a SAT solver.
 	NotCounted = -1
 	// EveryDepth is the Depth of a search that judged every reachable state, without measuring how far
 	// from the start they lie.
@@ -22,24 +22,29 @@ const (
 
 // Counts are the size of a search.
 type Counts struct {
-	States *big.Int
-	// Transitions is nil if they were not counted.
-	Transitions *big.Int
+	// Each is nil if it was not counted.
+	States, Transitions *big.Int
 }
 
 // Exact returns States and Transitions, however large they are.
 func (r *Report) Exact() Counts {
-	counts := Counts{States: exact(r.States, r.large.States)}
+	var counts Counts
+	if r.States != NotCounted {
+		counts.States = exact(r.States, r.large.States)
+	}
 	if r.Transitions != NotCounted {
 		counts.Transitions = exact(r.Transitions, r.large.Transitions)
 	}
 	return counts
 }
 
-// setCounts takes nil for transitions that were not counted.
+// setCounts takes nil for what was not counted.
 func (r *Report) setCounts(states, transitions *big.Int) {
 	r.large = Counts{states, transitions}
-	r.States, r.Transitions = clamped(states), NotCounted
+	r.States, r.Transitions = NotCounted, NotCounted
+	if states != nil {
+		r.States = clamped(states)
+	}
 	if transitions != nil {
 		r.Transitions = clamped(transitions)
 	}

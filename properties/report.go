@@ -84,7 +84,7 @@ type Report struct {
 
 	// Engine is the one that made the search, Explicit or Symbolic. A simulation has none.
 	Engine Engine `json:"engine,omitempty"`
-	// States counts the distinct states found, and Transitions every successor made, or is NotCounted.
+	// States counts the distinct states found, and Transitions every successor made. Each may be NotCounted.
 	// A count past math.MaxInt64 is given as that; see Exact.
 	States      int64 `json:"states"`
 	Transitions int64 `json:"transitions"`

@@ -150,8 +150,7 @@ func (p plan) check(ctx context.Context, t testing.TB, m Model) *properties.Repo
 	case expected != nil && expected.Verdict == properties.Violated && !otherError:
 		t.Logf("%s: %s is violated, as expected", title, p.fails)
 	case report.Verdict == properties.Holds && p.fails != "":
-		states := report.Exact().States
-		t.Errorf("%s: expected a violation of %s, but there is none in %d states", title, p.fails, states)
+		t.Errorf("%s: expected a violation of %s, but there is none in %s", title, p.fails, statesOf(report))
 	case report.Verdict == properties.Holds:
 		t.Logf("%s: holds%s%s", title, extentOf(report), vacuityOf(report))
 	default:
@@ -176,8 +175,15 @@ func titleOf(report *properties.Report) string {
 	return fmt.Sprintf("%s (%s)", strings.Join(words, " "), strings.Join(assumed, "; "))
 }
 
+func statesOf(report *properties.Report) string {
+	if report.States == properties.NotCounted {
+		return "all states"
+	}
+	return fmt.Sprintf("%d states", report.Exact().States)
+}
+
 func extentOf(report *properties.Report) string {
-	text := fmt.Sprintf(", %d states", report.Exact().States)
+	text := ", " + statesOf(report)
 	if report.Engine == properties.Symbolic {
 		text += " by the symbolic engine"
 	}

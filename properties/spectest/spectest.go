@@ -42,15 +42,18 @@ type Result struct {
 	Err       error
 	Cases     []Case
 	Instances int
-	// States is ExactStates, or math.MaxInt64 if that is less.
+	// States is ExactStates, or math.MaxInt64 if that is less, or properties.NotCounted.
 	States  int64
 	Elapsed time.Duration
 
 	states *big.Int
 }
 
-// ExactStates returns the sum of the states of all the test's checks.
+// ExactStates returns the sum of the states of all the test's checks, or nil if some were not counted.
 func (r Result) ExactStates() *big.Int {
+	if r.States == properties.NotCounted {
+		return nil
+	}
 	if r.states == nil {
 		return big.NewInt(r.States)
 	}
@@ -187,8 +190,12 @@ func (r *Result) add(c check, outcome sweep.Outcome) {
 		}
 		return
 	}
-	r.states = new(big.Int).Add(r.ExactStates(), outcome.Report.Exact().States)
-	r.States += min(outcome.Report.States, math.MaxInt64-r.States)
+	if r.States == properties.NotCounted || outcome.Report.States == properties.NotCounted {
+		r.States = properties.NotCounted
+	} else {
+		r.states = new(big.Int).Add(r.ExactStates(), outcome.Report.Exact().States)
+		r.States += min(outcome.Report.States, math.MaxInt64-r.States)
+	}
 	for _, judged := range c.judge(outcome) {
 		judged.Instance = c.instance
 		judged.Report = outcome.Report

@@ -47,17 +47,18 @@ func verdictOf(instances []Instance) properties.Verdict {
 	return verdict
 }
 
-// totalOf sums the counts of some instances. It has no transitions if one of them has none.
+// totalOf sums the counts of some instances. It lacks a count if one of them does.
 func totalOf(instances []Instance) properties.Counts {
+	add := func(sum, count *big.Int) *big.Int {
+		if sum == nil || count == nil {
+			return nil
+		}
+		return sum.Add(sum, count)
+	}
 	total := properties.Counts{States: new(big.Int), Transitions: new(big.Int)}
 	for _, instance := range instances {
 		counts := instance.Report.Exact()
-		total.States.Add(total.States, counts.States)
-		if counts.Transitions == nil {
-			total.Transitions = nil
-		} else if total.Transitions != nil {
-			total.Transitions.Add(total.Transitions, counts.Transitions)
-		}
+		total.States, total.Transitions = add(total.States, counts.States), add(total.Transitions, counts.Transitions)
 	}
 	return total
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/counterexamples/ansi"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
 
@@ -20,6 +21,9 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 	}
 	total := totalOf(c.Instances)
 	size := bigCount(total.States, "state")
+	if total.States == nil {
+		size += " (SAT solver)"
+	}
 	if total.Transitions != nil {
 		size += ", " + bigCount(total.Transitions, "transition")
 	}
@@ -185,8 +189,9 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 	if r.Simulation != nil {
 		return nil
 	}
-	undecided := false
+	undecided, onlyInductions := false, true
 	for _, result := range shown(r) {
+		onlyInductions = onlyInductions && result.Kind == system.Inductive.String()
 		if result.Verdict == properties.Inconclusive {
 			undecided = true
 			if withReasons && result.Reason != "" && result.Reason != r.Stopped.Reason() {
@@ -202,7 +207,7 @@ func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
 			gaps = append(gaps, "stopped at a violation; --keep-going decides the rest")
 		}
 		return gaps
-	case r.Depth == properties.EveryDepth:
+	case r.Depth == properties.EveryDepth, r.Depth < 0 && undecided && onlyInductions: // an induction has no depth
 		return append(gaps, r.Stopped.Reason())
 	case r.Depth < 0:
 		return append(gaps, r.Stopped.Reason()+" before all start states were checked")

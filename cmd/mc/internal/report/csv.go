@@ -37,7 +37,10 @@ func (c *Check) WriteCSV(w io.Writer) error {
 			}
 		}
 		counts := r.Exact()
-		var transitions, depth string // empty if they were not computed
+		var states, transitions, depth string // empty if they were not computed
+		if counts.States != nil {
+			states = counts.States.String()
+		}
 		if counts.Transitions != nil {
 			transitions = counts.Transitions.String()
 		}
@@ -45,7 +48,7 @@ func (c *Check) WriteCSV(w io.Writer) error {
 			depth = strconv.Itoa(r.Depth)
 		}
 		rows = append(rows, slices.Concat(row,
-			[]string{counts.States.String(), transitions, r.Verdict.String()},
+			[]string{states, transitions, r.Verdict.String()},
 			assumptionValues(r.Assumptions),
 			[]string{
 				strconv.FormatBool(r.WithinBounds), strings.Join(r.Reductions, "; "), strings.Join(r.NeverFired, "; "),

@@ -52,14 +52,19 @@ func join(between string, parts ...string) string {
 func Count[N int | int64](n N, thing string) string { return bigCount(big.NewInt(int64(n)), thing) }
 
 func bigCount(n *big.Int, thing string) string {
-	if !n.IsInt64() || n.Int64() != 1 {
+	if n == nil || !n.IsInt64() || n.Int64() != 1 {
 		thing += "s"
 	}
 	return commas(n) + " " + thing
 }
 
-// commas spells a number as "1,024". The library changes its argument, so it gets a copy.
-func commas(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }
+// commas spells a number as "1,024", and nil as a word. The library changes its argument, so it gets a copy.
+func commas(n *big.Int) string {
+	if n == nil {
+		return "uncounted"
+	}
+	return humanize.BigComma(new(big.Int).Set(n))
+}
 
 func seconds(d time.Duration) string {
 	if d >= time.Minute {
