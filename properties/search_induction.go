@@ -103,6 +103,10 @@ func (s inductionSearch) decide(p *property, space *system.Space) error {
 		answer, err = induction.OnDiagrams(s.ctx, question, w.Manager)
 		return err
 	}
+	task.solver = func(w *symbolic.Workspace) (err error) {
+		answer, err = induction.BySolver(s.ctx, question, w.Manager)
+		return err
+	}
 	return task.run(func(engine Engine) error {
 		if engine == Explicit && task.states == nil {
 			const reason = "the declared types have %s states, too many for the explicit engine to go through"

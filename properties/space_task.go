@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/alternate"
@@ -23,6 +24,8 @@ type spaceTask struct {
 	bytes    float64
 	explicit func() error
 	symbolic func(*symbolic.Workspace) error
+	// solver, unless nil, is a second way for the symbolic engine. Its work cannot be counted, so it takes no turns.
+	solver func(*symbolic.Workspace) error
 
 	// workspace is open once the symbolic engine has the answer. Pace is set while it must take turns.
 	workspace *symbolic.Workspace
@@ -59,9 +62,35 @@ func (t *spaceTask) answer() (Engine, error) {
 	case t.options.Engine == Explicit, t.options.Engine != Symbolic && !hasDiagrams:
 		return Explicit, t.explicit()
 	case t.options.Engine == Symbolic || t.states == nil:
-		return Symbolic, t.runSymbolic(nil)
+		return Symbolic, t.runAlone()
 	}
 	return t.contest()
+}
+
+// workBeforeSolver is how much work the diagrams get before a solver takes over. It takes a few seconds.
+const workBeforeSolver = (1 << 24) * diagramStep
+
+var errSolversTurn = errors.New("the diagrams have had their share of the work")
+
+// runAlone runs the symbolic engine without turns. The diagrams go first, since they also count the states.
+func (t *spaceTask) runAlone() error {
+	if t.solver == nil {
+		return t.runSymbolic(nil)
+	}
+	err := t.runSymbolic(func(status alternate.Status) (int64, error) {
+		if status.Work > workBeforeSolver {
+			return 0, errSolversTurn
+		}
+		return t.options.Memory, nil
+	})
+	if !errors.Is(err, errSolversTurn) && memory.Shortage(err) == nil {
+		return err
+	}
+	err = t.inWorkspace(t.solver)
+	if _, unsupported := errors.AsType[*system.Unsupported](err); unsupported {
+		return t.runSymbolic(nil)
+	}
+	return err
 }
 
 // contest gives the symbolic engine a share of the explicit one's work first, and more only if that one has no room.
@@ -87,6 +116,11 @@ func (t *spaceTask) contest() (Engine, error) {
 func (t *spaceTask) runSymbolic(pace alternate.SymbolicPace) error {
 	t.pace = pace
 	defer func() { t.pace = nil }()
+	return t.inWorkspace(t.symbolic)
+}
+
+// inWorkspace calls work with a new workspace, which stays open unless it fails.
+func (t *spaceTask) inWorkspace(work func(*symbolic.Workspace) error) error {
 	var shown time.Time
 	w, err := symbolic.NewWorkspace(t.ctx, symbolic.Options{Pace: func(p symbolic.Progress) (int64, error) {
 		if isDue(&shown) {
@@ -100,7 +134,7 @@ func (t *spaceTask) runSymbolic(pace alternate.SymbolicPace) error {
 	if err != nil {
 		return err
 	}
-	if err := t.symbolic(w); err != nil {
+	if err := work(w); err != nil {
 		w.Close()
 		return err
 	}

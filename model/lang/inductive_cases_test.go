@@ -63,7 +63,7 @@ func TestInductionRangesOverWhatNoRunMeets(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, engine := range bothEngines {
+			for _, engine := range inductionEngines {
 				sys, report := checkWith(t, c.text, properties.Options{Only: []string{"p"}, Engine: engine})
 				result := report.Result("p")
 				if got := inductionOutcome(result); got != c.want || len(report.Results) != 1 {
@@ -85,8 +85,10 @@ func TestInductionSaysWhenABoundLeftSomethingOut(t *testing.T) {
 	for c, want := range map[[2]string]bool{
 		{"n != 3", "n <= 2"}: true, {"n != 1", "n <= 1"}: true, {"n != 5", "n <= 3"}: false,
 	} {
-		for _, engine := range bothEngines {
-			_, report := checkWith(t, fmt.Sprintf(frame, c[0], c[1]), properties.Options{Engine: engine})
+		for _, engine := range inductionEngines {
+			_, report := checkWith(t, fmt.Sprintf(frame, c[0], c[1]), properties.Options{
+				Only: []string{"p"}, Engine: engine,
+			})
 			if report.Verdict != properties.Holds || report.WithinBounds != want {
 				t.Errorf("%v, %s engine: %v, within bounds: %v", c, engine, report.Verdict, report.WithinBounds)
 			}

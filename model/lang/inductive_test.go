@@ -31,7 +31,7 @@ func checkWith(t *testing.T, text string, options properties.Options) (system.Sy
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	report, err := properties.Check(context.Background(), systems[0], options)
+	report, err := checkBy(context.Background(), systems[0], options)
 	if err != nil {
 		t.Fatalf("%s engine: %v\n%s", options.Engine, err, text)
 	}
@@ -78,7 +78,7 @@ func TestInductionAgreesWithBruteForce(t *testing.T) {
 			want, states := bruteInduction(t, spec)
 			seen[want]++
 			text := spec.Text + "inductive p: " + spec.Condition
-			for _, engine := range bothEngines {
+			for _, engine := range inductionEngines {
 				sys, report := checkWith(t, text, properties.Options{Only: []string{"p"}, Engine: engine})
 				result := report.Result("p")
 				if got := inductionOutcome(result); got != want {
@@ -88,7 +88,9 @@ func TestInductionAgreesWithBruteForce(t *testing.T) {
 				counted := !slices.ContainsFunc([]string{"recover=1", "recover=2"}, func(faults string) bool {
 					return report.Assumptions.Faults == faults
 				})
-				if want == "holds" && counted && report.States != states {
+				if report.States == properties.NotCounted {
+					seen["is proved by the "+string(engine)]++
+				} else if want == "holds" && counted && report.States != states {
 					t.Errorf("%s engine: %d states satisfy it, want %d\n%s", engine, report.States, states, text)
 				}
 				if result.Trace == nil {
@@ -100,7 +102,7 @@ func TestInductionAgreesWithBruteForce(t *testing.T) {
 			}
 		})
 	}
-	if *seeds >= 100 && len(seen) < 3 {
+	if *seeds >= 100 && len(seen) < 4 {
 		t.Errorf("the random specs cover only %v", seen)
 	}
 	t.Log(seen)

@@ -21,6 +21,9 @@ type Emitter struct {
 	At system.Position
 	// Copies is how many times the unrolled loops around the current code repeat it.
 	Copies int64
+	// UnrollMasks lifts the limits on unrolling a loop over a set with a bit for each member. Circuits unroll
+	// every loop anyway, and one that seeks the next member makes each turn depend on the whole set.
+	UnrollMasks bool
 	// WorkLimit is the value of Work past which the pass gives up.
 	WorkLimit int
 	// Verb is what a spec is then too large for: "compile" or "evaluate".

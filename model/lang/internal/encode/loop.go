@@ -28,9 +28,15 @@ func KeepLoops(e *emit.Emitter) (restore func()) {
 	return func() { e.Copies = outer }
 }
 
+// alwaysUnrolled reports whether no limit applies to the unrolling of a loop over a collection.
+func alwaysUnrolled(e *emit.Emitter, collection Value) bool {
+	listed := collection.hasBits() || collection.form == MaskForm || collection.Scalar().Known()
+	return e.UnrollMasks && listed && e.Copies < mostCopies
+}
+
 func worthUnrolling(e *emit.Emitter, collection Value) bool {
 	switch {
-	case e.Folding() || collection.most <= 1:
+	case e.Folding() || collection.most <= 1 || alwaysUnrolled(e, collection):
 		return true
 	case collection.Scalar().Known():
 		return AsList(e, collection).most <= constantCopies/e.Copies
@@ -86,10 +92,10 @@ func TryUnroll(e *emit.Emitter, collection Value, body func(in *core.Expr, item 
 
 // unrollWhile is Unroll, unless that takes too many branches or body returns false. Then it emits nothing.
 func unrollWhile(e *emit.Emitter, collection Value, body func(in *core.Expr, item Value) bool) (unrolled bool) {
-	before, small := e.Branches, true
+	before, small, always := e.Branches, true, alwaysUnrolled(e, collection)
 	block := e.Block(func() {
 		Unroll(e, collection, func(in *core.Expr, item Value) {
-			small = small && e.Branches-before <= unrolledBranches && body(in, item)
+			small = small && (always || e.Branches-before <= unrolledBranches) && body(in, item)
 		})
 	})
 	if !small {

@@ -19,7 +19,8 @@ func (m Monoid) foldUnrolled(collection Value, part func(item Value) Value) (res
 	e := m.e
 	worth := worthUnrolling(e, collection)
 	mostLive := int64(mostCopies)
-	if count, ok := collection.Candidates(); ok && !e.Folding() && !collection.Known() {
+	limited := !e.Folding() && !collection.Known() && !alwaysUnrolled(e, collection)
+	if count, ok := collection.Candidates(); ok && limited {
 		worth = count <= 1 || count <= subsetMembers && int64(count) <= subsetCopies/e.Copies
 		mostLive = max(liveCopies/e.Copies, leastLive)
 	}

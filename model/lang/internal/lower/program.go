@@ -37,6 +37,8 @@ type Detail struct {
 	// ByMember forks a move for each possible member of a set, which suits decision diagrams. The edges are
 	// the same, but their forks are numbered differently. Those of the start are not, since traces store them.
 	ByMember bool
+	// UnrollMasks is as in emit.Emitter, for all but the start.
+	UnrollMasks bool
 }
 
 // SkipsLoops reports whether the program itself leaves out the edges that change
@@ -74,7 +76,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 	err = y.Try(func() {
 		p.detail.ByMember = false
 		program.Start.Body = p.Block(func() { start(p) })
-		p.detail.ByMember = detail.ByMember
+		p.detail.ByMember, p.UnrollMasks = detail.ByMember, detail.UnrollMasks
 		m := &moves{pass: p}
 		expand := p.Block(func() {
 			m.emitAll()

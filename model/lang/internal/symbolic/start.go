@@ -20,15 +20,23 @@ type beginning struct {
 	forks    func(state system.State, failure int) []int64
 }
 
-// start runs the start of a program. Its error is that of a gap.
-func (e *encoder) start(program *core.Program, events []*lower.Event) (b beginning, err error) {
+// keepChoices is the sources of an expansion whose outcomes are runs.
+func keepChoices(runs circuit.Bit) circuit.Bit { return runs }
+
+// startStep runs the start of a program on circuits.
+func (e *encoder) startStep(program *core.Program, events []*lower.Event) (*expansion, *step) {
 	x := e.expand(program, events, 0)
 	x.amendment = program.AfterStart
 	// There is only one source, and the runs themselves are needed for a trace.
-	x.sources = func(runs circuit.Bit) circuit.Bit { return runs }
+	x.sources = keepChoices
 	r := x.Execute([]*core.Stmt{program.Start})[0]
 	x.recordRun(r)
-	s := x.alone(r)
+	return x, x.alone(r)
+}
+
+// start makes diagrams of the start of a program. Its error is that of a gap.
+func (e *encoder) start(program *core.Program, events []*lower.Event) (b beginning, err error) {
+	x, s := e.startStep(program, events)
 	e.order.placeChoices(s.choices, s.draft, s.target)
 	b.forks = func(state system.State, property int) []int64 {
 		return e.forks(s, state, x.failures[failure{property, system.NoAtom}])

@@ -39,11 +39,16 @@ type encoder struct {
 	steps    []*step
 }
 
-// Encode is that of system.Encoder. It leaves LeftOut to the caller.
-func Encode(ctx context.Context, spec Spec, m *bdd.Manager) (s *system.Symbolic, err error) {
+func newEncoder(ctx context.Context, spec Spec, m *bdd.Manager) *encoder {
 	e := &encoder{Spec: spec, m: m, meter: &meter{ctx: ctx, m: m}}
 	e.Circuit = circuit.New(e.meter.tick)
 	e.meter.circuit = e.Circuit
+	return e
+}
+
+// Encode is that of system.Encoder. It leaves LeftOut to the caller.
+func Encode(ctx context.Context, spec Spec, m *bdd.Manager) (s *system.Symbolic, err error) {
+	e := newEncoder(ctx, spec, m)
 	if stopped := e.meter.run(func() { s, err = e.encode() }); stopped != nil {
 		return nil, stopped
 	}
