@@ -53,7 +53,7 @@ func (b *bench) symbolic() {
 	}
 
 	t = b.table("Induction by the SAT solver", "model", "mc")
-	proof := subject{spec: models + "paxos-proof", full: "B=6", quick: "B=4", only: "proof"}
+	proof := subject{spec: models + "paxos-proof", full: "B=6", quick: "B=2", only: "proof"}
 	t.add(proof.name(), b.label(proof), func(r *row) []string { return []string{r.check(proof.on(symbolic)).cost()} })
 
 	t = b.table("Against symbolic LTSmin",
