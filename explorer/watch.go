@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/mc/mc/explorer/internal/level"
 	"github.com/mc/mc/model/system"
@@ -13,7 +14,7 @@ import (
 // once all the watches that are not Passive are hit, if there are any.
 type Watch struct {
 	// A state hits if it has every bit of Status and, unless Atom is
-	// system.NoAtom, that atom has the value Want.
+	// system.NoAtom, that atom has the value Want. One that cannot be evaluated has none.
 	Status system.Status
 	Atom   system.AtomID
 	Want   bool
@@ -73,13 +74,16 @@ func (w *Watch) hitsIn(batch *system.Batch, atomWords int, starting bool) iter.S
 					continue
 				}
 				hit := w.Atom == system.NoAtom || w.Atom.In(batch.Atoms[i*atomWords:]) == w.Want
-				if hit && !yield(i) {
+				if hit && !slices.ContainsFunc(batch.FailuresOf(i), w.losesAtom) && !yield(i) {
 					return
 				}
 			}
 		}
 	}
 }
+
+// losesAtom reports whether a failure leaves the watch's atom without a value.
+func (w *Watch) losesAtom(f system.Failure) bool { return f.InAtom && f.Atom == w.Atom }
 
 // keepEarliest merges hits, one for each watch, into those that are known. These may be nil while there are none.
 func keepEarliest(known, hits []*level.Entry) []*level.Entry {

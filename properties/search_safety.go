@@ -132,8 +132,8 @@ func (s safetySearch) confirmHits(
 	list []*property, program system.Program, result *explorer.Result,
 ) (*exploration, error) {
 	watches := watchesOf(list)
-	// After an error, a condition that could not be evaluated may have hit a watch. Such a
-	// hit shows nothing.
+	// A failure that does not name its atom may have let a condition without a value hit a watch.
+	// Such a hit shows nothing.
 	failed := slices.ContainsFunc(result.Hits[len(list):], isHit)
 	s.ledger.countEarly(result)
 	for i, watch := range watches {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,17 +69,6 @@ func sameByBothEngines(ctx context.Context, sys system.System, keepGoing bool) e
 			return fmt.Errorf("the report of the %s engine names the %s one", options.Engine, report.Engine)
 		}
 		reports = append(reports, report)
-	}
-	// After an error the explicit search may spend a watch on a state whose condition could not be evaluated.
-	if reports[0].Result(properties.ErrorProperty) != nil {
-		for _, report := range reports {
-			report.Results = slices.DeleteFunc(report.Results, func(r properties.Result) bool {
-				return r.Name != properties.ErrorProperty
-			})
-			if keepGoing {
-				*report = properties.Report{Verdict: report.Verdict, Results: report.Results}
-			}
-		}
 	}
 	withDepth := reports[1].Depth != properties.EveryDepth
 	if want, got := outcomeOf(reports[0], withDepth), outcomeOf(reports[1], withDepth); got != want {

@@ -143,7 +143,7 @@ func (s *sleepSearch) run() error {
 func (s *sleepSearch) expand(level []arrival) (offered []arrival, err error) {
 	ctx, wanted := context.Background(), map[string]bool{}
 	facts := func(b *system.Batch) string {
-		return fmt.Sprintf("%d %d %d %d", b.Status, b.Atoms, b.Transitions, b.Failures)
+		return fmt.Sprintf("%d %d %d %v", b.Status, b.Atoms, b.Transitions, b.Failures)
 	}
 	for _, a := range level {
 		all, err := s.sleeper.Expand(ctx, a.state)

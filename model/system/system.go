@@ -9,6 +9,7 @@ package system
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // A State is Info.Words() little-endian words. Equal states have equal words,
@@ -131,6 +132,14 @@ func (b *Batch) Edges(source int) (first, end int) {
 	return first, int(b.Ends[source])
 }
 
+// FailuresOf returns the failures of a source.
+func (b *Batch) FailuresOf(source int) []Failure {
+	bySource := func(f Failure, source int) int { return f.Source - source }
+	first, _ := slices.BinarySearchFunc(b.Failures, source, bySource)
+	end, _ := slices.BinarySearchFunc(b.Failures, source+1, bySource)
+	return b.Failures[first:end]
+}
+
 // Reset empties the batch, and keeps its memory.
 func (b *Batch) Reset() {
 	*b = Batch{
@@ -165,6 +174,9 @@ type Failure struct {
 	// Property is the index of an Assertion, a StepInvariant or an inclusion, whose edge is kept,
 	// or else RunTimeError or LimitReached, whose edge or atom is missing.
 	Property int
+	// InAtom says that Atom could not be evaluated in the source. Its bit is then 0, but it is not false.
+	InAtom bool
+	Atom   AtomID
 }
 
 // The failures that belong to no property. After either, the state space is

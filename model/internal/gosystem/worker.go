@@ -214,7 +214,7 @@ func (w *worker[S]) evaluate(which []system.AtomID, source int, atoms []uint64) 
 		if holds {
 			atoms[atom>>6] |= 1 << (atom & 63)
 		} else if problem != nil {
-			failure := system.Failure{Source: source, Property: problem.Property}
+			failure := system.Failure{Source: source, Property: problem.Property, InAtom: true, Atom: atom}
 			w.out.batch.Failures = append(w.out.batch.Failures, failure)
 		}
 	}

@@ -151,13 +151,5 @@ func (e *enumeration) targetsOf(b *system.Batch, source int) []uint64 {
 
 // fails reports whether a source of a batch has some failure.
 func fails(b *system.Batch, source, property int) bool {
-	first, _ := slices.BinarySearchFunc(b.Failures, source, func(f system.Failure, source int) int {
-		return f.Source - source
-	})
-	for _, failure := range b.Failures[first:] {
-		if failure.Source != source || failure.Property == property {
-			return failure.Source == source
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.FailuresOf(source), func(f system.Failure) bool { return f.Property == property })
 }

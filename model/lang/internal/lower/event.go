@@ -32,6 +32,10 @@ type Event struct {
 	Operation *typed.Operation    // of Invoked and Responded, whose Mover names only the process
 	Size      int                 // of Outgrew: an index into the sizes
 
+	// InAtom marks an Erred or Overflowed event that ends the evaluation of Atom.
+	InAtom bool
+	Atom   system.AtomID
+
 	encodings []*encode.Encoding
 	types     []*typed.Type
 	failure   emit.Failure // of Erred and Overflowed

@@ -79,8 +79,10 @@ func (f facts) atom(id system.AtomID, bit int) {
 	f.eval.NamesEachCopy = false
 	defer func() { f.eval.NamesEachCopy = before }()
 	f.observe(func() {
-		holds := f.Truth(f.eval.Scalar(f.eval.Recall(id)))
-		f.Store(core.Facts, bit, core.Narrow(holds, 1))
+		f.notes.inAtom(id, func() {
+			holds := f.Truth(f.eval.Scalar(f.eval.Recall(id)))
+			f.Store(core.Facts, bit, core.Narrow(holds, 1))
+		})
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// The events that stand for all of their kind in a program without Narration.
+// The events that stand for all of their kind outside the atoms, in a program without Narration.
 const (
 	anyError = iota
 	anyOverflow
@@ -40,6 +40,43 @@ type recorder struct {
 	events  []*Event
 	// outgrew is where the events of outgrowAmong begin, or 0 if there are none yet.
 	outgrew int
+	// atom is the one being evaluated, if any.
+	atom *atomFailures
+}
+
+// atomFailures has the numbers of the events that stand, without Narration, for all failures of a kind in one atom.
+type atomFailures struct {
+	id     system.AtomID
+	events map[EventKind]int
+}
+
+// inAtom emits the evaluation of an atom, whose failures then name it.
+func (r *recorder) inAtom(id system.AtomID, evaluate func()) {
+	r.atom = &atomFailures{id, map[EventKind]int{}}
+	defer func() { r.atom = nil }()
+	evaluate()
+}
+
+// failed returns a new Erred or Overflowed event.
+func (r *recorder) failed(kind EventKind) *Event {
+	if r.atom == nil {
+		return &Event{Kind: kind}
+	}
+	return &Event{Kind: kind, InAtom: true, Atom: r.atom.id}
+}
+
+// anonymous returns the number of the event for a failure in a program without Narration.
+func (r *recorder) anonymous(kind EventKind) int {
+	switch {
+	case r.atom != nil:
+		if _, known := r.atom.events[kind]; !known {
+			r.atom.events[kind] = r.add(r.failed(kind))
+		}
+		return r.atom.events[kind]
+	case kind == Overflowed:
+		return anyOverflow
+	}
+	return anyError
 }
 
 // add returns the number of a new event.
@@ -87,12 +124,12 @@ func (r *recorder) end(cond *core.Expr, event *Event) { r.e.When(cond, core.Chec
 
 // Fail is that of emit.Checks.
 func (r *recorder) Fail(cond *core.Expr, failure emit.Failure, numbers []*core.Expr) {
-	kind, anonymous := Erred, anyError
+	kind := Erred
 	if failure.Overflow {
-		kind, anonymous = Overflowed, anyOverflow
+		kind = Overflowed
 	}
 	if !r.detail.Narration {
-		r.e.When(cond, core.Check, anonymous)
+		r.e.When(cond, core.Check, r.anonymous(kind))
 		return
 	}
 	if len(numbers) > 0 {
@@ -102,7 +139,9 @@ func (r *recorder) Fail(cond *core.Expr, failure emit.Failure, numbers []*core.E
 		}
 		r.e.If(cond, func() { r.note(&Event{Kind: Explains}, data...) })
 	}
-	r.end(cond, &Event{Kind: kind, At: failure.At, failure: failure})
+	event := r.failed(kind)
+	event.At, event.failure = failure.At, failure
+	r.end(cond, event)
 }
 
 // Outgrow is that of emit.Checks.

@@ -275,7 +275,7 @@ func (w *worker) poll(ctx context.Context, edges int) error {
 
 func (w *worker) report(source int, notes []uint64) error {
 	for event := range w.each(notes) {
-		failure := system.Failure{Source: source, Property: event.Property}
+		failure := system.Failure{Source: source, Property: event.Property, InAtom: event.InAtom, Atom: event.Atom}
 		switch event.Kind {
 		case lower.Outgrew:
 			return w.outgrown(event.Size)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/symbolic/bitblast"
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
@@ -57,25 +56,20 @@ func (e *encoder) gaps(o *outcomes) (gaps []gap) {
 // recordRun records all that happens in an attempt, but for the assertions that fail in a run that completes.
 // Whether those count depends on the step.
 func (x *expansion) recordRun(r *bitblast.Run) {
-	x.recordNotes(r, r.Completes.Not(), atomOf(r))
+	x.recordNotes(r, r.Completes.Not())
 	x.recordSigns(r, circuit.True)
 }
 
-// atomOf returns the atom that an attempt evaluates, if any. The facts begin with the atoms.
-func atomOf(r *bitblast.Run) system.AtomID {
-	atom := system.NoAtom
-	if r.Attempt != nil {
-		core.Walk(r.Attempt.Body, func(s *core.Stmt) {
-			if s.Op == core.Store && s.Region == core.Facts {
-				atom = system.AtomID(s.Offset)
-			}
-		})
+// atomOf returns the atom whose evaluation an event ends, if any.
+func atomOf(event *lower.Event) system.AtomID {
+	if event.InAtom {
+		return event.Atom
 	}
-	return atom
+	return system.NoAtom
 }
 
 // recordNotes records the failures and the outgrown sizes of the runs where cond is true.
-func (x *expansion) recordNotes(r *bitblast.Run, cond circuit.Bit, atom system.AtomID) {
+func (x *expansion) recordNotes(r *bitblast.Run, cond circuit.Bit) {
 	x.recordAssertions(r, cond)
 	// A run that a Check ends does not complete, so there is nothing to add to the notes of an attempt.
 	if r.Attempt != nil {
@@ -84,9 +78,9 @@ func (x *expansion) recordNotes(r *bitblast.Run, cond circuit.Bit, atom system.A
 	for _, note := range r.Notes {
 		switch event := x.events[note.Event]; event.Kind {
 		case lower.Erred:
-			record(x, x.failures, failure{system.RunTimeError, atom}, x.And(cond, note.When))
+			record(x, x.failures, failure{system.RunTimeError, atomOf(event)}, x.And(cond, note.When))
 		case lower.Overflowed:
-			record(x, x.failures, failure{system.LimitReached, atom}, x.And(cond, note.When))
+			record(x, x.failures, failure{system.LimitReached, atomOf(event)}, x.And(cond, note.When))
 		case lower.Outgrew:
 			record(x, x.outgrown, event.Size, x.And(cond, note.When))
 		}

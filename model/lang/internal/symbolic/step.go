@@ -99,7 +99,7 @@ func (x *expansion) amend(s *step) {
 	s.taken, s.target = x.And(s.moved, after.Completes), after.Target
 	s.cut = x.And(s.moved, x.noted(after, lower.Cut))
 	x.cut = x.Or(x.cut, x.sources(s.cut))
-	x.recordNotes(after, s.moved, system.NoAtom)
+	x.recordNotes(after, s.moved)
 	x.recordSigns(after, s.moved)
 	// A step that passes a fault budget is none, so the assertions that fail in it do not count.
 	possible := x.And(s.moved, x.noted(after, lower.Impossible).Not())
