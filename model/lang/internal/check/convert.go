@@ -289,7 +289,7 @@ func (c *checker) mapElements(e *typed.Expr, want *typed.Type) *typed.Expr {
 // unify converts the list, in place, to the type that all its members have in
 // common, which is nil for an empty list.
 func (c *checker) unify(list []*typed.Expr) (common *typed.Type) {
-	if c.hints != nil {
+	if c.inMapping() {
 		c.mergeEnums(list)
 	}
 	for _, e := range list {

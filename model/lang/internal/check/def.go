@@ -82,6 +82,8 @@ func (c *checker) admitCall(source *syntax.Expr, e *entity) {
 	switch f := c.factsOf(e.def.Body); {
 	case f.old && !c.allowOld:
 		c.errorf(source.At, "%s uses old, so only an invariant can use it", e.Text)
+	case f.enabled && c.inMapping():
+		c.errorf(source.At, "%s uses enabled, so a mapping cannot use it", e.Text)
 	case f.enabled && !c.allowEnabled:
 		c.errorf(source.At, "%s uses enabled, so only a property can use it", e.Text)
 	}

@@ -14,6 +14,8 @@ func onMoves(op typed.Op) callCheck {
 	return func(c *checker, source *syntax.Expr, _ *typed.Type) *typed.Expr {
 		word, arg := source.Args[0].Text, source.Args[1]
 		switch {
+		case op == typed.Enabled && c.inMapping():
+			return c.fail(source.At, "a mapping cannot use enabled; make the guard a def, and use that")
 		case op == typed.Enabled && !c.allowEnabled:
 			return c.fail(source.At, "enabled stands only in a property, or in a def that only properties use; "+
 				"to share a guard, make it a def")

@@ -17,6 +17,8 @@ type mappingScope struct {
 	settled map[*typed.Field]bool
 }
 
+func (s mappingScope) inMapping() bool { return s.hints != nil }
+
 func newMappingScope() mappingScope {
 	return mappingScope{hints: map[*typed.Type]bool{}, settled: map[*typed.Field]bool{}}
 }
