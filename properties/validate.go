@@ -50,6 +50,8 @@ type Validation struct {
 	SkippedLines int64 `json:"skipped_lines,omitempty"`
 	// IgnoredFields names the first few fields that were not compared, so that a misspelt one shows.
 	IgnoredFields []string `json:"ignored_fields,omitempty"`
+	// EmptyLogs names those without any event. Every run explains them, so they show nothing about a program.
+	EmptyLogs []string `json:"empty_logs,omitempty"`
 	// States counts those that were expanded.
 	States  int64 `json:"states"`
 	Stopped Stop  `json:"stopped,omitempty"`
@@ -114,6 +116,7 @@ func Validate(ctx context.Context, sys system.System, logs []Log, options Valida
 	v := &Validation{
 		Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Hidden: options.Hidden,
 		Events: outcome.Events, SkippedLines: outcome.Skipped, IgnoredFields: outcome.Ignored, States: outcome.States,
+		EmptyLogs: outcome.Empty,
 	}
 	v.Stopped, v.Reason = StopOf(ctx, err)
 	switch {

@@ -381,3 +381,10 @@ func TestARejectionReplaysPastTheBounds(t *testing.T) {
 		trace = replayed.Trace
 	}
 }
+
+func TestEmptyLogsAreNamed(t *testing.T) {
+	v := validated(t, loggedSystem(t, counter), properties.ValidateOptions{}, "", `{"action":"up"}`, "\r\n\n")
+	if v.Verdict != properties.Holds || strings.Join(v.EmptyLogs, " ") != "a c" {
+		t.Errorf("%+v, want it accepted with a and c empty", v)
+	}
+}

@@ -86,6 +86,9 @@ func (p plan) validate(ctx context.Context, t testing.TB, m Model, logs []proper
 	if len(v.IgnoredFields) > 0 {
 		t.Logf("%s: ignored the fields %q", title, v.IgnoredFields)
 	}
+	for _, name := range v.EmptyLogs {
+		t.Logf("%s: the log %s is empty", title, name)
+	}
 	stopsThere := func(m properties.Misfit) bool { return slices.Contains(p.rejectedAt, m.Place) }
 	switch {
 	case v.Verdict == properties.Inconclusive:

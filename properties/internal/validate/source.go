@@ -106,6 +106,8 @@ func (s *source) event(number int) (*eventlog.Event, error) {
 	return s.held(number), nil
 }
 
+func (s *source) isEmpty() bool { return s.ended && s.first+len(s.events) == 0 }
+
 // held is event without reading.
 func (s *source) held(number int) *eventlog.Event {
 	if number >= s.first+len(s.events) {

@@ -38,7 +38,9 @@ type Outcome struct {
 	Next            []Misfit
 	// Ignored names the first few fields of the logs that are none of an event.
 	Ignored []string
-	States  int64
+	// Empty names the logs that have ended without any event.
+	Empty  []string
+	States int64
 }
 
 // A Rejection says why no run explains the logs.
@@ -201,6 +203,9 @@ func (v *validation) outcome() Outcome {
 	for log, source := range v.sources {
 		o.Skipped += source.reader.Skipped()
 		o.Ignored = append(o.Ignored, source.reader.Ignored()...)
+		if source.isEmpty() {
+			o.Empty = append(o.Empty, source.log.Name)
+		}
 		if event := source.held(at.positions[log]); event != nil {
 			o.Next = append(o.Next, Misfit{event.At, "no run that was tried explains it"})
 		}

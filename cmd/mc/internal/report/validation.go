@@ -38,6 +38,7 @@ func (s Style) WriteValidation(w io.Writer, v Validation) {
 	if len(v.IgnoredFields) > 0 {
 		s.note(w, "ignored fields", strings.Trim(fmt.Sprintf("%q", v.IgnoredFields), "[]"))
 	}
+	s.note(w, "empty", strings.Join(v.EmptyLogs, ", "))
 	for i, misfit := range v.Misfits {
 		if i > 0 || v.Verdict != properties.Violated {
 			s.note(w, "stops at", fmt.Sprintf("%v: %s", misfit.Place, misfit.Reason))
@@ -45,7 +46,11 @@ func (s Style) WriteValidation(w io.Writer, v Validation) {
 	}
 	switch color := verdictColors[v.Verdict]; v.Verdict {
 	case properties.Holds:
-		s.wrapped(w, color, "accepted", "a run explains every event")
+		reason := "a run explains every event"
+		if v.Events == 0 {
+			reason = "there is no event to explain, so this shows nothing about the program"
+		}
+		s.wrapped(w, color, "accepted", reason)
 	case properties.Violated:
 		s.wrapped(w, color, "rejected", v.Reason)
 	default:
