@@ -16,8 +16,18 @@ import (
 // a stepCheck like any other. The product may be far larger than the system, or infinite, and the other system may
 // meet errors. None of that may touch the other properties, so each such property has a search of its own.
 
+// A productMaker is inclusion.Product or inclusion.Refuter.
+type productMaker func(ctx context.Context, sys system.System, properties ...int) (system.System, error)
+
+// noProduct is a productMaker that leaves the properties unjudged.
+func noProduct(_ context.Context, sys system.System, _ ...int) (system.System, error) {
+	return sys, nil
+}
+
 // onProduct is inSessions on the product for the selected refines and linearizable properties, if there are any.
-func onProduct(ctx context.Context, sys system.System, options Options, work func(*session) error) (*Report, error) {
+func onProduct(
+	ctx context.Context, makeProduct productMaker, sys system.System, options Options, work func(*session) error,
+) (*Report, error) {
 	included, _, err := selectInclusions(sys.Info(), options.Only)
 	if err != nil {
 		return nil, err
@@ -26,7 +36,7 @@ func onProduct(ctx context.Context, sys system.System, options Options, work fun
 		return inSessions(ctx, sys, options, work)
 	}
 	limited := system.WithMemory(ctx, options.withDefaults().Memory)
-	product, err := inclusion.Product(limited, system.Within(limited, sys), included...)
+	product, err := makeProduct(limited, system.Within(limited, sys), included...)
 	if err != nil {
 		// The session turns a limit into a report.
 		return inSessions(ctx, sys, options, func(*session) error { return err })
@@ -45,6 +55,12 @@ func selectInclusions(info *system.Info, only []string) (included, others []int,
 		}
 	}
 	return included, others, err
+}
+
+// selectsInclusion reports whether some selected property has an inclusion.
+func selectsInclusion(info *system.Info, only []string) bool {
+	included, _, _ := selectInclusions(info, only)
+	return len(included) > 0
 }
 
 // An inclusionCheck is a check in several parts, each with its own report.
@@ -129,7 +145,7 @@ func (c inclusionCheck) part(ids []int) (*Report, error) {
 			options.Engine = Explicit
 		}
 	}
-	return onProduct(c.ctx, c.system, options, checkSelected)
+	return onProduct(c.ctx, inclusion.Product, c.system, options, checkSelected)
 }
 
 // addParts checks each of some properties that a report lacks, and enters it. The counts stay those of the first part.

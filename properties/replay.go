@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/properties/internal/retrace"
 
 	"github.com/mc/mc/counterexamples"
+	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
 )
 
@@ -67,10 +68,40 @@ func Replay(ctx context.Context, sys system.System, trace *counterexamples.Trace
 	if !slices.Contains([]string{"", ErrorProperty, LimitProperty}, name) {
 		options.Only = []string{name}
 	}
+	on := func(product productMaker) (*Replayed, error) {
+		return replayOn(ctx, product, sys, options, trace, show)
+	}
+	switch {
+	case name == LimitProperty || !selectsInclusion(sys.Info(), options.Only):
+		return on(inclusion.Product)
+	case name == "":
+		return on(inclusion.Refuter)
+	case name == ErrorProperty:
+		// Only an error in a mapping or a call needs the other systems, which may be endless.
+		if replayed, err := on(noProduct); err != nil || replayed.Violates {
+			return replayed, err
+		}
+		return on(inclusion.Refuter)
+	}
+	replayed, err := on(inclusion.Product)
+	if err != nil || !replayed.Inconclusive || replayed.Afresh {
+		return replayed, err
+	}
+	// A step that the other system leaves open may come before one that it refuses.
+	if beyond, err := on(inclusion.Refuter); err != nil || beyond.Violates {
+		return beyond, err
+	}
+	return replayed, nil
+}
+
+func replayOn(
+	ctx context.Context, product productMaker, sys system.System, options Options,
+	trace *counterexamples.Trace, show []string,
+) (*Replayed, error) {
 	var replayed *Replayed
 	var failure error
-	_, err = onProduct(ctx, sys, options, func(s *session) error {
-		r := replayer{session: s, stored: trace}
+	_, err := onProduct(ctx, product, sys, options, func(s *session) error {
+		r, name := replayer{session: s, stored: trace}, trace.Property.Name
 		if id := slices.IndexFunc(s.properties, func(p *property) bool { return p.Name == name }); id >= 0 {
 			r.property = s.properties[id]
 		}

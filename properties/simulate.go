@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/shrink"
@@ -40,9 +41,21 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
 		Abridge: options.Abridge, Progress: options.Progress,
 	}
-	report, err := onProduct(ctx, sys, shared, func(s *session) error { return randomSearch{s}.check(options) })
+	work := func(s *session) error { return randomSearch{s}.check(options) }
+	report, err := onProduct(ctx, inclusion.Product, sys, shared, work)
 	if err != nil {
 		return nil, err
+	}
+	limit := report.Result(LimitProperty)
+	if limit != nil && report.Verdict != Violated && selectsInclusion(sys.Info(), options.Only) {
+		// The limit may be the other system's. That ends no run of this one, so it must not end the simulation.
+		report, err = onProduct(ctx, inclusion.Refuter, sys, shared, work)
+		if err != nil {
+			return nil, err
+		}
+		if report.Result(LimitProperty) == nil {
+			report.Results = append(report.Results, *limit)
+		}
 	}
 	if report.Verdict == Holds {
 		report.Verdict = Inconclusive

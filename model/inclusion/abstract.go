@@ -59,7 +59,7 @@ func newAbstract(name string, sys system.System, mapping *system.Mapping) *abstr
 		nodes: map[string]*node{origin: {observation: -1}}, observations: map[string]int{}, observed: map[int]*node{},
 	}
 	if mapping.Whole {
-		a.sets = New(nil)
+		a.sets = New(a.meetError)
 		return a
 	}
 	a.sets = New(func(ctx context.Context, state string, to *Targets) error {
@@ -70,6 +70,16 @@ func newAbstract(name string, sys system.System, mapping *system.Mapping) *abstr
 		return a.showing(n.observation)(ctx, state, to)
 	})
 	return a
+}
+
+// meetError stands for the hidden steps under a whole mapping. There are none, but a run-time error in a state
+// counts as soon as the state is reached, as it does if something is hidden.
+func (a *abstract) meetError(ctx context.Context, state string, to *Targets) error {
+	n, err := a.expanded(ctx, state)
+	if err == nil && n.gap != nil && n.gap.Property == system.RunTimeError {
+		to.Miss(n.gap)
+	}
+	return err
 }
 
 func (a *abstract) open(ctx context.Context) error {
@@ -174,6 +184,9 @@ func (a *abstract) expand(ctx context.Context, n *node) error {
 			return failure == nil
 		})
 		err = cmp.Or(err, failure)
+		if err == nil && len(n.next) == 0 && n.gap == nil {
+			err = noStart(a.name)
+		}
 	} else {
 		var batch *system.Batch
 		batch, err = a.worker.Expand(ctx, WordsOf(nil, n.state))
@@ -213,7 +226,7 @@ func (a *abstract) link(ctx context.Context, n *node, batch *system.Batch) error
 	for _, failure := range batch.Failures {
 		switch failure.Property {
 		case system.LimitReached:
-			n.gap = graver(n.gap, limit("%s meets a value too large to store", a.name))
+			n.gap = graver(n.gap, limit("a step of %s has too large a value, or too many choices or turns", a.name))
 		case system.RunTimeError:
 			n.gap = &system.Problem{Property: system.RunTimeError}
 			return a.findError(ctx, n)
@@ -224,6 +237,11 @@ func (a *abstract) link(ctx context.Context, n *node, batch *system.Batch) error
 
 func limit(format string, args ...any) *system.Problem {
 	return &system.Problem{Property: system.LimitReached, Message: fmt.Sprintf(format, args...)}
+}
+
+// noStart is the error for another system that has no run at all. It would refute everything.
+func noStart(name string) error {
+	return fmt.Errorf("%s has no start state: every choice in its init is dropped", name)
 }
 
 // findError makes the first run-time error among the steps of a node its gap.

@@ -154,3 +154,99 @@ func TestAnOperationStopsChoosingWhenMemoryRunsOut(t *testing.T) {
 		t.Errorf("after %d choices: %+v", tried, report)
 	}
 }
+
+// walking returns a model that shows some numbers in turn, and panics at a negative one. It refines one that
+// counts up and down, and has some trouble past 2.
+func walking(t *testing.T, way []int, trouble func(*model.Builder[counter]), hidden ...string) system.System {
+	abstract := model.New[counter]("abstract")
+	countsUpTo(9)(abstract)
+	abstract.Action("down", func(s *counter) bool { return s.shown > 0 },
+		func(s *counter, _ *model.Turn) { s.shown-- })
+	trouble(abstract)
+	m := model.New[node]("concrete")
+	m.Action("go", func(s *node) bool { return s.state < len(way)-1 }, func(s *node, _ *model.Turn) {
+		s.state++
+		if way[s.state] < 0 {
+			panic("no")
+		}
+	})
+	m.AllowDeadlock()
+	m.Invariant("small", func(s *node) bool { return way[s.state] < 5 })
+	model.Refines(m, "counts", abstract, func(s *node) counter { return counter{shown: way[s.state]} }, hidden...)
+	return must(m.System(t.Context()))(t)
+}
+
+func boundedAt2(m *model.Builder[counter]) { m.Bound(func(s *counter) bool { return s.shown <= 2 }) }
+
+func failingAt3(m *model.Builder[counter]) {
+	m.Action("fail", func(s *counter) bool { return s.shown == 3 }, func(*counter, *model.Turn) { panic("no") })
+}
+
+func TestViolationsBeyondTroubleInTheAbstractModelAreSimulatedAndReplayed(t *testing.T) {
+	for _, c := range []struct {
+		property    string
+		way         []int
+		hiddenLists [][]string
+	}{
+		{"small", []int{0, 1, 2, 3, 4, 5}, [][]string{nil, {"rest"}}},
+		{properties.ErrorProperty, []int{0, 1, 2, 3, 4, -1}, [][]string{nil, {"rest"}}},
+		{"counts", []int{0, 1, 2, 3, 2, 1, 0, 2}, [][]string{nil}},
+	} {
+		for _, trouble := range []func(*model.Builder[counter]){boundedAt2, failingAt3} {
+			for _, hidden := range c.hiddenLists {
+				sys := walking(t, c.way, trouble, hidden...)
+				checked := must(properties.Check(t.Context(), sys, properties.Options{KeepGoing: true}))(t)
+				simulated := must(properties.Simulate(t.Context(), sys, properties.SimulateOptions{Runs: 1}))(t)
+				for _, report := range []*properties.Report{checked, simulated} {
+					result := report.Result(c.property)
+					if result == nil || result.Verdict != properties.Violated || len(result.Trace.Steps) != len(c.way)-1 {
+						t.Fatalf("%s, hiding %v: %+v", c.property, hidden, report.Results)
+					}
+					if report.Result(properties.LimitProperty) == nil {
+						t.Errorf("%s, hiding %v: the trouble is not reported: %+v", c.property, hidden, report.Results)
+					}
+					if replayed := must(properties.Replay(t.Context(), sys, result.Trace))(t); !replayed.Violates {
+						t.Errorf("%s, hiding %v, replays as %+v", c.property, hidden, replayed)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAReplayThatTheAbstractModelLeavesOpenIsInconclusive(t *testing.T) {
+	way, noTrouble := []int{0, 1, 2, 3, 2, 1, 0, 2}, func(*model.Builder[counter]) {}
+	report := must(properties.Check(t.Context(), walking(t, way, noTrouble, "rest"), properties.Options{}))(t)
+	trace := report.Result("counts").Trace
+	replayed := must(properties.Replay(t.Context(), walking(t, way, boundedAt2, "rest"), trace))(t)
+	if !replayed.Inconclusive || replayed.Step != 3 {
+		t.Errorf("%+v, want it inconclusive at step 3", replayed)
+	}
+}
+
+func TestAnErrorReplaysBesideAnEndlessClosure(t *testing.T) {
+	sys := walking(t, []int{0, -1}, func(m *model.Builder[counter]) {
+		m.Action("tick", nil, func(s *counter, _ *model.Turn) { s.rest++ })
+	}, "rest")
+	report := must(properties.Check(t.Context(), sys, properties.Options{}))(t)
+	ctx := system.WithMemory(t.Context(), 16<<20)
+	if replayed := must(properties.Replay(ctx, sys, report.Result(properties.ErrorProperty).Trace))(t); !replayed.Violates {
+		t.Errorf("%+v", replayed)
+	}
+}
+
+func TestAnErrorInTheLastAbstractStateLeavesThePropertyOpen(t *testing.T) {
+	atStart := func(m *model.Builder[counter]) {
+		m.Action("fail", nil, func(*counter, *model.Turn) { panic("no") })
+	}
+	for _, hidden := range [][]string{nil, {"rest"}} {
+		for _, sys := range []system.System{
+			walking(t, []int{0, 1, 2, 3}, failingAt3, hidden...), walking(t, []int{0}, atStart, hidden...),
+		} {
+			result := must(properties.Check(t.Context(), sys, properties.Options{}))(t).Result("counts")
+			if result.Verdict != properties.Inconclusive || !strings.Contains(result.Reason, "run-time error") {
+				t.Errorf("hiding %v: %+v", hidden, result)
+			}
+		}
+	}
+}

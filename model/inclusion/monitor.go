@@ -129,21 +129,27 @@ func (m *monitor) arrive(to *Set, refusal func() (string, error)) (transition, e
 	switch {
 	case gap != nil && gap.Property == system.RunTimeError:
 		// The error is the other system's, so it neither refutes the property nor lets it hold.
-		problem := limit("%s meets a run-time error: %s", m.Other, gap.Message)
-		problem.At = gap.At
-		return transition{problem: problem}, nil
+		return m.leaveOpen(gap.At, "%s meets a run-time error: %s", m.Other, gap.Message), nil
 	case to.Len() > 0 && m.isWhole():
 		return transition{}, nil
 	case to.Len() > 0:
 		number, err := m.numberOf(to)
 		return transition{to: number}, err
 	case gap != nil:
-		problem := limit("%s, so whether it allows this run is unknown", gap.Message)
-		problem.At = gap.At
-		return transition{problem: problem}, nil
+		return m.leaveOpen(gap.At, "whether %s allows this run is unknown: %s", m.Other, gap.Message), nil
 	}
 	message, err := refusal()
 	return transition{problem: &system.Problem{Property: m.property, Message: message}}, err
+}
+
+// leaveOpen returns the transition of an edge that the other system may or may not allow.
+func (m *monitor) leaveOpen(at system.Position, format string, args ...any) transition {
+	if m.product.onlyRefutes {
+		return transition{}
+	}
+	problem := limit(format, args...)
+	problem.At = at
+	return transition{problem: problem}
 }
 
 // call follows an edge that makes some calls.
@@ -201,14 +207,16 @@ func (m *monitor) observeBetween(ctx context.Context, before, after []uint64) (t
 	}
 	if source == nil {
 		// An edge into the source has failed already.
-		return transition{problem: limit("%s has no state with %s", m.Other, spell(m.Mapping.Decode(before)))}, nil
+		return m.leaveOpen(system.Position{}, "%s has no state with %s", m.Other, spell(m.Mapping.Decode(before))), nil
 	}
-	if source.gap == nil && len(source.with(m.decoded(after))) > 0 {
-		return transition{}, nil // the common case needs no sets
+	if targets := source.with(m.decoded(after)); source.gap == nil && len(targets) > 0 {
+		if err := m.abstract.expand(ctx, targets[0]); err != nil || targets[0].gap == nil {
+			return transition{}, m.inAbstract(err) // the common case needs no sets
+		}
 	}
 	from, err := m.abstract.only(ctx, source.state)
 	if err != nil {
-		return transition{}, err
+		return transition{}, m.inAbstract(err)
 	}
 	t, err := m.observeFrom(ctx, from, after)
 	return t, m.inAbstract(err)

@@ -136,6 +136,9 @@ func (o *object) apply(ctx context.Context, state, call uint64) (outcomes, error
 func (o *object) start(ctx context.Context) (*Set, error) {
 	return o.sets.Close(ctx, func(to *Targets) error {
 		starts, err := o.starts(ctx)
+		if err == nil && len(starts.list) == 0 && starts.gap == nil {
+			return noStart(o.name)
+		}
 		for _, start := range starts.list {
 			o.add(to, "", start.state, noCall)
 		}

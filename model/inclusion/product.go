@@ -15,7 +15,17 @@ import (
 // A state has the number of a set for each property, unless its mapping is whole. The sets are in
 // this process's memory, so no other process can expand such a state.
 func Product(ctx context.Context, sys system.System, properties ...int) (system.System, error) {
-	p, err := (&product{ctx: ctx, properties: properties}).on(ctx, sys, sizes{})
+	return (&product{ctx: ctx, properties: properties}).first(sys)
+}
+
+// Refuter is Product without the Failures that leave a property open. It serves to look for violations beyond
+// them. That it has no Failure does not show that a property holds.
+func Refuter(ctx context.Context, sys system.System, properties ...int) (system.System, error) {
+	return (&product{ctx: ctx, properties: properties, onlyRefutes: true}).first(sys)
+}
+
+func (p *product) first(sys system.System) (system.System, error) {
+	p, err := p.on(p.ctx, sys, sizes{})
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +46,8 @@ type product struct {
 	properties []int
 	info       *system.Info
 	monitors   []*monitor
+	// onlyRefutes is set in a Refuter.
+	onlyRefutes bool
 	// hasNumbers says that a state is more than one of the base.
 	hasNumbers bool
 	// observerGrowths is as in sizes.
@@ -50,7 +62,8 @@ type product struct {
 func (p *product) on(ctx context.Context, base system.System, s sizes) (*product, error) {
 	info := *base.Info()
 	next := &product{
-		ctx: p.ctx, base: base, properties: p.properties, info: &info, observerGrowths: s.observerGrowths,
+		ctx: p.ctx, base: base, properties: p.properties, onlyRefutes: p.onlyRefutes,
+		info: &info, observerGrowths: s.observerGrowths,
 		baseWords: info.Words(), baseMask: ^uint64(0) >> (64*info.Words() - 8*info.StateBytes),
 	}
 	for i, property := range p.properties {
