@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/explorer"
@@ -147,15 +148,7 @@ func (l *ledger) count(result *explorer.Result, reductions system.Reductions) {
 	r.ResumedStates = result.Resumed
 	r.Depth = result.Depth
 	r.WithinBounds = result.Status&system.Cut != 0
-	if reductions.Symmetry {
-		r.Reductions = append(r.Reductions, "symmetry")
-	}
-	if reductions.Order {
-		r.Reductions = append(r.Reductions, "order")
-	}
-	if reductions.Slicing {
-		r.Reductions = append(r.Reductions, "slicing")
-	}
+	l.addReductions(reductions)
 	switch result.End {
 	case explorer.Complete:
 	case explorer.Stopped:
@@ -169,6 +162,20 @@ func (l *ledger) count(result *explorer.Result, reductions system.Reductions) {
 	default:
 		l.stopFor(context.Canceled)
 	}
+}
+
+// addReductions adds to the report's reductions those of one more search.
+func (l *ledger) addReductions(reductions system.Reductions) {
+	before := l.report.Reductions
+	l.report.Reductions = nil
+	add := func(name string, used bool) {
+		if used || slices.Contains(before, name) {
+			l.report.Reductions = append(l.report.Reductions, name)
+		}
+	}
+	add("symmetry", reductions.Symmetry)
+	add("order", reductions.Order)
+	add("slicing", reductions.Slicing)
 }
 
 // finish returns the report, with a result for each selected property and each error that happened.

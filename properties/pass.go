@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/explorer/symbolic"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/alternate"
+	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/stabilize"
 	"github.com/mc/mc/properties/internal/stabilize/fixpoint"
 	"github.com/mc/mc/properties/internal/vacuity"
@@ -56,6 +59,29 @@ const fewBasesMemory = 64 << 20
 func (s passSearch) makePass(
 	space *system.Space, view system.View, p *property, use func(*configurationPass) error,
 ) error {
+	symmetry, why, err := s.symmetryFor(space, view)
+	if err != nil {
+		return err
+	}
+	if symmetry != nil {
+		err = s.makePassUnder(symmetry, space, view, p, use)
+		why = asymmetryIn(err)
+		if why == nil {
+			return err
+		}
+	}
+	return s.makePassUnder(nil, space, view, p, func(pass *configurationPass) error {
+		if pass.engine == Explicit {
+			s.ledger.report.SymmetryOff = cmp.Or(s.ledger.report.SymmetryOff, why)
+		}
+		return use(pass)
+	})
+}
+
+// makePassUnder is makePass, in which the explicit engine applies a symmetry unless that is nil.
+func (s passSearch) makePassUnder(
+	symmetry *system.Symmetry, space *system.Space, view system.View, p *property, use func(*configurationPass) error,
+) error {
 	var explicit *explicitRuns
 	defer func() { explicit.close() }()
 	var onDiagrams *fixpoint.Pass
@@ -64,8 +90,15 @@ func (s passSearch) makePass(
 		task.states = size
 	}
 	task.explicit = func() (err error) {
-		explicit, err = s.explicitPass(space, view, p)
+		explicit, err = s.explicitPass(space, nil, view, p)
 		return err
+	}
+	if symmetry != nil {
+		task.paced = func(pace alternate.ExplicitPace) (err error) {
+			explicit, err = s.orbitPass(space, symmetry, view, p, pace)
+			return err
+		}
+		task.explicit = func() error { return task.paced(nil) }
 	}
 	task.symbolic = func(w *symbolic.Workspace) error {
 		encoded, err := system.Encode(s.ctx, s.system, view, w.Manager)
@@ -82,7 +115,8 @@ func (s passSearch) makePass(
 		if engine == Symbolic {
 			pass.takeSymbolic(onDiagrams)
 		} else {
-			pass.takeExplicit(explicit)
+			pass.takeExplicit(explicit, space)
+			s.ledger.addReductions(explicit.program.Reductions())
 		}
 		return use(pass)
 	})
@@ -100,9 +134,14 @@ func (p *configurationPass) takeSymbolic(found *fixpoint.Pass) {
 	}
 }
 
-func (p *configurationPass) takeExplicit(found *explicitRuns) {
+func (p *configurationPass) takeExplicit(found *explicitRuns, space *system.Space) {
 	p.Findings, p.Runs = found.Findings, found
 	p.counts = Counts{big.NewInt(found.Configurations), big.NewInt(found.Transitions)}
+	if found.chooser != nil && found.FailsIn == nil {
+		histogram, unbounded := found.WholeCounts()
+		p.figures.setCounts(space.Size(), unbounded, histogram)
+		return
+	}
 	p.figures.Configurations, p.figures.Unbounded = found.Configurations, found.Unbounded
 	p.figures.Histogram = found.Histogram
 	if len(found.Histogram) > 0 {
@@ -116,9 +155,14 @@ type explicitRuns struct {
 	system   system.System
 	program  system.Program
 	property int
+	retracer *retrace.Retracer
+	chooser  system.Chooser // of a pass over orbits
 }
 
-func (s passSearch) explicitPass(space *system.Space, view system.View, p *property) (_ *explicitRuns, err error) {
+// explicitPass goes through the orbits or, if those are nil, through all configurations.
+func (s passSearch) explicitPass(
+	space *system.Space, orbits *stabilize.Orbits, view system.View, p *property,
+) (_ *explicitRuns, err error) {
 	if space.Bases == nil {
 		space, err = s.system.Configurations(s.ctx)
 		if err != nil {
@@ -130,12 +174,18 @@ func (s passSearch) explicitPass(space *system.Space, view system.View, p *prope
 		return nil, err
 	}
 	info, watching := vacuity.WatchPremises(s.info, program)
-	result, err := stabilize.Search(s.ctx, info, space, watching, p.needs.goal, s.searchOptions("checking "+p.Name))
+	options := s.searchOptions("checking " + p.Name)
+	var result *stabilize.Result
+	if orbits != nil {
+		result, err = orbits.Search(s.ctx, info, watching, p.needs.goal, options)
+	} else {
+		result, err = stabilize.Search(s.ctx, info, space, watching, p.needs.goal, options)
+	}
 	if err != nil {
 		program.Close()
 		return nil, err
 	}
-	return &explicitRuns{result, s.system, program, p.id}, nil
+	return &explicitRuns{Result: result, system: s.system, program: program, property: p.id, retracer: s.retracer}, nil
 }
 
 // FairCycle compiles a program with labels, which most passes never need.

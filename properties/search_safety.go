@@ -206,7 +206,7 @@ func (s safetySearch) record(list []*property, found *exploration) error {
 	}
 	s.ledger.count(found.Result, found.reductions)
 	s.ledger.report.describeState(found.session.info)
-	s.ledger.report.SymmetryOff = found.asymmetry
+	s.ledger.report.SymmetryOff = cmp.Or(found.asymmetry, s.ledger.report.SymmetryOff)
 	s.ledger.report.LeftOut = found.leftOut
 	if !complete {
 		return nil

@@ -24,6 +24,8 @@ type spaceTask struct {
 	bytes    float64
 	explicit func() error
 	symbolic func(*symbolic.Workspace) error
+	// paced, if set, is explicit for a contest. It skips states, so its work is not known beforehand.
+	paced func(alternate.ExplicitPace) error
 	// solver, unless nil, is a second way for the symbolic engine. Its work cannot be counted, so it takes no turns.
 	solver func(*symbolic.Workspace) error
 
@@ -61,7 +63,7 @@ func (t *spaceTask) answer() (Engine, error) {
 	switch {
 	case t.options.Engine == Explicit, t.options.Engine != Symbolic && !hasDiagrams:
 		return Explicit, t.explicit()
-	case t.options.Engine == Symbolic || t.states == nil:
+	case t.options.Engine == Symbolic || t.states == nil && t.paced == nil:
 		return Symbolic, t.runAlone()
 	}
 	return t.contest()
@@ -95,6 +97,14 @@ func (t *spaceTask) runAlone() error {
 
 // contest gives the symbolic engine a share of the explicit one's work first, and more only if that one has no room.
 func (t *spaceTask) contest() (Engine, error) {
+	if t.paced != nil {
+		contest := alternate.Contest{Explicit: t.paced, Symbolic: t.runSymbolic, Memory: t.options.Memory}
+		bySymbolic, err := contest.Run()
+		if bySymbolic {
+			return Symbolic, err
+		}
+		return Explicit, err
+	}
 	states, _ := t.states.Float64()
 	engine := Symbolic
 	explicit := func(pace alternate.ExplicitPace) error {

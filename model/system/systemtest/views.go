@@ -138,8 +138,8 @@ func checkReductions(ctx context.Context, s *sample) error {
 		return err
 	}
 	view := system.View{Properties: s.view.Properties, Reduce: all}
-	view.Labels = len(safety) == len(s.info.Properties) // if not, a property rules them out
-	return errors.Join(ctx.Err(), s.checkReduced(view, system.Reductions{}))
+	view.Labels = len(safety) == len(s.info.Properties) // if not, a property rules out all but symmetry
+	return errors.Join(ctx.Err(), s.checkReduced(view, system.Reductions{Symmetry: !view.Labels}))
 }
 
 func (s *sample) checkReduced(view system.View, permitted system.Reductions) error {

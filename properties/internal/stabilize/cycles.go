@@ -14,7 +14,10 @@ import (
 const fewSeeds = 256
 
 // FairCycle returns a fair cycle of illegitimate configurations, or nil if there
-// is none. The program must have labels, and no step may be cut.
+// is none. The program must have labels and no reduction, and no step may be cut.
+//
+// Fairness names processes, so after a pass over orbits this still goes through real configurations. It need
+// begin only in the representatives: some renaming of any fair cycle passes through one.
 func (r *Result) FairCycle(ctx context.Context, program system.Program) (*Run, error) {
 	run, err := r.cycleFrom(ctx, program, fewSeeds)
 	if run != nil || err != nil || r.Unbounded <= fewSeeds {
@@ -66,7 +69,11 @@ type remainder struct {
 
 func (p *remainder) Worker() (system.Worker, error) {
 	worker, err := p.Program.Worker()
-	return &remainderWorker{Worker: worker, remainder: p}, err
+	w := &remainderWorker{Worker: worker, remainder: p}
+	if orbits := p.result.orbits; orbits != nil {
+		w.chooser = orbits.symmetry.Chooser()
+	}
+	return w, err
 }
 
 type remainderWorker struct {
@@ -75,6 +82,19 @@ type remainderWorker struct {
 	batch             system.Batch
 	targets           []uint64
 	sources, ordinals []uint64
+	chooser           system.Chooser // after a pass over orbits
+}
+
+// numbered returns what the table has cells for: some states, or else their representatives.
+func (w *remainderWorker) numbered(states []uint64) []uint64 {
+	if w.chooser == nil {
+		return states
+	}
+	states = slices.Clone(states)
+	for state := range slices.Chunk(states, w.remainder.result.words) {
+		w.chooser.Represent(state)
+	}
+	return states
 }
 
 func (w *remainderWorker) Start(ctx context.Context, yield func(*system.Batch) bool) error {
@@ -107,10 +127,13 @@ func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*system.
 	r, sink := w.remainder.result, w.remainder.sink
 	w.targets = append(w.targets[:0], batch.Targets...)
 	w.sources = w.sources[:0]
-	for source := range slices.Chunk(states[:len(batch.Ends)*r.words], r.words) {
+	states = w.numbered(states[:len(batch.Ends)*r.words])
+	for source := range slices.Chunk(states, r.words) {
 		w.sources = append(w.sources, r.ordinal(source))
 	}
-	w.ordinals, err = r.ordinalBatch(w.ordinals, w.sources, states, batch)
+	w.batch = *batch
+	w.batch.Targets = w.numbered(batch.Targets)
+	w.ordinals, err = r.ordinalBatch(w.ordinals, w.sources, states, &w.batch)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +144,6 @@ func (w *remainderWorker) Expand(ctx context.Context, states []uint64) (*system.
 			}
 		}
 	}
-	w.batch = *batch
 	w.batch.Targets = w.targets
 	return &w.batch, nil
 }

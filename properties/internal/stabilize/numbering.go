@@ -16,8 +16,11 @@ import (
 var errLeftSpace = errors.New("internal error: a step leads out of the space of configurations")
 
 // A numbering numbers configurations densely: the base is the most significant
-// place of a mixed-radix number, and the first digit the least.
+// place of a mixed-radix number, and the first digit the least. If it has orbits, it numbers
+// just their representatives, as they are listed, and has only words and size besides.
 type numbering struct {
+	orbits *Orbits
+
 	words   int
 	size    uint64
 	perBase uint64
@@ -134,6 +137,9 @@ func (r *numbering) addDigits(state system.State, ordinal uint64) {
 
 // state returns the configuration of an ordinal.
 func (r *numbering) state(ordinal uint64) system.State {
+	if r.orbits != nil {
+		return slices.Clone(r.orbits.states.States(int(ordinal), 1))
+	}
 	state := slices.Clone(r.bases[ordinal/r.perBase])
 	r.addDigits(state, ordinal)
 	return state
@@ -141,6 +147,9 @@ func (r *numbering) state(ordinal uint64) system.State {
 
 // ordinal returns the ordinal of a configuration.
 func (r *numbering) ordinal(state system.State) uint64 {
+	if r.orbits != nil {
+		return uint64(r.orbits.states.Find(state))
+	}
 	base, ordinal := slices.Clone(state), uint64(0)
 	for i := range r.digits {
 		d := &r.digits[i]
@@ -251,6 +260,9 @@ func (r *numbering) ordinalBatch(ordinals, sourceOrdinals, sources []uint64, bat
 // allSuccessors is successors for each source of a batch. Where there are windows
 // it looks them up, in loops with no branch to mispredict.
 func (r *numbering) allSuccessors(ordinals, sourceOrdinals, sources []uint64, batch *system.Batch) bool {
+	if r.orbits != nil {
+		return r.orbits.find(ordinals, batch.Targets)
+	}
 	if r.windows == nil {
 		for i := range batch.Ends {
 			first, end := batch.Edges(i)
@@ -293,6 +305,10 @@ type decoder struct {
 }
 
 func (c *decoder) decode(r *numbering, ordinal uint64, into system.State) {
+	if r.orbits != nil {
+		copy(into, r.orbits.states.States(int(ordinal), 1))
+		return
+	}
 	if c.high == nil || ordinal-c.first >= r.block {
 		c.first = ordinal - ordinal%r.block
 		c.high = append(c.high[:0], r.bases[ordinal/r.perBase]...)

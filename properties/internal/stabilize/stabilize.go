@@ -49,6 +49,23 @@ func Search(
 	if err != nil {
 		return nil, err
 	}
+	return searchNumbered(ctx, info, numbering, program, goal, options)
+}
+
+// Search makes the pass on the representatives, with a program that applies their symmetry. The result counts
+// orbits, and the edges of its Worst run lead from one representative to the next.
+func (o *Orbits) Search(
+	ctx context.Context, info *system.Info, program system.Program, goal system.AtomID, options explorer.Options,
+) (*Result, error) {
+	options.Memory = max(options.Memory-o.Bytes()/2, 1) // the other half was garbage
+	numbering := &numbering{orbits: o, words: o.words, size: uint64(o.states.Len())}
+	return searchNumbered(ctx, info, numbering, program, goal, options)
+}
+
+func searchNumbered(
+	ctx context.Context, info *system.Info, numbering *numbering, program system.Program, goal system.AtomID,
+	options explorer.Options,
+) (*Result, error) {
 	r := &Result{
 		Configurations: int64(numbering.size), numbering: numbering, goal: goal, info: info,
 		options: options, budget: memory.NewBudget(options.Memory),

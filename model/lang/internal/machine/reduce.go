@@ -79,7 +79,8 @@ func (p *program) Asymmetry() *system.Asymmetry { return p.symmetry.Asymmetry }
 func (s *specSystem) reductions(view system.View) system.Reductions {
 	needsGraph := func(property int) bool { return !s.info.Properties[property].Kind.IsSafety() }
 	if view.Loops || slices.ContainsFunc(view.Properties, needsGraph) {
-		return system.Reductions{}
+		hasFigures := reduce.HasFigures(s.layout.Instance, view.Properties)
+		return system.Reductions{Symmetry: view.Reduce.Symmetry && hasFigures}
 	}
 	// Any move may change what is enabled, so none is invisible to a condition that asks.
 	mayReorder := reduce.MayReorder(s.layout.Instance, view.Properties) && !s.layout.AsksEnabled(view.Properties)

@@ -31,6 +31,9 @@ func (p symmetryPlan) applies() bool { return p.Group != nil || p.late }
 // planSymmetry finds the renamings that keep the verdicts of some properties.
 func (s *specSystem) planSymmetry(properties []int) (plan symmetryPlan, err error) {
 	y := s.layout
+	if reduce.HasFigures(y.Instance, properties) {
+		return s.planForFigures(properties)
+	}
 	observed, err := reduce.Observe(y, properties)
 	if err != nil {
 		return plan, err
@@ -195,12 +198,14 @@ func (a *abstractRenamer) layOut(sizes []int) error {
 }
 
 // RenamingCount is what system.RenamingsOf calls.
-func (p *program) RenamingCount() float64 {
-	count := float64(max(len(p.symmetry.listed), 1))
-	if p.symmetry.Group == nil {
+func (p *program) RenamingCount() float64 { return p.symmetry.count() }
+
+func (p symmetryPlan) count() float64 {
+	count := float64(max(len(p.listed), 1))
+	if p.Group == nil {
 		return count
 	}
-	for _, domain := range p.symmetry.Group.Domains {
+	for _, domain := range p.Group.Domains {
 		for n := 2; n <= domain.Count; n++ {
 			count *= float64(n)
 		}

@@ -132,24 +132,10 @@ func (r *renamer) comparedRow(n *Node, source []uint64, from int, target []uint6
 // The domains must include all that the keys name.
 func (n *Node) KeysAreClosed(domains []Domain) bool {
 	keys := Group{Root: n.Key, Domains: domains, Words: 1}
-	var identity []int
-	for _, d := range domains {
-		for index := range d.Count {
-			identity = append(identity, index)
-		}
-	}
-	for _, d := range domains {
-		// One swap and one rotation generate all the renamings of a domain.
-		swap, rotation := slices.Clone(identity), slices.Clone(identity)
-		swap[d.First], swap[d.First+1] = 1, 0
-		for index := range d.Count {
-			rotation[d.First+index] = (index + 1) % d.Count
-		}
-		for _, to := range [][]int{swap, rotation} {
-			for _, key := range n.Keys {
-				if _, found := slices.BinarySearch(n.Keys, keys.Rename([]uint64{key}, to)[0]); !found {
-					return false
-				}
+	for _, to := range Generators(domains) {
+		for _, key := range n.Keys {
+			if _, found := slices.BinarySearch(n.Keys, keys.Rename([]uint64{key}, to)[0]); !found {
+				return false
 			}
 		}
 	}

@@ -261,7 +261,7 @@ func TestEachOrbitHasOneRepresentativeAmongItsStates(t *testing.T) {
 				continue
 			}
 			orbits++
-			want, inOrbit := represent(state), false
+			want, inOrbit, before := represent(state), false, len(seen)
 			for _, to := range all {
 				renamed := group.Rename(state, to)
 				seen[[3]uint64(renamed)] = true
@@ -269,6 +269,9 @@ func TestEachOrbitHasOneRepresentativeAmongItsStates(t *testing.T) {
 				if got := represent(renamed); !slices.Equal(got, want) {
 					t.Fatalf("%x is represented by %x, but renamed by %v it is by %x", state, want, to, got)
 				}
+			}
+			if got, size := chooser.OrbitSize(state), len(seen)-before; got.Int64() != int64(size) {
+				t.Fatalf("the orbit of %x has %d states, but OrbitSize says %v", state, size, got)
 			}
 			if !inOrbit {
 				t.Fatalf("%x is represented by %x, which is no renaming of it", state, want)
@@ -307,14 +310,19 @@ func TestElementsThatRefinementCannotTellApart(t *testing.T) {
 		root.Cells = append(root.Cells, i*width)
 	}
 	group := &symmetry.Group{Root: root, Domains: []symmetry.Domain{d}, Words: 1}
-	chooser, representatives := group.Chooser(), map[uint64]bool{}
+	chooser, representatives := group.Chooser(), map[uint64]int64{}
 	for _, permutation := range renamings(group.Domains) {
 		state := []uint64{0}
 		for i, image := range permutation {
 			state[0] |= uint64(image) << (i * width)
 		}
 		chooser.Represent(state)
-		representatives[state[0]] = true
+		representatives[state[0]]++
+	}
+	for state, size := range representatives {
+		if got := chooser.OrbitSize([]uint64{state}); got.Int64() != size {
+			t.Errorf("the orbit of %x has %d states, but OrbitSize says %v", state, size, got)
+		}
 	}
 	if len(representatives) != partitions {
 		t.Errorf("got %d representatives, want %d", len(representatives), partitions)
