@@ -42,6 +42,7 @@ var suites = []suite{
 	{"go", (*bench).goModels},
 	{"large", (*bench).large},
 	{"features", (*bench).features},
+	{"families", (*bench).families},
 	{"logs", (*bench).logs},
 	{"symbolic", (*bench).symbolic},
 	{"engines", (*bench).engines},

@@ -153,7 +153,7 @@ func (a *app) checkAll(
 			label = report.Label(instance.Params, instance.Topology)
 		}
 		options.Progress = func(p properties.Progress) { meter.Update(label, p) }
-		jobs[i] = sweep.Job{System: instance.System, Options: options}
+		jobs[i] = sweep.Job{System: instance.System, Shared: instance.SharedSystem, Options: options}
 	}
 	check := new(report.Check)
 	var unstarted sweep.Unstarted

@@ -109,10 +109,14 @@ func (s *Spec) instances(ctx context.Context, base typed.Setting, setting Settin
 		return nil, err
 	}
 	instances := make([]Instance, len(lowered))
+	var current *family
 	for i, in := range lowered {
+		if in.Chosen == nil || in.Chosen == in.Among[0] {
+			current = newFamily(in)
+		}
 		instances[i] = Instance{
 			Params: in.Params, Topology: in.Member(), Graph: in.Chosen, NeedsLabels: in.NeedsLabels,
-			spec: s, lowered: in,
+			spec: s, lowered: in, family: current,
 		}
 	}
 	return instances, nil
@@ -131,6 +135,7 @@ type Instance struct {
 
 	spec    *Spec
 	lowered *instance.Instance
+	family  *family
 }
 
 // TopologyFile returns the DOT file that a setting or a topology line gave the instance, if one did.

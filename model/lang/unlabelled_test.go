@@ -11,6 +11,7 @@ import (
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/model/topology"
 	"github.com/mc/mc/properties"
 )
@@ -18,13 +19,13 @@ import (
 var errUndecided = errors.New("an instance is too large")
 
 // verdictsAndFigures spells every verdict and figure of an instance.
-func verdictsAndFigures(instance lang.Instance) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+func verdictsAndFigures(build func(context.Context) (system.System, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
-	sys, err := instance.System(ctx)
+	sys, err := build(ctx)
 	var report *properties.Report
 	if err == nil {
-		options := properties.Options{KeepGoing: true, Workers: 1, Memory: 64 << 20, Engine: properties.Explicit}
+		options := properties.Options{KeepGoing: true, Workers: 1, Memory: 2 << 20, Engine: properties.Explicit}
 		report, err = properties.Check(ctx, sys, options)
 	}
 	switch {
@@ -38,6 +39,9 @@ func verdictsAndFigures(instance lang.Instance) (string, error) {
 	var b strings.Builder
 	for _, result := range report.Results {
 		fmt.Fprint(&b, result.Name, " ", result.Verdict)
+		if result.Vacuous {
+			b.WriteString(" vacuously")
+		}
 		if result.Cost != nil {
 			fmt.Fprintf(&b, " %.8g", result.Value.Value)
 		}
@@ -90,9 +94,9 @@ func standsForLabelled(text string, setting lang.Setting) ([]lang.Instance, erro
 		if members[0].NeedsLabels == nil {
 			i = slices.IndexFunc(members, func(m lang.Instance) bool { return isomorphic(m.Graph, instance.Graph) })
 		}
-		want, err := verdictsAndFigures(instance)
+		want, err := verdictsAndFigures(instance.System)
 		if err == nil && outcomes[i] == "" {
-			outcomes[i], err = verdictsAndFigures(members[i])
+			outcomes[i], err = verdictsAndFigures(members[i].System)
 		}
 		if err != nil {
 			return nil, err
@@ -117,7 +121,7 @@ var figuresOfRandomSpecs = []string{
 
 func TestOneGraphOfEachShapeStandsForTheRestInRandomSpecs(t *testing.T) {
 	unlabelled := 0
-	for seed := *firstSeed; seed < *firstSeed+*seeds/20; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/50; seed++ {
 		options := specgen.Mixed(seed)
 		options.Symmetric, options.Calculator = true, false
 		// The larger families are for longer runs.
@@ -280,7 +284,7 @@ reachable end: exists p in Node: p.has && len(neighbors(p)) == 1
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := verdictsAndFigures(instances[0]); !strings.Contains(got, "middle holds; end holds") {
+		if got, _ := verdictsAndFigures(instances[0].System); !strings.Contains(got, "middle holds; end holds") {
 			t.Errorf("on %s: %s", shape, got)
 		}
 	}

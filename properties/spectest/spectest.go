@@ -172,7 +172,7 @@ func plan(test lang.Test, instances []lang.Instance) []check {
 }
 
 func (c check) job(test int, options Options) sweep.Job {
-	job := sweep.Job{System: c.instance.System, Options: properties.Options{
+	job := sweep.Job{System: c.instance.System, Shared: c.instance.SharedSystem, Options: properties.Options{
 		Only: c.only, KeepGoing: len(c.only) > 1, Engine: options.Engine,
 		NoSymmetry: options.NoSymmetry, NoOrder: options.NoOrder, NoSlicing: options.NoSlicing,
 	}}

@@ -23,6 +23,9 @@ import (
 type Job struct {
 	// System builds the instance.
 	System func(context.Context) (system.System, error)
+	// Shared, if it is not nil, builds the instance for a first try, as lang.Instance.SharedSystem does.
+	// Unless that shows all to hold before giveUp is called, System is checked instead.
+	Shared func(ctx context.Context, giveUp func()) (system.System, error)
 	// Options say what to check. The Budget replaces their Workers and Memory.
 	// The Progress functions of several jobs may be called at once.
 	Options properties.Options
@@ -83,9 +86,7 @@ func Check(ctx context.Context, jobs []Job, budget Budget) iter.Seq2[int, Outcom
 		budget.Memory = cmp.Or(budget.Memory, properties.DefaultMemory())
 		memory := min(budget.Memory, memory.AddressSpace())
 		lanes := int(min(int64(budget.Workers), int64(len(jobs)), max(memory/laneMemory, 1)))
-		// A trial that is cut short would be saved, or would part the ranks.
-		runsAlone := func(j Job) bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }
-		if lanes <= 1 || slices.ContainsFunc(jobs, runsAlone) {
+		if lanes <= 1 || slices.ContainsFunc(jobs, Job.runsAlone) {
 			for i, job := range jobs {
 				if !yield(i, job.run(ctx, budget)) {
 					return
@@ -192,13 +193,37 @@ func (j Job) run(ctx context.Context, budget Budget) Outcome {
 		return Outcome{Report: properties.Unchecked(ctx, err), NotStarted: true}
 	}
 	began := time.Now()
-	outcome := j.check(ctx, budget)
+	outcome, holds := j.tryShared(ctx, budget)
+	if !holds {
+		outcome = j.check(ctx, budget)
+	}
 	if report := properties.Unchecked(ctx, outcome.Err); report != nil {
 		outcome = Outcome{Report: report}
 	}
 	outcome.Elapsed = time.Since(began)
 	return outcome
 }
+
+// tryShared leaves all but a pass to the instance's own system, so that a counterexample is the one
+// that checking it alone gives.
+func (j Job) tryShared(ctx context.Context, budget Budget) (outcome Outcome, holds bool) {
+	if j.Shared == nil || j.runsAlone() || j.Options.Engine == properties.Symbolic {
+		return outcome, false
+	}
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	shared := Job{
+		System:  func(ctx context.Context) (system.System, error) { return j.Shared(ctx, giveUp) },
+		Options: j.Options,
+	}
+	shared.Options.Engine = properties.Explicit
+	// On one thread, whether it gives up does not depend on timing.
+	outcome = shared.check(ctx, Budget{Workers: 1, Memory: budget.Memory})
+	return outcome, ctx.Err() == nil && outcome.Err == nil && outcome.Report.Verdict == properties.Holds
+}
+
+// runsAlone reports that a try that is cut short would be saved, or would part the ranks.
+func (j Job) runsAlone() bool { return j.Options.Checkpoint != nil || j.Options.Cluster != nil }
 
 func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	sys, err := j.System(system.WithMemory(ctx, budget.Memory))

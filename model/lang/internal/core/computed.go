@@ -56,6 +56,18 @@ func (b *Builder) Lookup(numbers []int64, index *Expr) *Expr {
 	return b.define(&Stmt{Op: Lookup, N: first, X: index}, Expr{Lo: least, Hi: greatest})
 }
 
+// ReserveTable adds room to the table for numbers that are given when the program is run, and returns where it begins.
+func (b *Builder) ReserveTable(count int) (first int) {
+	first = len(b.Table)
+	b.Table = append(b.Table, make([]int64, count)...)
+	return first
+}
+
+// LookupReserved is Lookup for such numbers, which must be from 0 to most.
+func (b *Builder) LookupReserved(first int, index *Expr, most int64) *Expr {
+	return b.define(&Stmt{Op: Lookup, N: first, X: index}, Expr{Hi: most})
+}
+
 // evenStep returns the difference between neighbouring numbers, if that is always the same.
 func evenStep(numbers []int64) (step int64, even bool) {
 	for i := 1; i < len(numbers); i++ {

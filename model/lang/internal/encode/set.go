@@ -79,6 +79,9 @@ func SetOfInts[T int | int64](e *emit.Emitter, members []T) Value {
 	return Set(e, values)
 }
 
+// SetOfBits returns the set of those of the numbers below a width whose bits are 1. The width is at most MaskLimit.
+func SetOfBits(bits *core.Expr, width int64) Value { return mask(bits, 0, width) }
+
 // Members lists a constant set of scalars.
 func Members(e *emit.Emitter, set Value) []int64 {
 	members := []int64{}

@@ -33,6 +33,14 @@ func newConstants(ev *Evaluator) constants {
 	return constants{ev: ev, known: map[constKey]encode.Value{}, needs: map[*typed.Expr]*needs{}}
 }
 
+// referred returns the value of a ConstRef. Without a graph, one that is read off it is computed at run time.
+func (c *constants) referred(ref *typed.Expr) encode.Value {
+	if c.ev.withoutGraph && !c.ev.Folding() && walk.ReadsGraph(ref) {
+		return c.ev.Value(ref.Const.Value)
+	}
+	return c.named(ref.Const)
+}
+
 func (c *constants) named(decl *typed.Const) encode.Value {
 	key := constKey{decl: decl}
 	if decl.Owner != nil {

@@ -26,6 +26,9 @@ type Evaluator struct {
 	// NamesEachCopy keeps code from reading a process's variable at a computed place. An analysis of the code then
 	// sees which variables it reads.
 	NamesEachCopy bool
+	// Blanks says what the code looks up of a graph that the instance lacks, if withoutGraph says that it does.
+	Blanks       Blanks
+	withoutGraph bool
 
 	Locals    Locals
 	Processes Processes
@@ -37,6 +40,11 @@ type Evaluator struct {
 func New(in *instance.Instance) *Evaluator {
 	e := in.Emitter()
 	ev := &Evaluator{Emitter: e, Instance: in, State: noState{e}}
+	for _, k := range in.Kinds {
+		if k.Late && k.Graph == nil {
+			ev.Blanks, ev.withoutGraph = Blanks{}, true
+		}
+	}
 	ev.Types = encode.NewTypes(e, ev)
 	ev.Locals = newLocals(e, ev.Types)
 	ev.Processes = Processes{ev}

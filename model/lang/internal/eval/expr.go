@@ -15,7 +15,7 @@ func (ev *Evaluator) Value(e *typed.Expr) encode.Value {
 	case typed.Literal:
 		return encode.Scalar(ev.Const(e.Int))
 	case typed.ConstRef:
-		return ev.Named(e.Const)
+		return ev.constants.referred(e)
 	case typed.LocalRef:
 		return ev.Locals.Get(e.Local)
 	case typed.VarRef:

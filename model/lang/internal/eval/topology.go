@@ -6,51 +6,72 @@ import (
 	"github.com/mc/mc/model/lang/internal/encode"
 	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/typed"
+	"github.com/mc/mc/model/topology"
 )
 
 // topological looks up a fact of the topology.
 func (ps Processes) topological(e *typed.Expr) encode.Value {
-	ev := ps.ev
-	g := ps.Graph(ps.Kind(e.Process))
+	k := ps.Kind(e.Process)
 	switch e.Op {
-	case typed.Diameter:
-		return encode.Scalar(ev.Int(g.Diameter()))
-	case typed.EdgeCount:
-		return encode.Scalar(ev.Int(g.EdgeCount()))
+	case typed.Diameter, typed.EdgeCount:
+		return ps.ofGraph(e.Op, k)
 	case typed.Weight:
-		return ps.between(e, g.Weight, "no edge joins %d and %d")
+		return ps.between(e, (*topology.Graph).Weight, "no edge joins %d and %d")
 	case typed.Distance:
-		return ps.between(e, g.Distance, "no path leads from %d to %d")
+		return ps.between(e, (*topology.Graph).Distance, "no path leads from %d to %d")
 	}
-	return ps.named(e.Process, e.Args[0], func(p *instance.Process) encode.Value {
+	return ps.ofNode(e.Op, k, ps.CheckID(k, ps.ev.Scalar(e.Args[0])))
+}
+
+func (ps Processes) ofGraph(op typed.Op, k *instance.Kind) encode.Value {
+	if ps.isLate(k) {
+		return ps.lookUp(op, k, core.False, core.False)
+	}
+	return encode.Scalar(ps.ev.Const(fact(op, ps.Graph(k), 0, 0)))
+}
+
+// ofNode returns a fact about the process with a checked id.
+func (ps Processes) ofNode(op typed.Op, k *instance.Kind, id *core.Expr) encode.Value {
+	if ps.isLate(k) {
+		return ps.lookUp(op, k, id, core.False)
+	}
+	ev, g := ps.ev, ps.Graph(k)
+	return ps.withID(k, id, func(p *instance.Process) encode.Value {
 		ev.Poll()
-		switch e.Op {
-		case typed.Next:
-			return encode.Scalar(ev.Int(g.Next(p.ID)))
-		case typed.Prev:
-			return encode.Scalar(ev.Int(g.Prev(p.ID)))
+		switch op {
 		case typed.Neighbors:
 			return encode.SetOfInts(ev.Emitter, g.Neighbors(p.ID))
 		case typed.Children:
 			return encode.SetOfInts(ev.Emitter, g.Children(p.ID))
+		case typed.Parent:
+			parent, ok := g.Parent(p.ID)
+			return optionalInt(ev.Emitter, int64(parent), ok)
 		}
-		parent, ok := g.Parent(p.ID)
-		return optionalInt(ev.Emitter, int64(parent), ok)
+		return encode.Scalar(ev.Const(fact(op, g, p.ID, 0)))
 	})
 }
 
+// A measure is the length of the way between two nodes, if there is one.
+type measure func(g *topology.Graph, from, to int) (int64, bool)
+
 // between measures the way between two processes. If there is none, missing is the error.
-func (ps Processes) between(e *typed.Expr, measure func(from, to int) (int64, bool), missing string) encode.Value {
+func (ps Processes) between(e *typed.Expr, measure measure, missing string) encode.Value {
 	ev, k := ps.ev, ps.Kind(e.Process)
 	from := ps.CheckID(k, ev.Scalar(e.Args[0]))
 	to := ps.CheckID(k, ev.Scalar(e.Args[1]))
-	length := ps.withID(k, from, func(p *instance.Process) encode.Value {
-		return ps.withID(k, to, func(q *instance.Process) encode.Value {
-			ev.Poll()
-			length, ok := measure(p.ID, q.ID)
-			return optionalInt(ev.Emitter, length, ok)
+	var length encode.Value
+	if ps.isLate(k) {
+		length = ps.lookUp(e.Op, k, from, to)
+	} else {
+		g := ps.Graph(k)
+		length = ps.withID(k, from, func(p *instance.Process) encode.Value {
+			return ps.withID(k, to, func(q *instance.Process) encode.Value {
+				ev.Poll()
+				length, ok := measure(g, p.ID, q.ID)
+				return optionalInt(ev.Emitter, length, ok)
+			})
 		})
-	})
+	}
 	ev.Fail(ev.Not(length.Scalar()), missing, from, to)
 	return length.Part(0)
 }

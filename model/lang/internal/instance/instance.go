@@ -29,6 +29,8 @@ type Instance struct {
 	Strings []string
 	// Chosen is the member of a family of topologies, if the spec ranges over one.
 	Chosen *topology.Graph
+	// Among lists all members of that family.
+	Among []*topology.Graph
 	// NeedsLabels says why the family has every numbering of each graph, although its processes are symmetric.
 	NeedsLabels *system.Asymmetry
 	Limits      *emit.Limits
@@ -57,6 +59,9 @@ type Kind struct {
 	Decl    *typed.Process
 	Members []*Process
 	Graph   *topology.Graph
+	// Late says that the layout suits any graph: it has a link for each pair, and sends are checked at run time.
+	// Graph is then nil in the instance that code for a whole family is lowered from.
+	Late bool
 }
 
 // A Process is one member of a kind, or the top level.

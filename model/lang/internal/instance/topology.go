@@ -1,6 +1,9 @@
 package instance
 
-import "github.com/mc/mc/model/lang/internal/typed"
+import (
+	"github.com/mc/mc/model/lang/internal/emit"
+	"github.com/mc/mc/model/lang/internal/typed"
+)
 
 // Member names the instance's member of a family of topologies, if there is one.
 func (in *Instance) Member() string {
@@ -45,6 +48,9 @@ func (k *Kind) Between(lo, hi int64) []*Process {
 func (p *Process) MaySendTo(to *Process) bool {
 	if p.Kind != to.Kind || p == to {
 		return true
+	}
+	if p.Graph == nil {
+		emit.Refuse(p.Decl.At, "this must not depend on which graph is chosen")
 	}
 	_, adjacent := p.Graph.Weight(p.ID, to.ID)
 	return adjacent

@@ -95,7 +95,7 @@ func (b builder) links() {
 			}
 			for _, from := range y.Kinds[senders].Members {
 				for _, to := range y.Kinds[receivers].Members {
-					if from.MaySendTo(to) {
+					if from.Late || from.MaySendTo(to) {
 						b.link(from, to, r)
 					}
 				}

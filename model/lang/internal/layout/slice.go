@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"maps"
+
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/lang/internal/typed"
 )
@@ -11,6 +13,11 @@ type Slice struct {
 	Variables map[*typed.Var]bool
 	// Statements are assignments and assertions that are not run.
 	Statements map[*typed.Stmt]bool
+}
+
+// Equal reports whether two slices leave out the same.
+func (s Slice) Equal(other Slice) bool {
+	return maps.Equal(s.Variables, other.Variables) && maps.Equal(s.Statements, other.Statements)
 }
 
 // Sliced returns the same layout, for programs that leave something out.

@@ -66,6 +66,9 @@ func (a addressing) beforeLoop() {
 func (a addressing) sendTo(addressed, id *core.Expr) {
 	links := a.linksBetween(id.Lo, id.Hi)
 	index, linked := a.locate(links, id)
+	if self := a.eval.Self; self.Late && self.Kind == a.receivers {
+		linked = a.And(linked, a.eval.Processes.MaySend(self, id))
+	}
 	format := emit.Verbatim(a.eval.Self.Name+" sends to "+a.receivers.Decl.Name) + "[%d], which is not its neighbour"
 	a.Fail(a.And(addressed, a.Not(linked)), format, id)
 	if len(links) > 0 {

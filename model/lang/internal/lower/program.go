@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/eval"
 	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/system"
@@ -52,18 +53,31 @@ func (d Detail) SkipsLoops(y *layout.Layout) bool {
 // Program lowers the instance of a layout. The events are those that its notes
 // and checks give the numbers of.
 func Program(y *layout.Layout, detail Detail) (*core.Program, []*Event, error) {
-	program, events, err := lowerProgram(y, detail)
+	lowered, err := SharedProgram(y, detail)
+	return lowered.Program, lowered.Events, err
+}
+
+// A Lowered is a program with its events, and what its table must be told of a graph.
+type Lowered struct {
+	Program *core.Program
+	Events  []*Event
+	Blanks  eval.Blanks
+}
+
+// SharedProgram is Program for an instance that may lack its graph.
+func SharedProgram(y *layout.Layout, detail Detail) (Lowered, error) {
+	lowered, err := lowerProgram(y, detail)
 	if err != nil && y.Loops() && y.Limits.Reached() == nil {
 		// Some code needs to know its process, such as a sender whose array has indices of its own.
 		return lowerProgram(y.Unrolled(), detail)
 	}
-	return program, events, err
+	return lowered, err
 }
 
-func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, error) {
+func lowerProgram(y *layout.Layout, detail Detail) (Lowered, error) {
 	observed, err := observedBits(y, detail.Properties)
 	if err != nil {
-		return nil, nil, err
+		return Lowered{}, err
 	}
 	p := newPass(y, detail)
 	p.notes.events = []*Event{anyError: {Kind: Erred}, anyOverflow: {Kind: Overflowed}}
@@ -102,7 +116,7 @@ func lowerProgram(y *layout.Layout, detail Detail) (*core.Program, []*Event, err
 		program.Expand = core.Dispatch(expand)
 	})
 	program.Table = p.Table
-	return program, p.notes.events, err
+	return Lowered{program, p.notes.events, p.eval.Blanks}, err
 }
 
 // AtomProgram lowers one atom alone. The program makes it the lowest bit of the

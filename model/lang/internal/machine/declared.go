@@ -9,7 +9,7 @@ import (
 
 func (s *specSystem) DeclaredStates(ctx context.Context) (system.System, *system.Space, error) {
 	for sizes := s.layout.Sizes.Whole(); ; {
-		whole, err := laidOut(ctx, s.checked, s.layout.Instance, sizes)
+		whole, err := s.resized(ctx, sizes)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"sync"
 
 	"github.com/mc/mc/model/lang/internal/layout"
@@ -70,7 +69,7 @@ func (s *specSystem) measureFrom(ctx context.Context, from *layout.Layout, state
 
 // Widen is that of system.Widener.
 func (p *program) Widen(ctx context.Context, sizes []int) (*system.Widening, error) {
-	s, err := laidOut(p.ctx, p.checked, p.layout.Instance, sizes)
+	s, err := p.resized(p.ctx, sizes)
 	if err != nil {
 		return nil, err
 	}
@@ -115,8 +114,7 @@ func (p *program) continues(narrower *program) bool {
 	if p.Reductions() != narrower.Reductions() || p.Reductions().Order {
 		return false
 	}
-	leftOut, before := p.layout.LeftOut, narrower.layout.LeftOut
-	if !maps.Equal(leftOut.Variables, before.Variables) || !maps.Equal(leftOut.Statements, before.Statements) {
+	if !p.layout.LeftOut.Equal(narrower.layout.LeftOut) {
 		return false
 	}
 	// An unordered link is sorted by code, and its messages are received in that order.

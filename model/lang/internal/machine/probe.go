@@ -62,12 +62,12 @@ const wholeBits = 1 << 14
 // sizes, unless a whole dictionary can take the place of the row that was too short.
 func (s *specSystem) roomier(ctx context.Context, policy sizing.Policy, size int, wider []int) (*specSystem, error) {
 	if sizes, ok := s.layout.Sizes.WithWhole(size); ok && policy != sizing.RowsOnly {
-		listed, err := laidOut(ctx, s.checked, s.layout.Instance, sizes)
+		listed, err := s.resized(ctx, sizes)
 		if interrupted(err) || err == nil && listed.layout.Bits <= s.layout.Bits+wholeBits {
 			return listed, err
 		}
 	}
-	return laidOut(ctx, s.checked, s.layout.Instance, wider)
+	return s.resized(ctx, wider)
 }
 
 // measure runs the system from some states, or from its start if they are nil. With

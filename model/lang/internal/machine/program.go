@@ -45,20 +45,34 @@ func summarize(events []*lower.Event) []eventSummary {
 	return summaries
 }
 
+// code is a compiled program, with the events that its notes give the numbers of.
+type code struct {
+	module *wasm.Module
+	events []*lower.Event
+	sleeps bool
+}
+
+func (s *specSystem) code(ctx context.Context, detail lower.Detail) (code, error) {
+	if s.member != nil {
+		return s.member.code(ctx, s.layout, s.info, detail)
+	}
+	lowered, events, err := lower.Program(s.layout.Within(ctx), detail)
+	if err != nil {
+		return code{}, err
+	}
+	module, err := wasm.Compile(ctx, lowered)
+	return code{module, events, lowered.Sleeps}, err
+}
+
 func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program, error) {
-	code, events, err := lower.Program(s.layout.Within(ctx), detail)
+	c, err := s.code(ctx, detail)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{specSystem: s, detail: detail, clash: len(events), unbound: len(events) + 1, sleeps: code.Sleeps}
-	p.events = append(events, &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
-	p.events = append(p.events, &lower.Event{Kind: lower.Unbound})
+	p := &program{specSystem: s, detail: detail, module: c.module, clash: len(c.events), sleeps: c.sleeps}
+	p.events = append(slices.Clip(c.events), &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
 	p.summaries = summarize(p.events)
 	p.labeller = p.newLabeller()
-	p.module, err = wasm.Compile(ctx, code)
-	if err != nil {
-		return nil, err
-	}
 	return p, nil
 }
 

@@ -85,7 +85,8 @@ func (s *specSystem) reductions(view system.View) system.Reductions {
 	// Any move may change what is enabled, so none is invisible to a condition that asks.
 	mayReorder := reduce.MayReorder(s.layout.Instance, view.Properties) && !s.layout.AsksEnabled(view.Properties)
 	allowed := view.Reduce
-	allowed.Order = allowed.Order && mayReorder
+	// Shared code has a link from every process, and would wait in vain for a message on each.
+	allowed.Order = allowed.Order && mayReorder && s.member == nil
 	return allowed
 }
 

@@ -24,6 +24,7 @@ type specSystem struct {
 	layout  *layout.Layout
 	info    *system.Info
 	shared  *sharedProgram
+	member  *member // nil unless it runs the code of its family
 }
 
 // A sharedProgram serves all narrators of a layout, and is released when it is collected.
@@ -74,6 +75,15 @@ func laidOut(ctx context.Context, checked *check.Checked, in *instance.Instance,
 	return &specSystem{ctx: ctx, checked: checked, layout: y, info: inspect.Info(y), shared: &sharedProgram{}}, nil
 }
 
+// resized returns the same system in a layout with other sizes.
+func (s *specSystem) resized(ctx context.Context, sizes []int) (*specSystem, error) {
+	resized, err := laidOut(ctx, s.checked, s.layout.Instance, sizes)
+	if err == nil {
+		resized.member = s.member
+	}
+	return resized, err
+}
+
 // Within is what system.Within calls.
 func (s *specSystem) Within(ctx context.Context) system.System { return s.within(ctx) }
 
@@ -106,7 +116,7 @@ func (s *specSystem) narrationProgram(ctx context.Context) (*program, error) {
 func (s *specSystem) Info() *system.Info { return s.info }
 
 func (s *specSystem) Resize(sizes []int) (system.System, error) {
-	resized, err := laidOut(s.ctx, s.checked, s.layout.Instance, sizes)
+	resized, err := s.resized(s.ctx, sizes)
 	if err != nil {
 		return nil, err
 	}

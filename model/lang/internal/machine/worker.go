@@ -66,6 +66,7 @@ func (w *worker) Fired() []bool { return w.layout.Facts.Fired(w.fired) }
 
 // amend finishes the edges, and readies their notes.
 func (w *worker) amend(ctx context.Context, start bool) error {
+	w.member.count(&w.edges)
 	after, err := w.engine.Amend(ctx, start, &w.edges)
 	w.notes.step = reader{w.edges.Log, w.summaries}
 	w.notes.after = reader{after, w.summaries}

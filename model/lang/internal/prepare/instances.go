@@ -154,7 +154,7 @@ func eachTopology(in *instance.Instance, yield func(*instance.Instance)) {
 	members, needsLabels := familyMembers(ev)
 	for _, member := range members {
 		chosen := in.Blank()
-		chosen.Chosen, chosen.NeedsLabels = member, needsLabels
+		chosen.Chosen, chosen.Among, chosen.NeedsLabels = member, members, needsLabels
 		yield(chosen)
 	}
 }

@@ -61,7 +61,7 @@ func Symmetry(y *layout.Layout, renames func(encode.Family) bool) (Renamings, er
 func pinnedFamilies(in *instance.Instance) map[encode.Family]bool {
 	pinned := map[encode.Family]bool{}
 	for decl, k := range in.Kinds {
-		if decl.Symmetric && k.Graph != nil && !k.Graph.IsComplete() {
+		if decl.Symmetric && (k.Graph == nil || !k.Graph.IsComplete()) {
 			pinned[encode.FamilyOf(decl.ID)] = true
 		}
 	}

@@ -119,3 +119,12 @@ func ReadsState(e *typed.Expr) bool {
 	overMessages := slices.ContainsFunc(e.Binders, func(b typed.Binder) bool { return b.InFlight != nil })
 	return overMessages || slices.Contains([]typed.Op{typed.VarRef, typed.Faulty, typed.Connected, typed.Enabled}, e.Op)
 }
+
+// ReadsGraph reports whether an expression, or a def or constant that it uses, asks about a topology.
+// A parameter never does.
+func ReadsGraph(e *typed.Expr) bool {
+	if e.Op == typed.ConstRef && e.Const.Param {
+		return false
+	}
+	return Any(e, func(part *typed.Expr) bool { return part.Op >= typed.Next && part.Op <= typed.EdgeCount })
+}

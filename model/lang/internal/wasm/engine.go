@@ -93,7 +93,15 @@ func (m *Module) Engine() (*Engine, error) {
 	e.facts = e.sources + 8*p.Words*e.Capacity
 	e.ends = e.facts + 8*p.FactWords*e.Capacity
 	e.targets = (e.ends + 4*e.Capacity + 63) &^ 63
-	return e, e.load(m.plain)
+	if err := e.load(m.plain); err != nil {
+		return nil, err
+	}
+	if m.borrowed {
+		m.engines.Lock()
+		defer m.engines.Unlock()
+		m.engines.list = append(m.engines.list, e)
+	}
+	return e, nil
 }
 
 // load moves the engine to a new instance of one form of its module. The marks, sources
@@ -118,7 +126,7 @@ func (e *Engine) load(form wazero.CompiledModule) error {
 	if old != nil {
 		copy(e.bytes[marksAddress:], old[marksAddress:e.targets])
 	}
-	copy(view[int64](e, tableAddress(e.program), len(e.program.Table)), e.program.Table)
+	copy(view[int64](e, tableAddress(e.program), len(e.program.Table)), e.module.table)
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 // Instructions returns the first byte of each instruction in a program's translation.
 func Instructions(t *testing.T, program *core.Program) (ops []byte) {
 	t.Helper()
-	var m Module
+	m := Module{compiled: &compiled{}}
 	if err := m.translate(t.Context(), program); err != nil {
 		t.Fatal(err)
 	}

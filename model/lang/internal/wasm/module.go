@@ -36,6 +36,21 @@ const (
 
 // A Module is a compiled program. It is safe for concurrent use.
 type Module struct {
+	*compiled
+	table []int64
+	// borrowed says that the code belongs to another Module, so that closing this one only closes its engines.
+	borrowed bool
+	engines  struct {
+		sync.Mutex
+		list []*Engine
+	}
+
+	// largeBytes is what all engines together hold in buffers past sharedLimit.
+	largeBytes atomic.Int64
+}
+
+// compiled is the part of a Module that does not depend on the numbers in its table.
+type compiled struct {
 	program core.Program // only its sizes and its table
 	spare   demand
 	code    *code
@@ -47,18 +62,15 @@ type Module struct {
 
 	mutex   sync.Mutex
 	polling wazero.CompiledModule // nil until a call needs it; see fuel.go
-
-	// largeBytes is what all engines together hold in buffers past sharedLimit.
-	largeBytes atomic.Int64
 }
 
 // Compile translates and compiles a program, within the time and the system.Memory of
 // a context. A small program is finished even if the context has ended.
 func Compile(ctx context.Context, program *core.Program) (*Module, error) {
-	m := &Module{program: core.Program{
+	m := &Module{table: program.Table, compiled: &compiled{program: core.Program{
 		Words: program.Words, TargetWords: program.TargetWords, FactWords: program.FactWords, Marks: program.Marks,
 		Sleeps: program.Sleeps, Table: program.Table,
-	}}
+	}}}
 	if err := m.translate(ctx, program); err != nil {
 		return nil, err
 	}
@@ -99,8 +111,23 @@ func (m *Module) translate(ctx context.Context, program *core.Program) error {
 	return c.checkLimits(ctx)
 }
 
+// WithTable returns a module that runs the same code with other numbers in its table, as many as
+// before. It lasts as long as m.
+func (m *Module) WithTable(table []int64) *Module {
+	return &Module{compiled: m.compiled, table: table, borrowed: true}
+}
+
 // Close releases the module and its engines.
 func (m *Module) Close() {
+	if m.borrowed {
+		m.engines.Lock()
+		defer m.engines.Unlock()
+		for _, e := range m.engines.list {
+			e.Close()
+		}
+		m.engines.list = nil
+		return
+	}
 	release := func() {
 		m.compiling.Wait()
 		_ = m.runtime.Close(context.Background())
