@@ -30,6 +30,9 @@ type saver struct {
 	budget   *memory.Budget
 	ranks    *coordinator
 	workers  *workers
+
+	journal system.Journal // nil unless the states refer to tables
+	chunks  []disk.Extent  // of the journal, so far
 }
 
 func (s *saver) keepsManifest() bool { return s.ranks.group.Rank() == 0 }
@@ -53,6 +56,9 @@ func (s *saver) load() (*checkpoint.Manifest, error) {
 	}
 	if len(m.Layouts) > len(s.progress.Layouts) {
 		return nil, savedLayouts(m.Layouts)
+	}
+	if err := s.loadTables(m.Tables); err != nil {
+		return nil, folder.Refusal(err)
 	}
 	if m.Culprit != nil {
 		return nil, s.workers.failAgain(s.ranks.ctx, m.Culprit.State)
@@ -107,6 +113,10 @@ func (s *saver) save(end End) error {
 	m := &checkpoint.Manifest{Key: s.key, End: uint8(end)}
 	needsStates := s.needsStates(end)
 	err := s.ranks.postponed
+	if err == nil && (needsStates || s.progress.Culprit != nil) {
+		err = s.saveTables()
+		m.Tables = s.chunks
+	}
 	if err == nil && needsStates && s.table != nil {
 		m.Columns, err = s.table.Save(s.disk)
 		m.Labels = s.table.AllLabels(s.problem.program.Labels())

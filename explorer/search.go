@@ -106,6 +106,7 @@ func newSearch(ctx context.Context, p problem, options Options) *search {
 		s.saver = &saver{
 			checkpoint: options.Checkpoint, key: s.key, problem: p, progress: &s.progress,
 			store: s.store, table: s.table, disk: s.disk, budget: s.budget, ranks: s.ranks, workers: s.workers,
+			journal: system.JournalOf(p.program),
 		}
 	}
 	return s

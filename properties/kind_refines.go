@@ -116,19 +116,15 @@ func (c inclusionCheck) wholeMappings(included []int) (whole []int, err error) {
 			return nil, fmt.Errorf("%w, or select the other properties with --only", notSymbolic(what))
 		}
 		other, err := system.InclusionOf(ctx, c.system, id)
-		refuse := func(consequence, repair string) error {
-			return fmt.Errorf("%s (%s) keeps sets of states of %s in one process's memory, so %s; select the "+
-				"other properties with --only, and check this one %s", p.Name, p.Kind, other.Other, consequence, repair)
-		}
 		switch {
 		case err != nil:
 			return nil, err
 		case other.Mapping != nil && other.Mapping.Whole:
 			whole = append(whole, id)
 		case c.options.Cluster != nil:
-			return nil, refuse("several ranks cannot share it", "in one process")
-		case c.options.Checkpoint != nil:
-			return nil, refuse("it cannot be saved", "without --checkpoint")
+			return nil, fmt.Errorf("%s (%s) keeps sets of states of %s in one process's memory, so several ranks "+
+				"cannot share it; select the other properties with --only, and check this one in one process",
+				p.Name, p.Kind, other.Other)
 		}
 	}
 	return whole, nil

@@ -98,13 +98,9 @@ func TestBothModelsMayOutgrowTheirLayouts(t *testing.T) {
 	}
 }
 
-func TestOnlyARefinementThatHidesNothingCanBeSaved(t *testing.T) {
+func TestARefinementThatHidesNothingCanBeSaved(t *testing.T) {
 	options := properties.Options{Checkpoint: must(explorer.OpenCheckpoint(t.TempDir(), nil, nil))(t)}
 	defer options.Checkpoint.Close()
-	_, err := properties.Check(t.Context(), counting(t, 5, countsUpTo(5), "rest"), options)
-	if err == nil || !strings.Contains(err.Error(), "without --checkpoint") {
-		t.Errorf("with a hidden variable the error is %v", err)
-	}
 	for range 2 {
 		report := must(properties.Check(t.Context(), counting(t, 5, countsUpTo(4)), options))(t)
 		trace := report.Result("counts").Trace
@@ -198,8 +194,8 @@ func TestViolationsBeyondTroubleInTheAbstractModelAreSimulatedAndReplayed(t *tes
 				checked := must(properties.Check(t.Context(), sys, properties.Options{KeepGoing: true}))(t)
 				simulated := must(properties.Simulate(t.Context(), sys, properties.SimulateOptions{Runs: 1}))(t)
 				for _, report := range []*properties.Report{checked, simulated} {
-					result := report.Result(c.property)
-					if result == nil || result.Verdict != properties.Violated || len(result.Trace.Steps) != len(c.way)-1 {
+					result, steps := report.Result(c.property), len(c.way)-1
+					if result == nil || result.Verdict != properties.Violated || len(result.Trace.Steps) != steps {
 						t.Fatalf("%s, hiding %v: %+v", c.property, hidden, report.Results)
 					}
 					if report.Result(properties.LimitProperty) == nil {
@@ -229,8 +225,8 @@ func TestAnErrorReplaysBesideAnEndlessClosure(t *testing.T) {
 		m.Action("tick", nil, func(s *counter, _ *model.Turn) { s.rest++ })
 	}, "rest")
 	report := must(properties.Check(t.Context(), sys, properties.Options{}))(t)
-	ctx := system.WithMemory(t.Context(), 16<<20)
-	if replayed := must(properties.Replay(ctx, sys, report.Result(properties.ErrorProperty).Trace))(t); !replayed.Violates {
+	ctx, trace := system.WithMemory(t.Context(), 16<<20), report.Result(properties.ErrorProperty).Trace
+	if replayed := must(properties.Replay(ctx, sys, trace))(t); !replayed.Violates {
 		t.Errorf("%+v", replayed)
 	}
 }

@@ -13,7 +13,7 @@ import (
 // error, bound or limit leaves that open, the Failure is LimitReached, and the edge is kept.
 //
 // A state has the number of a set for each property, unless its mapping is whole. The sets are in
-// this process's memory, so no other process can expand such a state.
+// this process's memory. Another can expand such a state only after it has loaded their system.Journal.
 func Product(ctx context.Context, sys system.System, properties ...int) (system.System, error) {
 	return (&product{ctx: ctx, properties: properties}).first(sys)
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -224,13 +225,10 @@ func (s *Sets) intern(members []*member, gap *system.Problem) *Set {
 		binary.LittleEndian.PutUint64(word[:], m.hash)
 		_, _ = digest.Write(word[:])
 	}
-	if gap != nil {
-		_, _ = digest.WriteString(gap.At.String() + gap.Message)
-	}
+	_, _ = digest.WriteString(gapKey(gap))
 	hash := digest.Sum64()
 	for _, set := range s.sets[hash] {
-		sameGap := set.gap == gap || set.gap != nil && gap != nil && compareGaps(set.gap, gap) == 0
-		if sameGap && slices.Equal(set.members, members) {
+		if (set.gap == gap || gapKey(set.gap) == gapKey(gap)) && slices.Equal(set.members, members) {
 			return set
 		}
 	}
@@ -238,6 +236,14 @@ func (s *Sets) intern(members []*member, gap *system.Problem) *Set {
 	s.sets[hash] = append(s.sets[hash], set)
 	s.bytes += setBytes + 8*int64(len(members))
 	return set
+}
+
+// gapKey tells the gaps of sets apart. It leaves out the file, whose path may change before a search is resumed.
+func gapKey(gap *system.Problem) string {
+	if gap == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %d:%d %s", gap.Property, gap.At.Line, gap.At.Column, gap.Message)
 }
 
 // leastMemory is what the tables may take however low the limit is, in bytes.

@@ -18,6 +18,8 @@ type Manifest struct {
 	Progress
 	// Extents has the states of each shard, unless nothing needs them any more.
 	Extents map[int][]disk.Extent
+	// Tables has the chunks of the program's system.Journal, if it has one and the states are needed.
+	Tables []disk.Extent `json:",omitempty"`
 	// Only a graph has these.
 	Columns map[int][]disk.Extent `json:",omitempty"`
 	Labels  []system.Label        `json:",omitempty"`
@@ -75,7 +77,7 @@ func (f *Folder) Save(m *Manifest) error { return f.write(m.Key+searchSuffix, m)
 // RemoveUnused removes the files that killed or finished runs of a search left, and its manifest does not need.
 func (f *Folder) RemoveUnused(m *Manifest) {
 	needed := map[string]bool{}
-	for _, lists := range []map[int][]disk.Extent{m.Extents, m.Columns} {
+	for _, lists := range []map[int][]disk.Extent{m.Extents, m.Columns, {0: m.Tables}} {
 		for _, extents := range lists {
 			for _, e := range extents {
 				needed[e.File] = true

@@ -61,6 +61,9 @@ func (p premiseProgram) Worker() (system.Worker, error) {
 // Sleeps is what system.Sleeps calls.
 func (p premiseProgram) Sleeps() bool { return system.Sleeps(p.Program) }
 
+// Journal is what system.JournalOf calls.
+func (p premiseProgram) Journal() system.Journal { return system.JournalOf(p.Program) }
+
 // A premiseWidener goes on watching in a wider layout.
 type premiseWidener struct {
 	premiseProgram
