@@ -2,6 +2,7 @@ package properties
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -21,7 +22,7 @@ func (inductive) decide(e evidence, p *property) (Result, error) {
 	var err error
 	switch {
 	case answer.Source != nil:
-		run, err = breakingStep(e.retracer, p, answer.Source)
+		run, err = breakingStep(e.retracer, p, answer.Source, answer.Target)
 	case answer.Forks != nil:
 		run, err = startAlong(e.retracer, answer.Forks)
 	case answer.Start != nil:
@@ -33,6 +34,9 @@ func (inductive) decide(e evidence, p *property) (Result, error) {
 	default:
 		return Result{Verdict: Holds}, nil
 	}
+	if errors.Is(err, retrace.ErrTooManySteps) {
+		return Result{Verdict: Violated, Reason: unlistedRun}, nil
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -40,8 +44,9 @@ func (inductive) decide(e evidence, p *property) (Result, error) {
 }
 
 // breakingStep returns the run of one step from a state that does not keep the condition.
-func breakingStep(r *retrace.Retracer, p *property, source system.State) (counterexamples.Run, error) {
-	steps, _, err := r.Steps(source)
+// Its target may be nil.
+func breakingStep(r *retrace.Retracer, p *property, source, target system.State) (counterexamples.Run, error) {
+	steps, err := stepsToward(r, source, target)
 	if err != nil {
 		return counterexamples.Run{}, err
 	}
@@ -52,6 +57,19 @@ func breakingStep(r *retrace.Retracer, p *property, source system.State) (counte
 		}
 	}
 	return counterexamples.Run{}, retrace.Mismatch("every step keeps %s", p.Name)
+}
+
+// stepsToward returns the step from a state to a target or, if that is nil, all its steps.
+func stepsToward(r *retrace.Retracer, source, target system.State) ([]system.Step, error) {
+	if target == nil {
+		steps, _, err := r.AllSteps(source)
+		return steps, err
+	}
+	step, err := r.StepInto(source, target, nil)
+	if step == nil {
+		return nil, err
+	}
+	return []system.Step{*step}, err
 }
 
 // startAlong returns the run of no steps whose start takes some forks. It spares a walk through all the starts.

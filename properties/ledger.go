@@ -133,6 +133,7 @@ func (l *ledger) stopAtHit() {
 // countEarly keeps the counts of the first search, in case a limit ends the check before count.
 func (l *ledger) countEarly(result *explorer.Result) {
 	if r := l.report; r.States == 0 && r.Simulation == nil {
+		r.Engine = Explicit
 		r.States = result.States
 		r.Transitions = result.Transitions
 		r.Depth = result.Depth
@@ -142,6 +143,7 @@ func (l *ledger) countEarly(result *explorer.Result) {
 // count enters the size of a search, and why it ended.
 func (l *ledger) count(result *explorer.Result, reductions system.Reductions) {
 	r := l.report
+	r.Engine = Explicit
 	r.States = result.States
 	r.Transitions = result.Transitions
 	r.ResumedStates = result.Resumed

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/explorer/memory"
+	"github.com/mc/mc/properties/internal/retrace"
 )
 
 // grace is how long a check may go on after its context ends, to show the runs that
@@ -34,6 +35,8 @@ func StopOf(ctx context.Context, err error) (stop Stop, reason string) {
 	switch shortage := memory.Shortage(err); {
 	case shortage != nil:
 		return OutOfMemory, memoryReason(shortage)
+	case errors.Is(err, retrace.ErrTooManySteps):
+		return AtLimit, retrace.ErrTooManySteps.Error()
 	case errors.Is(err, context.DeadlineExceeded):
 		stop = OutOfTime
 	case errors.Is(err, context.Canceled):

@@ -73,7 +73,7 @@ func (s passSearch) makePass(
 			return err
 		}
 		onDiagrams, err = fixpoint.Search(encoded, p.needs.goal, fixpoint.Helpers{
-			Steps: s.retracer.Steps, Try: w.Try, Progress: w.Found,
+			Steps: s.retracer.AllSteps, Try: w.Try, Progress: w.Found,
 		})
 		return err
 	}

@@ -82,10 +82,16 @@ func (s *autoSearch) runExplicit(pace alternate.ExplicitPace) (err error) {
 
 // lacksRoom returns why an explicit search could not go on, if the symbolic engine may yet add to its answer.
 func (s *autoSearch) lacksRoom(found *exploration) error {
-	for i, watch := range s.opened.matches {
-		if watch.Stop && isHit(found.Hits[i]) {
+	givenUp := found.gaveUp()
+	for i, watch := range watchesOf(s.list) {
+		// A state that was given up has no conditions, and so may hit a watch that no run confirms.
+		_, confirmed := found.examples[watch.ID]
+		if s.opened.matches[i].Stop && confirmed && !(givenUp && watch.ID == system.LimitReached) {
 			return nil
 		}
+	}
+	if givenUp {
+		return alternate.ErrGaveUp
 	}
 	switch found.End {
 	case explorer.OutOfMemory:

@@ -147,6 +147,9 @@ func (s passSearch) recordError(pass *configurationPass, evaluated []int) error 
 	retracer := *s.retracer
 	retracer.Evaluated = evaluated
 	watch := errorWatches[slices.IndexFunc(errorWatches, func(w retrace.Watch) bool { return w.ID == pass.Failure })]
+	if watch.ID == system.RunTimeError {
+		s.ledger.foundViolation(watch.ID)
+	}
 	example, err := retracer.Confirm(watch, []system.State{pass.FailsIn}, nil)
 	if err != nil {
 		return err

@@ -24,8 +24,14 @@ type exploration struct {
 	asymmetry  *system.Asymmetry
 	leftOut    []string
 	// examples has an entry for each watch that was hit. That of a witness is nil unless
-	// witnesses are wanted.
+	// witnesses are wanted, and so is that of a run with too many steps to list.
 	examples retrace.Examples
+}
+
+// gaveUp reports whether the search met a state with more steps than it could list.
+func (e *exploration) gaveUp() bool {
+	example := e.examples[system.LimitReached]
+	return example != nil && slices.ContainsFunc(example.Run.Steps, func(step system.Step) bool { return step.GivenUp })
 }
 
 // check decides safety properties, with the chosen engine and the permitted reductions.
@@ -232,6 +238,9 @@ func (s safetySearch) decideUnhit(list []*property, status system.Status, fired 
 	return nil
 }
 
+// unlistedRun is the reason of a result whose run gave retrace.ErrTooManySteps.
+const unlistedRun = "its run cannot be shown, since a state has too many steps to list"
+
 // recordExamples enters the result, and the trace, for each watch that was hit.
 func (s safetySearch) recordExamples(watches []retrace.Watch, examples retrace.Examples) error {
 	for _, watch := range watches {
@@ -244,6 +253,9 @@ func (s safetySearch) recordExamples(watches []retrace.Watch, examples retrace.E
 			result.Verdict = Inconclusive
 		} else if watch.Witness {
 			result.Verdict = Holds
+		}
+		if example == nil && s.wantsRun(watch) {
+			result.Reason = unlistedRun
 		}
 		if example != nil {
 			var err error

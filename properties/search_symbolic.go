@@ -111,10 +111,10 @@ func (s symbolicSearch) confirmHits(list []*property, hits []*symbolic.Hit) (ret
 			continue
 		case hit.Path != nil || hit.State == nil:
 			example, err := s.retracer.ConfirmFrom(watch, hit.Forks, hit.Path)
-			if err != nil {
+			if err != nil && !errors.Is(err, retrace.ErrTooManySteps) {
 				return nil, err
 			}
-			examples[watch.ID], confirmed = example, example != nil
+			examples[watch.ID], confirmed = example, example != nil || err != nil
 		case watch.Witness && !watch.Match.Failure:
 			examples[watch.ID] = nil
 			confirmed = s.retracer.InState(watch, hit.State, watch.Match.Status) != nil

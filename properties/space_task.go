@@ -35,10 +35,11 @@ type spaceTask struct {
 // run answers the question with the engine that the options ask for, and calls use while its diagrams last.
 func (t *spaceTask) run(use func(Engine) error) error {
 	engine, err := t.answer()
+	if report := t.ledger.report; report.States == 0 {
+		report.Engine = engine // until a search has counts
+	}
 	if err == nil {
 		err = use(engine)
-	} else if report := t.ledger.report; report.States == 0 {
-		report.Engine = engine
 	}
 	if t.workspace != nil {
 		t.workspace.Close()

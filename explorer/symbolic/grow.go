@@ -58,8 +58,12 @@ func (s *search) wider(ctx context.Context, outgrown *system.Outgrown) (system.S
 		return outgrown.Wider()
 	}
 	sizes, err := widener.SizesFor(ctx, slices.Concat(s.culprits...))
-	if err != nil {
-		return nil, err
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
+		// A culprit may have too many steps for a run to be taken from it.
+		return outgrown.Wider()
 	}
 	return s.result.System.Resize(sizes)
 }

@@ -24,6 +24,13 @@ type Narrator interface {
 	Close()
 }
 
+// A StepFinder is a Narrator that can tell one step without telling all those of its source.
+type StepFinder interface {
+	// StepInto returns the first step from source to target that no bound cuts. It may return nil although there
+	// is one, if it would have to list too many.
+	StepInto(ctx context.Context, source, target State) (*Step, error)
+}
+
 // A Step is an edge, told in full.
 type Step struct {
 	// Moves has one entry for each mover. A guard that fails is a move too.
@@ -36,6 +43,8 @@ type Step struct {
 	// Moves are as in the source state.
 	Shift    int64
 	Problems []Problem
+	// GivenUp marks the one step that stands for all those of a state, which are too many to list.
+	GivenUp bool
 }
 
 // A Move is what one process did in a step.

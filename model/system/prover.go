@@ -15,7 +15,8 @@ type Prover interface {
 	Prove(ctx context.Context, property int, space *Space, m *bdd.Manager) (Induction, error)
 }
 
-// An Induction says what keeps a condition from being inductive. At most one of its first three fields is set.
+// An Induction says what keeps a condition from being inductive.
+// At most one of StartFails, Start and Source is set.
 type Induction struct {
 	// StartFails says that a run-time error happens before the first state.
 	StartFails bool
@@ -24,6 +25,8 @@ type Induction struct {
 	// Source is a state of the space that satisfies the condition, and has a step that
 	// meets a run-time error or leads to a state that does not satisfy it.
 	Source State
+	// Target, unless nil, is the state that this step leads to.
+	Target State
 	// Forks, unless nil, lead to the start that is at fault, as for Following.
 	Forks []int64
 	// Cut says that a bound left out a start state, a state that satisfies the condition, or a step from one.

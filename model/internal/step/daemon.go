@@ -46,6 +46,10 @@ type Scheduler struct {
 	enabled   []*process // those that have a move, or are obliged
 	chosen    []int
 	partial   []uint64 // a target for each number of enabled processes decided
+
+	// goal is set during JoinToward. For each number of enabled processes decided, settled has the bits of
+	// its mask that none of the others can change.
+	goal, settled []uint64
 }
 
 type process struct {
@@ -119,7 +123,37 @@ func (s *Scheduler) Count(limit int64) int64 {
 // Join gives the sink every step from the source, and reports whether it took them all.
 // The order is fixed: the last process varies fastest, and each process first sits
 // out, if it may, and then takes its moves in the order in which they were offered.
-func (s *Scheduler) Join(source []uint64) bool {
+func (s *Scheduler) Join(source []uint64) bool { return s.extend(0, s.begin(source)) }
+
+// JoinToward is Join for the steps whose targets agree with a goal in the bits of a mask. It may leave out clashes.
+func (s *Scheduler) JoinToward(source, goal, mask []uint64) bool {
+	start, words := s.begin(source), len(goal)
+	s.goal, s.settled = goal, slices.Repeat(mask, len(s.enabled)+1)
+	defer func() { s.goal = nil }()
+	for decided, p := range slices.Backward(s.enabled) {
+		settled := s.settled[decided*words:][:words]
+		copy(settled, s.settled[(decided+1)*words:])
+		for _, m := range p.moves {
+			for j := range settled {
+				settled[j] &^= m.change[j]
+			}
+		}
+	}
+	return s.extend(0, start)
+}
+
+// missesGoal reports whether the processes that are not yet decided cannot get from soFar to the goal.
+func (s *Scheduler) missesGoal(decided int, soFar []uint64) bool {
+	for j, word := range s.goal {
+		if (soFar[j]^word)&s.settled[decided*len(s.goal)+j] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// begin lists the enabled processes, and returns the target while none of them is decided.
+func (s *Scheduler) begin(source []uint64) []uint64 {
 	s.enabled = s.enabled[:0]
 	for i := range s.processes {
 		if p := &s.processes[i]; len(p.moves) > 0 || p.obliged {
@@ -130,11 +164,14 @@ func (s *Scheduler) Join(source []uint64) bool {
 	start := s.partial[:len(s.assignments)]
 	copy(start, source)
 	clear(start[len(source):])
-	return s.extend(0, start)
+	return start
 }
 
 // extend makes the steps in which the processes decided so far have made soFar.
 func (s *Scheduler) extend(decided int, soFar []uint64) bool {
+	if s.goal != nil && s.missesGoal(decided, soFar) {
+		return true
+	}
 	if decided == len(s.enabled) {
 		return len(s.chosen) == 0 || s.sink.Step(s.chosen, soFar)
 	}

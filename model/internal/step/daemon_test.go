@@ -11,10 +11,14 @@ import (
 )
 
 // A recorder keeps each step as its moves and the first word of its target.
-type recorder struct{ steps, clashes []string }
+type recorder struct {
+	steps, clashes []string
+	targets        []uint64
+}
 
 func (r *recorder) Step(moves []int, target []uint64) bool {
 	r.steps = append(r.steps, fmt.Sprint(moves, target[0]))
+	r.targets = append(r.targets, target[0])
 	return true
 }
 
@@ -83,9 +87,36 @@ func TestAClashStandsForTheStepsThatBeginWithIt(t *testing.T) {
 	scheduler.Join([]uint64{8})
 	want := recorder{
 		steps:   []string{"[2] 12", "[1] 10", "[0] 9", "[0 2] 13"},
+		targets: []uint64{12, 10, 9, 13},
 		clashes: []string{"[1 2] []", "[0 1] [0 1]"},
 	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestJoiningTowardAGoalKeepsJustTheStepsThatAgreeWithIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for round := range 400 {
+		var got recorder
+		scheduler := step.NewScheduler([]step.Daemon{step.Distributed, step.Synchronous}[round%2], 4, []uint64{0}, &got)
+		for id := range 6 {
+			mover := system.Mover{Process: random.IntN(4), Optional: random.IntN(2) == 0}
+			scheduler.Offer(&mover, id, []uint64{random.Uint64N(16) & random.Uint64N(16)})
+		}
+		source, goal, mask := []uint64{random.Uint64N(16)}, random.Uint64N(16), random.Uint64N(16)
+		scheduler.JoinToward(source, []uint64{goal}, []uint64{mask})
+		toward := got.steps
+		got = recorder{}
+		scheduler.Join(source)
+		var want []string
+		for i, target := range got.targets {
+			if (target^goal)&mask == 0 {
+				want = append(want, got.steps[i])
+			}
+		}
+		if !slices.Equal(toward, want) {
+			t.Fatalf("round %d: got %v, want %v", round, toward, want)
+		}
 	}
 }

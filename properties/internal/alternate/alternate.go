@@ -52,6 +52,9 @@ type Status struct {
 // memory.Shortage.
 var ErrNoRoom = errors.New("there is no room for the states")
 
+// ErrGaveUp is for an explicit engine to return if a state has more steps than it can list. Diagrams need no list.
+var ErrGaveUp = errors.New("a state has too many steps")
+
 var errNotNeeded = errors.New("the other engine goes on alone")
 
 var errTrialOver = errors.New("the symbolic engine has had its trial")
@@ -74,7 +77,9 @@ func (c Contest) Run() (symbolic bool, err error) {
 // after goes on once the explicit engine has returned err.
 func (r *referee) after(err error) (symbolic bool, _ error) {
 	madeRoom := errors.Is(err, errNotNeeded)
-	if !madeRoom && !errors.Is(err, ErrNoRoom) && memory.Shortage(err) == nil {
+	if errors.Is(err, ErrGaveUp) {
+		r.trial = lastTrialWork
+	} else if !madeRoom && !errors.Is(err, ErrNoRoom) && memory.Shortage(err) == nil {
 		return false, err
 	}
 	symbolicErr := r.finishSymbolic()
@@ -86,7 +91,7 @@ func (r *referee) after(err error) (symbolic bool, _ error) {
 	case madeRoom:
 		err = r.Explicit(func(Work, int64) error { return nil })
 		if errors.Is(symbolicErr, errTrialOver) {
-			r.onTrial, r.crowded = false, true
+			r.trial, r.crowded = 0, true
 			return r.after(err)
 		}
 	}
@@ -109,8 +114,9 @@ type referee struct {
 	err    error
 	// crowded says that it ended, or is about to, for want of the memory that the explicit engine has.
 	crowded bool
-	// onTrial says that it has all the memory, but only trialWork to show that the explicit engine is hopeless.
-	onTrial bool
+	// trial, unless 0, says that it has all the memory, but only so much work to show that the explicit engine
+	// is hopeless.
+	trial Work
 }
 
 // start lets the symbolic engine go first if the other is known to take long.
@@ -141,7 +147,7 @@ func (r *referee) paceExplicit(work Work, bytes int64) error {
 		r.crowded = true
 	}
 	if r.crowded && r.deservesTrial() {
-		r.onTrial = true
+		r.trial = trialWork
 		return errNotNeeded
 	}
 	return nil
@@ -150,7 +156,7 @@ func (r *referee) paceExplicit(work Work, bytes int64) error {
 func (r *referee) runSymbolic(yield func(struct{}) bool) {
 	r.err = r.Symbolic(func(status Status) (int64, error) {
 		r.status = status
-		if r.onTrial && status.Work > trialWork && !r.isHopeless() {
+		if r.trial > 0 && status.Work > r.trial && !r.isHopeless() {
 			return 0, errTrialOver
 		}
 		for !r.alone && (status.Work > r.allowance() || r.needsRoom()) {

@@ -22,6 +22,8 @@ const (
 
 	// trialWork is what the symbolic engine needs to get an idea of the size of most models.
 	trialWork = firstMark
+	// lastTrialWork is what it gets once the explicit engine has given up. A limit should not take long to report.
+	lastTrialWork = 8 * trialWork
 )
 
 // allowance is all the work that the symbolic engine may have done by the end of this turn.

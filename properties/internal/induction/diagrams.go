@@ -53,9 +53,7 @@ func (d *diagrams) judge(all bdd.Node) error {
 	for _, bound := range d.property.Within {
 		sources = sys.Atoms[bound].Among(sources)
 	}
-	breaking, err := d.breaking(sources)
-	if err != nil || breaking != bdd.False {
-		d.Source = sys.Least(breaking)
+	if err := d.findBreach(sources); err != nil || d.Source != nil {
 		return err
 	}
 	d.Cut = sys.StartCut || sources != satisfying || sys.Cut.Among(sources) != bdd.False
@@ -63,22 +61,27 @@ func (d *diagrams) judge(all bdd.Node) error {
 	return nil
 }
 
-// breaking returns some sources with a step that does not keep the condition, if any have one.
-func (d *diagrams) breaking(sources bdd.Node) (bdd.Node, error) {
-	m := d.m
+// findBreach notes a step from one of some sources that does not keep the condition, if there is one.
+func (d *diagrams) findBreach(sources bdd.Node) error {
+	m, sys := d.m, d.sys
 	if failing := d.failing(sources, system.RunTimeError); failing != bdd.False {
-		return failing, nil
+		d.Source = sys.Least(failing)
+		return nil
 	}
 	scope := m.Scope()
-	for _, move := range d.sys.Moves {
+	for _, move := range sys.Moves {
 		// A target need not lie in the space: it may have spent more of a budget of faults.
 		outside, err := d.outside(m.Diff(m.Image(sources, move.Relation), sources))
-		if err != nil || outside != bdd.False {
-			return m.And(sources, m.Preimage(outside, move.Relation)), err
+		if err != nil {
+			return err
+		}
+		if source := sys.Least(m.And(sources, m.Preimage(outside, move.Relation))); source != nil {
+			d.Source, d.Target = source, sys.Least(m.And(outside, m.Image(sys.Set(source), move.Relation)))
+			return nil
 		}
 		scope.Release()
 	}
-	return bdd.False, nil
+	return nil
 }
 
 // outside returns those of some states that are known not to satisfy the condition.

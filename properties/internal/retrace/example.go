@@ -58,11 +58,19 @@ func (r *Retracer) Confirm(w Watch, path []system.State, represent func(system.S
 		return nil, err
 	}
 	last := run.State(len(run.Steps))
-	steps, status, err := r.Steps(last)
-	if err != nil {
-		return nil, err
+	// A condition on the state alone needs none of its steps, which may be very many.
+	var steps []system.Step
+	var status system.Status
+	if w.IsError() || w.Match.Failure || w.Match.Status != 0 {
+		steps, status, err = r.Steps(last)
+		if err != nil {
+			return nil, err
+		}
 	}
 	finding, failing := r.InStateOrStep(w, last, steps, status)
+	if finding == nil && isGivenUp(steps) {
+		return nil, ErrTooManySteps
+	}
 	if finding == nil {
 		return nil, nil
 	}

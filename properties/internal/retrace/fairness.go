@@ -15,7 +15,7 @@ import (
 func (r *Retracer) WhyUnfair(run counterexamples.Run, loop int) (string, error) {
 	last := len(run.Steps)
 	if loop == last {
-		_, status, err := r.Steps(run.State(last))
+		_, status, err := r.AllSteps(run.State(last))
 		if err != nil || status&system.Final != 0 {
 			return "", err
 		}
@@ -33,7 +33,7 @@ func (r *Retracer) WhyUnfair(run counterexamples.Run, loop int) (string, error) 
 	first := run.Shift(loop)
 	shift := first
 	for i, step := range run.Steps[loop:] {
-		steps, _, err := r.Steps(run.State(loop + i))
+		steps, _, err := r.AllSteps(run.State(loop + i))
 		if err != nil {
 			return "", err
 		}

@@ -5,6 +5,7 @@ package retrace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -51,6 +52,43 @@ func (r *Retracer) Steps(state system.State) ([]system.Step, system.Status, erro
 	return r.Narrator.Steps(r.Context, state)
 }
 
+// ErrTooManySteps says that a run cannot be taken again, although nothing is known to be wrong with it.
+var ErrTooManySteps = errors.New("a state of the run has too many steps to list")
+
+// AllSteps is Steps for callers that seek a step which must be there. It fails if the narrator gives up.
+func (r *Retracer) AllSteps(state system.State) ([]system.Step, system.Status, error) {
+	steps, status, err := r.Steps(state)
+	if isGivenUp(steps) {
+		return nil, 0, ErrTooManySteps
+	}
+	return steps, status, err
+}
+
+func isGivenUp(steps []system.Step) bool { return len(steps) == 1 && steps[0].GivenUp }
+
+// StepInto returns the first step from a state that a bound does not cut and that leads to a target, or nil.
+// If represent is not nil, it must map the step's own target to that one.
+func (r *Retracer) StepInto(source, target system.State, represent func(system.State) error) (*system.Step, error) {
+	if finder, can := r.Narrator.(system.StepFinder); can && represent == nil {
+		if step, err := finder.StepInto(r.Context, source, target); step != nil || err != nil {
+			return step, err
+		}
+	}
+	steps, _, err := r.AllSteps(source)
+	if err != nil {
+		return nil, err
+	}
+	for i, step := range steps {
+		if step.Target == nil || step.Label.Cut {
+			continue
+		}
+		if same, err := standsFor(target, step.Target, represent); same || err != nil {
+			return &steps[i], err
+		}
+	}
+	return nil, nil
+}
+
 // Trace describes a run in full or, if time or memory runs out, describes its ends.
 func (r *Retracer) Trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
 	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
@@ -78,7 +116,13 @@ func (r *Retracer) Trace(run counterexamples.Run, finding counterexamples.Findin
 // Follow returns the run whose step i takes edge offsets[i] of its state. Its callers
 // judge every step, so a run that does not fit in memory is an error.
 func (r *Retracer) Follow(first system.State, offsets []int) (counterexamples.Run, error) {
-	pick := func(i int, _ []system.Step) (int, error) { return offsets[i], nil }
+	pick := func(i int, source system.State) (*system.Step, error) {
+		steps, _, err := r.AllSteps(source)
+		if err != nil || offsets[i] < 0 || offsets[i] >= len(steps) {
+			return nil, err
+		}
+		return &steps[offsets[i]], nil
+	}
 	run, err := r.record(first, len(offsets), r.runMemory(), pick)
 	if err == nil && run.Omitted.Steps > 0 {
 		err = errLongRun
@@ -93,17 +137,8 @@ func (r *Retracer) through(path []system.State, represent func(system.State) err
 	if r.Abridge {
 		memory = leastRunMemory
 	}
-	return r.record(path[0], len(path)-1, memory, func(i int, steps []system.Step) (int, error) {
-		for at, step := range steps {
-			if step.Target == nil || step.Label.Cut {
-				continue
-			}
-			same, err := standsFor(path[i+1], step.Target, represent)
-			if same || err != nil {
-				return at, err
-			}
-		}
-		return -1, nil
+	return r.record(path[0], len(path)-1, memory, func(i int, source system.State) (*system.Step, error) {
+		return r.StepInto(source, path[i+1], represent)
 	})
 }
 
@@ -120,22 +155,18 @@ func standsFor(stored, state system.State, represent func(system.State) error) (
 // record returns a run of some length. For each step, pick chooses among the steps of the
 // state before it. Of a run that does not fit in memory, it returns the ends.
 func (r *Retracer) record(
-	first system.State, length int, memory int64, pick func(i int, steps []system.Step) (int, error),
+	first system.State, length int, memory int64, pick func(i int, source system.State) (*system.Step, error),
 ) (counterexamples.Run, error) {
 	recorder := counterexamples.NewRecorder(first, length, memory, r.StopReason(errLongRun))
 	for i := range length {
-		steps, _, err := r.Steps(recorder.State(len(recorder.Steps)))
+		step, err := pick(i, recorder.State(len(recorder.Steps)))
 		if err != nil {
 			return recorder.Run, err
 		}
-		at, err := pick(i, steps)
-		if err != nil {
-			return recorder.Run, err
-		}
-		if at < 0 || at >= len(steps) || steps[at].Target == nil || steps[at].Label.Cut {
+		if step == nil || step.Target == nil || step.Label.Cut {
 			return recorder.Run, Mismatch("step %d is missing", i+1)
 		}
-		recorder.Add(steps[at])
+		recorder.Add(*step)
 	}
 	return recorder.Run, nil
 }

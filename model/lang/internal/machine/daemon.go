@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/internal/step"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
@@ -20,6 +21,9 @@ type combiner struct {
 	// whose notes nobody reads, and noted says whether any move has some.
 	notes [][]uint64
 	noted bool
+
+	// goal, if set, is the only target that is wanted. Then the steps may be incomplete.
+	goal []uint64
 
 	out   wasm.Edges
 	limit int // in words, on out
@@ -43,7 +47,7 @@ func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) e
 		Log:     wasm.Log{Words: c.out.Log.Words[:0], Step: uint32(stride)},
 	}
 	c.limit = stepWords
-	if len(edges.Ends) > 1 {
+	if len(edges.Ends) > 1 || c.goal != nil {
 		c.limit = min(stepWords, sharedWordsLimit)
 	}
 	log := reader{edges.Log, c.program.summaries}
@@ -57,14 +61,27 @@ func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) e
 			notes, found := log.take(edge)
 			c.offer(edges.Targets[edge*stride:][:stride], notes, found)
 		}
-		complete := c.scheduler.Join(c.source)
-		if !complete || !c.hasRoom() {
+		if c.goal != nil {
+			c.scheduler.JoinToward(c.source, c.goal, c.finalBits())
+		} else if !c.scheduler.Join(c.source) || !c.hasRoom() {
 			return wasm.ErrTooMuch
 		}
 		c.out.Ends = append(c.out.Ends, uint32(len(c.out.Targets)/stride))
 	}
 	*edges = c.out
 	return nil
+}
+
+// finalBits masks the bits of a target that stay as they are when it is amended.
+func (c *combiner) finalBits() []uint64 {
+	y := c.program.layout
+	mask := bitset.New(64 * y.Words)
+	if !y.HasEpochs {
+		for _, v := range y.Variables {
+			v.AddTo(mask)
+		}
+	}
+	return mask
 }
 
 // offer gives a move to the scheduler, and turns its target into its change. A move

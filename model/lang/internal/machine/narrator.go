@@ -62,6 +62,7 @@ var tooMuch = system.Step{
 	Problems: []system.Problem{
 		{Property: system.LimitReached, Message: "one step has too many choices, or loops too long"},
 	},
+	GivenUp: true,
 }
 
 // tell yields the worker's edges as steps. If into is not nil, it leaves out those
@@ -165,6 +166,30 @@ func (n *narrator) Steps(ctx context.Context, state system.State) ([]system.Step
 		return nil, 0, &system.MemoryError{What: "listing the steps of one state"}
 	}
 	return append(edges, failures...), status, err
+}
+
+// StepInto is that of system.StepFinder.
+func (n *narrator) StepInto(ctx context.Context, source, target system.State) (found *system.Step, err error) {
+	if err := errors.Join(ctx.Err(), n.ready(ctx)); err != nil {
+		return nil, err
+	}
+	if c := n.worker.combiner; c != nil {
+		c.goal = target
+		defer func() { c.goal = nil }()
+	}
+	switch err := n.worker.successorsOf(ctx, source); {
+	case errors.Is(err, wasm.ErrTooMuch):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	_, err = n.tell(ctx, source, target, func(step system.Step) bool {
+		if !step.Label.Cut {
+			found = &step
+		}
+		return found == nil
+	})
+	return found, err
 }
 
 func (n *narrator) Glossary() system.Glossary { return inspect.Glossary(n.layout) }

@@ -71,7 +71,7 @@ func (p *prover) judgeSteps(all circuit.Bit) {
 	sources := p.And(satisfying, within)
 	run := p.solve(p.And(sources, p.failing(&x.outcomes, system.RunTimeError)))
 	for i := 0; run == nil && i < len(p.steps); i++ {
-		run, _ = p.leaving(p.steps[i], sources)
+		run, p.Target = p.leaving(p.steps[i], sources)
 	}
 	if run != nil {
 		p.Source = p.stateIn(run, p.State)

@@ -34,7 +34,7 @@ type Pass struct {
 
 // Helpers are what a pass needs of its caller.
 type Helpers struct {
-	// Steps returns the steps of a state, as a system.Narrator does.
+	// Steps returns the steps of a state, as a system.Narrator does, or an error if it cannot list them all.
 	Steps func(system.State) ([]system.Step, system.Status, error)
 	Try   Try
 	// Progress is told, after each round, how many configurations have a known worst case.

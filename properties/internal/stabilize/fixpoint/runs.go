@@ -84,9 +84,6 @@ func (w *walk) step(wanted func(system.Step) bool) error {
 	switch {
 	case w.m.Err() != nil:
 		return w.m.Err()
-	case len(steps) == 1 && steps[0].Target == nil:
-		// The system has given up on a state with very many steps.
-		return &system.MemoryError{What: "listing the steps of one state"}
 	case edge < 0:
 		return errNoStep
 	}
