@@ -40,6 +40,7 @@ func (n stallingNarrator) Steps(ctx context.Context, _ system.State) ([]system.S
 func TestAViolationStandsIfItsRunIsNeverTold(t *testing.T) {
 	t.Parallel()
 	sys := compile(t, `var n: 0..3 = any
+		init { require n < 3 }
 		action up when n != 0 { n = min(n + 1, 3) }
 		invariant safety: n < 3
 		temporal liveness: eventually n == 1
