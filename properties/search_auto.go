@@ -86,7 +86,7 @@ func (s *autoSearch) lacksRoom(found *exploration) error {
 	for i, watch := range watchesOf(s.list) {
 		// A state that was given up has no conditions, and so may hit a watch that no run confirms.
 		_, confirmed := found.examples[watch.ID]
-		if s.opened.matches[i].Stop && confirmed && !(givenUp && watch.ID == system.LimitReached) {
+		if s.opened.matches[i].Stop && confirmed && (!givenUp || watch.ID != system.LimitReached) {
 			return nil
 		}
 	}
