@@ -28,6 +28,8 @@ type search struct {
 	Question
 	meter  *meter
 	result *Result
+	// sampled is that of system.View.
+	sampled bool
 
 	model     *system.Symbolic
 	m         *bdd.Manager
@@ -50,7 +52,9 @@ func (s *search) run(ctx context.Context) error {
 	}
 	s.m = s.meter.manager
 	var err error
-	s.model, err = system.Encode(ctx, s.result.System, s.view(), s.m)
+	view := s.view()
+	view.Sampled = s.sampled
+	s.model, err = system.Encode(ctx, s.result.System, view, s.m)
 	if err != nil {
 		return err
 	}

@@ -88,9 +88,10 @@ type Hit struct {
 func Search(ctx context.Context, sys system.System, question Question, options Options) (*Result, error) {
 	meter := newMeter(ctx, options)
 	var best *Result // of the layouts so far
+	sampled := true
 	for {
 		s := &search{
-			Question: question, meter: meter,
+			Question: question, meter: meter, sampled: sampled,
 			result: &Result{System: sys, Hits: make([]*Hit, len(question.Watches)), Depth: -1},
 		}
 		err := s.run(ctx)
@@ -102,6 +103,9 @@ func Search(ctx context.Context, sys system.System, question Question, options O
 		}
 		if outgrown, is := errors.AsType[*system.Outgrown](err); is {
 			sys, err = s.wider(ctx, outgrown)
+		}
+		if errors.Is(err, system.ErrUnsampled) {
+			sampled, err = false, nil // the same layout again, with room for every content of its links
 		}
 		if errors.Is(err, bdd.ErrFull) {
 			err = &memory.Error{Work: "adding to the largest table of diagrams"}

@@ -2,7 +2,9 @@ package system
 
 import (
 	"context"
+	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/mc/mc/model/bdd"
 )
@@ -15,7 +17,8 @@ type Encoder interface {
 // Encode returns one view of a system as diagrams of a manager. All its work counts as the manager's, so
 // the manager's hook can pause or stop it. Of the view's reductions only slicing is applied.
 //
-// The error is an [*Unsupported] if the system cannot be encoded, and an [*Outgrown] if a start state does not fit.
+// The error is an [*Unsupported] if the system cannot be encoded, and an [*Outgrown] or [ErrUnsampled]
+// if a start state does not fit.
 func Encode(ctx context.Context, sys System, view View, m *bdd.Manager) (*Symbolic, error) {
 	encoder, can := sys.(Encoder)
 	if !can {
@@ -31,6 +34,16 @@ type Unsupported struct {
 
 func (e *Unsupported) Error() string { return "the symbolic engine cannot handle " + e.What }
 
+// ErrUnsampled says that a state has a value which the walks of View.Sampled did not find.
+var ErrUnsampled = errors.New("a reachable state has no place in the diagrams")
+
+// A Codebook turns states into the values of a Symbolic's Vars, and back. It keeps their order as numbers.
+type Codebook interface {
+	// Values returns false for a state that the Vars cannot hold, which only View.Sampled allows.
+	Values(State) (values []bool, listed bool)
+	State(values []bool) State
+}
+
 // A Symbolic is a System prepared for one View, as decision diagrams. It says of every state what a [Worker]
 // would, whether or not the state is reachable. Of bits that encode no value of their type it says anything.
 //
@@ -38,8 +51,9 @@ func (e *Unsupported) Error() string { return "the symbolic engine cannot handle
 // mean nothing if the manager has an error. It is not safe for concurrent use.
 type Symbolic struct {
 	Manager *bdd.Manager
-	// Vars has the variable of each bit of a State. The bits past them are 0 in every state.
-	Vars []bdd.Var
+	// Vars hold a State. Without View.Sampled there is one for each bit, and the bits past them are 0 in every state.
+	Vars     []bdd.Var
+	Codebook Codebook
 	// Words is the length of a State.
 	Words int
 	// LeftOut names the variables that slicing leaves out. Their bits stay 0.
@@ -71,7 +85,7 @@ type Symbolic struct {
 	// Met has the states that meet each premise, in the order of PremiseWorker.Met.
 	Met []Condition
 
-	// Transitions returns the sum of Batch.Transitions over some states.
+	// Transitions returns the sum of Batch.Transitions over some states that are in no gap.
 	Transitions func(states bdd.Node) *big.Int
 	// Configurations returns the Space without its Bases, and the set of all its configurations.
 	// Its errors are those of System.Configurations and of the manager.
@@ -109,7 +123,7 @@ type SymbolicFailure struct {
 // A Gap is some states whose steps or atoms are missing. Nothing holds if a search reaches one.
 type Gap struct {
 	Sources Condition
-	// Err is an [*Outgrown], or an [*Unsupported] for a loop that is too long to unroll.
+	// Err is an [*Outgrown], [ErrUnsampled], or an [*Unsupported] for a loop that is too long to unroll.
 	Err error
 }
 
@@ -131,11 +145,11 @@ func (s *Symbolic) Relations() []bdd.Relation {
 	return relations
 }
 
-// Set returns the set that has just one state.
+// Set returns the set that has just one state, or none if the Vars cannot hold it.
 func (s *Symbolic) Set(state State) bdd.Node {
-	values := make([]bool, len(s.Vars))
-	for bit := range values {
-		values[bit] = state[bit/64]>>(bit%64)&1 != 0
+	values, listed := s.Codebook.Values(state)
+	if !listed {
+		return bdd.False
 	}
 	return s.Manager.Cube(s.Vars, values)
 }
@@ -143,22 +157,14 @@ func (s *Symbolic) Set(state State) bdd.Node {
 // Least returns the state of a set that is the least as a little-endian number, or nil if the set is empty.
 // It does not depend on the order of the variables.
 func (s *Symbolic) Least(set bdd.Node) State {
-	last := len(s.Vars) - 1
-	highestFirst := make([]bdd.Var, len(s.Vars))
-	for bit, v := range s.Vars {
-		highestFirst[last-bit] = v
-	}
+	highestFirst := slices.Clone(s.Vars)
+	slices.Reverse(highestFirst)
 	values, found := s.Manager.Least(set, highestFirst)
 	if !found {
 		return nil
 	}
-	state := make(State, s.Words)
-	for bit := range s.Vars {
-		if values[last-bit] {
-			state[bit/64] |= 1 << (bit % 64)
-		}
-	}
-	return state
+	slices.Reverse(values)
+	return s.Codebook.State(values)
 }
 
 // Count returns the number of states in a set.

@@ -56,6 +56,9 @@ type View struct {
 	// Unrolled asks for code with a copy for each link, however many there are. Only then is partial-order
 	// reduction sure to follow the steps that it followed in the first release.
 	Unrolled bool
+	// Sampled lets Encode make room only for the values that random walks find. The sources of steps to any other
+	// form a gap with ErrUnsampled. It is for a search from the start, and not for Configurations or Classes.
+	Sampled bool
 }
 
 // Completed returns the view with all that its fields imply.

@@ -58,7 +58,7 @@ func (s *specSystem) lowerForCircuits(
 	p.events = events
 	p.labeller = p.newLabeller()
 	return p, symbolic.Spec{
-		Layout: y, Program: code, Events: events, Outgrown: s.outgrown,
+		Layout: y, Program: code, Events: events, Sampled: view.Sampled, Outgrown: s.outgrown,
 		Label: func(notes []uint64) system.Label { return p.labelOf(p.decode(notes)) },
 	}, nil
 }

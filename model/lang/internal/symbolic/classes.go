@@ -51,7 +51,7 @@ func (c *classifier) addStep(s *step) {
 			}
 		})
 	}
-	edges, changed := c.edges(s)
+	edges, changed, _ := c.edges(s)
 	for i := range c.classes {
 		class := &c.classes[i]
 		if enables[i] != bdd.False {

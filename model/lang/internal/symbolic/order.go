@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/bdd"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/symbolic/arrange"
 	"github.com/mc/mc/model/lang/internal/symbolic/bitblast"
@@ -17,9 +18,11 @@ import (
 // for the source and the target. The others are for the choices that come just before it.
 type order struct {
 	*encoder
-	bits    []int     // from the root down
-	vars    []bdd.Var // by bit
-	fieldOf []int     // by bit
+	// bits has the live bits from the root down. allBits has the others too, each after those of its link.
+	bits, allBits []int
+	// vars is by bit. One that is not live has the variable of the live one before it, which only says where it lies.
+	vars    []bdd.Var
+	fieldOf []int // by bit
 	stretch bdd.Var
 	choices map[int]bdd.Var // by gate
 }
@@ -34,19 +37,36 @@ func newOrder(e *encoder, runs []*bitblast.Run) *order {
 		slotWidths[k.Field] = k.Slot.Width
 	}
 	for _, f := range o.arrange(fieldsOf(y), runs) {
-		for _, bit := range bitsOf(f, slotWidths[f]) {
+		live := e.codebook.livePart(f)
+		for _, bit := range bitsOf(live, slotWidths[live]) {
 			o.bits = append(o.bits, bit)
-			o.vars[bit] = bdd.Var(len(o.bits))*o.stretch - 2
+			o.place(bit)
+		}
+		for bit := live.End(); bit < f.End(); bit++ {
+			o.place(bit)
 		}
 	}
 	return o
+}
+
+func (o *order) place(bit int) {
+	o.allBits = append(o.allBits, bit)
+	o.vars[bit] = bdd.Var(len(o.bits))*o.stretch - 2
+}
+
+// liveVars returns the Vars of a system.Symbolic.
+func (o *order) liveVars() (vars []bdd.Var) {
+	for _, bit := range o.codebook.live {
+		vars = append(vars, o.vars[bit])
+	}
+	return vars
 }
 
 // arrange returns the fields from the root down.
 func (o *order) arrange(fields []layout.Field, runs []*bitblast.Run) (arranged []layout.Field) {
 	var widths, shared []int
 	for i, f := range fields {
-		widths = append(widths, f.Width)
+		widths = append(widths, o.codebook.livePart(f).Width)
 		o.fieldOf = append(o.fieldOf, slices.Repeat([]int{i}, f.Width)...)
 	}
 	for _, v := range o.Layout.Variables {
@@ -60,6 +80,7 @@ func (o *order) arrange(fields []layout.Field, runs []*bitblast.Run) (arranged [
 			o.tie(graph, r)
 		}
 	}
+	o.tieLinks(graph)
 	for _, i := range graph.Order(shared) {
 		arranged = append(arranged, fields[i])
 	}
@@ -88,6 +109,29 @@ func (o *order) tie(graph *arrange.Graph, r *bitblast.Run) {
 	graph.Tie(changed, changed)
 	for _, field := range changed {
 		graph.Tie([]int{field}, fieldsRead(next[field]...))
+	}
+}
+
+// tieLinks ties each link to the variables of an end that has at most half as many links as the other. A client's
+// links then lie with the client, although the server's broadcasts change them all together.
+func (o *order) tieLinks(graph *arrange.Graph) {
+	links := slices.DeleteFunc(slices.Clone(o.Layout.Links), func(k *layout.Link) bool { return k.Width == 0 })
+	degrees, owned := map[*instance.Process]int{}, map[*instance.Process][]int{}
+	for _, k := range links {
+		degrees[k.From]++
+		degrees[k.To]++
+	}
+	for _, v := range o.Layout.Variables {
+		owned[v.Owner] = slices.Compact(append(owned[v.Owner], o.fieldOf[v.Offset:v.End()]...))
+	}
+	for _, k := range links {
+		end := k.From
+		if degrees[k.To] < degrees[k.From] {
+			end = k.To
+		}
+		if 2*degrees[end] <= max(degrees[k.From], degrees[k.To]) {
+			graph.Tie([]int{o.fieldOf[k.Offset]}, owned[end])
+		}
 	}
 }
 

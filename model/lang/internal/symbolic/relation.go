@@ -24,29 +24,40 @@ func (e *encoder) eachStep(visit func(*step)) {
 	}
 }
 
-func (e *encoder) moves() (moves []system.SymbolicMove) {
+// addMoves adds the moves, and the gap from which they lead to a content that has no number.
+func (e *encoder) addMoves(sys *system.Symbolic) {
+	unsampled := &union{m: e.m}
 	e.eachStep(func(s *step) {
-		edges, changed := e.edges(s)
+		edges, changed, unlisted := e.edges(s)
 		if edges != bdd.False {
 			relation := e.relation(s, edges, bdd.True, changed)
-			moves = append(moves, system.SymbolicMove{Relation: relation, Mover: s.mover})
+			sys.Moves = append(sys.Moves, system.SymbolicMove{Relation: relation, Mover: s.mover})
+		}
+		if unlisted != bdd.False {
+			unsampled.add(e.m.Exists(unlisted, e.diagrams.variables(s.choices)))
 		}
 	})
-	return moves
+	if len(unsampled.parts) > 0 {
+		sys.Gaps = append(sys.Gaps, system.Gap{Sources: unsampled, Err: system.ErrUnsampled})
+	}
 }
 
-// edges returns the sources, choices and targets of a step, and the variables that it may change.
-func (e *encoder) edges(s *step) (edges bdd.Node, changed []bdd.Var) {
+// edges returns the sources, choices and targets of a step, and the variables that it may change. It leaves out the
+// edges to a content that has no number, and returns their sources and choices as unlisted.
+func (e *encoder) edges(s *step) (edges bdd.Node, changed []bdd.Var, unlisted bdd.Node) {
 	m := e.m
 	taken := e.diagrams.of(s.taken)
 	if taken == bdd.False {
-		return bdd.False, nil
+		return bdd.False, nil, bdd.False
 	}
+	target := e.numbered(s.target, true)
+	taken, unlisted = m.And(taken, target.listed), m.Diff(taken, target.listed)
 	edges = taken
 	// The bits of a field are put together first, since each And with all the edges goes through most of them.
-	bits, field := e.changedBits(s), bdd.True
+	bits, field := target.changed, bdd.True
+	slices.SortFunc(bits, func(a, b int) int { return cmp.Compare(e.order.vars[b], e.order.vars[a]) })
 	for i, bit := range bits {
-		v, next := e.order.vars[bit], e.diagrams.of(s.target.Bit(bit))
+		v, next := e.order.vars[bit], target.of(bit)
 		if m.Intersects(taken, m.Xor(next, m.Var(v))) {
 			field = m.And(field, m.Equiv(m.Var(v+1), next))
 			changed = append(changed, v)
@@ -55,18 +66,7 @@ func (e *encoder) edges(s *step) (edges bdd.Node, changed []bdd.Var) {
 			edges, field = m.And(edges, field), bdd.True
 		}
 	}
-	return edges, changed
-}
-
-// changedBits lists the bits of the state that a step may change, from the last variable up.
-func (e *encoder) changedBits(s *step) (bits []int) {
-	for bit := range s.target.Changes() {
-		if bit < e.Layout.Bits {
-			bits = append(bits, bit)
-		}
-	}
-	slices.SortFunc(bits, func(a, b int) int { return cmp.Compare(e.order.vars[b], e.order.vars[a]) })
-	return bits
+	return edges, changed, unlisted
 }
 
 // relation returns the edges of a step where cond is true.
@@ -76,17 +76,19 @@ func (e *encoder) relation(s *step, edges, cond bdd.Node, changed []bdd.Var) bdd
 }
 
 func (e *encoder) transitions(states bdd.Node) *big.Int {
-	total := new(big.Int)
+	total, live := new(big.Int), e.order.liveVars()
 	// Steps without choices are counted over the same variables, and so all at once.
 	var plain []bdd.Node
 	e.eachStep(func(s *step) {
 		edges := e.m.And(e.diagrams.of(s.taken), e.diagrams.of(s.canonical))
+		// None of the states outgrows the layout. With those that do, the diagram need not test the links sent on.
+		edges = e.m.Or(edges, e.diagrams.of(s.outgrown))
 		if len(s.choices) == 0 {
 			plain = append(plain, e.m.Keep(edges))
 			return
 		}
-		vars := slices.Concat(e.order.vars, e.diagrams.variables(s.choices))
+		vars := slices.Concat(live, e.diagrams.variables(s.choices))
 		total.Add(total, e.m.SumOfCounts(states, []bdd.Node{edges}, vars))
 	})
-	return total.Add(total, e.m.SumOfCounts(states, plain, e.order.vars))
+	return total.Add(total, e.m.SumOfCounts(states, plain, live))
 }

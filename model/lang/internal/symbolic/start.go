@@ -58,16 +58,21 @@ func (e *encoder) start(program *core.Program, events []*lower.Event) (b beginni
 		for _, mark := range slices.Sorted(maps.Keys(x.marks)) {
 			b.marks[mark] = happens(x.marks[mark])
 		}
-		return e.targets(s)
+		target := e.numbered(s.target, false)
+		if e.m.Intersects(e.diagrams.of(s.taken), e.m.Not(target.listed)) {
+			err = system.ErrUnsampled
+			return bdd.False
+		}
+		return e.targets(s, target)
 	}))
 	return b, err
 }
 
 // targets returns those of a step that reads no source.
-func (e *encoder) targets(s *step) bdd.Node {
+func (e *encoder) targets(s *step, target *numberedTarget) bdd.Node {
 	m, states := e.m, bdd.True
 	for _, bit := range slices.Backward(e.order.bits) {
-		states = m.And(states, m.Equiv(m.Var(e.order.vars[bit]), e.diagrams.of(s.target.Bit(bit))))
+		states = m.And(states, m.Equiv(m.Var(e.order.vars[bit]), target.of(bit)))
 	}
 	return m.AndExists(states, e.diagrams.of(s.taken), e.diagrams.variables(s.choices))
 }
@@ -79,7 +84,7 @@ func (e *encoder) forks(s *step, state system.State, fails circuit.Bit) (ways []
 		runs := d.of(fails)
 		if state != nil {
 			runs = d.of(s.taken)
-			for _, bit := range slices.Backward(e.order.bits) {
+			for _, bit := range slices.Backward(e.order.allBits) {
 				runs = m.And(runs, m.Equiv(d.of(s.target.Bit(bit)), bdd.Const(state[bit/64]>>(bit%64)&1 != 0)))
 			}
 		}

@@ -24,6 +24,8 @@ type step struct {
 	// taken says where the edge then has a target, and cut where a bound cuts it.
 	taken, cut circuit.Bit
 	target     bitblast.Target
+	// outgrown says where a part outgrows the layout, which puts the source into a gap.
+	outgrown circuit.Bit
 }
 
 // A part is an attempt that a step may be made of.
@@ -90,6 +92,7 @@ func (x *expansion) alone(r *bitblast.Run) *step {
 		moved: r.Completes, draft: r.Target,
 	}
 	x.amend(s)
+	s.outgrown = x.noted(r, lower.Outgrew)
 	return s
 }
 

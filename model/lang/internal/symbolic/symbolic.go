@@ -22,6 +22,8 @@ type Spec struct {
 	// Program and Events are lowered with Detail.Loops and Detail.Moves.
 	Program *core.Program
 	Events  []*lower.Event
+	// Sampled is that of system.View.
+	Sampled bool
 	// Outgrown returns the error for a size that is too small.
 	Outgrown func(size int) error
 	// Label returns the label of an edge. Each note is the number of an event, followed by its arguments.
@@ -34,6 +36,7 @@ type encoder struct {
 	*circuit.Circuit
 	meter    *meter
 	m        *bdd.Manager
+	codebook *codebook
 	order    *order
 	diagrams *diagrams
 	steps    []*step
@@ -60,6 +63,7 @@ func (e *encoder) encode() (*system.Symbolic, error) {
 	x := e.expand(e.Program, e.Events, y.Bits)
 	runs := x.Execute(e.Program.Expand)
 	e.steps = x.stepsOf(runs)
+	e.codebook = e.sampleLinks()
 	e.order = newOrder(e, runs)
 	// An attempt that is part of no step still has choices, which its failures depend on.
 	for _, r := range runs {
@@ -69,9 +73,10 @@ func (e *encoder) encode() (*system.Symbolic, error) {
 		e.order.placeChoices(s.choices, s.draft, s.target)
 	}
 	e.diagrams = newDiagrams(e.Circuit, e.m, e.order.variable)
+	e.decodeLinks()
 
 	s := &system.Symbolic{
-		Manager: e.m, Vars: e.order.vars, Words: y.Words,
+		Manager: e.m, Vars: e.order.liveVars(), Codebook: e.codebook, Words: y.Words,
 		Transitions: e.transitions, Configurations: e.configurations, Classes: e.classes,
 	}
 	start, err := e.start(e.Program, e.Events)
@@ -80,7 +85,7 @@ func (e *encoder) encode() (*system.Symbolic, error) {
 	}
 	s.Start, s.StartFailures, s.StartCut = start.states, start.failures, start.cut
 	s.StartForks = start.forks
-	s.Moves = e.moves()
+	e.addMoves(s)
 	e.addFacts(s, x.Machine)
 	e.addOutcomes(s, &x.outcomes)
 	for mark := range e.Program.Marks {
