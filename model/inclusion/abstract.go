@@ -45,6 +45,8 @@ type node struct {
 	next     []*node
 	gap      *system.Problem
 	expanded bool
+	// errorFree says that its steps are known to meet no run-time error.
+	errorFree bool
 }
 
 // origin stands before the start states: they are its successors.
@@ -75,11 +77,31 @@ func newAbstract(name string, sys system.System, mapping *system.Mapping) *abstr
 // meetError stands for the hidden steps under a whole mapping. There are none, but a run-time error in a state
 // counts as soon as the state is reached, as it does if something is hidden.
 func (a *abstract) meetError(ctx context.Context, state string, to *Targets) error {
-	n, err := a.expanded(ctx, state)
-	if err == nil && n.gap != nil && n.gap.Property == system.RunTimeError {
-		to.Miss(n.gap)
+	n, err := a.node(state)
+	if err != nil || state == origin {
+		return err
 	}
+	if fails, err := a.hasError(ctx, n); err != nil || !fails {
+		return err
+	}
+	err = a.expand(ctx, n)
+	to.Miss(n.gap)
 	return err
+}
+
+// hasError reports whether a step from a state meets a run-time error. It makes no nodes of the targets, which
+// under symmetry reduction are mostly never needed.
+func (a *abstract) hasError(ctx context.Context, n *node) (bool, error) {
+	if n.errorFree {
+		return false, nil
+	}
+	batch, err := a.worker.Expand(ctx, WordsOf(nil, n.state))
+	if err != nil {
+		return false, err
+	}
+	isError := func(f system.Failure) bool { return f.Property == system.RunTimeError }
+	n.errorFree = !slices.ContainsFunc(batch.Failures, isError)
+	return !n.errorFree, nil
 }
 
 func (a *abstract) open(ctx context.Context) error {

@@ -210,7 +210,7 @@ func (m *monitor) observeBetween(ctx context.Context, before, after []uint64) (t
 		return m.leaveOpen(system.Position{}, "%s has no state with %s", m.Other, spell(m.Mapping.Decode(before))), nil
 	}
 	if targets := source.with(m.decoded(after)); source.gap == nil && len(targets) > 0 {
-		if err := m.abstract.expand(ctx, targets[0]); err != nil || targets[0].gap == nil {
+		if fails, err := m.abstract.hasError(ctx, targets[0]); err != nil || !fails {
 			return transition{}, m.inAbstract(err) // the common case needs no sets
 		}
 	}
