@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -307,5 +308,32 @@ func TestAnObjectWithTooManyStartStatesRunsOutOfMemory(t *testing.T) {
 	report, err := properties.Check(ctx, sys, properties.Options{Memory: 16 << 20})
 	if err != nil || report.Stopped != properties.OutOfMemory {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+// A refinement shows every state of its module.
+func TestShowingManyWideStatesKeepsLittleMemory(t *testing.T) {
+	sys, err := systemOf(filesOf("var a: [256]bool = any", ""), lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	narrator, err := sys.Narrator()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer narrator.Close()
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before, state := live(), make([]uint64, sys.Info().Words())
+	for bits := range uint64(1200) {
+		state[0] = bits
+		narrator.Show(state)
+	}
+	if kept := live() - before; kept > 24<<20 {
+		t.Errorf("%d MiB are kept", kept>>20)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// decoderRoom bounds the entries of a Decoder.
-const decoderRoom = 1 << 14
+// decoderRoom bounds the parts of the values that a Decoder remembers, to about 10 MiB.
+const decoderRoom = 1 << 17
 
 // A Decoder shows states, for one goroutine. Unpacking is slow and a cost in time
 // shows every state, so it remembers what the bits of each field stood for.
@@ -18,6 +18,7 @@ type Decoder struct {
 	layout   *layout.Layout
 	values   map[string]system.Value
 	messages map[string][]system.Envelope
+	parts    int // of all that it remembers
 	key      []byte
 }
 
@@ -28,9 +29,10 @@ func NewDecoder(y *layout.Layout) *Decoder {
 
 // Show decodes a state. Snapshots share the parts of their values.
 func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
-	if len(d.values)+len(d.messages) > decoderRoom {
+	if d.parts > decoderRoom {
 		clear(d.values)
 		clear(d.messages)
+		d.parts = 0
 	}
 	y := d.layout
 	// Most states need nothing unpacked, and so no emitter.
@@ -44,13 +46,13 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	shown.Variables = make([]system.Variable, len(y.Variables))
 	for i, v := range y.Variables {
 		d.key = AppendFieldKey(d.key[:0], i, v.Field, state)
-		value := cached(d.values, d.key, func() system.Value { return contents().value(v) })
+		value := cached(d, d.values, partsOfValue, func() system.Value { return contents().value(v) })
 		binding := system.Binding{Name: v.Decl.Name, Value: value}
 		shown.Variables[i] = system.Variable{Process: v.Owner.Index, Binding: binding}
 	}
 	for i, k := range y.Links {
 		d.key = AppendFieldKey(d.key[:0], i, k.Field, state)
-		messages := cached(d.messages, d.key, func() []system.Envelope { return contents().messages(k) })
+		messages := cached(d, d.messages, partsOfMessages, func() []system.Envelope { return contents().messages(k) })
 		shown.Messages = append(shown.Messages, messages...)
 	}
 	for i, health := range y.Health {
@@ -64,13 +66,32 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	return shown
 }
 
-func cached[T any](cache map[string]T, key []byte, decode func() T) T {
-	decoded, seen := cache[string(key)]
+// cached returns the entry for the decoder's key.
+func cached[T any](d *Decoder, cache map[string]T, parts func(T) int, decode func() T) T {
+	decoded, seen := cache[string(d.key)]
 	if !seen {
 		decoded = decode()
-		cache[string(key)] = decoded
+		cache[string(d.key)] = decoded
+		d.parts += 1 + parts(decoded)
 	}
 	return decoded
+}
+
+func partsOfValue(v system.Value) int {
+	parts := 1
+	for _, list := range [][]system.Value{v.Keys, v.Items} {
+		for _, part := range list {
+			parts += partsOfValue(part)
+		}
+	}
+	return parts
+}
+
+func partsOfMessages(list []system.Envelope) (parts int) {
+	for _, e := range list {
+		parts += partsOfValue(e.Message)
+	}
+	return parts
 }
 
 // AppendFieldKey spells a field's bits, with a number and the field's offset to tell it from others.
