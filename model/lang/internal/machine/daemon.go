@@ -27,6 +27,9 @@ type combiner struct {
 	notes [][]uint64
 	noted bool
 
+	// goal, if set, is the only target that is wanted. Then the steps may be incomplete.
+	goal []uint64
+
 	out   wasm.Edges
 	limit int // in words, on out
 }
@@ -71,7 +74,7 @@ func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) e
 		Log:     wasm.Log{Words: c.out.Log.Words[:0], Step: uint32(stride)},
 	}
 	c.limit = stepWords
-	if len(edges.Ends) > 1 {
+	if len(edges.Ends) > 1 || c.goal != nil {
 		c.limit = min(stepWords, sharedWordsLimit)
 	}
 	log := reader{edges.Log, c.program.summaries}
@@ -92,14 +95,27 @@ func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) e
 		if c.turns != nil {
 			c.turns.flush(c.offer)
 		}
-		complete := c.scheduler.Join(c.source)
-		if !complete || !c.hasRoom() {
+		if c.goal != nil {
+			c.scheduler.JoinToward(c.source, c.goal, c.finalBits())
+		} else if !c.scheduler.Join(c.source) || !c.hasRoom() {
 			return wasm.ErrTooMuch
 		}
 		c.out.Ends = append(c.out.Ends, uint32(len(c.out.Targets)/stride))
 	}
 	*edges = c.out
 	return nil
+}
+
+// finalBits masks the bits of a target that stay as they are when it is amended.
+func (c *combiner) finalBits() []uint64 {
+	y := c.program.layout
+	mask := bitset.New(64 * y.Words)
+	if !y.HasEpochs {
+		for _, v := range y.Variables {
+			v.AddTo(mask)
+		}
+	}
+	return mask
 }
 
 // offer gives a move to the scheduler, and turns its target into its change. A move
