@@ -18,10 +18,10 @@ type Figure[S comparable] struct {
 func (b *Builder[S]) Cost(name string, aggregate Aggregate, counter Counter) Figure[S] {
 	at := caller()
 	cost := &system.Cost{Aggregate: aggregate, Counter: counter, From: system.NoAtom, Until: system.NoAtom}
-	knownAggregate := slices.Contains([]Aggregate{Max, Min, Mean, MaxMean}, aggregate)
+	knownAggregate := slices.Contains([]Aggregate{Max, Min, Mean, MaxMean, MinMean}, aggregate)
 	knownCounter := slices.Contains([]Counter{Sent, Steps, Moves, Rounds}, counter)
 	if !knownAggregate || !knownCounter {
-		b.refuse(at, "%s: a Go model has the Max, Min, Mean or MaxMean of Sent, Steps, Moves or Rounds", name)
+		b.refuse(at, "%s: a Go model has the Max, Min, Mean, MaxMean or MinMean of Sent, Steps, Moves or Rounds", name)
 	} else {
 		b.addProperty(system.Property{Name: name, Kind: system.CostProperty, At: at, Atom: system.NoAtom, Cost: cost})
 	}
@@ -60,15 +60,23 @@ func (f Figure[S]) Until(condition *Formula) Figure[S] {
 
 // refuseRepeat keeps a second call of a method from replacing the first unseen.
 func (f Figure[S]) refuseRepeat(method string, repeated bool, at system.Position) {
+	declared := "Cost"
+	if f.cost.Event != nil {
+		declared = "Probability"
+	}
 	if repeated {
-		f.builder.refuse(at, "a Cost takes one %s; declare another Cost for the second", method)
+		f.builder.refuse(at, "a %[1]s takes one %[2]s; declare another %[1]s for the second", declared, method)
 	}
 }
 
 // Compare requires that the figure is "==", "!=", "<", "<=", ">" or ">=" a value.
 // A nil value stands for unbounded. It is refused after "<=", which every figure would pass.
 func (f Figure[S]) Compare(operator string, value *big.Rat) Figure[S] {
-	at := caller()
+	f.compare(operator, value, caller())
+	return f
+}
+
+func (f Figure[S]) compare(operator string, value *big.Rat, at system.Position) {
 	f.refuseRepeat("Compare", f.cost.Compare != "", at)
 	if !slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, operator) {
 		f.builder.refuse(at, "unknown comparison %q; use ==, !=, <, <=, > or >=", operator)
@@ -84,5 +92,4 @@ func (f Figure[S]) Compare(operator string, value *big.Rat) Figure[S] {
 		f.cost.Claimed = new(big.Rat).Set(value)
 		f.cost.ClaimedText = value.RatString()
 	}
-	return f
 }

@@ -22,6 +22,7 @@ const (
 	Min     = system.Min
 	Mean    = system.Mean
 	MaxMean = system.MaxMean
+	MinMean = system.MinMean
 )
 
 // The counters of a cost.

@@ -26,6 +26,10 @@ func (t *Turn) Choose(name string, n int) int { return t.state.Choose(name, n) }
 // Choose and Drop may not follow it.
 func (t *Turn) Random(name string, n int) int { return t.state.Random(name, n) }
 
+// Weighted is like Random, but returns each index of weights in proportion to its weight.
+// A negative weight, or none above 0, is a run-time error.
+func (t *Turn) Weighted(name string, weights ...int) int { return t.state.Weighted(name, weights) }
+
 // Drop abandons this branch, with all that the effect does before and after.
 // An action whose branches are all dropped is not enabled. A panic before the
 // Drop is still an error.

@@ -189,7 +189,7 @@ func (o *oracle) follow(m memo, edge toldEdge, cost *system.Cost) (next memo, pr
 // clock is free to tick later than it could.
 func (o *oracle) product(cost *system.Cost) *told {
 	p, ids, memos := &told{}, map[string]int{}, []memo{}
-	mean := cost.Aggregate == system.Mean || cost.Aggregate == system.MaxMean
+	mean := cost.Aggregate.IsMean()
 	into := func(m memo, edge toldEdge, price float64) (edges []toldEdge) {
 		m.waiting = m.waiting && !o.holds(m.node, cost.From)
 		goal := !m.waiting && o.holds(m.node, cost.Until)

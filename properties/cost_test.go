@@ -30,6 +30,10 @@ func randomSquares(random *rand.Rand, percent int) func(*board) bool {
 
 // randomBoard returns a model of two processes. Half of them mostly move forward.
 func randomBoard(random *rand.Rand) *model.Builder[board] {
+	return boardThatDraws(random, func(turn *model.Turn, _, n int) int { return turn.Random("d", n) })
+}
+
+func boardThatDraws(random *rand.Rand, drawBelow func(turn *model.Turn, square, n int) int) *model.Builder[board] {
 	m := model.New[board]("board")
 	m.Messages("Ping", "Pong")
 	m.Fairness([]model.Fairness{model.WeakFairness, model.StrongFairness, model.NoFairness}[random.IntN(3)])
@@ -54,7 +58,7 @@ func randomBoard(random *rand.Rand) *model.Builder[board] {
 			}
 			rule := process.Action(name, func(b *board) bool { return enabled(b) && !stops[b.square()] },
 				func(b *board, turn *model.Turn) {
-					square, choice, draw := b.square(), turn.Choose("c", choices), turn.Random("d", draws)
+					square, choice, draw := b.square(), turn.Choose("c", choices), drawBelow(turn, b.square(), draws)
 					b.at[p] = to[square][choice][draw]
 					for i := range sends[square][choice][draw] {
 						turn.Send([]string{"Ping", "Pong"}[i], 1-p)

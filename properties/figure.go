@@ -5,14 +5,16 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+
+	"github.com/mc/mc/model/system"
 )
 
-// A Figure is what a cost came to, or what it was claimed to be. In JSON it is
+// A Figure is what a cost or a probability came to, or what it was claimed to be. In JSON it is
 // a number or "unbounded".
 type Figure struct {
 	// Value is +Inf for an unbounded figure, and otherwise within Error of the truth.
 	Value float64
-	// Error is a proved, absolute bound. Only a mean has one.
+	// Error is a proved, absolute bound. Only a mean or a probability has one.
 	Error float64
 	// Fraction is the figure itself if Error is 0, and otherwise a small fraction
 	// within the bound. It is nil if none fits, or the figure is unbounded.
@@ -22,16 +24,19 @@ type Figure struct {
 // Unbounded reports whether the figure exceeds every number.
 func (f Figure) Unbounded() bool { return math.IsInf(f.Value, 1) }
 
-// String spells the figure as "13", "48/7", "6.24738219" or "unbounded".
+// String spells the figure as "13", "48/7", "6.24738219", "just below 1" or "unbounded".
 func (f Figure) String() string {
 	switch {
 	case f.Unbounded():
 		return "unbounded"
 	case f.Fraction != nil:
 		return f.Fraction.RatString()
-	default:
-		return strconv.FormatFloat(f.Value, 'g', 9, 64)
 	}
+	text := strconv.FormatFloat(f.Value, 'g', 9, 64)
+	if text == "1" && f.Value < 1 {
+		return "just below 1"
+	}
+	return text
 }
 
 // MarshalJSON writes a number or "unbounded".
@@ -55,6 +60,12 @@ func figureBetween(low, high float64) Figure {
 		f.Value, _ = fraction.Float64()
 	}
 	return f
+}
+
+// isUncertain reports whether a figure is a probability that is neither 0 nor 1. The state graph
+// decides that, so it is known even if the bounds touch one of them.
+func isUncertain(c *system.Cost, low, high float64) bool {
+	return c.Event != nil && high > 0 && low < 1
 }
 
 // simplest returns the fraction of least denominator between two that are not negative.
@@ -84,7 +95,7 @@ func compareBetween(low, high float64, claimed *big.Rat) int {
 	return 0
 }
 
-// A Cost is the part of a Result that only a cost property has. In JSON its fields
+// A Cost is the part of a Result that only a cost or a probability has. In JSON its fields
 // stand among those of the Result.
 type Cost struct {
 	Value Figure `json:"value"`

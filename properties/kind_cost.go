@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/counterexamples"
@@ -13,7 +14,7 @@ import (
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
-// costFigure works out what runs cost, and compares that with the figure that is claimed.
+// costFigure works out what runs cost, or how likely they are to reach a goal, and compares that with the figure that is claimed.
 type costFigure struct{}
 
 func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs {
@@ -72,7 +73,13 @@ var satisfiedBy = map[int][]string{
 
 // compareCost compares a figure that lies between low and high with the claimed one.
 func compareCost(c *system.Cost, low, high float64) Result {
-	figure := figureBetween(low, high)
+	figure, order := figureBetween(low, high), compareBetween(low, high, c.Claimed)
+	if isUncertain(c, low, high) && high >= 1 {
+		figure.Value, figure.Fraction = min(low+(high-low)/2, math.Nextafter(1, 0)), nil
+		if c.Claimed != nil && c.Claimed.Cmp(big.NewRat(1, 1)) == 0 {
+			order = -1
+		}
+	}
 	result := Result{Verdict: Holds, Cost: &Cost{Value: figure, ErrorBound: figure.Error, Compare: c.Compare}}
 	if figure.Fraction != nil && !figure.Fraction.IsInt() {
 		result.Fraction = figure.String()
@@ -84,7 +91,7 @@ func compareCost(c *system.Cost, low, high float64) Result {
 	if c.Claimed != nil {
 		result.Claimed.Value, _ = c.Claimed.Float64()
 	}
-	if !slices.Contains(satisfiedBy[compareBetween(low, high, c.Claimed)], c.Compare) {
+	if !slices.Contains(satisfiedBy[order], c.Compare) {
 		result.Verdict = Violated
 		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", figure, c.Compare, result.Claimed)
 	}
@@ -118,10 +125,16 @@ const costlyLoopHeadline = "each turn of the loop adds to the cost"
 
 func costHeadline(info *system.Info, c *system.Cost, figure Figure) string {
 	switch {
+	case c.Event != nil:
+		return "a likely run that reaches " + info.Atoms[c.Until].Text
+	case !figure.Unbounded() && c.Aggregate.IsMean():
+		return "a likely run under a scheduler that makes the mean " + figure.String()
 	case !figure.Unbounded():
 		return "the run costs " + figure.String()
 	case c.Until != system.NoAtom:
 		return "the run never reaches " + info.Atoms[c.Until].Text
+	case c.Aggregate == system.MinMean:
+		return "no fair scheduler can be sure to stop paying"
 	}
 	return "no fair run stops paying"
 }
@@ -130,6 +143,8 @@ func costHeadline(info *system.Info, c *system.Cost, figure Figure) string {
 func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, error) {
 	finding := counterexamples.Finding{Property: p.inTrace(), CountsFrom: path.CountsFrom}
 	switch path.Ending {
+	case cost.Missed:
+		finding.Headline = "a likely run after which " + e.info.Atoms[p.Cost.Until].Text + " has no chance"
 	case cost.AtFinal:
 		finding.Ending = counterexamples.Final
 	case cost.CostlyLoop:

@@ -29,6 +29,7 @@ var deciders = map[system.PropertyKind]decider{
 	system.AlmostSurely:    almostSurely{},
 	system.Stabilizes:      stabilizes{},
 	system.CostProperty:    costFigure{},
+	system.Probability:     costFigure{},
 	system.AlwaysReachable: alwaysReachable{},
 	system.Inductive:       inductive{},
 }

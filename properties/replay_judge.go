@@ -41,7 +41,9 @@ func (r *replayer) judgeWithoutHit(
 		if err := r.checkAfresh(doubt, ifHolds, outcome.Endless, replayed); err != nil {
 			return finding, err
 		}
-		if replayed.Violates && replayed.Runs && r.stored.Property.Kind == system.CostProperty.String() {
+		kind := r.stored.Property.Kind
+		isFigure := kind == system.CostProperty.String() || kind == system.Probability.String()
+		if replayed.Violates && replayed.Runs && isFigure {
 			finding.Property = r.stored.Property
 			finding.Headline = replayed.Reason
 			finding.CountsFrom = outcome.CountsFrom

@@ -52,6 +52,13 @@ func (s Set) Intersect(other Set) {
 	}
 }
 
+// Subtract removes the members of another set of the same size.
+func (s Set) Subtract(other Set) {
+	for i := range s {
+		s[i] &^= other[i]
+	}
+}
+
 // Invert replaces the set by its complement among the numbers below n.
 func (s Set) Invert(n int) {
 	for i := range s {

@@ -99,13 +99,18 @@ func (k MoveKind) OfNetwork() bool { return k == Splits || k == Heals || k == Br
 
 // A Pick is one fork on the way from a state to an edge. The Picks of a state's
 // edges are the paths of a tree: first the moves, then their choices. At a Random
-// fork each branch is equally likely; the scheduler decides the others, knowing
+// fork each branch is as likely as its Share; the scheduler decides the others, knowing
 // the forks above. No two edges of a state have the same path, except that start
 // edges may if init draws nothing, and edges whose paths end in unnamed draws.
 type Pick struct {
 	Branch string // differs from its siblings; the text itself may depend on the view
 	Random bool
-	// Among, if not 0, leaves the branch of a draw unnamed: it is one of so many.
-	// Only such picks may follow it. All outcomes can then share a label.
+	// Among, if not 0, leaves the branch of a draw unnamed, and is the sum of the shares of all its
+	// branches. Only such picks may follow it. Outcomes with equal shares can then share a label.
 	Among int64
+	// Weight is the Share of a branch of a weighted draw, and otherwise 0.
+	Weight int64 `json:",omitempty"`
 }
+
+// Share is how likely a Random branch is, in proportion to its siblings.
+func (p Pick) Share() int64 { return max(p.Weight, 1) }

@@ -19,7 +19,7 @@ type Property struct {
 	// that no step leads to.
 	Within  []AtomID
 	Formula *Formula // of a Temporal property
-	Cost    *Cost    // of a CostProperty
+	Cost    *Cost    // of a CostProperty or a Probability
 
 	// Premises are those inside the conditions of a property that can hold vacuously.
 	Premises []Premise
@@ -66,6 +66,8 @@ const (
 	// Inductive is the kind of a property whose Atom must be true in every start state, and be kept
 	// by every step from any state of the declared types, reachable or not.
 	Inductive
+	// Probability is the kind of a property whose Cost has an Event: a figure, perhaps with a comparison.
+	Probability
 )
 
 // propertyKinds has a row for each kind. No reduction is applied for a kind that is
@@ -89,6 +91,7 @@ var propertyKinds = map[PropertyKind]struct {
 	Refines:         {"refines", true},
 	Linearizable:    {"linearizable", true},
 	Inductive:       {"inductive", false},
+	Probability:     {"probability", false},
 }
 
 // IsSafety reports whether single states and steps decide a property of this kind, so
@@ -184,12 +187,37 @@ type Cost struct {
 	Counter     Counter
 	Only        string // the message type or action that alone counts, if any
 	From, Until AtomID
+	// Event, if not nil, makes the figure the probability of reaching Until. That is the mean of a
+	// run's success, so the Aggregate is one of the means. The Counter is Steps, and there is no From.
+	Event *Event `json:",omitempty"`
 
 	// Compare is "==", "!=", "<", "<=", ">" or ">=", or empty for a figure that
 	// is only reported. A nil Claimed is "unbounded".
 	Compare     string
 	Claimed     *big.Rat
 	ClaimedText string
+}
+
+// An Event says in which ways a run must reach the goal of a probability.
+type Event struct {
+	// While must be true in every earlier state, unless it is NoAtom.
+	While AtomID
+	// Steps is the most that the run may take, or NoLimit.
+	Steps int64
+}
+
+// NoLimit stands for any number of steps.
+const NoLimit = -1
+
+// IsLimited reports whether the steps are counted.
+func (e *Event) IsLimited() bool { return e.Steps != NoLimit }
+
+// Atoms returns the conditions of the figure. Some may be NoAtom.
+func (c *Cost) Atoms() []AtomID {
+	if c.Event != nil {
+		return []AtomID{c.Event.While, c.Until}
+	}
+	return []AtomID{c.From, c.Until}
 }
 
 // Aggregate says how the costs of runs become one figure.
@@ -201,7 +229,11 @@ const (
 	Min                      // the least
 	Mean                     // the expected cost, if the scheduler too picks at random
 	MaxMean                  // the expected cost under the worst scheduler
+	MinMean                  // the expected cost under the best scheduler
 )
+
+// IsMean reports whether the figure is an expected value, so that draws count by their chances.
+func (a Aggregate) IsMean() bool { return a >= Mean }
 
 // Counter says what a run pays for.
 type Counter uint8

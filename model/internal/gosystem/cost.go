@@ -2,6 +2,7 @@ package gosystem
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -9,9 +10,31 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// spellCost writes a cost as a spec would.
+// spellCost writes a cost or a probability as a spec would.
 func spellCost(c *system.Cost, atoms []system.Atom) string {
-	text := [...]string{"max", "min", "mean", "max_mean"}[c.Aggregate] + "(" +
+	spell := spellCounting
+	if c.Event != nil {
+		spell = spellEvent
+	}
+	if c.Compare == "" {
+		return spell(c, atoms)
+	}
+	return spell(c, atoms) + " " + c.Compare + " " + c.ClaimedText
+}
+
+func spellEvent(c *system.Cost, atoms []system.Atom) string {
+	text := "eventually " + atoms[c.Until].Text
+	if c.Event.While != system.NoAtom {
+		text = atoms[c.Event.While].Text + " until " + atoms[c.Until].Text
+	}
+	if c.Event.IsLimited() {
+		text += fmt.Sprintf(" within %d steps", c.Event.Steps)
+	}
+	return [...]string{system.Mean: "mean", system.MaxMean: "max", system.MinMean: "min"}[c.Aggregate] + "(" + text + ")"
+}
+
+func spellCounting(c *system.Cost, atoms []system.Atom) string {
+	text := [...]string{"max", "min", "mean", "max_mean", "min_mean"}[c.Aggregate] + "(" +
 		[...]string{"sent", "steps", "moves", "rounds"}[c.Counter]
 	if c.Only != "" {
 		text += "(" + c.Only + ")"
@@ -22,10 +45,7 @@ func spellCost(c *system.Cost, atoms []system.Atom) string {
 	if c.Until != system.NoAtom {
 		text += " until " + atoms[c.Until].Text
 	}
-	if c.Compare == "" {
-		return text + ")"
-	}
-	return text + ") " + c.Compare + " " + c.ClaimedText
+	return text + ")"
 }
 
 // checkOnly refuses each cost that counts a name which the model lacks, and would

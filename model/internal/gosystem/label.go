@@ -64,7 +64,7 @@ func (l *labeller) lookUp(movers []int, cut bool) system.LabelID {
 		if l.picks {
 			key = append(key, uint64(len(b.forks)))
 			for _, f := range b.forks {
-				key = append(appendText(key, f.Name), bit(f.Random), uint64(f.Taken))
+				key = append(appendText(key, f.Name), bit(f.Random), uint64(f.Taken), uint64(f.Weight))
 			}
 		}
 		if l.moves.Messages {
@@ -120,7 +120,7 @@ func (l *labeller) picksOf(movers []int) []system.Pick {
 		b := &l.branches.list[index]
 		names = append(names, b.rule.name)
 		for _, f := range b.forks {
-			pick := system.Pick{Branch: fmt.Sprintf("%s = %d", f.Name, f.Taken), Random: f.Random}
+			pick := system.Pick{Branch: fmt.Sprintf("%s = %d", f.Name, f.Taken), Random: f.Random, Weight: f.Weight}
 			if f.Random {
 				draws = append(draws, pick)
 			} else {

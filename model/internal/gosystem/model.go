@@ -142,8 +142,11 @@ func (m *model[S]) bindProperties(declared *Declarations[S]) error {
 		property := &m.info.Properties[i]
 		mayEnd = mayEnd || property.Kind.ExpectsAnEnd()
 		switch property.Kind {
-		case system.CostProperty:
+		case system.CostProperty, system.Probability:
 			cost := *property.Cost
+			if cost.Event != nil {
+				cost.Event = new(*cost.Event)
+			}
 			property.Cost = &cost
 			property.Text = spellCost(&cost, m.info.Atoms)
 		case system.Stabilizes:

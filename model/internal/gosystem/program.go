@@ -40,9 +40,10 @@ func (s *goSystem[S]) open(view system.View) (*program[S], error) {
 			p.stepProperties = append(p.stepProperties, index)
 		case system.Linearizable:
 			p.observesCalls = true
-		case system.CostProperty:
-			p.need(property.Cost.From)
-			p.need(property.Cost.Until)
+		case system.CostProperty, system.Probability:
+			for _, atom := range property.Cost.Atoms() {
+				p.need(atom)
+			}
 		case system.Temporal:
 			p.needAtomsOf(property.Formula)
 		default:

@@ -28,12 +28,13 @@ func NewTurn(processes int, messages []string) Turn {
 	return Turn{processes: processes, messages: messages}
 }
 
-// A Fork is one call of Choose or Random, with the value that it returned.
+// A Fork is one call of Choose, Random or Weighted, with the value that it returned.
 type Fork struct {
 	Name   string
 	Taken  int
 	Random bool
-	last   int // the greatest value on offer
+	Weight int64 // that of the value, if the call was of Weighted
+	last   int   // the greatest value on offer
 }
 
 // A Message is one call of Send.
@@ -68,6 +69,28 @@ func (t *Turn) Random(name string, n int) int {
 		panic(fmt.Sprintf("Random(%q, %d) has nothing to draw from", name, n))
 	}
 	return t.fork(name, 0, n-1, true)
+}
+
+// Weighted is model.Turn.Weighted.
+func (t *Turn) Weighted(name string, weights []int) int {
+	var total int64
+	for _, weight := range weights {
+		total += int64(weight)
+		if weight < 0 || total < 0 {
+			panic(fmt.Sprintf("Weighted(%q) has a negative weight, or weights whose sum is too large", name))
+		}
+	}
+	if total == 0 {
+		panic(fmt.Sprintf("Weighted(%q) has nothing to draw with a weight above 0", name))
+	}
+	taken := t.fork(name, 0, len(weights)-1, true)
+	if t.dropped || weights[taken] == 0 {
+		// The effect runs on, so it must not see a value that cannot be drawn.
+		t.dropped = true
+		return slices.IndexFunc(weights, func(weight int) bool { return weight > 0 })
+	}
+	t.forks[t.reached-1].Weight = int64(weights[taken])
+	return taken
 }
 
 // Drop is model.Turn.Drop.

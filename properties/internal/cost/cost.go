@@ -1,6 +1,6 @@
 // Package cost measures the runs of a finished state graph: the most and the
-// least that they cost, what they cost on average, and whether they reach a goal
-// with probability 1.
+// least that they cost, what they cost on average, and how likely they are to
+// reach a goal.
 package cost
 
 import (
@@ -12,13 +12,13 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// Precision is the relative error that a mean is proved to stay below.
+// Precision is the relative error that a mean or a probability is proved to stay below.
 const Precision = 1e-9
 
 // The ways in which a cost has no figure.
 var (
 	ErrNoSource  = errors.New("no reachable state satisfies the condition after from")
-	ErrImprecise = errors.New("the runs are too long to prove the mean to nine digits")
+	ErrImprecise = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
 )
 
 // An Input is a complete, labelled graph without cut edges or reductions. Its labels
@@ -44,16 +44,15 @@ func IsDirect(cost *system.Cost) bool {
 	return !isMean(cost) && cost.Counter != system.Rounds && cost.Counter != system.Time
 }
 
-func isMean(cost *system.Cost) bool {
-	return cost.Aggregate == system.Mean || cost.Aggregate == system.MaxMean
-}
+func isMean(cost *system.Cost) bool { return cost.Aggregate.IsMean() }
 
-// An Outcome is a figure, which lies between Low and High. Only a mean has them
-// differ, and both are +Inf for an unbounded figure.
+// An Outcome is a figure, which lies between Low and High. Only a mean or a probability has
+// them differ, and both are +Inf for an unbounded figure. They are equal for a probability of 0 or 1.
 type Outcome struct {
 	Low, High float64
 	// Run finds the run that attains the figure, or that shows why it is
-	// unbounded. It is nil for a finite mean.
+	// unbounded. For a mean or a probability it finds the likeliest run under a scheduler that
+	// attains the figure. It is nil for a finite Mean of a cost.
 	Run func(context.Context) (*Run, error)
 	// Close releases the memory that Run needs.
 	Close func()
@@ -79,6 +78,7 @@ type Ending uint8
 // The endings.
 const (
 	AtGoal     Ending = iota // counting stops
+	Missed                   // the probability of the goal has become 0
 	AtFinal                  // it ends in a Final state
 	FairLoop                 // it repeats a fair loop
 	CostlyLoop               // it repeats a loop that costs, fair or not
@@ -122,7 +122,7 @@ func Avoid(ctx context.Context, input Input, goal system.AtomID) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	trap, err := c.fairTrap(ctx, trees)
+	trap, err := c.fairTrap(ctx, c.Graph, trees, c.obliged)
 	if err != nil || trap.isEmpty() {
 		return nil, err
 	}

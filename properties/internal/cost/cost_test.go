@@ -42,7 +42,7 @@ func messages(aggregate system.Aggregate) *system.Cost {
 	return &system.Cost{Aggregate: aggregate, Counter: system.Sent, From: system.NoAtom, Until: goal}
 }
 
-// wantCost also checks that a finite figure's run, if it has one, sends that many messages.
+// wantCost also checks that the run of a finite extreme sends that many messages.
 func wantCost(t *testing.T, nodes []graphtest.Node, c *system.Cost, want float64) {
 	t.Helper()
 	outcome, err := cost.Measure(t.Context(), input(t, nodes), c)
@@ -53,7 +53,7 @@ func wantCost(t *testing.T, nodes []graphtest.Node, c *system.Cost, want float64
 	if want < outcome.Low || want > outcome.High || outcome.High > outcome.Low*(1+cost.Precision) {
 		t.Fatalf("aggregate %d lies in [%v, %v], want %v", c.Aggregate, outcome.Low, outcome.High, want)
 	}
-	if outcome.Run == nil || math.IsInf(want, 1) {
+	if c.Aggregate.IsMean() || math.IsInf(want, 1) {
 		return
 	}
 	run, err := outcome.Run(t.Context())

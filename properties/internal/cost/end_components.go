@@ -61,13 +61,16 @@ func (c *pricedGraph) findEndComponents(
 	return e, nil
 }
 
-// fairTrap returns where a fair scheduler can keep a run from its goal.
-func (c *pricedGraph) fairTrap(ctx context.Context, trees *choiceTrees) (*trap, error) {
-	e, err := c.findEndComponents(ctx, c.Graph, trees, c.obliged)
+// fairTrap returns where a fair scheduler can end a run, or keep it on the edges of graph, among
+// the states of within.
+func (c *pricedGraph) fairTrap(
+	ctx context.Context, graph *fair.Graph, trees *choiceTrees, within bitset.Set,
+) (*trap, error) {
+	e, err := c.findEndComponents(ctx, graph, trees, within)
 	if err != nil {
 		return nil, err
 	}
-	t := c.finals(c.obliged)
+	t := c.finals(within)
 	t.graph = e.graph
 	t.cycles = e.members
 	return t, nil

@@ -101,7 +101,7 @@ func (c *pricedGraph) shortest(ctx context.Context) (*Outcome, error) {
 	var free *trap
 	var err error
 	if c.cost.Until == system.NoAtom {
-		free, err = c.trap(ctx, c.Without(func(edge int) bool { return c.price(edge) > 0 }), c.open)
+		free, err = c.trap(ctx, c.Without(c.isPriced), c.open)
 		if err != nil {
 			return nil, err
 		}

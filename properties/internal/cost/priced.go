@@ -109,6 +109,9 @@ func moves(mover system.Mover) bool {
 func (c *pricedGraph) markOpen(ctx context.Context, waiting bitset.Set) error {
 	before := slices.Clone(c.goals)
 	before.Invert(c.Len())
+	if event := c.cost.Event; event != nil && event.While != system.NoAtom {
+		before.Intersect(c.WhereAtom(event.While))
+	}
 	c.open, c.obliged = bitset.New(c.Len()), bitset.New(c.Len())
 	for _, entry := range c.entries {
 		c.open.Add(entry.Target)
@@ -126,6 +129,8 @@ func (c *pricedGraph) markOpen(ctx context.Context, waiting bitset.Set) error {
 }
 
 func (c *pricedGraph) price(edge int) int64 { return int64(c.prices[c.Label(edge)]) }
+
+func (c *pricedGraph) isPriced(edge int) bool { return c.price(edge) > 0 }
 
 // array returns n zeros that live as long as the pricedGraph.
 func array[T memory.Number](c *pricedGraph, n int) ([]T, error) {

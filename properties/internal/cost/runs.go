@@ -180,7 +180,7 @@ func (c *pricedGraph) project(
 		run.CountsFrom = len(stem.Edges)
 	}
 	if c.waits() {
-		for at := path.First; c.Holds(at, waitingAtom); run.CountsFrom++ {
+		for at := path.First; run.CountsFrom < len(path.Edges) && c.Holds(at, waitingAtom); run.CountsFrom++ {
 			at = c.Target(path.Edges[run.CountsFrom])
 		}
 	}

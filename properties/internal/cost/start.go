@@ -13,34 +13,51 @@ import (
 // entryBytes is what the heap holds for each entry of a start tree.
 const entryBytes = 200
 
+// leastBytes of the heap are allowed under any limit.
+const leastBytes = 4 << 20
+
 // startValue returns what the start is worth, once every state has its value. There may
 // be millions of entries, so their tree is built only if they have picks.
 func (s *solver) startValue(ctx context.Context) (bounds, error) {
-	if !slices.ContainsFunc(s.entries, func(e explorer.StartEdge) bool { return len(s.labels[e.Label].Picks) > 0 }) {
-		if s.cost.Aggregate == system.Mean {
-			return s.meanEntry(ctx)
+	switch {
+	case s.startHasPicks():
+		tree, worths, err := s.valuedStartTree()
+		if err != nil {
+			return bounds{}, err
 		}
-		return s.worstEntry(), nil
+		return tree.value(s.aim, worths), nil
+	case s.cost.Aggregate == system.Mean:
+		return s.meanEntry(ctx)
 	}
+	return s.bestEntry(), nil
+}
+
+func (s *solver) startHasPicks() bool {
+	return slices.ContainsFunc(s.entries, func(e explorer.StartEdge) bool { return len(s.labels[e.Label].Picks) > 0 })
+}
+
+// valuedStartTree returns the tree of the entries, and what each is worth.
+func (s *solver) valuedStartTree() (*fork, []bounds, error) {
 	if bytes := entryBytes * int64(len(s.entries)); bytes > max(s.Budget().Left(), leastBytes) {
-		return bounds{}, &memory.Error{Needed: s.Budget().Used() + bytes}
+		return nil, nil, &memory.Error{Needed: s.Budget().Used() + bytes}
 	}
 	worths := make([]bounds, len(s.entries))
 	for i, entry := range s.entries {
-		worths[i] = s.worth(entry)
+		worths[i] = s.entryWorth(entry)
 	}
-	return s.startTree(s.trees).value(worths), nil
+	return s.startTree(s.trees), worths, nil
 }
 
-func (s *solver) worth(entry explorer.StartEdge) bounds {
-	return s.at(entry.Target).plus(float64(s.prices[entry.Label]))
+func (s *solver) entryWorth(entry explorer.StartEdge) bounds {
+	return s.values.at(entry.Target).plus(s.payment(entry.Label))
 }
 
-func (s *solver) worstEntry() (worst bounds) {
+func (s *solver) bestEntry() bounds {
+	best := s.aim.worst()
 	for _, entry := range s.entries {
-		worst = worst.max(s.worth(entry))
+		best = s.aim.better(best, s.entryWorth(entry))
 	}
-	return worst
+	return best
 }
 
 // meanEntry gives each start the same chance, however many entries lead to it.
@@ -60,24 +77,12 @@ func (s *solver) meanEntry(ctx context.Context) (bounds, error) {
 			distinct = append(distinct, uint32(i))
 		}
 	}
-	if len(distinct) == 1 {
-		return s.worth(s.entries[0]), nil
+	if len(distinct) == 0 {
+		return bounds{}, nil
 	}
-	return s.sumEntries(distinct, float64(len(distinct))).widened(len(distinct)), nil
-}
-
-// sumEntries is weightedSum for some entries, which all have the same odds.
-func (s *solver) sumEntries(indices []uint32, odds float64) (sum bounds) {
-	if half := len(indices) / 2; len(indices) > block {
-		left, right := s.sumEntries(indices[:half], odds), s.sumEntries(indices[half:], odds)
-		return bounds{left.low + right.low, left.high + right.high}
-	}
-	for _, i := range indices {
-		term := s.worth(s.entries[i])
-		sum.low += term.low / odds
-		sum.high += term.high / odds
-	}
-	return sum
+	return average(len(distinct), func(i int) (float64, bounds) {
+		return 1 / float64(len(distinct)), s.entryWorth(s.entries[distinct[i]])
+	}), nil
 }
 
 // A startSet tells starts apart: by their state, and by what it costs to enter it.
@@ -114,7 +119,7 @@ func (c *pricedGraph) startTree(f *choiceTrees) *fork {
 	})
 	root.random = len(root.branches) > 1
 	for i := range root.branches {
-		root.branches[i].odds = float64(len(root.branches))
+		root.branches[i].chance = 1 / float64(len(root.branches))
 	}
 	return root
 }

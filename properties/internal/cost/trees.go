@@ -5,11 +5,15 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math"
+	"math/big"
+	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/markov"
 )
 
 // A fork is where the scheduler, or chance, picks a branch on the way from a state
@@ -23,10 +27,11 @@ type fork struct {
 type branch struct {
 	fork *fork
 	edge int // its index among those of the state
-	// odds is one over the probability, at a random fork. It is a whole number,
-	// small enough to be exact.
-	odds float64
+	// chance is its probability, at a random fork. It is rounded at most chanceRoundings times.
+	chance float64
 }
+
+const chanceRoundings = 3
 
 // choiceTrees has the tree of forks of each open state. Few trees differ, so states
 // share them.
@@ -34,10 +39,12 @@ type choiceTrees struct {
 	trees  []*fork
 	treeOf []uint32
 
-	labels []system.Label
-	paths  [][]uint32  // for each label, its named picks by number
-	odds   [][]float64 // for each label, the factors of the odds of its unnamed picks
-	order  []int       // for each label, the rank of its picks among those of all labels
+	labels  []system.Label
+	paths   [][]uint32 // for each label, its named picks by number
+	chances []float64  // for each label, that of its unnamed picks, or 0 if it has none
+	order   []int      // for each label, the rank of its picks among those of all labels
+	// underflows says that some chance is too small to compute with.
+	underflows bool
 }
 
 func (f *choiceTrees) tree(state explorer.ID) *fork { return f.trees[f.treeOf[state]] }
@@ -46,10 +53,13 @@ func (f *choiceTrees) tree(state explorer.ID) *fork { return f.trees[f.treeOf[st
 type leaf struct {
 	edge, depth int
 	random      bool
-	repeats     bool // it does not part at all
-	odds        []float64
+	repeats     bool    // it does not part at all
+	chance      float64 // of its unnamed picks, if it has any
+	// weight is that of the branch that it takes where it parts, and weightBefore that of the leaf before.
+	weight, weightBefore int64
 }
 
+// newChoiceTrees builds the trees of the open states.
 func (c *pricedGraph) newChoiceTrees(ctx context.Context) (*choiceTrees, error) {
 	treeOf, err := array[uint32](c, c.Len())
 	if err != nil {
@@ -73,8 +83,7 @@ func (c *pricedGraph) newChoiceTrees(ctx context.Context) (*choiceTrees, error) 
 		id, found := known[string(key)]
 		if !found {
 			tree := buildTree(leaves, mean, mean)
-			one := tree.value(slices.Repeat([]bounds{{1, 1}}, len(leaves)))
-			if len(leaves) > 0 && (one.low > 1 || one.high < 1) {
+			if !tree.addsUp() {
 				return nil, errors.New("internal error: the chances of a step do not add up to 1")
 			}
 			id = uint32(len(f.trees))
@@ -97,10 +106,10 @@ func appendKey(key []byte, leaves []leaf) []byte {
 		}
 		key = binary.AppendUvarint(key, uint64(l.edge))
 		key = binary.AppendUvarint(key, parting)
-		for _, odds := range l.odds {
-			key = binary.AppendUvarint(key, uint64(odds))
+		key = binary.AppendUvarint(key, bits.ReverseBytes64(math.Float64bits(l.chance)))
+		if l.random {
+			key = binary.AppendVarint(binary.AppendVarint(key, l.weight), l.weightBefore)
 		}
-		key = append(key, 0)
 	}
 	return key
 }
@@ -111,7 +120,7 @@ func (f *choiceTrees) numberPicks(ctx context.Context) error {
 	numbers := map[system.Pick]uint32{}
 	sorted := make([]int, len(f.labels))
 	f.paths = make([][]uint32, len(f.labels))
-	f.odds = make([][]float64, len(f.labels))
+	f.chances = make([]float64, len(f.labels))
 	f.order = make([]int, len(f.labels))
 	for i, label := range f.labels {
 		if err := stopped(ctx, i); err != nil {
@@ -120,8 +129,9 @@ func (f *choiceTrees) numberPicks(ctx context.Context) error {
 		sorted[i] = i
 		for _, pick := range label.Picks {
 			if pick.Among != 0 {
-				f.odds[i] = multiplyOdds(f.odds[i], float64(pick.Among))
-				continue
+				f.chances[i] = chanceOf(label.Picks[len(f.paths[i]):])
+				f.underflows = f.underflows || f.chances[i] < markov.LeastChance
+				break
 			}
 			if numbers[pick] == 0 {
 				numbers[pick] = uint32(len(numbers) + 1)
@@ -148,23 +158,34 @@ func (f *choiceTrees) numberPicks(ctx context.Context) error {
 func comparePicks(p, q system.Pick) int {
 	switch {
 	case p.Branch != q.Branch || p.Random == q.Random:
-		return strings.Compare(p.Branch, q.Branch)
+		return cmp.Or(strings.Compare(p.Branch, q.Branch), cmp.Compare(p.Weight, q.Weight))
 	case p.Random:
 		return 1
 	}
 	return -1
 }
 
-// maxOdds keeps whole numbers exact in a float64.
-const maxOdds = 1 << 50
-
-// multiplyOdds multiplies odds, which are kept as factors of at most maxOdds.
-func multiplyOdds(odds []float64, by float64) []float64 {
-	if last := len(odds) - 1; last >= 0 && odds[last]*by <= maxOdds {
-		odds[last] *= by
-		return odds
+// chanceOf returns the probability of some unnamed picks, rounded once. It is never 0.
+func chanceOf(picks []system.Pick) float64 {
+	shares, totals := big.NewInt(1), big.NewInt(1)
+	for _, pick := range picks {
+		shares.Mul(shares, big.NewInt(pick.Share()))
+		totals.Mul(totals, big.NewInt(pick.Among))
 	}
-	return append(odds, by)
+	chance, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(shares), new(big.Float).SetInt(totals)).Float64()
+	return max(chance, math.SmallestNonzeroFloat64)
+}
+
+// addsUp reports whether the chances at each random fork add up to about 1.
+func (f *fork) addsUp() bool {
+	total := 0.0
+	for _, b := range f.branches {
+		if b.fork != nil && !b.fork.addsUp() {
+			return false
+		}
+		total += b.chance
+	}
+	return !f.random || math.Abs(total-1) <= ulp*float64(chanceRoundings+len(f.branches))
 }
 
 // leaves lists n edges in the order of their paths, reusing a slice.
@@ -172,7 +193,7 @@ func (f *choiceTrees) leaves(leaves []leaf, n int, label func(int) system.LabelI
 	leaves = leaves[:0]
 	for i := range n {
 		// Until the leaves are sorted, depth holds what they are sorted by.
-		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)], odds: f.odds[label(i)]})
+		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)], chance: f.chances[label(i)]})
 	}
 	slices.SortFunc(leaves, func(a, b leaf) int { return cmp.Or(a.depth-b.depth, a.edge-b.edge) })
 	var before []uint32
@@ -184,13 +205,17 @@ func (f *choiceTrees) leaves(leaves []leaf, n int, label func(int) system.LabelI
 		}
 		leaves[i].depth = depth
 		leaves[i].random = depth < len(before) && depth < len(path) && f.labels[id].Picks[depth].Random
+		if leaves[i].random {
+			leaves[i].weight = f.labels[id].Picks[depth].Share()
+			leaves[i].weightBefore = f.labels[label(leaves[i-1].edge)].Picks[depth].Share()
+		}
 		leaves[i].repeats = depth == len(path) && depth == len(before)
 		before = path
 	}
 	return leaves
 }
 
-// buildTree builds the tree of some leaves, and joins adjacent forks of one kind. If
+// buildTree builds the tree of some leaves, and joins adjacent forks of the scheduler. If
 // uniform is set the scheduler's forks are left to chance too; uniformBelow says
 // the same of those that follow a draw.
 func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
@@ -198,7 +223,7 @@ func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 		return &fork{}
 	}
 	parts := func(l leaf) bool { return !l.repeats }
-	if len(leaves) > 1 && leaves[0].odds != nil && !slices.ContainsFunc(leaves[1:], parts) {
+	if len(leaves) > 1 && leaves[0].chance != 0 && !slices.ContainsFunc(leaves[1:], parts) {
 		return drawn(leaves)
 	}
 	var starts []int // of the branches after the first
@@ -211,12 +236,27 @@ func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 	}
 	chosen := slices.ContainsFunc(starts, func(i int) bool { return !leaves[i].random })
 	f := &fork{random: len(starts) > 0 && (uniform || !chosen)}
-	first, odds := 0, float64(len(starts)+1)
-	for _, end := range append(starts, len(leaves)) {
-		if end-first == 1 {
-			f.branches = append(f.branches, branch{edge: leaves[first].edge, odds: odds})
+	weights := slices.Repeat([]int64{1}, len(starts)+1)
+	if len(starts) > 0 && !chosen {
+		weights[0] = leaves[starts[0]].weightBefore
+		for i, start := range starts {
+			weights[i+1] = leaves[start].weight
+		}
+	}
+	var total int64
+	for _, weight := range weights {
+		total += weight
+	}
+	first := 0
+	for i, end := range append(starts, len(leaves)) {
+		b := branch{edge: leaves[first].edge, chance: float64(weights[i]) / float64(total)}
+		if end-first > 1 {
+			b.fork = buildTree(leaves[first:end], uniform || f.random && uniformBelow, uniformBelow)
+		}
+		if b.fork != nil && !b.fork.random && !f.random {
+			f.branches = append(f.branches, b.fork.branches...)
 		} else {
-			f.attach(buildTree(leaves[first:end], uniform || f.random && uniformBelow, uniformBelow), odds)
+			f.branches = append(f.branches, b)
 		}
 		first = end
 	}
@@ -225,26 +265,9 @@ func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 
 // drawn returns the fork of leaves that differ only in unnamed draws.
 func drawn(leaves []leaf) *fork {
-	f := &fork{random: true}
-	for _, l := range leaves {
-		b := branch{edge: l.edge, odds: l.odds[0]}
-		for _, odds := range l.odds[1:] {
-			b = branch{fork: &fork{random: true, branches: []branch{b}}, odds: odds}
-		}
-		f.branches = append(f.branches, b)
+	f := &fork{random: true, branches: make([]branch, len(leaves))}
+	for i, l := range leaves {
+		f.branches[i] = branch{edge: l.edge, chance: l.chance}
 	}
 	return f
-}
-
-// attach adds a fork as a branch or, if it is of the same kind, adds its branches.
-func (f *fork) attach(below *fork, odds float64) {
-	inexact := func(b branch) bool { return b.odds*odds > maxOdds }
-	if below.random != f.random || f.random && slices.ContainsFunc(below.branches, inexact) {
-		f.branches = append(f.branches, branch{fork: below, odds: odds})
-		return
-	}
-	for _, b := range below.branches {
-		b.odds *= odds
-		f.branches = append(f.branches, b)
-	}
 }

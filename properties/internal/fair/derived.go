@@ -37,6 +37,9 @@ func Build(
 func (g *Graph) Without(barred func(edge int) bool) *Graph {
 	without := g.On(g.Graph)
 	without.barred = barred
+	if g.barred != nil {
+		without.barred = func(edge int) bool { return g.barred(edge) || barred(edge) }
+	}
 	return without
 }
 

@@ -124,7 +124,7 @@ func atomsOf(property system.Property, status system.Status) []system.AtomID {
 	case property.Formula != nil:
 		atoms = appendAtoms(nil, property.Formula)
 	case property.Cost != nil:
-		atoms = []system.AtomID{property.Cost.From, property.Cost.Until}
+		atoms = property.Cost.Atoms()
 	case property.Kind != system.FinalStates || status&system.Final != 0:
 		atoms = append([]system.AtomID{property.Atom}, property.Within...)
 	}

@@ -11,7 +11,7 @@ import (
 
 // HasFigure reports whether a property comes to a number that can be plotted.
 func HasFigure(property system.Property) bool {
-	return property.Kind == system.CostProperty || property.Kind == system.Stabilizes
+	return property.Cost != nil || property.Kind == system.Stabilizes
 }
 
 // Plot sets the figures against the integer parameter with an index. A family is
@@ -57,7 +57,7 @@ func extreme(family []Instance, param int, property system.Property) plot.Point 
 		points = append(points, point)
 	}
 	byValue := func(a, b plot.Point) int { return cmp.Compare(a.Y, b.Y) }
-	if property.Cost != nil && property.Cost.Aggregate == system.Min {
+	if property.Cost != nil && slices.Contains([]system.Aggregate{system.Min, system.MinMean}, property.Cost.Aggregate) {
 		return slices.MinFunc(points, byValue)
 	}
 	return slices.MaxFunc(points, byValue)

@@ -16,10 +16,10 @@ var (
 		"final": system.FinalStates, "temporal": system.Temporal, "almost_surely": system.AlmostSurely,
 		"stabilizes": system.Stabilizes, "cost": system.CostProperty, "always_reachable": system.AlwaysReachable,
 		"refines": system.Refines, "linearizable": system.Linearizable,
-		"inductive": system.Inductive,
+		"inductive": system.Inductive, "probability": system.Probability,
 	}
 	// In the order of system.Aggregate and system.Counter.
-	aggregates = []string{"max", "min", "mean", "max_mean"}
+	aggregates = []string{"max", "min", "mean", "max_mean", "min_mean"}
 	counters   = []string{"sent", "steps", "moves", "rounds", "time"}
 
 	builtinProperties = []string{"assert", "deadlock", "unread", "error"}
@@ -99,7 +99,11 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 	}
 	if d.Cost != nil {
 		p.Text = d.Cost.Text
-		p.Cost = c.cost(d.Cost)
+		if kind == system.Probability {
+			p.Cost = c.probability(d.Cost)
+		} else {
+			p.Cost = c.cost(d.Cost)
+		}
 		return p
 	}
 	body := d.Body
@@ -189,6 +193,34 @@ func (c *checker) cost(d *syntax.Cost) *typed.Cost {
 	}
 	if d.Claimed != nil && !c.isBuiltin(d.Claimed, "unbounded") {
 		cost.Claimed = c.constant(d.Claimed, intType, "what a cost is compared with")
+	}
+	return cost
+}
+
+// probability checks a figure that is the mean of a run's success.
+func (c *checker) probability(d *syntax.Cost) *typed.Cost {
+	means := []system.Aggregate{system.MaxMean, system.MinMean, system.Mean}
+	cost := &typed.Cost{
+		Aggregate: means[c.choice("figure", d.Aggregate, aggregates[:len(means)])],
+		Counter:   system.Steps, Compare: d.Compare,
+	}
+	switch event := d.Event; {
+	case event.Kind == syntax.Unary && event.Word.Text == "eventually":
+		cost.Until = c.condition(event.Args[0])
+	case event.Kind == syntax.Binary && event.Word.Text == "until":
+		cost.While, cost.Until = c.condition(event.Args[0]), c.condition(event.Args[1])
+	default:
+		c.errorf(event.At, "expected eventually P or Q until P, with parentheses around a P that has &&, || or ->")
+	}
+	if d.Steps != nil {
+		cost.Steps = c.constant(d.Steps, intType, "the number of steps")
+	}
+	switch {
+	case d.Claimed == nil:
+	case c.isBuiltin(d.Claimed, "unbounded"):
+		c.errorf(d.Claimed.At, "a probability lies between 0 and 1; compare it with a fraction such as 1 / 2")
+	default:
+		cost.Claimed = c.constant(d.Claimed, intType, "what a probability is compared with")
 	}
 	return cost
 }

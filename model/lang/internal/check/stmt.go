@@ -154,6 +154,10 @@ func (c *checker) ranges(sources []syntax.Binder) []typed.Binder {
 func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 	binders := c.ranges(source.Binders)
 	where := c.condition(source.Value)
+	var weight *typed.Expr
+	if source.Weight != nil {
+		weight = c.exprAs(source.Weight, intType)
+	}
 	s.Op = typed.Choose
 	if source.Keyword == "random" {
 		s.Op = typed.Random
@@ -171,12 +175,15 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 	switch {
 	case s.Op == typed.Choose:
 		last.Value = where
+	case weight != nil && len(list) > 1:
+		c.errorf(source.Weight.At, "random with a weight draws one name; draw from a set of tuples instead")
 	case where != nil && len(list) > 1:
 		c.errorf(source.Value.At, "random with a condition draws one name; draw from a set of tuples instead")
 	default:
 		for _, draw := range list {
 			draw.Binder = drawAmong(draw.Binder, where)
 		}
+		last.Value = weight
 	}
 	return list
 }
@@ -217,7 +224,7 @@ func (c *checker) refuseRepeatedOutcome(set *typed.Expr) {
 		}
 		if seen[written] && !failed(member) {
 			c.errorf(member.At, "a set holds %s only once, so repeating it would not make it likelier; "+
-				"draw from a sequence, written in [ ]", member.Text)
+				"give the draw a weight, or draw from a sequence, written in [ ]", member.Text)
 			return
 		}
 		seen[written] = true

@@ -46,6 +46,8 @@ func verify(t *testing.T, spec *typed.Spec) {
 		if p.Cost != nil {
 			v.expr(p.Cost.From, boolType)
 			v.expr(p.Cost.Until, boolType)
+			v.expr(p.Cost.While, boolType)
+			v.expr(p.Cost.Steps, intType)
 			v.expr(p.Cost.Claimed, intType)
 		}
 	}
@@ -289,7 +291,11 @@ func (v *verifier) statement(s *typed.Stmt) {
 		if s.Op == typed.Choose || s.Op == typed.Random {
 			v.bind(s.Binder)
 		}
-		v.expr(s.Value, boolType)
+		if s.Op == typed.Random {
+			v.expr(s.Value, intType)
+		} else {
+			v.expr(s.Value, boolType)
+		}
 		v.block(s.Body)
 		v.block(s.Else)
 	}

@@ -51,6 +51,8 @@ const (
 	Chose                // likewise
 	Drew                 // likewise
 	DrewAmong            // how many values there were, where it does not matter which was drawn
+	DrewShare            // likewise for a weighted draw: the words are the sum of the weights, and the weight drawn
+	Weighed              // before the Drew of a weighted draw: the words are the index and the weight
 	Began                // the words are the state before init
 	Received             // an index into Deliveries, and the message if it is needed
 	Sent                 // likewise

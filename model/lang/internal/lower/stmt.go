@@ -53,7 +53,11 @@ func (x *statements) Do(s *typed.Stmt) {
 		x.choose(Chose, s.Binder, s.Value)
 		x.require(s.Value)
 	case typed.Random:
-		x.draw(s.Binder)
+		if s.Value == nil {
+			x.draw(s.Binder)
+		} else {
+			x.drawByWeight(s.Binder, s.Value)
+		}
 	case typed.Require:
 		x.require(s.Value)
 	case typed.Assert:
@@ -85,6 +89,29 @@ func (x *statements) draw(b typed.Binder) {
 	if x.countDraws {
 		x.notes.note(&Event{Kind: DrewAmong}, number(count))
 	} else {
+		x.notes.bound(Drew, b, index, item)
+	}
+}
+
+// drawByWeight is draw with one run for each item whose weight is not 0.
+func (x *statements) drawByWeight(b typed.Binder, weight *typed.Expr) {
+	set := x.eval.Domain(b)
+	total := x.eval.Over(&typed.Expr{Binders: []typed.Binder{b}}, encode.SumOf(x.Emitter), func() encode.Value {
+		share := x.eval.Value(weight)
+		defer x.Enter(weight.At)()
+		x.Fail(x.Lt(share.Scalar(), core.False), "a weight is negative")
+		return share
+	}).Scalar()
+	x.Fail(x.Not(total), "there is nothing to draw with a weight above 0")
+	index, item := x.pick(set)
+	x.eval.BindItem(b, item)
+	share := x.eval.Scalar(weight)
+	x.drop(x.Not(share))
+	switch {
+	case x.countDraws:
+		x.notes.noteWords(&Event{Kind: DrewShare}, []*core.Expr{total, share})
+	case x.notes.detail.Picks:
+		x.notes.noteWords(&Event{Kind: Weighed}, []*core.Expr{index, share})
 		x.notes.bound(Drew, b, index, item)
 	}
 }

@@ -45,6 +45,10 @@ func (p *program) decode(notes []uint64) *decodedStep {
 			s.moveBranch += fmt.Sprint(args)
 		case lower.DrewAmong:
 			s.drew = append(s.drew, system.Pick{Random: true, Among: values[0].Int})
+		case lower.DrewShare:
+			s.drew = append(s.drew, system.Pick{Random: true, Among: int64(args[0]), Weight: int64(args[1])})
+		case lower.Weighed:
+			s.drew = append(s.drew, system.Pick{Branch: fmt.Sprint(args[0]), Random: true, Weight: int64(args[1])})
 		case lower.Shifted:
 			s.Shift = values[0].Int
 		case lower.Cut:

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/lang/internal/wasm"
@@ -19,6 +20,7 @@ const (
 		1<<lower.Abandoned | impossible
 	impossible kinds = 1 << lower.Impossible
 	failed     kinds = 1 << lower.Failed
+	drewShare  kinds = 1 << lower.DrewShare
 	cut        kinds = 1 << lower.Cut
 )
 
@@ -75,4 +77,20 @@ func (r *edgeReader) take(edge int) ([]uint64, kinds) {
 	}
 	r.joined = append(append(r.joined[:0], notes...), later...)
 	return r.joined, found | more
+}
+
+// sortShares sorts the weights that an edge drew, in place. Only their product counts, so
+// n biased coins then need n+1 labels, and not one for each of their outcomes.
+func (w *worker) sortShares(notes []uint64) {
+	var room [32]*[2]uint64
+	shares := room[:0]
+	for at := 0; at < len(notes); at += 1 + int(w.summaries[notes[at]].words) {
+		if lower.EventKind(w.summaries[notes[at]].kind) != lower.DrewShare {
+			continue
+		}
+		shares = append(shares, (*[2]uint64)(notes[at+1:]))
+		for i := len(shares) - 1; i > 0 && slices.Compare(shares[i][:], shares[i-1][:]) < 0; i-- {
+			*shares[i], *shares[i-1] = *shares[i-1], *shares[i]
+		}
+	}
 }

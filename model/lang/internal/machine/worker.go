@@ -240,6 +240,9 @@ func (w *worker) fillBatch(ctx context.Context, sources []uint64) error {
 			}
 			kept++
 			if w.detail.Moves {
+				if found&drewShare != 0 {
+					w.sortShares(notes)
+				}
 				b.Labels = append(b.Labels, w.labelIDs.ID(notes))
 			}
 		}

@@ -74,6 +74,9 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 		p.Formula = b.formula(decl.Body, nil)
 	case system.CostProperty:
 		p.Cost = b.cost(decl.Cost)
+	case system.Probability:
+		p.Cost = b.cost(decl.Cost)
+		p.Cost.Event = b.event(decl.Cost)
 	default:
 		// Any other kind of property is about one condition on states.
 		p.Atom = b.atom(instance.Atom{Body: decl.Body, Final: decl.Kind == system.FinalStates})
@@ -165,10 +168,21 @@ func (b *propertyBuilder) cost(c *typed.Cost) *system.Cost {
 	case c.Compare == "":
 	case c.Claimed == nil:
 		cost.ClaimedText = "unbounded"
-	case c.Aggregate == system.Mean || c.Aggregate == system.MaxMean:
+	case c.Aggregate.IsMean():
 		cost.Claimed, cost.ClaimedText = exactValue(b.ev, c.Claimed), c.Claimed.Text
 	default:
 		cost.Claimed, cost.ClaimedText = big.NewRat(b.ev.ConstantInt(c.Claimed), 1), c.Claimed.Text
 	}
 	return cost
+}
+
+func (b *propertyBuilder) event(c *typed.Cost) *system.Event {
+	event := &system.Event{While: b.atom(instance.Atom{Body: c.While}), Steps: system.NoLimit}
+	if c.Steps != nil {
+		event.Steps = b.ev.ConstantInt(c.Steps)
+		if event.Steps < 0 {
+			emit.Refuse(c.Steps.At, "the number of steps is %d; it must be at least 0", event.Steps)
+		}
+	}
+	return event
 }

@@ -11,7 +11,7 @@ var (
 	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
 	propertyWords   = []string{
 		"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound",
-		"always_reachable", "refines", "linearizable", "inductive",
+		"always_reachable", "probability", "refines", "linearizable", "inductive",
 	}
 	actionWords = []string{"action", "optional", "strong", "timeout"}
 )
@@ -198,7 +198,7 @@ func (p *parser) handler() *Handler {
 	return d
 }
 
-// property = keyword name ["when" expr] ":" (expr | cost | refinement | linearization)
+// property = keyword name ["when" expr] ":" (expr | cost | probability | refinement | linearization)
 func (p *parser) property() *Property {
 	d := &Property{Keyword: p.take().Text}
 	conditional := d.Keyword != "bound" && p.peek(0).kind == nameToken && p.peek(1).text == "when"
@@ -211,6 +211,8 @@ func (p *parser) property() *Property {
 	switch d.Keyword {
 	case "cost":
 		d.Cost = p.cost()
+	case "probability":
+		d.Cost = p.probability()
 	case "refines":
 		d.Refinement = p.refinement()
 	case "linearizable":
@@ -226,7 +228,7 @@ func (p *parser) property() *Property {
 // cost = name "(" name ["(" name ")"] ["from" expr] ["until" expr] ")" [comparison range]
 func (p *parser) cost() *Cost {
 	first := p.next
-	c := &Cost{Aggregate: p.name("max, min, mean or max_mean")}
+	c := &Cost{Aggregate: p.name("max, min, mean, max_mean or min_mean")}
 	p.brackets("(", func() {
 		c.Counter = p.name("what to count, such as sent or steps")
 		if p.at("(") {
@@ -237,6 +239,28 @@ func (p *parser) cost() *Cost {
 		}
 		c.Until = p.exprAfter("until")
 	})
+	return p.claim(first, c)
+}
+
+// probability = name "(" expr ["within" expr "steps"] ")" [comparison range]
+func (p *parser) probability() *Cost {
+	first := p.next
+	c := &Cost{Aggregate: p.name("max, min or mean")}
+	if !p.at("(") {
+		p.expected(`"(", as in max(eventually P)`)
+	}
+	p.brackets("(", func() {
+		c.Event = p.expr()
+		c.Steps = p.exprAfter("within")
+		if c.Steps != nil {
+			p.expect("steps")
+		}
+	})
+	return p.claim(first, c)
+}
+
+// claim reads the comparison that may end a figure.
+func (p *parser) claim(first int, c *Cost) *Cost {
 	if p.continues("==", "!=", "<", "<=", ">", ">=") {
 		c.Compare = p.take().Text
 		c.Claimed = p.binary(levelRange)

@@ -127,7 +127,7 @@ func lexeme(rest string) (kind tokenKind, text, problem string) {
 	case r >= '0' && r <= '9':
 		text = word(rest)
 		if after := rest[len(text):]; len(after) > 1 && after[0] == '.' && after[1] >= '0' && after[1] <= '9' {
-			problem = "numbers are whole; in a cost, write a fraction such as 11 / 2"
+			problem = "numbers are whole; in a cost or a probability, write a fraction such as 11 / 2"
 		}
 		return numberToken, text, problem
 	case r == '_' || unicode.IsLetter(r):

@@ -39,6 +39,13 @@ func (p *parser) statement() *Stmt {
 	case "for", "choose", "random":
 		s.Binders = p.binders()
 		s.Value = p.filter()
+		if p.continues("weight") {
+			word := p.take()
+			if s.Keyword != "random" {
+				p.refuse(word, "only random takes a weight")
+			}
+			s.Weight = p.expr()
+		}
 		for i := range s.Binders {
 			s.Binders[i].AfterFor = s.Keyword == "for"
 		}

@@ -104,11 +104,13 @@ type Property struct {
 	Refinement *Refinement
 }
 
-// A Cost is Aggregate(Counter(Only) from From until Until) Compare Claimed.
+// A Cost is Aggregate(Counter(Only) from From until Until) Compare Claimed. A probability
+// is Aggregate(Event within Steps steps) Compare Claimed.
 type Cost struct {
 	Span
 	Aggregate, Counter, Only Span
 	From, Until              *Expr
+	Event, Steps             *Expr
 	Compare                  string
 	Claimed                  *Expr
 }
@@ -223,6 +225,7 @@ type Stmt struct {
 	// Target is what is assigned or sent to. Value is the right side, the
 	// condition, the message, the call, or what is matched, returned, invoked or responded.
 	Target, Value *Expr
+	Weight        *Expr // of a random, or nil
 	Binders       []Binder
 	Body, Else    []*Stmt
 	Arms          []Arm

@@ -173,14 +173,16 @@ type Property struct {
 	AtStart *Expr
 }
 
-// A Cost is the body of a cost property, as in system.Cost.
+// A Cost is the body of a cost or a probability, as in system.Cost.
 type Cost struct {
 	Aggregate   system.Aggregate
 	Counter     system.Counter
 	Only        string
 	From, Until *Expr // may be nil
-	Compare     string
-	Claimed     *Expr // constant; nil for "unbounded" or with no comparison
+	// While and Steps, a constant, are those of the system.Event of a probability. They may be nil.
+	While, Steps *Expr
+	Compare      string
+	Claimed      *Expr // constant; nil for "unbounded" or with no comparison
 }
 
 // A Setting overrides parameters and assumptions.

@@ -35,7 +35,7 @@ const (
 	While           // while Value { Body }
 	Send            // Message(Args...) to Target, an id or a set of ids (ascending)
 	Choose          // choose Binder where Value, which may be nil
-	Random          // random Binder; an error if there is nothing to draw
+	Random          // random Binder weight Value, which may be nil; an error if there is nothing to draw
 	Require         // Value
 	Assert          // Name: Value; the move goes on if it is false
 	Run             // Proc(Args...), as the running process

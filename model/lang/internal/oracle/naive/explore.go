@@ -3,6 +3,7 @@ package naive
 import (
 	"errors"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -43,6 +44,8 @@ type Node struct {
 	Depth    int
 	Status   system.Status
 	Targets  []*Node // one for each transition
+	// Chances has, for each of Targets, the probability of all that its movers drew.
+	Chances []*big.Rat
 	// True and False name the invariant, reachable and final properties by their
 	// value here. Final ones are judged only in a final state.
 	True, False []string
@@ -172,9 +175,14 @@ func (x *search) follow(from *Node, step []move, target func() *state) {
 		}
 		from.Targets = append(from.Targets, x.known[key])
 		var events []event
+		chance := big.NewRat(1, 1)
 		for _, m := range step {
 			events = append(events, m.events...)
+			for _, factor := range m.chances {
+				chance.Mul(chance, factor)
+			}
 		}
+		from.Chances = append(from.Chances, chance)
 		from.events = append(from.events, events)
 	})
 	for _, m := range step {

@@ -2,6 +2,7 @@ package naive
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -16,7 +17,8 @@ type move struct {
 	starts          bool // the move is all that happens before the first state
 	tape            *tape
 	end             ending
-	failed          []string // assertions
+	failed          []string   // assertions
+	chances         []*big.Rat // of what it drew
 
 	events  []event
 	writes  []write

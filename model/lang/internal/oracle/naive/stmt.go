@@ -2,6 +2,7 @@ package naive
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -79,11 +80,11 @@ func (s scope) exec(stmt *typed.Stmt) *jump {
 		return j
 	case typed.Send:
 		s.send(stmt)
-	case typed.Choose, typed.Random:
-		options := s.elements(stmt.Binder)
-		must(stmt.Op == typed.Choose || len(options) > 0)
-		s.bindElement(stmt.Binder, pick(s.move.tape, options))
+	case typed.Choose:
+		s.bindElement(stmt.Binder, pick(s.move.tape, s.elements(stmt.Binder)))
 		require(s.holds(stmt.Value))
+	case typed.Random:
+		s.draw(stmt)
 	case typed.Require:
 		require(s.holds(stmt.Value))
 	case typed.Assert:
@@ -98,6 +99,34 @@ func (s scope) exec(stmt *typed.Stmt) *jump {
 		s.enter(stmt.Proc.Params, s.evalAll(stmt.Args)).run(stmt.Proc.Body)
 	}
 	return nil
+}
+
+func (s scope) draw(stmt *typed.Stmt) {
+	type option struct {
+		element value
+		weight  int64
+	}
+	var options []option
+	var total int64
+	for _, element := range s.elements(stmt.Binder) {
+		weight := int64(1)
+		if stmt.Value != nil {
+			s.bindElement(stmt.Binder, element)
+			weight = s.eval(stmt.Value).n
+		}
+		must(weight >= 0)
+		if weight > 0 {
+			options = append(options, option{element, weight})
+		}
+		total += weight
+		if total < 0 {
+			panic(tooLarge)
+		}
+	}
+	must(len(options) > 0)
+	drawn := pick(s.move.tape, options)
+	s.bindElement(stmt.Binder, drawn.element)
+	s.move.chances = append(slices.Clip(s.move.chances), big.NewRat(drawn.weight, total))
 }
 
 func (s scope) send(stmt *typed.Stmt) {

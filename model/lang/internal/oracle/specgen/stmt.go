@@ -62,6 +62,9 @@ func (s *scope) statement(nesting int) string {
 				x := s.fresh("x")
 				text, inner = x+" in "+t.name, s.with(name{text: x, t: t})
 			}
+			if s.percent(50) {
+				text, inner = s.weighted(text, inner)
+			}
 			inner.drawn = true
 			return binding(form("random %s", text), inner)
 		})),
@@ -174,4 +177,18 @@ func (s scope) send() string {
 		m.senders[s.self] = true
 	}
 	return text
+}
+
+// weighted adds a weight to the binder of a draw, or replaces the binder so that some weight may be 0.
+func (s scope) weighted(binder string, inner scope) (string, scope) {
+	switch {
+	case s.mayFail():
+		return form("%s weight %s", binder, inner.expr(s.int)), inner
+	case s.percent(50):
+		return form("%s weight (if %s then 3 else 1)", binder, inner.expr(s.bool)), inner
+	}
+	x := s.fresh("x")
+	inner = s.with(name{text: x, t: s.bool})
+	return form("%s in bool weight (if %s == (%s) then 2 else if %s then 0 else 5)", x, x, s.expr(s.bool),
+		inner.expr(s.bool)), inner
 }

@@ -54,3 +54,9 @@ test "k" { fails n; holds n } // want `a verdict on n is given twice`
 test "l" { faults crash } // want `say how many`
 test "m" { faults none, dead=1 } // want `stands alone`
 test "n" { topology graph(0-1: diameter) } // want `in terms of a topology`
+probability pa: most(eventually true) // want `the choices are max, min, mean`
+probability pb: max(always true) // want `expected eventually P or Q until P`
+probability pc: max(eventually true) < unbounded // want `a probability lies between 0 and 1`
+probability pd: max(eventually true within true steps) // want `int`
+action weighs { random wa, wb in bool weight 1 } // want `random with a weight draws one name`
+action weighs_truth { random wc in bool weight wc } // want `int`
