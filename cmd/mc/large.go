@@ -83,6 +83,9 @@ func checkpointFacts(spec *lang.Spec, instances []lang.Instance, f settingFlags)
 		"network": f.Network, "fault assumption": f.Faults, "daemon": f.Daemon, "fairness": f.Fairness,
 		"topology": f.Topology, "timeouts assumption": f.Timeouts,
 	}
+	if f.Reads != "" { // a checkpoint that was made without the flag does not list it
+		facts["reads assumption"] = f.Reads
+	}
 	if file, given := instances[0].TopologyFile(); given {
 		facts["topology's file"] = fmt.Sprintf("checksum %.6x", sha256.Sum256([]byte(file.Text)))
 	}

@@ -25,7 +25,7 @@ func (f *settingFlags) systemOf(
 	recorded := lang.Setting{
 		Network: assumed.Network, Faults: assumed.Faults, Daemon: assumed.Daemon, Fairness: assumed.Fairness,
 		// A trace that records no timeouts leaves them to the spec: early ones only add runs.
-		Topology: assumed.Topology, Timeouts: assumed.Timeouts,
+		Topology: assumed.Topology, Timeouts: assumed.Timeouts, Reads: assumed.Reads,
 	}
 	var dropped string
 	for _, param := range trace.Params {

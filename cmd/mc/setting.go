@@ -44,6 +44,8 @@ func (f *settingFlags) declare(command *cobra.Command) {
 			[]string{"ring", "biring", "line", "star", "complete", "hypercube", "trees", "graphs"}},
 		{&f.Timeouts, "timeouts", "`WHEN` timeout actions fire: accurate, early",
 			[]string{"accurate", "early"}},
+		{&f.Reads, "reads", "`WHOSE` variables a move may read: any, neighbors, own",
+			[]string{"any", "neighbors", "own"}},
 	} {
 		flags.Var(assumption(flag.value, flag.name), flag.name, flag.usage)
 		offer(command, flag.name, flag.common...)
@@ -131,6 +133,7 @@ func withDefaults(setting, base lang.Setting) lang.Setting {
 	setting.Fairness = cmp.Or(setting.Fairness, base.Fairness)
 	setting.Topology = cmp.Or(setting.Topology, base.Topology)
 	setting.Timeouts = cmp.Or(setting.Timeouts, base.Timeouts)
+	setting.Reads = cmp.Or(setting.Reads, base.Reads)
 	return setting
 }
 

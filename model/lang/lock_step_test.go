@@ -1,28 +1,19 @@
 package lang_test
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/mc/mc/model/lang"
-	"github.com/mc/mc/model/lang/internal/oracle/naive"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
 )
 
 func TestRandomSpecsInLockStepAgreeWithTheNaiveInterpreter(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*seeds/20; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			text := specgen.Generate(seed, specgen.Options{LockStep: true, Rich: seed%3 == 0, Symmetric: seed%2 == 0})
-			_, err := agree(text, lang.Setting{}, randomTransitions, sameInEveryWay)
-			if errors.Is(err, naive.ErrTooLarge) {
-				t.Skip(err)
-			} else if err != nil {
-				t.Errorf("%v\n%s", err, text)
-			}
-		})
-	}
+	agreeOnSome(t, 20, func(seed uint64) (string, lang.Setting) {
+		options := specgen.Options{LockStep: true, Rich: seed%3 == 0, Symmetric: seed%2 == 0}
+		return specgen.Generate(seed, options), lang.Setting{}
+	})
 }
 
 // A process that is told to choose may always pick the value that keeps its action disabled.

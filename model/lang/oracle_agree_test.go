@@ -25,7 +25,7 @@ func interpret(
 	}
 	given, err := checked.Setting(setting.Params, system.Assumptions{
 		Network: setting.Network, Faults: setting.Faults, Daemon: setting.Daemon, Fairness: setting.Fairness,
-		Topology: setting.Topology, Timeouts: setting.Timeouts,
+		Topology: setting.Topology, Timeouts: setting.Timeouts, Reads: setting.Reads,
 	})
 	if err != nil {
 		return nil, err

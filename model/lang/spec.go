@@ -78,13 +78,13 @@ func (s *Spec) Params() (names []string) {
 type Setting struct {
 	Params []string // such as "N=5" or "N=2..6"
 
-	Network, Faults, Daemon, Fairness, Topology, Timeouts string
+	Network, Faults, Daemon, Fairness, Topology, Timeouts, Reads string
 }
 
 func (s Setting) assumptions() system.Assumptions {
 	return system.Assumptions{
 		Network: s.Network, Faults: s.Faults, Daemon: s.Daemon, Fairness: s.Fairness, Topology: s.Topology,
-		Timeouts: s.Timeouts,
+		Timeouts: s.Timeouts, Reads: s.Reads,
 	}
 }
 

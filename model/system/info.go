@@ -60,6 +60,8 @@ type Assumptions struct {
 	Fairness string `json:"fairness,omitempty"`
 	Topology string `json:"topology,omitempty"`
 	Timeouts string `json:"timeouts,omitempty"`
+	// Reads is empty unless the spec or a setting gives it.
+	Reads string `json:"reads,omitempty"`
 }
 
 // LockStep reports whether the network is synchronous. A process may then make several moves in one step.

@@ -28,7 +28,7 @@ func (p plan) instances(ctx context.Context, t testing.TB, path string) []lang.I
 	a := p.assumptions
 	instances, err := load(t, path).InstancesContext(ctx, lang.Setting{
 		Params: p.params, Network: a.Network, Faults: a.Faults, Daemon: a.Daemon, Fairness: a.Fairness,
-		Topology: a.Topology, Timeouts: a.Timeouts,
+		Topology: a.Topology, Timeouts: a.Timeouts, Reads: a.Reads,
 	})
 	endOn(ctx, t, err)
 	if file, given := instances[0].TopologyFile(); given {

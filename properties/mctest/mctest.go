@@ -169,7 +169,7 @@ func titleOf(report *properties.Report) string {
 	assumed := slices.DeleteFunc(
 		[]string{
 			"network " + a.Network, "faults " + a.Faults, "daemon " + a.Daemon, "fairness " + a.Fairness,
-			"topology " + a.Topology, "timeouts " + a.Timeouts,
+			"topology " + a.Topology, "timeouts " + a.Timeouts, "reads " + a.Reads,
 		},
 		func(assumption string) bool { return strings.HasSuffix(assumption, " ") })
 	return fmt.Sprintf("%s (%s)", strings.Join(words, " "), strings.Join(assumed, "; "))

@@ -57,7 +57,7 @@ func (s Summary) Instance() string {
 	a := s.Assumptions
 	for _, line := range [][2]string{
 		{"topology", a.Topology}, {"network", a.Network}, {"faults", a.Faults},
-		{"daemon", a.Daemon}, {"fairness", a.Fairness}, {"timeouts", a.Timeouts},
+		{"daemon", a.Daemon}, {"fairness", a.Fairness}, {"timeouts", a.Timeouts}, {"reads", a.Reads},
 	} {
 		if line[1] != "" {
 			parts = append(parts, line[0]+" "+line[1])

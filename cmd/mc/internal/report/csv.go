@@ -13,7 +13,8 @@ import (
 // WriteCSV writes a row for each instance, with all that its verdict rests on.
 func (c *Check) WriteCSV(w io.Writer) error {
 	names := c.names()
-	fixed := slices.Concat([]string{"states", "transitions", "verdict"}, assumptionNames,
+	assumed := assumptionNames[:len(assumptionValues(c.Instances[0].Report.Assumptions))]
+	fixed := slices.Concat([]string{"states", "transitions", "verdict"}, assumed,
 		[]string{"within_bounds", "reductions", "never_fired", "stopped", "depth", "vacuous", "engine"})
 	var head []string
 	for _, param := range c.Instances[0].Report.Params {

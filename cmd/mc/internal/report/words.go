@@ -27,10 +27,15 @@ func Label(params []system.Binding, member string) string {
 	return join(" ", append(parts, member)...)
 }
 
-var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts"}
+var assumptionNames = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts", "reads"}
 
+// assumptionValues is in the order of assumptionNames. It leaves the last out unless that is given.
 func assumptionValues(a system.Assumptions) []string {
-	return []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology, a.Timeouts}
+	values := []string{a.Network, a.Faults, a.Daemon, a.Fairness, a.Topology, a.Timeouts}
+	if a.Reads != "" {
+		values = append(values, a.Reads)
+	}
+	return values
 }
 
 func assumptionWords(a system.Assumptions) string {

@@ -14,6 +14,7 @@ var (
 	daemons    = typed.Daemons
 	fairnesses = []string{"weak", "none", "strong"}
 	timeouts   = []string{"accurate", "early"}
+	readRules  = []string{"any", "neighbors", "own"}
 )
 
 // assume checks one line, and puts it in the place of any earlier one.
@@ -27,6 +28,8 @@ func (c *checker) assume(into *typed.Assumptions, a *syntax.Assumption) {
 		into.Daemon = c.single(a, daemons)
 	case "fairness":
 		into.Fairness = c.single(a, fairnesses)
+	case "reads":
+		into.Reads = c.single(a, readRules)
 	case "timeouts":
 		into.Timeouts = c.single(a, timeouts)
 	default:

@@ -132,6 +132,7 @@ func (c *Checked) Setting(params []string, assumed system.Assumptions) (typed.Se
 	flags := [][2]string{
 		{"network", assumed.Network}, {"faults", assumed.Faults}, {"daemon", assumed.Daemon},
 		{"fairness", assumed.Fairness}, {"topology", assumed.Topology}, {"timeouts", assumed.Timeouts},
+		{"reads", assumed.Reads},
 	}
 	for _, flag := range flags {
 		if flag[1] == "" {

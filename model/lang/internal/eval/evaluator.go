@@ -19,6 +19,8 @@ type Evaluator struct {
 	State    State
 	// Self is the process whose code is being evaluated, if any.
 	Self *instance.Process
+	// reader is the process that the assumption "reads" confines, if any. In another's def it is not Self.
+	reader *instance.Process
 	// CanMove reports whether a move is enabled in the State. It is nil where that is not known.
 	CanMove func(instance.NamedMove) *core.Expr
 	// Reads collects what is read of the state. Callers reset it as they need.

@@ -97,6 +97,7 @@ func (ev *Evaluator) variableRef(ref *typed.Expr) encode.Value {
 	}
 	k := ps.Kind(ref.Var.Owner)
 	id := ps.CheckID(k, ev.Scalar(ref.Args[0]))
+	ev.checkRead(ref.Var, k, id)
 	if ev.NamesEachCopy || dependsOnSelf(ref.Var.Type) {
 		return ps.withID(k, id, read)
 	}

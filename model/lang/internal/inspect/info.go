@@ -69,6 +69,9 @@ func digest(info *system.Info, in *instance.Instance) string {
 	if a.Timeouts == "early" {
 		identity += " early"
 	}
+	if a.Reads != "" {
+		identity += " reads " + a.Reads
+	}
 	if len(in.Strings) > len(in.Spec.Strings) {
 		// A sweep's other values take part in the numbering of strings.
 		identity += fmt.Sprintf(" %q", in.Strings)
@@ -83,7 +86,7 @@ func digest(info *system.Info, in *instance.Instance) string {
 func assumptions(in *instance.Instance) system.Assumptions {
 	assumed := system.Assumptions{
 		Faults: spellFaults(in), Daemon: in.Assumptions.Daemon, Fairness: in.Assumptions.Fairness,
-		Topology: spellTopology(in),
+		Topology: spellTopology(in), Reads: in.Assumptions.Reads,
 	}
 	if len(in.Spec.Messages) > 0 {
 		assumed.Network = spellNetwork(in.Assumptions.Network)

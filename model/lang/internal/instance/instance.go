@@ -20,7 +20,7 @@ const ProcessLimit = 1024
 // assumptions. Once it has been prepared, it does not change.
 type Instance struct {
 	Spec *typed.Spec
-	// Assumptions has every line but the topology filled in.
+	// Assumptions has every line but the topology and reads filled in.
 	Assumptions typed.Assumptions
 	Params      []system.Binding
 	// Overrides gives the parameters that a setting changes.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/layout"
 	"github.com/mc/mc/model/lang/internal/reduce"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -119,7 +120,7 @@ func (ms *moves) emitAll() {
 	y := ms.layout
 	crashes, byzantine := crashRules{ms}, byzantineRules{ms}
 	for _, p := range y.Processes {
-		ms.eval.As(p, func() {
+		ms.as(p, func() {
 			actions{ms}.ordinary(p)
 			if y.LockStep() {
 				rounds{ms}.onlyReceive(p)
@@ -143,8 +144,16 @@ func (ms *moves) emitAll() {
 	})
 	// Timeouts come last, since they wait on the rest.
 	for _, p := range append(slices.Clone(y.Processes), y.Top) {
-		ms.eval.As(p, func() { actions{ms}.timeouts(p) })
+		ms.as(p, func() { actions{ms}.timeouts(p) })
 	}
+}
+
+// as emits moves of a process. Those of the top level may read anything.
+func (ms *moves) as(p *instance.Process, emit func()) {
+	if p != ms.layout.Top {
+		defer ms.eval.ReadAs(p)()
+	}
+	ms.eval.As(p, emit)
 }
 
 // emit emits the move of a rule, for the running process.

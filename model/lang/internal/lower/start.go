@@ -74,6 +74,7 @@ func (s starter) startVariables() {
 
 // resetVariables starts again the variables that the running process lost in its crash.
 func (s starter) resetVariables(p *instance.Process) {
+	defer s.eval.ReadAs(nil)() // as at the start
 	s.eachVariable(func(decl *typed.Var) {
 		if decl.Owner != p.Decl || decl.Durable {
 			return

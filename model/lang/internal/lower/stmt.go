@@ -121,6 +121,7 @@ func (x *statements) drawByWeight(b typed.Binder, weight *typed.Expr) {
 func (x *statements) require(e *typed.Expr) { x.drop(x.Not(x.eval.Condition(e))) }
 
 func (x *statements) assert(s *typed.Stmt) {
+	defer x.eval.ReadAs(nil)() // it is no part of the algorithm
 	property := slices.IndexFunc(x.layout.Properties, func(p instance.Property) bool {
 		return p.Kind == system.Assertion && p.Name == s.Name
 	})

@@ -71,6 +71,7 @@ func combine(settings []typed.Setting) (assumed typed.Assumptions, overrides []t
 			Network: given.Network.Over(assumed.Network), Faults: cmp.Or(given.Faults, assumed.Faults),
 			Daemon: cmp.Or(given.Daemon, assumed.Daemon), Fairness: cmp.Or(given.Fairness, assumed.Fairness),
 			Topology: cmp.Or(given.Topology, assumed.Topology), Timeouts: cmp.Or(given.Timeouts, assumed.Timeouts),
+			Reads: cmp.Or(given.Reads, assumed.Reads),
 		}
 		for _, override := range s.Params {
 			overrides = slices.DeleteFunc(overrides, func(o typed.Override) bool { return o.Param == override.Param })

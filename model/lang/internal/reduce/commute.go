@@ -271,3 +271,21 @@ func (b *loopBody) path(path *typed.Expr, a access) {
 		b.written = append(b.written, variable)
 	}
 }
+
+const skipsForeignRead = `it may skip a read that the assumption "reads" forbids`
+
+// maySkipForeignRead reports whether the order of a loop's turns may decide if a variable of another
+// process is read. The rules let a turn skip what cannot fail, and they take no such read to fail.
+func maySkipForeignRead(body []*typed.Stmt, endsEarly bool) bool {
+	skips := endsEarly
+	walk.Stmts(body, func(s *typed.Stmt) {
+		switch s.Op {
+		case typed.Assign:
+			skips = skips || walk.Any(s.Value, func(e *typed.Expr) bool { return e.Op == typed.And || e.Op == typed.Or })
+		case typed.Branch:
+			u, _ := guardedUpdate(s)
+			skips = skips || u.kind != noUpdate
+		}
+	})
+	return skips && uses(body, walk.ReadsOthers)
+}

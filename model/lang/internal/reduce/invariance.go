@@ -23,12 +23,16 @@ import (
 // An audit goes through all that a step or a property may evaluate.
 type audit struct {
 	unorderedLinks bool
+	confinesReads  bool
 	seen           map[*typed.Expr]bool
 	first          *system.Asymmetry
 }
 
 func newAudit(in *instance.Instance) *audit {
-	return &audit{unorderedLinks: in.Assumptions.Network.Unordered, seen: map[*typed.Expr]bool{}}
+	return &audit{
+		unorderedLinks: in.Assumptions.Network.Unordered, confinesReads: in.Assumptions.ConfinesReads(),
+		seen: map[*typed.Expr]bool{},
+	}
 }
 
 // asymmetryOf returns nil if steps and properties commute with every renaming, and otherwise
@@ -66,6 +70,9 @@ func (a *audit) receives(in *instance.Instance, decl *typed.Process) {
 		if reason := receivesDependOnOrder(decl); reason != "" {
 			a.note(decl.Handlers[0].At, "the order of a round's receives may matter, since "+reason)
 		}
+		if a.confinesReads && maySkipForeignRead(walk.HandlerCode(decl), false) {
+			a.note(decl.Handlers[0].At, "the order of a round's receives may matter, since "+skipsForeignRead)
+		}
 	}
 }
 
@@ -94,6 +101,9 @@ func (a *audit) loop(s *typed.Stmt) {
 	if s.Op == typed.For && reordered(s.Binder) {
 		if reason := dependsOnOrder(s, a.unorderedLinks); reason != "" {
 			a.note(s.At, "the order of this loop may matter, since "+reason)
+		}
+		if a.confinesReads && maySkipForeignRead(s.Body, endsEarly(s)) {
+			a.note(s.At, "the order of this loop may matter, since "+skipsForeignRead)
 		}
 	}
 }

@@ -31,14 +31,15 @@ var withinLimits = []typed.Op{
 	typed.Index, typed.Difference, typed.Intersection, typed.Faulty, typed.Connected, typed.UnderDaemon,
 }
 
-func (totality) of(e *typed.Expr) bool {
+func (t totality) of(e *typed.Expr) bool {
 	mayPassLimit := func(part *typed.Expr) bool {
 		if part.Op == typed.MakeSet || part.Op == typed.MakeSeq || part.Op == typed.MakeArray {
 			return len(part.Args) > sizing.CollectionLimit
 		}
 		return !slices.Contains(withinLimits, part.Op)
 	}
-	return !walk.Any(e, mayPassLimit) && !mayFail(e)
+	mayBeForbidden := t.in.Assumptions.ConfinesReads() && walk.ReadsOthers(e)
+	return !walk.Any(e, mayPassLimit) && !mayFail(e) && !mayBeForbidden
 }
 
 func (t totality) ofAssignment(s *typed.Stmt) bool {

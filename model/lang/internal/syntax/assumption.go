@@ -2,7 +2,7 @@ package syntax
 
 import "strings"
 
-// An Assumption is a network, faults, daemon, fairness, topology or timeouts line.
+// An Assumption is a network, faults, daemon, fairness, topology, timeouts or reads line.
 type Assumption struct {
 	Span
 	Keyword string
@@ -33,7 +33,7 @@ func (p *parser) assumption(keyword string) *Assumption {
 		return a
 	}
 	p.commas(func() {
-		if p.peek(0).kind != nameToken && !p.at("none") {
+		if p.peek(0).kind != nameToken && !p.at("none", "any") {
 			p.expected("a value for " + keyword)
 		}
 		option := Option{Name: p.take()}

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	assumptionWords = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts"}
+	assumptionWords = []string{"network", "faults", "daemon", "fairness", "topology", "timeouts", "reads"}
 	definitionWords = []string{"param", "const", "var", "type", "def", "proc", "message"}
 	propertyWords   = []string{
 		"invariant", "reachable", "final", "temporal", "almost_surely", "stabilizes", "cost", "bound",

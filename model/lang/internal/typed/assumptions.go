@@ -9,7 +9,11 @@ type Assumptions struct {
 	Fairness string
 	Topology *Topology
 	Timeouts string
+	Reads    string
 }
+
+// ConfinesReads reports whether a move may be forbidden to read another process's variable.
+func (a Assumptions) ConfinesReads() bool { return a.Reads != "" && a.Reads != "any" }
 
 // Daemons lists the daemons. Each name is also a constant that says whether it is assumed.
 var Daemons = []string{"central", "distributed", "synchronous", "locally_central"}

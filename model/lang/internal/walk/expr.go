@@ -128,3 +128,11 @@ func ReadsGraph(e *typed.Expr) bool {
 	}
 	return Any(e, func(part *typed.Expr) bool { return part.Op >= typed.Next && part.Op <= typed.EdgeCount })
 }
+
+// ReadsOthers reports whether an expression may read a variable of another process than self.
+func ReadsOthers(e *typed.Expr) bool {
+	return Any(e, func(e *typed.Expr) bool {
+		owned := e.Op == typed.VarRef && len(e.Args) > 0 || e.Op == typed.Call && e.Def.Owner != nil
+		return owned && e.Args[0].Op != typed.Self
+	})
+}

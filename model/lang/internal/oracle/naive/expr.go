@@ -15,7 +15,8 @@ type scope struct {
 	now, before *state
 	self        process
 	locals      map[*typed.Local]value
-	move        *move // nil outside a move
+	move        *move    // nil outside a move
+	reader      *process // whom the assumption "reads" confines, if anyone
 }
 
 func (in *Instance) scope(now *state, self process) scope {
@@ -65,11 +66,19 @@ func (s scope) cellOf(ref *typed.Expr) cell {
 	return cell{ref.Var, s.member(ref.Var.Owner, s.eval(ref.Args[0])).id}
 }
 
+func (s scope) mayRead(owner process) bool {
+	if s.reads == "any" || s.reader == nil || *s.reader == s.top() || owner == s.top() || owner == *s.reader {
+		return true
+	}
+	return s.reads == "neighbors" && (s.maySend(owner, *s.reader) || s.maySend(*s.reader, owner))
+}
+
 // read gives a variable its start value if it has none yet.
 func (s scope) read(c cell) value {
 	if _, started := s.now.vars[c]; !started {
 		var v value
 		own := s.as(c.owner()).enter(nil, nil)
+		own.reader = nil
 		if c.variable.Start == nil {
 			v = pick(s.move.tape, own.universe(c.variable.Type))
 		} else {
@@ -100,7 +109,9 @@ func (s scope) eval(e *typed.Expr) value {
 	case typed.LocalRef:
 		return s.locals[e.Local]
 	case typed.VarRef:
-		return s.read(s.cellOf(e))
+		c := s.cellOf(e)
+		must(s.mayRead(c.owner()))
+		return s.read(c)
 	case typed.Self:
 		return number(s.self.id)
 	case typed.Call:

@@ -20,6 +20,7 @@ type Instance struct {
 	network   typed.Network
 	faults    typed.Faults
 	daemon    string
+	reads     string
 	early     bool // timeouts may fire at any time
 	graphs    map[*typed.Process]*topology.Graph
 	processes []process
@@ -41,6 +42,7 @@ func Instances(spec *typed.Spec, setting typed.Setting) ([]*Instance, error) {
 		network:   *cmp.Or(given.Network, written.Network, &typed.Network{}),
 		faults:    *cmp.Or(given.Faults, written.Faults, &typed.Faults{}),
 		daemon:    cmp.Or(given.Daemon, written.Daemon, "central"),
+		reads:     cmp.Or(given.Reads, written.Reads, "any"),
 		early:     cmp.Or(given.Timeouts, written.Timeouts) == "early",
 	}
 	if base.network.Adds && written.Network != nil {

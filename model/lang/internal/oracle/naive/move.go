@@ -54,7 +54,7 @@ func (in *Instance) branches(from *state, like move, body func(scope)) []move {
 		m := like
 		m.tape = t
 		s := in.scope(from.clone(), m.by)
-		s.move = &m
+		s.move, s.reader = &m, &like.by
 		m.end = attempt(func() { body(s) })
 		if m.end != dropped {
 			moves = append(moves, m)

@@ -88,6 +88,7 @@ func (s scope) exec(stmt *typed.Stmt) *jump {
 	case typed.Require:
 		require(s.holds(stmt.Value))
 	case typed.Assert:
+		s.reader = nil
 		if !s.holds(stmt.Value) {
 			s.move.failed = append(s.move.failed, cmp.Or(stmt.Name, "assert"))
 		}
