@@ -1,6 +1,7 @@
 package counterexamples
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/counterexamples/internal/values"
+	"github.com/mc/mc/counterexamples/trace"
 	"github.com/mc/mc/model/system"
 )
 
@@ -69,10 +71,13 @@ func (r *replayer) likelyStart() (likely *match, err error) {
 	}
 	start := r.trace.Start
 	sameProcesses := slices.Equal(r.info.Processes, r.trace.Processes)
-	if len(start.Links) > 0 || slices.ContainsFunc(start.Moves, ofNetwork) || start.Aborted || !sameProcesses {
+	sentByInit := len(start.Links) > 0 && !r.startsWithGarbage()
+	if sentByInit || slices.ContainsFunc(start.Moves, ofNetwork) || start.Aborted || !sameProcesses {
 		return nil, nil
 	}
-	state, err := r.narrator.Restore(system.Snapshot{Variables: start.Changed, Faulty: start.Faulty})
+	state, err := r.narrator.Restore(system.Snapshot{
+		Variables: start.Changed, Faulty: start.Faulty, Messages: r.startMessages(),
+	})
 	if err != nil {
 		return nil, nil // the variables have changed, so the walk must find the start
 	}
@@ -217,7 +222,33 @@ func (r *replayer) inputsApart(step system.Step) (apart int) {
 			apart++
 		}
 	}
+	if r.startsWithGarbage() && !sameMessages(r.startMessages(), r.narrator.Show(step.Target).Messages) {
+		apart++
+	}
 	return apart
+}
+
+// startsWithGarbage reports whether a run picks the contents of the links, which then count as one more input.
+func (r *replayer) startsWithGarbage() bool {
+	return r.info.Assumptions.Has("garbage") || r.trace.Assumptions.Has("garbage")
+}
+
+// startMessages returns those of the recorded state 0, between the system's processes.
+func (r *replayer) startMessages() []system.Envelope {
+	return lists.Map(trace.Envelopes(r.trace.Start.Links), func(e system.Envelope) system.Envelope {
+		e.From, e.To = r.processes[e.From], r.processes[e.To]
+		return e
+	})
+}
+
+// sameMessages compares link by link, whatever the order of the links.
+func sameMessages(a, b []system.Envelope) bool {
+	byLink := func(list []system.Envelope) []system.Envelope {
+		return slices.SortedStableFunc(slices.Values(list), func(x, y system.Envelope) int {
+			return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.To, y.To))
+		})
+	}
+	return slices.EqualFunc(byLink(a), byLink(b), func(x, y system.Envelope) bool { return x.Key() == y.Key() })
 }
 
 // searchFromConfiguration restores state 0. Variables that are new keep a start
@@ -241,6 +272,7 @@ func (r *replayer) searchFromConfiguration() error {
 		}
 	}
 	snapshot.Faulty = lists.Map(r.trace.Start.Faulty, func(old int) int { return r.processes[old] })
+	snapshot.Messages = r.startMessages()
 	state, err := r.narrator.Restore(snapshot)
 	if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown {
 		return err

@@ -37,7 +37,9 @@ func checkSelected(s *session) error {
 		return notOnCluster(others)
 	}
 	inductive, others := partition(others, func(p *property) bool { return p.needs.induction })
-	return inductionSearch{s}.checkBefore(inductive, func() error { return checkRuns(s, safety, others) })
+	return inductionSearch{s}.checkBefore(inductive, func() error {
+		return recoverySearch{s}.checkAfter(safety, others, checkRuns)
+	})
 }
 
 // checkRuns decides the properties that speak of runs.
@@ -51,7 +53,7 @@ func checkRuns(s *session, safety, others []*property) error {
 		return notSymbolic("check " + namesAndKinds(graphed) + " unless every configuration is a start state")
 	}
 	if len(graphed) > 0 {
-		err = graphSearch{s}.check(safety, graphed)
+		err = graphSearch{session: s}.check(safety, graphed)
 	} else {
 		err = safetySearch{s}.check(safety)
 	}

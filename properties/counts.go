@@ -107,6 +107,14 @@ func (s *Stabilization) setCounts(configurations, unbounded *big.Int, histogram 
 	}
 }
 
+// setSmallCounts is setCounts for those of an explicit pass.
+func (s *Stabilization) setSmallCounts(configurations, unbounded int64, histogram []int64) {
+	s.Configurations, s.Unbounded, s.Histogram = configurations, unbounded, histogram
+	if len(histogram) > 0 {
+		s.Legitimate = histogram[0]
+	}
+}
+
 // MarshalJSON writes the exact counts.
 func (s Stabilization) MarshalJSON() ([]byte, error) {
 	type fields Stabilization

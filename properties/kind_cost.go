@@ -32,7 +32,7 @@ func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs
 
 func (costFigure) decide(e evidence, p *property) (Result, error) {
 	if e.pass != nil {
-		worst := e.pass.worstCase()
+		worst := e.pass.figures.worstCase()
 		return withCostTrace(e, p, compareCost(p.Cost, worst, worst), func() (*retrace.Example, error) {
 			return worstCaseRun(e, p)
 		})
@@ -157,6 +157,9 @@ func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, e
 	run, err := e.retracer.Follow(e.graph.State(path.First), path.Edges)
 	if err != nil {
 		return nil, err
+	}
+	if e.retracer.Anywhere {
+		return &retrace.Example{Run: run, Finding: finding}, nil
 	}
 	// Start edges into one state may differ in what they cost.
 	earlier := path.Init

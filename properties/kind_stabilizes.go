@@ -1,10 +1,12 @@
 package properties
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/stabilize"
 )
@@ -18,20 +20,33 @@ func (stabilizes) needs(p system.Property, _ system.Assumptions) needs {
 }
 
 func (k stabilizes) decide(e evidence, p *property) (Result, error) {
-	pass := e.pass
-	worst := figureBetween(pass.worstCase(), pass.worstCase())
-	figures := new(pass.figures)
-	figures.Worst = &worst
+	if e.pass != nil {
+		return k.judge(e, p, e.pass.figures, e.pass.Escape, e.pass.divergence)
+	}
+	found, err := stabilize.OnGraph(e.ctx, fair.New(e.graph.Graph, e.graph.labels), p.Atom)
+	if err != nil {
+		return Result{}, err
+	}
+	figures := Stabilization{Inputs: e.inputs}
+	figures.setSmallCounts(found.Configurations, found.Unbounded, found.Histogram)
+	return k.judge(e, p, figures, found.Escape, found.Divergence)
+}
+
+// A runFinder returns a run of some kind, or nil if there is none.
+type runFinder func(context.Context) (*stabilize.Run, error)
+
+// judge completes the figures, which have only the counts and the inputs so far.
+func (k stabilizes) judge(
+	e evidence, p *property, figures Stabilization, escape, divergence runFinder,
+) (Result, error) {
+	figures.Worst = new(figureBetween(figures.worstCase(), figures.worstCase()))
 	halves := []struct {
 		verdict        *Verdict
-		counterexample func() (*stabilize.Run, error)
-	}{
-		{&figures.Closure, func() (*stabilize.Run, error) { return pass.Escape(e.ctx) }},
-		{&figures.Convergence, func() (*stabilize.Run, error) { return divergence(e) }},
-	}
-	result := Result{Stabilization: figures}
+		counterexample runFinder
+	}{{&figures.Closure, escape}, {&figures.Convergence, divergence}}
+	result := Result{Stabilization: &figures}
 	for _, half := range halves {
-		path, err := half.counterexample()
+		path, err := half.counterexample(e.ctx)
 		stop := e.ledger.stopFor(err)
 		switch {
 		case stop != Finished && path != nil:
@@ -66,14 +81,14 @@ func (k stabilizes) decide(e evidence, p *property) (Result, error) {
 }
 
 // divergence returns a fair run that never becomes legitimate, or nil.
-func divergence(e evidence) (*stabilize.Run, error) {
-	if e.pass.Stuck != nil {
-		return &stabilize.Run{First: e.pass.Stuck}, nil
+func (p *configurationPass) divergence(ctx context.Context) (*stabilize.Run, error) {
+	if p.Stuck != nil {
+		return &stabilize.Run{First: p.Stuck}, nil
 	}
-	if e.pass.figures.Unbounded == 0 {
+	if p.figures.Unbounded == 0 {
 		return nil, nil
 	}
-	return e.pass.FairCycle(e.ctx)
+	return p.FairCycle(ctx)
 }
 
 func (stabilizes) trace(r *retrace.Retracer, p *property, path *stabilize.Run) (*counterexamples.Trace, error) {
@@ -106,7 +121,20 @@ func (stabilizes) judgeRun(
 	}
 	if !stabilize.Contains(space, run.First) {
 		headline := fmt.Sprintf("state 0 is no configuration: no start state has these values of %v", space.Inputs)
+		if s.info.Assumptions.Has("garbage") {
+			headline += ", or its links hold more than the fault garbage allows"
+		}
 		return judgement{Finding: counterexamples.Finding{Headline: headline}}, nil
+	}
+	if len(space.Corruptions) > 0 {
+		near, err := recoverySearch{s}.configurations(space, p.id)
+		if err != nil {
+			return judgement{}, err
+		}
+		if near.Find(run.First) < 0 {
+			const headline = "state 0 is further from every legitimate configuration than the fault corrupt allows"
+			return judgement{Finding: counterexamples.Finding{Headline: headline}}, nil
+		}
 	}
 	return judgeInstability(s.retracer, p, run, stored)
 }

@@ -81,6 +81,8 @@ type evidence struct {
 	graph     *labelledGraph
 	pass      *configurationPass
 	induction *induction.Answer
+	// inputs is that of system.Space, if the graph begins in configurations.
+	inputs []string
 }
 
 // A runJudge is a decider that can tell from one whole run whether its property is violated.

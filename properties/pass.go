@@ -30,11 +30,11 @@ type configurationPass struct {
 }
 
 // worstCase is the most steps from a configuration to the goal.
-func (p *configurationPass) worstCase() float64 {
-	if p.figures.Unbounded > 0 {
+func (s *Stabilization) worstCase() float64 {
+	if s.Unbounded > 0 {
 		return math.Inf(1)
 	}
-	return float64(len(p.figures.Histogram) - 1)
+	return float64(len(s.Histogram) - 1)
 }
 
 // space returns the configurations. Diagrams do not need the bases, so where they may be used,
@@ -142,11 +142,7 @@ func (p *configurationPass) takeExplicit(found *explicitRuns, space *system.Spac
 		p.figures.setCounts(space.Size(), unbounded, histogram)
 		return
 	}
-	p.figures.Configurations, p.figures.Unbounded = found.Configurations, found.Unbounded
-	p.figures.Histogram = found.Histogram
-	if len(found.Histogram) > 0 {
-		p.figures.Legitimate = found.Histogram[0]
-	}
+	p.figures.setSmallCounts(found.Configurations, found.Unbounded, found.Histogram)
 }
 
 // explicitRuns is an explicit pass with what it needs to find runs.

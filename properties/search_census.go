@@ -46,7 +46,7 @@ func (s graphSearch) censusPace(safety, graphed []*property, program system.Prog
 		return nil
 	}
 	c := &census{
-		symbolicSearch: symbolicSearch{safetySearch(s)}, safety: safety,
+		symbolicSearch: symbolicSearch{safetySearch{s.session}}, safety: safety,
 		step: graphSlowdown * weigh(s.info, program).step, due: firstCensus,
 	}
 	return c.pace

@@ -30,7 +30,11 @@ func newLabelledGraph(s *session, g *explorer.Graph, labels []system.Label) *lab
 }
 
 // A graphSearch builds one labelled graph, and decides properties on it.
-type graphSearch struct{ *session }
+type graphSearch struct {
+	*session
+	// from, if it is set, takes the place of the start states.
+	from *configurationList
+}
 
 // check decides the properties that need the graph. The same search serves the safety ones.
 func (s graphSearch) check(safety, graphed []*property) error {
@@ -50,10 +54,16 @@ func (s graphSearch) check(safety, graphed []*property) error {
 		return err
 	}
 	defer program.Close()
-	search := safetySearch(s)
+	search := safetySearch{s.session}
 	options := s.searchOptions("exploring")
 	options.View = view
-	options.Pace = s.censusPace(safety, graphed, program)
+	if s.from == nil {
+		options.Pace = s.censusPace(safety, graphed, program)
+	} else {
+		// The list is of this layout, and a saved search would take it for the start states.
+		options.Grow, options.Checkpoint = false, nil
+		program = s.from.asStartOf(program, s.info)
+	}
 	info, watching := vacuity.WatchPremises(s.info, program)
 	g, err := explorer.BuildGraph(s.ctx, info, watching, search.matches(watched), options)
 	if err != nil {
@@ -96,12 +106,12 @@ func (s graphSearch) salvage(safety, open []*property, program system.Program, g
 			s.ledger.set(p.id, Result{Reason: graphReason(p, g)})
 		}
 	}
-	if err := nearbySearch(s).refute(open, program, g.States); err != nil {
+	if err := (nearbySearch{s.session}).refute(open, program, g.States); err != nil {
 		return err
 	}
 	// The states alone may fit.
 	if g.End == explorer.OutOfMemory && len(safety) > 0 && s.ledger.gap() == "" {
-		return safetySearch(s).check(safety)
+		return safetySearch{s.session}.check(safety)
 	}
 	return nil
 }
@@ -112,8 +122,16 @@ func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
 		return err
 	}
 	e := evidence{session: s.session, status: g.Status, graph: newLabelledGraph(s.session, g, labels)}
+	if s.from != nil {
+		e.inputs = s.from.inputs
+	}
 	for _, p := range list {
 		s.announce(p)
+		if s.from != nil && leavesBounds(g, p) {
+			s.ledger.report.WithinBounds = true
+			s.ledger.set(p.id, Result{Reason: someOutsideBound})
+			continue
+		}
 		if e.status&system.Cut != 0 && !p.needs.acceptsCuts {
 			s.ledger.set(p.id, Result{Reason: "a bound cut some runs short"})
 			continue

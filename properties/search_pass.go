@@ -13,12 +13,16 @@ import (
 func followPassRun(r *retrace.Retracer, p *property, path *stabilize.Run) (*retrace.Example, error) {
 	finding := counterexamples.Finding{Property: p.inTrace()}
 	if path.Loops {
-		finding.Ending = counterexamples.Loops
+		finding.Ending, finding.Loop = counterexamples.Loops, path.Loop
+	} else if path.Ends {
+		finding.Ending = counterexamples.Final
 	}
 	run, err := r.Follow(path.First, path.Edges)
 	run.Anywhere = true
 	return &retrace.Example{Run: run, Finding: finding}, err
 }
+
+const someOutsideBound = "some configurations lie outside a bound"
 
 // A passSearch decides properties by passes over all configurations, reachable or not.
 type passSearch struct{ *session }
@@ -126,7 +130,7 @@ func (s passSearch) decideSharing(pass *configurationPass, sharing []*property) 
 		s.announce(p)
 		if pass.Status&system.Cut != 0 || slices.ContainsFunc(p.Within, sometimesFalse) {
 			s.ledger.report.WithinBounds = true
-			s.ledger.set(p.id, Result{Engine: pass.engine, Reason: "some configurations lie outside a bound"})
+			s.ledger.set(p.id, Result{Engine: pass.engine, Reason: someOutsideBound})
 			continue
 		}
 		result, err := p.decider.decide(e, p)

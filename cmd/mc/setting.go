@@ -34,8 +34,10 @@ func (f *settingFlags) declare(command *cobra.Command) {
 		{&f.Network, "network", "the `LINKS`: fifo, unordered or synchronous, plus lossy, duplicating",
 			[]string{"fifo", "unordered", "synchronous", "fifo,lossy", "unordered,lossy", "synchronous,lossy",
 				"fifo,duplicating", "unordered,duplicating"}},
-		{&f.Faults, "faults", "the `FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K, partition=K, link=K",
-			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1", "partition=1", "link=1"}},
+		{&f.Faults, "faults", "the `FAULTS`: none, dead=K, crash=K, recover=K, byzantine=K, partition=K, link=K, " +
+			"corrupt=K, garbage=K",
+			[]string{"none", "dead=1", "crash=1", "recover=1", "byzantine=1", "partition=1", "link=1",
+				"corrupt=1", "garbage=1"}},
 		{&f.Daemon, "daemon", "`WHO` moves in a step: central, locally_central, distributed, synchronous",
 			[]string{"central", "locally_central", "distributed", "synchronous"}},
 		{&f.Fairness, "fairness", "the `KIND` of fairness: weak, none, strong",

@@ -28,6 +28,9 @@ func (f Flight) Received() bool {
 // still on the link.
 func Flights(t *Trace) []Flight {
 	p := pairing{pending: map[[2]int][]int{}}
+	for _, e := range Garbage(t) {
+		p.send(0, e)
+	}
 	for i, step := range t.AllSteps() {
 		for _, m := range step.Moves {
 			if m.Received != nil {
@@ -47,6 +50,36 @@ func Flights(t *Trace) []Flight {
 		}
 	}
 	return p.flights
+}
+
+// Garbage returns the messages of state 0 that no init has sent. It knows none in the mere end of a run.
+func Garbage(t *Trace) (garbage []system.Envelope) {
+	if !t.Assumptions.Has("garbage") || t.Omitted.Steps > 0 {
+		return nil
+	}
+	garbage = Envelopes(t.Start.Links)
+	for _, m := range t.Start.Moves {
+		for _, sent := range m.Sent {
+			// Of equal messages, the garbage came first.
+			for i, e := range slices.Backward(garbage) {
+				if sent.Delivery == system.Normal && e.Key() == sent.Key() {
+					garbage = slices.Delete(garbage, i, i+1)
+					break
+				}
+			}
+		}
+	}
+	return garbage
+}
+
+// Envelopes lists the messages of some links, each from its head.
+func Envelopes(links []Link) (list []system.Envelope) {
+	for _, link := range links {
+		for _, message := range link.Messages {
+			list = append(list, system.Envelope{From: link.From, To: link.To, Message: message})
+		}
+	}
+	return list
 }
 
 // A pairing holds the flights of a run up to some step.

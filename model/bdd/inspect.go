@@ -1,6 +1,7 @@
 package bdd
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -98,6 +99,36 @@ func (m *Manager) Least(f Node, vars []Var) ([]bool, bool) {
 		}
 	}
 	return values, true
+}
+
+// Each calls visit with the values of vars in each assignment that makes f true, until it returns false.
+// f must depend on no other variables. The values are borrowed.
+func (m *Manager) Each(f Node, vars []Var, visit func(values []bool) bool) {
+	defer m.catch()
+	m.checkHeld(f)
+	byLevel := make([]int, len(vars))
+	for i := range byLevel {
+		byLevel[i] = i
+	}
+	slices.SortFunc(byLevel, func(a, b int) int { return cmp.Compare(vars[a], vars[b]) })
+	values := make([]bool, len(vars))
+	var descend func(f Node, rest []int) (more bool)
+	descend = func(f Node, rest []int) bool {
+		if f == False {
+			return true
+		}
+		if len(rest) == 0 {
+			return visit(values)
+		}
+		low, high := m.cofactors(f, vars[rest[0]])
+		values[rest[0]] = false
+		if !descend(low, rest[1:]) {
+			return false
+		}
+		values[rest[0]] = true
+		return descend(high, rest[1:])
+	}
+	descend(f, byLevel)
 }
 
 // A pathSearch looks for a path to True on which the fixed variables have their values.

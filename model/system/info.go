@@ -67,6 +67,9 @@ type Assumptions struct {
 // LockStep reports whether the network is synchronous. A process may then make several moves in one step.
 func (a Assumptions) LockStep() bool { return strings.HasPrefix(a.Network, "synchronous") }
 
+// Has reports whether there is a budget for a fault, such as "crash".
+func (a Assumptions) Has(fault string) bool { return strings.Contains(","+a.Faults, ","+fault+"=") }
+
 // An Action names a declared action or handler, whichever process runs it, for reports.
 // To declare one in Go, use model.Builder.Action.
 type Action struct {

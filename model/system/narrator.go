@@ -14,7 +14,7 @@ type Narrator interface {
 	Steps(context.Context, State) ([]Step, Status, error)
 	// Show decodes a state.
 	Show(State) Snapshot
-	// Restore encodes a configuration: a Snapshot without messages.
+	// Restore encodes a configuration: a Snapshot without partitions or failed links.
 	Restore(Snapshot) (State, error)
 	// Judge evaluates an atom, and says why it is false or what went wrong.
 	Judge(State, AtomID) (holds bool, why []Reason, problem *Problem)

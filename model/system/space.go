@@ -37,6 +37,18 @@ func (s *Space) States() iter.Seq[State] {
 	}
 }
 
+// Variations yields the states that differ from one only in some digits, itself included.
+// Each is valid until the next is yielded.
+func Variations(state State, digits []Digit) iter.Seq[State] {
+	base := slices.Clone(state)
+	for _, digit := range digits {
+		for bit := digit.Offset; bit < digit.Offset+digit.Width; bit++ {
+			base[bit/64] &^= 1 << (bit % 64)
+		}
+	}
+	return (&Space{Digits: digits, Bases: []State{base}}).States()
+}
+
 // advance moves a state, and the values of its digits, on by one. It reports false if all wrap round to 0.
 func (s *Space) advance(state State, values []uint64) bool {
 	for i, digit := range s.Digits {

@@ -3,6 +3,7 @@ package system
 import (
 	"context"
 	"errors"
+	"iter"
 	"math/big"
 	"slices"
 
@@ -165,6 +166,13 @@ func (s *Symbolic) Least(set bdd.Node) State {
 	}
 	slices.Reverse(values)
 	return s.Codebook.State(values)
+}
+
+// Members yields the states of a set, in an order that depends on that of the variables.
+func (s *Symbolic) Members(set bdd.Node) iter.Seq[State] {
+	return func(yield func(State) bool) {
+		s.Manager.Each(set, s.Vars, func(values []bool) bool { return yield(s.Codebook.State(values)) })
+	}
 }
 
 // Count returns the number of states in a set.

@@ -217,7 +217,8 @@ func Fit(sys System, work func(System) error) (System, error) {
 }
 
 // A Space is the set of all configurations: each base with each value of each
-// digit. Steps stay inside it, and never change the base.
+// digit. Steps stay inside it, and never change the base, unless the fault garbage is assumed.
+// A base then also has the contents of the links.
 type Space struct {
 	Digits []Digit
 	// Bases are the distinct start values of the inputs, with all digits zero.
@@ -228,6 +229,14 @@ type Space struct {
 	// AllStart says that the start states are exactly the configurations, and that no
 	// edge into one has a Failure. A pass over the configurations then sees everything.
 	AllStart bool
+	// Corruptions has the budgets of the fault corrupt. No two cover one process.
+	Corruptions []Corruption
+}
+
+// A Corruption lets up to Count of some processes have any values in their digits.
+type Corruption struct {
+	Count     int
+	Processes [][]Digit
 }
 
 // A Digit is a field of the state, of at most 64 bits. It may span two words.

@@ -64,10 +64,11 @@ func (s Summary) WithSteps() *Description {
 // throwingAway words the end of a flight, or returns "" if some move already tells it.
 func (d *Description) throwingAway(f trace.Flight) string {
 	discarded := f.Delivery == system.Discarded && f.Ended != f.Sent && f.Ended > 0
+	misses := func(m system.Move) bool { return m.Kind == system.Misses && m.Process == f.To }
 	switch {
 	case f.Stranded:
 		return messageFrom(d.Processes, &f.Envelope) + " to " + d.ProcessName(f.To) + " is lost"
-	case discarded && d.StepInto(f.Ended).Moves[0].Kind != system.Misses:
+	case discarded && !slices.ContainsFunc(d.StepInto(f.Ended).Moves, misses):
 		return messageFrom(d.Processes, &f.Envelope) + " is discarded"
 	}
 	return ""
@@ -137,6 +138,10 @@ func (d *Description) opening() []Part {
 		if !slices.ContainsFunc(d.Start.Moves, crashed) {
 			parts[process+1].Effects = append(parts[process+1].Effects, faulty)
 		}
+	}
+	for _, e := range trace.Garbage(d.Trace) {
+		words := "garbage " + e.Message.String() + " is in flight to " + d.ProcessName(e.To)
+		parts[e.From+1].Effects = append(parts[e.From+1].Effects, Line{safe.Line(words), Harm})
 	}
 	for i, m := range d.Start.Moves {
 		p := &parts[m.Process+1]

@@ -16,6 +16,8 @@ import (
 
 // A Retracer turns paths into runs, and runs into traces. It is for one goroutine.
 type Retracer struct {
+	// Anywhere says that the runs begin in configurations, and not in start states.
+	Anywhere bool
 	// Context should end a little after that of the search, so that what was found in
 	// time still gets its trace.
 	Context  context.Context
@@ -91,6 +93,12 @@ func (r *Retracer) StepInto(source, target system.State, represent func(system.S
 
 // Trace describes a run in full or, if time or memory runs out, describes its ends.
 func (r *Retracer) Trace(run counterexamples.Run, finding counterexamples.Finding) (*counterexamples.Trace, error) {
+	if r.Anywhere {
+		run.Anywhere = true
+		if run.Beginning != nil {
+			run.Beginning.Anywhere = true
+		}
+	}
 	build := func(ctx context.Context, memory int64) (*counterexamples.Trace, error) {
 		// Looking up the start takes time. If none is left, the beginning is dropped.
 		lacksStart := run.Beginning != nil && run.Beginning.Init == nil && !run.Beginning.Anywhere

@@ -30,8 +30,9 @@ type Findings struct {
 type Run struct {
 	First system.State
 	Edges []int
-	// Loops says that the last edge returns to First.
-	Loops bool
+	// Loops says that the last edge returns to state Loop of the run, and Ends that the run may end after it.
+	Loops, Ends bool
+	Loop        int
 }
 
 // Runs finds the runs that show the result of a pass in which no step was cut. A run that comes

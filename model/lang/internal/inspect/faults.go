@@ -12,17 +12,18 @@ import (
 
 // spellFaults spells the budgets so that the flag reads them back.
 func spellFaults(in *instance.Instance) string {
-	if in.Budgets.None() {
+	budgets := slices.Concat(in.Budgets, in.Transient)
+	if budgets.None() {
 		return "none"
 	}
-	first := in.Budgets[0]
+	first := budgets[0]
 	// One closing "of" is easy to miss, and it matters most where it confines a fault of the network.
-	shared := !slices.ContainsFunc(in.Budgets, func(b *instance.Budget) bool {
+	shared := !slices.ContainsFunc(budgets, func(b *instance.Budget) bool {
 		return b.Of != first.Of || b.Fault == instance.Partition || b.Fault == instance.LinkFailure
 	})
 	// Those for any kind come last, since a lone closing "of" would cover them.
 	var confined, free []string
-	for _, b := range in.Budgets {
+	for _, b := range budgets {
 		words := fmt.Sprintf("%s=%d", b.Fault, b.Count)
 		if b.Of == nil || shared {
 			free = append(free, words)

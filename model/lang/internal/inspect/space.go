@@ -24,7 +24,9 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 	// An input that starts from other variables does not start beside all of their values.
 	// And a pass over the configurations takes no edge into a start state, so it would miss a failure there.
 	space = &system.Space{AllStart: y.FreeInputs() && len(y.Spec.Bounds) == 0 && !y.JudgesStarts()}
+	space.AllStart = space.AllStart && len(y.Transient) == 0
 	var inputs eval.Names
+	owned := map[*instance.Process][]system.Digit{}
 	err = y.Try(func() {
 		refuseInstance(e, y.Instance)
 		refuseCalls(e, y.Instance, system.Stabilizes)
@@ -36,14 +38,32 @@ func Space(y *layout.Layout) (space *system.Space, size int, err error) {
 			}
 			e.At = v.Decl.At
 			space.AllStart = space.AllStart && v.Decl.Start == nil
-			space.Digits = appendDigits(e, system.Stabilizes, space.Digits, v.Offset, v.Encoding)
+			digits := appendDigits(e, system.Stabilizes, nil, v.Offset, v.Encoding)
+			space.Digits, owned[v.Owner] = append(space.Digits, digits...), append(owned[v.Owner], digits...)
 		}
 	})
 	if e.Outgrown != nil {
 		return nil, e.Outgrown.Index, nil
 	}
 	space.Inputs = inputs
+	space.Corruptions = corruptions(y.Instance, owned)
 	return space, 0, err
+}
+
+// corruptions describes the budgets of the fault corrupt, given the digits of each process.
+// The globals count as one more process, which is of no kind.
+func corruptions(in *instance.Instance, owned map[*instance.Process][]system.Digit) (list []system.Corruption) {
+	for _, b := range in.Transient.Of(instance.Corrupt) {
+		c := system.Corruption{Count: b.Count}
+		for _, p := range b.Processes {
+			c.Processes = append(c.Processes, owned[p])
+		}
+		if b.Of == nil {
+			c.Processes = append(c.Processes, owned[in.Top])
+		}
+		list = append(list, c)
+	}
+	return list
 }
 
 // emitterAt returns an emitter whose refusals point at the first property of some kind.
@@ -57,8 +77,9 @@ func emitterAt(y *layout.Layout, kind system.PropertyKind) *emit.Emitter {
 
 func refuseInstance(e *emit.Emitter, in *instance.Instance) {
 	switch {
-	case len(in.Spec.Messages) > 0:
-		e.Refuse("stabilizes cannot range over the contents of links; let processes read each other's variables")
+	case len(in.Spec.Messages) > 0 && !in.Transient.Allow(instance.Garbage):
+		e.Refuse("stabilizes cannot range over the contents of links without a limit; " +
+			`give the most messages on each, as in "faults garbage=1"`)
 	case in.Budgets.Crashes() || in.Budgets.HealthCodes() > 1:
 		e.Refuse("stabilizes covers crashes already, by starting anywhere; " +
 			"use only one of the faults dead and byzantine with it")

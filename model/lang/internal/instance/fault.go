@@ -18,6 +18,8 @@ const (
 	Byzantine
 	Partition
 	LinkFailure
+	Corrupt // the variables of some processes, in the configurations that stabilizes ranges over
+	Garbage // messages that are in flight from the start
 )
 
 // MaxHealthCode is the number of faults that strike a single process. They come first.
@@ -29,7 +31,10 @@ func (f Fault) String() string { return typed.FaultWords[f] }
 // OfNetwork reports whether the fault parts two processes, rather than striking one.
 func (f Fault) OfNetwork() bool { return f == Partition || f == LinkFailure }
 
-// A Budget says how often one fault may happen in a run, which is at least once.
+// Transient reports whether the fault only says where runs begin, and leaves their steps alone.
+func (f Fault) Transient() bool { return f == Corrupt || f == Garbage }
+
+// A Budget says how often one fault may happen in a run. That is at least once, unless the fault is transient.
 type Budget struct {
 	Fault Fault
 	Count int
@@ -99,6 +104,16 @@ func (in *Instance) BudgetFor(decl *typed.Process, f Fault) *Budget {
 		}
 	}
 	return nil
+}
+
+// GarbageTo returns the most arbitrary messages that the link from one process to another starts with.
+func (in *Instance) GarbageTo(from, to *Process) int {
+	for _, b := range in.Transient.Of(Garbage) {
+		if from != to && (b.Of == nil || b.Of == to.Decl) {
+			return b.Count
+		}
+	}
+	return 0
 }
 
 // CanSuffer reports whether one of some faults may strike a kind of process.

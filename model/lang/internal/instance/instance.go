@@ -40,7 +40,8 @@ type Instance struct {
 	Kinds     map[*typed.Process]*Kind
 	Top       *Process
 	Processes []*Process // all but Top
-	Budgets   Budgets
+	// Budgets has the faults that bear on steps, and Transient the others.
+	Budgets, Transient Budgets
 	// Exposed lists the variables that each kind of process could set if it were byzantine.
 	Exposed map[*typed.Process][]Exposure
 

@@ -67,14 +67,9 @@ func (b byzantineRules) receiveForged(h handler) {
 	})
 }
 
-// pickForged forks the run for each message of a type.
+// pickForged forks the run for each message of a type that a byzantine process may send.
 func (r *run) pickForged(decl *typed.Message) encode.Value {
-	c := r.layout.Messages[decl.Index]
-	if !c.Finite {
-		emit.Refuse(decl.At, "a byzantine process may send any %s, so its fields need finite types; "+
-			"give them ranges", decl.Name)
-	}
-	return r.pickAny(c)
+	return r.pickMessage(decl, "a byzantine process may send")
 }
 
 // mayForge reports whether a link may bring forged messages. A partition stops nothing: whatever

@@ -70,9 +70,7 @@ func (in inbox) fail() {
 // empty clears the links, and returns them. No handler sees the messages that wait for their turn.
 func (in inbox) empty() []*layout.Link {
 	links := in.layout.LinksTo(in.eval.Self)
-	for _, k := range links {
-		in.target.store(k.Field, core.Bits{}.Resized(k.Width))
-	}
+	in.links.clear(links)
 	return links
 }
 

@@ -147,6 +147,13 @@ func (l *links) discard(k layout.LinkRef, index *core.Expr) {
 	l.target.storeAt(at, k.Slot.Without(l.Emitter, l.target.LoadAt(at), index))
 }
 
+// clear removes all messages from some links.
+func (l *links) clear(some []*layout.Link) {
+	for _, k := range some {
+		l.target.store(k.Field, core.Bits{}.Resized(k.Width))
+	}
+}
+
 // settle moves what arrived during a step with several movers onto the links.
 func (l *links) settle() {
 	l.layout.EachLink(l.Emitter, l.layout.Links, func(k layout.LinkRef) {

@@ -35,6 +35,8 @@ type Detail struct {
 	// Inputs starts each assigned variable from just one of any values, and
 	// Unbounded ignores the bounds.
 	Inputs, Unbounded bool
+	// OnlyGarbage starts the links without what init sends, as they are in a configuration.
+	OnlyGarbage bool
 	// ByMember forks a move for each possible member of a set, which suits decision diagrams. The edges are
 	// the same, but their forks are numbered differently. Those of the start are not, since traces store them.
 	ByMember bool

@@ -2,7 +2,9 @@ package lower
 
 import (
 	"github.com/mc/mc/model/lang/internal/core"
+	"github.com/mc/mc/model/lang/internal/emit"
 	"github.com/mc/mc/model/lang/internal/encode"
+	"github.com/mc/mc/model/lang/internal/typed"
 )
 
 // A run is code that makes one target: a move, the start, or the amending of an edge.
@@ -66,6 +68,15 @@ func (r *run) pickAny(c *encode.Encoding) encode.Value {
 	}
 	_, item := r.pick(c.Universe(r.Emitter))
 	return item
+}
+
+// pickMessage forks the run for each message of a type. Why begins the sentence that refuses an infinite one.
+func (r *run) pickMessage(decl *typed.Message, why string) encode.Value {
+	c := r.layout.Messages[decl.Index]
+	if !c.Finite {
+		emit.Refuse(decl.At, "%s any %s, so its fields need finite types; give them ranges", why, decl.Name)
+	}
+	return r.pickAny(c)
 }
 
 // each emits body for each item of a collection, in order.

@@ -18,9 +18,16 @@ import (
 func start(p *pass) {
 	s := starter{newStatements(newRun(p))}
 	s.chooseFaults()
+	if !p.detail.OnlyGarbage {
+		s.links.addGarbage()
+	}
 	network{s.run}.beforeStartValues()
 	s.startVariables()
 	s.runInits()
+	if p.detail.OnlyGarbage {
+		s.links.clear(p.layout.Links)
+		s.links.addGarbage()
+	}
 	p.readSource()
 }
 

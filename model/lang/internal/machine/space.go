@@ -22,7 +22,7 @@ func (s *specSystem) Configurations(ctx context.Context) (*system.Space, error) 
 	case space == nil:
 		return nil, s.outgrown(size)
 	}
-	p, err := s.compile(ctx, lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true})
+	p, err := s.compile(ctx, lower.Detail{Inputs: s.layout.FreeInputs(), Unbounded: true, OnlyGarbage: true})
 	if err != nil {
 		return nil, err
 	}

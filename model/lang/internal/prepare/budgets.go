@@ -22,16 +22,22 @@ func readBudgets(ev *eval.Evaluator) {
 		if count < 0 || count > instance.ProcessLimit {
 			emit.Refuse(at, "the number of faults must be from 0 to %d, but is %d", instance.ProcessLimit, count)
 		}
-		if count == 0 {
+		fault := instance.Fault(slices.Index(typed.FaultWords, written.Fault))
+		// A transient fault changes what stabilizes ranges over, even with a count of 0.
+		if count == 0 && !fault.Transient() {
 			continue
 		}
-		fault := instance.Fault(slices.Index(typed.FaultWords, written.Fault))
 		b := &instance.Budget{Fault: fault, Count: int(count), Of: written.Of, Processes: in.Processes}
 		if b.Of != nil {
 			b.Processes = in.Kinds[b.Of].Members
 		}
 		admitBudget(b, at)
-		in.Budgets = append(in.Budgets, b)
+		if fault.Transient() {
+			admitTransient(in.Spec, b, at)
+			in.Transient = append(in.Transient, b)
+		} else {
+			in.Budgets = append(in.Budgets, b)
+		}
 	}
 	slices.SortFunc(in.Budgets, func(a, b *instance.Budget) int {
 		return cmp.Or(cmp.Compare(a.Fault, b.Fault), cmp.Compare(a.Processes[0].Index, b.Processes[0].Index))
@@ -54,6 +60,18 @@ func admitBudget(b *instance.Budget, at system.Position) {
 	case b.Fault == instance.Partition && len(b.Processes) > partitionLimit:
 		emit.Refuse(at, "a partition can split at most %d processes, and there are %d; "+
 			`use fewer, or confine it to one kind with "of"`, partitionLimit, len(b.Processes))
+	}
+}
+
+// admitTransient refuses a transient fault that would change nothing.
+func admitTransient(spec *typed.Spec, b *instance.Budget, at system.Position) {
+	stabilizes := func(p *typed.Property) bool { return p.Kind == system.Stabilizes }
+	switch {
+	case b.Fault == instance.Corrupt && !slices.ContainsFunc(spec.Properties, stabilizes):
+		emit.Refuse(at, "the fault corrupt starts from the legitimate configurations, so the spec must say which "+
+			`those are; add "stabilizes name: condition", or leave corrupt out`)
+	case b.Fault == instance.Garbage && len(spec.Messages) == 0:
+		emit.Refuse(at, "the fault garbage puts messages on links, and the spec has no messages; leave garbage out")
 	}
 }
 

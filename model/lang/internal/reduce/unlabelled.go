@@ -31,7 +31,6 @@ func NeedsLabels(in *instance.Instance, kind *typed.Process) *system.Asymmetry {
 	}
 	s := newStart(in)
 	for _, decl := range append([]*typed.Process{spec.Top}, spec.Processes...) {
-		a.receives(in, decl)
 		for _, init := range decl.Inits {
 			if reason := s.dependsOnOrder(init.Body, decl == kind); reason != "" {
 				a.note(init.At, "the order in which this init goes through the processes may matter, since "+reason)

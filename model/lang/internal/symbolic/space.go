@@ -6,6 +6,7 @@ import (
 
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/lang/internal/inspect"
+	"github.com/mc/mc/model/lang/internal/instance"
 	"github.com/mc/mc/model/lang/internal/lower"
 	"github.com/mc/mc/model/system"
 )
@@ -13,6 +14,9 @@ import (
 // configurations is that of system.Symbolic.
 func (e *encoder) configurations() (space *system.Space, set bdd.Node, err error) {
 	y := e.Layout
+	if y.Transient.Allow(instance.Garbage) {
+		return nil, bdd.False, &system.Unsupported{What: "the configurations under the fault garbage"}
+	}
 	space, size, err := inspect.Space(y)
 	switch {
 	case err != nil:

@@ -60,4 +60,4 @@ type Budget struct {
 }
 
 // FaultWords lists the faults, as a faults line names them.
-var FaultWords = []string{"dead", "crash", "recover", "byzantine", "partition", "link"}
+var FaultWords = []string{"dead", "crash", "recover", "byzantine", "partition", "link", "corrupt", "garbage"}

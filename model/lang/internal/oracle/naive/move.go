@@ -205,6 +205,7 @@ func (s scope) start() {
 		}
 		s.now.health[p] = pick(s.move.tape, options)
 	}
+	s.addGarbage()
 	s.disturbStartValues()
 	for _, c := range s.cells() {
 		s.read(c)

@@ -26,6 +26,8 @@ type Options struct {
 	Calculator bool
 	// LockStep makes the network synchronous.
 	LockStep bool
+	// SmallMessages gives each message at most one field, of few values, so that the links can start with garbage.
+	SmallMessages bool
 }
 
 type generator struct {
@@ -164,7 +166,9 @@ func (g *generator) declareMessages() {
 	for range g.between(1, 2) {
 		m := &message{name: g.fresh("M"), senders: map[*process]bool{}}
 		for range draw(g, []int{0, 1, 1, 2}) {
-			m.fields = append(m.fields, g.payload())
+			if t := g.payload(); !g.SmallMessages || len(m.fields) == 0 && t.small() {
+				m.fields = append(m.fields, t)
+			}
 		}
 		g.messages = append(g.messages, m)
 		fields := list(len(m.fields), func(i int) string { return form("f%d: %s", i, m.fields[i].name) })

@@ -1,0 +1,103 @@
+package properties
+
+import (
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/system"
+)
+
+// A recoverySearch decides what ranges over configurations under the faults corrupt and garbage. Steps may
+// leave those configurations, so no pass will do: they are listed, and become the start states of a graph.
+type recoverySearch struct{ *session }
+
+// legitimacyFor returns the stabilizes property over whose configurations a property ranges, or -1 if it is
+// not decided by such a search.
+func (s recoverySearch) legitimacyFor(p *property) int {
+	assumed := s.info.Assumptions
+	switch {
+	case p.Kind == system.Stabilizes && (assumed.Has("corrupt") || assumed.Has("garbage")):
+		return slices.IndexFunc(s.info.Properties, stabilizesTo(p.Atom))
+	case p.Kind == system.CostProperty && assumed.Has("corrupt"):
+		return slices.IndexFunc(s.info.Properties, stabilizesTo(p.Cost.Until))
+	}
+	return -1
+}
+
+func stabilizesTo(goal system.AtomID) func(system.Property) bool {
+	return func(p system.Property) bool { return p.Kind == system.Stabilizes && p.Atom == goal }
+}
+
+// checkAfter leaves to checkRest the properties that begin in the start states, and then decides the others.
+func (s recoverySearch) checkAfter(
+	safety, others []*property, checkRest func(s *session, safety, others []*property) error,
+) error {
+	todo, others := partition(others, func(p *property) bool { return s.legitimacyFor(p) >= 0 })
+	if len(todo) > 0 && s.options.Engine == Symbolic {
+		return notSymbolic("check " + namesAndKinds(todo) + " under the faults corrupt and garbage")
+	}
+	if len(todo) == 0 || len(safety)+len(others) > 0 {
+		if err := checkRest(s.session, safety, others); err != nil {
+			return err
+		}
+	}
+	for len(todo) > 0 && s.ledger.gap() == "" && (s.ledger.report.Stopped == Finished || s.options.KeepGoing) {
+		legitimacy := s.legitimacyFor(todo[0])
+		var sharing []*property
+		sharing, todo = partition(todo, func(p *property) bool { return s.legitimacyFor(p) == legitimacy })
+		if err := s.ledger.leaveOpenFor(s.check(sharing, legitimacy), sharing...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// check decides properties that range over the configurations of one stabilizes property.
+func (s recoverySearch) check(list []*property, legitimacy int) error {
+	space, err := s.system.Configurations(s.ctx)
+	if err != nil {
+		return err
+	}
+	from := &configurationList{inputs: space.Inputs, states: space.States()}
+	if len(space.Corruptions) > 0 {
+		near, err := s.configurations(space, legitimacy)
+		if err != nil {
+			return err
+		}
+		if near.Len() == 0 {
+			s.failForLackOfLegitimacy(list, legitimacy)
+			return nil
+		}
+		from.states = statesOf(near)
+	}
+	retracer := *s.retracer
+	retracer.Anywhere, retracer.Evaluated = true, idsOf(list)
+	own := *s.session
+	own.retracer = &retracer
+	before := *s.ledger.report
+	err = graphSearch{&own, from}.check(nil, list)
+	if after := s.ledger.report; before.States > 0 {
+		// The counts stay those of the first search.
+		before.Stopped, before.WithinBounds = after.Stopped, before.WithinBounds || after.WithinBounds
+		*after = before
+	}
+	return err
+}
+
+// failForLackOfLegitimacy keeps a property from holding because there is nothing to corrupt.
+func (s recoverySearch) failForLackOfLegitimacy(list []*property, legitimacy int) {
+	goal := s.info.Atoms[s.info.Properties[legitimacy].Atom].Text
+	for _, p := range list {
+		s.ledger.set(p.id, Result{Verdict: Violated, Reason: "no configuration satisfies " + goal})
+	}
+}
+
+// leavesBounds reports whether some start state of a graph lies outside a bound that a property asks about.
+func leavesBounds(g *explorer.Graph, p *property) bool {
+	for id := range explorer.ID(g.Starts) {
+		if slices.ContainsFunc(p.Within, func(bound system.AtomID) bool { return !g.Holds(id, bound) }) {
+			return true
+		}
+	}
+	return false
+}
