@@ -79,12 +79,14 @@ func (c *comparer) compare(old, now []system.Move) agreement {
 		return differs
 	}
 	fit := agrees
+	unpaired := slices.Clone(now) // in lock step a process makes several moves, and those pair up in order
 	for _, m := range old {
-		mine, moves := c.moveOf(m.Process, now)
-		if !moves {
+		i := slices.IndexFunc(unpaired, func(n system.Move) bool { return c.sameProcess(m.Process, n.Process) })
+		if i < 0 {
 			return differs
 		}
-		fit = min(fit, c.compareMoves(m, mine))
+		fit = min(fit, c.compareMoves(m, unpaired[i]))
+		unpaired = slices.Delete(unpaired, i, i+1)
 	}
 	return fit
 }

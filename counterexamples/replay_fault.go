@@ -1,6 +1,7 @@
 package counterexamples
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -24,8 +25,10 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 	}
 	for _, step := range steps {
 		m := step.Moves[0]
+		// In lock step, messages are missed as part of a round.
+		onlyMisses := m.Kind == system.Misses && !r.info.Assumptions.LockStep()
 		switch {
-		case len(at.crashes) == 0 && m.Kind == system.Misses && r.links.wasEmpty(*m.Received, at.index):
+		case len(at.crashes) == 0 && onlyMisses && r.links.wasEmpty(*m.Received, at.index):
 			return []*match{at.then(step)}, true, nil
 		case len(at.crashes) > 0 && m.Kind == system.Crashes && r.sameProcess(at.crashes[0].Process, m.Process) &&
 			compareChoices(at.crashes[0].Choices, m.Choices) == agrees:
@@ -86,5 +89,6 @@ func (h linkHistory) wasEmpty(e system.Envelope, state int) bool {
 // canSkip reports whether a run can do without a recorded step that is no longer on
 // offer: the message that it missed is not sent, or nobody reads what it set.
 func canSkip(moves []system.Move) bool {
-	return moves[0].Kind == system.Misses || moves[0].Kind == system.Tampers
+	needed := func(m system.Move) bool { return m.Kind != system.Misses && m.Kind != system.Tampers }
+	return !slices.ContainsFunc(moves, needed)
 }

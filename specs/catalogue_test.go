@@ -67,6 +67,8 @@ func roundTrip(t *testing.T, test string, c spectest.Case) {
 	}
 	if replayed, err := properties.Replay(t.Context(), system, trace); err != nil {
 		t.Errorf("test %q, %s: %v", test, c.Property, err)
+	} else if !replayed.Runs {
+		t.Errorf("test %q, %s: the run is refused at step %d: %s", test, c.Property, replayed.Step, replayed.Reason)
 	} else if want := c.Report.Result(c.Property).Verdict == properties.Violated; replayed.Violates != want {
 		// A cost that holds as unbounded comes with a run too, which is no violation.
 		t.Errorf("test %q, %s: the replay's violation is %v: at step %d, %s",

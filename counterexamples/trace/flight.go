@@ -28,6 +28,7 @@ func (f Flight) Received() bool {
 // still on the link.
 func Flights(t *Trace) []Flight {
 	p := pairing{pending: map[[2]int][]int{}}
+	holds := map[[2]int]bool{} // whether a link has any message
 	for _, e := range Garbage(t) {
 		p.send(0, e)
 	}
@@ -47,6 +48,13 @@ func Flights(t *Trace) []Flight {
 		}
 		for _, link := range step.Links {
 			p.endMissing(i, link, step.Faulty)
+			holds[[2]int{link.From, link.To}] = len(link.Messages) > 0
+		}
+		// A link stays empty if its receiver crashes in the very step that sends on it.
+		for link := range p.pending {
+			if !holds[link] && slices.Contains(step.Faulty, link[1]) {
+				p.endMissing(i, Link{From: link[0], To: link[1]}, step.Faulty)
+			}
 		}
 	}
 	return p.flights

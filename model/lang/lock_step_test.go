@@ -7,6 +7,8 @@ import (
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/internal/oracle/specgen"
+	"github.com/mc/mc/model/system/systemtest"
+	"github.com/mc/mc/properties"
 )
 
 func TestRandomSpecsInLockStepAgreeWithTheNaiveInterpreter(t *testing.T) {
@@ -61,5 +63,38 @@ func TestLockStepRefusesWhatItCannotMean(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
+	}
+}
+
+// In each round a node receives from both others and then acts, and a replay must pair those moves in order.
+func TestARunInLockStepReplays(t *testing.T) {
+	systems, err := compile(`network synchronous
+		message Id(n: 0..2)
+		process P[3] {
+			var heard: 0..4 = 0
+			var round: 0..2 = 0
+			on Id(n) { heard += 1 }
+			action tell when round < 2 { round += 1; send Id(self) to neighbors(self) }
+		}
+		invariant few: forall p in P: p.heard < 4`, lang.Setting{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, engine := range []properties.Engine{properties.Auto, properties.Symbolic} {
+		report, err := properties.Check(t.Context(), systems[0], properties.Options{Engine: engine})
+		if engine == properties.Symbolic {
+			if err == nil || !strings.Contains(err.Error(), "a synchronous network") {
+				t.Errorf("the symbolic engine: got %v, want a refusal by name", err)
+			}
+			continue
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if err := stillViolates(systems[0], report.Result("few").Trace); err != nil {
+			t.Error(err)
+		}
+	}
+	if err := systemtest.Check(t.Context(), systems[0]); err != nil {
+		t.Error(err)
 	}
 }

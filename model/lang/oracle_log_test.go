@@ -286,6 +286,9 @@ func TestLogsOfTheCatalogueAreAccepted(t *testing.T) {
 				t.Fatal(err)
 			}
 			l := newLogTrial(t, spec, lang.Setting{}, *firstSeed)
+			if l.sys.Info().Assumptions.LockStep() {
+				t.Skip("a log cannot describe a synchronous network")
+			}
 			lines := l.write(60)
 			l.wantAccepted([][]logLine{l.thinned(lines, l.random.Float64())}, "")
 			if *wholeCatalogue {

@@ -28,7 +28,7 @@ func stillViolates(sys system.System, trace *counterexamples.Trace) error {
 		return err
 	}
 	replayed, err := properties.Replay(context.Background(), sys, read)
-	if err == nil && !replayed.Violates {
+	if err == nil && (!replayed.Violates || !replayed.Runs) {
 		return fmt.Errorf("at step %d, %s", replayed.Step, replayed.Reason)
 	}
 	return err

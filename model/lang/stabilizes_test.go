@@ -137,6 +137,9 @@ func TestBothEnginesStabilizeAlikeOnTheCatalogue(t *testing.T) {
 					if err != nil {
 						t.Fatal(err)
 					}
+					if sys.Info().Assumptions.Has("garbage") {
+						t.Skip("only the explicit engine can check it")
+					}
 					for _, p := range sys.Info().Properties {
 						if p.Kind == system.Stabilizes {
 							samePass(t, sys, p.Name)

@@ -72,6 +72,9 @@ func eachCatalogueInstance(t *testing.T, run func(*testing.T, system.System)) {
 				if err != nil {
 					t.Fatal(err)
 				}
+				if sys.Info().Assumptions.LockStep() {
+					t.Skip("diagrams refuse a synchronous network")
+				}
 				run(t, sys)
 			})
 		}

@@ -137,8 +137,10 @@ func (d *Diagram) drawStep(c *svg.Canvas, i int) {
 			d.drawNetworkMove(c, m, y)
 		}
 	}
-	for _, p := range parts {
-		if i > 0 && !p.Move.Kind.OfNetwork() {
+	for n, p := range parts {
+		// In lock step a process makes several moves at one point, which has the label of the last.
+		followed := n+1 < len(parts) && parts[n+1].Process == p.Process
+		if i > 0 && !p.Move.Kind.OfNetwork() && !followed {
 			d.drawMove(c, p, y)
 		}
 	}

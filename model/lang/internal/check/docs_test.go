@@ -14,7 +14,7 @@ const docs = "../../../../docs/"
 
 func vocabulary() []string {
 	return slices.Concat(syntax.Reserved, syntax.DeclarationWords, syntax.StatementWords, syntax.JumpWords,
-		builtinNames(), networks, faultKinds, daemons, fairnesses, topologies, timeouts, aggregates,
+		builtinNames(), networks, faultKinds, daemons, fairnesses, topologies, timeouts, readRules, aggregates,
 		strings.Fields("enum struct set seq symmetric from to when where of fails holds initially"),
 		strings.Fields("as is map match with op invoke respond"))
 }
