@@ -47,6 +47,7 @@ var suites = []suite{
 	{"symbolic", (*bench).symbolic},
 	{"engines", (*bench).engines},
 	{"inclusion", (*bench).inclusion},
+	{"symmetry", (*bench).symmetry},
 	{"sizes", (*bench).sizes},
 }
 

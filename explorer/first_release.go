@@ -12,7 +12,16 @@ func (c *Checkpoint) BegunWithoutSymmetry(info *system.Info, watches []Watch, op
 	if !c.FromFirstRelease() {
 		return false
 	}
-	p := problem{info: info, watches: watches}
+	return c.hasOnlyWithoutSymmetry(problem{info: info, watches: watches}, options)
+}
+
+// GraphBegunWithoutSymmetry reports that a graph was saved without symmetry reduction, and none with it since.
+// Earlier releases had that reduction for no graph. The arguments are those of BuildGraph.
+func (c *Checkpoint) GraphBegunWithoutSymmetry(info *system.Info, watches []Watch, options Options) bool {
+	return c != nil && c.hasOnlyWithoutSymmetry(problem{info: info, watches: watches, graph: true}, options)
+}
+
+func (c *Checkpoint) hasOnlyWithoutSymmetry(p problem, options Options) bool {
 	saved := func(symmetry bool) bool {
 		under := func(order bool) string {
 			return p.keyUnder(system.Reductions{Symmetry: symmetry, Order: order}, options)

@@ -11,6 +11,7 @@ import (
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
+	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
@@ -37,7 +38,16 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 			return worstCaseRun(e, p)
 		})
 	}
-	outcome, err := cost.Measure(e.ctx, costInput(e), p.Cost)
+	input := costInput(e)
+	if q := e.graph.quotient; q != nil && p.Cost.Aggregate == system.Mean {
+		starts, err := q.realStarts()
+		if err != nil {
+			return Result{}, err
+		}
+		input.RealStarts = starts.StartEdges
+		starts.Close()
+	}
+	outcome, err := cost.Measure(e.ctx, input, p.Cost)
 	switch {
 	case errors.Is(err, cost.ErrNoSource):
 		return Result{Verdict: Violated, Reason: err.Error()}, nil
@@ -61,7 +71,11 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 }
 
 func costInput(e evidence) cost.Input {
-	return cost.Input{System: e.system, Graph: e.graph.Graph, Labels: e.graph.labels, Options: e.resources()}
+	input := cost.Input{System: e.system, Graph: e.graph.Graph, Labels: e.graph.labels, Options: e.resources()}
+	if e.graph.quotient != nil {
+		input.Labels = fair.Renamed(input.Labels)
+	}
+	return input
 }
 
 // satisfiedBy has, for each result of compareBetween, the comparisons that are then true.
@@ -140,7 +154,14 @@ func costHeadline(info *system.Info, c *system.Cost, figure Figure) string {
 }
 
 // followCostRun retraces a run of the graph.
-func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, error) {
+func followCostRun(e evidence, p *property, path *cost.Run) (_ *retrace.Example, err error) {
+	first := e.graph.State(path.First)
+	if q := e.graph.quotient; q != nil {
+		first, err = q.lift(path)
+		if err != nil {
+			return nil, err
+		}
+	}
 	finding := counterexamples.Finding{Property: p.inTrace(), CountsFrom: path.CountsFrom}
 	switch path.Ending {
 	case cost.Missed:
@@ -154,7 +175,7 @@ func followCostRun(e evidence, p *property, path *cost.Run) (*retrace.Example, e
 		finding.Ending = counterexamples.Loops
 		finding.Loop = path.Loop
 	}
-	run, err := e.retracer.Follow(e.graph.State(path.First), path.Edges)
+	run, err := e.retracer.Follow(first, path.Edges)
 	if err != nil {
 		return nil, err
 	}

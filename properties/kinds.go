@@ -53,8 +53,8 @@ type needs struct {
 	watch   *explorer.Watch
 	witness bool
 
-	// graph asks for the labelled graph of the unreduced system. Messages and picks add to its
-	// labels, as in system.View.
+	// graph asks for the labelled graph, which only for figures may be one of representatives.
+	// Messages and picks add to its labels, as in system.View.
 	graph, messages, picks bool
 	// acceptsCuts says that decide itself deals with edges that a bound cut. Otherwise the
 	// property is inconclusive on a graph that has any.

@@ -2,6 +2,7 @@ package properties
 
 import (
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 
@@ -32,7 +33,9 @@ type census struct {
 	safety []*property
 	step   alternate.Work // the weight of one unit of the explorer's work
 	due    alternate.Work
-	ended  bool // another try would learn no more
+	// renamings is the most states that one state of the graph stands for.
+	renamings float64
+	ended     bool // another try would learn no more
 }
 
 // censusPace returns the explorer.Options.Pace of a census, or nil if the graph should go on until memory is full.
@@ -47,7 +50,7 @@ func (s graphSearch) censusPace(safety, graphed []*property, program system.Prog
 	}
 	c := &census{
 		symbolicSearch: symbolicSearch{safetySearch{s.session}}, safety: safety,
-		step: graphSlowdown * weigh(s.info, program).step, due: firstCensus,
+		step: graphSlowdown * weigh(s.info, program).step, due: firstCensus, renamings: system.RenamingsOf(program),
 	}
 	return c.pace
 }
@@ -66,7 +69,7 @@ func (c *census) pace(effort explorer.Effort) error {
 
 // findsTooMany makes one try, and reports whether it found more states than a graph can hold.
 func (c *census) findsTooMany(allowance alternate.Work, room int64) bool {
-	most := big.NewInt(c.options.Memory / leastGraphBytes)
+	most, _ := big.NewFloat(min(float64(c.options.Memory/leastGraphBytes)*c.renamings, math.MaxFloat64)).Int(nil)
 	found := c.explore(c.safety, func(p symbolic.Progress) (int64, error) {
 		if symbolicWork(p) > allowance || p.States.Cmp(most) > 0 {
 			return 0, errCensusOver

@@ -1,21 +1,25 @@
 package properties
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/ltl"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/vacuity"
 )
 
-// A labelledGraph is a complete state graph of the unreduced system.
+// A labelledGraph is a complete state graph.
 type labelledGraph struct {
 	*explorer.Graph
 	labels []system.Label
+	// quotient is set if the states are representatives. Only the graph of costs and probabilities may have it.
+	quotient *quotient
 	// These are made when the first property needs them.
 	logic func() *ltl.Checker
 	cuts  func() (cuts, error)
@@ -37,8 +41,21 @@ type graphSearch struct {
 }
 
 // check decides the properties that need the graph. The same search serves the safety ones.
+// What representatives leave open gets a second graph, without symmetry.
 func (s graphSearch) check(safety, graphed []*property) error {
-	view := system.View{Properties: idsOf(safety, graphed), Labels: true}
+	err := s.checkUnder(system.Reductions{Symmetry: !s.options.NoSymmetry}, safety, graphed)
+	why := asymmetryIn(err)
+	if why == nil {
+		return err
+	}
+	_, open := partition(graphed, func(p *property) bool { return s.ledger.has(p.id) })
+	report := s.ledger.report
+	report.SymmetryOff, report.Reductions, report.NeverFired, report.SwitchedOff = why, nil, nil, nil
+	return s.checkUnder(system.Reductions{}, nil, open)
+}
+
+func (s graphSearch) checkUnder(permitted system.Reductions, safety, graphed []*property) error {
+	view := system.View{Properties: idsOf(safety, graphed), Labels: true, Reduce: permitted}
 	for _, p := range graphed {
 		view.Messages = view.Messages || p.needs.messages
 		view.Picks = view.Picks || p.needs.picks
@@ -49,14 +66,14 @@ func (s graphSearch) check(safety, graphed []*property) error {
 			watched = append(watched, p)
 		}
 	}
-	program, err := s.system.Open(view)
+	search := safetySearch{s.session}
+	options := s.searchOptions("exploring")
+	options.View = view
+	program, asymmetry, err := s.openToResume(search.matches(watched), &options)
 	if err != nil {
 		return err
 	}
 	defer program.Close()
-	search := safetySearch{s.session}
-	options := s.searchOptions("exploring")
-	options.View = view
 	if s.from == nil {
 		options.Pace = s.censusPace(safety, graphed, program)
 	} else {
@@ -82,6 +99,7 @@ func (s graphSearch) check(safety, graphed []*property) error {
 	if err != nil {
 		return err
 	}
+	found.asymmetry = asymmetry
 	if err := search.record(watched, found); err != nil {
 		return err
 	}
@@ -90,7 +108,11 @@ func (s graphSearch) check(safety, graphed []*property) error {
 		return hit
 	})
 	if g.End == explorer.Complete && s.ledger.gap() == "" {
-		return s.decideAll(open, g)
+		quotient, err := s.quotientOf(g, program, view)
+		if err != nil {
+			return err
+		}
+		return s.decideAll(open, g, quotient)
 	}
 	if s.ledger.report.Stopped == AtViolation || found.examples[system.RunTimeError] != nil && !s.options.KeepGoing {
 		return nil
@@ -116,12 +138,14 @@ func (s graphSearch) salvage(safety, open []*property, program system.Program, g
 	return nil
 }
 
-func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
+// decideAll returns a *withoutSymmetry if it has left some properties undecided for want of real states.
+func (s graphSearch) decideAll(list []*property, g *explorer.Graph, q *quotient) (undecided error) {
 	labels, err := s.labelsOf(g)
 	if err != nil {
 		return err
 	}
 	e := evidence{session: s.session, status: g.Status, graph: newLabelledGraph(s.session, g, labels)}
+	e.graph.quotient = q
 	if s.from != nil {
 		e.inputs = s.from.inputs
 	}
@@ -137,6 +161,10 @@ func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
 			continue
 		}
 		result, err := p.decider.decide(e, p)
+		if errors.Is(err, fair.ErrRenamed) {
+			undecided = cmp.Or[error](undecided, fairnessNeedsNames(p))
+			continue
+		}
 		if errors.Is(err, system.ErrEpochRange) {
 			s.ledger.pastEpochRange(p.id)
 			continue
@@ -157,7 +185,7 @@ func (s graphSearch) decideAll(list []*property, g *explorer.Graph) error {
 	for _, p := range list {
 		s.noteVacuity(p, g.Fired, possible)
 	}
-	return nil
+	return undecided
 }
 
 // labelsOf returns the labels of a complete graph. Those from a checkpoint may lack

@@ -147,7 +147,12 @@ func (w nearbyWorker) Expand(ctx context.Context, states []uint64) (*system.Batc
 	if hasEdges {
 		return w.Worker.Expand(ctx, states[:n*words])
 	}
+	return withoutEdges(info, n), nil
+}
+
+// withoutEdges returns the batch of n states that have no edges, and are not final.
+func withoutEdges(info *system.Info, n int) *system.Batch {
 	return &system.Batch{
 		Ends: make([]uint32, n), Status: make([]system.Status, n), Atoms: make([]uint64, n*info.AtomWords()),
-	}, nil
+	}
 }

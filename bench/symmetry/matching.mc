@@ -16,3 +16,4 @@ def maximal = count(p in Node: !matched(p)) <= 1 && (forall p in Node: matched(p
 
 stabilizes settles: maximal
 cost most: max(moves until maximal)
+cost usual: mean(moves until maximal)

@@ -31,3 +31,22 @@ func TestANewUnreducedSearchDoesNotKeepSymmetryOff(t *testing.T) {
 		t.Error("the reduced search was not a search of its own")
 	}
 }
+
+// A release that had no symmetry for costs saved this graph.
+func TestAStoredGraphResumesWithoutSymmetry(t *testing.T) {
+	t.Parallel()
+	const spec, states = "testdata/symmetry/falling.mc", 3 * 3 * 3
+	saved := t.TempDir()
+	if err := os.CopyFS(saved, os.DirFS("testdata/symmetry/falling")); err != nil {
+		t.Fatal(err)
+	}
+	found, resumed := find(t, checkCommand(t, spec, []string{"--checkpoint", saved}))
+	if resumed != states || found.Instances[0].States != states || found.Verdict != "holds" {
+		t.Errorf("%s, with %d states resumed of %d", found.Verdict, resumed, found.Instances[0].States)
+	}
+	fresh := []string{"--checkpoint", t.TempDir()}
+	want, _ := find(t, checkCommand(t, spec, fresh))
+	if orbits := wantFinding(t, checkCommand(t, spec, fresh), want); orbits != 10 || want.Verdict != "holds" {
+		t.Errorf("%s, with %d states resumed in a new checkpoint", want.Verdict, orbits)
+	}
+}

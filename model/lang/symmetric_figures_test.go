@@ -93,14 +93,16 @@ func savesAndReplays(sys system.System, result properties.Result) error {
 	if err != nil {
 		return err
 	}
-	// The names of these costs say what a run that attains them must show.
-	if strings.HasSuffix(result.Name, "_steps") && !result.Value.Unbounded() && trace.Ending != counterexamples.Loops {
+	// The names of these costs say what a run that attains them must show. A fault may be no step.
+	faults := sys.Info().Assumptions.Faults
+	if strings.HasSuffix(result.Name, "_steps") && !result.Value.Unbounded() && (faults == "" || faults == "none") {
 		if steps := len(trace.Steps) - trace.CountsFrom; float64(steps) != result.Value.Value {
 			return fmt.Errorf("it has %d steps, and not %v", steps, result.Value)
 		}
 	}
 	replayed, err := properties.Replay(context.Background(), sys, trace)
-	if violated := result.Verdict == properties.Violated; err == nil && (!replayed.Runs || replayed.Violates != violated) {
+	violated := result.Verdict == properties.Violated
+	if err == nil && (!replayed.Runs || replayed.Violates != violated) {
 		err = fmt.Errorf("the property is %v, but the replay says %+v", result.Verdict, replayed)
 	}
 	return err
@@ -115,7 +117,6 @@ func compareRandomSpecs(t *testing.T, oneIn uint64, generate func(seed uint64) s
 		switch {
 		case errors.Is(err, errUndecided):
 			reasons["undecided"]++
-			t.Logf("seed %d: %v", seed, err)
 		case err != nil:
 			t.Errorf("seed %d: %v\n%s", seed, err, text)
 		case report.SymmetryOff != nil:
@@ -135,6 +136,9 @@ func TestSymmetryKeepsStabilizationInRandomSpecs(t *testing.T) {
 	compareRandomSpecs(t, 20, func(seed uint64) string {
 		spec := specgen.GenerateInterchangeable(seed)
 		text := fmt.Sprintf("stabilizes settles: %s\n", spec.Condition)
+		if seed%10 == 9 && !strings.Contains(spec.Text, "faults") {
+			return spec.Text + text + fmt.Sprintf("faults corrupt=1\ncost usual: mean(steps until %s)\n", spec.Condition)
+		}
 		if seed%3 == 0 {
 			return spec.Text + text
 		}
@@ -171,5 +175,102 @@ stabilizes settles: forall p in P: p.x == 0
 	result := report.Result("settles")
 	if result.Verdict != properties.Holds || fmt.Sprint(result.Stabilization.Exact().Histogram) != fmt.Sprint(want) {
 		t.Errorf("got %s, want %v", exactPart(*result), want)
+	}
+}
+
+// figuresAbout has sets of properties, in which $ is a condition and # another.
+var figuresAbout = []string{
+	"cost most_steps: max(steps until $)\ncost least_steps: min(steps until $)\ncost wide: max(moves until $)",
+	"cost usual: mean(steps until $)\ncost total: mean(moves)\ncost late: mean(steps from # until $)",
+	"cost worst: max_mean(moves until $)\ncost best: min_mean(steps until $)",
+	"almost_surely sure: eventually $",
+	"cost firsts: max(steps(a0) until $)\ncost fewest: min(steps(a0) from # until $)",
+	"probability least: min(eventually $)\nprobability most: max(eventually $)\nprobability usual: mean(eventually $)",
+	"cost whole: max(moves)\ncost cheapest: min(steps)",
+	"cost usual: mean(steps(a0) until $)\ninvariant safe: !(#)\nreachable met: $",
+	"cost worst: max_mean(steps)\ncost best: min_mean(moves)",
+	"cost longest: max(rounds until $)\ncost usual: mean(rounds until $)",
+	"probability soon: max(eventually $ within 2 steps)\nprobability first: min(# until $)",
+}
+
+func TestSymmetryKeepsFiguresInRandomSpecs(t *testing.T) {
+	compareRandomSpecs(t, 10, func(seed uint64) string {
+		spec := specgen.GenerateInterchangeable(seed)
+		about := strings.NewReplacer("$", "("+spec.Condition+")", "#", "(exists p in P: forall q in P: p.x == q.x)")
+		return []string{spec.Text, spec.Anywhere}[seed%2] + about.Replace(figuresAbout[seed%uint64(len(figuresAbout))])
+	})
+}
+
+// These specs have messages, faults and init blocks, and end because each process has only so much fuel.
+func TestSymmetryKeepsFiguresInRandomProtocols(t *testing.T) {
+	about := strings.NewReplacer(
+		"$", "(exists p in P: p.fuel == 0)", "#", "(exists p, q in P: p.fuel != q.fuel)", "steps(a0)", "sent")
+	compareRandomSpecs(t, 20, func(seed uint64) string {
+		options := specgen.Mixed(seed)
+		options.Symmetric, options.Calculator = true, false
+		text, figures := specgen.Generate(seed, options), figuresAbout[seed%uint64(len(figuresAbout))]
+		if seed%3 == 0 {
+			figures = "cost usual: mean(steps(a0))\ncost worst: max_mean(steps until $)"
+		}
+		if !strings.Contains(text, "message ") {
+			figures = strings.ReplaceAll(figures, "steps(a0)", "moves")
+		}
+		// A temporal property would switch symmetry off.
+		isTemporal := func(line string) bool { return strings.HasPrefix(line, "temporal ") }
+		return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isTemporal), "\n") + about.Replace(figures)
+	})
+}
+
+func TestWhereFiguresUseSymmetry(t *testing.T) {
+	const frame = `message Token
+var turn: Node? = none
+def first(): Node {
+    for p in Node { return p }
+    return the(p in Node: true)
+}
+process Node[3] symmetric {
+    var x: 0..2 = %s
+    action fall when x > 0 { random less in 0..x-1; x = less }
+    on Token { x = max(x - 1, 0) }
+    %s
+}
+def low = forall p in Node: p.x == 0
+%s
+`
+	const (
+		mean    = "cost c: mean(steps until low)\ncost most_steps: max(steps until low)\ncost d: max_mean(sent)"
+		polling = "action poll when x == 0 && !low {}"
+		passing = "action pass(q in Node) when x == 2 && q.x == 2 && q != self && turn != q { turn = q }"
+	)
+	for _, c := range []struct{ start, inProcess, atTop, reason string }{
+		// Orbits of different sizes, starts that repeat, and starts that are not symmetric.
+		{"any", "", mean, ""},
+		{"0", "init { choose a in 0..3; x = min(a, 2) }", mean, ""},
+		{"0", "init { random a in 0..3; x = min(a, 2) }", mean, ""},
+		{"0", "", "init { choose p in Node; p.x = 1; first().x = 2 }\n" + mean, ""},
+		{"1", "init { choose a in bool; if a { send Token to self } }", "network lossy\ncost c: mean(sent)", ""},
+		{"any", "", "faults recover=1\n" + mean, ""},
+		// A turn of this loop among representatives leads to another real state.
+		{"any", passing, mean, ""},
+		{"any", polling, "fairness none\nalmost_surely a: eventually low", ""},
+		{"any", polling, "cost c: max(steps until low)", ""},
+		// Each process is enabled in every state of these loops, so one that only polls is unfair.
+		{"any", polling, "almost_surely a: eventually low\n" + mean, "whether a loop is fair"},
+		{"any", polling, "cost c: max(steps(fall) until low)", "whether a loop is fair"},
+		{"any", polling, "probability p: min(eventually low)", "whether a loop is fair"},
+		{"any", "", "cost c: max(steps until first().x == 0)", "order of this loop"},
+		{"any", "", "probability p: max(first().x > 0 until low)", "order of this loop"},
+		{"any", "", "cost c: max(time)", "counts time"},
+		{"any", "", "cost c: max(rounds)", "counts rounds"},
+		{"any", "", mean + "\ntemporal ends: terminates", "needs the whole state graph"},
+	} {
+		report, err := sameFiguresAsUnreduced(fmt.Sprintf(frame, c.start, c.inProcess, c.atTop))
+		switch {
+		case err != nil:
+			t.Errorf("%+v: %v", c, err)
+		case slices.Contains(report.Reductions, "symmetry") != (c.reason == ""),
+			c.reason != "" && !strings.Contains(fmt.Sprint(report.SymmetryOff), c.reason):
+			t.Errorf("%+v has the reductions %v, and symmetry is off for %v", c, report.Reductions, report.SymmetryOff)
+		}
 	}
 }

@@ -21,13 +21,17 @@ var (
 	ErrImprecise = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
 )
 
-// An Input is a complete, labelled graph without cut edges or reductions. Its labels
-// have what NeedsMessages and NeedsPicks ask for.
+// An Input is a complete, labelled graph without cut edges. Its labels have what NeedsMessages and
+// NeedsPicks ask for. Unless rounds or time are counted, its states may be representatives. The labels
+// must then come from fair.Renamed, and whatever would depend on fairness fails with fair.ErrRenamed.
 type Input struct {
 	System  system.System
 	Graph   *explorer.Graph
 	Labels  []system.Label
 	Options explorer.Options // Workers must be positive
+	// RealStarts is for a Mean on representatives. It has the Graph's start edges again, with targets that
+	// number the real start states, since each of those is equally likely.
+	RealStarts []explorer.StartEdge
 }
 
 // NeedsMessages reports whether a cost needs a graph that was built with View.Messages.

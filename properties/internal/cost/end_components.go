@@ -66,7 +66,16 @@ func (c *pricedGraph) findEndComponents(
 func (c *pricedGraph) fairTrap(
 	ctx context.Context, graph *fair.Graph, trees *choiceTrees, within bitset.Set,
 ) (*trap, error) {
-	e, err := c.findEndComponents(ctx, graph, trees, within)
+	candidates := within
+	if graph.IsRenamed() {
+		// Fairness need not be judged on a cycle that the draws are sure to leave.
+		all, err := c.findEndComponents(ctx, graph.WithoutFairness(), trees, within)
+		if err != nil {
+			return nil, err
+		}
+		candidates = all.members
+	}
+	e, err := c.findEndComponents(ctx, graph, trees, candidates)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func (c *pricedGraph) expected(ctx context.Context) (*Outcome, error) {
 // has to leave an end component unless that is fair. With a limit on the steps, only the edges
 // that are no steps can form one.
 func (c *pricedGraph) probability(ctx context.Context, trees *choiceTrees) (_ *Outcome, err error) {
-	fairGraph, anyGraph, unknown := c.Graph, c.withoutFairness(), c.open
+	fairGraph, anyGraph, unknown := c.Graph, c.WithoutFairness(), c.open
 	if c.cost.Event.IsLimited() {
 		fairGraph, anyGraph = fairGraph.Without(c.isPriced), anyGraph.Without(c.isPriced)
 	}
@@ -48,7 +48,7 @@ func (c *pricedGraph) probability(ctx context.Context, trees *choiceTrees) (_ *O
 // mostExpected finds the greatest mean, or the only one if chance picks everything. First come the
 // ways in which it is unbounded, which need no arithmetic.
 func (c *pricedGraph) mostExpected(ctx context.Context, trees *choiceTrees) (*Outcome, error) {
-	e, err := c.findEndComponents(ctx, c.withoutFairness(), trees, c.open)
+	e, err := c.findEndComponents(ctx, c.WithoutFairness(), trees, c.open)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (c *pricedGraph) leastExpected(ctx context.Context, trees *choiceTrees) (*O
 	if err != nil {
 		return nil, err
 	}
-	free, err := c.findEndComponents(ctx, c.withoutFairness().Without(c.isPriced), trees, unknown)
+	free, err := c.findEndComponents(ctx, c.WithoutFairness().Without(c.isPriced), trees, unknown)
 	if err != nil {
 		return nil, err
 	}
@@ -128,8 +128,4 @@ func (c *pricedGraph) outsideFairTrap(
 	outside.Subtract(t.finals)
 	outside.Subtract(t.cycles)
 	return outside, nil
-}
-
-func (c *pricedGraph) withoutFairness() *fair.Graph {
-	return fair.New(c.Graph.Graph, make([]system.Label, len(c.labels)))
 }

@@ -68,11 +68,11 @@ func (s *solver) meanEntry(ctx context.Context) (bounds, error) {
 	}
 	defer memory.Free(s.Budget(), distinct)
 	distinct, seen := distinct[:0], s.newStartSet()
-	for i, entry := range s.entries {
+	for i := range s.entries {
 		if err := stopped(ctx, i); err != nil {
 			return bounds{}, err
 		}
-		isNew := seen.add(entry)
+		isNew := seen.add(i)
 		if isNew {
 			distinct = append(distinct, uint32(i))
 		}
@@ -94,13 +94,16 @@ type startSet struct {
 func (c *pricedGraph) newStartSet() startSet { return startSet{c, map[uint32]bitset.Set{}} }
 
 // add reports whether the start of an entry is new.
-func (s startSet) add(entry explorer.StartEdge) bool {
-	price := s.prices[entry.Label]
-	if s.states[price] == nil {
-		s.states[price] = bitset.New(s.Len())
+func (s startSet) add(entry int) bool {
+	price, state := s.prices[s.entries[entry].Label], s.entries[entry].Target
+	if s.input.RealStarts != nil {
+		state = s.input.RealStarts[entry].Target
 	}
-	known := s.states[price].Has(entry.Target)
-	s.states[price].Add(entry.Target)
+	if s.states[price] == nil {
+		s.states[price] = bitset.New(max(s.Len(), len(s.input.RealStarts)))
+	}
+	known := s.states[price].Has(state)
+	s.states[price].Add(state)
 	return !known
 }
 
@@ -115,7 +118,7 @@ func (c *pricedGraph) startTree(f *choiceTrees) *fork {
 	}
 	seen := c.newStartSet()
 	root.branches = slices.DeleteFunc(root.branches, func(b branch) bool {
-		return b.fork == nil && !seen.add(c.entries[b.edge])
+		return b.fork == nil && !seen.add(b.edge)
 	})
 	root.random = len(root.branches) > 1
 	for i := range root.branches {

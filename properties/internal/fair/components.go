@@ -100,6 +100,9 @@ func (r *refiner) judge(c *Component) (bool, error) {
 	if len(c.States) == 1 && !r.loopsAt(c.States[0], c.banned) {
 		return false, nil
 	}
+	if r.renamed && r.asksAnything(c.States) {
+		return false, ErrRenamed
+	}
 	fair, err := r.refine(*c)
 	if !fair || r.described == nil || c.aligned {
 		return fair, err

@@ -43,6 +43,11 @@ func (g *Graph) Without(barred func(edge int) bool) *Graph {
 	return without
 }
 
+// WithoutFairness returns the graph in which every run is fair. Barred edges stay so.
+func (g *Graph) WithoutFairness() *Graph {
+	return &Graph{Graph: g.Graph, labels: make([]label, len(g.labels)), barred: g.barred}
+}
+
 // Takes reports whether a fair run that stays in a component may take an edge
 // between two of its states.
 func (g *Graph) Takes(c Component, edge int) bool {

@@ -17,6 +17,8 @@ type Graph struct {
 	labels []label
 	strong []bool // for each class
 	barred func(edge int) bool
+	// renamed says that the states are representatives, and that fairness asks something of them. See renamed.go.
+	renamed bool
 
 	// described has the system's own labels, if there are both shifts and dated classes.
 	// Labels then leaves the dated classes out. An aligner adds labels that have them, and
@@ -63,12 +65,13 @@ func New(graph *explorer.Graph, labels []system.Label) *Graph {
 	for i, l := range labels {
 		g.labels[i] = label{number(l.Enables), number(l.Takes), number(l.Owes), l.Shift, l.Cut, l.Dated()}
 	}
+	_, g.renamed = ids[anyRenamed.ClassID]
 	return g
 }
 
 // On returns another graph whose edges carry the same labels.
 func (g *Graph) On(other *explorer.Graph) *Graph {
-	return &Graph{Graph: other, labels: g.labels, strong: g.strong, described: g.described}
+	return &Graph{Graph: other, labels: g.labels, strong: g.strong, renamed: g.renamed, described: g.described}
 }
 
 // labelID is an index into labels. No aligned label is the first, so 0 stands for none.

@@ -1,0 +1,106 @@
+package properties
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/cost"
+	"github.com/mc/mc/properties/internal/fair"
+	"github.com/mc/mc/properties/internal/retrace"
+)
+
+// A quotient ties a graph of representatives to the real system. Each representative keeps all of its edges, also
+// several into one orbit, and so does the start. So every choice and every chance is as it is in a real state.
+type quotient struct {
+	*session
+	graph     *explorer.Graph
+	view      system.View // of the graph
+	represent func(system.State) error
+}
+
+// quotientOf returns nil unless the program of a graph applies symmetry.
+func (s graphSearch) quotientOf(g *explorer.Graph, program system.Program, view system.View) (*quotient, error) {
+	if !program.Reductions().Symmetry {
+		return nil, nil
+	}
+	worker, err := program.Worker()
+	if err != nil {
+		return nil, err
+	}
+	return &quotient{session: s.session, graph: g, view: view, represent: worker.Represent}, nil
+}
+
+// realStarts returns a graph with nothing but the real start states. Its start edges match those of the quotient.
+func (q *quotient) realStarts() (*explorer.Graph, error) {
+	view := q.view
+	view.Reduce = system.Reductions{}
+	program, err := q.system.Open(view)
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	starts, err := fair.Build(q.ctx, q.info, onlyStarts{program, q.info}, q.resources(), q.graph.Budget().Used())
+	if err == nil && len(starts.StartEdges) != len(q.graph.StartEdges) {
+		starts.Close()
+		return nil, retrace.Mismatch("symmetry has changed the number of starts")
+	}
+	return starts, err
+}
+
+// lift returns the first state of a real run that costs as much as one of the quotient, and changes that one into it.
+func (q *quotient) lift(run *cost.Run) (system.State, error) {
+	first, err := q.liftStart(run)
+	if err != nil {
+		return nil, err
+	}
+	loops := run.Ending == cost.FairLoop || run.Ending == cost.CostlyLoop
+	stored := retrace.Path{First: q.graph.State(run.First), Edges: run.Edges, Loops: loops, Loop: run.Loop}
+	lifted, _, err := q.retracer.Lift(stored, first, q.represent)
+	run.Edges, run.Loop = lifted.Edges, lifted.Loop
+	return first, err
+}
+
+// liftStart returns the real target of a run's start edge, and lets its Init count the edges into that.
+func (q *quotient) liftStart(run *cost.Run) (system.State, error) {
+	starts, err := q.realStarts()
+	if err != nil {
+		return nil, err
+	}
+	defer starts.Close()
+	own := slices.IndexFunc(q.graph.StartEdges, func(e explorer.StartEdge) bool {
+		if e.Target == run.First {
+			run.Init--
+		}
+		return run.Init < 0
+	})
+	first := starts.StartEdges[own].Target
+	run.Init = 0
+	for _, e := range starts.StartEdges[:own] {
+		if e.Target == first {
+			run.Init++
+		}
+	}
+	return starts.State(first), nil
+}
+
+// onlyStarts is a program whose states have no edges.
+type onlyStarts struct {
+	system.Program
+	info *system.Info
+}
+
+func (p onlyStarts) Worker() (system.Worker, error) {
+	worker, err := p.Program.Worker()
+	return onlyStartsWorker{worker, p.info}, err
+}
+
+type onlyStartsWorker struct {
+	system.Worker
+	info *system.Info
+}
+
+func (w onlyStartsWorker) Expand(_ context.Context, states []uint64) (*system.Batch, error) {
+	return withoutEdges(w.info, len(states)/w.info.Words()), nil
+}
