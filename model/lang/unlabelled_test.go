@@ -146,6 +146,28 @@ func TestOneGraphOfEachShapeStandsForTheRestInRandomSpecs(t *testing.T) {
 	}
 }
 
+func TestOneGraphOfEachShapeStabilizesAsTheRestDo(t *testing.T) {
+	onGraphs := strings.NewReplacer("(q in P) when", "(q in neighbors(self)) when",
+		"P[2] symmetric", "P[3] symmetric on graphs", "P[3] symmetric", "P[3] symmetric on graphs",
+		"P[4] symmetric", "P[4] symmetric on graphs", "P[5] symmetric", "P[5] symmetric on trees")
+	compared := 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds/200; seed++ {
+		spec := specgen.GenerateInterchangeable(seed)
+		text := onGraphs.Replace(spec.Anywhere) + "def good = " + spec.Condition +
+			"\nstabilizes settles: good\ncost usual: mean(steps until good)\ncost slowest: max(rounds until good)\n"
+		text = strings.Replace(text, "!enabled(a0)", "(exists p in P: p.boss)", 1)
+		if _, err := standsForLabelled(text, lang.Setting{}); err == nil {
+			compared++
+		} else if !errors.Is(err, errUndecided) {
+			t.Errorf("seed %d: %v\n%s", seed, err, text)
+		}
+	}
+	if compared == 0 {
+		t.Skip("no spec was compared; give more -seeds")
+	}
+	t.Logf("%d specs were compared", compared)
+}
+
 const (
 	degreeWave = `param N = 3
 message Tell(degree: 0..N)
