@@ -35,6 +35,7 @@ type measure struct {
 
 	// The rest of mc's report.
 	exactStates *big.Int // states is 0 if this does not fit there
+	instances   int
 	engine      string
 	params      map[string]json.RawMessage
 	kinds       map[string]string // of the properties, by name

@@ -160,6 +160,7 @@ func withReport(m measure, err error) (measure, error) {
 		return m, fmt.Errorf("the report: %w", err)
 	}
 	m.output = nil // it may hold a long trace
+	m.instances = len(report.Instances)
 	m.exactStates, m.kinds = new(big.Int), map[string]string{}
 	for _, instance := range report.Instances {
 		m.exactStates.Add(m.exactStates, &instance.States)
