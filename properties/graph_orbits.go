@@ -2,13 +2,16 @@ package properties
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/explorer"
+	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
 	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/retrace"
+	"github.com/mc/mc/properties/internal/stabilize"
 )
 
 // A quotient ties a graph of representatives to the real system. Each representative keeps all of its edges, also
@@ -18,10 +21,56 @@ type quotient struct {
 	graph     *explorer.Graph
 	view      system.View // of the graph
 	represent func(system.State) error
+	// orbits, if set, has the targets of the start edges, in place of one edge for each real start.
+	orbits *stabilize.Orbits
+}
+
+const (
+	// mostListedBits limits the start states that are listed by orbit, so that the chance of one is far from 0.
+	mostListedBits = 256
+	// mostStartsTold is the most start states among which a trace looks for its own.
+	mostStartsTold = 1 << 20
+)
+
+// startOrbits lists the orbits of the start states if those are all the configurations, so that a program which applies
+// symmetry need not make each of them. Otherwise it returns nil.
+func (s graphSearch) startOrbits(program system.Program, view system.View) (*stabilize.Orbits, error) {
+	// A saved search must begin in the same way whatever memory it is resumed with.
+	if !program.Reductions().Symmetry || s.options.Checkpoint != nil {
+		return nil, nil
+	}
+	// The error says that the system has no configurations, or else the search will meet it too.
+	space, _ := s.system.Configurations(system.WithMemory(s.ctx, min(s.options.Memory, fewBasesMemory)))
+	if space == nil || !space.AllStart || space.Bases == nil || space.Size().BitLen() > mostListedBits {
+		return nil, nil
+	}
+	symmetry, _, err := system.SymmetryOf(s.system, view.Properties)
+	if symmetry == nil || !stabilize.IsSymmetric(space, symmetry) {
+		return nil, err
+	}
+	orbits, err := stabilize.ListOrbits(s.ctx, space, symmetry, s.options.Memory/2, func(orbits, bytes int64) error {
+		s.showListing(orbits, bytes)
+		return nil
+	})
+	if memory.Shortage(err) != nil {
+		return nil, nil // the graph stores a state in less
+	}
+	return orbits, err
+}
+
+// forStartsIn returns the session for a graph that begins in some orbits. If the start states are very
+// many, its traces begin in a configuration, as those of a pass do.
+func (s graphSearch) forStartsIn(orbits *stabilize.Orbits) *session {
+	own, retracer := *s.session, *s.retracer
+	retracer.Anywhere = orbits.Configurations().Cmp(big.NewInt(mostStartsTold)) > 0
+	own.retracer = &retracer
+	return &own
 }
 
 // quotientOf returns nil unless the program of a graph applies symmetry.
-func (s graphSearch) quotientOf(g *explorer.Graph, program system.Program, view system.View) (*quotient, error) {
+func (s graphSearch) quotientOf(
+	g *explorer.Graph, program system.Program, view system.View, orbits *stabilize.Orbits,
+) (*quotient, error) {
 	if !program.Reductions().Symmetry {
 		return nil, nil
 	}
@@ -29,7 +78,22 @@ func (s graphSearch) quotientOf(g *explorer.Graph, program system.Program, view 
 	if err != nil {
 		return nil, err
 	}
-	return &quotient{session: s.session, graph: g, view: view, represent: worker.Represent}, nil
+	return &quotient{session: s.session, graph: g, view: view, represent: worker.Represent, orbits: orbits}, nil
+}
+
+// weighStarts adds to the input of a mean what it must know of the real start states.
+func (q *quotient) weighStarts(input *cost.Input) error {
+	if q.orbits != nil {
+		input.StartChances = q.orbits.Shares()
+		return nil
+	}
+	starts, err := q.realStarts()
+	if err != nil {
+		return err
+	}
+	defer starts.Close()
+	input.RealStarts = starts.StartEdges
+	return nil
 }
 
 // realStarts returns a graph with nothing but the real start states. Its start edges match those of the quotient.
@@ -64,6 +128,9 @@ func (q *quotient) lift(run *cost.Run) (system.State, error) {
 
 // liftStart returns the real target of a run's start edge, and lets its Init count the edges into that.
 func (q *quotient) liftStart(run *cost.Run) (system.State, error) {
+	if q.orbits != nil {
+		return q.graph.State(run.First), nil
+	}
 	starts, err := q.realStarts()
 	if err != nil {
 		return nil, err

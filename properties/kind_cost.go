@@ -40,12 +40,9 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 	}
 	input := costInput(e)
 	if q := e.graph.quotient; q != nil && p.Cost.Aggregate == system.Mean {
-		starts, err := q.realStarts()
-		if err != nil {
+		if err := q.weighStarts(&input); err != nil {
 			return Result{}, err
 		}
-		input.RealStarts = starts.StartEdges
-		starts.Close()
 	}
 	outcome, err := cost.Measure(e.ctx, input, p.Cost)
 	switch {

@@ -56,9 +56,7 @@ func (s passSearch) orbitPass(
 	space *system.Space, symmetry *system.Symmetry, view system.View, p *property, pace alternate.ExplicitPace,
 ) (*explicitRuns, error) {
 	orbits, err := stabilize.ListOrbits(s.ctx, space, symmetry, s.options.Memory, func(orbits, bytes int64) error {
-		if orbits%(1<<12) == 0 {
-			s.progress(Progress{Phase: "listing the orbits for " + p.Name, States: orbits, Memory: bytes})
-		}
+		s.showListing(orbits, bytes)
 		if pace == nil {
 			return nil
 		}
@@ -85,6 +83,13 @@ func (s passSearch) orbitPass(
 		return nil, fairnessNeedsNames(s.properties[view.Properties[i]])
 	}
 	return found, nil
+}
+
+// showListing reports, now and then, how far a listing of orbits has come.
+func (s *session) showListing(orbits, bytes int64) {
+	if orbits%(1<<12) == 0 {
+		s.progress(Progress{Phase: "listing orbits", States: orbits, Memory: bytes})
+	}
 }
 
 // orbitWork estimates what it takes to list an orbit and to judge it.

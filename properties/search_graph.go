@@ -81,6 +81,15 @@ func (s graphSearch) checkUnder(permitted system.Reductions, safety, graphed []*
 		options.Grow, options.Checkpoint = false, nil
 		program = s.from.asStartOf(program, s.info)
 	}
+	orbits, err := s.startOrbits(program, view)
+	if err != nil {
+		return err
+	}
+	if orbits != nil {
+		options.Grow, options.Memory = false, max(options.Memory-orbits.Bytes()/2, 1)
+		program = (&configurationList{states: orbits.Representatives()}).asStartOf(program, s.info)
+		search.session = s.forStartsIn(orbits)
+	}
 	info, watching := vacuity.WatchPremises(s.info, program)
 	g, err := explorer.BuildGraph(s.ctx, info, watching, search.matches(watched), options)
 	if err != nil {
@@ -108,10 +117,11 @@ func (s graphSearch) checkUnder(permitted system.Reductions, safety, graphed []*
 		return hit
 	})
 	if g.End == explorer.Complete && s.ledger.gap() == "" {
-		quotient, err := s.quotientOf(g, program, view)
+		quotient, err := s.quotientOf(g, program, view, orbits)
 		if err != nil {
 			return err
 		}
+		s.session = search.session
 		return s.decideAll(open, g, quotient)
 	}
 	if s.ledger.report.Stopped == AtViolation || found.examples[system.RunTimeError] != nil && !s.options.KeepGoing {

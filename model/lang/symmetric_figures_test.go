@@ -274,3 +274,29 @@ def low = forall p in Node: p.x == 0
 		}
 	}
 }
+
+// Each of 42 counters is 0, 1 or 2 at the start, with equal chances, and falls to 0 by itself.
+func TestFiguresOverMoreStartsThanCanBeMade(t *testing.T) {
+	const text = `process P[42] symmetric {
+    var x: 0..2 = any
+    action fall when x > 0 { x -= 1 }
+}
+cost usual: mean(moves) == 42
+cost most_steps: max(moves) == 84
+probability short: mean(eventually (forall p in P: p.x == 0) within 1 steps)
+invariant rare: count(p in P: p.x == 2) != 41
+deadlock allowed
+`
+	sys, report, err := checkFigures(text, properties.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, result := range report.Results {
+		if err := savesAndReplays(sys, result); err != nil || (result.Verdict == properties.Holds) == (result.Name == "rare") {
+			t.Errorf("%s: %v", exactPart(result), err)
+		}
+	}
+	if got, want := report.Result("short").Value.Value, 43/math.Pow(3, 42); math.Abs(got/want-1) > 1e-9 {
+		t.Errorf("the probability is %v, want %v", got, want)
+	}
+}

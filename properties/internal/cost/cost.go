@@ -32,6 +32,8 @@ type Input struct {
 	// RealStarts is for a Mean on representatives. It has the Graph's start edges again, with targets that
 	// number the real start states, since each of those is equally likely.
 	RealStarts []explorer.StartEdge
+	// StartChances takes its place where each start edge stands for a whole orbit. Each is rounded once.
+	StartChances []float64
 }
 
 // NeedsMessages reports whether a cost needs a graph that was built with View.Messages.

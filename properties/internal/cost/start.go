@@ -20,6 +20,10 @@ const leastBytes = 4 << 20
 // be millions of entries, so their tree is built only if they have picks.
 func (s *solver) startValue(ctx context.Context) (bounds, error) {
 	switch {
+	case s.input.StartChances != nil:
+		return average(len(s.entries), func(i int) (float64, bounds) {
+			return s.input.StartChances[i], s.entryWorth(s.entries[i])
+		}), nil
 	case s.startHasPicks():
 		tree, worths, err := s.valuedStartTree()
 		if err != nil {

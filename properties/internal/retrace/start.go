@@ -13,6 +13,9 @@ import (
 func (r *Retracer) RealStart(
 	sys system.System, stored system.State, represent func(system.State) error,
 ) (system.State, error) {
+	if r.Anywhere {
+		return stored, nil
+	}
 	isStart := false
 	err := r.Narrator.Starts(r.Context, stored, func(system.Step) bool {
 		isStart = true

@@ -3,6 +3,7 @@ package stabilize
 import (
 	"context"
 	"errors"
+	"iter"
 	"math/big"
 	"slices"
 
@@ -22,6 +23,7 @@ type Orbits struct {
 	// sizeOf has, for each orbit, an index into sizes, of which few differ.
 	sizeOf []uint32
 	sizes  []*big.Int
+	total  *big.Int
 }
 
 // IsSymmetric reports whether every renaming of a configuration is a configuration. The digits take all values
@@ -78,8 +80,9 @@ func ListOrbits(
 	ctx context.Context, space *system.Space, symmetry *system.Symmetry, limit int64, pace Pace,
 ) (*Orbits, error) {
 	words, digits := len(space.Bases[0]), digitsOf(space)
+	states := bfs.NewQueue(words, int(limit/orbitBytes(words)))
 	l := &lister{
-		Orbits:  &Orbits{symmetry: symmetry, words: words, states: bfs.NewQueue(words, int(limit/orbitBytes(words)))},
+		Orbits:  &Orbits{symmetry: symmetry, words: words, states: states, total: space.Size()},
 		ctx:     ctx,
 		pace:    pace,
 		chooser: symmetry.Chooser(), missing: space.Size(), sizeIndex: map[string]uint32{},
@@ -107,6 +110,26 @@ func ListOrbits(
 
 // Bytes is the memory that the list takes.
 func (o *Orbits) Bytes() int64 { return int64(o.states.Len()) * orbitBytes(o.words) }
+
+// Configurations counts those of all orbits.
+func (o *Orbits) Configurations() *big.Int { return o.total }
+
+// Representatives yields one configuration of each orbit. Do not change them.
+func (o *Orbits) Representatives() iter.Seq[system.State] {
+	return slices.Chunk(o.states.States(0, o.states.Len()), o.words)
+}
+
+// Shares returns, in the same order, the part of all configurations that each orbit has, rounded once.
+func (o *Orbits) Shares() []float64 {
+	bySize, shares := make([]float64, len(o.sizes)), make([]float64, len(o.sizeOf))
+	for i, size := range o.sizes {
+		bySize[i], _ = new(big.Rat).SetFrac(size, o.total).Float64()
+	}
+	for i, index := range o.sizeOf {
+		shares[i] = bySize[index]
+	}
+	return shares
+}
 
 type lister struct {
 	*Orbits
