@@ -36,10 +36,14 @@ func (s recoverySearch) checkAfter(
 	if len(todo) > 0 && s.options.Engine == Symbolic {
 		return notSymbolic("check " + namesAndKinds(todo) + " under the faults corrupt and garbage")
 	}
-	if len(todo) == 0 || len(safety)+len(others) > 0 {
-		if err := checkRest(s.session, safety, others); err != nil {
-			return err
+	// There may be very many start states, and without messages none needs a look to show that none is unread.
+	needsStarts := func(p *property) bool { return p.Kind != system.NoUnread || s.info.Assumptions.Network != "" }
+	if len(todo) > 0 && len(others) == 0 && !slices.ContainsFunc(safety, needsStarts) {
+		for _, p := range safety {
+			s.ledger.set(p.id, Result{Verdict: Holds})
 		}
+	} else if err := checkRest(s.session, safety, others); err != nil {
+		return err
 	}
 	for len(todo) > 0 && s.ledger.gap() == "" && (s.ledger.report.Stopped == Finished || s.options.KeepGoing) {
 		legitimacy := s.legitimacyFor(todo[0])

@@ -131,7 +131,8 @@ func TestCorruptRangesOverWhatIsNearALegitimateConfiguration(t *testing.T) {
 			}
 			// The legitimate configurations are listed on diagrams if the space is larger than the memory.
 			engine := []properties.Engine{properties.Explicit, properties.Auto}[seed%2]
-			_, report := passOutcome(t, systems[0], properties.Options{Engine: engine, Only: []string{"stable", "worst"}})
+			options := properties.Options{Engine: engine, Only: []string{"stable", "worst"}}
+			_, report := passOutcome(t, systems[0], options)
 			result := report.Result("stable")
 			if !slices.ContainsFunc(all, isStable) {
 				if result.Verdict != properties.Violated {
@@ -167,9 +168,10 @@ func TestCorruptNeedsNoLookAtAllConfigurations(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, report := passOutcome(t, systems[0], properties.Options{Only: []string{"stable"}})
-	if got, want := report.Result("stable").Stabilization.Configurations, int64(k+(n-1)*k*(k-1)); got != want {
-		t.Errorf("%d configurations, want %d", got, want)
+	_, report := passOutcome(t, systems[0], properties.Options{})
+	got, want := report.Result("stable").Stabilization.Configurations, int64(k+(n-1)*k*(k-1))
+	if got != want || report.States != want || report.Verdict != properties.Holds {
+		t.Errorf("%v with %d configurations and %d states, want %d", report.Verdict, got, report.States, want)
 	}
 }
 

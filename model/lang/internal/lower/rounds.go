@@ -44,20 +44,24 @@ func (rs rounds) onlyReceive(p *instance.Process) {
 	code, receives := walk.HandlerCode(p.Decl), rs.layout.Facts.Receives[p.Index]
 	receive := func(forging bool, facts ...int) {
 		gathered := Event{Kind: Gathered, Mover: system.Mover{Optional: true}}
-		// A handler may follow itself.
-		rs.emit(rule{event: &Event{}, unnamed: true, facts: facts, code: slices.Concat(code, code), body: func(m *move) {
-			m.crashes.during(code, func() { inbox{m}.receiveAll(forging, gathered) })
-		}})
+		r := unnamedRule(func(in inbox) { in.crashes.during(code, func() { in.receiveAll(forging, gathered) }) })
+		r.facts, r.code = facts, slices.Concat(code, code) // a handler may follow itself
+		rs.emit(r)
 	}
 	rs.unit(rs.And(rs.health.up(p), rs.hasMessages(p)), func() {
 		receive(false, receives)
 		if mayBeRuledOut(code) {
-			rs.If(rs.Not(rs.Load(core.Facts, receives, 1).Word(0)), func() {
-				rs.emit(rule{event: &Event{}, unnamed: true, facts: []int{receives}, body: func(m *move) { inbox{m}.fail() }})
-			})
+			failure := unnamedRule(inbox.fail)
+			failure.facts = []int{receives}
+			rs.If(rs.Not(rs.Load(core.Facts, receives, 1).Word(0)), func() { rs.emit(failure) })
 		}
 	})
 	rs.unit(rs.And(rs.health.up(p), rs.mayGetForgery()), func() { receive(true) })
+}
+
+// unnamedRule returns a rule whose only moves are those that it makes of the messages.
+func unnamedRule(body func(inbox)) rule {
+	return rule{event: &Event{}, unnamed: true, body: func(m *move) { body(inbox{m}) }}
 }
 
 func mayBeRuledOut(code []*typed.Stmt) bool {
@@ -67,7 +71,7 @@ func mayBeRuledOut(code []*typed.Stmt) bool {
 // missMessages emits the round of a process that waits to restart, which loses all that was sent to it.
 func (rs rounds) missMessages(p *instance.Process) {
 	rs.unit(rs.And(rs.health.suffers(p, instance.Recovering), rs.hasMessages(p)), func() {
-		rs.emit(rule{event: &Event{}, unnamed: true, body: func(m *move) { inbox{m}.missAll() }})
+		rs.emit(unnamedRule(inbox.missAll))
 	})
 }
 

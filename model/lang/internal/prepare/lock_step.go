@@ -16,8 +16,8 @@ func admitLockStep(in *instance.Instance) {
 	}
 	var nowhere system.Position
 	if daemon := in.Assumptions.Daemon; daemon != "synchronous" {
-		emit.Refuse(nowhere, "a synchronous network moves all processes in each step, so it cannot have the %s daemon; "+
-			`leave the daemon out, or assume "network fifo"`, daemon)
+		emit.Refuse(nowhere, "a synchronous network moves all processes in each step, so it cannot have the "+
+			`%s daemon; leave the daemon out, or assume "network fifo"`, daemon)
 	}
 	if network.Duplicating {
 		emit.Refuse(nowhere, "a synchronous network delivers a message once, in the next round, so it cannot be "+

@@ -278,10 +278,11 @@ const skipsForeignRead = `it may skip a read that the assumption "reads" forbids
 // process is read. The rules let a turn skip what cannot fail, and they take no such read to fail.
 func maySkipForeignRead(body []*typed.Stmt, endsEarly bool) bool {
 	skips := endsEarly
+	shortCircuits := func(e *typed.Expr) bool { return e.Op == typed.And || e.Op == typed.Or }
 	walk.Stmts(body, func(s *typed.Stmt) {
 		switch s.Op {
 		case typed.Assign:
-			skips = skips || walk.Any(s.Value, func(e *typed.Expr) bool { return e.Op == typed.And || e.Op == typed.Or })
+			skips = skips || walk.Any(s.Value, shortCircuits)
 		case typed.Branch:
 			u, _ := guardedUpdate(s)
 			skips = skips || u.kind != noUpdate
