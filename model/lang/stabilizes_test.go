@@ -64,7 +64,8 @@ func passOutcome(t *testing.T, sys system.System, options properties.Options) (s
 // samePass returns the report of the symbolic engine.
 func samePass(t *testing.T, sys system.System, only ...string) *properties.Report {
 	t.Helper()
-	want, _ := passOutcome(t, sys, properties.Options{Engine: properties.Explicit, Only: only})
+	// With symmetry, the explicit engine would count one state of each orbit.
+	want, _ := passOutcome(t, sys, properties.Options{Engine: properties.Explicit, Only: only, NoSymmetry: true})
 	got, report := passOutcome(t, sys, properties.Options{Engine: properties.Symbolic, Only: only})
 	if got != want {
 		t.Errorf("the symbolic engine finds\n%sand the explicit one\n%s", got, want)

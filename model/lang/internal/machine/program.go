@@ -71,6 +71,7 @@ func (s *specSystem) compile(ctx context.Context, detail lower.Detail) (*program
 	}
 	p := &program{specSystem: s, detail: detail, module: c.module, clash: len(c.events), sleeps: c.sleeps}
 	p.events = append(slices.Clip(c.events), &lower.Event{Kind: lower.Clashed, Words: s.layout.TargetWords})
+	p.unbound, p.events = len(p.events), append(p.events, &lower.Event{Kind: lower.Unbound})
 	p.summaries = summarize(p.events)
 	p.labeller = p.newLabeller()
 	return p, nil
