@@ -10,7 +10,21 @@ import (
 // Temporal declares that every fair run satisfies a formula over Conditions and Taken.
 // Each of them must stand under Always, Eventually, Until, LeadsTo or Initially.
 func (b *Builder[S]) Temporal(name string, formula *Formula) {
-	at := caller()
+	b.addFormula(name, system.Temporal, formula, caller())
+}
+
+// AlmostSurely declares that a formula, as for Temporal, is satisfied with probability 1 under
+// every fair scheduler. A Condition alone stands for its Eventually.
+func (b *Builder[S]) AlmostSurely(name string, formula *Formula) {
+	if formula != nil && formula.Op == system.Holds {
+		formula = &Formula{
+			Op: system.Eventually, Atom: system.NoAtom, Args: []*Formula{formula}, Text: "eventually " + formula.Text,
+		}
+	}
+	b.addFormula(name, system.AlmostSurely, formula, caller())
+}
+
+func (b *Builder[S]) addFormula(name string, kind system.PropertyKind, formula *Formula, at system.Position) {
 	foreign := func(f *Formula) bool {
 		return f == nil || !wellFormed(f) || f.Op == system.Holds && !b.conditions[f]
 	}
@@ -19,9 +33,9 @@ func (b *Builder[S]) Temporal(name string, formula *Formula) {
 		return
 	}
 	b.refuseUntimed(name, formula, at)
-	b.addProperty(system.Property{
-		Name: name, Kind: system.Temporal, Text: formula.Text, At: at, Atom: system.NoAtom, Formula: formula,
-	})
+	property := system.Property{Name: name, Kind: kind, Text: formula.Text, At: at, Atom: system.NoAtom}
+	property.SetFormula(formula)
+	b.addProperty(property)
 }
 
 // Initially is true of a run if f is true at its start. It may not stand under

@@ -66,17 +66,6 @@ func (b *Builder[S]) Condition(text string, holds func(*S) bool) *Formula {
 	return condition
 }
 
-// AlmostSurely declares that a Condition is reached with probability 1 under every
-// fair scheduler.
-func (b *Builder[S]) AlmostSurely(name string, goal *Formula) {
-	at := caller()
-	atom := b.atomOf(goal, at)
-	if atom != system.NoAtom {
-		text := "eventually " + goal.Text
-		b.addProperty(system.Property{Name: name, Kind: system.AlmostSurely, Text: text, At: at, Atom: atom})
-	}
-}
-
 // Stabilizes declares that from every configuration every fair run reaches a
 // Condition, and that no step leaves it. Configurations range over each Domain.
 // Other fields are inputs: they keep their start values, and an action that

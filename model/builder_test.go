@@ -84,7 +84,7 @@ func TestMistakesAreReportedWithTheirPlace(t *testing.T) {
 			m.Temporal("c", m.Condition("yes", yes).Until(nil))
 		},
 		"c must be made":         func(m *model.Builder[pair]) { m.Temporal("c", &model.Formula{Op: system.Always}) },
-		"not a longer formula":   func(m *model.Builder[pair]) { m.AlmostSurely("c", m.Condition("yes", yes).Not()) },
+		"not a longer formula":   func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes).Not()) },
 		"already a parameter N":  func(m *model.Builder[pair]) { m.Param("N", 1); m.Param("N", 2) },
 		"cannot be -1 processes": func(m *model.Builder[pair]) { m.Processes("P", -1) },
 		"needs a Domain":         func(m *model.Builder[pair]) { m.Stabilizes("c", m.Condition("yes", yes)) },

@@ -10,6 +10,15 @@ import (
 // staying returns the nodes in which a fair run of allowed edges can stay for
 // ever, without ending. If surely is set it must do so whatever is drawn.
 func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) map[int]bool {
+	found := map[int]bool{}
+	for _, nodes := range g.fairSets(allowed, surely) {
+		maps.Copy(found, nodes)
+	}
+	return found
+}
+
+// fairSets returns sets of nodes that such a run can go round, the greatest among them.
+func (g *told) fairSets(allowed func(from int, edge toldEdge) bool, surely bool) (sets []map[int]bool) {
 	var demanding []string
 	for _, node := range g.nodes {
 		for _, edge := range node.edges {
@@ -20,7 +29,6 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 			}
 		}
 	}
-	found := map[int]bool{}
 	// Guess which of those classes the run stops taking.
 	for guess := range 1 << len(demanding) {
 		dropped := func(class system.Class) bool {
@@ -40,14 +48,15 @@ func (g *told) staying(allowed func(from int, edge toldEdge) bool, surely bool) 
 				}
 			}
 		}
-		reaches := g.keepCycles(used, surely)
+		reaches, found := g.keepCycles(used, surely), map[int]bool{}
 		for node := range g.nodes {
 			if !found[node] && reaches[node][node] && g.isFair(reaches[node], used) {
 				maps.Copy(found, reaches[node])
+				sets = append(sets, reaches[node])
 			}
 		}
 	}
-	return found
+	return sets
 }
 
 // keepCycles drops the edges that lie on no cycle, and returns what each node reaches.

@@ -10,14 +10,27 @@ import (
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
-// almostSurely holds if its condition comes true with probability 1, under every fair scheduler.
+// almostSurely holds if its condition comes true, or its formula is satisfied, with probability 1, under every fair scheduler.
 type almostSurely struct{}
 
 func (almostSurely) needs(system.Property, system.Assumptions) needs {
 	return needs{graph: true, picks: true}
 }
 
-func (k almostSurely) decide(e evidence, p *property) (Result, error) {
+func (k almostSurely) decide(e evidence, p *property) (result Result, err error) {
+	if p.Formula != nil {
+		result, err = refuteFormula(e.ctx, e.session, e.graph, p, e.graph.logic().WithChance())
+	} else {
+		result, err = k.decideGoal(e, p)
+	}
+	if driftMayBeUndone(result.Trace, e.graph.labels) {
+		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
+	}
+	return result, err
+}
+
+// decideGoal is for "eventually P", which needs no automaton.
+func (k almostSurely) decideGoal(e evidence, p *property) (Result, error) {
 	path, err := cost.Avoid(e.ctx, costInput(e), p.Atom)
 	if err != nil {
 		return Result{}, err
@@ -35,19 +48,19 @@ func (k almostSurely) decide(e evidence, p *property) (Result, error) {
 		return Result{}, err
 	}
 	j.Advice = adviseOnAvoidance(e.retracer, p, example.Run, loopStart(example.Run, j.Finding))
-	result, err := j.violation(e.retracer, example.Run)
-	if driftMayBeUndone(result.Trace, e.graph.labels) {
-		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
-	}
-	return result, err
+	return j.violation(e.retracer, example.Run)
 }
 
 func (k almostSurely) judgeRun(
 	s *session, p *property, run counterexamples.Run, stored counterexamples.Finding,
-) (judgement, error) {
-	j, err := k.avoids(s.retracer, p, run, stored)
+) (j judgement, err error) {
+	if p.Formula != nil {
+		j, err = judgeFormula(s.retracer, p, run, loopStart(run, stored))
+	} else {
+		j, err = k.avoids(s.retracer, p, run, stored)
+	}
 	if j.violates {
-		// One run that avoids the goal does not show that a scheduler can force it.
+		// One run that violates the property does not show that a scheduler can force it.
 		j.violates = false
 		j.doubt = allRuns
 		j.ifHolds = "the run is possible, but has probability 0"

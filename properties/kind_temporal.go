@@ -41,7 +41,14 @@ func (k temporal) decide(e evidence, p *property) (Result, error) {
 
 // refute looks for a fair run of the graph that violates the formula.
 func (temporal) refute(ctx context.Context, s *session, g *labelledGraph, p *property) (Result, error) {
-	lasso, err := g.logic().Counterexample(ctx, s.retracer.Context, p.Formula)
+	return refuteFormula(ctx, s, g, p, g.logic())
+}
+
+// refuteFormula gives the verdict of a checker, with the run that it found.
+func refuteFormula(
+	ctx context.Context, s *session, g *labelledGraph, p *property, logic *ltl.Checker,
+) (Result, error) {
+	lasso, err := logic.Counterexample(ctx, s.retracer.Context, p.Formula)
 	if lasso != nil || errors.Is(err, ltl.ErrUntraced) {
 		s.ledger.foundViolation(p.id)
 	}
@@ -53,7 +60,7 @@ func (temporal) refute(ctx context.Context, s *session, g *labelledGraph, p *pro
 	case lasso == nil:
 		return Result{Verdict: Holds}, nil
 	}
-	run, err := s.retracer.Follow(g.State(lasso.Stem.First), g.logic().Offsets(lasso))
+	run, err := s.retracer.Follow(g.State(lasso.Stem.First), logic.Offsets(lasso))
 	if err != nil {
 		return Result{}, err
 	}
@@ -61,7 +68,9 @@ func (temporal) refute(ctx context.Context, s *session, g *labelledGraph, p *pro
 	if err != nil {
 		return Result{}, err
 	}
-	j.Advice = adviseOnLasso(s.retracer, g.Graph, lasso, run)
+	if p.Kind == system.Temporal {
+		j.Advice = adviseOnLasso(s.retracer, g.Graph, lasso, run)
+	}
 	return j.violation(s.retracer, run)
 }
 

@@ -18,11 +18,20 @@ type Property struct {
 	// Within has the bounds of a Stabilizes or Inductive property, which meets configurations
 	// that no step leads to.
 	Within  []AtomID
-	Formula *Formula // of a Temporal property
+	Formula *Formula // of a Temporal property, or an AlmostSurely one without an Atom
 	Cost    *Cost    // of a CostProperty or a Probability
 
 	// Premises are those inside the conditions of a property that can hold vacuously.
 	Premises []Premise
+}
+
+// SetFormula gives a Temporal or AlmostSurely property its formula.
+func (p *Property) SetFormula(f *Formula) {
+	if p.Kind == AlmostSurely && f.Op == Eventually && f.Args[0].Op == Holds {
+		p.Atom = f.Args[0].Atom
+	} else {
+		p.Formula = f
+	}
 }
 
 // PropertyKind says how a property is judged.
@@ -48,7 +57,8 @@ const (
 	NoUnread
 	// Temporal is the kind of a property whose Formula every fair run must satisfy.
 	Temporal
-	// AlmostSurely is the kind of a property whose Atom must be reached with probability 1.
+	// AlmostSurely is the kind of a property whose Atom must be reached, or whose Formula must be
+	// satisfied, with probability 1.
 	AlmostSurely
 	// Stabilizes is the kind of a property whose Atom must be reached from every
 	// configuration, and then stay true.

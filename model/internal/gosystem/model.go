@@ -158,8 +158,8 @@ func (m *model[S]) bindProperties(declared *Declarations[S]) error {
 			}
 		case system.Inductive:
 			property.Within = m.bounds
-		case system.Temporal:
-			mayEnd = mayEnd || property.Formula.Contains(terminates)
+		case system.Temporal, system.AlmostSurely:
+			mayEnd = mayEnd || property.Formula != nil && property.Formula.Contains(terminates)
 		}
 	}
 	if !mayEnd {

@@ -44,9 +44,10 @@ func (s *goSystem[S]) open(view system.View) (*program[S], error) {
 			for _, atom := range property.Cost.Atoms() {
 				p.need(atom)
 			}
-		case system.Temporal:
-			p.needAtomsOf(property.Formula)
 		default:
+			if property.Formula != nil {
+				p.needAtomsOf(property.Formula)
+			}
 			p.need(property.Atom)
 			for _, bound := range property.Within {
 				p.need(bound)

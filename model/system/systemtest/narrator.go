@@ -73,6 +73,9 @@ func checkAtoms(narrator system.Narrator, r row, info *system.Info) error {
 		default:
 			continue
 		}
+		if property.Formula != nil {
+			continue
+		}
 		holds, _, problem := narrator.Judge(r.State, property.Atom)
 		if problem != nil && !r.incomplete() {
 			return fmt.Errorf("only the narrator meets this in state %x: %s", r.State, problem.Message)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/bitset"
+	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
 )
 
@@ -83,6 +84,25 @@ func (c *pricedGraph) fairTrap(
 	t.graph = e.graph
 	t.cycles = e.members
 	return t, nil
+}
+
+// WithEndComponents passes to use the states of the fair end components among those of within, and
+// the graph without the edges that risk leaving them. The labels must have picks.
+func WithEndComponents(
+	ctx context.Context, graph *fair.Graph, labels []system.Label, within bitset.Set,
+	use func(inside *fair.Graph, members bitset.Set) error,
+) error {
+	c := &pricedGraph{Graph: graph, labels: labels, open: within, cost: &system.Cost{Aggregate: system.MaxMean}}
+	defer c.close()
+	trees, err := c.newChoiceTrees(ctx)
+	if err != nil {
+		return err
+	}
+	e, err := c.findEndComponents(ctx, graph, trees, within)
+	if err != nil {
+		return err
+	}
+	return use(e.graph, e.members)
 }
 
 // A pruner bars the edges of a component that a scheduler cannot aim at without

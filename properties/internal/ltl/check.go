@@ -26,6 +26,8 @@ type Checker struct {
 	options explorer.Options
 	finals  bitset.Set
 	cyclic  bitset.Set // nil until several searches are to share it
+	// byChance says that only violations with a positive probability count.
+	byChance bool
 }
 
 // NewChecker prepares a complete graph. Options.Workers must be positive, and
@@ -63,7 +65,7 @@ func (c *Checker) overStates(ctx, traceCtx context.Context, formula *system.Form
 	b := newBuilder()
 	disjuncts := b.normal(formula, false).parts(or)
 	lassos, errs := make([]*fair.Lasso, len(disjuncts)), make([]error, len(disjuncts))
-	if len(disjuncts) > 1 && c.cyclic == nil {
+	if len(disjuncts) > 1 && c.cyclic == nil && !c.byChance {
 		var err error
 		c.cyclic, err = c.graph.Trim(ctx, bitset.Full(c.graph.Len()))
 		if err != nil {
@@ -74,7 +76,9 @@ func (c *Checker) overStates(ctx, traceCtx context.Context, formula *system.Form
 	group.SetLimit(c.options.Workers)
 	forms := make([]*directForm, len(disjuncts))
 	for i, disjunct := range disjuncts {
-		forms[i] = b.directFormOf(disjunct)
+		if !c.byChance {
+			forms[i] = b.directFormOf(disjunct)
+		}
 		if forms[i] != nil {
 			group.Go(func() error {
 				lassos[i], errs[i] = c.searchDirect(ctx, traceCtx, forms[i])
@@ -85,6 +89,8 @@ func (c *Checker) overStates(ctx, traceCtx context.Context, formula *system.Form
 	_ = group.Wait() // errs has the errors, in a fixed order
 	for i, disjunct := range disjuncts {
 		switch {
+		case c.byChance:
+			lassos[i], errs[i] = c.searchProduct(ctx, traceCtx, disjunct, nil)
 		case forms[i] == nil:
 			pairs, rest := b.splitPairs(disjunct)
 			lassos[i], errs[i] = c.searchProduct(ctx, traceCtx, rest, pairs)

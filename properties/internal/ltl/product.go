@@ -43,6 +43,9 @@ func (c *Checker) searchProduct(ctx, traceCtx context.Context, n *node, pairs []
 		return nil, err
 	}
 	a, err := newAutomaton(ctx, lease, n, len(alphabet.examples), alphabet.holds)
+	if err == nil && c.byChance {
+		a, err = a.limitDeterministic(ctx, lease)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +67,25 @@ func (c *Checker) searchProduct(ctx, traceCtx context.Context, n *node, pairs []
 	if err := g.Lease().Add((searchSets + a.eventualities + 2*len(pairs)) * g.SetBytes()); err != nil {
 		return nil, err
 	}
+	var lasso *fair.Lasso
+	if c.byChance {
+		lasso, err = c.searchLikely(ctx, traceCtx, g)
+	} else {
+		lasso, err = searchAccepted(ctx, traceCtx, g, a, pairSets)
+	}
+	if lasso == nil {
+		return nil, err
+	}
+	return p.project(g, lasso), nil
+}
+
+// searchAccepted returns a fair run of a product that its automaton accepts, and that satisfies some pairs.
+func searchAccepted(
+	ctx, traceCtx context.Context, g *fair.Graph, a *automaton, pairs []fair.Pair,
+) (_ *fair.Lasso, err error) {
 	alive := g.WhereAtom(0)
 	pattern := fair.Pattern{Trigger: alive, AtStart: true, Stay: alive, Ends: g.Finals()}
-	pattern.Pairs, err = liftPairs(ctx, g, pairSets)
+	pattern.Pairs, err = liftPairs(ctx, g, pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +95,7 @@ func (c *Checker) searchProduct(ctx, traceCtx context.Context, n *node, pairs []
 		}
 		pattern.Visits = append(pattern.Visits, g.WhereAtom(system.AtomID(1+i)))
 	}
-	lasso, err := search(ctx, traceCtx, g, pattern)
-	if lasso == nil {
-		return nil, err
-	}
-	return p.project(g, lasso), nil
+	return search(ctx, traceCtx, g, pattern)
 }
 
 // An alphabet has a symbol for each valuation of a formula's plain parts that occurs.

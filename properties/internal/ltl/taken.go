@@ -116,7 +116,9 @@ func (c *Checker) withMoves(
 	if options.Memory > 0 {
 		options.Memory = max(1, options.Memory-held)
 	}
-	return work(NewChecker(built, m.labels, options), formula)
+	derived := NewChecker(built, m.labels, options)
+	derived.byChance = c.byChance
+	return work(derived, formula)
 }
 
 // inAtoms returns a formula with each leaf replaced by an atom, which it adds if it is new.

@@ -85,7 +85,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 	}
 	defer c.enter(&scope{
 		owner: c.top, allowOld: d.Keyword == "invariant", allowEnabled: d.Keyword != "bound",
-		allowTemporal: d.Keyword == "temporal",
+		allowTemporal: kind == system.Temporal || kind == system.AlmostSurely,
 	})()
 	if r := d.Refinement; r != nil {
 		c.allowEnabled, c.mappingScope = false, newMappingScope()
@@ -106,17 +106,8 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 		}
 		return p
 	}
-	body := d.Body
-	p.Text = body.Text
-	if p.Kind == system.AlmostSurely {
-		if body.Kind == syntax.Unary && body.Word.Text == "eventually" {
-			body = body.Args[0]
-		} else {
-			c.errorf(body.At, "expected eventually P, with parentheses around a P that has &&, || or ->")
-			c.allowTemporal = true
-		}
-	}
-	p.Body = c.condition(body)
+	p.Text = d.Body.Text
+	p.Body = c.condition(d.Body)
 	if c.factsOf(p.Body).old {
 		p.Kind = system.StepInvariant
 		if len(c.errors) == 0 { // a tree with errors has holes

@@ -69,9 +69,9 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 		admitIndices(ev, other, decl.Refinement)
 	case system.Linearizable:
 		other = objectOf(ev.Instance, decl)
-	case system.Temporal:
+	case system.Temporal, system.AlmostSurely:
 		refuseBareConditions(ev.Instance, decl.Body)
-		p.Formula = b.formula(decl.Body, nil)
+		p.SetFormula(b.formula(decl.Body, nil))
 	case system.CostProperty:
 		p.Cost = b.cost(decl.Cost)
 	case system.Probability:

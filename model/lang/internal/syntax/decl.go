@@ -218,7 +218,7 @@ func (p *parser) property() *Property {
 	case "linearizable":
 		d.Refinement = p.linearization()
 	default:
-		p.temporal = d.Keyword == "temporal"
+		p.temporal = d.Keyword == "temporal" || d.Keyword == "almost_surely"
 		d.Body = p.expr()
 		p.temporal = false
 	}

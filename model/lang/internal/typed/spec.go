@@ -157,7 +157,7 @@ type Local struct {
 }
 
 // A Property is a declared property or bound. An Invariant that uses old has the
-// kind StepInvariant. For AlmostSurely, Body is what follows "eventually".
+// kind StepInvariant.
 type Property struct {
 	Name       string
 	At         system.Position

@@ -27,9 +27,9 @@ temporal g: forall M in network: eventually x == 0 // want `not over messages`
 temporal h: (always x == 0) == true // want `combine only with`
 temporal i: count(i in 0..1: eventually x == i) > 0 // want `combine only with`
 temporal j: eventually forall i in s: x == i
-almost_surely k: x == 1 // want `expected eventually P`
-almost_surely l: eventually x == 1 && x == 2 // want `with parentheses`
-almost_surely m: eventually always x == 1 // want `only in a temporal property`
+almost_surely k: x + 1 // want `bool`
+almost_surely l: (eventually x == 1) == true // want `temporal operators combine only`
+probability m: max(eventually always x == 1) // want `only in a temporal property`
 final n: true
 cost o: maximum(sent) // want `the choices are max, min, mean, max_mean`
 cost p: max(step) // want `did you mean "steps"\?`
