@@ -138,3 +138,25 @@ almost_surely no_note: eventually taken(note)
 		wantVerdict(t, sys, &result, !strings.HasPrefix(result.Name, "no"))
 	}
 }
+
+// On representatives the token would seem never to move.
+func TestAlmostSurelyTellsSymmetricProcessesApart(t *testing.T) {
+	sys := systemOf(t, `
+process Node[3] symmetric {
+    var has = false
+    action take when forall p in Node: !p.has { has = true }
+}
+action pass when exists p in Node: p.has {
+    random next in Node weight (if next.has then 1 else 2)
+    for p in Node { p.has = p == next }
+}
+almost_surely yes_everyone: forall p in Node: always eventually p.has
+almost_surely no_keeper: exists p in Node: eventually always p.has
+probability yes_taken: min(eventually exists p in Node: p.has) == 1
+`)
+	for _, only := range [][]string{nil, {"yes_everyone"}, {"no_keeper"}, {"no_keeper", "yes_taken"}} {
+		for _, result := range check(t, sys, properties.Options{KeepGoing: true, Only: only}).Results {
+			wantVerdict(t, sys, &result, !strings.HasPrefix(result.Name, "no"))
+		}
+	}
+}

@@ -18,8 +18,9 @@ func HasFigures(in *instance.Instance, properties []int) bool {
 	return slices.ContainsFunc(properties, func(i int) bool { return isFigure(in.Properties[i]) })
 }
 
+// isFigure is false of a formula, whose atoms may each be about one process.
 func isFigure(p instance.Property) bool {
-	return p.Cost != nil || p.Kind == system.AlmostSurely || p.Kind == system.Stabilizes
+	return p.Cost != nil || p.Kind == system.AlmostSurely && p.Formula == nil || p.Kind == system.Stabilizes
 }
 
 // FiguresAsymmetry returns what keeps a symmetry of the steps from a search for some properties, of which
