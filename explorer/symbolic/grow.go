@@ -13,15 +13,6 @@ import (
 // growthWork stands for compiling and probing a wider layout, which no manager counts.
 const growthWork = 1 << 20
 
-// inGaps returns those of some states of which the diagrams do not tell everything.
-func (s *search) inGaps(states bdd.Node) bdd.Node {
-	found := bdd.False
-	for _, gap := range s.model.Gaps {
-		found = s.m.Or(found, gap.Sources.Among(states))
-	}
-	return found
-}
-
 // gapIn returns the error of a gap that has some of the states, and notes a culprit for each size that they outgrow.
 func (s *search) gapIn(states bdd.Node) error {
 	var outgrown, other error

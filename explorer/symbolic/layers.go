@@ -30,7 +30,7 @@ func (s *search) advanceUntil(until int64, judged int) (ended bool, err error) {
 
 // advance judges the frontier and adds the next layer, unless the manager's work reaches until first.
 func (s *search) advance(until int64) error {
-	if s.inGaps(s.frontier()) != bdd.False {
+	if s.model.InGaps.Meets(s.frontier()) {
 		return s.gapIn(s.frontier())
 	}
 	var image bdd.Node

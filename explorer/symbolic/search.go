@@ -95,7 +95,7 @@ func (s *search) saturate() error {
 			s.reached = s.m.Saturate(s.reached, s.relations, bdd.True)
 		})
 		s.tidy()
-		judgeable := s.m.Diff(s.reached, s.inGaps(s.reached))
+		judgeable := s.m.Diff(s.reached, s.model.InGaps.Among(s.reached))
 		hasGap := judgeable != s.reached
 		s.noteHits(judgeable)
 		if err := s.m.Err(); err != nil {

@@ -232,6 +232,9 @@ func (w *twin) compareState(state system.State) (targets []system.State, err err
 	m, source := w.Manager, w.Set(state)
 	has := func(c system.Condition) bool { return c.Among(source) != bdd.False }
 	inGap := slices.ContainsFunc(w.Gaps, func(g system.Gap) bool { return has(g.Sources) })
+	if has(w.InGaps) != inGap {
+		return nil, fmt.Errorf("in a gap: %t, but not so by InGaps", inGap)
+	}
 	b, err := w.worker.Expand(w.ctx, state)
 	if _, outgrown := errors.AsType[*system.Outgrown](err); outgrown != inGap {
 		return nil, fmt.Errorf("in a gap: %t, but the worker's error is %v", inGap, fmt.Sprint(err))

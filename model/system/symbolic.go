@@ -80,6 +80,8 @@ type Symbolic struct {
 	Failures []SymbolicFailure
 	// Gaps lists the states of which the diagrams do not tell everything.
 	Gaps []Gap
+	// InGaps has the sources of them all. To ask it costs less than to ask each.
+	InGaps Condition
 	// Fired has the states where each of Info.Actions is enabled.
 	Fired []Condition
 	// Met has the states that meet each premise, in the order of PremiseWorker.Met.

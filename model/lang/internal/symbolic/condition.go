@@ -3,7 +3,6 @@ package symbolic
 import (
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/lang/internal/symbolic/circuit"
-	"github.com/mc/mc/model/system"
 )
 
 // largeWork is the most work that one gate may take, before those above it count as large.
@@ -20,7 +19,7 @@ type condition struct {
 	large map[int]bool
 }
 
-func (e *encoder) condition(b circuit.Bit) system.Condition {
+func (e *encoder) condition(b circuit.Bit) *condition {
 	return &condition{diagrams: e.diagrams, bit: b, mostWork: largeWork}
 }
 
@@ -41,6 +40,20 @@ func (c *condition) combine(states bdd.Node, op func(f, g bdd.Node) bdd.Node) bd
 		}
 		return op(states, c.within(states, c.bit, map[int]bdd.Node{}))
 	})
+}
+
+// whole returns the diagram of the condition in all states, unless its gate is large. It lasts as long as the manager.
+func (c *condition) whole() (f bdd.Node, small bool) {
+	f = c.scoped(func() bdd.Node {
+		if c.large == nil {
+			c.sortOut()
+		}
+		if c.large[c.bit.Index()] {
+			return bdd.False
+		}
+		return c.m.Keep(c.of(c.bit))
+	})
+	return f, !c.large[c.bit.Index()]
 }
 
 // sortOut finds the large gates, and keeps the diagrams of the others that they read.

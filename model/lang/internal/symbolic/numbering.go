@@ -129,19 +129,3 @@ func (t *numberedTarget) addNumber(k *numberedLink, hasSource bool) {
 	}
 	t.listed = m.And(t.listed, m.Or(listed, same))
 }
-
-// A union is a system.Condition that is made of some sets of states, each as a relation that changes nothing.
-// Their images take one descent together, and the diagram of the whole could be large.
-type union struct {
-	m     *bdd.Manager
-	parts []bdd.Relation
-}
-
-func (u *union) add(states bdd.Node) {
-	if states != bdd.False {
-		u.parts = append(u.parts, u.m.Relation(u.m.Keep(states), nil))
-	}
-}
-
-func (u *union) Among(states bdd.Node) bdd.Node { return u.m.ImageAll(states, u.parts) }
-func (u *union) Meets(states bdd.Node) bool     { return u.Among(states) != bdd.False }

@@ -24,9 +24,9 @@ func (e *encoder) eachStep(visit func(*step)) {
 	}
 }
 
-// addMoves adds the moves, and the gap from which they lead to a content that has no number.
-func (e *encoder) addMoves(sys *system.Symbolic) {
-	unsampled := &union{m: e.m}
+// addMoves adds the moves, and returns the sources from which they lead to a content that has no number.
+func (e *encoder) addMoves(sys *system.Symbolic) (unsampled *union) {
+	unsampled = &union{m: e.m}
 	e.eachStep(func(s *step) {
 		edges, changed, unlisted := e.edges(s)
 		if edges != bdd.False {
@@ -37,9 +37,7 @@ func (e *encoder) addMoves(sys *system.Symbolic) {
 			unsampled.add(e.m.Exists(unlisted, e.diagrams.variables(s.choices)))
 		}
 	})
-	if len(unsampled.parts) > 0 {
-		sys.Gaps = append(sys.Gaps, system.Gap{Sources: unsampled, Err: system.ErrUnsampled})
-	}
+	return unsampled
 }
 
 // edges returns the sources, choices and targets of a step, and the variables that it may change. It leaves out the

@@ -6,6 +6,7 @@ package symbolic
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mc/mc/model/bdd"
 	"github.com/mc/mc/model/lang/internal/core"
@@ -85,9 +86,10 @@ func (e *encoder) encode() (*system.Symbolic, error) {
 	}
 	s.Start, s.StartFailures, s.StartCut = start.states, start.failures, start.cut
 	s.StartForks = start.forks
-	e.addMoves(s)
+	unsampled := e.addMoves(s)
 	e.addFacts(s, x.Machine)
 	e.addOutcomes(s, &x.outcomes)
+	e.addGaps(s, &x.outcomes, unsampled)
 	for mark := range e.Program.Marks {
 		met := x.marks[mark]
 		if start.marks[mark] {
@@ -126,7 +128,17 @@ func (e *encoder) addOutcomes(s *system.Symbolic, o *outcomes) {
 		sources := e.condition(o.failures[f])
 		s.Failures = append(s.Failures, system.SymbolicFailure{Property: f.property, Atom: f.atom, Sources: sources})
 	}
-	for _, gap := range e.gaps(o) {
-		s.Gaps = append(s.Gaps, system.Gap{Sources: e.condition(gap.sources), Err: gap.err})
+}
+
+func (e *encoder) addGaps(s *system.Symbolic, o *outcomes, unsampled *union) {
+	all := &union{m: e.m, parts: slices.Clone(unsampled.parts)}
+	if len(unsampled.parts) > 0 {
+		s.Gaps = append(s.Gaps, system.Gap{Sources: unsampled, Err: system.ErrUnsampled})
 	}
+	for _, gap := range e.gaps(o) {
+		sources := e.condition(gap.sources)
+		s.Gaps = append(s.Gaps, system.Gap{Sources: sources, Err: gap.err})
+		all.unsorted = append(all.unsorted, sources)
+	}
+	s.InGaps = all
 }
