@@ -28,14 +28,8 @@ func (b *bench) logs() {
 				return b.repeat(func() (measure, error) { return decodeLog(b.logFile(events), events) })
 			})
 			return []string{
-				count(
-					int64(events),
-				),
-				decoding.duration(),
-				whole.cost(),
-				atMost(4).judge(whole.seconds / decoding.seconds),
-				tenth.cost(),
-				ratio(whole.peak, tenth.peak),
+				count(int64(events)), decoding.duration(), whole.cost(),
+				atMost(4).judge(whole.seconds / decoding.seconds), tenth.cost(), ratio(whole.peak, tenth.peak),
 			}
 		})
 	}
@@ -49,18 +43,8 @@ func (b *bench) logFile(events int) string {
 func (r *row) validate(spec string, events int) measure {
 	mc, log := filepath.Join(r.work, "mc"), r.logFile(events)
 	r.take(func() (measure, error) {
-		return r.execute(
-			r.work,
-			inconclusive,
-			mc,
-			"simulate",
-			spec,
-			"--seed=1",
-			"--runs=1",
-			fmt.Sprint("--steps=", events),
-			"--log",
-			log,
-		)
+		steps := fmt.Sprint("--steps=", events)
+		return r.execute(r.work, inconclusive, mc, "simulate", spec, "--seed=1", "--runs=1", steps, "--log", log)
 	})
 	return r.take(func() (measure, error) { return r.time(0, mc, "validate", spec, log) })
 }
