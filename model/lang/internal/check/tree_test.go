@@ -204,7 +204,7 @@ func TestPropertiesAndOrder(t *testing.T) {
 	if !slices.Equal(kinds, want) {
 		t.Errorf("got kinds %v, want %v", kinds, want)
 	}
-	if luck := spec.Properties[2]; luck.Text != "eventually x == 1" || printed(luck.Body) != "(== x 1)" {
+	if luck := spec.Properties[2]; luck.Text != "eventually x == 1" || luck.Body.Op != typed.Eventually {
 		t.Errorf("got %q with body %s", luck.Text, printed(luck.Body))
 	}
 	c := spec.Properties[3].Cost
