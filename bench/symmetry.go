@@ -9,10 +9,10 @@ import (
 func (b *bench) symmetry() {
 	t := b.table("Figures under symmetry", "model", "states", "`--no-reduce`", "orbits", "symmetry", "speed-up")
 	for _, model := range []subject{
-		{spec: "bench/symmetry/colouring", full: "N=9", quick: "N=3", only: "settles"},
-		{spec: "bench/symmetry/matching", full: "N=8", quick: "N=3", only: "settles"},
+		{spec: "bench/symmetry/colouring", full: "N=8", quick: "N=3", only: "settles"},
+		{spec: "bench/symmetry/matching", full: "N=7", quick: "N=3", only: "settles"},
 		{spec: "bench/symmetry/matching", full: "N=7", quick: "N=3", only: "most,usual"},
-		{spec: "bench/symmetry/coin", full: "N=6", quick: "N=2", only: "slowest,heads,finishes"},
+		{spec: "bench/symmetry/coin", full: "N=5", quick: "N=2", only: "slowest,heads,finishes"},
 	} {
 		t.add(model.name(), b.label(model)+": "+model.only, func(r *row) []string {
 			all, orbits := r.check(model, "--no-reduce"), r.check(model)

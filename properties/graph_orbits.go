@@ -2,6 +2,7 @@ package properties
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"slices"
 
@@ -150,6 +151,17 @@ func (q *quotient) liftStart(run *cost.Run) (system.State, error) {
 		}
 	}
 	return starts.State(first), nil
+}
+
+// needsRealStates returns why a decider failed on representatives, or nil if its error is another.
+func needsRealStates(p *property, err error) *withoutSymmetry {
+	switch {
+	case errors.Is(err, fair.ErrRenamed):
+		return fairnessNeedsNames(p)
+	case errors.Is(err, cost.ErrLongRounds):
+		return &withoutSymmetry{system.Asymmetry{At: p.At, Reason: p.Name + " counts rounds: " + err.Error()}}
+	}
+	return nil
 }
 
 // onlyStarts is a program whose states have no edges.

@@ -11,7 +11,6 @@ import (
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/cost"
-	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
@@ -68,11 +67,10 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 }
 
 func costInput(e evidence) cost.Input {
-	input := cost.Input{System: e.system, Graph: e.graph.Graph, Labels: e.graph.labels, Options: e.resources()}
-	if e.graph.quotient != nil {
-		input.Labels = fair.Renamed(input.Labels)
+	return cost.Input{
+		System: e.system, Graph: e.graph.Graph, Labels: e.graph.labels, Options: e.resources(),
+		Renamed: e.graph.quotient != nil,
 	}
-	return input
 }
 
 // satisfiedBy has, for each result of compareBetween, the comparisons that are then true.

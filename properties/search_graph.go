@@ -8,7 +8,6 @@ import (
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/properties/internal/fair"
 	"github.com/mc/mc/properties/internal/ltl"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/vacuity"
@@ -171,8 +170,8 @@ func (s graphSearch) decideAll(list []*property, g *explorer.Graph, q *quotient)
 			continue
 		}
 		result, err := p.decider.decide(e, p)
-		if errors.Is(err, fair.ErrRenamed) {
-			undecided = cmp.Or[error](undecided, fairnessNeedsNames(p))
+		if without := needsRealStates(p, err); without != nil {
+			undecided = cmp.Or[error](undecided, without)
 			continue
 		}
 		if errors.Is(err, system.ErrEpochRange) {

@@ -194,10 +194,14 @@ var figuresAbout = []string{
 }
 
 func TestSymmetryKeepsFiguresInRandomSpecs(t *testing.T) {
-	compareRandomSpecs(t, 10, func(seed uint64) string {
+	compareRandomSpecs(t, 9, func(seed uint64) string {
 		spec := specgen.GenerateInterchangeable(seed)
 		about := strings.NewReplacer("$", "("+spec.Condition+")", "#", "(exists p in P: forall q in P: p.x == q.x)")
-		return []string{spec.Text, spec.Anywhere}[seed%2] + about.Replace(figuresAbout[seed%uint64(len(figuresAbout))])
+		text, figures := []string{spec.Text, spec.Anywhere}[seed%2], figuresAbout[seed%uint64(len(figuresAbout))]
+		if strings.Contains(text, "daemon synchronous") && seed%3 == 0 {
+			figures = "cost longest: max(rounds until $)\ncost usual: mean(rounds from # until $)"
+		}
+		return text + about.Replace(figures)
 	})
 }
 
@@ -262,6 +266,9 @@ def low = forall p in Node: p.x == 0
 		{"any", "", "probability p: max(first().x > 0 until low)", "order of this loop"},
 		{"any", "", "cost c: max(time)", "counts time"},
 		{"any", "", "cost c: max(rounds)", "counts rounds"},
+		{"any", "", "daemon synchronous\nfaults crash=1\ncost c: max(rounds)\ncost d: mean(rounds until low)", ""},
+		{"any", "", "network synchronous\ncost c: mean(rounds until low)", ""},
+		{"any", "", "daemon synchronous\nfaults recover=2\ncost c: mean(rounds)", "may take several steps"},
 		{"any", "", mean + "\ntemporal ends: terminates", "needs the whole state graph"},
 	} {
 		report, err := sameFiguresAsUnreduced(fmt.Sprintf(frame, c.start, c.inProcess, c.atTop))
@@ -292,7 +299,8 @@ deadlock allowed
 		t.Fatal(err)
 	}
 	for _, result := range report.Results {
-		if err := savesAndReplays(sys, result); err != nil || (result.Verdict == properties.Holds) == (result.Name == "rare") {
+		holds := result.Verdict == properties.Holds
+		if err := savesAndReplays(sys, result); err != nil || holds == (result.Name == "rare") {
 			t.Errorf("%s: %v", exactPart(result), err)
 		}
 	}

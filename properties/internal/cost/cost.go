@@ -17,18 +17,21 @@ const Precision = 1e-9
 
 // The ways in which a cost has no figure.
 var (
-	ErrNoSource  = errors.New("no reachable state satisfies the condition after from")
-	ErrImprecise = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
+	ErrNoSource   = errors.New("no reachable state satisfies the condition after from")
+	ErrLongRounds = errors.New("a round may take several steps, and waits for each process by name")
+	ErrImprecise  = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
 )
 
 // An Input is a complete, labelled graph without cut edges. Its labels have what NeedsMessages and
-// NeedsPicks ask for. Unless rounds or time are counted, its states may be representatives. The labels
-// must then come from fair.Renamed, and whatever would depend on fairness fails with fair.ErrRenamed.
+// NeedsPicks ask for. Unless time is counted, its states may be representatives.
 type Input struct {
 	System  system.System
 	Graph   *explorer.Graph
 	Labels  []system.Label
 	Options explorer.Options // Workers must be positive
+	// Renamed says that the states are representatives. Whatever would depend on fairness then fails
+	// with fair.ErrRenamed, and rounds of several steps with ErrLongRounds.
+	Renamed bool
 	// RealStarts is for a Mean on representatives. It has the Graph's start edges again, with targets that
 	// number the real start states, since each of those is equally likely.
 	RealStarts []explorer.StartEdge

@@ -33,6 +33,9 @@ type pricedGraph struct {
 }
 
 func newPricedGraph(ctx context.Context, input Input, cost *system.Cost) (*pricedGraph, error) {
+	if input.Renamed {
+		input.Labels = fair.Renamed(input.Labels)
+	}
 	base := fair.New(input.Graph, input.Labels)
 	c := &pricedGraph{
 		Graph: base, input: input, cost: cost, base: base, labels: input.Labels, entries: base.StartEdges,

@@ -48,8 +48,25 @@ func (c *pricedGraph) newRounds(ctx context.Context) (*rounds, error) {
 		for edge := first; edge < end; edge++ {
 			r.at(r.enabled, state).Union(r.at(enables, int(c.Label(edge))))
 		}
+		if c.input.Renamed && r.mayLeavePending(explorer.ID(state)) {
+			return nil, ErrLongRounds
+		}
 	}
 	return r, nil
+}
+
+// mayLeavePending reports whether some step from a state begins a round without moving all who are enabled.
+func (r *rounds) mayLeavePending(state explorer.ID) bool {
+	first, end := r.graph.Edges(state)
+	for edge := first; edge < end; edge++ {
+		movers := r.at(r.movers, int(r.graph.Label(edge)))
+		for i, enabled := range r.at(r.enabled, int(state)) {
+			if enabled&^movers[i] != 0 && !isBlank(movers) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *rounds) at(sets []uint64, i int) bitset.Set { return sets[i*r.words:][:r.words] }
