@@ -12,6 +12,9 @@ import (
 // markBystanders marks the steps that the finding does not depend on. The analysis
 // only proposes them: none is marked unless the run without them shows the same.
 func markBystanders(ctx context.Context, info *system.Info, narrator system.Narrator, run Run, t *Trace) {
+	if t.Sampled {
+		return // its states may have too many steps to list
+	}
 	idle := likelyBystanders(t)
 	if !slices.Contains(idle, true) {
 		return

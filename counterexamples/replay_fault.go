@@ -16,7 +16,7 @@ func (r *replayer) faultsAfter(at *match) (next []*match, due bool, err error) {
 	if len(r.trace.StepInto(at.index).Faulty) == 0 {
 		return nil, false, nil
 	}
-	steps, _, err := r.narrator.Steps(r.ctx, at.step.Target)
+	steps, _, err := r.stepsAmong(at, aloneOptions)
 	if err != nil {
 		return nil, false, err
 	}

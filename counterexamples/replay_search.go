@@ -170,11 +170,11 @@ func (r *replayer) endLap(at *match) ([]*match, error) {
 
 // successors returns the matches for the trace's step after at.
 func (r *replayer) successors(at *match) ([]*match, error) {
-	steps, status, err := r.narrator.Steps(r.ctx, at.step.Target)
+	recorded := r.trace.Steps[at.index].Moves
+	steps, status, err := r.stepsAmong(at, r.closestOptions(recorded, at.shift))
 	if err != nil {
 		return nil, err
 	}
-	recorded := r.trace.Steps[at.index].Moves
 	closest, nearest := r.closestSteps(recorded, steps, at.shift)
 	if nearest == agrees || nearest == otherContents && r.sought != nil {
 		return r.matchAll(at, closest, nearest), nil

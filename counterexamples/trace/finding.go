@@ -24,6 +24,9 @@ type Finding struct {
 	CountsFrom int
 	// MaybeNotShortest says that a shorter run may show the same.
 	MaybeNotShortest bool
+	// Sampled says that the run is one of a sample. Its instance may be too large to check, and its states
+	// to have all their steps listed, so a replay does neither.
+	Sampled bool
 	// Advice says how to mend the model if the run was not meant, in a sentence to each line. It may be empty.
 	Advice string
 }

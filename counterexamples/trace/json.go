@@ -38,6 +38,7 @@ type storedTrace struct {
 	Steps            []storedStep       `json:"steps"`
 	Loop             *int               `json:"loop"`
 	Ending           Ending             `json:"ending,omitempty"`
+	Sampled          bool               `json:"sampled,omitempty"`
 	CountsFrom       int                `json:"counts_from,omitempty"`
 	MaybeNotShortest bool               `json:"maybe_not_shortest,omitempty"`
 	Refinement       *storedRefinement  `json:"refinement,omitempty"`
@@ -132,7 +133,7 @@ func WriteJSON(w io.Writer, t *Trace) error {
 		storedHeader: storedHeader{formatName, t.version()},
 		Spec:         t.Spec, Params: t.Params, Assumptions: t.Assumptions, Sources: t.Sources,
 		Processes: append([]string{}, t.Processes...), Links: t.Links,
-		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At,
+		Property: t.Property, Witness: t.Witness, Headline: t.Headline, At: t.At, Sampled: t.Sampled,
 		Ending: t.Ending, CountsFrom: t.CountsFrom, MaybeNotShortest: t.MaybeNotShortest, Omitted: t.Omitted,
 		Advice:     t.Advice,
 		StartForks: t.StartForks,

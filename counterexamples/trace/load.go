@@ -56,7 +56,7 @@ func load(s loadedTrace) (*Trace, error) {
 		StartForks: s.StartForks,
 		Unbounded:  s.Unbounded,
 		Finding: Finding{
-			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At,
+			Property: s.Property, Witness: s.Witness, Headline: s.Headline, At: s.At, Sampled: s.Sampled,
 			Ending: s.Ending, CountsFrom: s.CountsFrom, MaybeNotShortest: s.MaybeNotShortest, Advice: s.Advice,
 			Reasons: lists.Map(s.Reasons, func(r storedReason) system.Reason {
 				return system.Reason{Text: r.Text, True: r.True, At: r.At, For: r.For, Values: r.Values, Reads: r.Reads}

@@ -46,6 +46,9 @@ type View struct {
 	Labels bool
 	// Messages adds Sent and Received to labels, and Picks adds Picks. Each implies Labels.
 	Messages, Picks bool
+	// Sample asks for workers that are Samplers, where the system has any. It implies Picks, and must not
+	// come with reductions. Such a worker can also start, but must not be asked to expand.
+	Sample bool
 	// Reduce permits reductions. The system applies those that preserve Properties.
 	Reduce Reductions
 	// Sleep asks for workers that are Sleepers, where that is sound and of use.
@@ -63,6 +66,7 @@ type View struct {
 
 // Completed returns the view with all that its fields imply.
 func (v View) Completed() View {
+	v.Picks = v.Picks || v.Sample
 	v.Labels = v.Labels || v.Messages || v.Picks
 	v.Loops = v.Loops || v.Labels
 	return v

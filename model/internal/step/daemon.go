@@ -104,6 +104,9 @@ func (s *Scheduler) Offer(mover *system.Mover, id int, change []uint64) {
 // its process as any move does: a synchronous step cannot leave that process out.
 func (s *Scheduler) OfferFailed(mover *system.Mover) { s.enable(mover) }
 
+// Oblige leaves only the steps in which a process moves. It may be system.TopLevel.
+func (s *Scheduler) Oblige(process int) { s.enable(&system.Mover{Process: process}).obliged = true }
+
 func (s *Scheduler) enable(mover *system.Mover) *process {
 	index := mover.Process
 	if index == system.TopLevel {

@@ -50,12 +50,7 @@ func (c *LabelCache) ID(key []uint64) system.LabelID {
 	if c.entries == nil {
 		c.entries = new([cacheEntries]cacheEntry)
 	}
-	var hash uint64
-	for _, word := range key {
-		hash = (hash + word + 1) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 32
-	}
-	entry := &c.entries[hash%cacheEntries]
+	entry := &c.entries[entryOf(key)]
 	if entry.key == nil || !slices.Equal(entry.key, key) {
 		entry.id = c.intern(key)
 		// Grow keeps even an empty key from being nil.
@@ -82,4 +77,38 @@ func (c *LabelCache) intern(key []uint64) system.LabelID {
 	t.labels = append(t.labels, c.describe(key))
 	t.ids[string(c.keyBytes)] = id
 	return id
+}
+
+// RecentLabels has the labels that one sampler met lately. It forgets them, since its runs may go on
+// meeting new ones. It is ready for use once Describe is set.
+type RecentLabels struct {
+	// Describe makes the label of a key.
+	Describe func(key []uint64) system.Label
+	entries  *[cacheEntries]recentLabel // by hash; made on first use
+}
+
+type recentLabel struct {
+	key   []uint64
+	label *system.Label
+}
+
+// Of returns the label with that key.
+func (r *RecentLabels) Of(key []uint64) *system.Label {
+	if r.entries == nil {
+		r.entries = new([cacheEntries]recentLabel)
+	}
+	entry := &r.entries[entryOf(key)]
+	if entry.label == nil || !slices.Equal(entry.key, key) {
+		*entry = recentLabel{append(entry.key[:0], key...), new(r.Describe(key))}
+	}
+	return entry.label
+}
+
+func entryOf(key []uint64) uint64 {
+	var hash uint64
+	for _, word := range key {
+		hash = (hash + word + 1) * 0x9e3779b97f4a7c15
+		hash ^= hash >> 32
+	}
+	return hash % cacheEntries
 }

@@ -54,6 +54,8 @@ type Stmt struct {
 	// leave out an edge that changes and notes nothing.
 	Sets     []int
 	SkipLoop bool
+	// WithoutTarget, of an Attempt without LoadAt or StoreAt on its target, leaves the targets of its edges unwritten.
+	WithoutTarget bool
 }
 
 // StmtOp is a kind of statement.

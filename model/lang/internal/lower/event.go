@@ -69,6 +69,7 @@ const (
 	Failed               // Property, at the conjunct Name
 	Invoked              // the arguments
 	Responded            // the result, if the Operation has one
+	Changed              // the index of a word of the target, and its value; see Detail.Changes
 	Explains             // the numbers for the message of the next event
 
 	Erred      // Problem gives the message

@@ -25,6 +25,8 @@ type Detail struct {
 	// Moves notes what fairness depends on, Messages every message, Picks every
 	// choice, and Narration what only the reader of a trace needs.
 	Moves, Messages, Picks, Narration bool
+	// Changes lets an edge of Expand have Changed notes, after all others, in the place of its target.
+	Changes bool
 	// Order notes what partial-order reduction needs.
 	Order bool
 	// Sleep lets moves sleep, where that is sound. See system.Sleeper.
@@ -115,6 +117,9 @@ func lowerProgram(y *layout.Layout, detail Detail) (Lowered, error) {
 				detail.MarkAsleep, p.callsIn)
 		}
 		p.Prune(expand)
+		if detail.Changes {
+			noteChanges(p, expand)
+		}
 		program.Expand = core.Dispatch(expand)
 	})
 	program.Table = p.Table

@@ -67,23 +67,14 @@ func (c *combiner) limitCrashes() {
 // take more than stepWords.
 func (c *combiner) combine(sources []uint64, edges *wasm.Edges, stepWords int) error {
 	words, stride := c.program.layout.Words, c.program.layout.TargetWords
-	c.out = wasm.Edges{
-		Ends:    c.out.Ends[:0],
-		Facts:   edges.Facts,
-		Targets: c.out.Targets[:0],
-		Log:     wasm.Log{Words: c.out.Log.Words[:0], Step: uint32(stride)},
-	}
-	c.limit = stepWords
+	c.begin(edges.Facts, stepWords)
 	if len(edges.Ends) > 1 || c.goal != nil {
 		c.limit = min(stepWords, sharedWordsLimit)
 	}
 	log := reader{edges.Log, c.program.summaries}
 	edge := 0
 	for i, end := range edges.Ends {
-		c.source = sources[i*words:][:words]
-		c.scheduler.Reset()
-		c.notes = c.notes[:0]
-		c.noted = false
+		c.beginSource(sources[i*words:][:words])
 		for ; edge < int(end); edge++ {
 			notes, found := log.take(edge)
 			if target := edges.Targets[edge*stride:][:stride]; c.turns != nil {
@@ -118,6 +109,33 @@ func (c *combiner) finalBits() []uint64 {
 	return mask
 }
 
+// begin empties the edges that are made, which may take so many words.
+func (c *combiner) begin(facts []uint64, limit int) {
+	c.out = wasm.Edges{
+		Ends:    c.out.Ends[:0],
+		Facts:   facts,
+		Targets: c.out.Targets[:0],
+		Log:     wasm.Log{Words: c.out.Log.Words[:0], Step: uint32(c.program.layout.TargetWords)},
+	}
+	c.limit = limit
+}
+
+// beginSource forgets the moves of the last source.
+func (c *combiner) beginSource(source []uint64) {
+	c.source = source
+	c.notes = c.notes[:0]
+	c.noted = false
+	if c.scheduler != nil {
+		c.scheduler.Reset()
+	}
+}
+
+// addAlone adds a move as an edge of its own.
+func (c *combiner) addAlone(target, notes []uint64) {
+	c.log(notes)
+	c.out.Targets = append(c.out.Targets, target...)
+}
+
 // offer gives a move to the scheduler, and turns its target into its change. A move
 // that is never joined with others, or that has no target, stays an edge of its own.
 func (c *combiner) offer(target, notes []uint64, found kinds) {
@@ -127,8 +145,7 @@ func (c *combiner) offer(target, notes []uint64, found kinds) {
 		if !first.Solo && first.Kind == lower.Moved {
 			c.scheduler.OfferFailed(&first.Mover)
 		}
-		c.log(notes)
-		c.out.Targets = append(c.out.Targets, target...)
+		c.addAlone(target, notes)
 		return
 	}
 	for j, word := range c.source {

@@ -16,7 +16,8 @@ import (
 // A narrator decodes the notes of a program that records everything.
 type narrator struct {
 	*specSystem
-	worker  *worker // made on first use, since that compiles
+	worker  *worker  // made on first use, since that compiles
+	sampler *sampler // of that worker, made on first use
 	decoder *inspect.Decoder
 	// moveEngine finds out what is enabled, for the conditions that ask. It too is made on first use.
 	moveEngine *wasm.Engine
@@ -138,9 +139,16 @@ func (n *narrator) Starts(ctx context.Context, into system.State, yield func(sys
 const stepBytes, leastStepMemory = 1 << 10, 32 << 20
 
 func (n *narrator) Steps(ctx context.Context, state system.State) ([]system.Step, system.Status, error) {
+	return n.stepsAfter(ctx, state, func() error { return n.worker.successorsOf(ctx, state) })
+}
+
+// stepsAfter tells the edges of a state that expand has the worker compute.
+func (n *narrator) stepsAfter(
+	ctx context.Context, state system.State, expand func() error,
+) ([]system.Step, system.Status, error) {
 	err := errors.Join(ctx.Err(), n.ready(ctx))
 	if err == nil {
-		err = n.worker.successorsOf(ctx, state)
+		err = expand()
 	}
 	if errors.Is(err, wasm.ErrTooMuch) {
 		return []system.Step{tooMuch}, 0, nil

@@ -82,6 +82,9 @@ func (p *program) Worker() (system.Worker, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.view.Sample {
+		return newSampler(w), nil
+	}
 	if p.sleeps {
 		return sleeper{w}, nil
 	}

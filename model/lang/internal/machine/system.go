@@ -140,6 +140,8 @@ func (s *specSystem) Open(view system.View) (system.Program, error) {
 	p, err := s.compile(s.ctx, lower.Detail{
 		Properties: view.Properties, Loops: view.Loops, Order: allowed.Order && !plan.late,
 		Moves: view.Labels, Messages: view.Messages, Picks: view.Picks,
+		// The notes of a round are rearranged in lock step.
+		Changes: view.Sample && !s.layout.LockStep(),
 		// A representative has other moves than the target that it stands for.
 		Sleep: view.Sleep && !plan.applies(), MarkAsleep: view.MarkAsleep,
 	})

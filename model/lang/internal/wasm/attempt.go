@@ -98,7 +98,9 @@ func (f *function) edge(s *core.Stmt) {
 		return
 	}
 	r := f.run
-	f.copyTarget()
+	if !s.WithoutTarget {
+		f.copyTarget()
+	}
 	if r.notes {
 		f.commit()
 	}
