@@ -43,6 +43,7 @@ var suites = []suite{
 	{"large", (*bench).large},
 	{"features", (*bench).features},
 	{"families", (*bench).families},
+	{"sampling", (*bench).sampling},
 	{"logs", (*bench).logs},
 	{"symbolic", (*bench).symbolic},
 	{"engines", (*bench).engines},

@@ -39,6 +39,7 @@ type measure struct {
 	engine      string
 	params      map[string]json.RawMessage
 	kinds       map[string]string // of the properties, by name
+	steps       int64             // of a simulation
 	worstCase   int               // of stabilizes
 }
 

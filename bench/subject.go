@@ -147,6 +147,7 @@ func withReport(m measure, err error) (measure, error) {
 			Engine              string
 			States, Transitions big.Int
 			Params              map[string]json.RawMessage
+			Simulation          struct{ Steps int64 }
 			Properties          []struct {
 				Name, Kind    string
 				Value         json.RawMessage
@@ -165,6 +166,7 @@ func withReport(m measure, err error) (measure, error) {
 	for _, instance := range report.Instances {
 		m.exactStates.Add(m.exactStates, &instance.States)
 		m.transitions += instance.Transitions.Int64()
+		m.steps += instance.Simulation.Steps
 		m.engine, m.params = instance.Engine, instance.Params
 		for _, property := range instance.Properties {
 			m.kinds[property.Name] = property.Kind

@@ -96,15 +96,24 @@ func compareCost(c *system.Cost, low, high float64) Result {
 	if c.Compare == "" {
 		return result
 	}
-	result.Claimed = &Figure{Value: math.Inf(1), Fraction: c.Claimed}
-	if c.Claimed != nil {
-		result.Claimed.Value, _ = c.Claimed.Float64()
-	}
+	result.Claimed = claimedBy(c)
 	if !slices.Contains(satisfiedBy[order], c.Compare) {
 		result.Verdict = Violated
 		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", figure, c.Compare, result.Claimed)
 	}
 	return result
+}
+
+// claimedBy returns the figure that a cost is compared with, or nil if it is only reported.
+func claimedBy(c *system.Cost) *Figure {
+	if c.Compare == "" {
+		return nil
+	}
+	claimed := &Figure{Value: math.Inf(1), Fraction: c.Claimed}
+	if c.Claimed != nil {
+		claimed.Value, _ = c.Claimed.Float64()
+	}
+	return claimed
 }
 
 // withCostTrace adds to a result the run that attains its figure, if that is wanted.

@@ -158,6 +158,7 @@ func (r *replayer) replay() (*Replayed, error) {
 		replayed.Others, err = r.otherViolations()
 	}
 	if err == nil && started {
+		finding.Sampled = r.stored.Sampled
 		replayed.Trace, err = r.retracer.Trace(r.run, finding)
 	}
 	// A narrator that was stopped judges nothing, which must not pass for a verdict.
@@ -232,7 +233,7 @@ func (r *replayer) statusFor(watches []retrace.Watch, state system.State) (syste
 	if !slices.ContainsFunc(watches, asksStatus) && !slices.ContainsFunc(r.info.Atoms, asksEnabled) {
 		return 0, nil
 	}
-	_, status, err := r.retracer.Narrator.Steps(r.ctx, state)
+	_, status, err := system.SelectedSteps(r.ctx, r.retracer.Narrator, state, system.NoOptions)
 	return status, err
 }
 

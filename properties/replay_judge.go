@@ -64,7 +64,7 @@ func (r *replayer) judgeWithoutHit(
 // returns "".
 func (r *replayer) doubtRefusal(outcome counterexamples.Outcome) string {
 	p, why := r.property, outcome.Refusal.Why
-	if p == nil {
+	if p == nil || r.stored.Sampled {
 		return ""
 	}
 	_, oneRunSettles := p.decider.(runJudge)
@@ -120,6 +120,8 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 	case p == nil:
 	case p.Kind.String() != stored.Property.Kind:
 		j.doubt = fmt.Sprintf("%s is now declared as %v", name, p.Kind)
+	case stored.Sampled && isSampled(p.Property):
+		j, err = r.judgeSampled(stored)
 	case !p.hasWatch():
 		j, err = r.askDecider(stored)
 		j.doubt = cmp.Or(j.doubt, several)

@@ -172,6 +172,8 @@ type Result struct {
 	*Cost
 	// Stabilization is set for a stabilizes property whose configurations were all judged.
 	Stabilization *Stabilization `json:"stabilization,omitempty"`
+	// Sample is set by Simulate for a figure that it measured. Trace may then be its extreme run.
+	Sample *Sample `json:"sample,omitempty"`
 }
 
 // Params are the parameters of an instance. In JSON they are an object, in order

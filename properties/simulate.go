@@ -1,11 +1,15 @@
 package properties
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/inclusion"
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/experiment"
 	"github.com/mc/mc/properties/internal/retrace"
 	"github.com/mc/mc/properties/internal/shrink"
 	"github.com/mc/mc/properties/internal/simulate"
@@ -21,10 +25,16 @@ type SimulateOptions struct {
 	Progress func(Progress)
 	// Seed decides every run, whatever the number of workers.
 	Seed uint64
-	// Runs is how many runs to try, or 0 to go on until the context ends.
+	// Runs is how many runs to take for each figure, and for the safety properties. If it is 0, a figure gets
+	// SampledRuns, and the search for a violation goes on until the context ends.
 	Runs int64
-	// Steps is the most steps in a run, or 0 for a mix of lengths.
+	// Steps is the most steps in a run. If it is 0, a figure gets a limit that grows with the number of
+	// processes, and the search for a violation a mix of lengths.
 	Steps int
+	// Scheduler picks the steps of the runs that are measured.
+	Scheduler Scheduler
+	// Witnesses asks for the extreme run of each figure.
+	Witnesses bool
 }
 
 // A Simulation says how much was sampled.
@@ -34,49 +44,125 @@ type Simulation struct {
 	Steps int64  `json:"steps"`
 }
 
-// Simulate takes random runs until one violates a safety property, and shrinks
-// that run. No verdict is ever Holds.
+// Simulate measures each stabilizes, cost and probability property on random runs, and gives its result a Sample.
+// It then takes random runs until one violates a safety property, and shrinks that run, unless Only names just
+// figures. These parts share the time until the context's deadline. No verdict is ever Holds.
 func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (*Report, error) {
+	if err := options.Scheduler.validate(); err != nil {
+		return nil, err
+	}
 	shared := Options{
 		Only: options.Only, Workers: options.Workers, Memory: options.Memory,
 		Abridge: options.Abridge, Progress: options.Progress,
 	}
-	work := func(s *session) error { return randomSearch{s}.check(options) }
-	report, err := onProduct(ctx, inclusion.Product, sys, shared, work)
+	selected, err := selectProperties(sys.Info(), options.Only)
 	if err != nil {
 		return nil, err
 	}
-	limit := report.Result(LimitProperty)
-	if limit != nil && report.Verdict != Violated && selectsInclusion(sys.Info(), options.Only) {
-		// The limit may be the other system's. That ends no run of this one, so it must not end the simulation.
-		report, err = onProduct(ctx, inclusion.Refuter, sys, shared, work)
-		if err != nil {
-			return nil, err
+	figures := slices.DeleteFunc(slices.Clone(selected), func(id int) bool {
+		return !isSampled(sys.Info().Properties[id])
+	})
+	hunts := len(options.Only) == 0 || len(options.Only) > len(figures)
+	var report *Report
+	if len(figures) > 0 {
+		huntShare := 0
+		if hunts {
+			huntShare = len(figures) // as much as all of them
 		}
-		if report.Result(LimitProperty) == nil {
-			report.Results = append(report.Results, *limit)
+		report, err = inSessions(ctx, sys, shared, func(s *session) error {
+			return sampleSearch{session: s, plan: options}.check(huntShare)
+		})
+	}
+	if err == nil && hunts && (report == nil || report.Result(ErrorProperty) == nil) {
+		measured := report
+		report, err = hunt(ctx, sys, shared, options)
+		if err == nil && measured != nil {
+			report.addFigures(measured, sys.Info(), figures)
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if report.Verdict == Holds {
 		report.Verdict = Inconclusive
 	}
 	for i, result := range report.Results {
-		if result.Verdict == Inconclusive && result.Reason == report.Stopped.Reason() {
+		switch {
+		case result.Verdict != Inconclusive || result.Reason != report.Stopped.Reason():
+		case slices.ContainsFunc(figures, func(id int) bool { return sys.Info().Properties[id].Name == result.Name }):
+			report.Results[i].Reason += " before its first run ended"
+		default:
 			report.Results[i].Reason += " before any run began"
 		}
 	}
 	return report, nil
 }
 
+// hunt takes random runs until one violates a safety property.
+func hunt(ctx context.Context, sys system.System, shared Options, options SimulateOptions) (*Report, error) {
+	work := func(s *session) error { return randomSearch{s}.check(options) }
+	report, err := onProduct(ctx, inclusion.Product, sys, shared, work)
+	if err != nil || report.Verdict == Violated {
+		return report, err
+	}
+	limit := report.Result(LimitProperty)
+	switch included := selectsInclusion(sys.Info(), options.Only); {
+	case included && limit != nil:
+		// The limit may be the other system's. That ends no run of this one, so it must not end the simulation.
+		report, err = onProduct(ctx, inclusion.Refuter, sys, shared, work)
+		if err == nil && report.Result(LimitProperty) == nil {
+			report.Results = append(report.Results, *limit)
+		}
+	case !included && sys.Info().Assumptions.Daemon != "central" && (limit != nil || report.Stopped == OutOfMemory):
+		// A state may have had too many steps to list.
+		again, err := inSessions(ctx, sys, shared, func(s *session) error {
+			return sampleSearch{session: s, plan: options}.hunt()
+		})
+		if _, unsampled := errors.AsType[experiment.Unsampled](err); !unsampled {
+			return again, err
+		}
+	}
+	return report, err
+}
+
+// addFigures takes over the results of some properties, and the limit, from the report of their measurement.
+func (r *Report) addFigures(measured *Report, info *system.Info, figures []int) {
+	for _, id := range figures {
+		result := measured.Result(info.Properties[id].Name)
+		*r.Result(result.Name) = *result
+	}
+	if limit := measured.Result(LimitProperty); limit != nil && r.Result(LimitProperty) == nil {
+		r.Results = append(r.Results, *limit)
+	}
+	r.Verdict, r.Stopped = r.Verdict.And(measured.Verdict), cmp.Or(r.Stopped, measured.Stopped)
+	if r.Simulation != nil && measured.Simulation != nil {
+		r.Simulation.Runs += measured.Simulation.Runs
+		r.Simulation.Steps += measured.Simulation.Steps
+	}
+}
+
+const (
+	cannotSimulate = "simulation cannot judge this kind of property"
+	unrefuted      = "no run that was tried violates it"
+)
+
 // A randomSearch has a simulator look out for the watches of the selected properties,
 // and turns what hits them into results.
 type randomSearch struct{ *session }
 
+func isRefutable(p *property) bool { return p.hasWatch() && p.watch().Refutes() }
+
+// begin returns the selected properties that a simulation serves, and leaves the others open.
+func (s randomSearch) begin(seed uint64, serves func(*property) bool) []*property {
+	s.ledger.report.Simulation = &Simulation{Seed: seed}
+	list, others := partition(s.selected, serves)
+	s.leaveOpen(others, cannotSimulate)
+	return list
+}
+
 func (s randomSearch) check(options SimulateOptions) error {
-	sampled := &Simulation{Seed: options.Seed}
-	s.ledger.report.Simulation = sampled
-	list, others := partition(s.selected, func(p *property) bool { return p.hasWatch() && p.watch().Refutes() })
-	s.leaveOpen(others, "simulation cannot judge this kind of property")
+	list := s.begin(options.Seed, isRefutable)
+	sampled := s.ledger.report.Simulation
 	program, err := s.system.Open(system.View{Properties: idsOf(list)})
 	if err != nil {
 		return err
@@ -89,7 +175,6 @@ func (s randomSearch) check(options SimulateOptions) error {
 	if simulator.NoStart() {
 		return ErrNoStart
 	}
-	const unrefuted = "no run that was tried violates it"
 	var examples retrace.Examples
 	if simulator.StartFails() {
 		s.leaveOpen(list, unrefuted)

@@ -27,7 +27,6 @@ type checkFlags struct {
 	large   largeFlags
 	options properties.Options
 	reportFlags
-	plot string
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -61,7 +60,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	flags.BoolVar(&f.style.Witnesses, "witness", false, "show the runs that reach a state or attain a cost")
 	declareView(command, &f.style)
 	f.traces.declare(command)
-	flags.Var(parsed[string]{&f.plot, parsePlot}, "plot", "draw a sweep's figures in an SVG `FILE`")
+	f.declarePlot(command)
 	return command
 }
 
@@ -91,15 +90,9 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 		options.Only = named
 		options.KeepGoing = len(named) > 1
 	}
-	var axis int
-	if f.plot != "" {
-		if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.plot) }) {
-			return fmt.Errorf("--plot and --trace would both write %s; give them different names", f.plot)
-		}
-		axis, err = plotAxis(ctx, instances, options.Only)
-		if err != nil {
-			return fmt.Errorf("--plot: %w", err)
-		}
+	axis, err := f.axis(ctx, instances, options.Only)
+	if err != nil {
+		return err
 	}
 	facts := func() map[string]string { return checkpointFacts(spec, instances, f.setting) }
 	if err := f.large.apply(&options, facts); err != nil {
@@ -108,17 +101,24 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	defer options.Checkpoint.Close()
 	a.warnIfInterpreted()
 
-	check, failure := a.checkAll(ctx, instances, options, f.limits.Budget)
+	check, failure := a.checkAll(ctx, instances, sweep.Job{Options: options}, f.limits.Budget)
 	if len(check.Instances) == 0 || options.Cluster.Rank() > 0 {
 		return failure
 	}
+	return errors.Join(failure, a.concludeSweep(ctx, check, name, began, axis, f.reportFlags))
+}
+
+// concludeSweep is conclude for what checkAll returns. It also draws the plot, if one is asked for.
+func (a *app) concludeSweep(
+	ctx context.Context, check *report.Check, name string, began time.Time, axis int, f reportFlags,
+) (err error) {
 	check.Name = specName(name)
 	check.Elapsed = time.Since(began)
 	// Files come first, so that none is lost if standard output is closed.
 	if f.plot != "" {
 		err = writeFile(f.plot, func(w io.Writer) error { return plot.Write(w, check.Plot(axis)) })
 	}
-	return errors.Join(failure, err, a.conclude(ctx, check, f.reportFlags))
+	return errors.Join(err, a.conclude(ctx, check, f))
 }
 
 // concludeUnchecked ends a command that failed before its check began. If the cause is a
@@ -139,10 +139,10 @@ func single(name string, outcome sweep.Outcome, began time.Time) *report.Check {
 
 func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg), ".mc") }
 
-// checkAll stops at an instance that cannot be checked. If others came before it,
-// their work is kept, and it follows them as inconclusive.
+// checkAll does one job for each instance. It stops at an instance that cannot be checked. If others came
+// before it, their work is kept, and it follows them as inconclusive.
 func (a *app) checkAll(
-	ctx context.Context, instances []lang.Instance, options properties.Options, budget sweep.Budget,
+	ctx context.Context, instances []lang.Instance, job sweep.Job, budget sweep.Budget,
 ) (*report.Check, error) {
 	meter := a.meter(len(instances))
 	defer meter.Stop()
@@ -152,8 +152,12 @@ func (a *app) checkAll(
 		if len(instances) > 1 {
 			label = report.Label(instance.Params, instance.Topology)
 		}
-		options.Progress = func(p properties.Progress) { meter.Update(label, p) }
-		jobs[i] = sweep.Job{System: instance.System, Shared: instance.SharedSystem, Options: options}
+		job.System = instance.System
+		if job.Check == nil {
+			job.Shared = instance.SharedSystem
+		}
+		job.Options.Progress = func(p properties.Progress) { meter.Update(label, p) }
+		jobs[i] = job
 	}
 	check := new(report.Check)
 	var unstarted sweep.Unstarted
@@ -190,6 +194,9 @@ func (a *app) conclude(ctx context.Context, check *report.Check, f reportFlags) 
 		case "json":
 			return shown.WriteJSON(w)
 		case "csv":
+			if f.samples {
+				return shown.WriteSamplesCSV(w)
+			}
 			return shown.WriteCSV(w)
 		}
 		shown.WriteText(w, a.styled(f.style))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/mc/mc/cmd/mc/internal/report"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"
@@ -18,6 +20,25 @@ func parsePlot(name string) (string, error) {
 		return "", errors.New("a plot is SVG, so end its name in .svg")
 	}
 	return parseOutput(name)
+}
+
+func (f *reportFlags) declarePlot(command *cobra.Command) {
+	command.Flags().Var(parsed[string]{&f.plot, parsePlot}, "plot", "draw a sweep's figures in an SVG `FILE`")
+}
+
+// axis is plotAxis, if a plot is asked for.
+func (f *reportFlags) axis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
+	if f.plot == "" {
+		return 0, nil
+	}
+	if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.plot) }) {
+		return 0, fmt.Errorf("--plot and --trace would both write %s; give them different names", f.plot)
+	}
+	axis, err := plotAxis(ctx, instances, only)
+	if err != nil {
+		return 0, fmt.Errorf("--plot: %w", err)
+	}
+	return axis, nil
 }
 
 // plotAxis returns the index of the parameter that figures can be drawn against:

@@ -21,6 +21,9 @@ type reportFlags struct {
 	format choice
 	style  report.Style
 	traces traceFiles
+	plot   string
+	// samples says that the report is of a simulation.
+	samples bool
 }
 
 // listsEveryStep reports whether the report has the middle of a very long run.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/sweep"
 )
@@ -19,25 +21,28 @@ import (
 const simulationTime = 10 * time.Second
 
 type simulateFlags struct {
-	setting settingFlags
-	limits  limitFlags
-	options properties.SimulateOptions
-	log     string
+	setting   settingFlags
+	limits    limitFlags
+	options   properties.SimulateOptions
+	log       string
+	scheduler choice
 	reportFlags
 }
 
 func (a *app) simulateCommand() *cobra.Command {
-	var f simulateFlags
+	f := simulateFlags{reportFlags: reportFlags{samples: true}}
 	command := &cobra.Command{
 		Use:   "simulate SPEC",
-		Short: "Hunt for violations on random runs of a large instance",
-		Long: `Simulate takes random runs on all cores until one violates a safety property, and
-shrinks that run. Without --timeout or --runs it stops after ` + simulationTime.String() + `. It never says
-that a property holds.
+		Short: "Hunt for violations, and measure figures, on random runs",
+		Long: `Simulate measures each stabilizes, cost and probability property on random runs. It
+then takes random runs until one violates a safety property, and shrinks that run.
+Without --timeout or --runs it stops after ` + simulationTime.String() + `. It never says that a property holds.
+A range (-p N=10..20) or a family of topologies gives a table.
 
 Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 		Example: `  mc simulate ricart-agrawala -p N=8 --timeout 1m
-  mc simulate lock.mc --seed 7 --runs 100000 --trace bug.json`,
+  mc simulate lock.mc --seed 7 --runs 100000 --trace bug.json
+  mc simulate dijkstra-k-state -p N=10,20,40 --only recovery --plot recovery.svg`,
 		Args:              arguments("spec"),
 		ValidArgsFunction: completeSpec,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -53,14 +58,19 @@ Exit status: 1 violated, 2 bad spec or usage, 3 nothing found.`,
 	declareOnly(command, &f.options.Only)
 	flags.Var(parsed[uint64]{&f.options.Seed, parseSeed}, "seed",
 		"the `NUMBER` that decides every run (default: random)")
-	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs", "stop after `N` runs")
-	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "end a run after `N` steps (default: a mix of lengths)")
+	flags.Var(count(&f.options.Runs, math.MaxInt64), "runs",
+		"take `N` runs for each figure (default: 1000), and for safety")
+	flags.Var(count(&f.options.Steps, math.MaxInt32), "steps", "cut a run after `N` steps")
+	f.scheduler.declare(command, flags, "scheduler", "draw each step, or search for long runs",
+		string(properties.RandomScheduler), string(properties.GreedyScheduler))
 	flags.Var(parsed[string]{&f.log, parseLogName}, "log", "also log a random run to a `FILE`, for mc validate")
 	f.limits.declare(command)
 	f.limits.declareMemory(command)
-	f.format.declare(command, flags, "format", "the form of the report", "text", "json")
+	f.format.declare(command, flags, "format", "the form of the report", "text", "json", "csv")
+	flags.BoolVar(&f.style.Witnesses, "witness", false, "show the worst run of each figure")
 	declareView(command, &f.style)
 	f.traces.declare(command)
+	f.declarePlot(command)
 	return command
 }
 
@@ -79,7 +89,7 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 	}
 	ctx, cancel := f.limits.context()
 	defer cancel()
-	outputs := f.traces
+	outputs := append([]string{f.plot}, f.traces...)
 	if f.log != "" {
 		if slices.ContainsFunc(f.traces, func(trace string) bool { return sameFile(trace, f.log) }) {
 			return errors.New("--log and --trace name the same file; give each its own")
@@ -91,24 +101,36 @@ func (a *app) simulate(name string, f *simulateFlags) error {
 		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
 	a.warnIfInterpreted()
-	system, err := f.setting.system(ctx, spec)
+	instances, _, err := f.setting.instances(ctx, spec)
+	if err == nil && f.log != "" {
+		err = a.logRun(ctx, spec, f)
+	}
 	if err != nil {
 		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
-	if f.log != "" {
-		if err := a.writeLog(ctx, system, f.log, f.options.Seed, cmp.Or(f.options.Steps, loggedSteps)); err != nil {
-			return err
-		}
-	}
-	meter := a.meter(1)
-	f.options.Workers, f.options.Memory = f.limits.Workers, f.limits.Memory
-	f.options.Abridge = f.showsOnlyEnds()
-	f.options.Progress = func(p properties.Progress) { meter.Update("", p) }
-	found, err := properties.Simulate(ctx, system, f.options)
-	meter.Stop()
+	axis, err := f.axis(ctx, instances, f.options.Only)
 	if err != nil {
 		return err
 	}
-	check := single(name, sweep.Outcome{Info: system.Info(), Report: found}, began)
-	return a.conclude(ctx, check, f.reportFlags)
+	f.options.Scheduler = properties.Scheduler(f.scheduler.value)
+	if len(instances) > 1 {
+		// Otherwise the first instance would take all the time.
+		f.options.Runs = cmp.Or(f.options.Runs, properties.SampledRuns)
+	}
+	job := sweep.Job{Check: sweep.Simulating(f.options), Options: properties.Options{
+		Only: f.options.Only, Abridge: f.showsOnlyEnds(), Witnesses: f.style.Witnesses || len(f.traces) > 0,
+	}}
+	check, failure := a.checkAll(ctx, instances, job, f.limits.Budget)
+	if len(check.Instances) == 0 {
+		return failure
+	}
+	return errors.Join(failure, a.concludeSweep(ctx, check, name, began, axis, f.reportFlags))
+}
+
+func (a *app) logRun(ctx context.Context, spec *lang.Spec, f *simulateFlags) error {
+	system, err := f.setting.system(ctx, spec)
+	if err != nil {
+		return err
+	}
+	return a.writeLog(ctx, system, f.log, f.options.Seed, cmp.Or(f.options.Steps, loggedSteps))
 }

@@ -97,6 +97,8 @@ func traceWords(trace *counterexamples.Trace) string {
 	switch name := trace.Property.Name; {
 	case name == "":
 		return "the run"
+	case trace.Witness && trace.Sampled:
+		return "the extreme run of " + name
 	case trace.Witness:
 		return "the witness of " + name
 	default:

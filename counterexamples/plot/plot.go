@@ -32,6 +32,8 @@ type Series struct {
 type Point struct {
 	X, Y    float64
 	Claimed *float64
+	// Below and Above say how far an error bar reaches from Y, if there is one.
+	Below, Above float64
 }
 
 // The measures of a panel, in pixels.
@@ -95,7 +97,7 @@ func panel(c *svg.Canvas, parameter string, s Series) {
 	}
 	for _, p := range slices.Concat(figures, claimed) {
 		if finite(p.Y) {
-			values = append(values, p.Y)
+			values = append(values, p.Y-p.Below, p.Y+p.Above)
 		}
 		unbounded = unbounded || math.IsInf(p.Y, 1)
 	}
@@ -138,6 +140,9 @@ func panel(c *svg.Canvas, parameter string, s Series) {
 		c.Dot(xs.at(p.X), y(p), 7, "hollow warm")
 	}
 	for _, p := range distinct(figures) {
+		if finite(p.Y) && p.Below+p.Above > 0 {
+			c.Path("send", "M%d %dh10m-5 0V%dm-5 0h10", xs.at(p.X)-5, ys.at(p.Y-p.Below), ys.at(p.Y+p.Above))
+		}
 		c.Dot(xs.at(p.X), y(p), 4, "send")
 	}
 	labelled := peaks(figures)

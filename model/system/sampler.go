@@ -9,7 +9,7 @@ import "context"
 // An Offer has the moves of one state. It is valid during the call that is given it.
 type Offer struct {
 	// Options has each way in which a single process can move, but for those that fail. The order is
-	// the same for every view and for the narrator.
+	// the same for the narrator, and for every view that has the StepChecks.
 	Options []Option
 	// Status lacks Cut, which only a whole step can show. Atoms is as in a Batch.
 	Status Status
@@ -70,3 +70,14 @@ func SelectedSteps(ctx context.Context, narrator Narrator, state State, selected
 
 // NoOptions is the Selection that asks only for the status of a state, and for its moves that fail.
 func NoOptions(*Offer) []int { return nil }
+
+// StepChecks lists the assertions and step invariants. A narrator evaluates them all, so a view must too if
+// the same steps are to meet run-time errors in both.
+func (i *Info) StepChecks() (ids []int) {
+	for id, p := range i.Properties {
+		if p.Kind == Assertion || p.Kind == StepInvariant {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

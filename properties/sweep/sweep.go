@@ -29,6 +29,23 @@ type Job struct {
 	// Options say what to check. The Budget replaces their Workers and Memory.
 	// The Progress functions of several jobs may be called at once.
 	Options properties.Options
+	// Check, unless it is nil, is called in the place of properties.Check.
+	Check Checker
+}
+
+// A Checker makes the report of one instance, as properties.Check does. It may be called again for
+// the same instance, with more workers and memory.
+type Checker func(context.Context, system.System, properties.Options) (*properties.Report, error)
+
+// Simulating returns a Checker that calls properties.Simulate. Only, Workers, Memory, Abridge, Witnesses and
+// Progress are taken from the job.
+func Simulating(plan properties.SimulateOptions) Checker {
+	return func(ctx context.Context, sys system.System, o properties.Options) (*properties.Report, error) {
+		plan := plan
+		plan.Only, plan.Workers, plan.Memory = o.Only, o.Workers, o.Memory
+		plan.Abridge, plan.Witnesses, plan.Progress = o.Abridge, o.Witnesses, o.Progress
+		return properties.Simulate(ctx, sys, plan)
+	}
 }
 
 // A Budget is what all jobs together may use. Zero means what it does in
@@ -232,7 +249,10 @@ func (j Job) check(ctx context.Context, budget Budget) Outcome {
 	}
 	j.Options.Workers = budget.Workers
 	j.Options.Memory = budget.Memory
-	report, err := properties.Check(ctx, sys, j.Options)
+	if j.Check == nil {
+		j.Check = properties.Check
+	}
+	report, err := j.Check(ctx, sys, j.Options)
 	return Outcome{Info: sys.Info(), Report: report, Err: err}
 }
 

@@ -31,6 +31,8 @@ func (s Summary) Heading() string {
 		subject = strings.TrimSpace(s.Property.Kind + " " + subject)
 	}
 	switch {
+	case s.Witness && s.Sampled:
+		return safe.Line(subject + " is measured on a run of " + length)
 	case s.Witness:
 		return safe.Line(subject + " is witnessed by a run of " + length)
 	case s.Ending == trace.Loops:

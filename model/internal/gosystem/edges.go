@@ -46,6 +46,14 @@ func (e *edgeWriter[S]) addAlone(index int) {
 	}
 }
 
+func (e *edgeWriter[S]) addFailedBranches() {
+	for i := range e.branches.list {
+		if e.branches.list[i].problem != nil {
+			e.addAlone(i)
+		}
+	}
+}
+
 func (e *edgeWriter[S]) addFailed(movers []int, problem *system.Problem) {
 	e.addFailure(problem)
 	if e.listen != nil {

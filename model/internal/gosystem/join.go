@@ -69,9 +69,13 @@ func newJoiner[S comparable](out *edgeWriter[S], limiter *limiter) *joiner[S] {
 }
 
 // join adds every step of the current branches, and after them the branches that failed.
-func (j *joiner[S]) join(ctx context.Context) {
+// Only the steps in which all the obliged processes move are added.
+func (j *joiner[S]) join(ctx context.Context, obliged ...int) {
 	j.ctx = ctx
 	j.offerBranches()
+	for _, process := range obliged {
+		j.scheduler.Oblige(process)
+	}
 	switch steps := j.scheduler.Count(usercode.MaxBranches); {
 	case steps > usercode.MaxBranches:
 		j.limiter.err = cmp.Or(j.limiter.err, errTooManySuccessors)
@@ -85,11 +89,7 @@ func (j *joiner[S]) join(ctx context.Context) {
 			j.scheduler.Join(j.out.eval.packed)
 		}
 	}
-	for i := range j.out.branches.list {
-		if j.out.branches.list[i].problem != nil {
-			j.out.addAlone(i)
-		}
-	}
+	j.out.addFailedBranches()
 }
 
 func (j *joiner[S]) offerBranches() {

@@ -77,6 +77,9 @@ func (p *program[S]) Worker() (system.Worker, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.runners = append(p.runners, &w.runner)
+	if p.view.Sample {
+		return newStepSampler(w), nil
+	}
 	return w, nil
 }
 

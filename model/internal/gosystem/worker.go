@@ -22,9 +22,11 @@ type worker[S comparable] struct {
 	limiter  limiter
 	runner   usercode.Runner // for Expand; the program closes it
 
-	block  *block[S] // nil if there are labels, several movers, bounds, step invariants or calls
-	fired  []bool
-	pinned []byte // if it is set, the one state whose values StartAnywhere gives
+	block *block[S] // nil if there are labels, several movers, bounds, step invariants or calls
+	fired []bool
+	// onlyFailures leaves the branches that do not fail for a sampler to make steps of.
+	onlyFailures bool
+	pinned       []byte // if it is set, the one state whose values StartAnywhere gives
 }
 
 // batchWords is the size of targets at which a batch ends.
@@ -167,9 +169,12 @@ func (w *worker[S]) expand(ctx context.Context, state system.State) {
 	w.out.status = system.Final | system.Stuck
 	w.turn.Reset()
 	w.moveIntoBranches(ctx)
-	if w.joiner == nil {
+	switch {
+	case w.onlyFailures:
+		w.out.addFailedBranches()
+	case w.joiner == nil:
 		w.addEachBranch(ctx)
-	} else {
+	default:
 		w.joiner.join(ctx)
 	}
 	source := len(w.out.batch.Ends)

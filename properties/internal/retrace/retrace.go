@@ -49,6 +49,19 @@ var errLongRun = &system.MemoryError{What: "telling a long run"}
 // The search may still hold its states meanwhile.
 func (r *Retracer) runMemory() int64 { return max(r.Memory/4, leastRunMemory) }
 
+// shownMemory is runMemory for a run of which only the ends may be needed.
+func (r *Retracer) shownMemory() int64 {
+	if r.Abridge {
+		return leastRunMemory
+	}
+	return r.runMemory()
+}
+
+// NewRecorder begins a run of some length. If that does not fit in memory, only its ends are kept.
+func (r *Retracer) NewRecorder(first system.State, length int) *counterexamples.Recorder {
+	return counterexamples.NewRecorder(first, length, r.shownMemory(), r.StopReason(errLongRun))
+}
+
 // Steps returns the steps from a state, and its status.
 func (r *Retracer) Steps(state system.State) ([]system.Step, system.Status, error) {
 	return r.Narrator.Steps(r.Context, state)
@@ -141,11 +154,7 @@ func (r *Retracer) Follow(first system.State, offsets []int) (counterexamples.Ru
 // through returns a run through the given states or, unless represent is nil, through
 // states that it maps to them.
 func (r *Retracer) through(path []system.State, represent func(system.State) error) (counterexamples.Run, error) {
-	memory := r.runMemory()
-	if r.Abridge {
-		memory = leastRunMemory
-	}
-	return r.record(path[0], len(path)-1, memory, func(i int, source system.State) (*system.Step, error) {
+	return r.record(path[0], len(path)-1, r.shownMemory(), func(i int, source system.State) (*system.Step, error) {
 		return r.StepInto(source, path[i+1], represent)
 	})
 }

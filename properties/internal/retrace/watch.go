@@ -27,6 +27,13 @@ func (w Watch) IsError() bool { return w.ID < 0 }
 // Refutes reports whether a hit violates a property.
 func (w Watch) Refutes() bool { return !w.IsError() && !w.Witness }
 
+// MatchesState reports whether a state with some status and atoms hits the watch.
+func (w Watch) MatchesState(status system.Status, atoms []uint64) bool {
+	match := &w.Match
+	return !match.Failure && status&match.Status == match.Status &&
+		(match.Atom == system.NoAtom || match.Atom.In(atoms) == match.Want)
+}
+
 // OnStep returns what a step shows of the watch, or nil.
 func (w Watch) OnStep(step system.Step) *counterexamples.Finding {
 	for _, problem := range step.Problems {

@@ -173,11 +173,7 @@ func (s *Simulator) hits(batch *system.Batch, source int) (id int, hit bool) {
 	}
 	atoms := batch.Atoms[source*s.info.AtomWords():]
 	for i := range s.watches {
-		match := &s.watches[i].Match
-		if match.Failure || batch.Status[source]&match.Status != match.Status {
-			continue
-		}
-		if match.Atom == system.NoAtom || match.Atom.In(atoms) == match.Want {
+		if s.watches[i].MatchesState(batch.Status[source], atoms) {
 			return s.watches[i].ID, true
 		}
 	}

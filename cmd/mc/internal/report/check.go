@@ -107,6 +107,14 @@ type finding struct {
 	*properties.Result
 }
 
+// standing is the verdict by which a result's run is ranked. The extreme run of a sample ranks as a witness.
+func standing(r *properties.Result) properties.Verdict {
+	if r.Sample != nil && r.Verdict != properties.Violated {
+		return properties.Holds
+	}
+	return r.Verdict
+}
+
 // findings returns each property's first violation, which in a sweep is the
 // smallest; then the runs that reach a limit; then each property's last witness.
 func (c *Check) findings() []finding {
@@ -122,7 +130,7 @@ func (c *Check) findings() []finding {
 			}
 			for _, instance := range instances {
 				result := instance.Report.Result(name)
-				if result == nil || result.Verdict != verdict {
+				if result == nil || standing(result) != verdict {
 					continue
 				}
 				if result.Trace != nil || verdict == properties.Violated {

@@ -14,7 +14,6 @@ import (
 
 // writeConclusion writes the last lines of a report: what was explored, what was not, and the verdict.
 func (c *Check) writeConclusion(w io.Writer, s Style) {
-	first := c.Instances[0].Report
 	var resumed int64
 	for _, instance := range c.Instances {
 		resumed += instance.Report.ResumedStates
@@ -33,7 +32,7 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 	if resumed > 0 {
 		size += " (" + Count(resumed, "state") + " from the checkpoint)"
 	}
-	if simulation := first.Simulation; simulation != nil {
+	if simulation := c.simulation(); simulation != nil {
 		s.note(w, "simulated", fmt.Sprintf("%s, %s in %s with --seed %d",
 			Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), seconds(c.Elapsed), simulation.Seed))
 	} else {
@@ -132,7 +131,7 @@ func (c *Check) summary() string {
 		return names
 	})
 	switch {
-	case verdict == properties.Inconclusive && c.Instances[0].Report.Simulation != nil:
+	case verdict == properties.Inconclusive && c.simulation() != nil:
 		return "no violation was found, which proves nothing"
 	case verdict == properties.Inconclusive && (len(deciding) == 0 || len(deciding) == len(c.names())):
 		return "no violation was found, but the check is incomplete"
@@ -196,7 +195,9 @@ func (c *Check) writeGaps(w io.Writer, s Style) {
 }
 
 func gapsOf(r *properties.Report, withReasons bool) (gaps []string) {
-	if r.Simulation != nil {
+	if r.Simulation != nil && withReasons {
+		return shortfalls(r)
+	} else if r.Simulation != nil {
 		return nil
 	}
 	undecided, onlyInductions := false, true

@@ -27,6 +27,10 @@ func (c *Check) Plot(param int) plot.Plot {
 		if !HasFigure(property) {
 			continue
 		}
+		if c.simulation() != nil {
+			p.Series = append(p.Series, c.sampledSeries(param, property)...)
+			continue
+		}
 		series := plot.Series{Name: name}
 		if property.Cost != nil {
 			series.Formula = property.Cost.ClaimedText

@@ -52,17 +52,22 @@ func histogram(counts []*big.Int) [][]cell {
 		}
 		sums = append(sums, sum)
 	}
+	return bars("steps", "configurations", sums, 0, int64(len(counts)-1), int64(span))
+}
+
+// bars draws how many things have each range of a unit. The ranges go from least to last, and are span long.
+func bars(unit, things string, sums []*big.Int, least, last, span int64) [][]cell {
 	most := slices.MaxFunc(append(sums, big.NewInt(1)), (*big.Int).Cmp)
 	rows := [][]cell{{
-		{text: "steps", color: ansi.Faint, right: true},
-		{text: "configurations", color: ansi.Faint, right: true},
+		{text: unit, color: ansi.Faint, right: true},
+		{text: things, color: ansi.Faint, right: true},
 		{},
 	}}
 	for i, sum := range sums {
-		first, last := i*span, min((i+1)*span, len(counts))-1
-		steps := strconv.Itoa(first)
-		if last > first {
-			steps += ".." + strconv.Itoa(last)
+		first := least + int64(i)*span
+		steps := strconv.FormatInt(first, 10)
+		if end := min(first+span-1, last); end > first {
+			steps += ".." + strconv.FormatInt(end, 10)
 		}
 		bar := strings.Repeat("■", barLength(sum, most))
 		rows = append(rows, []cell{

@@ -63,7 +63,7 @@ func (c *Check) swept(params []system.Binding) (swept []system.Binding) {
 
 func (c *Check) writeTable(w io.Writer, s Style) {
 	first := c.Instances[0]
-	names, own := c.names(), []string{"topology", "states", "verdict"}
+	names, own := c.names(), []string{"topology", c.sizeColumn(), "verdict"}
 	var fixed properties.Params
 	var swept []int
 	var head []cell
@@ -85,7 +85,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	for _, name := range names {
 		head = append(head, cell{text: columnName("property", name, own), color: ansi.Bold})
 	}
-	head = append(head, cell{text: "states", color: ansi.Bold, right: true}, cell{text: "verdict", color: ansi.Bold})
+	head = append(head, cell{text: own[1], color: ansi.Bold, right: true}, cell{text: "verdict", color: ansi.Bold})
 	rows := [][]cell{head}
 	for _, group := range c.rows() {
 		rows = append(rows, c.row(group, swept, names))
@@ -102,6 +102,13 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	}
 }
 
+func (c *Check) sizeColumn() string {
+	if slices.ContainsFunc(c.Instances, func(i Instance) bool { return i.Report.Simulation != nil }) {
+		return "runs"
+	}
+	return "states"
+}
+
 // row returns the cells for a group of instances: the swept parameters, the topology, the
 // named properties, the states and the verdict.
 func (c *Check) row(group []Instance, swept []int, names []string) []cell {
@@ -116,14 +123,19 @@ func (c *Check) row(group []Instance, swept []int, names []string) []cell {
 	}
 	for _, name := range names {
 		result := resultCell(group, name, properties.Figure.String)
-		if result.text == properties.Inconclusive.String() {
+		if sampled, is := sampleCell(group, name); is {
+			result = sampled
+		} else if result.text == properties.Inconclusive.String() {
 			result.text = open
 		}
 		row = append(row, markVacuous(result, group, name))
 	}
-	verdict := verdictOf(group)
+	verdict, size := verdictOf(group), commas(totalOf(group).States)
+	if simulation := (&Check{Instances: group}).simulation(); simulation != nil {
+		size = humanize.Comma(simulation.Runs)
+	}
 	return append(row,
-		cell{text: commas(totalOf(group).States), right: true},
+		cell{text: size, right: true},
 		cell{text: verdictWords(verdict, withinBounds(group)), color: verdictColors[verdict]})
 }
 

@@ -49,6 +49,10 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 			fmt.Fprintln(w)
 			s.writeStabilization(w, result.Name, result.Stabilization)
 		}
+		if result.Sample != nil {
+			fmt.Fprintln(w)
+			s.writeSample(w, result.Name, result.Sample)
+		}
 	}
 }
 
@@ -70,6 +74,11 @@ func verdictWords(verdict properties.Verdict, withinBounds bool) string {
 // remark gives a result's figure, or its reason unless the conclusion or the
 // heading of its trace will.
 func (i Instance) remark(result properties.Result) string {
+	if result.Sample != nil && result.Verdict == properties.Violated && result.Trace == nil {
+		return sampleWords(result.Sample) + "; " + result.Reason
+	} else if result.Sample != nil {
+		return sampleWords(result.Sample)
+	}
 	if result.Cost != nil {
 		return costWords(i.Property(result.Name), result)
 	}
@@ -103,7 +112,7 @@ func costWords(property system.Property, result properties.Result) string {
 func (c *Check) writeFindings(w io.Writer, s Style) {
 	several := len(c.Instances) > 1
 	for _, f := range c.findings() {
-		if f.Verdict == properties.Holds && !s.Witnesses || f.Trace == nil && !several {
+		if standing(f.Result) == properties.Holds && !s.Witnesses || f.Trace == nil && !several {
 			continue
 		}
 		fmt.Fprintln(w)

@@ -122,8 +122,8 @@ func (s *sampler) add(target, notes []uint64, found kinds) {
 	}
 	first := s.events[notes[0]]
 	mover := &first.Mover
-	option := system.Option{Process: mover.Process, Alone: s.combiner == nil || first.Solo, Enables: !mover.Optional}
-	option.Enables = option.Enables && !(first.Solo && mover.Kind.OfNetwork())
+	option := system.Option{Process: mover.Process, Alone: s.combiner == nil || first.Solo}
+	option.Enables = !mover.Optional && (mover.Kind == system.Acts || !mover.Kind.OfNetwork())
 	option.Obliges = s.synchronous && !option.Alone && (!mover.Optional || mover.Kind == system.Misses)
 	s.offer.Options = append(s.offer.Options, option)
 	s.options = append(s.options, madeMove{target, notes, found})

@@ -102,11 +102,7 @@ func (s *specSystem) narrationProgram(ctx context.Context) (*program, error) {
 		return s.shared.program, nil
 	}
 	detail := lower.Detail{Loops: true, Moves: true, Messages: true, Picks: true, Narration: true}
-	for i, property := range s.layout.Properties {
-		if property.Kind == system.Assertion || property.Kind == system.StepInvariant {
-			detail.Properties = append(detail.Properties, i)
-		}
-	}
+	detail.Properties = s.info.StepChecks()
 	// The program outlives this narrator, so it must not keep the narrator's context.
 	var err error
 	s.shared.program, err = s.within(context.Background()).compile(ctx, detail)

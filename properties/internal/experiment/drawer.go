@@ -1,0 +1,230 @@
+package experiment
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mc/mc/model/system"
+)
+
+// A drawer selects a step with the chances that the figure mean gives it. All sets of moves that the daemon
+// allows are equally likely, and each mover then goes down its own forks.
+type drawer struct {
+	random *rand.Rand
+
+	leaves []leaf
+	// A move is its sorted leaves. Those that can share a step are listed by process.
+	alone, shared [][]leaf
+	processes     []process
+
+	drawn    [][]leaf // the moves of the step
+	selected []int
+	// fates has, for each mover, the options that differ from the selected one only in their faults.
+	fates [][]leaf
+}
+
+// A process is one that has moves which can share a step.
+type process struct {
+	index   int
+	obliged bool
+	moves   [][]leaf
+	move    int // which it takes, or sitsOut
+}
+
+const sitsOut = -1
+
+// draw selects a step. The offer must have an option.
+func (d *drawer) draw(offer *system.Offer) []int {
+	d.drawn = d.drawn[:0]
+	if !d.drawQuickly(offer) {
+		d.listMoves(offer)
+		d.drawMoves(offer)
+	}
+	return d.goDownForks()
+}
+
+// drawSmall selects a step in which one process moves, or those that must.
+func (d *drawer) drawSmall(offer *system.Offer) []int {
+	i := d.random.IntN(len(offer.Options))
+	if slices.ContainsFunc(offer.Options, func(o system.Option) bool { return o.Obliges }) {
+		return d.draw(offer)
+	}
+	d.leaves = append(d.leaves[:0], leaf{index: i})
+	d.drawn = append(d.drawn[:0], d.leaves)
+	return d.goDownForks()
+}
+
+// drawQuickly tries, if no moves share a step, to draw one without looking at the labels of other processes.
+// It keeps the move of a random option with a chance of one over that move's options. So each move is as likely
+// as any other to come up here.
+func (d *drawer) drawQuickly(offer *system.Offer) bool {
+	tried := d.random.IntN(len(offer.Options))
+	mover := offer.Options[tried].Process
+	d.leaves = d.leaves[:0]
+	for i := range offer.Options {
+		if option := &offer.Options[i]; !option.Alone {
+			return false
+		} else if option.Process == mover {
+			d.leaves = append(d.leaves, leaf{index: i})
+		}
+	}
+	for _, move := range appendMoves(d.alone[:0], offer, d.leaves) {
+		hasIt := slices.ContainsFunc(move, func(l leaf) bool { return l.index == tried })
+		if hasIt && d.random.IntN(len(move)) == 0 {
+			d.drawn = append(d.drawn, move)
+		}
+	}
+	return len(d.drawn) > 0
+}
+
+// appendMoves sorts the options of one process, and parts them into its moves.
+func appendMoves(moves [][]leaf, offer *system.Offer, leaves []leaf) [][]leaf {
+	if len(leaves) > 1 {
+		for i := range leaves {
+			leaves[i].label = offer.Label(leaves[i].index)
+		}
+		sortLeaves(leaves)
+	}
+	for len(leaves) > 0 {
+		move := firstBranch(leaves, 0)
+		moves, leaves = append(moves, move), leaves[len(move):]
+	}
+	return moves
+}
+
+func (d *drawer) listMoves(offer *system.Offer) {
+	// The options of one process that can share a step have an even key, and its others the next one.
+	key := func(l leaf) int {
+		option := &offer.Options[l.index]
+		if option.Alone {
+			return 2*option.Process + 1
+		}
+		return 2 * option.Process
+	}
+	d.leaves, d.alone, d.processes = d.leaves[:0], d.alone[:0], d.processes[:0]
+	d.shared = slices.Grow(d.shared[:0], len(offer.Options)) // processes keep parts of it
+	for i := range offer.Options {
+		d.leaves = append(d.leaves, leaf{index: i})
+	}
+	slices.SortStableFunc(d.leaves, func(a, b leaf) int { return cmp.Compare(key(a), key(b)) })
+	for rest := d.leaves; len(rest) > 0; {
+		end, first, obliged := 0, offer.Options[rest[0].index], false
+		for ; end < len(rest) && key(rest[end]) == key(rest[0]); end++ {
+			obliged = obliged || offer.Options[rest[end].index].Obliges
+		}
+		if first.Alone {
+			d.alone = appendMoves(d.alone, offer, rest[:end])
+		} else {
+			before := len(d.shared)
+			d.shared = appendMoves(d.shared, offer, rest[:end])
+			d.processes = append(d.processes, process{index: first.Process, obliged: obliged, moves: d.shared[before:]})
+		}
+		rest = rest[end:]
+	}
+}
+
+// ways is the number of things that the process may do in a shared step.
+func (p *process) ways() int {
+	if p.obliged {
+		return len(p.moves)
+	}
+	return len(p.moves) + 1
+}
+
+// exactTries is how often a set of movers is drawn afresh because two of them are neighbours.
+const exactTries = 1000
+
+// drawMoves lets each process draw on its own, and starts again if the daemon allows no such step.
+func (d *drawer) drawMoves(offer *system.Offer) {
+	sets := 1.0 // which may become +Inf
+	for i := range d.processes {
+		sets *= float64(d.processes[i].ways())
+	}
+	for tries := 0; len(d.drawn) == 0; tries++ {
+		if alone := float64(len(d.alone)); d.random.Float64() < alone/(alone+sets) {
+			d.drawn = append(d.drawn, d.alone[d.random.IntN(len(d.alone))])
+			return
+		}
+		if tries >= exactTries && offer.Neighbours != nil {
+			d.drawBySweeps(offer.Neighbours)
+		} else if !d.drawEach(offer.Neighbours) {
+			continue
+		}
+		for _, p := range d.processes {
+			if p.move != sitsOut {
+				d.drawn = append(d.drawn, p.moves[p.move])
+			}
+		}
+	}
+}
+
+func (d *drawer) drawMove(p *process) {
+	p.move = d.random.IntN(p.ways())
+	if p.move == len(p.moves) {
+		p.move = sitsOut
+	}
+}
+
+// drawEach reports false as soon as two movers are neighbours.
+func (d *drawer) drawEach(neighbours func(p, q int) bool) bool {
+	for i := range d.processes {
+		p := &d.processes[i]
+		d.drawMove(p)
+		blocks := func(q process) bool { return q.move != sitsOut && neighbours(p.index, q.index) }
+		if neighbours != nil && p.move != sitsOut && slices.ContainsFunc(d.processes[:i], blocks) {
+			return false
+		}
+	}
+	return true
+}
+
+// sweeps is how often drawBySweeps lets each process draw again.
+const sweeps = 16
+
+// drawBySweeps finds movers of which no two are neighbours, by Gibbs sampling. Such sets come up about equally often.
+func (d *drawer) drawBySweeps(neighbours func(p, q int) bool) {
+	adjacent := make([][]int, len(d.processes))
+	for i := range d.processes {
+		d.processes[i].move = sitsOut
+		for j := range i {
+			if neighbours(d.processes[i].index, d.processes[j].index) {
+				adjacent[i], adjacent[j] = append(adjacent[i], j), append(adjacent[j], i)
+			}
+		}
+	}
+	moves := func(j int) bool { return d.processes[j].move != sitsOut }
+	order := d.random.Perm(len(d.processes))
+	for range sweeps {
+		for _, i := range order {
+			if !slices.ContainsFunc(adjacent[i], moves) {
+				d.drawMove(&d.processes[i])
+			}
+		}
+	}
+}
+
+func (d *drawer) goDownForks() []int {
+	d.selected, d.fates = d.selected[:0], d.fates[:0]
+	for _, move := range d.drawn {
+		option, siblings := descend(d.random, move, 1)
+		d.selected, d.fates = append(d.selected, option.index), append(d.fates, siblings)
+	}
+	slices.Sort(d.selected)
+	return d.selected
+}
+
+// redrawFaults selects the last step again, with other losses and crashes.
+func (d *drawer) redrawFaults(mayCrash bool) []int {
+	d.selected = d.selected[:0]
+	for _, fates := range d.fates {
+		if !mayCrash && len(fates) > 1 {
+			fates = slices.DeleteFunc(slices.Clone(fates), func(l leaf) bool { return l.label.Crashes })
+		}
+		if len(fates) > 0 {
+			d.selected = append(d.selected, fates[d.random.IntN(len(fates))].index)
+		}
+	}
+	slices.Sort(d.selected)
+	return d.selected
+}

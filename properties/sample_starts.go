@@ -1,0 +1,55 @@
+package properties
+
+import (
+	"errors"
+
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/experiment"
+)
+
+// listedBits is the size, in bits, of the largest space in which the configurations of the fault corrupt are listed.
+const listedBits = 48
+
+// starts returns where the runs of an experiment on a figure begin. That is where a check's would.
+func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.Starts, Origin, error) {
+	recovery := recoverySearch{s.session}
+	legitimacy := recovery.legitimacyFor(p)
+	if p.Kind == system.Stabilizes && legitimacy < 0 {
+		legitimacy = p.id
+	}
+	if legitimacy < 0 {
+		starts, exact, err := s.lab.StartStates(s.ctx, e.Cost)
+		if !exact {
+			return starts, FromForks, err
+		}
+		return starts, FromStarts, err
+	}
+	space, err := s.configurations(legitimacy)
+	if err != nil || len(space.Corruptions) == 0 {
+		return experiment.Configurations{Space: space}, FromConfigurations, err
+	}
+	if space.Size().BitLen() > listedBits {
+		return experiment.Corrupted(space, e.Cost.Until, e.Steps), FromCorrupted, nil
+	}
+	near, err := recovery.configurations(space, legitimacy)
+	if err == nil && near.Len() == 0 {
+		err = experiment.Unsampled("there is no legitimate configuration to corrupt")
+	} else if errors.Is(err, errManyCorrupted) {
+		return experiment.Corrupted(space, e.Cost.Until, e.Steps), FromCorrupted, nil
+	}
+	return experiment.Listed{States: near}, FromConfigurations, err
+}
+
+// configurations returns those of a stabilizes property. What keeps it from having any does not end a simulation,
+// which has other properties to try.
+func (s sampleSearch) configurations(id int) (*system.Space, error) {
+	space, err := s.system.Configurations(system.WithMemory(s.ctx, min(s.options.Memory, fewBasesMemory)))
+	switch _, short := errors.AsType[*system.MemoryError](err); {
+	case err == nil || s.ctx.Err() != nil || isOutgrown(err):
+		return space, err
+	case short:
+		return nil, experiment.Unsampled("its inputs and links can start in too many ways to list")
+	}
+	name := s.info.Properties[id].Name
+	return nil, experiment.Unsampled("its configurations are refused; a check of " + name + " says why")
+}
