@@ -51,7 +51,13 @@ func checkRuns(s *session, safety, others []*property) error {
 		return notSymbolic("check " + namesAndKinds(graphed) + " unless every configuration is a start state")
 	}
 	if len(graphed) > 0 {
-		err = graphSearch{s}.check(safety, graphed)
+		passOnly, err = passSearch{s}.checkQuick(passOnly)
+		if err == nil {
+			err = graphSearch{s}.check(safety, graphed)
+		}
+		if err == nil && s.ledger.gaveUp {
+			err = (&autoSearch{safetySearch: safetySearch{s}, list: safety}).takeOver(graphed)
+		}
 	} else {
 		err = safetySearch{s}.check(safety)
 	}

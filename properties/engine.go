@@ -3,6 +3,8 @@ package properties
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mc/mc/model/system"
 )
 
 // An Engine is a way to go through the states. Both give the same verdicts and figures.
@@ -49,6 +51,12 @@ func notSymbolic(what string) error {
 // suitsDiagrams reports whether the symbolic engine can decide the property.
 func (p *property) suitsDiagrams() bool {
 	return p.isSafety() && !p.Kind.IsInclusion() || p.needs.pass || p.needs.induction
+}
+
+// mayUseBothEngines reports whether the choice of engine for some properties is left to the check.
+func (s *session) mayUseBothEngines(list []*property) bool {
+	_, encodes := s.system.(system.Encoder)
+	return encodes && s.options.Engine == Auto && refuseUnsuited(list) == nil
 }
 
 // refuseUnsuited returns an error that names the properties which the symbolic engine cannot decide, if any.

@@ -22,6 +22,8 @@ type ledger struct {
 	refuted map[int]Result
 	// stopReason explains report.Stopped, and diskReason is what it says if the disk is full.
 	stopReason, diskReason string
+	// gaveUp says that the last search met a state with more steps than it could list.
+	gaveUp bool
 }
 
 func newLedger(ctx context.Context, info *system.Info, options Options, refuted map[int]Result) *ledger {
@@ -88,6 +90,18 @@ func (l *ledger) keepViolations() {
 func (l *ledger) pastEpochRange(id int) {
 	delete(l.refuted, id)
 	l.set(id, Result{Reason: system.ErrEpochRange.Error()})
+}
+
+// confineLimit lets the limit that a search met leave only some properties open. Another search must decide the rest.
+func (l *ledger) confineLimit(list []*property, reason string) {
+	delete(l.results, system.LimitReached)
+	l.stop(AtLimit)
+	l.report.Reductions = nil
+	for _, p := range list {
+		if !l.has(p.id) {
+			l.set(p.id, Result{Reason: reason})
+		}
+	}
 }
 
 // gap says why states may be missing although the search came to its end, or returns "".

@@ -59,6 +59,31 @@ func (s *autoSearch) check() (err error) {
 	return nil
 }
 
+// takeOver lets the symbolic engine decide the safety properties, after the search for a graph gave up on a state.
+// The limit then leaves open only the properties that need the graph.
+func (s *autoSearch) takeOver(graphed []*property) error {
+	if len(s.list) == 0 || !s.mayUseBothEngines(s.list) || s.ledger.report.Stopped == AtViolation {
+		return nil
+	}
+	program, err := s.system.Open(system.View{Properties: idsOf(s.list)})
+	if err != nil {
+		return err
+	}
+	s.weights, s.explicitProgress = weigh(s.info, program), Progress{Phase: "exploring"}
+	program.Close()
+	gaveUp := func(alternate.ExplicitPace) error { return alternate.ErrGaveUp }
+	search := symbolicSearch{s.safetySearch}
+	contest := alternate.Contest{Explicit: gaveUp, Symbolic: s.runSymbolic, Memory: s.options.Memory}
+	if bySymbolic, _ := contest.Run(); !bySymbolic {
+		if s.symbolic.Result != nil {
+			search.noteViolations(s.list, s.symbolic.Hits)
+		}
+		return s.ctx.Err()
+	}
+	s.ledger.confineLimit(graphed, "a state has too many steps for the state graph")
+	return search.record(s.list, s.symbolic)
+}
+
 func (s *autoSearch) runExplicit(pace alternate.ExplicitPace) (err error) {
 	withOwnProgress := *s.session
 	withOwnProgress.startedAgain = false

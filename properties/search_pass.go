@@ -32,6 +32,29 @@ func (s passSearch) check(p *property) error {
 	return s.ledger.leaveOpenFor(err, p)
 }
 
+// checkQuick decides the properties whose passes are large but take the diagrams little work, and returns the others.
+// Those would otherwise wait for a state graph, which may take all the time.
+func (s passSearch) checkQuick(list []*property) (rest []*property, err error) {
+	if len(list) == 0 || !s.mayUseBothEngines(list) {
+		return list, nil
+	}
+	for _, p := range list {
+		// Whatever is no verdict, such as a run-time error, is met again when the pass has its turn.
+		trial := *s.session
+		trial.ledger, trial.onlyQuick = newLedger(s.ctx, s.info, s.options, map[int]Result{}), true
+		if err := (passSearch{&trial}).check(p); isOutgrown(err) {
+			return nil, err
+		}
+		result, has := trial.ledger.results[p.id]
+		if has && result.Verdict != Inconclusive && trial.ledger.report.Stopped == Finished {
+			s.ledger.set(p.id, result)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	return rest, nil
+}
+
 // checkAll decides all properties without a graph, and reports whether it could. That is so
 // if the configurations are the start states, and a pass serves all but the safety properties.
 func (s passSearch) checkAll(safety, graphed, passOnly []*property) (done bool, err error) {

@@ -39,7 +39,7 @@ func (s safetySearch) check(list []*property) error {
 	if s.options.Engine == Symbolic {
 		return symbolicSearch{s}.check(list)
 	}
-	if _, encodes := s.system.(system.Encoder); encodes && s.options.Engine == Auto && refuseUnsuited(list) == nil {
+	if s.mayUseBothEngines(list) {
 		return (&autoSearch{safetySearch: s, list: list}).check()
 	}
 	found, err := s.explore(list, s.matches(list), s.options.reductions(), s.searchOptions("exploring"))
@@ -206,6 +206,7 @@ func (s safetySearch) record(list []*property, found *exploration) error {
 	if err := s.recordExamples(watchesOf(list), found.examples); err != nil {
 		return err
 	}
+	s.ledger.gaveUp = found.gaveUp()
 	complete := found.End == explorer.Complete && s.ledger.gap() == ""
 	if complete && found.Starts == 0 {
 		return ErrNoStart

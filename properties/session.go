@@ -26,6 +26,8 @@ type session struct {
 	narrators *[]system.Narrator
 	// startedAgain says that this is not the first session of its check.
 	startedAgain bool
+	// onlyQuick makes a spaceTask fail with errNotQuick, unless the diagrams answer it with little work.
+	onlyQuick bool
 }
 
 // inSessions calls work with a new session for each layout, until one is wide enough.

@@ -32,8 +32,16 @@ type spaceTask struct {
 	pace      alternate.SymbolicPace
 }
 
+// quickWork is all that the diagrams get in a session that wants only quick answers. It takes about a second.
+const quickWork alternate.Work = 1e9
+
+var errNotQuick = errors.New("the diagrams have no quick answer")
+
 // run answers the question with the engine that the options ask for, and calls use while its diagrams last.
 func (t *spaceTask) run(use func(Engine) error) error {
+	if t.onlyQuick {
+		t.explicit = func() error { return errNotQuick }
+	}
 	engine, err := t.answer()
 	if report := t.ledger.report; report.States == 0 {
 		report.Engine = engine // until a search has counts
@@ -127,10 +135,14 @@ func (t *spaceTask) inWorkspace(work func(*symbolic.Workspace) error) error {
 		if isDue(&shown) {
 			t.progress(withDiagrams(Progress{Phase: t.phase}, p))
 		}
+		work := float64(p.Work) * diagramStep
+		if t.onlyQuick && work > quickWork {
+			return 0, errNotQuick
+		}
 		if t.pace == nil {
 			return t.options.Memory, nil
 		}
-		return t.pace(alternate.Status{Work: float64(p.Work) * diagramStep, Bytes: p.Memory})
+		return t.pace(alternate.Status{Work: work, Bytes: p.Memory})
 	}})
 	if err != nil {
 		return err

@@ -66,3 +66,17 @@ func TestAPassStandsIfItsRunHasTooManySteps(t *testing.T) {
 		}
 	}
 }
+
+func TestSafetyIsDecidedIfTheGraphHasTooManySteps(t *testing.T) {
+	sys := compile(t, crowd+`
+		invariant below: exists q in P: q.x < 2
+		invariant small: P[0].x <= 2
+		temporal ends: eventually P[0].x == 2`, lang.Setting{})
+	report := check(t, sys, properties.Options{KeepGoing: true})
+	wantViolatedAfter(t, report, map[string]int{"below": 2})
+	verdicts := []properties.Verdict{report.Result("small").Verdict, report.Result("ends").Verdict}
+	if !slices.Equal(verdicts, []properties.Verdict{properties.Holds, properties.Inconclusive}) ||
+		report.Exact().States.Cmp(power(3, 30)) != 0 {
+		t.Errorf("got %s", reportJSON(t, report))
+	}
+}
