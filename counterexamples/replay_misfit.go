@@ -87,7 +87,7 @@ func (n nameCheck) check() error {
 
 // missingInMove returns what the system lacks, such as "action ask in Client[0]", or "".
 func (n nameCheck) missingInMove(m system.Move) (missing string) {
-	if m.Kind == system.Acts || m.Kind == system.TimesOut {
+	if m.Kind == system.Acts && m.Action != system.SomeMove || m.Kind == system.TimesOut {
 		params, known := n.glossary.Actions[n.processes[m.Process]][m.Action]
 		if !known {
 			return "action " + m.Action + " in " + n.trace.ProcessName(m.Process)

@@ -47,6 +47,9 @@ type Step struct {
 	GivenUp bool
 }
 
+// SomeMove is the action of the one move in a step that is given up. No system declares it.
+const SomeMove = "(some move)"
+
 // A Move is what one process did in a step.
 type Move struct {
 	Mover

@@ -58,7 +58,7 @@ func (n *narrator) ready(ctx context.Context) error {
 
 // tooMuch is the step that stands for all those of a state that were given up.
 var tooMuch = system.Step{
-	Moves: []system.Move{{Mover: system.Mover{Process: system.TopLevel, Action: "(some move)", Kind: system.Acts}}},
+	Moves: []system.Move{{Mover: system.Mover{Process: system.TopLevel, Action: system.SomeMove, Kind: system.Acts}}},
 	Problems: []system.Problem{
 		{Property: system.LimitReached, Message: "one step has too many choices, or loops too long"},
 	},
