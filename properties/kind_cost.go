@@ -108,6 +108,11 @@ func withCostTrace(e evidence, p *property, result Result, find func() (*retrace
 		}
 		result.Trace, err = e.retracer.Trace(example.Run, finding)
 	}
+	// A witness is no part of the verdict, so the check is complete without it.
+	if stop, reason := StopOf(e.ctx, err); stop != Finished && result.Verdict == Holds {
+		result.Reason = "its run cannot be shown: " + reason
+		return result, nil
+	}
 	if err := e.ledger.absorb(err); err != nil {
 		return Result{}, err
 	}

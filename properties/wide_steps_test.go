@@ -54,6 +54,31 @@ func TestAVerdictStandsIfItsRunHasTooManySteps(t *testing.T) {
 	}
 }
 
+func TestACostHoldsIfItsWitnessHasTooManySteps(t *testing.T) {
+	sys := compile(t, `
+		daemon distributed
+		deadlock allowed
+		process P[30] { var x: 0..1 = any; action up when x == 0 { x = 1 } }
+		cost c: max(steps until forall p in P: p.x == 1) == 30`, lang.Setting{})
+	report := check(t, sys, properties.Options{Witnesses: true})
+	if c := report.Result("c"); report.Verdict != properties.Holds || c.Trace != nil || c.Reason == "" {
+		t.Errorf("got %s", reportJSON(t, report))
+	}
+}
+
+func TestTheRunToAStateWithTooManyStepsReplaysAsInconclusive(t *testing.T) {
+	sys := compile(t, crowd+"invariant p: forall q in P: q.x <= 2", lang.Setting{})
+	report := check(t, sys, properties.Options{Engine: properties.Explicit})
+	limit := report.Result(properties.LimitProperty)
+	if limit == nil {
+		t.Fatalf("got %s", reportJSON(t, report))
+	}
+	replayed, err := properties.Replay(t.Context(), sys, limit.Trace)
+	if err != nil || !replayed.Inconclusive {
+		t.Errorf("got %+v, %v", replayed, err)
+	}
+}
+
 func TestAPassStandsIfItsRunHasTooManySteps(t *testing.T) {
 	for name, text := range map[string]string{
 		"s":     "process P[30] { var x: 0..2 = any; optional action up when x < 2 { x += 1 } }",

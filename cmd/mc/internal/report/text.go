@@ -71,7 +71,11 @@ func verdictWords(verdict properties.Verdict, withinBounds bool) string {
 // heading of its trace will.
 func (i Instance) remark(result properties.Result) string {
 	if result.Cost != nil {
-		return costWords(i.Property(result.Name), result)
+		words := costWords(i.Property(result.Name), result)
+		if result.Verdict == properties.Holds && result.Trace == nil && result.Reason != "" {
+			words += "; " + result.Reason
+		}
+		return words
 	}
 	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated {
 		return ""
