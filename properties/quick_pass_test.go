@@ -18,11 +18,12 @@ func TestAQuickPassDoesNotWaitForTheGraph(t *testing.T) {
 		cost c: max(steps until calm)`, lang.Setting{})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	report, err := properties.Check(ctx, sys, properties.Options{Memory: 1 << 30, Progress: func(p properties.Progress) {
+	stopAtGraph := func(p properties.Progress) {
 		if p.Phase == "exploring" {
 			cancel()
 		}
-	}})
+	}
+	report, err := properties.Check(ctx, sys, properties.Options{Memory: 1 << 30, Progress: stopAtGraph})
 	if err != nil {
 		t.Fatal(err)
 	}
