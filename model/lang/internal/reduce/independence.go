@@ -91,7 +91,9 @@ const (
 // message. A send may always go before a receive: if the link is then too short, the layout is already outgrown.
 func (a *touches) commutes(earlier *touches) commutation {
 	switch {
-	case a.opaque || earlier.opaque || !a.observed.commute(earlier.observed) || a.disturbs(earlier) || earlier.disturbs(a):
+	case a.opaque || earlier.opaque || !a.observed.commute(earlier.observed):
+		return never
+	case a.disturbs(earlier) || earlier.disturbs(a):
 		return never
 	case !a.received.Overlaps(earlier.sent):
 		return always
