@@ -80,7 +80,11 @@ func (i Instance) remark(result properties.Result) string {
 		return sampleWords(result.Sample)
 	}
 	if result.Cost != nil {
-		return costWords(i.Property(result.Name), result)
+		words := costWords(i.Property(result.Name), result)
+		if result.Verdict == properties.Holds && result.Trace == nil && result.Reason != "" {
+			words += "; " + result.Reason
+		}
+		return words
 	}
 	if result.Reason == i.Report.Stopped.Reason() || result.Trace != nil && result.Verdict == properties.Violated {
 		return ""
