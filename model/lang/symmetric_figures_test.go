@@ -137,7 +137,7 @@ func TestSymmetryKeepsStabilizationInRandomSpecs(t *testing.T) {
 		spec := specgen.GenerateInterchangeable(seed)
 		text := fmt.Sprintf("stabilizes settles: %s\n", spec.Condition)
 		if seed%10 == 9 && !strings.Contains(spec.Text, "faults") {
-			return spec.Text + text + fmt.Sprintf("faults corrupt=1\ncost usual: mean(steps until %s)\n", spec.Condition)
+			return spec.Text + text + "faults corrupt=1\ncost usual: mean(steps until " + spec.Condition + ")\n"
 		}
 		if seed%3 == 0 {
 			return spec.Text + text
@@ -264,6 +264,7 @@ def low = forall p in Node: p.x == 0
 		{"any", polling, "probability p: min(eventually low)", "whether a loop is fair"},
 		{"any", "", "cost c: max(steps until first().x == 0)", "order of this loop"},
 		{"any", "", "probability p: max(first().x > 0 until low)", "order of this loop"},
+		{"any", "action tip { random p in Node weight (if p == first() then 2 else 1); turn = p }", mean, "this loop"},
 		{"any", "", "cost c: max(time)", "counts time"},
 		{"any", "", "cost c: max(rounds)", "counts rounds"},
 		{"any", "", "daemon synchronous\nfaults crash=1\ncost c: max(rounds)\ncost d: mean(rounds until low)", ""},
