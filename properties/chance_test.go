@@ -63,7 +63,10 @@ func randomFaultySpec(seed uint64, weighted bool) string {
 		if weighted {
 			return fmt.Sprintf("random d in 0..2 weight [%d, %d, %d][d]", weights[0], weights[1], weights[2])
 		}
-		items := strings.Repeat(", 0", weights[0]) + strings.Repeat(", 1", weights[1]) + strings.Repeat(", 2", weights[2])
+		items := ""
+		for item, weight := range weights {
+			items += strings.Repeat(fmt.Sprint(", ", item), weight)
+		}
 		return "random d in [" + items[2:] + "]"
 	}
 	return one("", "network lossy", "faults crash=1 of A", "faults byzantine=1 of B", "daemon distributed") + `
@@ -190,7 +193,8 @@ probability soon: max(eventually done within 200 steps) >= 1
 probability never: max(eventually tails == 80) == 0
 probability ends: min(eventually (done || tails == 80)) == 1
 `), properties.Options{KeepGoing: true})
-	for name, holds := range map[string]bool{"sure": false, "unsure": true, "soon": false, "never": false, "ends": true} {
+	holding := map[string]bool{"sure": false, "unsure": true, "soon": false, "never": false, "ends": true}
+	for name, holds := range holding {
 		if result := report.Result(name); result.Cost == nil || (result.Verdict == properties.Holds) != holds {
 			t.Errorf("%s is %v: %s", name, result.Verdict, result.Reason)
 		}

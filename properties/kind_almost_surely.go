@@ -10,7 +10,8 @@ import (
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
-// almostSurely holds if its condition comes true, or its formula is satisfied, with probability 1, under every fair scheduler.
+// almostSurely holds if its condition comes true, or its formula is satisfied, with probability 1
+// under every fair scheduler.
 type almostSurely struct{}
 
 func (almostSurely) needs(system.Property, system.Assumptions) needs {

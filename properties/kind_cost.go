@@ -14,7 +14,8 @@ import (
 	"github.com/mc/mc/properties/internal/retrace"
 )
 
-// costFigure works out what runs cost, or how likely they are to reach a goal, and compares that with the figure that is claimed.
+// costFigure works out what runs cost, or how likely they are to reach a goal, and
+// compares that with the figure that is claimed.
 type costFigure struct{}
 
 func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs {

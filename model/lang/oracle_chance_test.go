@@ -95,7 +95,8 @@ func chanceAmong(path []system.Pick, paths [][]system.Pick) *big.Rat {
 	for depth, pick := range path {
 		total, siblings := pick.Among, map[system.Pick]bool{}
 		for _, other := range paths {
-			if pick.Among == 0 && len(other) > depth && slices.Equal(other[:depth], path[:depth]) && !siblings[other[depth]] {
+			sameFork := len(other) > depth && slices.Equal(other[:depth], path[:depth])
+			if pick.Among == 0 && sameFork && !siblings[other[depth]] {
 				siblings[other[depth]] = true
 				total += other[depth].Share()
 			}

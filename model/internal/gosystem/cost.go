@@ -30,7 +30,8 @@ func spellEvent(c *system.Cost, atoms []system.Atom) string {
 	if c.Event.IsLimited() {
 		text += fmt.Sprintf(" within %d steps", c.Event.Steps)
 	}
-	return [...]string{system.Mean: "mean", system.MaxMean: "max", system.MinMean: "min"}[c.Aggregate] + "(" + text + ")"
+	figures := [...]string{system.Mean: "mean", system.MaxMean: "max", system.MinMean: "min"}
+	return figures[c.Aggregate] + "(" + text + ")"
 }
 
 func spellCounting(c *system.Cost, atoms []system.Atom) string {

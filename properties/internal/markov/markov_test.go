@@ -39,7 +39,9 @@ func wantValues(t *testing.T, p *markov.Process, insist bool, nodes int, want fu
 
 // planted builds a process around values that are drawn first: one option of each node is priced
 // so that it meets its equation exactly, and the others so that they are no better.
-func planted(t *testing.T, least bool, nodes int, limit int64, next func(*rand.Rand, int) int) (*markov.Process, []float64) {
+func planted(
+	t *testing.T, least bool, nodes int, limit int64, next func(*rand.Rand, int) int,
+) (*markov.Process, []float64) {
 	random := rand.New(rand.NewPCG(uint64(nodes), 1))
 	p := newProcess(t, markov.Question{Least: least}, limit)
 	values := make([]float64, nodes)
