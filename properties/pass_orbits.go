@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// An orbit takes as long as about orbitSlowdown configurations that are numbered by their digits. So a pass
+	// An orbit takes as long as up to orbitSlowdown configurations that are numbered by their digits. So a pass
 	// goes through orbits only if there are more renamings than that, or if the space is so small that either is quick.
 	orbitSlowdown = 100
 	smallSpace    = 1 << 14
