@@ -10,7 +10,7 @@ func (b *bench) sampling() {
 	for i, size := range []struct {
 		subject
 		runs int
-	}{{ring.sized("N=10", "N=4"), 400_000}, {ring.sized("N=1000", "N=10"), 20}} {
+	}{{ring.sized("N=10", "N=4"), 200_000}, {ring.sized("N=1000", "N=10"), 20}} {
 		t.add(size.name(), b.label(size.subject), func(r *row) []string {
 			simulate := func(runs int) measure {
 				return r.mc("simulate", inconclusive, size.subject,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mc/mc/properties/internal/experiment"
 	"github.com/mc/mc/properties/internal/retrace"
 
 	"github.com/mc/mc/counterexamples"
@@ -105,7 +106,7 @@ func replayOn(
 		if id := slices.IndexFunc(s.properties, func(p *property) bool { return p.Name == name }); id >= 0 {
 			r.property = s.properties[id]
 		}
-		replayed, failure = r.replay()
+		replayed, failure = r.replayInLab()
 		if failure == nil && replayed.Trace != nil {
 			replayed.Trace.Unbounded = trace.Unbounded
 			replayed.Shown, failure = r.show(show)
@@ -125,6 +126,7 @@ type replayer struct {
 	stored   *counterexamples.Trace
 	property *property // nil if the trace is about none of the system's
 	run      counterexamples.Run
+	lab      *experiment.Lab // nil unless the run is a sampled one of a figure
 }
 
 func (r *replayer) replay() (*Replayed, error) {
@@ -208,6 +210,12 @@ func (r *replayer) hitAt(watches []retrace.Watch, step system.Step) (*counterexa
 	}
 	if step.Target == nil {
 		return nil, nil
+	}
+	if r.lab != nil {
+		// A figure has no watch of its own, so a state can only show an error.
+		if fails, err := r.lab.Fails(r.ctx, step.Target); !fails {
+			return nil, err
+		}
 	}
 	status, err := r.statusFor(watches, step.Target)
 	if err != nil {

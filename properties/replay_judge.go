@@ -120,7 +120,7 @@ func (r *replayer) judgeWhole(outcome counterexamples.Outcome) (j judgement, err
 	case p == nil:
 	case p.Kind.String() != stored.Property.Kind:
 		j.doubt = fmt.Sprintf("%s is now declared as %v", name, p.Kind)
-	case stored.Sampled && isSampled(p.Property):
+	case r.lab != nil:
 		j, err = r.judgeSampled(stored)
 	case !p.hasWatch():
 		j, err = r.askDecider(stored)

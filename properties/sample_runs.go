@@ -102,7 +102,8 @@ func sampledJudgement(info *system.Info, p *property, run experiment.Run) judgem
 		Property: p.inTrace(), Witness: !j.violates, Headline: sampledHeadline(info, c, run),
 		CountsFrom: run.CountsFrom, Sampled: true,
 	}
-	if run.Ending == experiment.Missed && c.Event == nil || run.Ending == experiment.Finished && c.Until == system.NoAtom {
+	endsAnyway := run.Ending == experiment.Finished && c.Until == system.NoAtom
+	if endsAnyway || run.Ending == experiment.Missed && c.Event == nil {
 		j.Ending = counterexamples.Final
 	}
 	return j
@@ -163,18 +164,27 @@ func (s sampleSearch) recordHit(e *experiment.Experiment, hit *experiment.Run, w
 	return nil
 }
 
-// judgeSampled judges the replay of a sampled run of a figure by that run alone.
-func (r *replayer) judgeSampled(stored counterexamples.Finding) (j judgement, err error) {
-	p := r.property
-	if p.Kind == system.Stabilizes && !stored.Witness {
-		return judgeInstability(r.retracer, p, r.run, stored)
+// replayInLab is replay, with a lab at hand if the trace is a sampled run of a figure.
+func (r *replayer) replayInLab() (replayed *Replayed, err error) {
+	if !r.stored.Sampled || r.property == nil || !isSampled(r.property.Property) {
+		return r.replay()
 	}
-	if sampledCost(p).Counter == system.Time {
-		return judgement{doubt: allRuns}, nil
-	}
-	err = sampleSearch{session: r.session}.withLab([]*property{p}, 1, func(s sampleSearch) error {
-		j, err = s.judge(p, r.run)
+	err = sampleSearch{session: r.session}.withLab([]*property{r.property}, 1, func(s sampleSearch) error {
+		r.lab = s.lab
+		replayed, err = r.replay()
 		return err
 	})
-	return j, err
+	return replayed, err
+}
+
+// judgeSampled judges the replay of a sampled run of a figure by that run alone.
+func (r *replayer) judgeSampled(stored counterexamples.Finding) (judgement, error) {
+	p := r.property
+	switch {
+	case p.Kind == system.Stabilizes && !stored.Witness:
+		return judgeInstability(r.retracer, p, r.run, stored)
+	case sampledCost(p).Counter == system.Time:
+		return judgement{doubt: allRuns}, nil
+	}
+	return sampleSearch{session: r.session, lab: r.lab}.judge(p, r.run)
 }

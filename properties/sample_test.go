@@ -175,7 +175,8 @@ func TestSampledRunsBeginInCorruptedConfigurations(t *testing.T) {
 		"stabilizes s: forall p in P: p.x == 0\n"
 	sys := compile(t, resets, lang.Setting{Faults: "corrupt=2"})
 	s := simulateFigures(t, sys, properties.SimulateOptions{Runs: 200}).Results[0].Sample
-	if s.Origin != properties.FromCorrupted || *s.Max != 2 || math.Abs(*s.Mean-2*3.0/4) > s.Interval.High-s.Interval.Low {
+	off := math.Abs(*s.Mean - 2*3.0/4)
+	if s.Origin != properties.FromCorrupted || *s.Max != 2 || off > s.Interval.High-s.Interval.Low {
 		t.Errorf("%+v, with the mean %v", s, *s.Mean)
 	}
 }
@@ -313,10 +314,24 @@ func TestSampledRunsRefuteStabilizationAndMeetErrors(t *testing.T) {
 	}
 }
 
+func TestAnErrorInTheStartOrInAnEditedGoalIsShown(t *testing.T) {
+	const text = "var x: 0..3 = any\naction a when x < 3 { x += 1 }\ncost c: max(steps until x == 3)\n"
+	options := properties.SimulateOptions{Runs: 50, Witnesses: true}
+	failing := simulateFigures(t, compile(t, text+"init { x = 3 / x }", lang.Setting{}), options)
+	if failing.Result(properties.ErrorProperty) == nil {
+		t.Errorf("%+v", failing.Results)
+	}
+	worst := simulateFigures(t, compile(t, text, lang.Setting{}), options).Results[0].Trace
+	edited := compile(t, strings.Replace(text, "x == 3", "6 / (2 - x) < 0", 1), lang.Setting{})
+	if replayed := replaySaved(t, edited, worst); !replayed.Violates || replayed.Step != 2 {
+		t.Errorf("%+v", replayed)
+	}
+}
+
 func TestRunsAreSampledAndReplayedWhereStepsAreTooManyToList(t *testing.T) {
 	text := sampledRing + "cost quick: max(rounds until legitimate()) <= 3\n"
 	for _, daemon := range []string{"distributed", "locally_central", "synchronous"} {
-		sys := compile(t, text, lang.Setting{Params: []string{"N=48"}, Daemon: daemon})
+		sys := compile(t, text, lang.Setting{Params: []string{"N=36"}, Daemon: daemon})
 		report := simulateFigures(t, sys, properties.SimulateOptions{Seed: 1, Runs: 1})
 		quick := report.Result("quick")
 		if report.Result("settles").Sample.Finished != 1 || quick.Verdict != properties.Violated {

@@ -72,6 +72,8 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 		report, err = inSessions(ctx, sys, shared, func(s *session) error {
 			return sampleSearch{session: s, plan: options}.check(huntShare)
 		})
+		// If nothing could be measured, the start may have an error, which the hunt shows.
+		hunts = hunts || err == nil && report.Stopped == Finished && report.Simulation.Runs == 0
 	}
 	if err == nil && hunts && (report == nil || report.Result(ErrorProperty) == nil) {
 		measured := report

@@ -50,10 +50,8 @@ func descend(random *rand.Rand, leaves []leaf, depth int) (drawn leaf, siblings 
 		siblings = leaves
 		total := 0.0
 		for rest := siblings; len(rest) > 0; {
-			branch, share := rest[:1], 1.0
-			if unnamed {
-				share = unnamedChance(rest[0], depth)
-			} else {
+			branch, share := rest[:1], unnamedChance(rest[0], depth)
+			if !unnamed {
 				branch, share = firstBranch(rest, depth), float64(rest[0].pick(depth).Share())
 			}
 			total += share

@@ -114,3 +114,13 @@ func (l *Lab) Measure(ctx context.Context, c *system.Cost, run counterexamples.R
 		m.step(&run.Steps[i].Label)
 	}
 }
+
+// Fails reports whether a condition or a move meets an error in a state. That is much quicker than to ask a narrator.
+func (l *Lab) Fails(ctx context.Context, state system.State) (bool, error) {
+	step, err := l.runners[0].sampler.Sample(ctx, state, system.NoOptions)
+	if err != nil {
+		return false, err
+	}
+	_, fails := firstFailure(step, nil)
+	return fails, nil
+}
