@@ -9,10 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
-
-	"github.com/mc/mc/model/internal/plaintext"
 )
 
 // The limits on a DOT file. With no more edges, the graph's String fits in a flag or a spec.
@@ -38,27 +35,6 @@ func ParseDOT(data []byte) (*Graph, error) {
 		edges = append(edges, Edge{ends[0], ends[1], weight})
 	}
 	return listed(len(r.names), edges, parsed.Directed)
-}
-
-func parseOneGraph(data []byte) (*ast.Graph, error) {
-	text, err := plaintext.Decode(data)
-	if err != nil || strings.ContainsAny(text, "\x00\uFFFD") {
-		return nil, errors.New("this is not UTF-8 text; save the file as UTF-8")
-	}
-	// To the parser, a comment that does not end its line is none.
-	file, err := dot.ParseString(text + "\n")
-	if err != nil {
-		// The type of the parser's error is internal. Its text is "LINE:COLUMN: error: PROBLEM".
-		if place, problem, found := strings.Cut(err.Error(), ": error: "); found {
-			line, _, _ := strings.Cut(place, ":")
-			return nil, fmt.Errorf("line %s is not DOT: %.200s", line, problem)
-		}
-		return nil, fmt.Errorf("this is not DOT: %.200s", err)
-	}
-	if len(file.Graphs) != 1 {
-		return nil, fmt.Errorf("there are %d graphs in the file; keep one", len(file.Graphs))
-	}
-	return file.Graphs[0], nil
 }
 
 // A dotReader gathers the nodes and edges of a parsed file.

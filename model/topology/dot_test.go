@@ -33,6 +33,14 @@ func TestDOTFiles(t *testing.T) {
 			"5 graph(0-1, 1-2: 2, 2-3: 5, 3-4: 2)"},
 		{"graph { subgraph s { edge [weight=2]; a } b -- subgraph s { c -- d } }", "4 graph(0-1, 1-2, 1-3, 2-3: 2)"},
 		{"graph { {a b} -- {c {d}} }", "4 graph(0-2, 0-3, 1-2, 1-3)"},
+		{"digraph { a -> {b, c}; {rank=same; c, d} }", "4 digraph(0->1, 0->2)"},
+		{"graph { c, b:p:n, a [shape=box, color=red]; a, b -- c,\n// x, y\nd [weight=2, color=red] }",
+			"4 graph(0-1: 2, 0-2: 2, 1-3: 2, 2-3: 2)"},
+		{"graph { 1--2,-3 -- é }", "4 graph(0-1, 0-2, 1-3, 2-3)"},
+		{`graph { "a, b" -- <c, d>, "e\", f" [label="], g, h", weight=2] }`, "3 graph(0-1: 2, 0-2: 2)"},
+		{"graph { \"a\" + /* \" */ \"b\" +\n\"\" -- c [weight=\"1\"+\"2\"]; ab -- \"d + e\" }", "3 graph(0-1: 12, 0-2)"},
+		{"graph { a [URL=\"http://x/#y\", label=<<td c=\"#f00\">\n5\" // ]</td>>, tooltip=\"/*\n\"] a -- b, c }",
+			"3 graph(0-1, 0-2)"},
 		{"graph { a -- a -- b -- a }", "2 graph(0-1)"},
 		{"strict graph { a -- b [weight=2]; b -- a [weight=3]; a -- b }", "2 graph(0-1: 3)"},
 		{"digraph { a -> b -> a; b -> c [weight=0] }", "3 digraph(0->1, 1->0, 1->2: 0)"},
@@ -53,7 +61,12 @@ func TestBadDOTFiles(t *testing.T) {
 		fmt.Fprint(&many, " ", i)
 	}
 	for _, c := range [][2]string{
-		{"", "is not DOT"},
+		{"", "line 1 is not DOT: expected one of strict, graph or digraph"},
+		{"graph {\n a -- b\n", "line 2 is not DOT"},
+		{"graph { /*\n*/ \"a\" +\n \"b\",\n c -- }\n\n", "line 4 is not DOT"},
+		{"graph { a -- b, }", "line 1 is not DOT"},
+		{"graph { a -- b } /*/", "line 1 is not DOT"},
+		{`graph { a -- "b" + "`, "line 1 is not DOT"},
 		{"graph {\n a -- \n}", "line 3 is not DOT"},
 		{"graph { caf\xe9 }", "save the file as UTF-8"},
 		{"graph {}", "at least one node"},
