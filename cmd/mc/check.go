@@ -170,6 +170,10 @@ func (a *app) checkAll(
 		}
 		instance := instances[i]
 		if outcome.Err != nil && i == 0 {
+			// The user did not pick this graph, and an error in the spec may depend on it.
+			if _, inSpec := errors.AsType[lang.Errors](outcome.Err); inSpec && instance.Topology != "" {
+				return check, inInstance(instance, outcome.Err)
+			}
 			return check, outcome.Err
 		} else if outcome.Err != nil {
 			outcome.Report = &properties.Report{Depth: -1}
@@ -179,10 +183,15 @@ func (a *app) checkAll(
 			Outcome: outcome, Member: instance.Topology, Graph: instance.Graph, NeedsLabels: instance.NeedsLabels,
 		})
 		if outcome.Err != nil {
-			return check, fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), outcome.Err)
+			return check, inInstance(instance, outcome.Err)
 		}
 	}
 	return check, nil
+}
+
+// inInstance says which of several instances an error is about.
+func inInstance(instance lang.Instance, err error) error {
+	return fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), err)
 }
 
 // conclude prints a check, exports its runs and sets the exit status.
