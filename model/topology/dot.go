@@ -3,8 +3,8 @@ package topology
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +14,7 @@ import (
 
 // The limits on a DOT file. With no more edges, the graph's String fits in a flag or a spec.
 const (
+	maxDOTNodes   = 1024
 	maxDOTEdges   = 30_000
 	maxDOTNesting = 100
 )
@@ -27,7 +28,7 @@ func ParseDOT(data []byte) (*Graph, error) {
 		return nil, err
 	}
 	r := dotReader{Graph: parsed, numbers: map[string]int{}, weights: map[[2]int]int64{}, named: map[string]*subgraph{}}
-	if err := r.statements(parsed.Stmts, &subgraph{nodes: map[int]bool{}}, edgeStyle{weight: "1"}); err != nil {
+	if err := r.statements(parsed.Stmts, &subgraph{}, edgeStyle{weight: "1"}); err != nil {
 		return nil, err
 	}
 	var edges []Edge
@@ -50,8 +51,17 @@ type dotReader struct {
 
 // A subgraph can be opened again by its name, and then has the nodes and defaults that it had.
 type subgraph struct {
-	nodes    map[int]bool
-	defaults []*ast.Attr // of edges
+	nodes    big.Int     // a bit for each
+	defaults []*ast.Attr // of edges: the last for each attribute of an edgeStyle
+}
+
+func (s *subgraph) setDefaults(attributes []*ast.Attr) {
+	for _, a := range attributes {
+		if key := unquoted(a.Key); key == "weight" || key == "dir" {
+			s.defaults = slices.DeleteFunc(s.defaults, func(old *ast.Attr) bool { return unquoted(old.Key) == key })
+			s.defaults = append(s.defaults, a)
+		}
+	}
 }
 
 // An edgeStyle is the attributes of an edge that matter, as they are written.
@@ -89,7 +99,7 @@ func (r *dotReader) statements(list []ast.Stmt, within *subgraph, style edgeStyl
 		case *ast.AttrStmt:
 			if s.Kind == ast.EdgeKind {
 				style = style.with(s.Attrs)
-				within.defaults = append(within.defaults, s.Attrs...)
+				within.setDefaults(s.Attrs)
 			}
 		}
 		if err != nil {
@@ -99,18 +109,36 @@ func (r *dotReader) statements(list []ast.Stmt, within *subgraph, style edgeStyl
 	return nil
 }
 
-// vertex reads a node or a subgraph, and returns its nodes in ascending order.
-func (r *dotReader) vertex(v ast.Vertex, within *subgraph, style edgeStyle) (nodes []int, err error) {
+// vertex reads a node or a subgraph, and returns a bit for each of its nodes.
+func (r *dotReader) vertex(v ast.Vertex, within *subgraph, style edgeStyle) (nodes *big.Int, err error) {
+	nodes = new(big.Int)
 	switch v := v.(type) {
 	case *ast.Node:
-		nodes = []int{r.number(unquoted(v.ID))}
+		nodes.SetBit(nodes, r.number(unquoted(v.ID)), 1)
+		if len(r.names) > maxDOTNodes {
+			err = fmt.Errorf("there are more nodes than the limit of %d", maxDOTNodes)
+		}
 	case *ast.Subgraph:
 		nodes, err = r.subgraph(v, style)
 	}
-	for _, p := range nodes {
-		within.nodes[p] = true
+	if err == nil {
+		within.nodes.Or(&within.nodes, nodes)
 	}
 	return nodes, err
+}
+
+// end reads the end of an edge, and returns its nodes in ascending order.
+func (r *dotReader) end(v ast.Vertex, within *subgraph, style edgeStyle) (list []int, err error) {
+	nodes, err := r.vertex(v, within, style)
+	if err != nil {
+		return nil, err
+	}
+	for p := range nodes.BitLen() {
+		if nodes.Bit(p) == 1 {
+			list = append(list, p)
+		}
+	}
+	return list, nil
 }
 
 func (r *dotReader) number(name string) int {
@@ -123,27 +151,27 @@ func (r *dotReader) number(name string) int {
 	return number
 }
 
-func (r *dotReader) subgraph(written *ast.Subgraph, style edgeStyle) ([]int, error) {
+func (r *dotReader) subgraph(written *ast.Subgraph, style edgeStyle) (*big.Int, error) {
 	if r.depth == maxDOTNesting {
 		return nil, fmt.Errorf("subgraphs are nested deeper than the limit of %d", maxDOTNesting)
 	}
 	name := unquoted(written.ID)
 	s := r.named[name]
 	if s == nil || name == "" {
-		s = &subgraph{nodes: map[int]bool{}}
+		s = &subgraph{}
 		r.named[name] = s
 	}
 	r.depth++
 	err := r.statements(written.Stmts, s, style.with(s.defaults))
 	r.depth--
-	return slices.Sorted(maps.Keys(s.nodes)), err
+	return &s.nodes, err
 }
 
 // chain reads a statement such as a -- b -- {c d}.
 func (r *dotReader) chain(s *ast.EdgeStmt, within *subgraph, defaults edgeStyle) error {
 	style := defaults.with(s.Attrs)
 	givesWeight := edgeStyle{}.with(s.Attrs).weight != ""
-	tails, err := r.vertex(s.From, within, defaults)
+	tails, err := r.end(s.From, within, defaults)
 	if err != nil {
 		return err
 	}
@@ -151,7 +179,7 @@ func (r *dotReader) chain(s *ast.EdgeStmt, within *subgraph, defaults edgeStyle)
 		if link.Directed != r.Directed {
 			return errors.New(`the edges of a graph are written "--", and those of a digraph "->"`)
 		}
-		heads, err := r.vertex(link.Vertex, within, defaults)
+		heads, err := r.end(link.Vertex, within, defaults)
 		if err != nil {
 			return err
 		}

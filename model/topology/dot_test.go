@@ -32,6 +32,8 @@ func TestDOTFiles(t *testing.T) {
 		{"graph { a -- b; edge [weight=2]; b -- c; { edge [weight=5]; c -- d } d -- e }",
 			"5 graph(0-1, 1-2: 2, 2-3: 5, 3-4: 2)"},
 		{"graph { subgraph s { edge [weight=2]; a } b -- subgraph s { c -- d } }", "4 graph(0-1, 1-2, 1-3, 2-3: 2)"},
+		{"digraph { subgraph s { edge [weight=2, dir=back]; edge [weight=3] } subgraph s { a -> b } }",
+			"2 digraph(1->0: 3)"},
 		{"graph { {a b} -- {c {d}} }", "4 graph(0-2, 0-3, 1-2, 1-3)"},
 		{"digraph { a -> {b, c}; {rank=same; c, d} }", "4 digraph(0->1, 0->2)"},
 		{"graph { c, b:p:n, a [shape=box, color=red]; a, b -- c,\n// x, y\nd [weight=2, color=red] }",
@@ -56,7 +58,10 @@ func TestDOTFiles(t *testing.T) {
 }
 
 func TestBadDOTFiles(t *testing.T) {
-	var many strings.Builder
+	var many, tooMany strings.Builder
+	for i := range 1025 {
+		fmt.Fprint(&tooMany, " ", i)
+	}
 	for i := range 200 {
 		fmt.Fprint(&many, " ", i)
 	}
@@ -78,6 +83,8 @@ func TestBadDOTFiles(t *testing.T) {
 		{"graph { a -- b [weight=NaN] }", "whole numbers"},
 		{"graph { a -- b [weight=2]; b -- a }", "weights 2 and 1"},
 		{"graph { {" + many.String() + "} -- {" + many.String() + "} }", "limit of 30000"},
+		// The reading stops at the node that is one too many, before the bad weight.
+		{"graph { {" + tooMany.String() + "} 0 -- 1 [weight=-1] }", "more nodes than the limit of 1024"},
 		{"graph " + strings.Repeat("{", 200) + strings.Repeat("}", 200), "limit of 100"},
 	} {
 		if _, err := topology.ParseDOT([]byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
