@@ -280,3 +280,24 @@ func TestStartStatesAreJudgedWhateverElseIsChecked(t *testing.T) {
 		}
 	}
 }
+
+// Two of three instances set x to 1, which costs a second step. A draw halves their share.
+func TestAMeanCountsEachPlaceOfASequenceAsAMove(t *testing.T) {
+	const frame = `var x: 0..2 = 0
+		var done = false
+		action more when x == 1 && !done { done = true }
+		deadlock allowed`
+	wants := map[string]string{}
+	for declaration, list := range map[string]string{
+		"":                              "[1, 1, 2]",
+		"const Table: [3]int = [1,2,1]": "Table",
+		"var list = [2, 1, 1]":          "list",
+		"const Looped = 48":             "[1 + i % 3 / 2 for i in 1..Looped]",
+		"const TooManyToCopy = 90":      "[1 + i % 3 / 2 for i in 1..TooManyToCopy]",
+	} {
+		action := declaration + "\naction pick(v in " + list + ") when x == 0 "
+		wants[action+"{ x = v }\ncost p: mean(steps) == 5 / 3"] = "holds"
+		wants[action+"{ random r in 1..2; x = max(r, v) }\ncost p: mean(steps) == 4 / 3"] = "holds"
+	}
+	wantOutcomes(t, frame, wants)
+}

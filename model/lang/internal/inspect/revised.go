@@ -30,6 +30,7 @@ func revised(y *layout.Layout) (rules []string) {
 		{sendsToOverlappingSets(in), "symmetry does not apply to a loop that sends to sets of processes"},
 		{widensFaults(in), "an of that does not close the faults line covers only its own budget"},
 		{averagesOverCrashes(in), "a mean tells apart the ways in which a crash cuts a move's sends short"},
+		{averagesOverSequences(in), "a mean counts an action's parameter once for each place in a constant sequence"},
 	} {
 		if rule.applies {
 			rules = append(rules, rule.words)
@@ -53,11 +54,21 @@ func crashesInInit(in *instance.Instance) bool {
 // averagesOverCrashes reports whether a mean ranges over crashes during a move, on links
 // that lose nothing. On lossy ones their ways were always told apart.
 func averagesOverCrashes(in *instance.Instance) bool {
-	isMean := func(p instance.Property) bool { return p.Cost != nil && p.Cost.Aggregate == system.Mean }
 	crashes := func(decl *typed.Process) bool { return in.CrashesDuring(decl, walk.Code(decl)) }
 	return !in.Assumptions.Network.Lossy && slices.ContainsFunc(in.Properties, isMean) &&
 		slices.ContainsFunc(in.Spec.Processes, crashes)
 }
+
+// averagesOverSequences reports whether a mean ranges over the instances of an action, some of which may be equal.
+func averagesOverSequences(in *instance.Instance) bool {
+	mayRepeat := func(b typed.Binder) bool {
+		return b.In != nil && b.In.Type.Kind != typed.Set && !walk.ReadsState(b.In)
+	}
+	hasSuch := func(a instance.Action) bool { return a.Decl != nil && slices.ContainsFunc(a.Decl.Params, mayRepeat) }
+	return slices.ContainsFunc(in.Properties, isMean) && slices.ContainsFunc(in.Actions, hasSuch)
+}
+
+func isMean(p instance.Property) bool { return p.Cost != nil && p.Cost.Aggregate == system.Mean }
 
 func tampers(in *instance.Instance) bool {
 	return slices.ContainsFunc(in.Spec.Processes, func(decl *typed.Process) bool {

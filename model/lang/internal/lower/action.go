@@ -19,9 +19,9 @@ const copyLimit = 64
 type argument struct {
 	item encode.Value
 	// ifMember says that the parameter's set depends on the state, so that the copy must look for the item in it.
-	// Position then tells the item from the others.
 	ifMember bool
-	position int
+	// position tells the item from the others, even from an equal one of a sequence.
+	position *core.Expr
 }
 
 // actions are the rules of a process's actions.
@@ -94,9 +94,10 @@ func (c actionCopies) fix(fixed []argument, copies int64, cond *core.Expr) {
 		c.unit(cond, func() { c.body(fixed) })
 		return
 	}
-	with := func(item encode.Value, cond *core.Expr) {
+	with := func(position *core.Expr, item encode.Value, cond *core.Expr) {
 		if matches := c.eval.BindItem(rest[0], item); matches != core.False {
-			c.fix(append(slices.Clip(fixed), argument{item: item}), copies*set.Most(), c.And(cond, matches))
+			next := argument{item: item, position: position}
+			c.fix(append(slices.Clip(fixed), next), copies*set.Most(), c.And(cond, matches))
 		}
 	}
 	if scalars, known := knownScalars(c.Emitter, set); known && c.layout.LoopsOver(len(scalars)) {
@@ -104,12 +105,12 @@ func (c actionCopies) fix(fixed []argument, copies int64, cond *core.Expr) {
 			cond = c.And(cond, c.precondition())
 		}
 		c.unit(cond, func() {
-			loopOver(c.Emitter, scalars, func(item encode.Value) { with(item, core.True) })
+			loopOver(c.Emitter, scalars, func(position *core.Expr, item encode.Value) { with(position, item, core.True) })
 		})
 		return
 	}
-	for _, item := range encode.KnownItems(c.Emitter, set) {
-		with(item, cond)
+	for i, item := range encode.KnownItems(c.Emitter, set) {
+		with(c.Int(i), item, cond)
 	}
 }
 
@@ -164,7 +165,7 @@ func (a actions) rule(action *typed.Action, fixed []argument) rule {
 		facts: []int{a.layout.Facts.Actions[a.layout.ActionAt[action.At]]},
 		describe: func() {
 			for i, arg := range fixed {
-				a.notes.bound(Argument, action.Params[i], a.Int(arg.position), arg.item)
+				a.notes.bound(Argument, action.Params[i], arg.position, arg.item)
 			}
 		},
 		guard: func() *core.Expr { return a.guardWith(a.present(action, fixed), action.When) },

@@ -46,7 +46,7 @@ func (a addressing) toSet(set encode.Value) {
 		}
 	case known:
 		a.beforeLoop()
-		loopOver(a.Emitter, ids, turn)
+		loopOver(a.Emitter, ids, func(_ *core.Expr, id encode.Value) { turn(id) })
 	case !a.layout.LoopsOver(len(a.receivers.Members)):
 		for _, q := range a.receivers.Members {
 			a.sendTo(encode.Contains(a.Emitter, set, encode.Scalar(a.Int(q.ID))), a.Int(q.ID))
@@ -112,8 +112,8 @@ func knownScalars(e *emit.Emitter, collection encode.Value) (scalars []int64, kn
 }
 
 // loopOver emits a loop over some scalars.
-func loopOver(e *emit.Emitter, scalars []int64, body func(item encode.Value)) {
+func loopOver(e *emit.Emitter, scalars []int64, body func(position *core.Expr, item encode.Value)) {
 	encode.Loop(e, encode.Range(e, core.False, e.Int(len(scalars)-1)), func(index encode.Value) {
-		body(encode.Scalar(e.Lookup(scalars, index.Scalar())))
+		body(index.Scalar(), encode.Scalar(e.Lookup(scalars, index.Scalar())))
 	})
 }

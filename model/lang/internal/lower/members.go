@@ -42,7 +42,7 @@ func (c actionCopies) fixMembers(fixed []argument, copies int64, cond *core.Expr
 	}
 	for i, item := range items {
 		c.eval.BindItem(rest[0], item)
-		c.fix(append(slices.Clip(fixed), argument{item, true, i}), copies*int64(len(items)), cond)
+		c.fix(append(slices.Clip(fixed), argument{item, true, c.Int(i)}), copies*int64(len(items)), cond)
 	}
 	return true
 }
