@@ -98,3 +98,39 @@ func TestARunInLockStepReplays(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// The action is not enabled, so the round consists of the receive alone.
+func TestAnActionThatIsRuledOutAfterAnAssertionHoldsUpNoRound(t *testing.T) {
+	const frame = `network synchronous
+		deadlock allowed
+		message M
+		invariant p: !P.got
+		process P {
+			var got = false
+			init { send M to self }
+			on M { got = true }`
+	wantOutcomes(t, frame, map[string]string{
+		"action a when got { assert no: false; require false } }":                      "violated",
+		"action a(i in 0..1) { assert no: i == 0; choose j in 1..i; require j > 1 } }": "violated",
+		"action a { choose b in bool; assert no: b; require b; got = false } }":        "holds",
+	})
+}
+
+// One process may count to 3 while the other is down, and the other after its restart: 3 + 1 + 3 steps.
+func TestRoundsInLockStepDoNotWaitForARestart(t *testing.T) {
+	const frame = `network synchronous
+		faults recover=1
+		deadlock allowed
+		message M
+		process P[2] {
+			durable var n: 0..3 = 0
+			action count when n < 3 { n += 1; if n == 1 { send M to self } }
+			on M {}
+		}`
+	wantOutcomes(t, frame, map[string]string{
+		"cost p: max(steps) == 7":                                "holds",
+		"cost p: max(rounds) == 6":                               "holds",
+		"cost p: min(rounds) == 3":                               "holds",
+		"cost p: min(rounds until exists p in P: p.n == 3) == 3": "holds",
+	})
+}

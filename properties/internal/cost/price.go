@@ -4,6 +4,3 @@ import "github.com/mc/mc/model/system"
 
 // Price is what a step adds to a count of messages, steps or moves.
 func Price(label *system.Label, cost *system.Cost) int64 { return int64(price(*label, cost)) }
-
-// IsMove reports whether a process ran its own code in a step.
-func IsMove(mover system.Mover) bool { return moves(mover) }

@@ -9,6 +9,21 @@ import (
 	"github.com/mc/mc/properties/internal/fair"
 )
 
+// A RoundRule says how steps make up rounds.
+type RoundRule struct{ lockStep bool }
+
+// RoundRuleOf returns that of a system.
+func RoundRuleOf(info *system.Info) RoundRule { return RoundRule{info.Assumptions.LockStep()} }
+
+// Counts reports whether a move is part of a round. In lock step, a restart comes between two rounds.
+func (r RoundRule) Counts(mover system.Mover) bool {
+	return moves(mover) && (!r.lockStep || mover.Kind != system.Restarts)
+}
+
+// Waits reports whether a round lasts until each process that was enabled at its start has moved or
+// been disabled. In lock step it is a single step, however long a process that is down takes to restart.
+func (r RoundRule) Waits() bool { return !r.lockStep }
+
 // rounds remembers the processes that the current round still waits for. When it
 // waits for none, the next step begins a round, and pays for it.
 type rounds struct {
@@ -25,11 +40,12 @@ func (c *pricedGraph) newRounds(ctx context.Context) (*rounds, error) {
 	r.words = len(bitset.New(counterBit + r.processes))
 	r.movers = make([]uint64, len(c.labels)*r.words)
 	enables := make([]uint64, len(r.movers))
+	rule := RoundRuleOf(c.input.System.Info())
 	for i, label := range c.labels {
 		for _, mover := range label.Movers {
-			if bit := uint32(counterBit + mover.Process - system.TopLevel); moves(mover) {
+			if bit := uint32(counterBit + mover.Process - system.TopLevel); rule.Counts(mover) {
 				r.at(r.movers, i).Add(bit)
-				if !mover.Optional {
+				if !mover.Optional && rule.Waits() {
 					r.at(enables, i).Add(bit)
 				}
 			}

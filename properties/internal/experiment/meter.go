@@ -83,6 +83,7 @@ type meter struct {
 	cost    *system.Cost
 	most    int64
 	limited bool
+	rounds  cost.RoundRule
 
 	run      Run
 	counting bool
@@ -91,7 +92,7 @@ type meter struct {
 }
 
 func newMeter(info *system.Info, c *system.Cost) *meter {
-	m := &meter{cost: c}
+	m := &meter{cost: c, rounds: cost.RoundRuleOf(info)}
 	m.most, m.limited = mostAllowed(c)
 	if c.Counter == system.Rounds {
 		m.pending, m.enabled = bitset.New(len(info.Processes)+1), bitset.New(len(info.Processes)+1)
@@ -133,7 +134,7 @@ func (m *meter) visit(offer *system.Offer) {
 		run.Ending = Missed
 	case c.Event != nil && c.Event.While != system.NoAtom && !c.Event.While.In(offer.Atoms):
 		run.Ending = Missed
-	case c.Counter == system.Rounds:
+	case c.Counter == system.Rounds && m.rounds.Waits():
 		clear(m.enabled)
 		for _, option := range offer.Options {
 			if option.Enables {
@@ -156,7 +157,7 @@ func (m *meter) step(label *system.Label) {
 	default:
 		begins := isEmpty(m.pending)
 		for _, mover := range label.Movers {
-			if !cost.IsMove(mover) {
+			if !m.rounds.Counts(mover) {
 				continue
 			}
 			if begins {

@@ -17,7 +17,8 @@ type kinds uint32
 const (
 	// An edge with one of these has no target.
 	aborted kinds = 1<<lower.Erred | 1<<lower.Overflowed | 1<<lower.Clashed | 1<<lower.Outgrew |
-		1<<lower.Abandoned | impossible
+		abandoned | impossible
+	abandoned  kinds = 1 << lower.Abandoned
 	impossible kinds = 1 << lower.Impossible
 	failed     kinds = 1 << lower.Failed
 	drewShare  kinds = 1 << lower.DrewShare

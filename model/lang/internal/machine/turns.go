@@ -63,7 +63,8 @@ func (ts *turns) flush(offer func(target, notes []uint64, found kinds)) {
 	for i := range ts.list {
 		if t := &ts.list[i]; t.gathered != nil {
 			o := ts.outcomeOf(t)
-			o.mustAct = o.mustAct || !t.gathered.Mover.Optional
+			// An action that is ruled out after a failed assertion yields an edge, but is not enabled.
+			o.mustAct = o.mustAct || !t.gathered.Mover.Optional && t.found&abandoned == 0
 		}
 	}
 	ts.list = slices.DeleteFunc(ts.list, func(t turn) bool {
