@@ -120,6 +120,41 @@ func TestSampledMeansAgreeWithExactOnes(t *testing.T) {
 	}
 }
 
+// sampledBroadcast gives each mover many ways to crash, and only one not to.
+const sampledBroadcast = `
+network synchronous
+deadlock allowed
+param N = 4
+message M
+process P[N] {
+    var told = false
+    var heard = 0
+    on M { heard += 1 }
+    action tell when !told { told = true; send M to neighbors(self) }
+}
+`
+
+func TestSampledCrashesKeepToTheirBudgetsWithoutSkew(t *testing.T) {
+	const figure = "probability cut: mean(eventually exists p in P: faulty(p) && p.told within 1 steps)"
+	for _, faults := range []string{"crash=1", "crash=2"} {
+		wantExactMeans(t, compile(t, sampledBroadcast+figure, lang.Setting{Faults: faults}), nil)
+	}
+}
+
+// Two of five broadcasts can be cut in 10 * 15 * 15 ways. Only a cut one reaches some processes and not others.
+func TestAHuntInLockStepDrawsAStepAmongMany(t *testing.T) {
+	text := strings.Replace(sampledBroadcast, "N = 4", "N = 5", 1) +
+		"invariant even: forall p, q in P where !faulty(p) && !faulty(q): p.heard == q.heard"
+	sys := compile(t, text, lang.Setting{Faults: "crash=2"})
+	report, err := properties.Simulate(t.Context(), sys, properties.SimulateOptions{Seed: 1, Runs: 200})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if even := report.Result("even"); even.Verdict != properties.Violated || !even.Trace.Finding.Sampled {
+		t.Errorf("got %s", reportJSON(t, report))
+	}
+}
+
 // If all n runs fail, the interval ends at the p for which (1-p)^n is 2.5%.
 func TestAProbabilityHasAnExactIntervalThatAllowsForCutRuns(t *testing.T) {
 	const head = "var x: 0..2 = 0\nprobability p: mean(eventually x == 2)\n"

@@ -100,15 +100,32 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 	return report, nil
 }
 
+// mostListedRounds is the most steps of one state that a hunt lists in lock step, where the losses and
+// crashes of all processes multiply. Past it, drawing a step is much quicker.
+const mostListedRounds = 1 << 10
+
 // hunt takes random runs until one violates a safety property.
 func hunt(ctx context.Context, sys system.System, shared Options, options SimulateOptions) (*Report, error) {
-	work := func(s *session) error { return randomSearch{s}.check(options) }
+	included, mostEdges := selectsInclusion(sys.Info(), options.Only), 0
+	if sys.Info().Assumptions.LockStep() && !included {
+		mostEdges = mostListedRounds
+	}
+	work := func(s *session) error { return randomSearch{s}.check(options, mostEdges) }
+	drawSteps := func(s *session) error { return sampleSearch{session: s, plan: options}.hunt() }
 	report, err := onProduct(ctx, inclusion.Product, sys, shared, work)
+	if errors.Is(err, simulate.ErrManyEdges) {
+		report, err = inSessions(ctx, sys, shared, drawSteps)
+		if _, unsampled := errors.AsType[experiment.Unsampled](err); !unsampled {
+			return report, err
+		}
+		mostEdges = 0
+		report, err = onProduct(ctx, inclusion.Product, sys, shared, work)
+	}
 	if err != nil || report.Verdict == Violated {
 		return report, err
 	}
 	limit := report.Result(LimitProperty)
-	switch included := selectsInclusion(sys.Info(), options.Only); {
+	switch {
 	case included && limit != nil:
 		// The limit may be the other system's. That ends no run of this one, so it must not end the simulation.
 		report, err = onProduct(ctx, inclusion.Refuter, sys, shared, work)
@@ -117,9 +134,7 @@ func hunt(ctx context.Context, sys system.System, shared Options, options Simula
 		}
 	case !included && sys.Info().Assumptions.Daemon != "central" && (limit != nil || report.Stopped == OutOfMemory):
 		// A state may have had too many steps to list.
-		again, err := inSessions(ctx, sys, shared, func(s *session) error {
-			return sampleSearch{session: s, plan: options}.hunt()
-		})
+		again, err := inSessions(ctx, sys, shared, drawSteps)
 		if _, unsampled := errors.AsType[experiment.Unsampled](err); !unsampled {
 			return again, err
 		}
@@ -162,7 +177,7 @@ func (s randomSearch) begin(seed uint64, serves func(*property) bool) []*propert
 	return list
 }
 
-func (s randomSearch) check(options SimulateOptions) error {
+func (s randomSearch) check(options SimulateOptions, mostEdges int) error {
 	list := s.begin(options.Seed, isRefutable)
 	sampled := s.ledger.report.Simulation
 	program, err := s.system.Open(system.View{Properties: idsOf(list)})
@@ -170,7 +185,9 @@ func (s randomSearch) check(options SimulateOptions) error {
 		return err
 	}
 	defer program.Close()
-	simulator, err := simulate.New(s.ctx, s.info, program, watchesOf(list), s.plan(options))
+	plan := s.plan(options)
+	plan.MostEdges = mostEdges
+	simulator, err := simulate.New(s.ctx, s.info, program, watchesOf(list), plan)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,8 @@ type Offer struct {
 	Moves func(option int) []Move
 	// Neighbours, unless it is nil, says which two processes never share a step.
 	Neighbours func(p, q int) bool
+	// MostCrashes bounds how many movers crash in a shared step. What is left of the budgets may allow fewer.
+	MostCrashes int
 }
 
 // An Option is a move with one way at each of its forks.

@@ -22,6 +22,8 @@ type drawer struct {
 	selected []int
 	// fates has, for each mover, the options that differ from the selected one only in their faults.
 	fates [][]leaf
+	// mostCrashes is that of the last offer.
+	mostCrashes int
 }
 
 // A process is one that has moves which can share a step.
@@ -36,7 +38,7 @@ const sitsOut = -1
 
 // draw selects a step. The offer must have an option.
 func (d *drawer) draw(offer *system.Offer) []int {
-	d.drawn = d.drawn[:0]
+	d.drawn, d.mostCrashes = d.drawn[:0], offer.MostCrashes
 	if !d.drawQuickly(offer) {
 		d.listMoves(offer)
 		d.drawMoves(offer)
@@ -209,21 +211,6 @@ func (d *drawer) goDownForks() []int {
 	for _, move := range d.drawn {
 		option, siblings := descend(d.random, move, 1)
 		d.selected, d.fates = append(d.selected, option.index), append(d.fates, siblings)
-	}
-	slices.Sort(d.selected)
-	return d.selected
-}
-
-// redrawFaults selects the last step again, with other losses and crashes.
-func (d *drawer) redrawFaults(mayCrash bool) []int {
-	d.selected = d.selected[:0]
-	for _, fates := range d.fates {
-		if !mayCrash && len(fates) > 1 {
-			fates = slices.DeleteFunc(slices.Clone(fates), func(l leaf) bool { return l.label.Crashes })
-		}
-		if len(fates) > 0 {
-			d.selected = append(d.selected, fates[d.random.IntN(len(fates))].index)
-		}
 	}
 	slices.Sort(d.selected)
 	return d.selected

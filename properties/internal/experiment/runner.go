@@ -157,14 +157,19 @@ func (r *runner) visit(offer *system.Offer) bool {
 }
 
 // fairRedraws is how often the faults of a step are drawn again, if together they pass a budget.
-// After that, no mover crashes.
-const fairRedraws = 64
+// After that, one mover fewer may crash.
+const fairRedraws = 32
 
 // tryPossible is try, for a selection that ends in a call of the drawer.
 func (r *runner) tryPossible(ctx context.Context, state system.State, selected system.Selection) error {
 	err := r.try(ctx, state, selected)
-	for tries := 0; err == nil && r.next.isImpossible() && tries <= fairRedraws; tries++ {
-		err = r.try(ctx, state, func(*system.Offer) []int { return r.drawer.redrawFaults(tries < fairRedraws) })
+	for most := min(r.drawer.mostCrashes, len(r.drawer.fates)); most >= 0; most-- {
+		for range fairRedraws {
+			if err != nil || !r.next.isImpossible() {
+				return err
+			}
+			err = r.try(ctx, state, func(*system.Offer) []int { return r.drawer.redrawFaults(most) })
+		}
 	}
 	return err
 }

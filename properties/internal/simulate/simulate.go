@@ -4,6 +4,7 @@ package simulate
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -20,11 +21,16 @@ type Plan struct {
 	Runs int64
 	// Steps is the most steps in a run, or 0 for a mix of lengths.
 	Steps int
+	// MostEdges, unless it is 0, ends the search with ErrManyEdges at a state that has more.
+	MostEdges int
 	// Workers must be positive.
 	Workers int
 	// Progress is called now and then, by one goroutine at a time.
 	Progress func(Totals)
 }
+
+// ErrManyEdges says that a state has more edges than the plan allows.
+var ErrManyEdges = errors.New("a state has too many steps to list them all")
 
 // Totals say how much was sampled.
 type Totals struct{ Runs, Steps int64 }
@@ -151,7 +157,12 @@ func (s *Simulator) runTask(
 					o.hit = &Hit{Watch: id, task: task, run: run, start: starts[run]}
 					return o
 				}
-				if first, end := batch.Edges(source); first < end && left > 0 {
+				first, end := batch.Edges(source)
+				if s.plan.MostEdges > 0 && end-first > s.plan.MostEdges {
+					o.err = ErrManyEdges
+					return o
+				}
+				if first < end && left > 0 {
 					edge := first + random.IntN(end-first)
 					nextRuns = append(nextRuns, run)
 					nextStates = append(nextStates, batch.Targets[edge*words:][:words]...)

@@ -41,6 +41,7 @@ func newSampler(w *worker) *sampler {
 		s.joiner = &combiner{program: w.program}
 	} else {
 		s.offer.Neighbours = w.combiner.scheduler.Neighbours
+		s.offer.MostCrashes = w.combiner.scheduler.MostCrashes
 	}
 	s.labelled.Describe = func(notes []uint64) system.Label { return w.labelOf(w.decode(notes)) }
 	s.offer.Label = func(option int) *system.Label {
