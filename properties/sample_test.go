@@ -150,7 +150,7 @@ func TestAHuntInLockStepDrawsAStepAmongMany(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if even := report.Result("even"); even.Verdict != properties.Violated || !even.Trace.Finding.Sampled {
+	if even := report.Result("even"); even.Verdict != properties.Violated || !even.Trace.Sampled {
 		t.Errorf("got %s", reportJSON(t, report))
 	}
 }

@@ -105,7 +105,9 @@ func (c actionCopies) fix(fixed []argument, copies int64, cond *core.Expr) {
 			cond = c.And(cond, c.precondition())
 		}
 		c.unit(cond, func() {
-			loopOver(c.Emitter, scalars, func(position *core.Expr, item encode.Value) { with(position, item, core.True) })
+			loopOver(c.Emitter, scalars, func(position *core.Expr, item encode.Value) {
+				with(position, item, core.True)
+			})
 		})
 		return
 	}
