@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"
@@ -94,26 +93,24 @@ func TestAnAdvisedSizeSuffices(t *testing.T) {
 	}
 }
 
-func TestFractionsAreNotTriedWithoutRoom(t *testing.T) {
-	// Solving this walk exactly makes hundreds of bytes for each state.
+func TestAMeanIsSolvedWithinTheMemoryLimit(t *testing.T) {
+	// Fractions would take hundreds of bytes for each state. A walk with a wall at 0 gets to n in n(n+1) steps.
 	sys := compile(t, `var x: 0..12000 = 0
 		action step when x < 12000 { random d in {-1, 1}; x = max(0, x + d) }
-		cost walk: mean(steps)`, lang.Setting{})
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
+		deadlock allowed
+		cost walk: mean(steps) > 12000 * 12001 - 1`, lang.Setting{})
 	var before, after runtime.MemStats
 	progress := func(p properties.Progress) {
 		if p.Phase == "checking walk" {
 			runtime.ReadMemStats(&before)
-			time.AfterFunc(700*time.Millisecond, cancel)
 		}
 	}
-	report, err := properties.Check(ctx, sys, properties.Options{Memory: 4 << 20, Progress: progress})
+	report, err := properties.Check(t.Context(), sys, properties.Options{Memory: 4 << 20, Progress: progress})
 	if err != nil {
 		t.Fatal(err)
 	}
 	runtime.ReadMemStats(&after)
-	if made := after.TotalAlloc - before.TotalAlloc; made > 4<<20 || report.Stopped != properties.Interrupted {
+	if made := after.TotalAlloc - before.TotalAlloc; made > 4<<20 || report.Verdict != properties.Holds {
 		t.Errorf("%d bytes were allocated for %s", made, asJSON(t, report))
 	}
 }

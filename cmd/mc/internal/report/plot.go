@@ -61,7 +61,7 @@ func extreme(family []Instance, param int, property system.Property) plot.Point 
 		points = append(points, point)
 	}
 	byValue := func(a, b plot.Point) int { return cmp.Compare(a.Y, b.Y) }
-	if property.Cost != nil && slices.Contains([]system.Aggregate{system.Min, system.MinMean}, property.Cost.Aggregate) {
+	if cost := property.Cost; cost != nil && (cost.Aggregate == system.Min || cost.Aggregate == system.MinMean) {
 		return slices.MinFunc(points, byValue)
 	}
 	return slices.MaxFunc(points, byValue)
