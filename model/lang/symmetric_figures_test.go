@@ -283,6 +283,68 @@ def low = forall p in Node: p.x == 0
 	}
 }
 
+// Every k can lead to each target, but only 2 does so with the chances that attain the figure.
+func TestLiftedRunsKeepTheSchedulersChoice(t *testing.T) {
+	const frame = `fairness none
+deadlock allowed
+message M
+process P[2] symmetric {
+    var x: 0..2 = 0
+    action play%s
+    on M { }
+}
+def won = exists p in P: p.x == 2
+%s
+`
+	const (
+		safe    = "(k in 1..3) when x < 2 { random r in 0..1; x = if r == 0 then 0 else if k == 2 then 1 else 2 }"
+		once    = " when forall p in P: p.x == 0 "
+		odds    = "random r in 0..2; x = if r < 2 - abs(k - 2) then 2 else 1"
+		nested  = "random r in 0..1; random s in 0..r; x = if r + s == abs(k - 2) then 2 else 1"
+		lottery = "probability p: max(eventually won)"
+	)
+	for _, c := range []struct{ action, properties string }{
+		{safe, "almost_surely a: eventually won\ncost c: max_mean(steps until won)"},
+		{"(k in 1..3)" + once + "{ " + odds + " }", lottery},
+		{once + "{ choose k in 1..3; " + odds + " }", lottery},
+		{"(k in 1..3)" + once + "{ " + nested + " }", lottery},
+		{"(k in 1..3)" + once + "{ " + odds + "; send M to P }", "network lossy\n" + lottery},
+		{"(k in 1..3)" + once + "{ " + odds + " }", "daemon synchronous\n" + lottery},
+	} {
+		report, err := sameFiguresAsUnreduced(fmt.Sprintf(frame, c.action, c.properties))
+		if err != nil || !slices.Contains(report.Reductions, "symmetry") {
+			t.Fatalf("%+v is not checked under symmetry: %v", c, err)
+		}
+		var picked []int64
+		for _, result := range report.Results {
+			if result.Trace != nil {
+				picked = append(picked, valuesOfK(result.Trace)...)
+			}
+		}
+		if len(picked) == 0 || slices.ContainsFunc(picked, func(k int64) bool { return k != 2 }) {
+			t.Errorf("%+v: the runs pick k = %v, want only 2", c, picked)
+		}
+	}
+}
+
+// valuesOfK lists the arguments and choices of a run that are named k.
+func valuesOfK(trace *counterexamples.Trace) (values []int64) {
+	for _, step := range trace.Steps {
+		for _, move := range step.Moves {
+			bindings := slices.Clone(move.Args)
+			for _, choice := range move.Choices {
+				bindings = append(bindings, choice.Binding)
+			}
+			for _, binding := range bindings {
+				if binding.Name == "k" {
+					values = append(values, binding.Value.Int)
+				}
+			}
+		}
+	}
+	return values
+}
+
 // Each of 42 counters is 0, 1 or 2 at the start, with equal chances, and falls to 0 by itself.
 func TestFiguresOverMoreStartsThanCanBeMade(t *testing.T) {
 	const text = `process P[42] symmetric {

@@ -19,9 +19,11 @@ type Path struct {
 // liftedEdgeBytes is about what Lift keeps for an edge, or for a turn of a loop.
 const liftedEdgeBytes = 64
 
-// Lift turns a path through representatives into one through real states, with steps that cost the same. It begins
-// in first, which stored.First stands for. One turn of a stored loop may lead to a renaming of where it began, so
-// the real path makes turns until it is back where one of them began. That state is returned too.
+// Lift turns a path through representatives into one through real states, with steps that have the same roles.
+// It begins in first, which stored.First stands for.
+//
+// One turn of a stored loop may lead to a renaming of where it began, so the real path makes turns until
+// it is back where one of them began. That state is returned too.
 func (r *Retracer) Lift(
 	stored Path, first system.State, represent func(system.State) error,
 ) (lifted Path, entry system.State, err error) {
@@ -56,37 +58,39 @@ func (r *Retracer) Lift(
 	return lifted, state, nil
 }
 
-// liftEdge finds an edge of a state that is like one of its representative, with a preferred target if it can.
-// It returns that edge's target, and what stands for it.
+// liftEdge finds an edge of a state that has the role of one of its representative, with a preferred target
+// if it can. It returns that edge's target, and what stands for it.
 func (r *Retracer) liftEdge(
 	stored system.State, storedEdge int, state system.State,
 	represent func(system.State) error, preferred func(system.State) bool,
 ) (edge int, storedTarget, target system.State, err error) {
-	steps, _, err := r.Steps(stored)
+	known := roleNumbers{}
+	steps, _, err := r.AllSteps(stored)
 	if err != nil {
 		return 0, nil, nil, err
 	}
 	if storedEdge >= len(steps) || steps[storedEdge].Target == nil {
 		return 0, nil, nil, Mismatch("a step of a representative is missing")
 	}
+	roles, err := known.rolesOf(steps, represent)
+	if err != nil {
+		return 0, nil, nil, err
+	}
+	wanted := roles[storedEdge]
 	storedTarget = slices.Clone(steps[storedEdge].Target)
-	wanted := withoutNames(steps[storedEdge].Label)
 	if err := represent(storedTarget); err != nil {
 		return 0, nil, nil, err
 	}
-	steps, _, err = r.Steps(state)
+	steps, _, err = r.AllSteps(state)
+	if err != nil {
+		return 0, nil, nil, err
+	}
+	roles, err = known.rolesOf(steps, represent)
 	if err != nil {
 		return 0, nil, nil, err
 	}
 	for i, step := range steps {
-		if step.Target == nil || step.Label.Cut || target != nil && !preferred(step.Target) {
-			continue
-		}
-		same, err := standsFor(storedTarget, step.Target, represent)
-		if err != nil {
-			return 0, nil, nil, err
-		}
-		if same && slices.Equal(withoutNames(step.Label), wanted) {
+		if roles[i] == wanted && (target == nil || preferred(step.Target)) {
 			edge, target = i, step.Target
 		}
 	}
@@ -94,21 +98,4 @@ func (r *Retracer) liftEdge(
 		return 0, nil, nil, Mismatch("no step is a renaming of that of the representative")
 	}
 	return edge, storedTarget, target, nil
-}
-
-// withoutNames lists what renaming keeps of a label, which includes all that a step is charged for.
-func withoutNames(label system.Label) []string {
-	parts := slices.Clone(label.Sent)
-	for _, mover := range label.Movers {
-		mover.Process = 0
-		parts = append(parts, fmt.Sprint(mover))
-	}
-	for _, pick := range label.Picks {
-		if pick.Random {
-			pick.Branch = ""
-			parts = append(parts, fmt.Sprint(pick))
-		}
-	}
-	slices.Sort(parts)
-	return parts
 }
