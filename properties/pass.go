@@ -59,7 +59,7 @@ const fewBasesMemory = 64 << 20
 func (s passSearch) makePass(
 	space *system.Space, view system.View, p *property, use func(*configurationPass) error,
 ) error {
-	symmetry, why, err := s.symmetryFor(space, view)
+	symmetry, why, err := s.symmetryFor(space, view, p)
 	if err != nil {
 		return err
 	}

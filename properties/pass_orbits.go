@@ -34,8 +34,16 @@ func fairnessNeedsNames(p *property) *withoutSymmetry {
 	return &withoutSymmetry{system.Asymmetry{At: p.At, Reason: reason}}
 }
 
+// passAsymmetry gives a reason that applies only to the pass for a property. It names that property,
+// since another search in the same report may use symmetry.
+func passAsymmetry(p *property, reason string) *system.Asymmetry {
+	return &system.Asymmetry{At: p.At, Reason: "for " + p.Name + ", " + reason}
+}
+
 // symmetryFor returns the symmetry for a pass, or else perhaps why it has none.
-func (s passSearch) symmetryFor(space *system.Space, view system.View) (*system.Symmetry, *system.Asymmetry, error) {
+func (s passSearch) symmetryFor(
+	space *system.Space, view system.View, p *property,
+) (*system.Symmetry, *system.Asymmetry, error) {
 	if s.options.NoSymmetry || s.options.Engine == Symbolic || space.Bases == nil {
 		return nil, nil, nil
 	}
@@ -44,9 +52,9 @@ func (s passSearch) symmetryFor(space *system.Space, view system.View) (*system.
 	case symmetry == nil:
 		return nil, why, err
 	case symmetry.Renamings < orbitSlowdown && space.Size().Cmp(big.NewInt(smallSpace)) > 0:
-		return nil, &system.Asymmetry{Reason: "with so few renamings, it is faster to judge every configuration"}, nil
+		return nil, passAsymmetry(p, "there are so few renamings that it is faster to judge every configuration"), nil
 	case !stabilize.IsSymmetric(space, symmetry):
-		return nil, &system.Asymmetry{Reason: "the start values of the inputs tell symmetric values apart"}, nil
+		return nil, passAsymmetry(p, "the start values of the inputs tell symmetric values apart"), nil
 	}
 	return symmetry, nil, nil
 }
@@ -63,7 +71,7 @@ func (s passSearch) orbitPass(
 		return pace(float64(orbits)*orbitWork(s.info), bytes)
 	})
 	if memory.Shortage(err) != nil && space.Size().Cmp(big.NewInt(s.options.Memory)) <= 0 {
-		return nil, &withoutSymmetry{system.Asymmetry{Reason: "the orbits take more memory than all configurations"}}
+		return nil, &withoutSymmetry{*passAsymmetry(p, "the orbits take more memory than all configurations")}
 	}
 	if err != nil {
 		return nil, err

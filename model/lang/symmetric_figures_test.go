@@ -283,6 +283,33 @@ def low = forall p in Node: p.x == 0
 	}
 }
 
+// The graph of the mean uses symmetry, so the report must say which property does without.
+func TestPassWithoutSymmetryNamesItsProperty(t *testing.T) {
+	const frame = `process P[2] symmetric {
+    var x: 0..%d = 0
+    var root = false
+    action fall when x > 0 && !root { x = 0 }
+}
+init { %s }
+stabilizes settles: forall p in P: p.root || p.x == 0
+cost usual: mean(steps)
+`
+	for reason, text := range map[string]string{
+		"so few renamings": fmt.Sprintf(frame, 99, "choose p in P; p.root = true"),
+		"of the inputs":    fmt.Sprintf(frame, 1, "for p in P { p.root = !(exists q in P: q.root) }"),
+	} {
+		_, report, err := checkFigures(text, properties.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		off := fmt.Sprint(report.SymmetryOff)
+		if !slices.Contains(report.Reductions, "symmetry") ||
+			!strings.Contains(off, "for settles, ") || !strings.Contains(off, reason) {
+			t.Errorf("%s: the reductions are %v, and symmetry is off for %s", reason, report.Reductions, off)
+		}
+	}
+}
+
 // Every k can lead to each target, but only 2 does so with the chances that attain the figure.
 func TestLiftedRunsKeepTheSchedulersChoice(t *testing.T) {
 	const frame = `fairness none
