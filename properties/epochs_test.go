@@ -235,7 +235,30 @@ func TestFairnessFollowsTheTrueEpochs(t *testing.T) {
 			strong action rest when !done { phase = (phase + 1) % 3 }
 			temporal no_done: eventually done`,
 		"a clock that walks at random": clock + `action walk when !done { random by in {-1, 1}; now += by }
-			almost_surely open_likely: eventually done`,
+			almost_surely open_likely: eventually done
+			almost_surely open_formula: eventually always done
+			almost_surely yes_formula: always (done -> always done)
+			probability open_least: min(eventually done) == 0
+			probability yes_most: max(eventually done) == 1
+			probability yes_soon: min(eventually done within 3 steps) == 0
+			cost open_best: min_mean(steps(finish)) == 0
+			cost open_worst: max_mean(steps(finish) until done) == unbounded
+			cost open_from: min_mean(steps(finish) from !done) == 0
+			cost yes_steps: max_mean(steps until done) == unbounded
+			cost yes_never: min_mean(steps until false) == unbounded`,
+		"a random walk that may get stuck": clock + `var stuck = false
+			action walk when !done && !stuck { random by in {-1, 1}; now += by }
+			action stick when !done && !stuck { stuck = true }
+			action tick when !done && stuck { now += 1 }
+			almost_surely no_likely: eventually done
+			almost_surely no_formula: eventually always done
+			cost yes_worst: max_mean(steps(finish) until done) == unbounded`,
+		"a clock that draws how far it rises, and falls only at the end": clock + `var last = false
+			action tick when !done { random by in {1, 2}; now += by }
+			action back when done && !last { now -= 1; last = true }
+			almost_surely no_likely: eventually done
+			probability yes_least: min(eventually done) == 0
+			cost yes_best: min_mean(steps(finish)) == 0`,
 		"shifts that add up to 2^64": clock + `var phase: 0..3 = 0
 			action leap when !done { now += pow(2, 62); phase = (phase + 1) % 4 }
 			temporal open_done: eventually done`,

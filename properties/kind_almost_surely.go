@@ -1,8 +1,7 @@
 package properties
 
 import (
-	"reflect"
-	"slices"
+	"errors"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
@@ -24,8 +23,8 @@ func (k almostSurely) decide(e evidence, p *property) (result Result, err error)
 	} else {
 		result, err = k.decideGoal(e, p)
 	}
-	if driftMayBeUndone(result.Trace, e.graph.labels) {
-		return Result{Reason: "a loop avoids the goal, but is fair only if no draw brings its epochs back"}, err
+	if errors.Is(err, cost.ErrDrift) {
+		return Result{Reason: err.Error()}, nil
 	}
 	return result, err
 }
@@ -75,32 +74,4 @@ func (almostSurely) avoids(
 	goal := r.Info.Atoms[p.Atom].Text
 	ifLoops := "from the loop on, a fair scheduler can avoid " + goal + " whatever is drawn"
 	return judgeAvoidance(r, p, run, stored, ifLoops, "the run ends without "+goal)
-}
-
-// driftMayBeUndone reports whether a loop is fair only if the epochs go on rising or
-// falling, while draws could bring them back. A scheduler that cannot steer the draws
-// may then meet each epoch again and again, and have to be fair to it.
-func driftMayBeUndone(trace *counterexamples.Trace, labels []system.Label) bool {
-	some := func(test func(system.Label) bool) bool { return slices.ContainsFunc(labels, test) }
-	draws := func(l system.Label) bool {
-		return slices.ContainsFunc(l.Picks, func(pick system.Pick) bool { return pick.Random })
-	}
-	rises := func(l system.Label) bool { return l.Shift > 0 && len(l.Movers) > 0 }
-	falls := func(l system.Label) bool { return l.Shift < 0 && len(l.Movers) > 0 }
-	return some(system.Label.Dated) && some(draws) && some(rises) && some(falls) && drifts(trace)
-}
-
-// drifts reports whether a trace ends in a loop that shifts the epochs.
-func drifts(trace *counterexamples.Trace) bool {
-	if trace == nil || trace.Ending != counterexamples.Loops {
-		return false
-	}
-	var entry, last system.Snapshot
-	for i, state := range trace.States() {
-		last = state
-		if i == trace.Loop {
-			entry = last
-		}
-	}
-	return !reflect.DeepEqual(entry, last)
 }

@@ -48,7 +48,7 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 	switch {
 	case errors.Is(err, cost.ErrNoSource):
 		return Result{Verdict: Violated, Reason: err.Error()}, nil
-	case errors.Is(err, cost.ErrImprecise):
+	case errors.Is(err, cost.ErrImprecise), errors.Is(err, cost.ErrDrift):
 		return Result{Reason: err.Error()}, nil
 	case err != nil:
 		return Result{}, err

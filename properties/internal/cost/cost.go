@@ -20,6 +20,7 @@ var (
 	ErrNoSource   = errors.New("no reachable state satisfies the condition after from")
 	ErrLongRounds = errors.New("a round may take several steps, and waits for each process by name")
 	ErrImprecise  = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
+	ErrDrift      = errors.New("the answer depends on a loop that is fair only if no draw brings its epochs back")
 )
 
 // An Input is a complete, labelled graph without cut edges. Its labels have what NeedsMessages and
@@ -119,7 +120,7 @@ func Measure(ctx context.Context, input Input, cost *system.Cost) (*Outcome, err
 
 // Avoid returns a run into a set of states where a fair scheduler can stay for ever
 // without meeting the goal, whatever is drawn. It returns nil if the goal is
-// reached with probability 1. The graph must have picks.
+// reached with probability 1, and ErrDrift if that is open. The graph must have picks.
 func Avoid(ctx context.Context, input Input, goal system.AtomID) (*Run, error) {
 	stepsToGoal := &system.Cost{Aggregate: system.MaxMean, Counter: system.Steps, From: system.NoAtom, Until: goal}
 	c, err := newPricedGraph(ctx, input, stepsToGoal)
@@ -132,8 +133,11 @@ func Avoid(ctx context.Context, input Input, goal system.AtomID) (*Run, error) {
 		return nil, err
 	}
 	trap, err := c.fairTrap(ctx, c.Graph, trees, c.obliged)
-	if err != nil || trap.isEmpty() {
+	if err != nil {
 		return nil, err
+	}
+	if trap.isEmpty() {
+		return nil, trap.doubt()
 	}
 	return c.runInto(ctx, trap)
 }

@@ -19,6 +19,8 @@ type endComponents struct {
 	components [][]explorer.ID
 	members    bitset.Set
 	barred     []uint64 // a bit for each edge; there may be more than a bitset.Set can index
+	// doubtful has the states of those that may or may not be fair, as mayUndoDrift says. They are no members.
+	doubtful bitset.Set
 }
 
 func (e *endComponents) isBarred(edge int) bool { return e.barred[edge/64]>>(edge%64)&1 != 0 }
@@ -31,16 +33,19 @@ func (c *pricedGraph) findEndComponents(
 	if err != nil {
 		return nil, err
 	}
-	e := &endComponents{members: bitset.New(c.Len()), barred: barred}
+	e := &endComponents{members: bitset.New(c.Len()), doubtful: bitset.New(c.Len()), barred: barred}
 	e.graph = graph.Without(e.isBarred)
 	for within.Len() > 0 {
 		p := pruner{endComponents: e, trees: trees, inside: bitset.New(c.Len())}
 		unsettled := bitset.New(c.Len())
 		err := e.graph.Components(ctx, within, func(component fair.Component) bool {
-			into := unsettled
-			pruned := p.prune(ctx, component)
-			if !pruned {
-				into = e.members
+			into := e.members
+			switch pruned := p.prune(ctx, component); {
+			case pruned:
+				into = unsettled
+			case c.mayUndoDrift(ctx, e, component):
+				into = e.doubtful
+			default:
 				e.components = append(e.components, slices.Clone(component.States))
 			}
 			for _, state := range component.States {
@@ -60,6 +65,33 @@ func (c *pricedGraph) findEndComponents(
 		within = unsettled
 	}
 	return e, nil
+}
+
+// mayUndoDrift reports whether an end component is fair only if the epochs go on rising or
+// falling, while draws could bring them back. A scheduler that cannot steer the draws
+// may then meet each epoch again and again, and have to be fair to it.
+func (c *pricedGraph) mayUndoDrift(ctx context.Context, e *endComponents, component fair.Component) bool {
+	if !component.Drifts() {
+		return false
+	}
+	var dated, draws, rises, falls bool
+	for turn, state := range component.States {
+		if stopped(ctx, turn) != nil {
+			return true
+		}
+		first, end := c.Edges(state)
+		for edge := first; edge < end; edge++ {
+			label := &c.labels[c.Label(edge)]
+			// A barred edge is never taken, but it is enabled.
+			dated = dated || label.Dated()
+			if !e.isBarred(edge) {
+				draws = draws || slices.ContainsFunc(label.Picks, func(pick system.Pick) bool { return pick.Random })
+				rises = rises || label.Shift > 0
+				falls = falls || label.Shift < 0
+			}
+		}
+	}
+	return dated && draws && rises && falls
 }
 
 // fairTrap returns where a fair scheduler can end a run, or keep it on the edges of graph, among
@@ -83,14 +115,16 @@ func (c *pricedGraph) fairTrap(
 	t := c.finals(within)
 	t.graph = e.graph
 	t.cycles = e.members
+	t.doubtful = e.doubtful
 	return t, nil
 }
 
 // WithEndComponents passes to use the states of the fair end components among those of within, and
-// the graph without the edges that risk leaving them. The labels must have picks.
+// the graph without the edges that risk leaving them. Doubtful has the states of those whose fairness
+// is open, as ErrDrift says. The labels must have picks.
 func WithEndComponents(
 	ctx context.Context, graph *fair.Graph, labels []system.Label, within bitset.Set,
-	use func(inside *fair.Graph, members bitset.Set) error,
+	use func(inside *fair.Graph, members, doubtful bitset.Set) error,
 ) error {
 	c := &pricedGraph{Graph: graph, labels: labels, open: within, cost: &system.Cost{Aggregate: system.MaxMean}}
 	defer c.close()
@@ -102,7 +136,7 @@ func WithEndComponents(
 	if err != nil {
 		return err
 	}
-	return use(e.graph, e.members)
+	return use(e.graph, e.members, e.doubtful)
 }
 
 // A pruner bars the edges of a component that a scheduler cannot aim at without

@@ -72,6 +72,9 @@ func (c *pricedGraph) mostExpected(ctx context.Context, trees *choiceTrees) (*Ou
 	if !t.isEmpty() {
 		return c.trapped(t), nil
 	}
+	if err := t.doubt(); err != nil {
+		return nil, err
+	}
 	return c.solve(ctx, trees, c.open, e)
 }
 
@@ -96,6 +99,7 @@ func (c *pricedGraph) meanTrap(ctx context.Context, trees *choiceTrees, all *end
 	}
 	t.graph = e.graph
 	t.cycles = e.members
+	t.doubtful = e.doubtful
 	return t, nil
 }
 
@@ -122,6 +126,9 @@ func (c *pricedGraph) outsideFairTrap(
 ) (bitset.Set, error) {
 	t, err := c.fairTrap(ctx, graph, trees, within)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.doubt(); err != nil {
 		return nil, err
 	}
 	outside := slices.Clone(c.open)

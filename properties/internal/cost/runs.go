@@ -18,16 +18,26 @@ var errNoRun = errors.New("internal error: no run attains a cost that was found"
 type trap struct {
 	graph          *fair.Graph
 	finals, cycles bitset.Set
+	// doubtful has the states of end components that belong to the trap only if no draw undoes their drift.
+	doubtful bitset.Set
 }
 
 func (t *trap) has(state explorer.ID) bool { return t.finals.Has(state) || t.cycles.Has(state) }
 func (t *trap) isEmpty() bool              { return t.finals.Len()+t.cycles.Len() == 0 }
 
+// doubt returns ErrDrift if the trap may have more states than those that it is known to have.
+func (t *trap) doubt() error {
+	if t.doubtful.Len() > 0 {
+		return ErrDrift
+	}
+	return nil
+}
+
 // finals returns the trap of the Final states among within.
 func (c *pricedGraph) finals(within bitset.Set) *trap {
 	finals := c.Finals()
 	finals.Intersect(within)
-	return &trap{c.Graph, finals, bitset.New(c.Len())}
+	return &trap{graph: c.Graph, finals: finals, cycles: bitset.New(c.Len())}
 }
 
 // trap returns where a fair run of graph can stay among the states of within.

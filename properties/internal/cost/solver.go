@@ -88,6 +88,8 @@ func (s *solver) doomedRun(ctx context.Context) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The figure does not rest on this run, which is fair whatever its probability.
+	t.cycles.Union(t.doubtful)
 	return s.runInto(ctx, t)
 }
 

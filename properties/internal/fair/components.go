@@ -23,6 +23,9 @@ type Component struct {
 	drifts, aligned bool
 }
 
+// Drifts reports whether a run in the component is sure to be fair only if its epochs move away for good.
+func (c Component) Drifts() bool { return c.drifts }
+
 // Visits reports whether the component has a state in the set.
 func (c Component) Visits(set bitset.Set) bool { return slices.ContainsFunc(c.States, set.Has) }
 

@@ -14,7 +14,8 @@ import (
 
 // WithChance returns a checker whose Counterexample finds a violation only if some fair scheduler
 // gives violations a positive probability. The run that it returns ends, or loops in an end
-// component where almost all runs can be made to violate the formula. The labels must have picks.
+// component where almost all runs can be made to violate the formula. It fails with cost.ErrDrift
+// if the only such components may be unfair. The labels must have picks.
 func (c *Checker) WithChance() *Checker {
 	likely := *c
 	likely.byChance = true
@@ -119,13 +120,18 @@ func (a *automaton) successors(set, states []uint32, symbol int) []uint32 {
 // graph's own, one for one, so its draws are the same.
 func (c *Checker) searchLikely(ctx, traceCtx context.Context, product *fair.Graph) (lasso *fair.Lasso, err error) {
 	committed := product.WhereAtom(system.AtomID(1 + commits))
-	err = cost.WithEndComponents(ctx, product, c.labels, committed, func(inside *fair.Graph, members bitset.Set) error {
+	searchInside := func(inside *fair.Graph, members, doubtful bitset.Set) error {
 		ends := product.Finals()
 		members.Union(ends)
 		accepting := product.WhereAtom(system.AtomID(1 + accepts))
 		pattern := fair.Pattern{Trigger: members, Stay: members, Visits: []bitset.Set{accepting}, Ends: ends}
 		lasso, err = search(ctx, traceCtx, inside, pattern)
+		doubtful.Intersect(accepting)
+		if lasso == nil && err == nil && doubtful.Len() > 0 {
+			return cost.ErrDrift
+		}
 		return err
-	})
+	}
+	err = cost.WithEndComponents(ctx, product, c.labels, committed, searchInside)
 	return lasso, err
 }
