@@ -254,3 +254,36 @@ func TestWeightsThatAreNoDistributionAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLikelyRunDoesNotIdleAwayItsSteps(t *testing.T) {
+	for _, steps := range []int{2, 3, 50, 1_000_000_000} {
+		sys := systemOf(t, fmt.Sprintf(`
+var heads: 0..2 = 0
+action toss when heads < 2 { random side in 0..1; heads += side }
+action idle { }
+probability rare: max(eventually heads == 2 within %d steps) < 1 / 4
+`, steps))
+		report := check(t, sys, properties.Options{Memory: 64 << 20})
+		trace := report.Result("rare").Trace
+		if trace == nil || len(trace.Steps) != 2 || !replay(t, sys, trace).Violates {
+			t.Errorf("within %d steps, there is no run of two steps that violates it: %s", steps, asJSON(t, report))
+		}
+	}
+}
+
+func TestAFigureIsShownApartFromAClaimThatItMisses(t *testing.T) {
+	// The chance is 1/2 - 2^-37, and the mean is 2 - 2^-35.
+	report := check(t, systemOf(t, `
+var x: 0..3 = 0
+var tosses: 0..36 = 0
+action toss when x < 2 && tosses < 36 { random side in 0..3; x = side; tosses += 1 }
+probability near: max(eventually x == 3) == 1 / 2
+probability far: max(eventually x == 3) == 1 / 3
+cost length: mean(steps) < 2
+`), properties.Options{KeepGoing: true})
+	for name, want := range map[string]string{"near": "0.49999999999", "far": "0.5", "length": "1.99999999997"} {
+		if got := report.Result(name).Value.String(); got != want {
+			t.Errorf("%s is shown as %s, want %s", name, got, want)
+		}
+	}
+}

@@ -19,7 +19,13 @@ type Figure struct {
 	// Fraction is the figure itself if Error is 0, and otherwise a small fraction
 	// within the bound. It is nil if none fits, or the figure is unbounded.
 	Fraction *big.Rat
+
+	// moreDigits are shown where the usual ones would look like a claimed figure that differs.
+	moreDigits int
 }
+
+// The significant digits that a figure is shown with, and those that tell any two values apart.
+const usualDigits, allDigits = 9, 17
 
 // Unbounded reports whether the figure exceeds every number.
 func (f Figure) Unbounded() bool { return math.IsInf(f.Value, 1) }
@@ -32,11 +38,24 @@ func (f Figure) String() string {
 	case f.Fraction != nil:
 		return f.Fraction.RatString()
 	}
-	text := strconv.FormatFloat(f.Value, 'g', 9, 64)
+	text := f.decimal(f.Value)
 	if text == "1" && f.Value < 1 {
 		return "just below 1"
 	}
 	return text
+}
+
+// decimal spells a value with the figure's digits.
+func (f Figure) decimal(value float64) string {
+	return strconv.FormatFloat(value, 'g', usualDigits+f.moreDigits, 64)
+}
+
+// apartFrom returns the figure with enough digits to show that it differs from another.
+func (f Figure) apartFrom(other Figure) Figure {
+	for f.Fraction == nil && f.String() == f.decimal(other.Value) && usualDigits+f.moreDigits < allDigits {
+		f.moreDigits++
+	}
+	return f
 }
 
 // MarshalJSON writes a number or "unbounded".

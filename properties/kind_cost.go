@@ -98,9 +98,12 @@ func compareCost(c *system.Cost, low, high float64) Result {
 		return result
 	}
 	result.Claimed = claimedBy(c)
+	if order != 0 {
+		result.Value = figure.apartFrom(*result.Claimed)
+	}
 	if !slices.Contains(satisfiedBy[order], c.Compare) {
 		result.Verdict = Violated
-		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", figure, c.Compare, result.Claimed)
+		result.Reason = fmt.Sprintf("it is %s, but is claimed to be %s %s", result.Value, c.Compare, result.Claimed)
 	}
 	return result
 }

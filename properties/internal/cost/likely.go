@@ -23,6 +23,9 @@ type likelySearch struct {
 	layers []layer
 	// misses says that the run is to end where the goal's probability is 0, and not at the goal.
 	misses bool
+	// ample says that steps need not be counted, since a run to the goal that repeats no state
+	// stays in the last layer. Otherwise a loop without a draw would be followed until none are left.
+	ample bool
 
 	queue visits
 	best  map[place]*visit
@@ -56,6 +59,7 @@ func (s *solver) likelyRun(ctx context.Context, figure bounds) (*Run, error) {
 		if err := s.solveStates(ctx, l.keepLayer); err != nil {
 			return nil, err
 		}
+		l.ample = !l.misses && s.cost.Event.Steps > int64(len(l.layers)+s.Len())
 		values, fewer := s.values, s.fewer
 		defer func() { s.values, s.fewer = values, fewer }()
 	}
@@ -137,7 +141,7 @@ func (l *likelySearch) expand(v *visit) {
 	l.follow(branch{fork: l.trees.tree(v.state)}, l.gather(v.state), 1, func(offset int, chance float64) {
 		edge := first + offset
 		next := visit{place{l.Target(edge), v.steps}, v.surprise - math.Log(chance), 0, v, edge}
-		if l.usesUpStep(edge) {
+		if l.usesUpStep(edge) && !l.ample {
 			next.steps--
 		}
 		if next.steps >= 0 {
