@@ -119,24 +119,29 @@ func (stabilizes) judgeRun(
 	if err != nil {
 		return judgement{}, err
 	}
-	if !stabilize.Contains(space, run.First) {
-		headline := fmt.Sprintf("state 0 is no configuration: no start state has these values of %v", space.Inputs)
-		if s.info.Assumptions.Has("garbage") {
-			headline += ", or its links hold more than the fault garbage allows"
-		}
-		return judgement{Finding: counterexamples.Finding{Headline: headline}}, nil
-	}
-	if len(space.Corruptions) > 0 {
-		near, err := recoverySearch{s}.configurations(space, p.id)
-		if err != nil {
-			return judgement{}, err
-		}
-		if near.Find(run.First) < 0 {
-			const headline = "state 0 is further from every legitimate configuration than the fault corrupt allows"
-			return judgement{Finding: counterexamples.Finding{Headline: headline}}, nil
-		}
+	if why, err := (recoverySearch{s}).whyNoConfiguration(space, p.id, run.First); err != nil || why != "" {
+		return judgement{Finding: counterexamples.Finding{Headline: why}}, err
 	}
 	return judgeInstability(s.retracer, p, run, stored)
+}
+
+// whyNoConfiguration says why a stabilizes property does not range over the first state of a run, or returns "".
+func (s recoverySearch) whyNoConfiguration(space *system.Space, legitimacy int, first system.State) (string, error) {
+	if !stabilize.Contains(space, first) {
+		why := fmt.Sprintf("state 0 is no configuration: no start state has these values of %v", space.Inputs)
+		if s.info.Assumptions.Has("garbage") {
+			why += ", or its links hold more than the fault garbage allows"
+		}
+		return why, nil
+	}
+	if len(space.Corruptions) == 0 {
+		return "", nil
+	}
+	near, err := s.configurations(space, legitimacy)
+	if err != nil || near.Find(first) >= 0 {
+		return "", err
+	}
+	return "state 0 is further from every legitimate configuration than the fault corrupt allows", nil
 }
 
 // judgeInstability says whether a run that ends as stored breaks closure or convergence.

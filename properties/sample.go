@@ -52,11 +52,14 @@ type Sample struct {
 	AtStepLimit int64 `json:"at_step_limit,omitempty"`
 	OutOfBounds int64 `json:"out_of_bounds,omitempty"`
 	StepLimit   int   `json:"step_limit"`
+	// Approximate counts the runs with a step that was drawn with only roughly the right chance. The Interval
+	// does not allow for that.
+	Approximate int64 `json:"approximate,omitempty"`
 	// Shortfall says why there are fewer runs than were asked for, if there are.
 	Shortfall string `json:"shortfall,omitempty"`
 
-	// Mean is nil if a run was cut or missed its goal. If runs were only cut, MeanAtLeast counts each
-	// with what it had cost by then.
+	// Mean is nil if a run was cut or missed its goal. If runs were only cut, MeanAtLeast is the low end
+	// of a 95% confidence interval that counts each with what it had cost by then.
 	Mean        *float64 `json:"mean,omitempty"`
 	MeanAtLeast *float64 `json:"mean_at_least,omitempty"`
 	// Probability takes the place of both for a probability. It is the share of the runs that finished, by
@@ -89,6 +92,7 @@ func (s *Sample) enter(t *experiment.Tally, c *system.Cost) {
 	s.Runs, s.Finished = t.Runs, t.Endings[experiment.Finished]
 	s.Missed, s.Uncounted = t.Endings[experiment.Missed], t.Endings[experiment.Uncounted]
 	s.AtStepLimit, s.OutOfBounds = t.Endings[experiment.AtStepLimit], t.Endings[experiment.OutOfBounds]
+	s.Approximate = t.Approximate
 	for _, cost := range slices.Sorted(maps.Keys(t.Costs)) {
 		s.Histogram = append(s.Histogram, Bin{cost, t.Costs[cost]})
 	}
@@ -104,7 +108,8 @@ func (s *Sample) enter(t *experiment.Tally, c *system.Cost) {
 		}
 	case s.Missed > 0 || s.Runs == s.Uncounted:
 	case t.Cut() > 0:
-		s.MeanAtLeast = new(t.Mean())
+		low, _ := t.MeanInterval()
+		s.MeanAtLeast = &low
 	default:
 		s.Mean = new(t.Mean())
 		if s.Finished > 1 {

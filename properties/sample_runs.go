@@ -178,13 +178,22 @@ func (r *replayer) replayInLab() (replayed *Replayed, err error) {
 }
 
 // judgeSampled judges the replay of a sampled run of a figure by that run alone.
-func (r *replayer) judgeSampled(stored counterexamples.Finding) (judgement, error) {
-	p := r.property
+func (r *replayer) judgeSampled(stored counterexamples.Finding) (j judgement, err error) {
+	p, search := r.property, sampleSearch{session: r.session, lab: r.lab}
 	switch {
 	case p.Kind == system.Stabilizes && !stored.Witness:
-		return judgeInstability(r.retracer, p, r.run, stored)
+		j, err = judgeInstability(r.retracer, p, r.run, stored)
 	case sampledCost(p).Counter == system.Time:
 		return judgement{doubt: allRuns}, nil
+	default:
+		j, err = search.judge(p, r.run)
 	}
-	return sampleSearch{session: r.session, lab: r.lab}.judge(p, r.run)
+	if err != nil || !j.violates || !r.run.Anywhere {
+		return j, err
+	}
+	why, err := search.whyNoStart(p, r.run.First)
+	if why != "" {
+		j = judgement{Finding: counterexamples.Finding{Headline: why}}
+	}
+	return j, err
 }

@@ -12,11 +12,7 @@ const listedBits = 48
 
 // starts returns where the runs of an experiment on a figure begin. That is where a check's would.
 func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.Starts, Origin, error) {
-	recovery := recoverySearch{s.session}
-	legitimacy := recovery.legitimacyFor(p)
-	if p.Kind == system.Stabilizes && legitimacy < 0 {
-		legitimacy = p.id
-	}
+	recovery, legitimacy := recoverySearch{s.session}, s.legitimacy(p)
 	if legitimacy < 0 {
 		starts, exact, err := s.lab.StartStates(s.ctx, e.Cost)
 		if !exact {
@@ -38,6 +34,37 @@ func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.
 		return experiment.Corrupted(space, e.Cost.Until, e.Steps), FromCorrupted, nil
 	}
 	return experiment.Listed{States: near}, FromConfigurations, err
+}
+
+// legitimacy returns the stabilizes property in whose configurations the runs of a figure begin, or -1.
+func (s sampleSearch) legitimacy(p *property) int {
+	id := recoverySearch{s.session}.legitimacyFor(p)
+	if p.Kind == system.Stabilizes && id < 0 {
+		return p.id
+	}
+	return id
+}
+
+// whyNoStart says why no run of a figure begins in a configuration, or returns "". Where those of the fault
+// corrupt are too many to list, it takes that one to be among them.
+func (s sampleSearch) whyNoStart(p *property, first system.State) (string, error) {
+	legitimacy := s.legitimacy(p)
+	if legitimacy < 0 {
+		return "state 0 is a configuration, but the runs of " + p.Name + " now begin in the start states", nil
+	}
+	space, err := s.system.Configurations(s.ctx)
+	if err != nil {
+		return "", err
+	}
+	checked := *space
+	if space.Size().BitLen() > listedBits {
+		checked.Corruptions = nil
+	}
+	why, err := recoverySearch{s.session}.whyNoConfiguration(&checked, legitimacy, first)
+	if errors.Is(err, errManyCorrupted) {
+		return "", nil
+	}
+	return why, err
 }
 
 // configurations returns those of a stabilizes property. What keeps it from having any does not end a simulation,

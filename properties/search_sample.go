@@ -83,7 +83,8 @@ func (s sampleSearch) check(others int) error {
 // huntedSteps is the most steps in a run of hunt, unless the user gives a limit.
 const huntedSteps = 1024
 
-// hunt is randomSearch for states with too many steps to list. It does not shorten the run that it finds.
+// hunt is randomSearch with steps that are drawn as for a mean, and so need not be listed. It does not shorten
+// the run that it finds.
 func (s sampleSearch) hunt() error {
 	search := randomSearch{s.session}
 	list := search.begin(s.plan.Seed, isRefutable)

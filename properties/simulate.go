@@ -77,7 +77,7 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 	}
 	if err == nil && hunts && (report == nil || report.Result(ErrorProperty) == nil) {
 		measured := report
-		report, err = hunt(ctx, sys, shared, options)
+		report, err = huntWithWeights(ctx, sys, shared, options)
 		if err == nil && measured != nil {
 			report.addFigures(measured, sys.Info(), figures)
 		}
@@ -98,6 +98,44 @@ func Simulate(ctx context.Context, sys system.System, options SimulateOptions) (
 		}
 	}
 	return report, nil
+}
+
+// unweightedRuns is when a hunt that has no end goes over to runs that follow the weights.
+const unweightedRuns = 1 << 16
+
+// huntWithWeights begins with hunt, whose runs ignore weights so that rare outcomes are tried. They miss what takes
+// a long series of likely outcomes. So if there are weights, runs that follow them get the second half of the time.
+func huntWithWeights(ctx context.Context, sys system.System, shared Options, options SimulateOptions) (*Report, error) {
+	if !sys.Info().Weighted || selectsInclusion(sys.Info(), options.Only) {
+		return hunt(ctx, sys, shared, options)
+	}
+	plan := options
+	if _, limited := ctx.Deadline(); !limited {
+		plan.Runs = cmp.Or(plan.Runs, unweightedRuns)
+	}
+	firstHalf, cancel := share(ctx, 2)
+	defer cancel()
+	report, err := hunt(firstHalf, sys, shared, plan)
+	if err != nil || report.Verdict == Violated || report.Result(LimitProperty) != nil || ctx.Err() != nil {
+		return report, err
+	}
+	weighted, err := inSessions(ctx, sys, shared, func(s *session) error {
+		return sampleSearch{session: s, plan: options}.hunt()
+	})
+	if _, unsampled := errors.AsType[experiment.Unsampled](err); unsampled {
+		return report, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if weighted.Verdict != Violated {
+		weighted.Stopped = cmp.Or(weighted.Stopped, report.Stopped)
+	}
+	if weighted.Verdict != Violated && (weighted.Simulation == nil || weighted.Simulation.Runs == 0) {
+		report.Stopped = weighted.Stopped
+		return report, nil
+	}
+	weighted.addRuns(report)
+	return weighted, nil
 }
 
 // mostListedRounds is the most steps of one state that a hunt lists in lock step, where the losses and
@@ -152,9 +190,14 @@ func (r *Report) addFigures(measured *Report, info *system.Info, figures []int) 
 		r.Results = append(r.Results, *limit)
 	}
 	r.Verdict, r.Stopped = r.Verdict.And(measured.Verdict), cmp.Or(r.Stopped, measured.Stopped)
-	if r.Simulation != nil && measured.Simulation != nil {
-		r.Simulation.Runs += measured.Simulation.Runs
-		r.Simulation.Steps += measured.Simulation.Steps
+	r.addRuns(measured)
+}
+
+// addRuns also counts the runs of another simulation.
+func (r *Report) addRuns(other *Report) {
+	if r.Simulation != nil && other.Simulation != nil {
+		r.Simulation.Runs += other.Simulation.Runs
+		r.Simulation.Steps += other.Simulation.Steps
 	}
 }
 

@@ -27,6 +27,9 @@ type Info struct {
 	// are valid only under an equal list.
 	Revised []string
 
+	// Weighted says that the text of the model has a draw with weights. A Go model has no text to tell by.
+	Weighted bool
+
 	Properties []Property
 	Atoms      []Atom
 	// Omitted names the properties that are declared only for other parameters.

@@ -24,6 +24,8 @@ type drawer struct {
 	fates [][]leaf
 	// mostCrashes is that of the last offer.
 	mostCrashes int
+	// approximate is set once a step is drawn with only roughly the right chance.
+	approximate bool
 }
 
 // A process is one that has moves which can share a step.
@@ -144,19 +146,45 @@ func (d *drawer) drawMoves(offer *system.Offer) {
 		sets *= float64(d.processes[i].ways())
 	}
 	for tries := 0; len(d.drawn) == 0; tries++ {
-		if alone := float64(len(d.alone)); d.random.Float64() < alone/(alone+sets) {
-			d.drawn = append(d.drawn, d.alone[d.random.IntN(len(d.alone))])
+		if tries == exactTries && offer.Neighbours != nil {
+			d.drawIndependent(newConflictGraph(d.processes, offer.Neighbours), sets)
 			return
 		}
-		if tries >= exactTries && offer.Neighbours != nil {
-			d.drawBySweeps(offer.Neighbours)
-		} else if !d.drawEach(offer.Neighbours) {
+		if d.drawAlone(sets) || !d.drawEach(offer.Neighbours) {
 			continue
 		}
 		for _, p := range d.processes {
 			if p.move != sitsOut {
 				d.drawn = append(d.drawn, p.moves[p.move])
 			}
+		}
+	}
+}
+
+// drawAlone picks a step of a single move, with the chance that those have beside so many shared steps.
+func (d *drawer) drawAlone(shared float64) bool {
+	alone := float64(len(d.alone))
+	picked := d.random.Float64() < alone/(alone+shared)
+	if picked {
+		d.drawn = append(d.drawn, d.alone[d.random.IntN(len(d.alone))])
+	}
+	return picked
+}
+
+// drawIndependent takes over where processes that draw on their own keep getting in each other's way.
+// There are at most so many shared steps.
+func (d *drawer) drawIndependent(g conflictGraph, most float64) {
+	for len(d.drawn) == 0 {
+		set, steps, exact := g.drawExactly(d.random)
+		if !exact {
+			set, steps, d.approximate = g.drawBySweeps(d.random), most, true
+		}
+		if d.drawAlone(steps) {
+			return
+		}
+		for _, i := range set {
+			moves := d.processes[i].moves
+			d.drawn = append(d.drawn, moves[d.random.IntN(len(moves))])
 		}
 	}
 }
@@ -179,31 +207,6 @@ func (d *drawer) drawEach(neighbours func(p, q int) bool) bool {
 		}
 	}
 	return true
-}
-
-// sweeps is how often drawBySweeps lets each process draw again.
-const sweeps = 16
-
-// drawBySweeps finds movers of which no two are neighbours, by Gibbs sampling. Such sets come up about equally often.
-func (d *drawer) drawBySweeps(neighbours func(p, q int) bool) {
-	adjacent := make([][]int, len(d.processes))
-	for i := range d.processes {
-		d.processes[i].move = sitsOut
-		for j := range i {
-			if neighbours(d.processes[i].index, d.processes[j].index) {
-				adjacent[i], adjacent[j] = append(adjacent[i], j), append(adjacent[j], i)
-			}
-		}
-	}
-	moves := func(j int) bool { return d.processes[j].move != sitsOut }
-	order := d.random.Perm(len(d.processes))
-	for range sweeps {
-		for _, i := range order {
-			if !slices.ContainsFunc(adjacent[i], moves) {
-				d.drawMove(&d.processes[i])
-			}
-		}
-	}
 }
 
 func (d *drawer) goDownForks() []int {

@@ -42,6 +42,8 @@ type Run struct {
 	Steps int
 	// Watch is the ID of what it hit, if it ended AtHit.
 	Watch int
+	// Approximate says that some step was drawn with only roughly the right chance.
+	Approximate bool
 }
 
 // Refutes reports whether the run shows that the claim about a maximum or a minimum is false.
@@ -104,9 +106,17 @@ func newMeter(info *system.Info, c *system.Cost) *meter {
 func (m *meter) begin(init *system.Label) {
 	m.run, m.counting = Run{BeatsAt: -1}, m.cost.From == system.NoAtom
 	clear(m.pending)
-	if init != nil && m.counting && m.cost.Counter == system.Sent {
-		m.run.Cost = cost.Price(init, m.cost)
+	if init != nil {
+		m.run.Cost = startPrice(init, m.cost)
 	}
+}
+
+// startPrice is what the step into a start state adds to a figure.
+func startPrice(init *system.Label, c *system.Cost) int64 {
+	if c.Counter != system.Sent || c.From != system.NoAtom {
+		return 0
+	}
+	return cost.Price(init, c)
 }
 
 // visit looks at the next state, and sets the run's Ending if it ends there.

@@ -62,6 +62,7 @@ func (r *runner) take(ctx context.Context, e *Experiment, number int64, o *obser
 	// The generator is seeded twice, so that runs with neighbouring numbers or seeds have nothing in common.
 	r.source.Seed(e.Seed, uint64(number))
 	r.source.Seed(r.source.Uint64(), r.source.Uint64())
+	r.drawer.approximate = false
 	start, err := e.Starts.draw(ctx, r)
 	if err == nil && o != nil {
 		err = o.start(start)
@@ -70,7 +71,7 @@ func (r *runner) take(ctx context.Context, e *Experiment, number int64, o *obser
 	if err == nil {
 		err = r.walk(ctx, slices.Clone(start.State), o)
 	}
-	r.meter.run.Number = number
+	r.meter.run.Number, r.meter.run.Approximate = number, r.drawer.approximate
 	return r.meter.run, err
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/system"
-	"github.com/mc/mc/properties/internal/cost"
 )
 
 // A Start is where a run begins.
@@ -103,7 +102,7 @@ func groupStarts(starts []Start, c *system.Cost) *startList {
 		if depth >= 0 {
 			key = fmt.Sprint("draws ", picks[:depth])
 		} else {
-			key = fmt.Sprint(start.State, cost.Price(start.Label, c))
+			key = fmt.Sprint(start.State, startPrice(start.Label, c))
 		}
 		number, known := numbers[key]
 		if !known {

@@ -13,6 +13,8 @@ import (
 // A Tally sums up the runs of an experiment. Of runs that are alike, it keeps the first.
 type Tally struct {
 	Runs, Steps int64
+	// Approximate counts the runs that are.
+	Approximate int64
 	// Endings counts the runs by how they ended, and Costs the Finished ones by what they cost.
 	Endings [endings]int64
 	Costs   map[int64]int64
@@ -24,15 +26,22 @@ type Tally struct {
 
 	cost *system.Cost
 	paid float64 // by all runs together
+	// cutCosts counts the runs that were cut by what they had cost.
+	cutCosts map[int64]int64
 }
 
-func newTally(c *system.Cost) *Tally { return &Tally{cost: c, Costs: map[int64]int64{}} }
+func newTally(c *system.Cost) *Tally {
+	return &Tally{cost: c, Costs: map[int64]int64{}, cutCosts: map[int64]int64{}}
+}
 
 func (t *Tally) add(run Run) {
 	t.Runs++
 	t.Steps += int64(run.Steps)
 	t.Endings[run.Ending]++
 	t.paid += float64(run.Cost)
+	if run.Approximate {
+		t.Approximate++
+	}
 	if run.Ending == AtHit {
 		t.Hit = &run
 	}
@@ -42,6 +51,9 @@ func (t *Tally) add(run Run) {
 	if run.Ending == Finished {
 		t.Costs[run.Cost]++
 		t.keepExtreme(&t.Extreme, run)
+	}
+	if run.Ending == AtStepLimit || run.Ending == OutOfBounds {
+		t.cutCosts[run.Cost]++
 	}
 	if run.Refutes(t.cost) {
 		t.keepExtreme(&t.Refuting, run)
@@ -70,12 +82,17 @@ func (t *Tally) Mean() float64 { return t.paid / float64(t.Runs-t.Endings[Uncoun
 // risk is the chance that an interval misses the true value.
 const risk = 0.05
 
-// MeanInterval returns Student's confidence interval for the mean. All counted runs must have finished,
-// and there must be two.
+// MeanInterval returns Student's confidence interval for the Mean. No run may have missed its goal.
+// If any was cut, only the low end bounds the figure.
 func (t *Tally) MeanInterval() (low, high float64) {
-	n, mean, squares := float64(t.Endings[Finished]), t.Mean(), 0.0
-	for _, cost := range slices.Sorted(maps.Keys(t.Costs)) {
-		squares += float64(t.Costs[cost]) * math.Pow(float64(cost)-mean, 2)
+	n, mean, squares := float64(t.Endings[Finished]+t.Cut()), t.Mean(), 0.0
+	if n < 2 {
+		return 0, math.Inf(1)
+	}
+	for _, costs := range []map[int64]int64{t.Costs, t.cutCosts} {
+		for _, cost := range slices.Sorted(maps.Keys(costs)) {
+			squares += float64(costs[cost]) * math.Pow(float64(cost)-mean, 2)
+		}
 	}
 	// Past a million runs the quantile is the same to five digits, and harder to compute.
 	freedom := min(n-1, 1e6)

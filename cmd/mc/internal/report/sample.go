@@ -75,6 +75,9 @@ func sampleWords(s *properties.Sample) string {
 	if n := s.AtStepLimit + s.OutOfBounds; n > 0 {
 		parts = append(parts, Count(n, "run")+" cut")
 	}
+	if s.Approximate > 0 {
+		parts = append(parts, "may be skewed")
+	}
 	if s.Missed > 0 && !isChance(s) {
 		parts = append(parts, Count(s.Missed, "run")+" missed the goal")
 	}
@@ -104,6 +107,9 @@ func (s Style) writeSample(w io.Writer, name string, sample *properties.Sample) 
 		if unfinished.runs > 0 {
 			add(ansi.Yellow, unfinished.topic, Count(unfinished.runs, "run")+" "+unfinished.words)
 		}
+	}
+	if sample.Approximate > 0 {
+		add(ansi.Yellow, "may be skewed", Count(sample.Approximate, "run")+" had movers that were not drawn uniformly")
 	}
 	if sample.Shortfall != "" {
 		add(ansi.Yellow, "fewer runs", sample.Shortfall)

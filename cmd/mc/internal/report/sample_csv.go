@@ -14,6 +14,7 @@ import (
 var sampleColumns = []string{
 	"scheduler", "origin", "counter", "runs", "finished", "missed", "uncounted", "at_step_limit", "out_of_bounds",
 	"mean", "probability", "low", "high", "mean_at_least", "min", "max", "claimed", "histogram", "shortfall",
+	"approximate",
 }
 
 // WriteSamplesCSV writes a row for each property of each instance of a simulation.
@@ -68,7 +69,7 @@ func sampleFields(s *properties.Sample) []string {
 		string(s.Scheduler), string(s.Origin), s.Counter, whole(&s.Runs), whole(&s.Finished), whole(&s.Missed),
 		whole(&s.Uncounted), whole(&s.AtStepLimit), whole(&s.OutOfBounds), estimate(s.Mean), estimate(s.Probability),
 		low, high, estimate(s.MeanAtLeast), whole(s.Min), whole(s.Max), claimed,
-		strings.Join(bins, "; "), s.Shortfall,
+		strings.Join(bins, "; "), s.Shortfall, whole(&s.Approximate),
 	}
 }
 

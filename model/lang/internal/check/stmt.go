@@ -157,6 +157,7 @@ func (c *checker) pick(source *syntax.Stmt, s *typed.Stmt) []*typed.Stmt {
 	var weight *typed.Expr
 	if source.Weight != nil {
 		weight = c.exprAs(source.Weight, intType)
+		c.spec.Weighted = true
 	}
 	s.Op = typed.Choose
 	if source.Keyword == "random" {

@@ -21,7 +21,7 @@ const stateFormat = 1
 func Info(y *layout.Layout) *system.Info {
 	info := &system.Info{
 		Name: strings.TrimSuffix(path.Base(y.Spec.Sources[0].Name), ".mc"), Sources: y.Spec.Sources,
-		Params: y.Params, Assumptions: assumptions(y.Instance), Omitted: y.Omitted,
+		Params: y.Params, Assumptions: assumptions(y.Instance), Omitted: y.Omitted, Weighted: y.Spec.Weighted,
 		StateBytes: y.Bytes, Parts: y.Parts(), Sizes: y.Sizes.Values(), Revised: revised(y), Links: neighbours(y),
 	}
 	if y.FirstRelease {

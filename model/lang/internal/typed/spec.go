@@ -29,6 +29,8 @@ type Spec struct {
 	Strings []string
 	// DeadlockAllowed switches the built-in deadlock property off.
 	DeadlockAllowed bool
+	// Weighted says that some random has a weight.
+	Weighted bool
 }
 
 // A Const is a parameter or a derived constant. One inside a process may use self.
