@@ -116,6 +116,32 @@ func TestAnActionThatIsRuledOutAfterAnAssertionHoldsUpNoRound(t *testing.T) {
 	})
 }
 
+// To act without the message, B must be down in round 1, restart, and act in round 2.
+func TestARoundInWhichMessagesAreOnlyMissedCounts(t *testing.T) {
+	const frame = `network synchronous
+		faults recover=1 of B
+		deadlock allowed
+		message M
+		def missed = B.done && !B.got
+		process A { init { send M to B } }
+		process B {
+			durable var got = false
+			durable var back = false
+			durable var done = false
+			on M { got = true }
+			on recover { back = true }
+			action finish when (got || back) && !done { done = true }
+		}`
+	wantOutcomes(t, frame, map[string]string{
+		"cost p: min(rounds until missed) == 2":                     "holds",
+		"cost p: min(steps until missed) == 3":                      "holds",
+		"cost p: min(moves until missed) == 2":                      "holds",
+		"cost p: max(rounds) <= 1":                                  "violated",
+		"probability p: max(eventually missed within 2 steps) == 0": "holds",
+		"probability p: max(eventually missed within 3 steps) == 1": "holds",
+	})
+}
+
 // One process may count to 3 while the other is down, and the other after its restart: 3 + 1 + 3 steps.
 func TestRoundsInLockStepDoNotWaitForARestart(t *testing.T) {
 	const frame = `network synchronous

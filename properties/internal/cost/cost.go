@@ -26,7 +26,7 @@ var (
 // An Input is a complete, labelled graph without cut edges. Its labels have what NeedsMessages and
 // NeedsPicks ask for. Unless time is counted, its states may be representatives.
 type Input struct {
-	System  system.System
+	System  system.System // nil will do, unless it is in lock step or rounds or time are counted
 	Graph   *explorer.Graph
 	Labels  []system.Label
 	Options explorer.Options // Workers must be positive

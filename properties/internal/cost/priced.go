@@ -40,8 +40,12 @@ func newPricedGraph(ctx context.Context, input Input, cost *system.Cost) (*price
 	c := &pricedGraph{
 		Graph: base, input: input, cost: cost, base: base, labels: input.Labels, entries: base.StartEdges,
 	}
+	var rule RoundRule
+	if input.System != nil {
+		rule = RoundRuleOf(input.System.Info())
+	}
 	for _, label := range c.labels {
-		c.prices = append(c.prices, price(label, cost))
+		c.prices = append(c.prices, price(label, cost, rule))
 	}
 	c.goals = base.Where(func(state explorer.ID) bool {
 		return cost.Until != system.NoAtom && base.Holds(state, cost.Until)
@@ -50,7 +54,7 @@ func newPricedGraph(ctx context.Context, input Input, cost *system.Cost) (*price
 		// Entering costs nothing, so it takes a label of its own.
 		free := system.LabelID(len(c.labels))
 		c.labels = append(slices.Clip(c.labels), system.Label{})
-		c.prices = append(c.prices, price(system.Label{}, cost))
+		c.prices = append(c.prices, price(system.Label{}, cost, rule))
 		var sources []explorer.StartEdge
 		for state := range base.WhereAtom(cost.From).All() {
 			sources = append(sources, explorer.StartEdge{Target: state, Label: free})
@@ -74,7 +78,7 @@ func newPricedGraph(ctx context.Context, input Input, cost *system.Cost) (*price
 }
 
 // price is what an edge costs. Rounds and time charge it only for some edges.
-func price(label system.Label, cost *system.Cost) (price uint32) {
+func price(label system.Label, cost *system.Cost, rule RoundRule) (price uint32) {
 	switch cost.Counter {
 	case system.Rounds, system.Time:
 		return 1
@@ -94,7 +98,9 @@ func price(label system.Label, cost *system.Cost) (price uint32) {
 		}
 	}
 	if cost.Counter == system.Steps && cost.Only == "" {
-		return min(price, 1)
+		if price > 0 || slices.ContainsFunc(label.Movers, rule.Counts) {
+			return 1
+		}
 	}
 	return price
 }

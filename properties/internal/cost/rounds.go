@@ -15,8 +15,12 @@ type RoundRule struct{ lockStep bool }
 // RoundRuleOf returns that of a system.
 func RoundRuleOf(info *system.Info) RoundRule { return RoundRule{info.Assumptions.LockStep()} }
 
-// Counts reports whether a move is part of a round. In lock step, a restart comes between two rounds.
+// Counts reports whether a move is part of a round. In lock step, a restart comes between two rounds,
+// and a round goes by even if all that happens is that a process which is down misses its messages.
 func (r RoundRule) Counts(mover system.Mover) bool {
+	if r.lockStep && mover.Kind == system.Misses {
+		return true
+	}
 	return moves(mover) && (!r.lockStep || mover.Kind != system.Restarts)
 }
 

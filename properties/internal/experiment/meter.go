@@ -116,7 +116,7 @@ func startPrice(init *system.Label, c *system.Cost) int64 {
 	if c.Counter != system.Sent || c.From != system.NoAtom {
 		return 0
 	}
-	return cost.Price(init, c)
+	return cost.Price(init, c, cost.RoundRule{})
 }
 
 // visit looks at the next state, and sets the run's Ending if it ends there.
@@ -163,7 +163,7 @@ func (m *meter) step(label *system.Label) {
 	switch {
 	case !m.counting:
 	case m.cost.Counter != system.Rounds:
-		m.run.Cost += cost.Price(label, m.cost)
+		m.run.Cost += cost.Price(label, m.cost, m.rounds)
 	default:
 		begins := isEmpty(m.pending)
 		for _, mover := range label.Movers {
