@@ -25,6 +25,9 @@ type ledger struct {
 	stopReason, diskReason string
 	// gaveUp says that the last search met a state with more steps than it could list.
 	gaveUp bool
+	// fired says, of each of the actions, whether any search or pass so far has found it enabled.
+	actions []system.Action
+	fired   []bool
 }
 
 func newLedger(ctx context.Context, info *system.Info, options Options, refuted map[int]Result) *ledger {
@@ -32,6 +35,7 @@ func newLedger(ctx context.Context, info *system.Info, options Options, refuted 
 		ctx:     ctx,
 		report:  &Report{Name: info.Name, Params: info.Params, Assumptions: info.Assumptions, Depth: -1},
 		results: map[int]Result{}, refuted: refuted, diskReason: diskReason(options),
+		actions: info.Actions, fired: make([]bool, len(info.Actions)),
 	}
 }
 
@@ -40,6 +44,37 @@ func (l *ledger) set(id int, result Result) { l.results[id] = result }
 func (l *ledger) has(id int) bool {
 	_, has := l.results[id]
 	return has
+}
+
+// listUnfired takes, from a complete search, which of the actions some state enables, and lists the others.
+func (l *ledger) listUnfired(fired []bool) {
+	l.noteFired(fired)
+	l.writeUnfired()
+}
+
+// noteFired keeps some actions off the list of those that never fired, whether it is made before or after.
+// An action that only repairs a configuration is enabled in no reachable state, and yet is no mistake.
+func (l *ledger) noteFired(fired []bool) {
+	for i := range min(len(l.fired), len(fired)) {
+		l.fired[i] = l.fired[i] || fired[i]
+	}
+	if len(l.report.NeverFired) > 0 {
+		l.writeUnfired()
+	}
+}
+
+func (l *ledger) writeUnfired() {
+	r := l.report
+	r.NeverFired, r.SwitchedOff = nil, nil
+	for i, action := range l.actions {
+		if l.fired[i] {
+			continue
+		}
+		r.NeverFired = append(r.NeverFired, action.Name)
+		if action.SwitchedOff {
+			r.SwitchedOff = append(r.SwitchedOff, action.Name)
+		}
+	}
 }
 
 // enter records what a decider returned. Want of time or memory only leaves that property

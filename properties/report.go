@@ -107,7 +107,8 @@ type Report struct {
 	// WithinBounds says that a bound cut some step, so that a pass speaks only of
 	// the states inside the bounds.
 	WithinBounds bool `json:"within_bounds,omitempty"`
-	// NeverFired names the actions that no state enables. Only a complete search lists any.
+	// NeverFired names the actions that no state enables, nor any configuration that was checked.
+	// Only a complete search lists any.
 	NeverFired []string `json:"never_fired,omitempty"`
 	// SwitchedOff names those of them whose guards the parameters alone make false.
 	SwitchedOff []string `json:"switched_off,omitempty"`
@@ -119,19 +120,6 @@ type Report struct {
 	Results []Result `json:"properties"`
 
 	large Counts
-}
-
-// listUnfired takes, from a complete search, which of the actions some state enables.
-func (r *Report) listUnfired(actions []system.Action, fired []bool) {
-	for i, action := range actions {
-		if fired[i] {
-			continue
-		}
-		r.NeverFired = append(r.NeverFired, action.Name)
-		if action.SwitchedOff {
-			r.SwitchedOff = append(r.SwitchedOff, action.Name)
-		}
-	}
 }
 
 // The names, and the kinds, of the results that belong to no property.

@@ -52,6 +52,7 @@ func (s passSearch) checkQuick(list []*property) (rest []*property, err error) {
 		result, has := trial.ledger.results[p.id]
 		if has && result.Verdict != Inconclusive && trial.ledger.report.Stopped == Finished {
 			s.ledger.set(p.id, result)
+			s.ledger.noteFired(trial.ledger.fired)
 		} else {
 			rest = append(rest, p)
 		}
@@ -126,7 +127,7 @@ func (s passSearch) decideSafety(pass *configurationPass, safety []*property) er
 	report.Engine = pass.engine
 	report.setCounts(pass.counts.States, pass.counts.Transitions)
 	report.Depth = 0
-	report.listUnfired(s.info.Actions, pass.Fired)
+	s.ledger.listUnfired(pass.Fired)
 	return nil
 }
 
@@ -138,6 +139,7 @@ func (s passSearch) decideByPass(
 	view := system.View{Properties: idsOf(sharing, observed), Loops: true}
 	err = s.makePass(space, view, sharing[0], func(pass *configurationPass) error {
 		made = pass
+		s.ledger.noteFired(pass.Fired)
 		if pass.FailsIn != nil {
 			return s.recordError(pass, view.Properties)
 		}

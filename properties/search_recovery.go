@@ -84,6 +84,7 @@ func (s recoverySearch) check(list []*property, legitimacy int) error {
 		// The counts stay those of the first search.
 		before.Stopped, before.WithinBounds = after.Stopped, before.WithinBounds || after.WithinBounds
 		*after = before
+		s.ledger.noteFired(nil) // the earlier list may name actions that have fired since
 	}
 	return err
 }

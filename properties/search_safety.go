@@ -216,9 +216,10 @@ func (s safetySearch) record(list []*property, found *exploration) error {
 	s.ledger.report.SymmetryOff = cmp.Or(found.asymmetry, s.ledger.report.SymmetryOff)
 	s.ledger.report.LeftOut = found.leftOut
 	if !complete {
+		s.ledger.noteFired(found.Fired)
 		return nil
 	}
-	s.ledger.report.listUnfired(s.info.Actions, found.Fired)
+	s.ledger.listUnfired(found.Fired)
 	unhit, _ := partition(list, func(p *property) bool {
 		_, hit := found.examples[p.id]
 		return !hit && p.isSafety()
