@@ -16,9 +16,14 @@ import (
 
 func TestRandomSpecsWithGarbageAgreeWithTheNaiveInterpreter(t *testing.T) {
 	agreeOnSome(t, 20, func(seed uint64) (string, lang.Setting) {
-		options := specgen.Options{Private: true, SmallMessages: true, LockStep: seed%5 == 0, Symmetric: seed%3 == 0}
-		faults := []string{"garbage=1", "garbage=1, crash=1", "garbage=2 of P", "garbage=1, dead=1"}[seed%4]
-		return specgen.Generate(seed, options), lang.Setting{Faults: faults}
+		options := specgen.Options{
+			FewMessages: true, Private: seed%4 != 3, LockStep: seed%5 < 2, Symmetric: seed%3 == 0,
+		}
+		faults := []string{
+			"garbage=1", "garbage=1, crash=1", "garbage=2 of P", "garbage=1, dead=1", "garbage=1 of P",
+			"garbage=1, link=1", "garbage=1, recover=1",
+		}
+		return specgen.Generate(seed, options), lang.Setting{Faults: faults[seed%7]}
 	})
 }
 
@@ -209,6 +214,42 @@ func TestGarbageRangesOverTheContentsOfLinks(t *testing.T) {
 			_, report := passOutcome(t, systems[0], properties.Options{Only: []string{"stable"}})
 			wantRecovery(t, report, naiveRecovery(starts))
 		})
+	}
+}
+
+func TestAnActionThatOnlyRepairsAConfigurationHasFired(t *testing.T) {
+	const text = `process P[2] {
+			var x: 0..2 = 0
+			action repair when x == 2 { x = 0 }
+			action wrong when x == 1 && x > self + 1 { x = 0 }
+			%s
+		}
+		stabilizes stable: forall p in P: p.x != 2
+		%s`
+	const sending = "action tell when x == 2 { x = 0; send M to neighbors(self) }; on M {}"
+	for _, c := range []struct {
+		faults, code, rest string
+		engine             properties.Engine
+	}{
+		{"none", "", "invariant i: P[0].x == 0", properties.Explicit},
+		{"none", "", "invariant i: P[0].x == 0", properties.Symbolic},
+		{"none", "", "cost c: mean(steps)", properties.Auto},
+		{"corrupt=1", "", "invariant i: P[0].x == 0", properties.Auto},
+		{"corrupt=1", "", "", properties.Auto},
+		{"corrupt=0", "", "stabilizes other: forall p in P: p.x == 2", properties.Auto},
+		{"garbage=1", sending, "message M", properties.Auto},
+	} {
+		systems, err := compile(fmt.Sprintf(text, c.code, c.rest), lang.Setting{Faults: c.faults})
+		if err != nil {
+			t.Fatal(err)
+		}
+		report, err := properties.Check(t.Context(), systems[0], properties.Options{Engine: c.engine, KeepGoing: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(report.NeverFired, []string{"P.wrong"}) {
+			t.Errorf("%+v: never fired %v, want only P.wrong", c, report.NeverFired)
+		}
 	}
 }
 

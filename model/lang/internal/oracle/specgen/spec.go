@@ -26,8 +26,9 @@ type Options struct {
 	Calculator bool
 	// LockStep makes the network synchronous.
 	LockStep bool
-	// SmallMessages gives each message at most one field, of few values, so that the links can start with garbage.
-	SmallMessages bool
+	// FewMessages keeps the contents of links few enough to start with garbage: there are at most four
+	// different messages, and mostly two processes. Where there are three, there is one message.
+	FewMessages bool
 }
 
 type generator struct {
@@ -130,6 +131,12 @@ func (g *generator) chooseKinds() {
 	if g.Symmetric || g.Private {
 		size = g.between(2, 3)
 	}
+	if g.FewMessages && g.percent(85) {
+		size = 2
+		if !g.Symmetric && g.percent(35) {
+			size = 1
+		}
+	}
 	first := &process{name: "P"}
 	first.id = &typ{kind: identity, name: "P", size: size, symmetric: g.Symmetric || g.percent(15)}
 	if !first.id.symmetric {
@@ -140,7 +147,11 @@ func (g *generator) chooseKinds() {
 		}
 	}
 	g.kinds = []*process{first}
-	if size < 3 && !g.Calculator && g.percent(35) {
+	if g.FewMessages {
+		if size == 1 || size == 2 && g.percent(10) {
+			g.kinds = append(g.kinds, &process{name: "Q"})
+		}
+	} else if size < 3 && !g.Calculator && g.percent(35) {
 		second := &process{name: "Q"}
 		if size == 1 || g.percent(25) {
 			second.id = &typ{kind: identity, name: "Q", size: 2, symmetric: true}
@@ -160,13 +171,18 @@ func (g *generator) heading(p *process) string {
 }
 
 func (g *generator) declareMessages() {
-	if !g.Private && !g.LockStep && g.percent(35) {
+	if !g.Private && !g.LockStep && !g.FewMessages && g.percent(35) {
 		return
 	}
-	for range g.between(1, 2) {
+	count := g.between(1, 2)
+	values := 4 / count // that one type of message may have, under FewMessages
+	if g.FewMessages && g.kinds[0].id.size+len(g.kinds) > 3 {
+		count, values = 1, 1
+	}
+	for range count {
 		m := &message{name: g.fresh("M"), senders: map[*process]bool{}}
 		for range draw(g, []int{0, 1, 1, 2}) {
-			if t := g.payload(); !g.SmallMessages || len(m.fields) == 0 && t.small() {
+			if t := g.payload(); !g.FewMessages || len(m.fields) == 0 && t.size <= values {
 				m.fields = append(m.fields, t)
 			}
 		}
