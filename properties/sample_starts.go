@@ -12,7 +12,7 @@ const listedBits = 48
 
 // starts returns where the runs of an experiment on a figure begin. That is where a check's would.
 func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.Starts, Origin, error) {
-	recovery, legitimacy := recoverySearch{s.session}, s.legitimacy(p)
+	legitimacy := s.legitimacy(p)
 	if legitimacy < 0 {
 		starts, exact, err := s.lab.StartStates(s.ctx, e.Cost)
 		if !exact {
@@ -20,6 +20,27 @@ func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.
 		}
 		return starts, FromStarts, err
 	}
+	if last := s.last; last.starts == nil || last.legitimacy != legitimacy {
+		*last = configurationStarts{} // so that two lists are never held at once
+		starts, origin, err := s.startsInConfigurations(legitimacy, e)
+		if err != nil {
+			return nil, origin, err
+		}
+		*last = configurationStarts{legitimacy, starts, origin}
+	}
+	return s.last.starts, s.last.origin, nil
+}
+
+// configurationStarts are the starts of the figures that range over the configurations of one stabilizes property.
+type configurationStarts struct {
+	legitimacy int
+	starts     experiment.Starts
+	origin     Origin
+}
+
+func (s sampleSearch) startsInConfigurations(
+	legitimacy int, e *experiment.Experiment,
+) (experiment.Starts, Origin, error) {
 	space, err := s.configurations(legitimacy)
 	if err != nil || len(space.Corruptions) == 0 {
 		return experiment.Configurations{Space: space}, FromConfigurations, err
@@ -27,7 +48,7 @@ func (s sampleSearch) starts(p *property, e *experiment.Experiment) (experiment.
 	if space.Size().BitLen() > listedBits {
 		return experiment.Corrupted(space, e.Cost.Until, e.Steps), FromCorrupted, nil
 	}
-	near, err := recovery.configurations(space, legitimacy)
+	near, err := recoverySearch{s.session}.configurations(space, legitimacy)
 	if err == nil && near.Len() == 0 {
 		err = experiment.Unsampled("there is no legitimate configuration to corrupt")
 	} else if errors.Is(err, errManyCorrupted) {

@@ -37,6 +37,8 @@ type sampleSearch struct {
 	*session
 	plan SimulateOptions
 	lab  *experiment.Lab
+	// last has the configurations of the last figure that began in any. Listing them can take long.
+	last *configurationStarts
 }
 
 // withLab calls use with a search whose lab evaluates some properties.
@@ -63,7 +65,7 @@ func (s sampleSearch) withLab(list []*property, workers int, use func(sampleSear
 // equally with each other, and with so much other work.
 func (s sampleSearch) check(others int) error {
 	list := randomSearch{s.session}.begin(s.plan.Seed, func(p *property) bool { return isSampled(p.Property) })
-	s.retracer.Evaluated = idsOf(list)
+	s.retracer.Evaluated, s.last = idsOf(list), &configurationStarts{}
 	return s.withLab(list, s.options.Workers, func(s sampleSearch) error {
 		for i, p := range list {
 			err := s.measure(p, len(list)-i+others)

@@ -136,8 +136,9 @@ func (p *process) ways() int {
 	return len(p.moves) + 1
 }
 
-// exactTries is how often a set of movers is drawn afresh because two of them are neighbours.
-const exactTries = 1000
+// A set of movers is drawn afresh if two of them are neighbours. After triesBeforeCounting the sets are counted
+// instead. If that is too much work, Gibbs sampling takes over after triesBeforeSweeps.
+const triesBeforeCounting, triesBeforeSweeps = 32, 1000
 
 // drawMoves lets each process draw on its own, and starts again if the daemon allows no such step.
 func (d *drawer) drawMoves(offer *system.Offer) {
@@ -145,10 +146,20 @@ func (d *drawer) drawMoves(offer *system.Offer) {
 	for i := range d.processes {
 		sets *= float64(d.processes[i].ways())
 	}
+	var conflicts conflictGraph
 	for tries := 0; len(d.drawn) == 0; tries++ {
-		if tries == exactTries && offer.Neighbours != nil {
-			d.drawIndependent(newConflictGraph(d.processes, offer.Neighbours), sets)
-			return
+		if offer.Neighbours != nil && tries == triesBeforeCounting {
+			conflicts = newConflictGraph(d.processes, offer.Neighbours)
+			if d.drawByCounting(conflicts) {
+				return
+			}
+		}
+		if offer.Neighbours != nil && tries >= triesBeforeSweeps {
+			d.approximate = true
+			if !d.drawAlone(sets) {
+				d.drawMovesOf(conflicts.drawBySweeps(d.random))
+			}
+			continue
 		}
 		if d.drawAlone(sets) || !d.drawEach(offer.Neighbours) {
 			continue
@@ -171,21 +182,25 @@ func (d *drawer) drawAlone(shared float64) bool {
 	return picked
 }
 
-// drawIndependent takes over where processes that draw on their own keep getting in each other's way.
-// There are at most so many shared steps.
-func (d *drawer) drawIndependent(g conflictGraph, most float64) {
+// drawByCounting reports false if the independent sets of the graph are too hard to count.
+func (d *drawer) drawByCounting(g conflictGraph) bool {
 	for len(d.drawn) == 0 {
-		set, steps, exact := g.drawExactly(d.random)
-		if !exact {
-			set, steps, d.approximate = g.drawBySweeps(d.random), most, true
+		set, steps, counted := g.drawExactly(d.random)
+		if !counted {
+			return false
 		}
-		if d.drawAlone(steps) {
-			return
+		if !d.drawAlone(steps) {
+			d.drawMovesOf(set)
 		}
-		for _, i := range set {
-			moves := d.processes[i].moves
-			d.drawn = append(d.drawn, moves[d.random.IntN(len(moves))])
-		}
+	}
+	return true
+}
+
+// drawMovesOf draws a move for each of some indices into processes.
+func (d *drawer) drawMovesOf(set []int) {
+	for _, i := range set {
+		moves := d.processes[i].moves
+		d.drawn = append(d.drawn, moves[d.random.IntN(len(moves))])
 	}
 }
 

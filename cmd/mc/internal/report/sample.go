@@ -163,6 +163,22 @@ func sampleCell(group []Instance, name string) (c cell, sampled bool) {
 	return c, true
 }
 
+// writeUnlistedOrigins says below a sweep where starts may not have been uniform, since its rows do not.
+func (c *Check) writeUnlistedOrigins(w io.Writer) {
+	for _, origin := range []properties.Origin{properties.FromCorrupted, properties.FromForks} {
+		hasIt := func(r properties.Result) bool { return r.Sample != nil && r.Sample.Origin == origin }
+		instances := 0
+		for _, instance := range c.Instances {
+			if slices.ContainsFunc(instance.Report.Results, hasIt) {
+				instances++
+			}
+		}
+		if instances > 0 {
+			fmt.Fprintf(w, "\n  In %s, runs began in %s.\n", Count(instances, "instance"), originWords[origin])
+		}
+	}
+}
+
 // shortfalls names the figures of a report that have fewer runs than were asked for.
 func shortfalls(r *properties.Report) (gaps []string) {
 	for _, result := range r.Results {

@@ -100,6 +100,7 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	if len(dropped) > 0 {
 		fmt.Fprintf(w, "\n  %s %s\n", s.paint(ansi.Green, "holds in every row:"), strings.Join(dropped, ", "))
 	}
+	c.writeUnlistedOrigins(w)
 }
 
 func (c *Check) sizeColumn() string {
