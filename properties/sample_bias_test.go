@@ -87,7 +87,10 @@ func TestAHuntFindsBothLikelyAndRareOutcomes(t *testing.T) {
 	const spec = `
 deadlock allowed
 var x: -1..60 = 0
-action go when x >= 0 && x < 60 { random ok in bool weight (if ok then 1000000000 else 1); x = if ok then x + 1 else -1 }
+action go when x >= 0 && x < 60 {
+    random ok in bool weight (if ok then 1000000000 else 1)
+    x = if ok then x + 1 else -1
+}
 invariant i: x != `
 	for goal, want := range map[string]bool{"60": true, "-1": true, "61": false} {
 		sys := compile(t, spec+goal, lang.Setting{})

@@ -84,7 +84,8 @@ func (g conflictGraph) drawExactly(random *rand.Rand) (set []int, steps float64,
 		decided[v], next = true, next[:0]
 		for _, c := range classes {
 			if c.ruledOut[v/8]&(1<<(v%8)) == 0 {
-				with := setClass{slices.Clone(c.ruledOut), c.logSteps + math.Log(float64(g.moves[v])), &member{v, c.drawn}}
+				logSteps := c.logSteps + math.Log(float64(g.moves[v]))
+				with := setClass{slices.Clone(c.ruledOut), logSteps, &member{v, c.drawn}}
 				for _, w := range g.adjacent[v] {
 					if !decided[w] {
 						with.ruledOut[w/8] |= 1 << (w % 8)
