@@ -217,6 +217,19 @@ func TestGarbageRangesOverTheContentsOfLinks(t *testing.T) {
 	}
 }
 
+// No step is cut here, since each leads back inside the bound.
+func TestACostIsInconclusiveIfABoundExcludesACorruptedConfiguration(t *testing.T) {
+	const frame = `faults corrupt=1
+		process P { var x: 0..2 = 0; action repair when x > 0 { x = 0 } }
+		stabilizes stable: P.x == 0`
+	wantOutcomes(t, frame, map[string]string{
+		"bound b: P.x < 2; cost p: max(steps until P.x == 0) == 1":      "inconclusive",
+		"bound b: P.x < 2; cost p: mean(steps until P.x == 0) == 2 / 3": "inconclusive",
+		"bound b: P.x < 3; cost p: mean(steps until P.x == 0) == 2 / 3": "holds",
+		"bound b: P.x < 2; cost p: max(steps) == 0":                     "holds",
+	})
+}
+
 func TestAnActionThatOnlyRepairsAConfigurationHasFired(t *testing.T) {
 	const text = `process P[2] {
 			var x: 0..2 = 0

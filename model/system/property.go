@@ -15,8 +15,8 @@ type Property struct {
 	// Atom is the condition of an Invariant, Reachable, FinalStates,
 	// AlmostSurely, Stabilizes, AlwaysReachable or Inductive property.
 	Atom AtomID
-	// Within has the bounds of a Stabilizes or Inductive property, which meets configurations
-	// that no step leads to.
+	// Within has the bounds of a property that may meet configurations that no step leads to:
+	// a Stabilizes or Inductive one, or a cost under the fault corrupt.
 	Within  []AtomID
 	Formula *Formula // of a Temporal property, or an AlmostSurely one without an Atom
 	Cost    *Cost    // of a CostProperty or a Probability

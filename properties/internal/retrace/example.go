@@ -132,7 +132,7 @@ func atomsOf(property system.Property, status system.Status) []system.AtomID {
 	case property.Formula != nil:
 		atoms = appendAtoms(nil, property.Formula)
 	case property.Cost != nil:
-		atoms = property.Cost.Atoms()
+		atoms = slices.Concat(property.Cost.Atoms(), property.Within)
 	case property.Kind != system.FinalStates || status&system.Final != 0:
 		atoms = append([]system.AtomID{property.Atom}, property.Within...)
 	}

@@ -82,7 +82,8 @@ func declaredProperty(ev *eval.Evaluator, decl *typed.Property) instance.Propert
 		p.Atom = b.atom(instance.Atom{Body: decl.Body, Final: decl.Kind == system.FinalStates})
 	}
 	p.Premises = b.premises(decl)
-	if decl.Kind == system.Stabilizes || decl.Kind == system.Inductive {
+	mayBeginCorrupted := decl.Kind == system.CostProperty && ev.Instance.Transient.Allow(instance.Corrupt)
+	if decl.Kind == system.Stabilizes || decl.Kind == system.Inductive || mayBeginCorrupted {
 		for _, bound := range ev.Instance.Spec.Bounds {
 			p.Within = append(p.Within, b.atom(instance.Atom{Body: bound.Body}))
 		}
