@@ -8,6 +8,7 @@ import (
 	"github.com/mc/mc/model/bitset"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties/internal/fair"
+	"github.com/mc/mc/properties/internal/worklist"
 )
 
 // endComponents are the greatest end components of a graph: the sets of states that a
@@ -35,14 +36,18 @@ func (c *pricedGraph) findEndComponents(
 	}
 	e := &endComponents{members: bitset.New(c.Len()), doubtful: bitset.New(c.Len()), barred: barred}
 	e.graph = graph.Without(e.isBarred)
-	for within.Len() > 0 {
-		p := pruner{endComponents: e, trees: trees, inside: bitset.New(c.Len())}
-		unsettled := bitset.New(c.Len())
+	p := pruner{endComponents: e, trees: trees, inside: bitset.New(c.Len())}
+	defer p.close()
+	for round := 0; within.Len() > 0; round++ {
+		if round == worklist.Sweeps {
+			p.useWorklist(ctx)
+		}
+		p.unsettled = bitset.New(c.Len())
 		err := e.graph.Components(ctx, within, func(component fair.Component) bool {
 			into := e.members
 			switch pruned := p.prune(ctx, component); {
 			case pruned:
-				into = unsettled
+				into = p.unsettled
 			case c.mayUndoDrift(ctx, e, component):
 				into = e.doubtful
 			default:
@@ -62,7 +67,7 @@ func (c *pricedGraph) findEndComponents(
 		if err != nil {
 			return nil, err
 		}
-		within = unsettled
+		within = p.unsettled
 	}
 	return e, nil
 }
@@ -137,74 +142,4 @@ func WithEndComponents(
 		return err
 	}
 	return use(e.graph, e.members, e.doubtful)
-}
-
-// A pruner bars the edges of a component that a scheduler cannot aim at without
-// the risk of leaving it.
-type pruner struct {
-	*endComponents
-	trees     *choiceTrees
-	component fair.Component
-	inside    bitset.Set
-	changed   bool
-}
-
-// prune reports whether the component lost a step. Its other states stay inside.
-func (p *pruner) prune(ctx context.Context, component fair.Component) bool {
-	p.component = component
-	p.changed = false
-	states := slices.Clone(component.States)
-	for _, state := range states {
-		p.inside.Add(state)
-	}
-	// Removing a state may force out its neighbours, so sweep in alternate directions.
-	for before := 0; len(states) != before && ctx.Err() == nil; {
-		before = len(states)
-		states = slices.DeleteFunc(states, func(state explorer.ID) bool {
-			if ctx.Err() != nil {
-				return false
-			}
-			first, _ := p.graph.Edges(state)
-			root := branch{fork: p.trees.tree(state)}
-			stays := func(edge int) bool { return p.stays(first + edge) }
-			safe := root.keeps(stays)
-			p.bar(root, first, stays, safe)
-			if !safe {
-				p.inside.Remove(state)
-				p.changed = true
-			}
-			return !safe
-		})
-		slices.Reverse(states)
-	}
-	return p.changed
-}
-
-func (p *pruner) stays(edge int) bool {
-	return p.inside.Has(p.graph.Target(edge)) && p.graph.Takes(p.component, edge)
-}
-
-// bar bars the edges under a branch, except those on safe branches all the way.
-func (p *pruner) bar(b branch, first int, stays func(int) bool, safe bool) {
-	if b.fork != nil {
-		for _, next := range b.fork.branches {
-			p.bar(next, first, stays, safe && next.keeps(stays))
-		}
-	} else if edge := first + b.edge; !safe {
-		p.changed = p.changed || p.stays(edge)
-		p.barred[edge/64] |= 1 << (edge % 64)
-	}
-}
-
-// keeps reports whether a scheduler that takes the branch can be sure of a good edge.
-func (b branch) keeps(good func(edge int) bool) bool {
-	if b.fork == nil {
-		return good(b.edge)
-	}
-	for _, next := range b.fork.branches {
-		if next.keeps(good) != b.fork.random {
-			return !b.fork.random
-		}
-	}
-	return b.fork.random
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/mc/mc/properties/internal/worklist"
 )
 
 // settle finds the nodes whose values follow from the graph alone: 0, infinity, and a
@@ -101,16 +103,22 @@ func (s *solver) makeProper(ctx context.Context) error {
 	})
 }
 
-// spread marks the nodes that pass a test, until no more do. It sweeps in alternate directions.
+// spread marks the nodes that pass a test, until no more do. The test may read the marks of the
+// node's targets. Spread sweeps in alternate directions, and turns to a worklist if that takes long.
 func (s *solver) spread(ctx context.Context, test func(node int) bool) error {
-	for forward, more := true, true; more; forward = !forward {
+	for sweep, more := 0, true; more; sweep++ {
+		if sweep == worklist.Sweeps {
+			if list := worklist.New(ctx, s.budget, s.nodes(), s.successors); list != nil {
+				return s.spreadAlong(ctx, list, test)
+			}
+		}
 		more = false
 		for i := range s.marks {
 			if err := stopped(ctx, i); err != nil {
 				return err
 			}
 			node := i
-			if !forward {
+			if sweep%2 == 1 {
 				node = len(s.marks) - 1 - i
 			}
 			if s.marks[node] == 0 && test(node) {
@@ -120,6 +128,26 @@ func (s *solver) spread(ctx context.Context, test func(node int) bool) error {
 		}
 	}
 	return nil
+}
+
+// spreadAlong finishes a spread with an empty worklist, and closes that.
+func (s *solver) spreadAlong(ctx context.Context, list *worklist.List, test func(node int) bool) error {
+	defer list.Close()
+	for node := range s.marks {
+		list.Add(uint32(node))
+	}
+	return list.Drain(ctx, func(node uint32) {
+		if s.marks[node] == 0 && test(int(node)) {
+			s.marks[node] = 1
+			list.AddPredecessors(node)
+		}
+	})
+}
+
+// successors returns the targets of all the options of a node.
+func (s *solver) successors(node uint32) []uint32 {
+	first, end := s.options(int(node))
+	return s.targets[s.firstTerm[first]:s.firstTerm[end]]
 }
 
 func (s *solver) leadsToMark(option int) bool {
