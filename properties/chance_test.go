@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,6 +141,7 @@ func compareChances(t *testing.T, sys, twin model.System, seen map[string]bool) 
 			t.Errorf("%s (%s) is %v, want %v", property.Name, property.Text, result.Value, want)
 		} else if want != nil {
 			wantMean(t, result, want)
+			wantExactComparisons(t, sys, property.Name, want)
 		}
 		if cost.Event != nil && want.IsInt() && result.Value.Error != 0 {
 			t.Errorf("%s is exactly %v, but has the error %v", property.Name, want, result.Value.Error)
@@ -148,6 +150,45 @@ func compareChances(t *testing.T, sys, twin model.System, seen map[string]bool) 
 			if result.Trace == nil || replay(t, sys, result.Trace).Violates {
 				t.Errorf("%s has no run, or one that violates it", property.Name)
 			}
+		}
+	}
+}
+
+// wantExactComparisons claims that a figure is its true value, and that it is a hair more.
+func wantExactComparisons(t *testing.T, sys model.System, name string, truth *big.Rat) {
+	t.Helper()
+	list := sys.Info().Properties
+	cost := list[slices.IndexFunc(list, func(p system.Property) bool { return p.Name == name })].Cost
+	defer func(before system.Cost) { *cost = before }(*cost)
+	hair, _ := new(big.Rat).SetString("1e-60")
+	for _, claim := range []struct {
+		compare string
+		figure  *big.Rat
+		want    properties.Verdict
+	}{{"==", truth, properties.Holds}, {">=", new(big.Rat).Add(truth, hair), properties.Violated}} {
+		cost.Compare, cost.Claimed = claim.compare, claim.figure
+		got := check(t, sys, properties.Options{Only: []string{name}, KeepGoing: true}).Result(name)
+		if got.Verdict != claim.want {
+			t.Errorf("%s %s %v is %v: %s", name, claim.compare, claim.figure, got.Verdict, got.Reason)
+		}
+	}
+}
+
+func TestAClaimWithinTheErrorBoundIsJudgedExactly(t *testing.T) {
+	// The chance is 1/2 - 2^-81, and the mean is 2 - 2^-79.
+	report := check(t, systemOf(t, `
+var x: 0..3 = 0
+var tosses: 0..80 = 0
+action toss when x < 2 && tosses < 80 { random side in 0..3; x = side; tosses += 1 }
+probability half: max(eventually x == 3) >= 1 / 2
+probability soon: max(eventually x == 3 within 70 steps) == 1 / 2
+cost length: mean(steps) < 2
+`), properties.Options{KeepGoing: true})
+	for name, want := range map[string]string{
+		"half": "violated just below 0.5", "soon": "violated just below 0.5", "length": "holds just below 2",
+	} {
+		if result := report.Result(name); fmt.Sprint(result.Verdict, result.Value) != want {
+			t.Errorf("%s is %v %v, want %s", name, result.Verdict, result.Value, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties/internal/markov"
 )
 
 // A Figure is what a cost or a probability came to, or what it was claimed to be. In JSON it is
@@ -22,6 +23,8 @@ type Figure struct {
 
 	// moreDigits are shown where the usual ones would look like a claimed figure that differs.
 	moreDigits int
+	// beside is "just below " or "just above " where even all digits look like it.
+	beside string
 }
 
 // The significant digits that a figure is shown with, and those that tell any two values apart.
@@ -38,7 +41,7 @@ func (f Figure) String() string {
 	case f.Fraction != nil:
 		return f.Fraction.RatString()
 	}
-	text := f.decimal(f.Value)
+	text := f.beside + f.decimal(f.Value)
 	if text == "1" && f.Value < 1 {
 		return "just below 1"
 	}
@@ -50,10 +53,17 @@ func (f Figure) decimal(value float64) string {
 	return strconv.FormatFloat(value, 'g', usualDigits+f.moreDigits, 64)
 }
 
-// apartFrom returns the figure with enough digits to show that it differs from another.
-func (f Figure) apartFrom(other Figure) Figure {
-	for f.Fraction == nil && f.String() == f.decimal(other.Value) && usualDigits+f.moreDigits < allDigits {
-		f.moreDigits++
+// apartFrom returns the figure so spelled that it differs from another, which it is below or above.
+func (f Figure) apartFrom(other Figure, below bool) Figure {
+	for f.Fraction == nil && f.String() == f.decimal(other.Value) {
+		switch {
+		case usualDigits+f.moreDigits < allDigits:
+			f.moreDigits++
+		case below:
+			f.moreDigits, f.beside = 0, "just below "
+		default:
+			f.moreDigits, f.beside = 0, "just above "
+		}
 	}
 	return f
 }
@@ -72,7 +82,7 @@ func figureBetween(low, high float64) Figure {
 		return Figure{Value: low}
 	}
 	f := Figure{Value: low + (high-low)/2, Error: high - low}
-	fraction := simplest(new(big.Rat).SetFloat64(low), new(big.Rat).SetFloat64(high))
+	fraction := markov.Bounds{Low: low, High: high}.Simplest()
 	// About one interval in 1/(width*q*q) has a fraction of denominator q by accident.
 	if q, _ := fraction.Denom().Float64(); q <= 10000 && q*q*f.Error < 1e-4 {
 		f.Fraction = fraction
@@ -85,19 +95,6 @@ func figureBetween(low, high float64) Figure {
 // decides that, so it is known even if the bounds touch one of them.
 func isUncertain(c *system.Cost, low, high float64) bool {
 	return c.Event != nil && high > 0 && low < 1
-}
-
-// simplest returns the fraction of least denominator between two that are not negative.
-func simplest(low, high *big.Rat) *big.Rat {
-	whole := new(big.Rat).SetInt(new(big.Int).Quo(low.Num(), low.Denom()))
-	if low.IsInt() {
-		return whole
-	}
-	if next := new(big.Rat).Add(whole, big.NewRat(1, 1)); next.Cmp(high) <= 0 {
-		return next
-	}
-	rest := func(r *big.Rat) *big.Rat { return new(big.Rat).Inv(new(big.Rat).Sub(r, whole)) }
-	return whole.Add(whole, new(big.Rat).Inv(simplest(rest(high), rest(low))))
 }
 
 // compareBetween returns -1 or 1 if all from low to high is below or above a

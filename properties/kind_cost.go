@@ -34,7 +34,7 @@ func (costFigure) needs(p system.Property, assumptions system.Assumptions) needs
 func (costFigure) decide(e evidence, p *property) (Result, error) {
 	if e.pass != nil {
 		worst := e.pass.figures.worstCase()
-		return withCostTrace(e, p, compareCost(p.Cost, worst, worst), func() (*retrace.Example, error) {
+		return withCostTrace(e, p, compareCost(p.Cost, worst, worst, nil), func() (*retrace.Example, error) {
 			return worstCaseRun(e, p)
 		})
 	}
@@ -54,7 +54,17 @@ func (costFigure) decide(e evidence, p *property) (Result, error) {
 		return Result{}, err
 	}
 	defer outcome.Close()
-	result := compareCost(p.Cost, outcome.Low, outcome.High)
+	var exact *big.Rat
+	if isTooCloseToCall(p.Cost, outcome.Low, outcome.High) {
+		exact, err = outcome.Exact(e.ctx)
+		if errors.Is(err, cost.ErrTooClose) {
+			return Result{Reason: fmt.Sprintf("it is about %s: %v", figureBetween(outcome.Low, outcome.High), err)}, nil
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	result := compareCost(p.Cost, outcome.Low, outcome.High, exact)
 	if outcome.Run == nil {
 		return result, nil
 	}
@@ -81,14 +91,32 @@ var satisfiedBy = map[int][]string{
 	1:  {">", ">=", "!="},
 }
 
-// compareCost compares a figure that lies between low and high with the claimed one.
-func compareCost(c *system.Cost, low, high float64) Result {
+// isTooCloseToCall reports whether neither the bounds of a figure nor the state graph show how it compares.
+func isTooCloseToCall(c *system.Cost, low, high float64) bool {
+	return c.Compare != "" && low < high && compareBetween(low, high, c.Claimed) == 0 && !missesCertainty(c, low, high)
+}
+
+// missesCertainty reports whether a probability that is compared with 1 is below that.
+func missesCertainty(c *system.Cost, low, high float64) bool {
+	return isUncertain(c, low, high) && c.Claimed != nil && c.Claimed.Cmp(big.NewRat(1, 1)) == 0
+}
+
+// compareCost compares a figure that lies between low and high with the claimed one. It needs the exact
+// figure if that is too close to call.
+func compareCost(c *system.Cost, low, high float64, exact *big.Rat) Result {
 	figure, order := figureBetween(low, high), compareBetween(low, high, c.Claimed)
+	if exact != nil {
+		order = exact.Cmp(c.Claimed)
+		figure.Value, _ = exact.Float64()
+		if figure.Fraction != nil && figure.Fraction.Cmp(exact) != 0 {
+			figure.Fraction = nil
+		}
+	}
 	if isUncertain(c, low, high) && high >= 1 {
 		figure.Value, figure.Fraction = min(low+(high-low)/2, math.Nextafter(1, 0)), nil
-		if c.Claimed != nil && c.Claimed.Cmp(big.NewRat(1, 1)) == 0 {
-			order = -1
-		}
+	}
+	if missesCertainty(c, low, high) {
+		order = -1
 	}
 	result := Result{Verdict: Holds, Cost: &Cost{Value: figure, ErrorBound: figure.Error, Compare: c.Compare}}
 	if figure.Fraction != nil && !figure.Fraction.IsInt() {
@@ -99,7 +127,7 @@ func compareCost(c *system.Cost, low, high float64) Result {
 	}
 	result.Claimed = claimedBy(c)
 	if order != 0 {
-		result.Value = figure.apartFrom(*result.Claimed)
+		result.Value = figure.apartFrom(*result.Claimed, order < 0)
 	}
 	if !slices.Contains(satisfiedBy[order], c.Compare) {
 		result.Verdict = Violated

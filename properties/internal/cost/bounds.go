@@ -65,7 +65,7 @@ func (b *branch) value(a aim, edges []bounds) bounds {
 func (f *fork) value(a aim, edges []bounds) bounds {
 	if f.random {
 		return average(len(f.branches), func(i int) (float64, bounds) {
-			return f.branches[i].chance, f.branches[i].value(a, edges)
+			return f.branches[i].chance.rounded, f.branches[i].value(a, edges)
 		})
 	}
 	value := a.worst()
@@ -79,7 +79,7 @@ func (f *fork) value(a aim, edges []bounds) bounds {
 // it is exact if they are all 0 or all 1.
 func average(n int, term func(i int) (chance float64, value bounds)) bounds {
 	sum, span := weightedSum(0, n, term)
-	// A chance is rounded up to three times, and its product once. Then come the additions.
+	// A chance is rounded once, and so is its product. Then come the additions.
 	slack := ulp * float64(2+min(n, block)+bits.Len(uint(n/block)))
 	low, high := float64(sum.low*(1-slack))-markov.Tiny, float64(sum.high*(1+slack))+markov.Tiny
 	return bounds{max(span.low, low), min(span.high, high)}

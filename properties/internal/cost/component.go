@@ -76,18 +76,14 @@ func (c *componentSolver) close() {
 }
 
 // solve sets the values of a component, given those of the states that it leads to.
-func (c *componentSolver) solve(ctx context.Context, states []explorer.ID) (err error) {
-	if c.nodeOf == nil {
-		c.nodeOf, err = array[uint32](c.pricedGraph, c.Len())
-		if err != nil {
-			return err
-		}
+func (c *componentSolver) solve(ctx context.Context, states []explorer.ID) error {
+	if err := c.number(states); err != nil {
+		return err
 	}
 	if c.process == nil {
-		c.process = markov.New(markov.Question{Least: c.aim == least, Probability: c.cost.Event != nil}, c.Budget())
+		c.process = markov.New(c.question(), c.Budget())
 	}
 	c.process.Reset()
-	c.number(states)
 	for node := 0; node < len(c.states)+len(c.choices); node++ {
 		if err := cmp.Or(stopped(ctx, 16*node), c.process.Err()); err != nil {
 			return err
@@ -107,7 +103,13 @@ func (c *componentSolver) solve(ctx context.Context, states []explorer.ID) (err 
 
 // number gives the states their nodes. The search was breadth first, so its reverse keeps
 // neighbours close, as the order of Cuthill and McKee does.
-func (c *componentSolver) number(states []explorer.ID) {
+func (c *componentSolver) number(states []explorer.ID) (err error) {
+	if c.nodeOf == nil {
+		c.nodeOf, err = array[uint32](c.pricedGraph, c.Len())
+		if err != nil {
+			return err
+		}
+	}
 	c.states, c.choices = append(c.states[:0], states...), c.choices[:0]
 	slices.Sort(c.states)
 	slices.Reverse(c.states)
@@ -126,6 +128,7 @@ func (c *componentSolver) number(states []explorer.ID) {
 		}
 	}
 	c.states = c.states[:nodes]
+	return nil
 }
 
 func (c *componentSolver) group(state explorer.ID) uint32 {
@@ -182,7 +185,7 @@ func (c *componentSolver) addOutcomes(state explorer.ID, firstEdge int, b branch
 	case b.fork.random:
 		c.process.Rounded((draws + 1) * (chanceRoundings + 1))
 		for _, next := range b.fork.branches {
-			c.addOutcomes(state, firstEdge, next, chance*next.chance, draws+1)
+			c.addOutcomes(state, firstEdge, next, chance*next.chance.rounded, draws+1)
 		}
 	default:
 		c.process.Move(chance, 0, uint32(len(c.states)+len(c.choices)))

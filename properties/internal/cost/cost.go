@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/big"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/system"
@@ -20,7 +21,9 @@ var (
 	ErrNoSource   = errors.New("no reachable state satisfies the condition after from")
 	ErrLongRounds = errors.New("a round may take several steps, and waits for each process by name")
 	ErrImprecise  = errors.New("the runs are too long, or the chances too small, to prove the figure to nine digits")
-	ErrDrift      = errors.New("the answer depends on a loop that is fair only if no draw brings its epochs back")
+	ErrTooClose   = errors.New("the claim is within the error bound of the figure, which is too costly to work out " +
+		"exactly; compare it with a number a little above or below")
+	ErrDrift = errors.New("the answer depends on a loop that is fair only if no draw brings its epochs back")
 )
 
 // An Input is a complete, labelled graph without cut edges. Its labels have what NeedsMessages and
@@ -36,8 +39,8 @@ type Input struct {
 	// RealStarts is for a Mean on representatives. It has the Graph's start edges again, with targets that
 	// number the real start states, since each of those is equally likely.
 	RealStarts []explorer.StartEdge
-	// StartChances takes its place where each start edge stands for a whole orbit. Each is rounded once.
-	StartChances []float64
+	// StartChances takes its place where each start edge stands for a whole orbit.
+	StartChances []*big.Rat
 }
 
 // NeedsMessages reports whether a cost needs a graph that was built with View.Messages.
@@ -64,7 +67,9 @@ type Outcome struct {
 	// unbounded. For a mean or a probability it finds the likeliest run under a scheduler that
 	// attains the figure. It is nil for a finite Mean of a cost.
 	Run func(context.Context) (*Run, error)
-	// Close releases the memory that Run needs.
+	// Exact works out a finite mean or a probability as a fraction, or fails with ErrTooClose.
+	Exact func(context.Context) (*big.Rat, error)
+	// Close releases the memory that Run and Exact need.
 	Close func()
 }
 

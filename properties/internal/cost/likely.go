@@ -157,7 +157,7 @@ func (l *likelySearch) follow(b branch, worths []bounds, chance float64, yield f
 		yield(b.edge, chance)
 	case b.fork.random:
 		for _, next := range b.fork.branches {
-			l.follow(next, worths, chance*next.chance, yield)
+			l.follow(next, worths, chance*next.chance.rounded, yield)
 		}
 	default:
 		best := b.value(l.aim, worths)

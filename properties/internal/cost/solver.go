@@ -73,8 +73,12 @@ func (c *pricedGraph) solve(
 	return nil, ErrImprecise
 }
 
+func (s *solver) question() markov.Question {
+	return markov.Question{Least: s.aim == least, Probability: s.cost.Event != nil}
+}
+
 func (s *solver) outcome(value bounds) *Outcome {
-	outcome := &Outcome{Low: value.low, High: value.high}
+	outcome := &Outcome{Low: value.low, High: value.high, Exact: s.exactFigure}
 	if s.cost.Event != nil || s.cost.Aggregate != system.Mean {
 		outcome.Run = func(ctx context.Context) (*Run, error) { return s.likelyRun(ctx, value) }
 	}

@@ -2,6 +2,7 @@ package cost
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"github.com/mc/mc/explorer"
@@ -22,7 +23,7 @@ func (s *solver) startValue(ctx context.Context) (bounds, error) {
 	switch {
 	case s.input.StartChances != nil:
 		return average(len(s.entries), func(i int) (float64, bounds) {
-			return s.input.StartChances[i], s.entryWorth(s.entries[i])
+			return chanceOf(s.input.StartChances[i]).rounded, s.entryWorth(s.entries[i])
 		}), nil
 	case s.startHasPicks():
 		tree, worths, err := s.valuedStartTree()
@@ -114,9 +115,16 @@ func (s startSet) add(entry int) bool {
 // startTree returns the tree whose edges are the entries. A mean gives each start
 // the same chance, however many ways lead to it; the draws of init come after that.
 func (c *pricedGraph) startTree(f *choiceTrees) *fork {
+	if c.input.StartChances != nil {
+		root := &fork{random: true}
+		for i, share := range c.input.StartChances {
+			root.branches = append(root.branches, branch{edge: i, chance: chanceOf(share)})
+		}
+		return root
+	}
 	mean := c.cost.Aggregate == system.Mean
 	leaves := f.leaves(nil, len(c.entries), func(i int) system.LabelID { return c.entries[i].Label })
-	root := buildTree(leaves, false, mean)
+	root := f.buildTree(leaves, false, mean)
 	if !mean || root.random {
 		return root
 	}
@@ -125,8 +133,9 @@ func (c *pricedGraph) startTree(f *choiceTrees) *fork {
 		return b.fork == nil && !seen.add(b.edge)
 	})
 	root.random = len(root.branches) > 1
+	even := chanceOf(big.NewRat(1, int64(max(1, len(root.branches)))))
 	for i := range root.branches {
-		root.branches[i].chance = 1 / float64(len(root.branches))
+		root.branches[i].chance = even
 	}
 	return root
 }

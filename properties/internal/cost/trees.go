@@ -7,7 +7,6 @@ import (
 	"errors"
 	"math"
 	"math/big"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -27,11 +26,23 @@ type fork struct {
 type branch struct {
 	fork *fork
 	edge int // its index among those of the state
-	// chance is its probability, at a random fork. It is rounded at most chanceRoundings times.
-	chance float64
+	// chance is its probability, at a random fork.
+	chance chance
 }
 
-const chanceRoundings = 3
+// A chance is a probability, both exact and rounded.
+type chance struct {
+	exact   *big.Rat
+	rounded float64
+}
+
+func chanceOf(exact *big.Rat) chance {
+	rounded, _ := exact.Float64()
+	return chance{exact, rounded}
+}
+
+// chanceRoundings bounds the error of a rounded chance.
+const chanceRoundings = 1
 
 // choiceTrees has the tree of forks of each open state. Few trees differ, so states
 // share them.
@@ -41,8 +52,9 @@ type choiceTrees struct {
 
 	labels  []system.Label
 	paths   [][]uint32 // for each label, its named picks by number
-	chances []float64  // for each label, that of its unnamed picks, or 0 if it has none
-	order   []int      // for each label, the rank of its picks among those of all labels
+	draws   []uint32   // for each label, the index in chances of its unnamed picks, or 0 if it has none
+	chances []chance
+	order   []int // for each label, the rank of its picks among those of all labels
 	// underflows says that some chance is too small to compute with.
 	underflows bool
 }
@@ -53,8 +65,8 @@ func (f *choiceTrees) tree(state explorer.ID) *fork { return f.trees[f.treeOf[st
 type leaf struct {
 	edge, depth int
 	random      bool
-	repeats     bool    // it does not part at all
-	chance      float64 // of its unnamed picks, if it has any
+	repeats     bool   // it does not part at all
+	draw        uint32 // as in choiceTrees.draws
 	// weight is that of the branch that it takes where it parts, and weightBefore that of the leaf before.
 	weight, weightBefore int64
 }
@@ -82,7 +94,7 @@ func (c *pricedGraph) newChoiceTrees(ctx context.Context) (*choiceTrees, error) 
 		key = appendKey(key[:0], leaves)
 		id, found := known[string(key)]
 		if !found {
-			tree := buildTree(leaves, mean, mean)
+			tree := f.buildTree(leaves, mean, mean)
 			if !tree.addsUp() {
 				return nil, errors.New("internal error: the chances of a step do not add up to 1")
 			}
@@ -106,7 +118,7 @@ func appendKey(key []byte, leaves []leaf) []byte {
 		}
 		key = binary.AppendUvarint(key, uint64(l.edge))
 		key = binary.AppendUvarint(key, parting)
-		key = binary.AppendUvarint(key, bits.ReverseBytes64(math.Float64bits(l.chance)))
+		key = binary.AppendUvarint(key, uint64(l.draw))
 		if l.random {
 			key = binary.AppendVarint(binary.AppendVarint(key, l.weight), l.weightBefore)
 		}
@@ -120,7 +132,8 @@ func (f *choiceTrees) numberPicks(ctx context.Context) error {
 	numbers := map[system.Pick]uint32{}
 	sorted := make([]int, len(f.labels))
 	f.paths = make([][]uint32, len(f.labels))
-	f.chances = make([]float64, len(f.labels))
+	f.draws, f.chances = make([]uint32, len(f.labels)), make([]chance, 1)
+	drawOf := map[string]uint32{}
 	f.order = make([]int, len(f.labels))
 	for i, label := range f.labels {
 		if err := stopped(ctx, i); err != nil {
@@ -129,8 +142,7 @@ func (f *choiceTrees) numberPicks(ctx context.Context) error {
 		sorted[i] = i
 		for _, pick := range label.Picks {
 			if pick.Among != 0 {
-				f.chances[i] = chanceOf(label.Picks[len(f.paths[i]):])
-				f.underflows = f.underflows || f.chances[i] < markov.LeastChance
+				f.draws[i] = f.numberDraw(label.Picks[len(f.paths[i]):], drawOf)
 				break
 			}
 			if numbers[pick] == 0 {
@@ -165,15 +177,21 @@ func comparePicks(p, q system.Pick) int {
 	return -1
 }
 
-// chanceOf returns the probability of some unnamed picks, rounded once. It is never 0.
-func chanceOf(picks []system.Pick) float64 {
+// numberDraw returns the index in chances of the probability of some unnamed picks.
+func (f *choiceTrees) numberDraw(picks []system.Pick, known map[string]uint32) uint32 {
 	shares, totals := big.NewInt(1), big.NewInt(1)
 	for _, pick := range picks {
 		shares.Mul(shares, big.NewInt(pick.Share()))
 		totals.Mul(totals, big.NewInt(pick.Among))
 	}
-	chance, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(shares), new(big.Float).SetInt(totals)).Float64()
-	return max(chance, math.SmallestNonzeroFloat64)
+	exact := new(big.Rat).SetFrac(shares, totals)
+	key := exact.String()
+	if known[key] == 0 {
+		known[key] = uint32(len(f.chances))
+		f.chances = append(f.chances, chanceOf(exact))
+		f.underflows = f.underflows || f.chances[known[key]].rounded < markov.LeastChance
+	}
+	return known[key]
 }
 
 // addsUp reports whether the chances at each random fork add up to about 1.
@@ -183,7 +201,7 @@ func (f *fork) addsUp() bool {
 		if b.fork != nil && !b.fork.addsUp() {
 			return false
 		}
-		total += b.chance
+		total += b.chance.rounded
 	}
 	return !f.random || math.Abs(total-1) <= ulp*float64(chanceRoundings+len(f.branches))
 }
@@ -193,7 +211,7 @@ func (f *choiceTrees) leaves(leaves []leaf, n int, label func(int) system.LabelI
 	leaves = leaves[:0]
 	for i := range n {
 		// Until the leaves are sorted, depth holds what they are sorted by.
-		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)], chance: f.chances[label(i)]})
+		leaves = append(leaves, leaf{edge: i, depth: f.order[label(i)], draw: f.draws[label(i)]})
 	}
 	slices.SortFunc(leaves, func(a, b leaf) int { return cmp.Or(a.depth-b.depth, a.edge-b.edge) })
 	var before []uint32
@@ -218,13 +236,13 @@ func (f *choiceTrees) leaves(leaves []leaf, n int, label func(int) system.LabelI
 // buildTree builds the tree of some leaves, and joins adjacent forks of the scheduler. If
 // uniform is set the scheduler's forks are left to chance too; uniformBelow says
 // the same of those that follow a draw.
-func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
+func (f *choiceTrees) buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 	if len(leaves) == 0 {
 		return &fork{}
 	}
 	parts := func(l leaf) bool { return !l.repeats }
-	if len(leaves) > 1 && leaves[0].chance != 0 && !slices.ContainsFunc(leaves[1:], parts) {
-		return drawn(leaves)
+	if len(leaves) > 1 && leaves[0].draw != 0 && !slices.ContainsFunc(leaves[1:], parts) {
+		return f.drawn(leaves)
 	}
 	var starts []int // of the branches after the first
 	for i := 1; i < len(leaves); i++ {
@@ -235,7 +253,7 @@ func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 		}
 	}
 	chosen := slices.ContainsFunc(starts, func(i int) bool { return !leaves[i].random })
-	f := &fork{random: len(starts) > 0 && (uniform || !chosen)}
+	root := &fork{random: len(starts) > 0 && (uniform || !chosen)}
 	weights := slices.Repeat([]int64{1}, len(starts)+1)
 	if len(starts) > 0 && !chosen {
 		weights[0] = leaves[starts[0]].weightBefore
@@ -249,25 +267,28 @@ func buildTree(leaves []leaf, uniform, uniformBelow bool) *fork {
 	}
 	first := 0
 	for i, end := range append(starts, len(leaves)) {
-		b := branch{edge: leaves[first].edge, chance: float64(weights[i]) / float64(total)}
-		if end-first > 1 {
-			b.fork = buildTree(leaves[first:end], uniform || f.random && uniformBelow, uniformBelow)
+		b := branch{edge: leaves[first].edge}
+		if root.random {
+			b.chance = chanceOf(big.NewRat(weights[i], total))
 		}
-		if b.fork != nil && !b.fork.random && !f.random {
-			f.branches = append(f.branches, b.fork.branches...)
+		if end-first > 1 {
+			b.fork = f.buildTree(leaves[first:end], uniform || root.random && uniformBelow, uniformBelow)
+		}
+		if b.fork != nil && !b.fork.random && !root.random {
+			root.branches = append(root.branches, b.fork.branches...)
 		} else {
-			f.branches = append(f.branches, b)
+			root.branches = append(root.branches, b)
 		}
 		first = end
 	}
-	return f
+	return root
 }
 
 // drawn returns the fork of leaves that differ only in unnamed draws.
-func drawn(leaves []leaf) *fork {
-	f := &fork{random: true, branches: make([]branch, len(leaves))}
+func (f *choiceTrees) drawn(leaves []leaf) *fork {
+	root := &fork{random: true, branches: make([]branch, len(leaves))}
 	for i, l := range leaves {
-		f.branches[i] = branch{edge: l.edge, chance: l.chance}
+		root.branches[i] = branch{edge: l.edge, chance: f.chances[l.draw]}
 	}
-	return f
+	return root
 }

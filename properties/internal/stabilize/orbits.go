@@ -119,11 +119,11 @@ func (o *Orbits) Representatives() iter.Seq[system.State] {
 	return slices.Chunk(o.states.States(0, o.states.Len()), o.words)
 }
 
-// Shares returns, in the same order, the part of all configurations that each orbit has, rounded once.
-func (o *Orbits) Shares() []float64 {
-	bySize, shares := make([]float64, len(o.sizes)), make([]float64, len(o.sizeOf))
+// Shares returns, in the same order, the part of all configurations that each orbit has.
+func (o *Orbits) Shares() []*big.Rat {
+	bySize, shares := make([]*big.Rat, len(o.sizes)), make([]*big.Rat, len(o.sizeOf))
 	for i, size := range o.sizes {
-		bySize[i], _ = new(big.Rat).SetFrac(size, o.total).Float64()
+		bySize[i] = new(big.Rat).SetFrac(size, o.total)
 	}
 	for i, index := range o.sizeOf {
 		shares[i] = bySize[index]
