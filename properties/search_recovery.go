@@ -18,10 +18,16 @@ func (s recoverySearch) legitimacyFor(p *property) int {
 	switch {
 	case p.Kind == system.Stabilizes && (assumed.Has("corrupt") || assumed.Has("garbage")):
 		return slices.IndexFunc(s.info.Properties, stabilizesTo(p.Atom))
-	case p.Kind == system.CostProperty && assumed.Has("corrupt"):
+	case p.Cost != nil && assumed.Has("corrupt"):
 		return slices.IndexFunc(s.info.Properties, stabilizesTo(p.Cost.Until))
 	}
 	return -1
+}
+
+// hasOtherGoal reports whether a figure under corrupt has a goal that no stabilizes property has. From the start
+// states it would leave the corruption out, though the goal may be the same condition in other words.
+func (s recoverySearch) hasOtherGoal(p *property) bool {
+	return s.info.Assumptions.Has("corrupt") && p.Cost != nil && p.Cost.Until != system.NoAtom && s.legitimacyFor(p) < 0
 }
 
 func stabilizesTo(goal system.AtomID) func(system.Property) bool {
@@ -32,6 +38,11 @@ func stabilizesTo(goal system.AtomID) func(system.Property) bool {
 func (s recoverySearch) checkAfter(
 	safety, others []*property, checkRest func(s *session, safety, others []*property) error,
 ) error {
+	unmatched, others := partition(others, s.hasOtherGoal)
+	for _, p := range unmatched {
+		s.ledger.set(p.id, Result{Reason: "under corrupt its goal must be the condition of a stabilizes property, " +
+			"written the same way; give that condition a def, or check this without corrupt"})
+	}
 	todo, others := partition(others, func(p *property) bool { return s.legitimacyFor(p) >= 0 })
 	if len(todo) > 0 && s.options.Engine == Symbolic {
 		return notSymbolic("check " + namesAndKinds(todo) + " under the faults corrupt and garbage")
