@@ -20,6 +20,11 @@ type Decoder struct {
 	messages map[string][]system.Envelope
 	parts    int // of all that it remembers
 	key      []byte
+
+	// last is the state that was shown last, and lastValues has its variables. A step of a
+	// run changes few of them.
+	last       system.State
+	lastValues []system.Value
 }
 
 // NewDecoder returns a decoder of a layout's states.
@@ -39,17 +44,24 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 	var made known
 	contents := func() known {
 		if made.e == nil {
-			made = knownState(y.Emitter(), state)
+			made = known{e: y.Emitter(), words: state}
 		}
 		return made
 	}
 	shown.Variables = make([]system.Variable, len(y.Variables))
-	for i, v := range y.Variables {
-		d.key = AppendFieldKey(d.key[:0], i, v.Field, state)
-		value := cached(d, d.values, partsOfValue, func() system.Value { return contents().value(v) })
-		binding := system.Binding{Name: v.Decl.Name, Value: value}
-		shown.Variables[i] = system.Variable{Process: v.Owner.Index, Binding: binding}
+	isFirst := d.lastValues == nil
+	if isFirst {
+		d.lastValues = make([]system.Value, len(y.Variables))
 	}
+	for i, v := range y.Variables {
+		if isFirst || differ(v.Field, d.last, state) {
+			d.key = AppendFieldKey(d.key[:0], i, v.Field, state)
+			d.lastValues[i] = cached(d, d.values, partsOfValue, func() system.Value { return contents().value(v) })
+		}
+		variable := &shown.Variables[i]
+		variable.Process, variable.Name, variable.Value = v.Owner.Index, v.Decl.Name, d.lastValues[i]
+	}
+	d.last = append(d.last[:0], state...)
 	for i, k := range y.Links {
 		d.key = AppendFieldKey(d.key[:0], i, k.Field, state)
 		messages := cached(d, d.messages, partsOfMessages, func() []system.Envelope { return contents().messages(k) })
@@ -64,6 +76,18 @@ func (d *Decoder) Show(state system.State) (shown system.Snapshot) {
 		shown.Partitions, shown.FailedLinks = networkFaults(y, state)
 	}
 	return shown
+}
+
+// differ reports whether two states differ in the bits of a field.
+func differ(f layout.Field, a, b system.State) bool {
+	for bit := f.Offset; bit < f.End(); {
+		width := min(f.End()-bit, 64-bit%64)
+		if (a[bit/64]^b[bit/64])>>(bit%64)&(1<<width-1) != 0 {
+			return true
+		}
+		bit += width
+	}
+	return false
 }
 
 // cached returns the entry for the decoder's key.

@@ -75,7 +75,7 @@ func unshifted(y *layout.Layout, state known, shift int64) known {
 			}
 		}
 	}
-	return known{e, bits}
+	return known{e: e, bits: bits}
 }
 
 // A scope is what led an explanation to a part of a condition: the names bound

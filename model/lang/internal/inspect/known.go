@@ -21,11 +21,22 @@ const foldingWork = 4_000_000
 type known struct {
 	e    *emit.Emitter
 	bits core.Bits
+	// words, if set, stands for bits. A load then makes constants of just the words that it needs.
+	words system.State
 }
 
-func knownState(e *emit.Emitter, state system.State) known { return known{e, e.Constant(state)} }
+func knownState(e *emit.Emitter, state system.State) known {
+	return known{e: e, bits: e.Constant(state)}
+}
 
-func (k known) Load(f layout.Field) core.Bits          { return k.e.Slice(k.bits, f.Offset, f.Width) }
+func (k known) Load(f layout.Field) core.Bits {
+	if k.words == nil {
+		return k.e.Slice(k.bits, f.Offset, f.Width)
+	}
+	first, end := min(f.Offset/64, len(k.words)), min((f.End()+63)/64, len(k.words))
+	return k.e.Slice(k.e.Constant(k.words[first:end]), f.Offset%64, f.Width)
+}
+
 func (k known) LoadAt(p layout.Place) core.Bits        { return k.Load(p.Field) }
 func (k known) InFlight(link layout.LinkRef) core.Bits { return k.LoadAt(link.Place(layout.Row)) }
 
