@@ -42,6 +42,7 @@ var suites = []suite{
 	{"go", (*bench).goModels},
 	{"large", (*bench).large},
 	{"features", (*bench).features},
+	{"recovery", (*bench).recovery},
 	{"families", (*bench).families},
 	{"sampling", (*bench).sampling},
 	{"logs", (*bench).logs},

@@ -110,7 +110,6 @@ func (b *bench) features() {
 		cost(herman, "max_mean(steps until stable())"),
 		checks("`almost_surely`", herman.checking("settles")),
 		checks("distributed daemon", dijkstra.sized("N=7", "N=4"), "--daemon", "distributed"),
-		checks("recovery from one corrupted process", dijkstra.sized("N=12", "N=4"), "--faults", "corrupt=1"),
 		checks("every connected graph", subject{spec: examples + "dijkstra-scholten", full: "N=5", quick: "N=3"}),
 		{"a trace through a wide graph", leaderless, "check", violated, []string{"--no-reduce"}},
 		{"a long trace", with(goBackN, "unfinished", "invariant unfinished: Receiver.expected < Frames"),
