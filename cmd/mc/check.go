@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples/plot"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"

@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 )

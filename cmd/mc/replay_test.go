@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 )

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
-	"github.com/mc/mc/cmd/mc/internal/stepper"
+	"github.com/mc/mc/cmd/internal/report"
+	"github.com/mc/mc/cmd/internal/stepper"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/properties"
 	"github.com/mc/mc/properties/spectest"

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/mc/mc/cmd/mc/internal/progress"
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/progress"
+	"github.com/mc/mc/cmd/internal/report"
 )
 
 // columns returns the width of the terminal behind w, or 0 if there is none that

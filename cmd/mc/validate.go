@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mc/mc/cmd/mc/internal/report"
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/counterexamples/eventlog"
 	"github.com/mc/mc/model/system"
