@@ -2,6 +2,9 @@ module github.com/mc/mc
 
 go 1.26.0
 
+// Some npm packages hold Go files.
+ignore node_modules
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/agnivade/levenshtein v1.2.2
