@@ -75,7 +75,7 @@ func extraFiles() (map[string][]byte, error) {
 	for name, source := range map[string]string{
 		"README.md":                  "README.md",
 		"CHANGELOG.md":               "CHANGELOG.md",
-		"editors/mc.tmLanguage.json": "docs/editors/mc.tmLanguage.json",
+		"editors/mc.tmLanguage.json": "editors/vscode/mc.tmLanguage.json",
 	} {
 		text, err := os.ReadFile(source)
 		if err != nil {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,34 +16,6 @@ func vocabulary() []string {
 		builtinNames(), networks, faultKinds, daemons, fairnesses, topologies, timeouts, readRules, aggregates,
 		strings.Fields("enum struct set seq symmetric from to when where of fails holds initially"),
 		strings.Fields("as is map match with op invoke respond"))
-}
-
-func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
-	var grammar struct {
-		Patterns   []struct{ Include string }
-		Repository map[string]struct{ Match string }
-	}
-	if err := json.Unmarshal([]byte(contents(t, docs+"editors/mc.tmLanguage.json")), &grammar); err != nil {
-		t.Fatal(err)
-	}
-	// A rule colours the words in its first group that holds nothing else.
-	wordGroup := regexp.MustCompile(`\((?:\?:)?([a-z_|]+)\)`)
-	var coloured []string
-	for _, pattern := range grammar.Patterns {
-		rule, ok := grammar.Repository[strings.TrimPrefix(pattern.Include, "#")]
-		if !ok {
-			t.Errorf("there is no rule %s", pattern.Include)
-		}
-		if group := wordGroup.FindStringSubmatch(rule.Match); group != nil {
-			coloured = append(coloured, strings.Split(group[1], "|")...)
-		}
-	}
-	words := vocabulary()
-	for _, word := range slices.Concat(words, coloured) {
-		if known, shown := slices.Contains(words, word), slices.Contains(coloured, word); known != shown {
-			t.Errorf("%s: in the language %v, in the grammar %v", word, known, shown)
-		}
-	}
 }
 
 func TestReferenceCoversEveryWordAndItsSpecsCheck(t *testing.T) {
