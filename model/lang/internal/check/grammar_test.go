@@ -2,11 +2,30 @@ package check
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
+
+// wordsOfParser reads the parser's source for the words that it looks for, so that a new keyword is
+// noticed even if it is in no list.
+func wordsOfParser(t *testing.T) (words []string) {
+	files, _ := filepath.Glob("../syntax/*.go")
+	call := regexp.MustCompile(`\bp\.(?:at|accept|expect|continues|exprAfter|exprBefore)\([^()]*\)`)
+	literal := regexp.MustCompile(`"([a-z_]+)"`)
+	for _, file := range files {
+		calls := strings.Join(call.FindAllString(contents(t, file), -1), " ")
+		for _, word := range literal.FindAllStringSubmatch(calls, -1) {
+			words = append(words, word[1])
+		}
+	}
+	if !slices.Contains(words, "when") {
+		t.Fatalf("the search of the parser's source found only %v", words)
+	}
+	return words
+}
 
 func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
 	var grammar struct {
@@ -28,7 +47,7 @@ func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
 			coloured = append(coloured, strings.Split(group[1], "|")...)
 		}
 	}
-	words := vocabulary()
+	words := slices.Concat(vocabulary(), counters, wordsOfParser(t))
 	for _, word := range slices.Concat(words, coloured) {
 		if known, shown := slices.Contains(words, word), slices.Contains(coloured, word); known != shown {
 			t.Errorf("%s: in the language %v, in the grammar %v", word, known, shown)
