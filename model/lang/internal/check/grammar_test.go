@@ -35,15 +35,17 @@ func TestEditorGrammarHasExactlyTheLanguagesWords(t *testing.T) {
 	if err := json.Unmarshal([]byte(contents(t, docs+"../editors/vscode/mc.tmLanguage.json")), &grammar); err != nil {
 		t.Fatal(err)
 	}
-	// A rule colours the words in its first group that holds nothing else.
+	// A rule colours the words in its first group that holds nothing else, and those that it captures.
 	wordGroup := regexp.MustCompile(`\((?:\?:)?([a-z_|]+)\)`)
+	captured := regexp.MustCompile(`\(([a-z_|]+)\)`)
 	var coloured []string
 	for _, pattern := range grammar.Patterns {
 		rule, ok := grammar.Repository[strings.TrimPrefix(pattern.Include, "#")]
 		if !ok {
 			t.Errorf("there is no rule %s", pattern.Include)
 		}
-		if group := wordGroup.FindStringSubmatch(rule.Match); group != nil {
+		first := wordGroup.FindAllStringSubmatch(rule.Match, 1)
+		for _, group := range append(first, captured.FindAllStringSubmatch(rule.Match, -1)...) {
 			coloured = append(coloured, strings.Split(group[1], "|")...)
 		}
 	}
