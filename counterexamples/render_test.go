@@ -371,3 +371,34 @@ func TestWriteErrorsAreReported(t *testing.T) {
 		}
 	}
 }
+
+func TestMailToAFaultyProcessSaysWhatIsWrongWithIt(t *testing.T) {
+	crash := system.Move{Mover: system.Mover{Process: 1, Kind: system.Starts}, Crashed: true}
+	forged := system.Move{
+		Mover: system.Mover{Kind: system.Receives}, Received: &system.Envelope{From: 2, Delivery: system.Forged},
+	}
+	for _, c := range []struct {
+		faults string
+		moves  []system.Move
+		want   []string
+	}{
+		{"dead=2", nil, []string{"B, C (discarded: receiver down)"}},
+		{"byzantine=2", nil, []string{"B, C (discarded: receiver byzantine)"}},
+		{"crash=1,byzantine=1", []system.Move{crash},
+			[]string{"B (discarded: receiver down)", "C (discarded: receiver byzantine)"}},
+		{"dead=1,byzantine=1", nil, []string{"B, C (discarded: receiver faulty)"}},
+		{"dead=1,byzantine=2", []system.Move{forged},
+			[]string{"B (discarded: receiver faulty)", "C (discarded: receiver byzantine)"}},
+	} {
+		broadcast := system.Move{Sent: []system.Envelope{
+			{To: 1, Delivery: system.Discarded}, {To: 2, Delivery: system.Discarded},
+		}}
+		trace := &counterexamples.Trace{
+			Processes: []string{"A", "B", "C"}, Assumptions: system.Assumptions{Faults: c.faults},
+			Start: counterexamples.Step{Moves: append(c.moves, broadcast), Faulty: []int{1, 2}},
+		}
+		for _, suffix := range []string{".txt", ".html"} {
+			wantParts(t, render(t, trace, suffix), c.want...)
+		}
+	}
+}

@@ -20,6 +20,7 @@ type Description struct {
 	// Abstract is the summary's AbstractRun.
 	Abstract map[int][]AbstractStep
 
+	faults     []Fault        // by process
 	thrownAway map[int][]Line // by step: the messages that a crash or a failing link took off their links
 	before     *trace.Cursor  // the state before the step that was worded last
 }
@@ -40,6 +41,7 @@ func (s Summary) WithSteps() *Description {
 	d := &Description{
 		Summary:    s,
 		Flights:    trace.Flights(s.Trace),
+		faults:     faultsOf(s.Trace),
 		thrownAway: map[int][]Line{},
 		Abstract:   s.AbstractRun(),
 		before:     trace.NewCursor(s.Trace),
@@ -176,11 +178,11 @@ func (d *Description) sendEffects(m system.Move) []Line {
 	var effects []Line
 	for sent := m.Sent; len(sent) > 0; {
 		first, n := sent[0], 1
-		for n < len(sent) && sent[n].Delivery == first.Delivery && values.Equal(sent[n].Message, first.Message) {
+		for n < len(sent) && d.readAlike(sent[n], first) {
 			n++
 		}
 		receivers := lists.Map(sent[:n], func(e system.Envelope) string { return d.ProcessName(e.To) })
-		e := Line{safe.Line(sendWords(strings.Join(receivers, ", "), first)), Send}
+		e := Line{safe.Line(sendWords(strings.Join(receivers, ", "), first) + d.fateNote(first)), Send}
 		if first.Delivery != system.Normal {
 			e.Tone = Harm
 		}
@@ -193,6 +195,11 @@ func (d *Description) sendEffects(m system.Move) []Line {
 		effects = append(effects, Line{crashWords, Harm})
 	}
 	return effects
+}
+
+// readAlike reports whether two sends differ only in their receivers.
+func (d *Description) readAlike(a, b system.Envelope) bool {
+	return a.Delivery == b.Delivery && values.Equal(a.Message, b.Message) && d.fateNote(a) == d.fateNote(b)
 }
 
 // Crashes reports whether the process crashes, during a move or between two.

@@ -84,10 +84,7 @@ func sendWords(to string, e system.Envelope) string {
 	if loss := LossWords(e.Delivery); loss != "" {
 		return "sends " + what + " (" + loss + ")"
 	}
-	switch e.Delivery {
-	case system.Discarded:
-		return "sends " + what + " (discarded: receiver down)"
-	case system.Unsent:
+	if e.Delivery == system.Unsent {
 		return "never sends " + what
 	}
 	return "sends " + what
