@@ -31,7 +31,7 @@ func Build(ctx context.Context, info *system.Info, narrator system.Narrator, run
 		return nil, err
 	}
 	t.Reasons = lists.Map(t.Reasons, func(r system.Reason) system.Reason {
-		r.For, r.Values = shiftedBindings(r.For, shift), shiftedBindings(r.Values, shift)
+		r.For, r.Values = shifting(shift).Bindings(r.For), shifting(shift).Bindings(r.Values)
 		return r
 	})
 	t.Comparison, err = compare(ctx, info, narrator, run, finding)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/counterexamples/internal/values"
 	"github.com/mc/mc/model/system"
 )
@@ -12,15 +11,15 @@ import (
 // A system shifts its epochs down after each step, so that its states are finite. A trace
 // undoes those shifts.
 
+func shifting(by int64) values.Change {
+	return func(v system.Value) system.Value { return v.Shifted(by) }
+}
+
 func shiftedSnapshot(s system.Snapshot, by int64) system.Snapshot {
 	if by == 0 {
 		return s
 	}
-	s.Variables = lists.Map(s.Variables, func(v system.Variable) system.Variable {
-		v.Value = v.Value.Shifted(by)
-		return v
-	})
-	s.Messages = shiftedMessages(s.Messages, by)
+	s.Variables, s.Messages = shifting(by).Variables(s.Variables), shifting(by).Messages(s.Messages)
 	return s
 }
 
@@ -28,31 +27,7 @@ func shiftedMoves(moves []system.Move, by int64) []system.Move {
 	if by == 0 {
 		return moves
 	}
-	return lists.Map(moves, func(m system.Move) system.Move {
-		m.Args, m.Sent = shiftedBindings(m.Args, by), shiftedMessages(m.Sent, by)
-		if m.Received != nil {
-			m.Received = &shiftedMessages([]system.Envelope{*m.Received}, by)[0]
-		}
-		m.Choices = lists.Map(m.Choices, func(c system.Choice) system.Choice {
-			c.Value = c.Value.Shifted(by)
-			return c
-		})
-		return m
-	})
-}
-
-func shiftedMessages(messages []system.Envelope, by int64) []system.Envelope {
-	return lists.Map(messages, func(e system.Envelope) system.Envelope {
-		e.Message = e.Message.Shifted(by)
-		return e
-	})
-}
-
-func shiftedBindings(bindings []system.Binding, by int64) []system.Binding {
-	return lists.Map(bindings, func(b system.Binding) system.Binding {
-		b.Value = b.Value.Shifted(by)
-		return b
-	})
+	return shifting(by).Moves(moves)
 }
 
 // checkEpochs returns system.ErrEpochRange if undoing the shifts of a run would make

@@ -59,7 +59,7 @@ const otherValues = "it is possible with other values"
 // obstacle says why none of the steps after at is a match, given how near the best came. If
 // the obstacle may only put the step off, or change its values, untried says so.
 func (r *replayer) obstacle(at *match, steps []system.Step, nearest agreement) (why, untried string) {
-	inFlight := shiftedMessages(r.narrator.Show(at.step.Target).Messages, at.shift)
+	inFlight := shifting(at.shift).Messages(r.narrator.Show(at.step.Target).Messages)
 	moves := r.trace.Steps[at.index].Moves
 	for _, m := range moves {
 		if m.Kind == system.TimesOut {

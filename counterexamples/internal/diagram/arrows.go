@@ -51,7 +51,7 @@ func (d *Diagram) drawFlight(c *svg.Canvas, f trace.Flight) {
 	if f.Received() && d.StepInto(f.Ended).Bystander {
 		class += " bystander"
 	}
-	title := f.Message.String() + " from " + d.ProcessName(f.From) + " to " + d.ProcessName(f.To)
+	title := d.messageWords(f.Message) + " from " + d.ProcessName(f.From) + " to " + d.ProcessName(f.To)
 	c.Add(`<g class="%s"><title>%s</title>`, class, svg.Escape(title))
 	// A message to oneself bows out to the left.
 	bowX, bowY := x1, y1
@@ -67,6 +67,14 @@ func (d *Diagram) drawFlight(c *svg.Canvas, f trace.Flight) {
 		cross(c, "", x2, y2, 4)
 	}
 	c.Add(`</g>`)
+}
+
+// messageWords spells a message, or just its type if the rest is true of only one lap of the loop.
+func (d *Diagram) messageWords(message system.Value) string {
+	if d.hidesEpochs && message.Dated() {
+		return message.Name
+	}
+	return message.String()
 }
 
 // sag returns how far to bend an arrow so that it passes through no other move,

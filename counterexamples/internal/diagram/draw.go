@@ -86,7 +86,7 @@ func (d *Diagram) drawBackground(c *svg.Canvas) {
 	}
 	d.drawPartitions(c)
 	d.drawLanes(c)
-	if closing := d.Closing(); closing.Text != "" {
+	if closing := d.Closing(); closing.Text != "" && d.form == Whole {
 		c.Text(d.captionLeft(), d.end()+lineHeight, "strong "+string(closing.Tone), closing.Text)
 	}
 }
@@ -121,12 +121,16 @@ func (d *Diagram) drawLanes(c *svg.Canvas) {
 
 func (d *Diagram) drawStep(c *svg.Canvas, i int) {
 	y, parts := d.y(i), d.Parts(i)
+	attributes := ""
 	if d.StepInto(i).Bystander {
-		c.Add(`<g class="bystander">`)
-	} else {
-		c.Add(`<g>`)
+		attributes = ` class="bystander"`
 	}
-	c.Text(d.left-10, y+4, "faint end", strconv.Itoa(d.Number(i)))
+	if d.form == Whole {
+		c.Add(`<g%s>`, attributes)
+		c.Text(d.left-10, y+4, "faint end", strconv.Itoa(d.Number(i)))
+	} else {
+		c.Add(`<g%s data-step="%d">`, attributes, i)
+	}
 	if i == 0 {
 		for _, process := range d.Lanes {
 			c.Dot(d.x(process), y, dotRadius, "hollow faint")
@@ -153,13 +157,31 @@ func (d *Diagram) drawStep(c *svg.Canvas, i int) {
 			c.Text(d.x(process)+10, y+4, class, value)
 		}
 	}
-	for n, line := range d.caption(i, parts) {
+	for n, line := range d.caption(i) {
 		c.Text(d.captionLeft(), y+4+n*lineHeight, string(line.Tone), line.Text)
 	}
 	c.Add(`</g>`)
-	if marker := d.Marker(i); marker != "" {
+	if marker := d.Marker(i); marker != "" && d.form == Whole {
 		c.Text(d.captionLeft(), d.bottoms[i]+lineHeight, "strong loop", marker)
 	}
+}
+
+// labelCells is the width at which the label of a move is cut short.
+func (d *Diagram) labelCells() int {
+	if d.form == Whole {
+		return d.pitch * 2 / 15
+	}
+	return d.pitch * 3 / 20
+}
+
+// messageLabel names a message on a lane. The viewer, which has the fields in its caption, leaves them out if they
+// do not fit.
+func (d *Diagram) messageLabel(message system.Value) string {
+	words := d.messageWords(message)
+	if d.form != Whole && message.Name != "" && cells.Width(words) > d.labelCells() {
+		return message.Name
+	}
+	return words
 }
 
 func (d *Diagram) drawMove(c *svg.Canvas, p wording.Part, y int) {
@@ -167,9 +189,9 @@ func (d *Diagram) drawMove(c *svg.Canvas, p wording.Part, y int) {
 	label, class := p.Move.Action, ""
 	switch {
 	case p.Move.Kind == system.Misses:
-		label, class = p.Move.Received.Message.String(), string(wording.Harm)
+		label, class = d.messageLabel(p.Move.Received.Message), string(wording.Harm)
 	case p.Move.Received != nil:
-		label, class = p.Move.Received.Message.String(), "send"
+		label, class = d.messageLabel(p.Move.Received.Message), "send"
 	case p.Move.Kind == system.Crashes || p.Move.Kind == system.Restarts || p.Move.Kind == system.Tampers:
 		label, class = p.Action, string(p.Tone())
 	}
@@ -181,11 +203,13 @@ func (d *Diagram) drawMove(c *svg.Canvas, p wording.Part, y int) {
 			labelX, labelY, anchor = x+7, y-5, ""
 		case e.From > p.Process && lane > 0:
 			labelX, labelY, anchor = x-7, y-5, "end "
-		default:
+		case d.form == Whole:
 			labelY = y - 16
+		default:
+			labelY = y - 15
 		}
 	}
-	c.Text(labelX, labelY, "halo "+anchor+class, cells.Clip(safe.Line(label), d.pitch*2/15))
+	c.Text(labelX, labelY, "halo "+anchor+class, cells.Clip(safe.Line(label), d.labelCells()))
 	switch {
 	case p.Crashes():
 		cross(c, "harm", x, y, 6)

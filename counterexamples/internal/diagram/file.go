@@ -11,7 +11,7 @@ import (
 
 // Write writes the diagram of a trace as an SVG file, under its heading, explanation and comparison.
 func Write(w io.Writer, t *trace.Trace) error {
-	d := LayOut(t)
+	d := LayOut(wording.Of(t), Whole)
 	var c svg.Canvas
 	full := max(d.Width, 2*margin+svg.Width(cells.Width(d.Heading())*14/12+1))
 	y := margin + 12

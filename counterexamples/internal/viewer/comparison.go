@@ -41,7 +41,7 @@ func comparisonOf(run wording.Summary) *comparison {
 	return c
 }
 
-// An abstractChange is the AbstractChange of comparison.js.
+// An abstractChange is the AbstractChange of script/data.js.
 type abstractChange struct {
 	Step  int    `json:"step"`
 	Name  string `json:"name"`

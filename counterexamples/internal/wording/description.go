@@ -131,11 +131,13 @@ func (d *Description) opening() []Part {
 	for i, values := range valuesByProcess(d.Processes, d.Start.Changed) {
 		parts[i] = Part{Process: i - 1, Action: values}
 	}
-	faulty := Line{"is faulty from the start", Harm}
-	if d.Omitted.Steps > 0 {
-		faulty.Text = "is faulty"
-	}
 	for _, process := range d.Start.Faulty {
+		faulty := Line{"is faulty from the start", Harm}
+		if d.FaultOf(process) == Byzantine {
+			faulty.Text = "is byzantine"
+		} else if d.Omitted.Steps > 0 {
+			faulty.Text = "is faulty"
+		}
 		crashed := func(m system.Move) bool { return m.Process == process && m.Crashed }
 		if !slices.ContainsFunc(d.Start.Moves, crashed) {
 			parts[process+1].Effects = append(parts[process+1].Effects, faulty)

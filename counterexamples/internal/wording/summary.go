@@ -68,33 +68,70 @@ func (s Summary) Instance() string {
 	return safe.Line(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; "))
 }
 
-// Explanation says what is wrong, or what is witnessed, a line at a time.
-func (s Summary) Explanation() []Line {
-	var lines []Line
-	add := func(tone Tone, text string, at system.Position) {
-		if where := FileLine(at); where != "" {
-			text += "  (" + where + ")"
-		}
-		lines = append(lines, Line{safe.Line(text), tone})
-	}
+// A Statement is one point of the explanation of a run.
+type Statement struct {
+	Line
+	At system.Position
+	// Details give the values that make it so: "for p = 2", "where p.chief is none".
+	Details []string
+	// Decides marks the one that says what goes wrong, and not a premise of it or the property as a whole.
+	Decides bool
+}
+
+// Statements say what is wrong, or what is witnessed.
+func (s Summary) Statements() []Statement {
+	var all []Statement
 	property := oneLine(s.Property.Text)
 	// A reason that is the whole property is not said twice.
 	if property != "" && (len(s.Reasons) == 0 || oneLine(s.Reasons[0].Text) != property) {
-		add(Normal, property, s.Property.At)
+		all = append(all, Statement{Line: Line{safe.Line(property), Normal}, At: s.Property.At})
 	}
 	if s.Headline != "" {
-		add(s.verdictTone(), s.Headline, s.At)
+		headline := Line{safe.Line(s.Headline), s.verdictTone()}
+		all = append(all, Statement{Line: headline, At: s.At, Decides: len(s.Reasons) == 0})
 	}
-	for _, r := range s.Reasons {
-		add(s.verdictTone(), fmt.Sprint(r.True, ": ", oneLine(r.Text)), r.At)
-		if len(r.For) > 0 {
-			add(Normal, "  for "+bindingWords(r.For, " = "), system.Position{})
+	deciding := decidingReason(s.Reasons)
+	for i, r := range s.Reasons {
+		line := Line{safe.Line(fmt.Sprint(r.True, ": ", oneLine(r.Text))), s.verdictTone()}
+		all = append(all, Statement{line, r.At, reasonDetails(r), i == deciding})
+	}
+	return all
+}
+
+// decidingReason returns the index of the last false reason, or else of the last one. Premises come before it.
+func decidingReason(reasons []system.Reason) int {
+	for i, r := range slices.Backward(reasons) {
+		if !r.True {
+			return i
 		}
-		if len(r.Values) > 0 {
-			parts := lists.Map(r.Values, func(b system.Binding) system.Binding {
-				return system.Binding{Name: oneLine(b.Name), Value: b.Value}
-			})
-			add(Normal, "  where "+bindingWords(parts, " is "), system.Position{})
+	}
+	return len(reasons) - 1
+}
+
+func reasonDetails(r system.Reason) []string {
+	var details []string
+	if len(r.For) > 0 {
+		details = append(details, "for "+bindingWords(r.For, " = "))
+	}
+	if len(r.Values) > 0 {
+		parts := lists.Map(r.Values, func(b system.Binding) system.Binding {
+			return system.Binding{Name: oneLine(b.Name), Value: b.Value}
+		})
+		details = append(details, "where "+bindingWords(parts, " is "))
+	}
+	return lists.Map(details, safe.Line)
+}
+
+// Explanation has the Statements, a line at a time.
+func (s Summary) Explanation() []Line {
+	var lines []Line
+	for _, statement := range s.Statements() {
+		if where := FileLine(statement.At); where != "" {
+			statement.Text += "  (" + where + ")"
+		}
+		lines = append(lines, statement.Line)
+		for _, detail := range statement.Details {
+			lines = append(lines, Line{"  " + detail, Normal})
 		}
 	}
 	return lines
@@ -139,7 +176,7 @@ func (s Summary) Closing() Line {
 		if loop+1 == last {
 			steps = fmt.Sprintf("step %d repeats", last)
 		}
-		if rise := s.epochRise(); rise > 0 {
+		if rise := s.EpochRise(); rise > 0 {
 			back += fmt.Sprintf(", with every epoch %d higher", rise)
 		} else if rise < 0 {
 			back += fmt.Sprintf(", with every epoch %d lower", -rise)
@@ -178,8 +215,11 @@ func (s Summary) Notes(how string) []string {
 	return notes
 }
 
-// epochRise returns by how much all epochs grow in one lap of the loop.
-func (s Summary) epochRise() int64 {
+// EpochRise returns by how much all epochs grow in one lap of the loop, if there is one.
+func (s Summary) EpochRise() int64 {
+	if !s.Repeats() {
+		return 0
+	}
 	var first, last int64
 	for i, state := range s.States() {
 		if i != s.Loop && i != len(s.Steps) {

@@ -1,0 +1,106 @@
+// Arranges the panes for the size of the window. The arrangement does not depend on the step, so that nothing jumps.
+//
+//   wider    the diagram | the variables | a tab, and the spec under both
+//   wide     the diagram | a tab over the spec
+//   stacked  the diagram over a tab
+//   tabbed   the diagram is one of the tabs
+//
+// The diagram has the captions beside its lanes if all of that fits. Otherwise the current caption has a pane under it.
+
+import { byId, setMeasure } from "./dom.js";
+import { clamp, greatest } from "./lists.js";
+import { boxesOf, reveal } from "./scroll.js";
+
+/** The least widths, in pixels: of a wide window, of the panes beside the diagram, and of two columns of those. */
+const WIDE_WINDOW = 880, SIDE_PANES = 410, TWO_COLUMNS = 820;
+
+/** The least heights: of the diagram, of the tabs' buttons, and of the diagram with a tab under it. */
+const DIAGRAM_HEIGHT = 84, TABS_HEIGHT = 30, STACK_HEIGHT = 400;
+
+const SCROLL_BAR = 16;
+
+/** The panes that have a place of their own in each arrangement. */
+const PINNED = { wider: ["diagram", "spec", "state"], wide: ["diagram", "spec"], stacked: ["diagram"], tabbed: [] };
+
+export class Layout {
+  /**
+   * @param {import("./data.js").Drawing[]} drawings
+   * @param {import("./diagram.js").Diagram} diagram
+   * @param {import("./caption.js").Caption} caption
+   * @param {import("./tabs.js").Tabs} tabs
+   */
+  constructor([compact, captioned], diagram, caption, tabs) {
+    this.compact = compact;
+    /** @type {import("./data.js").Drawing | undefined} */
+    this.captioned = captioned;
+    this.tallestRow = greatest(captioned?.measures.tops.map((top, i) => captioned.measures.bottoms[i] - top) ?? []);
+    this.diagram = diagram;
+    this.caption = caption;
+    this.tabs = tabs;
+  }
+
+  arrange() {
+    const wide = innerWidth >= WIDE_WINDOW;
+    setMeasure("--explanation-height", 0.22 * innerHeight);
+    if (!this.arrangeCaptioned(wide)) this.arrangeCompact(wide);
+    const explanation = byId("explanation");
+    explanation.scrollTop = 0;
+    reveal(explanation, boxesOf(explanation, ".decides"));
+  }
+
+  /**
+   * @param {boolean} wide
+   * @returns {boolean} whether it fits
+   */
+  arrangeCaptioned(wide) {
+    if (!this.captioned) return false;
+    const width = this.widthOf(this.captioned), height = byId("main").clientHeight;
+    const needed = this.tallestRow + this.captioned.measures.headsHeight + SCROLL_BAR;
+    if (width > innerWidth - (wide ? SIDE_PANES : 0) || needed > height - TABS_HEIGHT) return false;
+    this.diagram.use(this.captioned);
+    this.caption.hide();
+    if (wide) this.putSideBySide(width);
+    else this.use(height >= Math.max(STACK_HEIGHT + 100, 2 * needed + TABS_HEIGHT) ? "stacked" : "tabbed");
+    return true;
+  }
+
+  /** @param {boolean} wide */
+  arrangeCompact(wide) {
+    this.diagram.use(this.compact);
+    const main = byId("main"), others = DIAGRAM_HEIGHT + SCROLL_BAR + (wide ? 0 : TABS_HEIGHT);
+    setMeasure("--caption-most", innerHeight);
+    if (wide) this.putSideBySide(this.widthOf(this.compact));
+    else this.use("tabbed");
+    let tallest = this.caption.fit(0.45 * main.clientHeight);
+    // A long caption takes room from the panes at its side, and from the explanation.
+    if (wide && tallest > 0.45 * main.clientHeight) {
+      this.putSideBySide(innerWidth);
+      tallest = this.caption.fit(0.6 * main.clientHeight);
+    }
+    const lacking = tallest + others - main.clientHeight;
+    if (lacking > 0) setMeasure("--explanation-height", Math.max(44, byId("explanation").offsetHeight - lacking));
+    const most = Math.max(main.clientHeight - others, main.clientHeight / 2);
+    setMeasure("--caption-least", Math.min(tallest, most));
+    setMeasure("--caption-most", most);
+    if (!wide && main.clientHeight - tallest >= STACK_HEIGHT) this.use("stacked");
+  }
+
+  /** @param {number} wanted the width for the diagram */
+  putSideBySide(wanted) {
+    const width = clamp(wanted, 0.42 * innerWidth, innerWidth - SIDE_PANES);
+    setMeasure("--left-width", Math.floor(width));
+    const hasSecondColumn = this.tabs.panes.some((pane) => !PINNED.wider.includes(pane));
+    this.use(hasSecondColumn && innerWidth - width >= TWO_COLUMNS ? "wider" : "wide");
+  }
+
+  /** @param {keyof typeof PINNED} arrangement */
+  use(arrangement) {
+    document.body.dataset.layout = arrangement;
+    this.tabs.pin(PINNED[arrangement]);
+  }
+
+  /** @param {import("./data.js").Drawing} drawing */
+  widthOf(drawing) {
+    return this.diagram.numbersWidth + drawing.measures.width + SCROLL_BAR;
+  }
+}
