@@ -1,4 +1,4 @@
-// Command release builds the release archives, with their checksums and licence notices.
+// Command release builds the release archives and the VS Code extension, with their checksums and licence notices.
 // Run it from the top of the repository:
 //
 // go run ./cmd/mc/internal/release
@@ -22,6 +22,8 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/cmd/internal/notices"
 )
 
 const mainPackage = "./cmd/mc"
@@ -32,14 +34,15 @@ func main() {
 	targets := pflag.StringSlice("targets", []string{
 		"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
 	}, "the platforms to build for")
+	noExtension := pflag.Bool("no-extension", false, "leave out the VS Code extension, which needs npm")
 	pflag.Parse()
-	if err := release(*out, *version, *targets); err != nil {
+	if err := release(*out, *version, *targets, !*noExtension); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
 }
 
-func release(out, version string, targets []string) error {
+func release(out, version string, targets []string, withExtension bool) error {
 	if version == "" {
 		described, err := output(nil, "git", "describe", "--tags", "--always", "--dirty")
 		if err != nil {
@@ -55,16 +58,23 @@ func release(out, version string, targets []string) error {
 		return err
 	}
 	var sums bytes.Buffer
-	for _, target := range targets {
-		name, archive, err := build(version, target, extras)
+	write := func(name string, content []byte, err error) error {
 		if err != nil {
 			return err
 		}
-		if err := atomicwriter.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(content), name)
+		fmt.Println(filepath.Join(out, name))
+		return atomicwriter.WriteFile(filepath.Join(out, name), content, 0o644)
+	}
+	if withExtension {
+		if err := write(buildExtension(version)); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join(out, name))
+	}
+	for _, target := range targets {
+		if err := write(build(version, target, extras)); err != nil {
+			return err
+		}
 	}
 	return atomicwriter.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o644)
 }
@@ -75,7 +85,7 @@ func extraFiles() (map[string][]byte, error) {
 	for name, source := range map[string]string{
 		"README.md":                  "README.md",
 		"CHANGELOG.md":               "CHANGELOG.md",
-		"editors/mc.tmLanguage.json": "editors/vscode/mc.tmLanguage.json",
+		"editors/mc.tmLanguage.json": extensionFolder + "/mc.tmLanguage.json",
 	} {
 		text, err := os.ReadFile(source)
 		if err != nil {
@@ -102,7 +112,7 @@ func build(version, target string, extras map[string][]byte) (name string, archi
 	}
 	env := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
 	files := maps.Clone(extras)
-	files[noticesFile], err = notices(env, mainPackage)
+	files[notices.File], err = notices.OfProgram(env, mainPackage)
 	if err != nil {
 		return "", nil, err
 	}

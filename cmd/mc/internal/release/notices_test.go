@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/mc/mc/cmd/internal/notices"
 )
 
 // inProject moves to a small module whose ./cmd/mc links example.com/lib everywhere and
@@ -51,7 +53,7 @@ func inProject(t *testing.T, changes map[string]string) {
 func TestNoticesCoverWhatEachPlatformLinks(t *testing.T) {
 	inProject(t, nil)
 	for _, system := range []string{"linux", "windows"} {
-		text, err := notices([]string{"GOOS=" + system, "GOARCH=amd64"}, mainPackage)
+		text, err := notices.OfProgram([]string{"GOOS=" + system, "GOARCH=amd64"}, mainPackage)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,9 +99,9 @@ func TestAnArchiveHoldsTheNotices(t *testing.T) {
 	for files := tar.NewReader(unpacked); ; {
 		header, err := files.Next()
 		if err != nil {
-			t.Fatalf("looking for %s: %v", noticesFile, err)
+			t.Fatalf("looking for %s: %v", notices.File, err)
 		}
-		if filepath.Base(header.Name) != noticesFile {
+		if filepath.Base(header.Name) != notices.File {
 			continue
 		}
 		text, err := io.ReadAll(files)
