@@ -31,14 +31,12 @@ type Errors = diagnostic.List
 
 // Load reads a spec, and what it imports, from files.
 func Load(path string) (*Spec, error) {
-	files := reader{open: func(name string) (fs.File, error) { return os.Open(name) }}
-	return load(filepath.ToSlash(path), files.read)
+	return load(filepath.ToSlash(path), reader(func(name string) (fs.File, error) { return os.Open(name) }))
 }
 
 // LoadFS is Load for any file system.
 func LoadFS(fsys fs.FS, name string) (*Spec, error) {
-	files := reader{open: fsys.Open}
-	return load(name, files.read)
+	return load(name, reader(fsys.Open))
 }
 
 // Parse reads a spec that imports nothing. Errors call it by the given name.

@@ -199,8 +199,11 @@ func (c *checker) callee(source *syntax.Expr, u use) (e *entity, id *typed.Expr)
 	default:
 		c.failOrExplain(source.At, "only a name can be called")
 	}
-	usable := e != nil && c.use(e, source.At)
-	if !usable {
+	if e == nil {
+		return nil, nil
+	}
+	c.index.use(source.Word, e.At)
+	if !c.use(e, source.At) {
 		return nil, nil
 	}
 	return e, id

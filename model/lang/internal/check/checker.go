@@ -28,6 +28,9 @@ type checker struct {
 	// terminates says that the property being checked uses the word.
 	terminates bool
 
+	// index is nil unless an editor has asked.
+	index *Index
+
 	memo
 	depth int // of the checker's own recursion
 }

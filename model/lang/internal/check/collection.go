@@ -146,8 +146,9 @@ func mapped[A, B any](list []A, f func(A) B) []B {
 	return results
 }
 
-func (c *checker) index(source *syntax.Expr) *typed.Expr {
+func (c *checker) element(source *syntax.Expr) *typed.Expr {
 	if e := c.named(source.Args[0]); e != nil && e.process != nil {
+		c.index.use(source.Args[0].Word, e.At)
 		if !c.use(e, source.At) {
 			return bad()
 		}

@@ -79,28 +79,36 @@ func (c *checker) convert(e *typed.Expr, want *typed.Type) *typed.Expr {
 	if converted := c.coerce(e, want); converted != nil {
 		return converted
 	}
-	return c.fail(e.At, "expected %s, found %s%s", describe(want), describe(e.Type),
-		cmp.Or(advice(held(e.Type), held(want)), repair(e, want)))
+	reason, text := advice(held(e.Type), held(want)), ""
+	if reason == "" {
+		reason, text = repair(e, want)
+	}
+	c.errorf(e.At, "expected %s, found %s%s%s", describe(want), describe(e.Type), reason, text)
+	if text != "" {
+		c.mend(e.At, text)
+	}
+	return bad()
 }
 
 // repair shows what was probably meant, where a value needs a little around it to have the wanted type.
-func repair(e *typed.Expr, want *typed.Type) string {
+// The text to write in its place follows the reason.
+func repair(e *typed.Expr, want *typed.Type) (reason, text string) {
 	have := e.Type
 	switch {
 	case want.Kind == typed.Bool && have.Kind == typed.Optional:
-		return "; to test that it is there, write " + e.Text + " != none"
+		return "; to test that it is there, write ", e.Text + " != none"
 	case want.Kind == typed.Bool && have.Kind == typed.Int && e.Op == typed.Literal:
-		return "; write true or false"
+		return "; write true or false", ""
 	case want.Kind == typed.Bool && have.Kind == typed.Int:
-		return "; a number is no condition, so write " + e.Text + " != 0"
+		return "; a number is no condition, so write ", e.Text + " != 0"
 	case want.Kind == typed.Bool && (isCollection(have) || have.Kind == typed.Map):
-		return "; to test that it is not empty, write len(" + e.Text + ") > 0"
+		return "; to test that it is not empty, write ", "len(" + e.Text + ") > 0"
 	case want.Kind == typed.Array:
 		if _, joins := join(have, want.Elem); joins {
-			return "; to give each element this value, write [" + e.Text + " for i in " + describe(want.Index) + "]"
+			return "; to give each element this value, write ", "[" + e.Text + " for i in " + describe(want.Index) + "]"
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // withFullType completes the type of a value such as {} or none, where no context will.
@@ -139,6 +147,7 @@ func advice(have, want *typed.Type) string {
 // coerce converts e to the type want, with every conversion spelled out. It returns nil if it cannot.
 func (c *checker) coerce(e *typed.Expr, want *typed.Type) *typed.Expr {
 	have := e.Type
+	c.index.tieTypes(have, want)
 	makesID := held(have) != nil && held(have).Kind == typed.Int && hinted(want, typed.ID) != nil
 	switch {
 	case have == invalid || want == invalid || compatible(have, want) && !makesID:

@@ -33,13 +33,16 @@ func (c *checker) checkSpec(l *loader) {
 	for _, o := range c.objects {
 		c.finishObject(o)
 	}
-	if len(c.errors) == 0 {
+	if c.whole() {
 		c.addOpenCalls()
 	}
 	c.properties(l.decls)
 	c.settings(l.decls)
 	c.spec.Strings = c.strings.list
 }
+
+// whole reports whether there has been no error so far. After one the typed tree has holes.
+func (c *checker) whole() bool { return len(c.errors) == 0 && len(c.loader.errors) == 0 }
 
 // declare enters the names of decls, and looks at nothing that they refer to.
 func (c *checker) declare(owner *process, decls []syntax.Decl) {
@@ -173,6 +176,11 @@ func (c *checker) use(e *entity, at system.Position) bool {
 		e.resolving = true
 		c.resolve(e)
 		e.resolving, e.resolved = false, true
+		c.index.declareEntity(e)
+	}
+	if c.loader.broken(e.Definition) { // what was read of it may mislead
+		e.typ = invalid
+		return false
 	}
 	if c.user != nil {
 		c.user.uses = append(c.user.uses, e)

@@ -30,6 +30,9 @@ func onMoves(op typed.Op) callCheck {
 		if arg.Kind == syntax.Name || c.isImportedMessage(arg) {
 			name := syntax.Span{At: arg.At, Text: pathText(arg)}
 			e.String = name.Text
+			if arg.Kind == syntax.Select {
+				c.noteMessage(arg)
+			}
 			if c.movesOf(c.owner)[name.Text] {
 				return c.moveOf(e, c.self(arg), name)
 			}
@@ -53,6 +56,7 @@ func (c *checker) moveOf(e, id *typed.Expr, name syntax.Span) *typed.Expr {
 		return bad()
 	}
 	p := c.processes[id.Type.Process]
+	c.noteMoves(name, []*process{p}, true)
 	if moves := c.movesOf(p); !moves[name.Text] {
 		return c.fail(name.At, "%s has no action or handler %s%s",
 			p.Name, name.Text, c.suggest(name.Text, maps.Keys(moves)))
@@ -63,6 +67,7 @@ func (c *checker) moveOf(e, id *typed.Expr, name syntax.Span) *typed.Expr {
 }
 
 func (c *checker) moveOfAnyone(e *typed.Expr, name syntax.Span) *typed.Expr {
+	c.noteMoves(name, c.everyProcess(), true)
 	moves := moveNames(c.loader.decls)
 	for _, p := range c.processes {
 		maps.Copy(moves, c.movesOf(p))

@@ -62,19 +62,24 @@ func (c *checker) declareEnums(sources []*syntax.Expr) {
 			declared[k] = c.declareUnion(source, names[source], k.owner)
 		}
 		c.enumAt[source] = declared[k]
+		c.noteEnum(source, declared[k], names[source])
 	}
+}
+
+func enumDecl(source *syntax.Expr) *typed.EnumDecl {
+	return &typed.EnumDecl{Members: texts(source.Labels), At: mapped(source.Labels, syntax.Span.Position)}
 }
 
 func (c *checker) declarePlainEnum(source *syntax.Expr, key string) *typed.Type {
 	if c.plainEnums[key] == nil {
-		c.plainEnums[key] = &typed.Type{Kind: typed.Enum, Enum: &typed.EnumDecl{Members: texts(source.Labels)}}
+		c.plainEnums[key] = &typed.Type{Kind: typed.Enum, Enum: enumDecl(source)}
 	}
 	c.declareMembers(source, c.plainEnums[key])
 	return c.plainEnums[key]
 }
 
 func (c *checker) declareUnion(source *syntax.Expr, name string, owner *process) *typed.Type {
-	t := &typed.Type{Kind: typed.TaggedUnion, Name: name, Enum: &typed.EnumDecl{Members: texts(source.Labels)}}
+	t := &typed.Type{Kind: typed.TaggedUnion, Name: name, Enum: enumDecl(source)}
 	span := syntax.Span{At: source.At, Text: cmp.Or(name, "with "+source.Labels[0].Text)}
 	c.unions[t.Enum] = &entity{
 		Definition: &syntax.Definition{Span: span, Keyword: "enum", Type: source}, owner: owner, typ: t,
@@ -106,6 +111,7 @@ func (c *checker) resolveUnion(e *entity) {
 		cases = append(cases, fields)
 	}
 	e.typ.Cases = cases
+	c.noteAlikeUnions(e)
 	e.typ = c.limitType(e.typ, e.At)
 }
 
@@ -174,6 +180,7 @@ func (c *checker) enumBeforeDot(source *syntax.Expr) *typed.Type {
 	case t == nil || t.Enum == nil:
 		return nil
 	case memberNumber(t, name.Text) < 0:
+		c.offerMembers(name, t)
 		c.errorf(name.At, "%s has no member %s%s", base.Text, name.Text, spelling.Choices(name.Text, t.Enum.Members))
 		return invalid
 	}
@@ -189,12 +196,14 @@ func (c *checker) memberValue(
 		name = source.Args[0].Word
 	}
 	number := memberNumber(t, name.Text)
+	c.index.useMember(name, t)
 	switch {
 	case t == invalid:
 		c.skip(args)
 		return bad()
 	case t.Kind == typed.Enum && source.Kind == syntax.Call:
-		return c.fail(name.At, "%s has no fields; write it without parentheses", name.Text)
+		c.errorf(name.At, "%s has no fields; write it without parentheses", name.Text)
+		return c.mend(source.At, source.Args[0].Text)
 	case t.Kind == typed.Enum:
 		return scalar(source, t, int64(number))
 	case source.Kind != syntax.Call && len(t.Cases[number].Fields) > 0:

@@ -69,7 +69,7 @@ func (c *checker) form(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	case syntax.Select:
 		return c.selection(source, hint)
 	case syntax.Index:
-		return c.index(source)
+		return c.element(source)
 	case syntax.Slice:
 		return c.slice(source)
 	case syntax.Call:
@@ -84,6 +84,8 @@ func (c *checker) form(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		return c.comprehension(source, hint)
 	case syntax.Fold:
 		return c.fold(source, hint)
+	case syntax.Bad:
+		return bad()
 	}
 	return c.fail(source.At, "a relation (x, y) => ... stands only as the last argument of reaches")
 }
@@ -179,6 +181,7 @@ func (c *checker) self(source *syntax.Expr) *typed.Expr {
 
 func (c *checker) name(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 	if l := c.locals[source.Text]; l != nil {
+		c.index.use(source.Span, l.At)
 		e := node(source, typed.LocalRef, l.Type)
 		e.Local = l.Local
 		return e
@@ -213,6 +216,7 @@ func outranksMember(e *entity, hint *typed.Type) bool {
 
 // entityValue is the value of a declared name. If that is in a process, id says whose.
 func (c *checker) entityValue(source *syntax.Expr, e *entity, id *typed.Expr, hint *typed.Type) *typed.Expr {
+	c.index.use(source.Word, e.At)
 	if !c.use(e, source.At) {
 		return bad()
 	}

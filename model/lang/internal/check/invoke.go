@@ -30,6 +30,7 @@ func (c *checker) invoke(source *syntax.Stmt, s *typed.Stmt) {
 // invoked returns the op that Object.op names, or nil.
 func (c *checker) invoked(callee *syntax.Expr) *typed.Operation {
 	if callee.Kind != syntax.Select || callee.Args[0].Kind != syntax.Name {
+		c.offerTopLevel(callee.Span, "object")
 		example := "Register.write"
 		for _, op := range c.spec.Operations {
 			if op.Name == callee.Text {
@@ -45,11 +46,13 @@ func (c *checker) invoked(callee *syntax.Expr) *typed.Operation {
 	}
 	op := e.object.Operation(callee.Word.Text)
 	if op == nil {
+		c.offerOperations(callee.Word, e.object)
 		names := mapped(e.object.Operations, func(op *typed.Operation) string { return op.Name })
 		c.errorf(callee.Word.At, "%s has no op %s%s", e.Text, callee.Word.Text,
 			spelling.Choices(callee.Word.Text, names))
 		return nil
 	}
+	c.index.use(callee.Word, op.At)
 	if !c.use(c.operations[op.Index], callee.At) {
 		return nil
 	}
@@ -138,7 +141,7 @@ func (c *checker) withoutErrors(within system.Position, check func()) bool {
 	for _, err := range found {
 		// A declaration that the statement uses is checked only once, so an error in that must stay.
 		if c.compare(err.At, within) < 0 || c.compare(err.At, end) > 0 {
-			c.errorf(err.At, "%s", err.Message)
+			c.again(err)
 		}
 	}
 	return len(found) == 0

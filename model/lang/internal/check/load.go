@@ -21,13 +21,12 @@ type Checked struct {
 // the importing file's folder. The error is read's if the spec itself cannot be
 // read, and otherwise a diagnostic.List.
 func Load(name string, read func(name string) ([]byte, error)) (*Checked, error) {
-	data, err := read(name)
+	l, err := loadFrom(name, read)
 	if err != nil {
 		return nil, err
 	}
-	l := newLoader(&library{read: read, reading: map[string]bool{}})
-	if err := l.add(name, data); err != nil {
-		return nil, err
+	if len(l.errors) > 0 {
+		return nil, (&reporter{sources: l.sources, errors: l.errors}).report()
 	}
 	c := newChecker(l.sources)
 	c.checkSpec(l)

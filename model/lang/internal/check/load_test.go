@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/lang/internal/typed"
 	"github.com/mc/mc/model/system"
 )
@@ -194,4 +195,51 @@ func TestAFlagMayGiveAStringWithoutItsQuotes(t *testing.T) {
 	}
 	_, err = loadText(`param who = "a"; test "t" { who = bob }`)
 	wantError(t, "in a test", err, `unknown name "bob"`)
+}
+
+func TestSyntaxErrorsOfAllFilesAreReportedAndNothingIsChecked(t *testing.T) {
+	checked, err := loadFiles("a.mc", map[string]string{
+		"a.mc": "import \"b.mc\"\nimport \"gone.mc\"\nvar x = = 1\ninvariant i: nope\naction a { x := 1 }",
+		"b.mc": "var y: = 1",
+	})
+	list, _ := errors.AsType[diagnostic.List](err)
+	got := mapped(list, func(e *diagnostic.Error) string { return e.At.String() })
+	if want := []string{"a.mc:2:8", "a.mc:3:9", "a.mc:5:12", "b.mc:1:8"}; checked != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, want errors at %v", err, want)
+	}
+}
+
+func TestAModuleInPlaceIsLikeAnImportedOne(t *testing.T) {
+	const (
+		inner = "param N = 1\nconst Twice = 2 * N\ntype E = enum { A, B }\nvar v = A\nimport \"c.mc\"\n"
+		outer = "\nparam K = 3\nvar e = X.A\ninvariant i: X.Twice == X.C\nrefines r: X with v = e\n"
+	)
+	files := map[string]string{
+		"imports.mc": `import "b.mc" as X(N = K)` + outer, "b.mc": inner, "c.mc": "const C = 6",
+		"holds.mc": "module X(N = K) {\n" + inner + "}" + outer,
+	}
+	var got []string
+	for _, name := range []string{"imports.mc", "holds.mc"} {
+		checked, err := loadFiles(name, files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		verify(t, checked.Spec)
+		body := checked.Spec.Properties[0].Body
+		got = append(got, printed(body)+printed(body.Args[0].Const.Value.Args[1].Const.Value))
+	}
+	if got[0] != got[1] {
+		t.Errorf("imported: %s, in place: %s", got[0], got[1])
+	}
+	for text, want := range map[string]string{
+		"const K = 1; module X { const C = K }":                              `unknown name "K"`,
+		"module X { type E = enum { A } }; const C = A":                      `unknown name "A"`,
+		"module X(M = 1) { param N = 2 }":                                    `X has no parameter "M"`,
+		`module X { import "a.mc" }`:                                         "import cycle",
+		"process P { module X { } }":                                         "belongs at top level",
+		strings.Repeat("module X { ", 200) + "\n" + strings.Repeat("}", 200): "limited to 100 files",
+	} {
+		_, err := loadText(text)
+		wantError(t, text, err, want)
+	}
 }

@@ -2,6 +2,8 @@ package check
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,15 +13,31 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// maxFiles limits a spec with all that it imports. A module counts each time that it is imported.
-const maxFiles = 100
+// The limits on a spec with all that it imports. A module counts each time that it is imported.
+// Parsing and checking take no context, so maxText keeps them to about a second.
+const (
+	maxFiles = 100
+	maxText  = 2 << 20
+)
 
 // A library is what the loaders of a spec and of its modules share.
 type library struct {
-	read    func(name string) ([]byte, error)
-	reading map[string]bool // the files whose imports are being read
-	files   int
-	sources []system.Source
+	readFile     func(name string) ([]byte, error)
+	reading      map[string]bool // the files whose imports are being read
+	files, bytes int
+	sources      []system.Source
+	parsed       map[string]*File
+	// errors has those of syntax and of imports. With any, the trees have holes, and only editors check them.
+	errors       diagnostic.List
+	failedImport bool
+}
+
+// A File is a spec's file, or one that it imports.
+type File struct {
+	system.Source
+	*syntax.File
+	// ImportedAt is the path in the first import that leads to the file. It is zero for the spec's own.
+	ImportedAt system.Position
 }
 
 // A loader reads the files that share one set of names: a spec or a module, with what it imports without "as".
@@ -36,57 +54,110 @@ func newLoader(shared *library) *loader {
 	return &loader{library: shared, finished: map[string]bool{}, modules: map[*syntax.Import]*loader{}}
 }
 
-func (l *loader) add(name string, data []byte) error {
-	source, err := syntax.Decode(name, data)
+// loadFrom reads a spec and its imports. It fails only if the spec itself cannot be read.
+func loadFrom(name string, read func(name string) ([]byte, error)) (*loader, error) {
+	data, err := read(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	file, err := syntax.Parse(source)
-	if err != nil {
-		return err
-	}
-	l.own = cmp.Or(l.own, name)
-	l.files++
-	if !slices.Contains(l.sources, source) {
-		l.sources = append(l.sources, source)
-	}
-	l.enums = append(l.enums, file.Enums...)
-	l.reading[path.Clean(name)] = true
-	for _, decl := range file.Decls {
-		if imported, ok := decl.(*syntax.Import); !ok {
-			l.decls = append(l.decls, decl)
-		} else if err := l.follow(name, imported); err != nil {
-			return err
-		}
-	}
-	l.reading[path.Clean(name)] = false
-	l.finished[path.Clean(name)] = true
-	return nil
+	l := newLoader(&library{readFile: read, reading: map[string]bool{}, parsed: map[string]*File{}, bytes: len(data)})
+	l.add(l.parse(name, data, system.Position{}))
+	return l, nil
 }
 
-func (l *loader) follow(from string, imported *syntax.Import) error {
-	name, into := path.Join(path.Dir(from), imported.Path), l
+func (l *library) read(name string) ([]byte, error) {
+	data, err := l.readFile(name)
+	l.bytes += len(data)
+	if l.bytes > maxText {
+		return nil, fmt.Errorf("%s is too large: a spec and its imports may have %d MiB in all", name, maxText>>20)
+	}
+	return data, err
+}
+
+// parse parses each file once, however often it is imported.
+func (l *library) parse(name string, data []byte, importedAt system.Position) *File {
+	if l.parsed[name] != nil {
+		return l.parsed[name]
+	}
+	source, undecoded := syntax.Decode(name, data)
+	source.Name = name
+	tree, err := syntax.Parse(source)
+	if list, ok := errors.AsType[diagnostic.List](cmp.Or(undecoded, err)); ok {
+		l.errors = append(l.errors, list...)
+	}
+	l.sources = append(l.sources, source)
+	l.parsed[name] = &File{Source: source, File: tree, ImportedAt: importedAt}
+	return l.parsed[name]
+}
+
+func (l *loader) add(file *File) {
+	name := path.Clean(file.Name)
+	l.reading[name] = true
+	l.include(file.Name, file.File)
+	l.reading[name] = false
+	l.finished[name] = true
+}
+
+// include takes the declarations of a file, or of a module that is written in one.
+func (l *loader) include(name string, tree *syntax.File) {
+	l.own = cmp.Or(l.own, name)
+	l.files++
+	l.enums = append(l.enums, tree.Enums...)
+	for _, decl := range tree.Decls {
+		if imported, ok := decl.(*syntax.Import); ok {
+			l.follow(name, imported)
+		} else {
+			l.decls = append(l.decls, decl)
+		}
+	}
+}
+
+func (l *loader) follow(from string, imported *syntax.Import) {
+	name, into := ImportedFile(from, imported), l
 	if imported.As.Text != "" {
 		into = newLoader(l.library)
 		l.modules[imported] = into
 		l.decls = append(l.decls, imported)
 	}
 	switch {
-	case !isRelative(imported.Path):
-		return diagnostic.At(l.sources, imported.At,
-			"an import is a path from this file's folder, with / between its parts")
+	case imported.Body == nil && !isRelative(imported.Path):
+		l.refuse(imported, "an import is a path from this file's folder, with / between its parts")
 	case into.finished[name]:
-		return nil
-	case l.reading[name]:
-		return diagnostic.At(l.sources, imported.At, "import cycle: %s imports itself through this line", name)
-	case l.files == maxFiles:
-		return diagnostic.At(l.sources, imported.At, "a spec is limited to %d files", maxFiles)
+	case imported.Body == nil && l.reading[name]:
+		l.refuse(imported, "import cycle: %s imports itself through this line", name)
+	case l.files >= maxFiles:
+		l.refuse(imported, "a spec is limited to %d files", maxFiles)
+	case imported.Body != nil:
+		into.include(from, imported.Body)
+	default:
+		if data, err := l.read(name); err != nil {
+			l.refuse(imported, "cannot import: %v", err)
+		} else {
+			into.add(l.parse(name, data, imported.At))
+		}
 	}
-	data, err := l.read(name)
-	if err != nil {
-		return diagnostic.At(l.sources, imported.At, "cannot import: %v", err)
+}
+
+// ImportedFile returns the name of the file that an import in another file stands for.
+func ImportedFile(from string, imported *syntax.Import) string {
+	return path.Join(path.Dir(from), imported.Path)
+}
+
+func (l *library) refuse(imported *syntax.Import, format string, args ...any) {
+	l.failedImport = true
+	known := func(err *diagnostic.Error) bool { return err.At == imported.At }
+	if len(l.errors) <= maxErrors && !slices.ContainsFunc(l.errors, known) {
+		l.errors = append(l.errors, diagnostic.At(l.sources, imported.At, format, args...)...)
 	}
-	return into.add(name, data)
+}
+
+// broken reports whether a declaration has a syntax error inside.
+func (l *library) broken(d syntax.Decl) bool {
+	if len(l.errors) == 0 {
+		return false
+	}
+	file := l.parsed[d.Position().File]
+	return file != nil && file.Damage.Broken[d]
 }
 
 // isRelative reports whether a path in a spec means the same on every machine.

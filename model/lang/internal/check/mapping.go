@@ -30,6 +30,7 @@ func (c *checker) mappedValue(source *syntax.Expr, name string, want *typed.Type
 	}
 	hint := c.hintFor(want)
 	e := c.expr(source, hint)
+	c.index.tieTypes(e.Type, want)
 	switch {
 	case anyPart(want, isEpoch) || anyPart(e.Type, isEpoch):
 		return c.fail(source.At, "an epoch cannot be mapped, since each spec keeps only the differences of its own; "+
@@ -102,7 +103,8 @@ func (c *checker) hintFor(t *typed.Type) *typed.Type {
 	hint.Within, hint.Index, hint.Elem = nil, c.hintFor(t.Index), c.hintFor(t.Elem)
 	hint.Cases = mapped(t.Cases, c.hintFor)
 	hint.Fields = mapped(t.Fields, func(f typed.Field) typed.Field {
-		return typed.Field{Name: f.Name, Type: c.hintFor(f.Type)}
+		f.Type = c.hintFor(f.Type)
+		return f
 	})
 	if t.Kind == typed.Array {
 		hint.Index = indexHint(t.Index, hint.Index)
@@ -136,9 +138,10 @@ func (c *checker) mergeEnums(list []*typed.Expr) {
 		}
 		differ = differ || e.Type.Enum != list[0].Type.Enum
 		ofModule = ofModule || c.hints[e.Type]
-		for _, member := range e.Type.Enum.Members {
+		for i, member := range e.Type.Enum.Members {
 			if memberNumber(merged, member) < 0 {
 				merged.Enum.Members = append(merged.Enum.Members, member)
+				merged.Enum.At = append(merged.Enum.At, e.Type.Enum.At[i])
 			}
 		}
 	}
@@ -147,6 +150,7 @@ func (c *checker) mergeEnums(list []*typed.Expr) {
 	}
 	c.hints[merged] = true
 	for i, e := range list {
+		c.index.tieTypes(e.Type, merged)
 		table := derive(e, typed.MakeArray, arrayOf(loose(e.Type), merged))
 		for _, member := range e.Type.Enum.Members {
 			table.Args = append(table.Args, literal(e, merged, int64(memberNumber(merged, member))))

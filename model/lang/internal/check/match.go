@@ -47,6 +47,7 @@ func (m *match) arm(pattern syntax.Pattern) typed.Pattern {
 	case name == "else":
 	case name == "_":
 		m.errorf(pattern.At, `write "else" for the arm that takes all the rest`)
+		m.mend(pattern.At, "else")
 		name = "else"
 	case failed(m.value):
 		inner.fields(pattern, bad())

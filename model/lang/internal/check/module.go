@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ func (c *checker) resolveModule(e *entity) {
 	m := e.module
 	inner := newChecker(c.sources)
 	inner.memo = c.memo
+	inner.index = c.index
 	inner.strings = c.strings
 	inner.plainEnums = c.plainEnums
 	inner.depth = c.depth
@@ -45,12 +47,13 @@ func (c *checker) resolveModule(e *entity) {
 	inner.checkSpec(c.loader.modules[m.decl])
 	m.checker = inner
 	for _, err := range inner.errors {
-		c.errorf(err.At, "%s", err.Message)
+		c.again(err)
 	}
 	for _, override := range m.decl.Overrides {
-		if name := override.Name; inner.topLevel("param")[name.Text] == nil {
+		if name := override.Name; c.find(inner.topLevel("param"), name) == nil {
 			known := slices.Sorted(maps.Keys(inner.topLevel("param")))
-			c.errorf(name.At, "%s has no parameter %q%s", m.decl.Path, name.Text, spelling.Choices(name.Text, known))
+			c.errorf(name.At, "%s has no parameter %q%s", cmp.Or(m.decl.Path, e.Text), name.Text,
+				spelling.Choices(name.Text, known))
 		}
 	}
 	c.adopt(inner, m.decl)
@@ -102,7 +105,7 @@ func (c *checker) adopt(inner *checker, d *syntax.Import) {
 func (c *checker) dropIdleMessages() {
 	usesLinks := func(p *typed.Process) bool { return len(p.Handlers) > 0 || walk.HasStmt(walk.Code(p), typed.Send) }
 	isMessage := func(e *entity) bool { return e.message != nil }
-	if c.prefix == "" && len(c.errors) == 0 && !slices.ContainsFunc(c.entities, isMessage) &&
+	if c.prefix == "" && c.whole() && !slices.ContainsFunc(c.entities, isMessage) &&
 		!slices.ContainsFunc(c.spec.Processes, usesLinks) {
 		c.spec.Messages = nil
 	}
@@ -142,10 +145,11 @@ func (c *checker) obstacle(e *entity) string {
 // One that cannot be used here has no names.
 func (c *checker) moduleOf(source *syntax.Expr) *checker {
 	e := c.named(source)
-	switch {
-	case e == nil || e.module == nil:
+	if e == nil || e.module == nil {
 		return nil
-	case !c.use(e, source.At):
+	}
+	c.index.use(source.Word, e.At)
+	if !c.use(e, source.At) {
 		return newChecker(nil)
 	}
 	return e.module.checker
@@ -181,6 +185,7 @@ func (c *checker) moduleValue(source *syntax.Expr, inner *checker, hint *typed.T
 	case e != nil:
 		return c.entityValue(source, e, nil, hint)
 	}
+	c.offerModule(name, inner)
 	known := slices.Concat(keysOf(inner.top.names), keysOf(inner.members))
 	return c.fail(name.At, "%s has no %s%s", source.Args[0].Text, name.Text, spelling.Suggest(name.Text, known))
 }

@@ -141,7 +141,7 @@ func (c *checker) membership(source *syntax.Expr) *typed.Expr {
 			"whose pattern binds new names, as in exists M(x) in %s: x == 0", right.Text)
 	}
 	if left.Kind == syntax.Unary && left.Word.Text == "!" {
-		return c.fail(source.At, "! binds tighter than in; write !(%s in %s)", left.Args[0].Text, right.Text)
+		return c.failWithRepair(source.At, "! binds tighter than in", "!("+left.Args[0].Text+" in "+right.Text+")")
 	}
 	if m := c.valuesOf(right); m != nil {
 		among := positioned(right, c.collectParts(c.aMap(m), valuePart, typed.Set))
@@ -217,23 +217,36 @@ func (c *checker) arithmetic(span syntax.Span, operator string, a, b *typed.Expr
 			e.Type = loose(a.Type) // what is left of a set of ids is still ids
 		}
 	default:
-		return c.fail(span.At, "%s does not apply to %s and %s%s",
+		c.errorf(span.At, "%s does not apply to %s and %s%s",
 			operator, describe(a.Type), describe(b.Type), arithmeticAdvice(operator, a, b))
+		if one := asCollection(operator, a, b); one != "" {
+			c.mend(b.At, one)
+		}
+		return bad()
 	}
 	return e
 }
 
+// asCollection writes b as a collection like a, if the operator needs that. Otherwise it returns "".
+func asCollection(operator string, a, b *typed.Expr) string {
+	switch _, applies := onCollections[a.Type.Kind][operator]; {
+	case !applies || isCollection(b.Type):
+		return ""
+	case a.Type.Kind == typed.Set:
+		return "{" + b.Text + "}"
+	}
+	return "[" + b.Text + "]"
+}
+
 func arithmeticAdvice(operator string, a, b *typed.Expr) string {
-	_, applies := onCollections[a.Type.Kind][operator]
+	one := asCollection(operator, a, b)
 	switch {
 	case a.Type.Kind == typed.Map:
 		return fmt.Sprintf("; %s[k] = v sets a key, and %[1]s -= {k} removes one", a.Text)
 	case a.Type.Kind == typed.String:
 		return "; strings can only be stored and compared, so join them in a tuple or a sequence"
-	case applies && a.Type.Kind == typed.Set && !isCollection(b.Type):
-		return "; for one element write {" + b.Text + "}"
-	case applies && !isCollection(b.Type):
-		return "; for one element write [" + b.Text + "]"
+	case one != "":
+		return "; for one element write " + one
 	case a.Type.Kind == typed.Epoch || b.Type.Kind == typed.Epoch:
 		return "; an epoch can only be moved by an integer or subtracted from another"
 	case symmetric(a.Type) || symmetric(b.Type):

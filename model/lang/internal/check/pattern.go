@@ -69,6 +69,7 @@ func (m *matcher) open(pattern syntax.Pattern, value *typed.Expr) *typed.Expr {
 	default:
 		named := m.namedType(pattern.Name)
 		if named != nil && compatible(named, t) {
+			m.index.tieTypes(named, t)
 			return value
 		}
 		m.errorf(pattern.Name.At, "this pattern is for %s, and the value is %s", pattern.Name.Text, describe(t))
@@ -149,6 +150,7 @@ func (c *checker) messageNamed(name *syntax.Expr) (*typed.Message, *typed.Type) 
 	if name.Kind == syntax.Name || e == nil || e.message == nil {
 		e = c.lookup("message", name.Span)
 	}
+	c.noteMessage(name)
 	if e == nil || !c.use(e, name.At) || e.typ == invalid {
 		return nil, invalid
 	}

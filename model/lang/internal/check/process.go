@@ -26,6 +26,7 @@ func (c *checker) behaviour(p *process, decls []syntax.Decl, order *int) {
 		case *syntax.Action:
 			c.unique(actions, "action", d.Span)
 			c.actions[d.Text] = true
+			c.index.declare("action", d.Span, nil)
 			p.Actions = append(p.Actions, c.action(d))
 			c.effects.markWrites()
 		case *syntax.Handler:
@@ -90,10 +91,15 @@ func (c *checker) senders(d *syntax.Handler) (kinds []*typed.Process, named bool
 		return []*typed.Process{nil}, true
 	}
 	if e := c.top.names[d.Sender.Text]; e != nil && e.process != nil {
+		c.index.use(d.Sender, e.At)
 		return []*typed.Process{e.process.Process}, false
 	}
 	if d.Sender.Text == "" || d.Sender.Text == "_" {
 		return []*typed.Process{nil}, false
+	}
+	c.offerTopLevel(d.Sender, "process")
+	if len(c.spec.Processes) > 1 {
+		c.index.doubt(d)
 	}
 	for _, p := range c.spec.Processes {
 		sends := c.processes[p].sends
@@ -113,6 +119,7 @@ func (c *checker) receive(d *syntax.Handler, senders *typed.Process, named bool)
 	inner := &matcher{checker: c}
 	if d.Pattern.Text == "_" {
 		c.errorf(d.Pattern.At, `write "on else" to receive what no other handler accepts`)
+		c.mend(d.Pattern.At, "else")
 	} else if d.Pattern.Text != "else" {
 		h.Message, h.Fields = inner.message(d.Pattern)
 	}

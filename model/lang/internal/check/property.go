@@ -29,7 +29,12 @@ var (
 func (c *checker) properties(decls []syntax.Decl) {
 	slices.SortStableFunc(c.asserts, func(a, b syntax.Span) int { return c.compare(a.At, b.At) })
 	for _, name := range c.asserts {
-		if _, seen := c.verdicts[name.Text]; !seen {
+		if name.Text != "assert" {
+			c.index.declare("assert", name, nil)
+		}
+		if first, seen := c.verdicts[name.Text]; seen && name.Text != "assert" {
+			c.index.tie(name.At, first.At)
+		} else if !seen {
 			c.verdicts[name.Text] = name
 			c.spec.Asserts = append(c.spec.Asserts, name.Text)
 		}
@@ -44,6 +49,7 @@ func (c *checker) properties(decls []syntax.Decl) {
 			c.spec.DeadlockAllowed = true
 			mayStop = true
 		case *syntax.Property:
+			c.index.declare(d.Keyword, d.Span, nil)
 			c.refuseReserved(d.Span)
 			c.unique(names, "the property name", d.Span)
 			if d.Keyword == "bound" {
@@ -110,7 +116,7 @@ func (c *checker) property(d *syntax.Property) *typed.Property {
 	p.Body = c.condition(d.Body)
 	if c.factsOf(p.Body).old {
 		p.Kind = system.StepInvariant
-		if len(c.errors) == 0 { // a tree with errors has holes
+		if c.whole() {
 			p.AtStart = c.atStart(p.Body)
 		}
 		if c.factsOf(p.Body).enabled {
@@ -175,7 +181,9 @@ func (c *checker) cost(d *syntax.Cost) *typed.Cost {
 		if c.messages[c.prefix+cost.Only] == nil {
 			c.lookup("message", d.Only)
 		}
+		c.noteMessage(d.OnlyPath)
 	case d.Counter.Text == "steps":
+		c.noteMoves(d.Only, c.everyProcess(), false)
 		if !c.actions[cost.Only] {
 			c.errorf(d.Only.At, "unknown action %q%s", cost.Only, c.suggest(cost.Only, maps.Keys(c.actions)))
 		}

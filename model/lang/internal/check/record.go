@@ -35,7 +35,7 @@ func (c *checker) record(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		c.unique(seen, "field", source.Labels[i])
 		value := c.expr(arg, nil)
 		e.Args = append(e.Args, value)
-		e.Type.Fields = append(e.Type.Fields, typed.Field{Name: source.Labels[i].Text, Type: loose(value.Type)})
+		e.Type.Fields = append(e.Type.Fields, c.field(source.Labels[i], loose(value.Type)))
 	}
 	return e
 }

@@ -29,12 +29,14 @@ func (c *checker) refinement(d *syntax.Refinement) *typed.Refinement {
 		c.errorf(name.At, "%s is an object, and refines takes a module; write linearizable name: %[1]s", name.Text)
 		return nil
 	case e == nil || e.module == nil:
+		c.offerTopLevel(name, "module")
 		c.errorf(name.At, `unknown module %q%s; a spec is refined once it is imported, as in import "spec.mc" as %[1]s`,
 			name.Text, c.suggest(name.Text, maps.Keys(c.topLevel("module"))))
 		return nil
 	case !c.use(e, name.At):
 		return nil
 	}
+	c.index.use(name, e.At)
 	inner := e.module.checker
 	c.refuseDaemonInParameters(e.module)
 	r := &typed.Refinement{Name: name.Text, Abstract: inner.spec}
@@ -78,6 +80,7 @@ func (c *checker) mappedVariable(inner *checker, module string, source *syntax.E
 		base := source.Args[0].Text
 		switch e := inner.top.names[base]; {
 		case e != nil && e.process != nil:
+			c.index.use(source.Args[0].Word, e.At)
 			owner = e.process
 		case e == nil && base == module:
 			c.errorf(source.At, "the left side is always a variable of %s; write just %s", module, name.Text)
@@ -93,7 +96,7 @@ func (c *checker) mappedVariable(inner *checker, module string, source *syntax.E
 			"or Node.v = [e for p in S] for the copies of all processes")
 		return nil
 	}
-	switch e := owner.names[name.Text]; {
+	switch e := c.find(owner.names, name); {
 	case e == nil:
 		c.errorf(name.At, "%s has no variable %s%s", module, pathText(source),
 			spelling.Choices(pathText(source), variableNames(inner.spec)))

@@ -15,18 +15,20 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// maxErrors is how many errors are reported in one go.
-const maxErrors = 100
+const maxErrors = diagnostic.MaxErrors
 
 // A reporter collects the errors in some sources.
 type reporter struct {
 	sources []system.Source
 	errors  diagnostic.List
 	note    string // added to each error
+	// last is what the latest errorf has noted, or nil.
+	last *diagnostic.Error
 }
 
 // errorf notes an error once, though a handler is checked for each kind of sender.
 func (r *reporter) errorf(at system.Position, format string, args ...any) {
+	r.last = nil
 	if len(r.errors) > maxErrors {
 		return
 	}
@@ -34,7 +36,30 @@ func (r *reporter) errorf(at system.Position, format string, args ...any) {
 	if !slices.ContainsFunc(r.errors, func(old *diagnostic.Error) bool { return old.At == at }) {
 		err.Message += r.note
 		r.errors = append(r.errors, err)
+		r.last = err
 	}
+}
+
+// again notes an error that was made elsewhere.
+func (r *reporter) again(err *diagnostic.Error) {
+	r.errorf(err.At, "%s", err.Message)
+	if err.Repair != nil {
+		r.mend(err.Repair.At, err.Repair.Text)
+	}
+}
+
+// mend gives the error that was just noted its repair. It returns what fail does.
+func (r *reporter) mend(at system.Position, text string) *typed.Expr {
+	if r.last != nil {
+		r.last.Repair = &diagnostic.Repair{At: at, Text: text}
+	}
+	return bad()
+}
+
+// failWithRepair is fail for a message that ends with the text to write instead.
+func (r *reporter) failWithRepair(at system.Position, problem, text string) *typed.Expr {
+	r.errorf(at, "%s; write %s", problem, text)
+	return r.mend(at, text)
 }
 
 // fail notes an error and returns an expression that causes no further ones.
@@ -55,10 +80,7 @@ func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)
 
 func (r *reporter) report() diagnostic.List {
 	slices.SortStableFunc(r.errors, func(a, b *diagnostic.Error) int { return r.compare(a.At, b.At) })
-	if len(r.errors) > maxErrors {
-		r.errors[maxErrors] = &diagnostic.Error{Message: "too many errors; the rest are not shown"}
-	}
-	return r.errors
+	return r.errors.Shortened()
 }
 
 func (r *reporter) compare(a, b system.Position) int {
@@ -93,14 +115,16 @@ func (r *reporter) failOrExplain(at system.Position, format string, args ...any)
 	}
 	err := diagnostic.At(r.sources, at, format, args...)[0]
 	habit.Explain(err)
-	return r.fail(err.At, "%s", err.Message)
+	r.again(err)
+	return bad()
 }
 
 // choice returns the index of word among choices, or reports it and returns 0.
-func (r *reporter) choice(what string, word syntax.Span, choices []string) int {
+func (c *checker) choice(what string, word syntax.Span, choices []string) int {
+	c.offerWords(word, choices)
 	i := slices.Index(choices, word.Text)
 	if i < 0 {
-		r.errorf(word.At, "unknown %s %q%s", what, word.Text, spelling.Choices(word.Text, choices))
+		c.errorf(word.At, "unknown %s %q%s", what, word.Text, spelling.Choices(word.Text, choices))
 	}
 	return max(i, 0)
 }

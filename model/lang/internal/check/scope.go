@@ -29,6 +29,7 @@ type entity struct {
 	module    *module
 	object    *object
 	operation *typed.Operation
+	alike     []*syntax.Expr // of an enum with fields: the other places that write it, if there is an index
 }
 
 // A process is a kind of process, an object or the top level, with the names declared in it.
@@ -79,6 +80,7 @@ func (c *checker) enter(s *scope) (leave func()) {
 func (c *checker) bind(name syntax.Span, t *typed.Type) *local {
 	l := &local{Local: c.newLocal(name, t)}
 	if name.Text != "_" {
+		c.index.declare("local", name, t)
 		c.rebind(l)
 	}
 	return l
@@ -131,8 +133,10 @@ func (c *checker) isBuiltin(e *syntax.Expr, name string) bool {
 // lookup finds a top-level message, process or object.
 func (c *checker) lookup(keyword string, name syntax.Span) *entity {
 	if found := c.top.names[name.Text]; found != nil && found.Keyword == keyword {
+		c.index.use(name, found.At)
 		return found
 	}
+	c.offerTopLevel(name, keyword)
 	c.errorf(name.At, "unknown %s %q%s", keyword, name.Text, c.suggest(name.Text, maps.Keys(c.topLevel(keyword))))
 	return nil
 }

@@ -44,6 +44,8 @@ func (c *checker) selected(source *syntax.Expr) *typed.Expr {
 		return c.withFullType(c.value(base, nil))
 	}
 	if e.process.Count != nil {
+		c.index.use(base.Word, e.At)
+		c.find(e.process.names, source.Word)
 		return c.fail(base.At, "there are several %s processes; say which, as in %[1]s[i].%s", e.Text, source.Word.Text)
 	}
 	return c.expr(base, e.typ)
@@ -55,7 +57,7 @@ func (c *checker) inProcess(id *typed.Expr, name syntax.Span) *entity {
 	case invalid.Kind:
 	case typed.ID:
 		p := c.processes[id.Type.Process]
-		if e := p.names[name.Text]; e != nil {
+		if e := c.find(p.names, name); e != nil {
 			return e
 		}
 		c.errorf(name.At, "process %s has no %s%s", p.Name, name.Text, c.suggest(name.Text, maps.Keys(p.names)))
@@ -73,9 +75,11 @@ func (c *checker) fieldNumber(t *typed.Type, name syntax.Span) int {
 	for i, field := range t.Fields {
 		names[i] = field.Name
 		if field.Name == name.Text {
+			c.index.use(name, field.At)
 			return i
 		}
 	}
+	c.offerFields(name, t)
 	c.errorf(name.At, "%s has no field %s%s", describe(t), name.Text, spelling.Choices(name.Text, names))
 	return -1
 }

@@ -53,7 +53,11 @@ func (c *checker) test(d *syntax.Test) *typed.Test {
 	c.assumeAll(&t.Setting.Assumptions, d.Assumptions)
 	seen := map[string]syntax.Span{}
 	for _, name := range slices.Concat(d.Fails, d.Holds) {
-		if _, ok := c.verdicts[name.Text]; ok {
+		c.offerVerdicts(name)
+		if verdict, ok := c.verdicts[name.Text]; ok {
+			if name.Text != "assert" {
+				c.index.use(name, verdict.At)
+			}
 			c.unique(seen, "a verdict on", name)
 		} else if why := unjudged[name.Text]; why != "" {
 			c.errorf(name.At, "%s", why)
@@ -78,6 +82,10 @@ func (c *checker) overrides(sources []syntax.Override) (overrides []typed.Overri
 	for _, source := range sources {
 		name := source.Name
 		e := c.top.names[name.Text]
+		c.offerTopLevel(name, "param")
+		if e != nil {
+			c.index.use(name, e.At)
+		}
 		switch {
 		case e == nil:
 			declared := slices.Sorted(maps.Keys(c.topLevel("param")))

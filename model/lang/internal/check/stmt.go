@@ -91,6 +91,11 @@ func (c *checker) statement(source *syntax.Stmt) []*typed.Stmt {
 		s.Value = c.condition(source.Value)
 	case "call":
 		c.run(source.Value, s)
+	case "bad":
+		if !c.offerTargets(source.Value.Span) {
+			c.expr(source.Value, nil)
+		}
+		return nil
 	default:
 		c.assignment(source, s)
 	}

@@ -67,12 +67,15 @@ func (c *checker) namedType(source *syntax.Expr) *typed.Type {
 	e := c.named(source)
 	if source.Kind == syntax.Select {
 		if base := c.named(source.Args[0]); base != nil && base.process != nil {
+			c.index.use(source.Args[0].Word, base.At)
 			e = base.process.names[source.Word.Text]
 		}
 	}
-	switch {
-	case e == nil || e.Keyword != "type" && e.message == nil && e.process == nil:
+	if e == nil || e.Keyword != "type" && e.message == nil && e.process == nil {
 		return nil
+	}
+	c.index.use(source.Word, e.At)
+	switch {
 	case !c.use(e, source.At):
 		return invalid
 	case e.owner != c.owner && c.factsOfType(e.typ).self:
@@ -143,7 +146,12 @@ func (c *checker) structType(fields []syntax.Field) *typed.Type {
 		if i == 0 || field.Type != fields[i-1].Type { // "a, b: T" has one T
 			fieldType = c.typ(field.Type)
 		}
-		t.Fields = append(t.Fields, typed.Field{Name: field.Name.Text, Type: fieldType})
+		t.Fields = append(t.Fields, c.field(field.Name, fieldType))
 	}
 	return t
+}
+
+func (c *checker) field(name syntax.Span, t *typed.Type) typed.Field {
+	c.index.declare("field", name, t)
+	return typed.Field{Name: name.Text, Type: t, At: name.At}
 }

@@ -109,7 +109,8 @@ func completed(t *typed.Type) *typed.Type {
 	filled := *t
 	if t.Kind == typed.Struct {
 		filled.Fields = mapped(t.Fields, func(f typed.Field) typed.Field {
-			return typed.Field{Name: f.Name, Type: completed(f.Type)}
+			f.Type = completed(f.Type)
+			return f
 		})
 	} else {
 		filled.Elem = completed(t.Elem)

@@ -36,24 +36,25 @@ func caseOf(e *typed.Expr, number int) *typed.Expr {
 
 // is checks "value is Member". Like ==, it never fails: none is no member.
 func (c *checker) is(source *syntax.Expr) *typed.Expr {
+	const whatIsTests = "is tests which member of an enum a value is"
 	left, right := source.Args[0], source.Args[1]
 	switch {
 	case left.Kind == syntax.Unary && left.Word.Text == "!":
-		return c.fail(source.At, "! binds tighter than is; write !(%s is %s)", left.Args[0].Text, right.Text)
+		return c.failWithRepair(source.At, "! binds tighter than is", "!("+left.Args[0].Text+" is "+right.Text+")")
 	case right.Kind == syntax.Call:
 		return c.fail(right.At, "is tests only the member; write %s is %s, and read the fields as in %[1]s.field, "+
 			"or use match", left.Text, right.Args[0].Text)
 	}
 	subject := c.expr(left, nil)
 	if strings.EqualFold(right.Text, "none") && memberNumber(held(subject.Type), right.Text) < 0 {
-		return c.fail(source.At, "is tests which member of an enum a value is; write %s == none", left.Text)
+		return c.failWithRepair(source.At, whatIsTests, left.Text+" == none")
 	}
 	t := held(subject.Type)
 	switch {
 	case failed(subject):
 		return bad()
 	case t == nil || t.Enum == nil || right.Kind != syntax.Name && right.Kind != syntax.Select:
-		return c.fail(source.At, "is tests which member of an enum a value is; write %s == %s", left.Text, right.Text)
+		return c.failWithRepair(source.At, whatIsTests, left.Text+" == "+right.Text)
 	}
 	number := c.memberIn(t, right)
 	if number < 0 {
@@ -75,9 +76,11 @@ func (c *checker) memberIn(t *typed.Type, source *syntax.Expr) int {
 	switch {
 	case named == invalid:
 	case named == nil || named.Enum != t.Enum:
+		c.offerMembers(name, t)
 		c.errorf(source.At, "%s has no member %s%s",
 			describe(t), source.Text, spelling.Choices(name.Text, t.Enum.Members))
 	default:
+		c.index.useMember(name, t)
 		return memberNumber(t, name.Text)
 	}
 	return -1
@@ -112,6 +115,7 @@ func (c *checker) findField(whole *typed.Expr, name syntax.Span) unionField {
 		}
 	}
 	if f.typ == nil {
+		c.offerFields(name, whole.Type.Cases...)
 		slices.Sort(names)
 		c.errorf(name.At, "no member of %s has a field %s%s",
 			describe(whole.Type), name.Text, spelling.Choices(name.Text, slices.Compact(names)))

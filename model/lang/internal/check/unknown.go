@@ -17,6 +17,7 @@ type use struct {
 }
 
 func (c *checker) unknown(name syntax.Span, u use) *typed.Expr {
+	c.offerScope(name, u)
 	if len(c.errors) > maxErrors {
 		return bad()
 	}

@@ -17,6 +17,25 @@ type Error struct {
 	At      system.Position
 	Message string
 	Line    string // the source line where At starts; empty if unknown
+	// Repair is the edit that the message describes, or nil if there is none that needs no thought.
+	Repair *Repair
+}
+
+// A Repair puts a text in the place of some source.
+type Repair struct {
+	At   system.Position
+	Text string
+}
+
+// MaxErrors is how many errors are reported in one go.
+const MaxErrors = 100
+
+// Shortened returns at most MaxErrors errors, and then one without a place if there are more.
+func (l List) Shortened() List {
+	if len(l) <= MaxErrors {
+		return l
+	}
+	return append(l[:MaxErrors:MaxErrors], &Error{Message: "too many errors; the rest are not shown"})
 }
 
 // A List is one error or more.

@@ -3,9 +3,7 @@
 package habit
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/mc/mc/model/lang/internal/diagnostic"
@@ -15,7 +13,10 @@ import (
 //
 // HERE in a pattern is where the error must be. Without it the error may be anywhere in the match or
 // right after it, which suits only a pattern that is a mistake wherever it stands.
-type habit struct{ pattern, message string }
+type habit struct {
+	pattern, message string
+	repair           repair
+}
 
 // mark is put into the text at the error, for the patterns that look for it.
 const mark = "\x00"
@@ -31,13 +32,6 @@ var abbreviations = strings.NewReplacer(
 	"HERE", `\s*`+mark,
 )
 
-var patterns = sync.OnceValue(func() (compiled []*regexp.Regexp) {
-	for _, h := range table {
-		compiled = append(compiled, regexp.MustCompile(abbreviations.Replace(h.pattern)))
-	}
-	return compiled
-})
-
 // reach is how many characters are looked at on each side of an error.
 const reach = 300
 
@@ -52,10 +46,15 @@ func Explain(err *diagnostic.Error) bool {
 		text = text[:at+comment]
 	}
 	marked := text[:at] + mark + text[at:]
-	for i, pattern := range patterns() {
+	for i, m := range matchers() {
+		if !m.mayMatch(text) {
+			continue
+		}
+		pattern := m.pattern()
 		if strings.Contains(pattern.String(), mark) {
 			if match := pattern.FindStringSubmatchIndex(marked); match != nil {
 				err.Message = string(pattern.ExpandString(nil, table[i].message, marked, match))
+				table[i].repair.give(err, found{pattern, marked, match, first, at})
 				return true
 			}
 			continue
@@ -66,6 +65,7 @@ func Explain(err *diagnostic.Error) bool {
 				continue
 			}
 			err.Message = string(pattern.ExpandString(nil, table[i].message, text, match))
+			table[i].repair.give(err, found{pattern, text, match, first, at})
 			err.At.Column = first + utf8.RuneCountInString(text[:start]) + 1
 			err.At.EndLine = err.At.Line
 			err.At.EndColumn = first + utf8.RuneCountInString(text[:end]) + 1

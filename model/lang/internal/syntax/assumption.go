@@ -33,7 +33,8 @@ func (p *parser) assumption(keyword string) *Assumption {
 		return a
 	}
 	p.commas(func() {
-		if p.peek(0).kind != nameToken && !p.at("none", "any") {
+		p.offerOnly(nil) // the checker knows the values
+		if p.peek(0).kind != nameToken && !p.at("none") || p.atNewItem() {
 			p.expected("a value for " + keyword)
 		}
 		option := Option{Name: p.take()}

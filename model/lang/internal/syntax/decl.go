@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/mc/mc/model/lang/internal/diagnostic"
 	"github.com/mc/mc/model/spelling"
 )
 
@@ -14,12 +16,54 @@ var (
 		"always_reachable", "probability", "refines", "linearizable", "inductive",
 	}
 	actionWords = []string{"action", "optional", "strong", "timeout"}
+	testWords   = append([]string{"fails", "holds"}, assumptionWords...)
 )
 
 // DeclarationWords start a declaration, and are ordinary names elsewhere.
 var DeclarationWords = slices.Concat(assumptionWords, definitionWords, propertyWords, actionWords,
-	[]string{"import", "require", "durable", "process", "init", "on", "test", "deadlock", "object"})
+	[]string{"import", "require", "durable", "process", "init", "on", "test", "deadlock", "object", "module"})
 
+// The words that start a declaration in a process, and in an object.
+var (
+	processWords = slices.Concat(actionWords, []string{"var", "durable", "const", "type", "def", "proc", "init", "on"})
+	objectWords  = []string{"op", "var", "const", "type", "def", "proc", "init"}
+)
+
+// topLevel = lines of declaration
+func (p *parser) topLevel() {
+	for {
+		p.lines(func() bool { return false }, func() {
+			if t := p.peek(0); t.column == 1 && slices.Contains(DeclarationWords, t.text) {
+				p.quiet = false
+			}
+			p.offerOnly(DeclarationWords)
+			p.addDeclaration(&p.file.Decls, p.declaration)
+		})
+		if !p.at("}") {
+			return
+		}
+		first := p.next
+		p.failAt(p.spanOf(p.peek(0)), `unexpected "}"`)
+		p.skipItem(first)
+	}
+}
+
+// addDeclaration reads one line of a list of declarations, and notes its extent and its damage.
+func (p *parser) addDeclaration(list *[]Decl, production func() Decl) {
+	first, before := p.next, p.failures
+	defer func(outer int) { p.body = outer }(p.body)
+	p.body = 0
+	d := production()
+	p.endLine(first)
+	if p.failures > before && !p.keepBroken(d, first) {
+		return
+	}
+	*list = append(*list, d)
+	p.file.Extents[d] = p.since(first)
+	p.file.Headers[d] = p.between(p.tokens[first], p.tokens[cmp.Or(p.body, p.next)-1])
+}
+
+// declaration returns nil if none begins here.
 func (p *parser) declaration() Decl {
 	switch {
 	case p.at(definitionWords...):
@@ -39,6 +83,8 @@ func (p *parser) declaration() Decl {
 		return d
 	case p.accept("import"):
 		return p.importation()
+	case p.accept("module"):
+		return p.module()
 	case p.accept("deadlock"):
 		p.expect("allowed")
 		return &DeadlockAllowed{p.since(p.next - 2)}
@@ -52,6 +98,7 @@ func (p *parser) declaration() Decl {
 		return p.object()
 	case p.at("op"):
 		p.refuse(p.take(), "an op stands inside an object; a process has actions, and calls an op with invoke")
+		return nil
 	case p.at("on"):
 		return p.handler()
 	case p.accept("test"):
@@ -62,7 +109,7 @@ func (p *parser) declaration() Decl {
 	return nil
 }
 
-// importation = string ["as" name ["(" list of name "=" expr ")"]]
+// importation = string ["as" instantiation]
 func (p *parser) importation() *Import {
 	d := &Import{}
 	d.Span, d.Path = p.quoted("a file name")
@@ -70,6 +117,27 @@ func (p *parser) importation() *Import {
 		return d
 	}
 	p.take()
+	p.instantiation(d)
+	return d
+}
+
+// module = instantiation "{" lines of declaration "}"
+func (p *parser) module() *Import {
+	d := &Import{Body: &File{}}
+	p.instantiation(d)
+	d.Span = d.As
+	earlier := len(p.file.Enums)
+	p.declarations(anyDeclarations, func() {
+		p.offerOnly(DeclarationWords)
+		p.addDeclaration(&d.Body.Decls, p.declaration)
+	})
+	d.Body.Enums = slices.Clone(p.file.Enums[earlier:])
+	p.file.Enums = p.file.Enums[:earlier]
+	return d
+}
+
+// instantiation = name ["(" list of name "=" expr ")"]
+func (p *parser) instantiation(d *Import) {
 	d.As = p.name("a name for the module")
 	if p.continues("(") {
 		p.brackets("(", func() {
@@ -80,7 +148,6 @@ func (p *parser) importation() *Import {
 			})
 		})
 	}
-	return d
 }
 
 // definition = ("param" | "const" | "var") name annotation "=" expr | "type" name "=" type
@@ -129,7 +196,11 @@ func (p *parser) missingValue(d *Definition) {
 	if d.Keyword == "var" && at == d.Span {
 		repair = "; = any starts it with every value of a finite type"
 	}
-	p.failAt(at, `expected "=" and a value for %s %s, found %s%s`, d.Keyword, d.Text, p.found(), repair)
+	end := p.gap()
+	reported := p.failAt(at, `expected "=" and a value for %s %s, found %s%s`, d.Keyword, d.Text, p.found(), repair)
+	if reported && repair != "" && d.Type != nil {
+		p.lastError().Repair = &diagnostic.Repair{At: end.At, Text: " = any"}
+	}
 }
 
 // process = name ["[" expr "]"] { "symmetric" | "on" topology } "{" declarations "}"
@@ -146,9 +217,20 @@ func (p *parser) process() *Process {
 		d.Symmetric = p.accept("symmetric")
 	}
 	earlier := len(p.file.Enums)
-	p.braces(func() { d.Decls = append(d.Decls, p.declaration()) })
+	p.declarations(members, func() {
+		p.offerOnly(processWords)
+		p.addDeclaration(&d.Decls, p.declaration)
+	})
 	d.Enums = slices.Clone(p.file.Enums[earlier:])
 	return d
+}
+
+// declarations reads the braces of a process, an object or a module.
+func (p *parser) declarations(of content, item func()) {
+	if p.failed || !p.at("{") {
+		p.file.Damage.Widespread = true
+	}
+	p.braces(of, item)
 }
 
 // action = { "optional" | "strong" | "timeout" } "action" name ["(" [binders] ")"] ["when" expr] block
@@ -159,6 +241,7 @@ func (p *parser) action() *Action {
 		given := modifiers[p.peek(0).text]
 		if given == nil || *given {
 			p.expected(`"action"`)
+			break
 		}
 		*given = true
 		p.take()
@@ -232,7 +315,8 @@ func (p *parser) cost() *Cost {
 	p.brackets("(", func() {
 		c.Counter = p.name("what to count, such as sent or steps")
 		if p.at("(") {
-			p.brackets("(", func() { c.Only = p.path("a message's or action's name").Span })
+			p.brackets("(", func() { c.OnlyPath = p.path("a message's or action's name") })
+			c.Only = c.OnlyPath.Span
 		}
 		if p.accept("from") {
 			c.From = p.exprBefore("until")
@@ -274,7 +358,8 @@ func (p *parser) test() *Test {
 	d := &Test{}
 	d.Span, d.Name = p.quoted("the test's name")
 	verdicts := map[string]*[]Span{"fails": &d.Fails, "holds": &d.Holds}
-	p.braces(func() {
+	p.braces(settings, func() {
+		p.offerOnly(testWords)
 		switch names := verdicts[p.peek(0).text]; {
 		case p.peek(1).text == "=":
 			d.Overrides = append(d.Overrides, p.overrides()...)
@@ -284,8 +369,11 @@ func (p *parser) test() *Test {
 			p.take()
 			p.commas(func() { *names = append(*names, p.name("a property's name")) })
 		default:
+			if p.peek(0).text == Cursor { // so that the checker offers the parameters
+				d.Overrides = append(d.Overrides, Override{Name: p.spanOf(p.peek(0))})
+			}
 			p.failAt(p.spanOf(p.peek(0)), `expected "Name = value", an assumption, "fails" or "holds", found %s%s`,
-				p.found(), spelling.Suggest(p.peek(0).text, append([]string{"fails", "holds"}, assumptionWords...)))
+				p.found(), spelling.Suggest(p.peek(0).text, testWords))
 		}
 	})
 	return d

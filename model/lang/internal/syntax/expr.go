@@ -29,6 +29,9 @@ var levels = map[string]int{
 	"*": levelProduct, "/": levelProduct, "%": levelProduct, "&": levelProduct,
 }
 
+// valueWords start an expression.
+var valueWords = []string{"true", "false", "none", "forall", "exists", "if", "let"}
+
 // A call of one of these may bind names. The second kind does so only before a condition or body,
 // since specs have defs of those names.
 var (
@@ -61,6 +64,9 @@ func (p *parser) finish(first int, e *Expr) *Expr {
 // Only a logical operator may start a line.
 func (p *parser) operatorLevel() int {
 	text := p.peek(0).text
+	if text == Cursor && !p.peek(0).startsLine {
+		p.offerOperators()
+	}
 	if text == p.stop || levels[text] > levelAnd && !p.continues(text) {
 		return 0
 	}
@@ -97,11 +103,16 @@ func (p *parser) unary() *Expr {
 	case p.at("!", "-"):
 		operator := p.take()
 		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.unary()}})
-	case p.at("always", "eventually"), p.atInitially():
+	case p.atAlways(), p.atInitially():
 		operator := p.take()
 		return p.finish(first, &Expr{Kind: Unary, Word: operator, Args: []*Expr{p.binary(levelCompare)}})
 	}
 	return p.postfix()
+}
+
+// atAlways takes the operators anywhere, since the checker says where they belong. It offers them only there.
+func (p *parser) atAlways() bool {
+	return (p.temporal || p.peek(0).text != Cursor) && p.at("always", "eventually")
 }
 
 // atInitially tells the operator from a name, since the word is not reserved: only
@@ -172,6 +183,7 @@ func (p *parser) changes() *Expr {
 	e := p.finish(first, p.primary())
 	if e.Kind != Record && (e.Kind != Table || len(e.Args) == 0) {
 		p.failAt(e.Span, "expected %s", forms)
+		return &Expr{Span: e.Span, Kind: Bad}
 	}
 	return e
 }
@@ -219,6 +231,7 @@ func (p *parser) arguments(e *Expr) {
 	p.list(func() {
 		if p.atLabel() != labelled {
 			p.refuse(p.spanOf(p.peek(0)), "name every field or none")
+			return
 		}
 		if labelled {
 			e.Labels = append(e.Labels, p.take())
@@ -260,7 +273,8 @@ func (p *parser) primary() *Expr {
 		if strings.ContainsRune(e.Word.Text, utf8.RuneError) { // different bytes would all come to this one character
 			p.refuse(e.Word, "this is not UTF-8 text; save the file as UTF-8")
 		}
-	case p.peek(0).kind == nameToken:
+	case p.peek(0).kind == nameToken && !p.atNewItem():
+		p.offerOnly(valueWords)
 		e.Kind = Name
 		e.Word = p.take()
 	case p.peek(0).kind == numberToken:
@@ -294,6 +308,7 @@ func (p *parser) primary() *Expr {
 		e.Args = []*Expr{value, p.expr()}
 	default:
 		p.expected("an expression")
+		e.Kind = Bad
 	}
 	return e
 }

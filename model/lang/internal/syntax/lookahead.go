@@ -21,6 +21,21 @@ func (p *parser) pairBrackets() {
 	}
 }
 
+// atNewItem looks for a line such as "var x" or "send M". No expression goes on like that, so
+// the line before it is unfinished.
+func (p *parser) atNewItem() bool {
+	word := p.peek(0)
+	if !word.startsLine || word.kind != nameToken {
+		return false
+	}
+	next := p.peek(1)
+	named := next.kind == stringToken || next.kind == nameToken && !slices.Contains(wordsAfterAName, next.text)
+	return named && !next.startsLine &&
+		(slices.Contains(DeclarationWords, word.text) || slices.Contains(StatementWords, word.text) || word.text == "op")
+}
+
+var wordsAfterAName = append([]string{"from", "weight", "within", "steps", "as", "symmetric", "on"}, wordsAfterAValue...)
+
 // after returns the position that follows a token, or a bracket with all that is in it.
 func (p *parser) after(i int) int { return i + p.peek(i).length }
 

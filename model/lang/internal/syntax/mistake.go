@@ -10,43 +10,59 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// attempt returns the mistake at which parse gives up, if it does.
-func attempt(parse func()) (err error) {
-	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case diagnostic.List:
-			err = failure
-		default:
-			panic(failure)
-		}
-	}()
-	parse()
-	return nil
+func (p *parser) err() error {
+	if len(p.errors) == 0 {
+		return nil
+	}
+	return p.errors.Shortened()
 }
 
-// failAt abandons the parse; attempt recovers. If the next token is bad, that is the cause.
-func (p *parser) failAt(span Span, format string, args ...any) {
+// refuse makes the parser fail at a mistake that is understood. It returns false if the mistake is
+// not reported, because it may follow from an earlier one.
+func (p *parser) refuse(span Span, format string, args ...any) (reported bool) {
+	if p.failed {
+		return false
+	}
+	reports := p.reports(span.At.Line)
+	p.failed, p.failedLine = true, span.At.Line
+	p.failures++
+	p.quiet = p.quiet || p.unbalanced
+	if reports {
+		p.errors = append(p.errors, diagnostic.At([]system.Source{p.source}, span.At, format, args...)...)
+	}
+	return reports
+}
+
+func (p *parser) lastError() *diagnostic.Error { return p.errors[len(p.errors)-1] }
+
+// reports says whether a mistake on some line would be reported now.
+func (p *parser) reports(line int) bool {
+	return !p.failed && !p.trying && !p.quiet && line != p.failedLine && len(p.errors) <= diagnostic.MaxErrors
+}
+
+// failAt is refuse for a mistake that may be a habit. If the next token is bad, that is the cause.
+func (p *parser) failAt(span Span, format string, args ...any) (reported bool) {
 	if next := p.peek(0); next.kind == badToken {
 		span, format, args = p.spanOf(next), "%s", []any{next.problem}
 	}
-	failure := diagnostic.At([]system.Source{p.source}, span.At, format, args...)
-	habit.Explain(failure[0])
-	panic(failure)
-}
-
-// refuse is failAt for a mistake that is understood, and so is no habit.
-func (p *parser) refuse(span Span, format string, args ...any) {
-	panic(diagnostic.At([]system.Source{p.source}, span.At, format, args...))
+	reported = p.refuse(span, format, args...)
+	if reported {
+		habit.Explain(p.lastError())
+	}
+	return reported
 }
 
 func (p *parser) expected(what string) {
+	if p.atNewItem() && p.next > 0 {
+		p.refuse(p.spanOf(p.peek(-1)), "expected %s after %q", what, p.peek(-1).text)
+		return
+	}
 	p.failAt(p.spanOf(p.peek(0)), "expected %s, found %s", what, p.found())
 }
 
 // nearWord suggests a word for the token at position first, if the production can then read on from there.
 func (p *parser) nearWord(first int, words []string, production func(*parser)) string {
-	if p.trying {
+	if !p.reports(p.tokens[first].line) {
 		return ""
 	}
 	near := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
@@ -56,11 +72,14 @@ func (p *parser) nearWord(first int, words []string, production func(*parser)) s
 }
 
 func (p *parser) fits(first int, word string, production func(*parser)) bool {
-	wrong, source := p.tokens[first], p.source
-	source.Text = source.Text[:wrong.offset] + word + source.Text[wrong.offset+len(wrong.text):]
-	trial := &parser{source: source, file: &File{}, next: first, function: p.function, trying: true}
-	trial.scan()
-	return attempt(func() { production(trial) }) == nil && (trial.at(";", "}") || trial.peek(0).startsLine)
+	wrong := p.tokens[first]
+	defer func() { p.tokens[first] = wrong }()
+	p.tokens[first].kind, p.tokens[first].text, _ = lexeme(word)
+	trial := &parser{
+		source: p.source, file: newFile(), tokens: p.tokens, next: first, function: p.function, trying: true,
+	}
+	production(trial)
+	return trial.failures == 0 && (trial.at(";", "}") || trial.peek(0).startsLine)
 }
 
 func (p *parser) found() string {

@@ -7,12 +7,12 @@ import (
 	"github.com/mc/mc/model/system"
 )
 
-// Parse reads a whole spec. Its error is a diagnostic.List of the first mistake.
+// Parse reads a whole spec. Its error is a diagnostic.List of the syntax errors.
+// The file is never nil: with an error it holds what could be read, for editors.
 func Parse(source system.Source) (*File, error) {
-	return parseAll(source, func(p *parser) *File {
-		p.lines(func() { p.file.Decls = append(p.file.Decls, p.declaration()) })
-		return p.file
-	})
+	p := newParser(source)
+	p.topLevel()
+	return p.file, p.err()
 }
 
 // ParseExpr reads a source that is one expression.
@@ -34,13 +34,18 @@ type parser struct {
 	tokens []token
 	next   int
 	depth  int
+	// body is the number of the token that opens the block of the current declaration, or 0 before that.
+	body int
 	// temporal says that a temporal property is being read, where "initially" is an operator.
 	temporal bool
 	// function says that the body of a def or an op is being read, where "return" is a keyword.
 	function bool
 	// trying says that the parser only finds out whether a suggestion would fit.
 	trying bool
+	// offered says that File.Expected is complete.
+	offered bool
 	mode
+	recovery
 }
 
 // A mode says what ends an expression. Each bracket starts a fresh one.
@@ -49,29 +54,56 @@ type mode struct {
 	stop      string // an operator that ends it, because it belongs to an enclosing form
 }
 
-func parseAll[T any](source system.Source, production func(*parser) T) (result T, err error) {
-	p := &parser{source: source, file: &File{}}
-	err = attempt(func() {
-		p.scan()
-		parsed := production(p)
-		if p.peek(0).kind != endToken {
-			p.failAt(p.spanOf(p.peek(0)), "unexpected %s", p.found())
-		}
-		result = parsed
-	})
-	return result, err
+func newParser(source system.Source) *parser {
+	p := &parser{source: source, file: newFile()}
+	p.scan()
+	return p
 }
 
-func (p *parser) peek(ahead int) token { return p.tokens[min(p.next+ahead, len(p.tokens)-1)] }
+func newFile() *File {
+	return &File{
+		Extents: map[Decl]Span{}, Headers: map[Decl]Span{},
+		Damage: Damage{Broken: map[Decl]bool{}, Skipped: map[string]bool{}},
+	}
+}
 
-func (p *parser) at(texts ...string) bool { return slices.Contains(texts, p.peek(0).text) }
+func parseAll[T any](source system.Source, production func(*parser) T) (result T, err error) {
+	p := newParser(source)
+	parsed := production(p)
+	if p.peek(0).kind != endToken {
+		p.failAt(p.spanOf(p.peek(0)), "unexpected %s", p.found())
+	}
+	if err := p.err(); err != nil {
+		return result, err
+	}
+	return parsed, nil
+}
+
+// peek sees only the end of the text once the parser has failed.
+func (p *parser) peek(ahead int) token {
+	if p.failed {
+		return p.tokens[len(p.tokens)-1]
+	}
+	return p.tokens[min(p.next+ahead, len(p.tokens)-1)]
+}
+
+func (p *parser) at(texts ...string) bool {
+	next := p.peek(0).text
+	if next == Cursor {
+		p.offer(texts)
+	}
+	return slices.Contains(texts, next)
+}
 
 // continues is at, for a token that may not start a line outside brackets.
 func (p *parser) continues(texts ...string) bool {
-	return p.at(texts...) && (p.bracketed || !p.peek(0).startsLine)
+	return (p.bracketed || !p.peek(0).startsLine) && p.at(texts...)
 }
 
 func (p *parser) take() Span {
+	if p.failed {
+		return p.gap()
+	}
 	p.next++
 	return p.spanOf(p.tokens[p.next-1])
 }
@@ -96,7 +128,7 @@ func (p *parser) name(what string) Span {
 	if slices.Contains(Reserved, p.peek(0).text) {
 		p.failAt(p.take(), "expected %s, found the reserved word %q", what, p.peek(-1).text)
 	}
-	if p.peek(0).kind != nameToken {
+	if p.peek(0).kind != nameToken || p.atNewItem() {
 		p.expected(what)
 	}
 	return p.take()
@@ -105,22 +137,36 @@ func (p *parser) name(what string) Span {
 func (p *parser) quoted(what string) (Span, string) {
 	if p.peek(0).kind != stringToken {
 		p.expected(what + " in quotes")
+		return p.gap(), ""
 	}
 	span := p.take()
 	return span, span.Text[1 : len(span.Text)-1]
 }
 
-func (p *parser) spanOf(t token) Span { return p.between(t, t) }
+// spanOf has the token's own text, which differs from the source while fits tries a word.
+func (p *parser) spanOf(t token) Span { return Span{At: p.between(t, t).At, Text: t.text} }
 
 // since spans from token number first to the last one taken.
-func (p *parser) since(first int) Span { return p.between(p.tokens[first], p.tokens[p.next-1]) }
+func (p *parser) since(first int) Span {
+	if p.next == first {
+		return p.gap()
+	}
+	return p.between(p.tokens[first], p.tokens[p.next-1])
+}
+
+// gap is the empty span after the last token taken.
+func (p *parser) gap() Span {
+	last := p.tokens[max(p.next-1, 0)]
+	last.column, last.text = last.endColumn, ""
+	return p.spanOf(last)
+}
 
 func (p *parser) between(first, last token) Span {
 	return Span{
 		At: system.Position{
 			File: p.source.Name, Line: first.line, Column: first.column, EndLine: last.line, EndColumn: last.endColumn,
 		},
-		Text: p.source.Text[first.offset : last.offset+len(last.text)],
+		Text: p.source.Text[first.offset:min(last.offset+len(last.text), len(p.source.Text))], // fits may lengthen last
 	}
 }
 
@@ -130,6 +176,7 @@ func (p *parser) deepen() int {
 	if p.depth > maxNesting {
 		p.refuse(p.spanOf(p.peek(0)),
 			"this nests or chains more than %d levels deep; split it into defs or procs", maxNesting)
+		p.giveUp()
 	}
 	return p.depth - 1
 }
@@ -145,34 +192,60 @@ func (p *parser) within(m mode, parse func()) {
 
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
-func (p *parser) enclosed(open string, m mode, parse func()) {
+func (p *parser) brackets(open string, parse func()) {
 	p.expect(open)
-	opener := p.peek(-1)
-	p.within(m, parse)
+	opener := p.tokens[max(p.next-1, 0)]
+	p.within(mode{bracketed: true}, parse)
 	if p.peek(0).kind == endToken {
 		p.refuse(p.spanOf(opener), "this %q is never closed", open)
 	}
 	p.expect(closers[open])
 }
 
-func (p *parser) brackets(open string, parse func()) { p.enclosed(open, mode{bracketed: true}, parse) }
-
 // braces = "{" lines "}"
-func (p *parser) braces(item func()) {
+func (p *parser) braces(of content, item func()) {
 	defer p.restore(p.deepen())
-	p.enclosed("{", mode{}, func() { p.lines(item) })
+	if of != otherItems {
+		p.findBody()
+	}
+	p.expect("{")
+	if p.failed {
+		return
+	}
+	opener := p.peek(-1)
+	if of != otherItems && p.body == 0 {
+		p.body = p.next - 1
+	}
+	p.within(mode{}, func() {
+		p.lines(func() bool { return p.atLostBrace(of, opener) }, item)
+	})
+	if !p.accept("}") {
+		p.unclosed(of, opener)
+	}
 }
 
-// lines = { item (newline | ";") }
-func (p *parser) lines(item func()) {
-	for !p.at("}", "") {
+// lines = { item (newline | ";") }. It ends early if ended says so, and reads on after an item that fails.
+func (p *parser) lines(ended func() bool, item func()) {
+	outer := p.item
+	defer func() { p.item = outer }()
+	for !p.at("}", "") && !ended() {
 		if p.accept(";") {
 			continue
 		}
+		first := p.next
+		p.item = p.peek(0)
 		item()
-		if !p.at(";", "}") && !p.peek(0).startsLine {
-			p.expected("the end of the line")
-		}
+		p.endLine(first)
+	}
+}
+
+// endLine ends the item that began at token number first. Calling it again does nothing.
+func (p *parser) endLine(first int) {
+	if !p.at(";", "}") && !p.peek(0).startsLine {
+		p.expected("the end of the line")
+	}
+	if p.failed {
+		p.skipItem(first)
 	}
 }
 

@@ -65,7 +65,7 @@ func (p *parser) path(what string) *Expr {
 // arms = "{" items of ((pattern | "else" | "none") "=>" result) "}"
 func (p *parser) arms(result func(*Arm)) (arms []Arm) {
 	defer p.restore(p.depth)
-	p.members(func() {
+	read := func() {
 		p.deepen() // each arm is the else of the last
 		var arm Arm
 		switch {
@@ -74,6 +74,7 @@ func (p *parser) arms(result func(*Arm)) (arms []Arm) {
 		case p.peek(0).kind != nameToken:
 			p.refuse(p.spanOf(p.peek(0)), "a match has an arm for each member of an enum; "+
 				"compare other values with ==, as in if x == 0 then a else b")
+			fallthrough
 		default:
 			arm.Pattern = p.pattern("a member's name")
 		}
@@ -83,9 +84,11 @@ func (p *parser) arms(result func(*Arm)) (arms []Arm) {
 		}
 		result(&arm)
 		arms = append(arms, arm)
-	})
+	}
+	p.members(read)
 	if len(arms) == 0 {
 		p.refuse(p.spanOf(p.peek(-1)), "a match needs an arm for each member, as in Put(k) => ...")
+		read() // so that even a broken match has an arm
 	}
 	return arms
 }

@@ -52,12 +52,14 @@ func (p *parser) linearization() *Refinement {
 func (p *parser) object() *Object {
 	d := &Object{Span: p.name("the object's name")}
 	earlier := len(p.file.Enums)
-	p.braces(func() {
-		if p.accept("op") {
-			d.Decls = append(d.Decls, p.operation())
-		} else {
-			d.Decls = append(d.Decls, p.declaration())
-		}
+	p.declarations(members, func() {
+		p.offerOnly(objectWords)
+		p.addDeclaration(&d.Decls, func() Decl {
+			if p.accept("op") {
+				return p.operation()
+			}
+			return p.declaration()
+		})
 	})
 	d.Enums = slices.Clone(p.file.Enums[earlier:])
 	return d

@@ -61,9 +61,11 @@ type token struct {
 	offset                  int
 	line, column, endColumn int
 	// length counts this token and, if it opens a bracket, all up to and with the closing one.
-	length     int
-	kind       tokenKind
-	startsLine bool
+	length int
+	// braces counts those that are open before this token, and indent is the column at which its line starts.
+	braces, indent int
+	kind           tokenKind
+	startsLine     bool
 }
 
 // scan fills p.tokens, which end with an endToken, and the file's comments.
@@ -91,6 +93,8 @@ func (p *parser) scan() {
 		next.endColumn = next.column + utf8.RuneCountInString(next.text)
 		if next.text == "\x00" { // as in UTF-16 without a byte order mark, where all that came before is misread too
 			p.refuse(p.spanOf(next), "%s", next.problem)
+			p.tokens = nil
+			break
 		}
 		if next.problem != "" {
 			next.kind = badToken
@@ -109,6 +113,7 @@ func (p *parser) scan() {
 	end.startsLine = true
 	p.tokens = append(p.tokens, end)
 	p.pairBrackets()
+	p.measureLayout()
 }
 
 // lexeme returns the token at the start of rest, and what is wrong with it.
@@ -150,10 +155,30 @@ func lexeme(rest string) (kind tokenKind, text, problem string) {
 	return fixedToken, rest[:size], fmt.Sprintf("unexpected character %#U", r)
 }
 
+// IsName reports whether a text is one name, which a reserved word is not.
+func IsName(text string) bool {
+	kind, name, problem := lexeme(text)
+	return kind == nameToken && name == text && problem == ""
+}
+
+// InWord reports whether a character can be part of a name or a number.
+func InWord(r rune) bool {
+	return r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+}
+
+// Names returns every name in a source, whatever its syntax errors. Keywords that are not reserved count as names.
+func Names(source system.Source) (names []Span) {
+	p := newParser(source)
+	for _, t := range p.tokens {
+		if t.kind == nameToken {
+			names = append(names, p.spanOf(t))
+		}
+	}
+	return names
+}
+
 func word(rest string) string {
-	end := strings.IndexFunc(rest, func(r rune) bool {
-		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
-	})
+	end := strings.IndexFunc(rest, func(r rune) bool { return !InWord(r) })
 	if end < 0 {
 		return rest
 	}

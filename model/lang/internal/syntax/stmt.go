@@ -10,15 +10,19 @@ var StatementWords = []string{"assert", "choose", "random", "require", "send"}
 // JumpWords start a statement that leaves a loop or a body, unless they are being assigned to or called.
 var JumpWords = []string{"break", "continue", "return"}
 
+var statementStarts = slices.Concat(
+	[]string{"let", "if", "for", "while", "match", "invoke", "respond"}, StatementWords, JumpWords)
+
 // block = "{" lines of statement "}"
 func (p *parser) block() (body []*Stmt) {
-	p.braces(func() { body = append(body, p.statement()) })
+	p.braces(statements, func() { body = append(body, p.statement()) })
 	return body
 }
 
 func (p *parser) statement() *Stmt {
 	first := p.next
 	s := &Stmt{}
+	p.offerOnly(statementStarts)
 	if p.at("let", "if", "for", "while") || p.at(StatementWords...) && !p.atAssignment() ||
 		p.atJump() || p.atMatch() || p.atInvoke() || p.atRespond() {
 		s.Keyword = p.take().Text
@@ -102,25 +106,28 @@ func (p *parser) atAssignment() bool {
 	return slices.Contains([]string{"=", "+=", "-=", ".", "["}, p.peek(1).text)
 }
 
+const declarationInBlock = `expected a statement, found %q; is a "}" missing above?`
+
 // simpleStatement = postfix ("=" | "+=" | "-=") expr | call
 func (p *parser) simpleStatement(s *Stmt) {
 	if p.peek(0).kind != nameToken && !p.at("self", "(") {
 		p.expected("a statement")
 	}
+	if word := p.peek(0); p.peek(1).kind == nameToken && slices.Contains(DeclarationWords, word.text) {
+		p.failAt(p.spanOf(word), declarationInBlock, word.text)
+	}
 	first := p.next
 	left := p.postfix()
+	s.Keyword, s.Value = "bad", left
 	switch {
 	case p.continues("=", "+=", "-="):
 		s.Keyword = p.take().Text
 		s.Target = left
 		s.Value = p.expr()
 	case left.Kind == Call:
-		s.Keyword, s.Value = "call", left
-	case slices.Contains(DeclarationWords, left.Text) && p.peek(0).kind == nameToken:
-		p.failAt(left.Span, `expected a statement, found %q; is a "}" missing above?`, left.Text)
+		s.Keyword = "call"
 	case left.Kind == Name && p.peek(0).kind == nameToken:
-		words := slices.Concat([]string{"let", "for", "while", "match", "invoke", "respond"}, StatementWords, JumpWords)
-		suggestion := p.nearWord(first, words, func(p *parser) { p.statement() })
+		suggestion := p.nearWord(first, statementStarts, func(p *parser) { p.statement() })
 		p.failAt(left.Span, "expected a statement, found %q%s", left.Text, suggestion)
 	default:
 		p.failAt(left.Span, `expected "=", "+=" or "-=" after this, or "()" to call a proc`)

@@ -10,26 +10,51 @@ type Span struct {
 	Text string
 }
 
-// A File is one parsed source.
+// A File is one parsed source. After a syntax error it holds what could be read: a missing
+// name is an empty Span, and a missing expression or type is Bad.
 type File struct {
 	Decls    []Decl
 	Comments []Span
 	// Enums lists every enum type, however deep, since members are global names.
 	Enums []*Expr
+	// Extents spans each declaration from its first token to its last, in processes and objects too.
+	// Headers is the same without the block that ends a declaration, if it has one.
+	Extents, Headers map[Decl]Span
+	Damage           Damage
+	// Expected lists the keywords that could stand in the place of Cursor.
+	Expected []string
+}
+
+// Damage says what syntax errors have done to a tree.
+type Damage struct {
+	// Broken has the declarations with an error inside. A process, object or module is not broken by its members.
+	Broken map[Decl]bool
+	// Skipped has the names in the text that was passed over. Some of them may have been declared there.
+	Skipped map[string]bool
+	// Widespread says that declarations without an error may be misread too, as after a missing brace.
+	Widespread bool
 }
 
 // A Decl is a pointer to one of the declaration types below, or an Assumption.
-type Decl interface{ Position() system.Position }
+type Decl interface {
+	Position() system.Position
+	Head() Span
+}
+
+// Head returns the span itself. In a declaration that is its name, or what stands for one.
+func (s Span) Head() Span { return s }
 
 // Position returns where the span is.
 func (s Span) Position() system.Position { return s.At }
 
 // An Import spans its quoted path. With "as" it names a module, and may set its parameters.
+// A module that is written in place is an Import too: it spans its name, and has a Body instead of a Path.
 type Import struct {
 	Span
 	Path      string
 	As        Span // empty if not written
 	Overrides []Override
+	Body      *File // with only Decls and Enums; the file around it has the rest
 }
 
 // A DeadlockAllowed spans those two words.
@@ -109,6 +134,7 @@ type Property struct {
 type Cost struct {
 	Span
 	Aggregate, Counter, Only Span
+	OnlyPath                 *Expr // Only, as a Name or a Select; may be nil
 	From, Until              *Expr
 	Event, Steps             *Expr
 	Compare                  string
@@ -212,12 +238,14 @@ const (
 	SetType       // set[a]
 	SeqType       // seq[a]
 	SymmetricType // symmetric a
+
+	Bad // missing, because of a syntax error
 )
 
 // A Stmt is a statement. One with a body spans only what comes before that.
 type Stmt struct {
 	Span
-	// Keyword is the first word, an assignment's operator, or "call".
+	// Keyword is the first word, an assignment's operator, or "call". After a syntax error it may be "bad".
 	Keyword string
 	Name    Span    // of an assert
 	Pattern Pattern // of a let

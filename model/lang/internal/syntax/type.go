@@ -43,7 +43,11 @@ func (p *parser) baseType() *Expr {
 	case p.at("enum") && second.text == "{":
 		t.Kind = EnumType
 		t.Word = p.take()
+		before := p.failures
 		p.members(func() { p.enumMember(t) })
+		if p.failures > before { // members are global names
+			p.file.Damage.Widespread = true
+		}
 		p.file.Enums = append(p.file.Enums, t)
 	case p.at("struct") && second.text == "{":
 		t.Kind = StructType
@@ -69,7 +73,9 @@ func (p *parser) baseType() *Expr {
 		t.Args = []*Expr{p.bracketedType("(")}
 	case p.at("=", ")", "]", "}", ""):
 		p.expected("a type")
+		t.Kind = Bad
 	default:
+		p.offerOnly(nil)
 		return p.binary(levelRange)
 	}
 	return t
@@ -93,7 +99,7 @@ func (t *Expr) addFields(fields []Field) {
 
 // members = "{" items, separated by commas, semicolons or line ends "}"
 func (p *parser) members(item func()) {
-	p.braces(func() {
+	p.braces(otherItems, func() {
 		item()
 		if p.accept(",") {
 			p.list(item)
@@ -107,6 +113,7 @@ func (p *parser) fieldGroup() (fields []Field) {
 	t := p.annotation()
 	if t == nil {
 		p.expected(`":" and a type`)
+		t = p.typ()
 	}
 	for i := range fields {
 		fields[i].Type = t

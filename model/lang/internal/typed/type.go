@@ -1,6 +1,10 @@
 package typed
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mc/mc/model/system"
+)
 
 // A Type is a type as written, with bounds left as constant expressions, which
 // in a process may use self. These declared ranges play no part in type checking.
@@ -76,7 +80,10 @@ func (t *Type) Case(member string) *Type {
 }
 
 // An EnumDecl is the identity of an enumeration.
-type EnumDecl struct{ Members []string }
+type EnumDecl struct {
+	Members []string
+	At      []system.Position // of each member; nil for an enum that is not written
+}
 
 // A SymmetricDecl is the identity of a set of interchangeable values.
 type SymmetricDecl struct{ Count *Expr }
@@ -85,4 +92,5 @@ type SymmetricDecl struct{ Count *Expr }
 type Field struct {
 	Name string
 	Type *Type
+	At   system.Position // of its name, if that is written
 }
