@@ -3,9 +3,9 @@ package spelling
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -96,5 +96,18 @@ func didYouMean(word string) string {
 	if word == "" {
 		return ""
 	}
-	return fmt.Sprintf("; did you mean %q?", word)
+	return question + strconv.Quote(word) + "?"
+}
+
+const question = "; did you mean "
+
+// Suggested returns the word that a message suggests, if it has a suggestion from this package.
+func Suggested(message string) (word string, found bool) {
+	_, rest, _ := strings.Cut(message, question)
+	quoted, err := strconv.QuotedPrefix(rest)
+	if err != nil {
+		return "", false
+	}
+	word, err = strconv.Unquote(quoted)
+	return word, err == nil
 }

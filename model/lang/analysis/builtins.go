@@ -1,0 +1,53 @@
+package analysis
+
+// builtins describes the names that a spec can use without declaring them.
+var builtins = map[string]struct{ form, meaning string }{
+	"bool":   {"bool", "The type of false and true."},
+	"int":    {"int", "The 64-bit integers."},
+	"string": {"string", "Texts, which can be stored, compared and used as keys."},
+	"epoch":  {"epoch", "A counter that may grow for ever, of which only differences matter."},
+
+	"len":          {"len(S)", "How many elements a set, sequence, array or map has."},
+	"count":        {"count(x in S: P)", "How many elements satisfy P."},
+	"sum":          {"sum(x in S: e), sum(S)", "The sum over the elements."},
+	"min":          {"min(a, b), min(S), min(x in S: e)", "The least value."},
+	"max":          {"max(a, b), max(S), max(x in S: e)", "The greatest value."},
+	"the":          {"the(x in S: P), the(S)", "The one such element. None or several are a run-time error."},
+	"abs":          {"abs(a)", "The absolute value."},
+	"pow":          {"pow(a, b)", "a to the power b."},
+	"head":         {"head(q)", "The first element of a sequence."},
+	"tail":         {"tail(q)", "A sequence without its first element."},
+	"get":          {"get(m, k)", "The value at a key, or none if the map lacks it."},
+	"keys":         {"keys(m)", "The set of a map's keys."},
+	"values":       {"values(m)", "The sequence of a map's values, in the order of their keys."},
+	"union":        {"union(S), union(e for x in S)", "The union of a collection of sets."},
+	"sorted":       {"sorted(S)", "The elements as an ascending sequence."},
+	"set":          {"set[T], set(q)", "The type of sets, or the elements of a collection as a set."},
+	"subsets":      {"subsets(S)", "The set of all subsets."},
+	"permutations": {"permutations(S)", "The set of all arrays, indexed by S, that hold each member of S once."},
+	"reaches":      {"reaches(a, b, (x, y) => P)", "Whether a path leads from a to b, where P says if x has an edge to y."},
+
+	"old":        {"old(e)", "In an invariant, e before the step."},
+	"enabled":    {"enabled(a), enabled(p.a)", "In a property, whether the action or handler can move."},
+	"taken":      {"taken(a), taken(p.a)", "Under a temporal operator, whether the last step took the action."},
+	"terminates": {"terminates", "In a temporal property, that the run has finitely many steps."},
+	"network":    {"M(x) in network", "The messages in flight, for a quantifier, count or len."},
+	"link":       {"M(x) in link(p, q)", "The messages in flight from p to q."},
+	"faulty":     {"faulty(p)", "Whether p is down or byzantine."},
+	"connected":  {"connected(p, q)", "Whether no partition or failed link lies between the two."},
+
+	"next":      {"next(p)", "The following process around a ring."},
+	"prev":      {"prev(p)", "The preceding process around a ring."},
+	"neighbors": {"neighbors(p)", "The set of p's neighbours, which never includes p."},
+	"parent":    {"parent(p)", "The least neighbour that is one hop nearer to process 0, and none for 0."},
+	"children":  {"children(p)", "The set of those whose parent is p."},
+	"weight":    {"weight(p, q)", "The weight of an edge."},
+	"distance":  {"distance(p, q)", "The least total weight of a path."},
+	"diameter":  {"diameter, diameter(Node)", "The longest distance in hops."},
+	"edges":     {"edges, edges(Node)", "The number of edges."},
+
+	"central":         {"central: bool", "Whether this daemon is assumed."},
+	"locally_central": {"locally_central: bool", "Whether this daemon is assumed."},
+	"distributed":     {"distributed: bool", "Whether this daemon is assumed."},
+	"synchronous":     {"synchronous: bool", "Whether this daemon is assumed."},
+}
