@@ -25,7 +25,7 @@ var builtins = map[string]struct{ form, meaning string }{
 	"set":          {"set[T], set(q)", "The type of sets, or the elements of a collection as a set."},
 	"subsets":      {"subsets(S)", "The set of all subsets."},
 	"permutations": {"permutations(S)", "The set of all arrays, indexed by S, that hold each member of S once."},
-	"reaches":      {"reaches(a, b, (x, y) => P)", "Whether a path leads from a to b, where P says if x has an edge to y."},
+	"reaches":      {"reaches(a, b, (x, y) => P)", "Whether a path of edges that satisfy P leads from a to b."},
 
 	"old":        {"old(e)", "In an invariant, e before the step."},
 	"enabled":    {"enabled(a), enabled(p.a)", "In a property, whether the action or handler can move."},

@@ -46,7 +46,9 @@ func TestOnlyErrorsThatAreSureStandBesideASyntaxError(t *testing.T) {
 }
 
 func TestAnErrorInAnImportIsShownAtTheImport(t *testing.T) {
-	w := workspace{"a.mc": "var x = 0\nimport \"lib/b.mc\"", "lib/b.mc": `import "c.mc"`, "lib/c.mc": "\nconst C = nope"}
+	w := workspace{
+		"a.mc": "var x = 0\nimport \"lib/b.mc\"", "lib/b.mc": `import "c.mc"`, "lib/c.mc": "\nconst C = nope",
+	}
 	d := w.open(t, "a.mc")
 	got := d.Diagnostics()
 	cause := analysis.Location{File: "lib/c.mc", Range: analysis.Range{Start: 11, End: 15}}

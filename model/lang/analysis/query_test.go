@@ -39,17 +39,19 @@ TOP
 func inRing(line string) workspace {
 	member, top, _ := strings.Cut(line, "^")
 	return workspace{
-		"a.mc":   strings.NewReplacer("MEMBER", member, "TOP", top).Replace(ring),
-		"lib.mc": "param Size = 2\n// More than half.\nconst Quorum = Size / 2 + 1\nvar hidden = 0\ntype Vote = enum { Yes }",
+		"a.mc": strings.NewReplacer("MEMBER", member, "TOP", top).Replace(ring),
+		"lib.mc": "param Size = 2\n// More than half.\nconst Quorum = Size / 2 + 1\n" +
+			"var hidden = 0\ntype Vote = enum { Yes }",
 	}
 }
 
 func TestHover(t *testing.T) {
 	for line, want := range map[string]string{
-		"^const K = ‸N":                            "param N: int = 3 | ",
-		"^const K = Lib.Quorum‸":                   "const Quorum: int = Size / 2 + 1 | More than half.",
-		"^const K = ‸Lib.Quorum":                   `import "lib.mc" as Lib | `,
-		"^var p: Ph‸ase = Idle":                    "type Phase = enum {\n    Idle, // nothing to do\n    Busy(job: int),\n} | A step of a node.\nIt only goes forward.",
+		"^const K = ‸N":          "param N: int = 3 | ",
+		"^const K = Lib.Quorum‸": "const Quorum: int = Size / 2 + 1 | More than half.",
+		"^const K = ‸Lib.Quorum": `import "lib.mc" as Lib | `,
+		"^var p: Ph‸ase = Idle": "type Phase = enum {\n    Idle, // nothing to do\n    Busy(job: int),\n} | " +
+			"A step of a node.\nIt only goes forward.",
 		"^var p = ‸Idle":                           "Idle: Phase | nothing to do",
 		"^var p = ‸Busy(1)":                        "Busy(job: int): Phase | ",
 		"^var n: ‸Node = 0":                        "process Node[N] on ring | ",

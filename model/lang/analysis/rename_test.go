@@ -137,18 +137,23 @@ func declarations(t *testing.T, d *analysis.Document, name, text string) (offset
 func TestReferencesAndRename(t *testing.T) {
 	for what, files := range map[string]workspace{
 		"a parameter, in importers and in the tests of both": {
-			"lib.mc": `param «N» = 1; test "t" { «N» = 2 }`, "a.mc": `import "lib.mc"; const K = «N»; test "t" { «N» = 3 }`,
-			"b.mc": `import "a.mc" as X(«N» = N); param N = 2; const C = X.«N»`, "c.mc": "param N = 1",
+			"lib.mc": `param «N» = 1; test "t" { «N» = 2 }`,
+			"a.mc":   `import "lib.mc"; const K = «N»; test "t" { «N» = 3 }`,
+			"b.mc":   `import "a.mc" as X(«N» = N); param N = 2; const C = X.«N»`, "c.mc": "param N = 1",
 		},
 		"a name that a file takes from each of its importers": {
-			"lib.mc": "const K = «N»", "a.mc": `import "lib.mc"; param «N» = 1`, "b.mc": `import "lib.mc"; const «N» = 2`,
+			"lib.mc": "const K = «N»",
+			"a.mc":   `import "lib.mc"; param «N» = 1`, "b.mc": `import "lib.mc"; const «N» = 2`,
 		},
-		"a local that hides a constant": {"a.mc": "const k = 1; invariant i: k == 1 && forall «k» in {k}: «k» > 0 // k"},
+		"a local that hides a constant": {
+			"a.mc": "const k = 1; invariant i: k == 1 && forall «k» in {k}: «k» > 0 // k",
+		},
 		"asserts and tests": {
-			"a.mc": `action a { assert «ok»: true }; action b { assert «ok»: true; assert true }; test "t" { holds «ok», assert }`,
+			"a.mc": `action a { assert «ok»: true }; action b { assert «ok»: true; assert true }; ` +
+				`test "t" { holds «ok», assert }`,
 		},
-		"a field": {"a.mc": "type R = struct { «n»: int }; type S = struct { n: int }; const c = («n»: 1); var r: R = c\n" +
-			"action a { r = R(«n»: S(n: 1).n) with («n»: c.«n»); r.«n» += 1 }"},
+		"a field": {"a.mc": "type R = struct { «n»: int }; type S = struct { n: int }; const c = («n»: 1)\n" +
+			"var r: R = c; action a { r = R(«n»: S(n: 1).n) with («n»: c.«n»); r.«n» += 1 }"},
 		"a field of several members": {
 			"a.mc": "var u: enum { A(«n»: int), B(«n»: int), C(m: int) } = A(«n»: 1); invariant i: u.«n» > 0",
 		},
@@ -156,12 +161,13 @@ func TestReferencesAndRename(t *testing.T) {
 			"a.mc": "type «T» = 0..1; var u: enum { A(n: «T») } = A(1); var v: enum { A(n: «T») } = u",
 		},
 		"a member of enums that are written alike": {
-			"a.mc": "var u: enum { «A», B } = «A»; var v: enum { «A», B } = u; type F = enum { A, C }; const c = F.A\n" +
-				"invariant i: v is «A» && match u { «A» => true, B => false }",
+			"a.mc": "var u: enum { «A», B } = «A»; var v: enum { «A», B } = u; type F = enum { A, C }\n" +
+				"const c = F.A; invariant i: v is «A» && match u { «A» => true, B => false }",
 		},
 		"a member that a refinement matches by name": {
 			"abstract.mc": "var s: enum { «Done», Busy } = Busy",
-			"a.mc":        `import "abstract.mc" as X; var t: enum { Busy, «Done», Lost } = Busy; refines r: X with s = t`,
+			"a.mc": `import "abstract.mc" as X; var t: enum { Busy, «Done», Lost } = Busy; ` +
+				`refines r: X with s = t`,
 		},
 		"a mapped variable": {
 			"abstract.mc": "process P[2] { var «v» = 0 }",
@@ -171,7 +177,8 @@ func TestReferencesAndRename(t *testing.T) {
 			"cost c: max(sent(«M»)); invariant i: enabled(«M») || enabled(P.«M») || count(«M» in network) == 0"},
 		"a module's message": {
 			"m.mc": "message «M»",
-			"a.mc": `import "m.mc" as X; process P { on X.«M» { } }; cost c: max(sent(X.«M»)); invariant i: enabled(X.«M»)`,
+			"a.mc": `import "m.mc" as X; process P { on X.«M» { } }; ` +
+				`cost c: max(sent(X.«M»)); invariant i: enabled(X.«M»)`,
 		},
 		"actions that one name stands for": {
 			"a.mc": "process P { action «a» { } }; process Q { action «a» { } }; cost c: max(steps(«a»))",
@@ -179,13 +186,15 @@ func TestReferencesAndRename(t *testing.T) {
 		"an action of one process": {
 			"a.mc": "process P { action «a» { } }; process Q { action a { } }; invariant i: enabled(P.«a»)",
 		},
-		"a process": {"a.mc": "message M; process «P»[2] { type T = bool; on M from «P» { }; on M from q in «P» { } }\n" +
-			"faults crash=1 of «P»; var t: «P».T = «P»[0] in «P»; const D = diameter(«P»)"},
+		"a process": {"a.mc": "message M; process «P»[2] { type T = bool; on M from «P» { }\n" +
+			"on M from q in «P» { } }; faults crash=1 of «P»; var t: «P».T = «P»[0] in «P»; const D = diameter(«P»)"},
 		"a variable of each kind of sender": {
 			"a.mc": "message M; process A { var «v» = 0; init { send M to C } }\n" +
 				"process B { var «v» = 0; init { send M to C } }; process C { on M from q when q.«v» == 0 { } }",
 		},
-		"an op":             {"a.mc": "object O { op «f»() { } }; def f = 1; process P { action a { invoke O.«f»(); respond } }"},
+		"an op": {
+			"a.mc": "object O { op «f»() { } }; def f = 1; process P { action a { invoke O.«f»(); respond } }",
+		},
 		"a module in place": {"a.mc": "module «X» { const C = 1; var v = 0 }; refines r: «X» with v = «X».C"},
 		"beside errors":     {"a.mc": "var «x» = 0\naction a { «x» = ) }\ninvariant i: «x» == nope"},
 	} {

@@ -227,9 +227,9 @@ func (c *checker) noteAlikeUnions(e *entity) {
 	}
 }
 
-// everyProcess returns the top level and each kind of process.
+// everyProcess returns each kind of process, and then the top level.
 func (c *checker) everyProcess() []*process {
-	return append([]*process{c.top}, mapped(c.spec.Processes, func(p *typed.Process) *process { return c.processes[p] })...)
+	return append(mapped(c.spec.Processes, func(p *typed.Process) *process { return c.processes[p] }), c.top)
 }
 
 // noteMoves notes that a name stands for the actions of that name in some processes,

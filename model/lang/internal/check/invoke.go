@@ -155,8 +155,7 @@ func (c *checker) addOpenCalls() {
 		calls.Members = append(calls.Members, name, name+"_interrupted")
 	}
 	t := &typed.Type{Kind: typed.Enum, Enum: calls}
-	declared := mapped(c.spec.Processes, func(p *typed.Process) *process { return c.processes[p] })
-	for _, p := range append(declared, c.top) {
+	for _, p := range c.everyProcess() {
 		if !walk.HasStmt(walk.Code(p.Process), typed.Invoke, typed.Respond) {
 			continue
 		}

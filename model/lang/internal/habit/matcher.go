@@ -32,7 +32,8 @@ var matchers = sync.OnceValue(func() (list []matcher) {
 })
 
 func (m matcher) mayMatch(text string) bool {
-	return m.clues == nil || slices.ContainsFunc(m.clues, func(clue string) bool { return strings.Contains(text, clue) })
+	inText := func(clue string) bool { return strings.Contains(text, clue) }
+	return m.clues == nil || slices.ContainsFunc(m.clues, inText)
 }
 
 func cluesOf(r *syntax.Regexp) (clues []string) {

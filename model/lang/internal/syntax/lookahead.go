@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Few words are reserved, so the parser looks ahead to tell a keyword from a name. Positions
 // here count tokens from the next one, as peek does.
@@ -30,11 +33,13 @@ func (p *parser) atNewItem() bool {
 	}
 	next := p.peek(1)
 	named := next.kind == stringToken || next.kind == nameToken && !slices.Contains(wordsAfterAName, next.text)
-	return named && !next.startsLine &&
-		(slices.Contains(DeclarationWords, word.text) || slices.Contains(StatementWords, word.text) || word.text == "op")
+	return named && !next.startsLine && slices.Contains(itemWords, word.text)
 }
 
-var wordsAfterAName = append([]string{"from", "weight", "within", "steps", "as", "symmetric", "on"}, wordsAfterAValue...)
+var (
+	itemWords       = slices.Concat(DeclarationWords, StatementWords, []string{"op"})
+	wordsAfterAName = append(strings.Fields("from weight within steps as symmetric on"), wordsAfterAValue...)
+)
 
 // after returns the position that follows a token, or a bracket with all that is in it.
 func (p *parser) after(i int) int { return i + p.peek(i).length }

@@ -182,7 +182,9 @@ func TestExtentsAndHeaders(t *testing.T) {
 		file.Extents[file.Decls[0]].Text, file.Headers[file.Decls[0]].Text,
 		file.Extents[file.Decls[1]].Text, file.Headers[file.Decls[1]].Text, file.Headers[action].Text,
 	}
-	want := []string{"durable var x = {1}", "durable var x = {1}", process, "process P[2]", "optional action a when x == {1}"}
+	want := []string{
+		"durable var x = {1}", "durable var x = {1}", process, "process P[2]", "optional action a when x == {1}",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
