@@ -63,11 +63,11 @@ func (f *function) arrive(s *core.Stmt) {
 	f.memory(i32Store, 0)
 }
 
-// placeColumn tells the compiled code that the column begins at an address.
-func (e *Engine) placeColumn(address int) {
+// placeColumn tells the compiled code that the column begins at an offset.
+func (e *Engine) placeColumn(offset int) {
 	shift, factor := columnScale(e.program.TargetWords)
-	e.column = address
-	e.put(columnControl, int(uint32(address)-uint32(e.targets>>shift)*factor))
+	e.column = offset
+	e.put(columnControl, int(uint32(e.address(offset))-uint32(e.address(e.targets)>>shift)*factor))
 }
 
 // columnBytes is the room that the column needs.

@@ -10,6 +10,7 @@ import (
 type code struct {
 	functions []*assembler
 	exports   [][]byte
+	hasDriver [driverCount]bool
 
 	bytes           int // of all functions
 	longestFunction int
@@ -34,8 +35,8 @@ func (c *code) add(a *assembler) int {
 }
 
 func (c *code) export(driver driverID, function int) {
-	entry := append(sized([]byte(driverNames[driver])), kindFunc)
-	c.exports = append(c.exports, binary.AppendUvarint(entry, uint64(function)))
+	c.exports = append(c.exports, exportEntry(driver.name(), kindFunc, function))
+	c.hasDriver[driver] = true
 }
 
 // The sections of a module, and the kinds of import and export.
@@ -45,8 +46,11 @@ const (
 
 	globalSection = 6
 
-	kindFunc, kindGlobal = 0, 3
+	kindFunc, kindMemory, kindGlobal = 0, 2, 3
 )
+
+// globalEntry is what the global section says of a mutable i32 that starts at 0.
+var globalEntry = []byte{typeI32, 1, i32Const, 0, opEnd}
 
 // encode returns the module with fuelCheck wherever fuel is spent. The
 // polling form imports pollFunction. The plain form has a stub, which it never calls.
@@ -54,8 +58,7 @@ func (c *code) encode(fuelCheck []byte, polling bool) []byte {
 	const ordinaryType, pollType = 0, 1
 	var imports, signatures, bodies [][]byte
 	if polling {
-		name := slices.Concat(sized([]byte(hostName)), sized([]byte(pollName)))
-		imports = append(imports, append(name, kindFunc, pollType))
+		imports = append(imports, importEntry(pollName, kindFunc, pollType))
 	} else {
 		stub := &assembler{}
 		stub.i32(0)
@@ -65,6 +68,16 @@ func (c *code) encode(fuelCheck []byte, polling bool) []byte {
 	for _, f := range c.functions {
 		signatures = append(signatures, []byte{ordinaryType})
 		bodies = append(bodies, sized(f.body(fuelCheck)))
+	}
+
+	limits := []byte{0, 1} // one page or more
+	var memories, globals, exports [][]byte
+	if sharesMemory {
+		imports = append(imports, append(importEntry(memoryName, kindMemory), limits...))
+		globals = append(globals, globalEntry) // the base
+	} else {
+		memories = append(memories, limits)
+		globals, exports = controlEntries()
 	}
 
 	out := []byte("\x00asm\x01\x00\x00\x00")
@@ -85,8 +98,7 @@ func (c *code) encode(fuelCheck []byte, polling bool) []byte {
 		[]byte{typeFunc, 0, 1, typeI32})
 	section(importSection, imports...)
 	section(functionSection, signatures...)
-	section(memorySection, []byte{0, 1}) // one page, with no maximum
-	globals, exports := controlEntries()
+	section(memorySection, memories...)
 	section(globalSection, globals...)
 	section(exportSection, append(exports, c.exports...)...)
 	section(codeSection, bodies...)
@@ -104,6 +116,16 @@ func (a *assembler) body(fuelCheck []byte) []byte {
 		done = at
 	}
 	return append(append(body, a.code[done:]...), opEnd)
+}
+
+// importEntry returns what the import section says of something that the host provides.
+func importEntry(name string, description ...byte) []byte {
+	return slices.Concat(sized([]byte(hostName)), sized([]byte(name)), description)
+}
+
+// exportEntry returns what the export section says of a function or a global.
+func exportEntry(name string, kind byte, index int) []byte {
+	return binary.AppendUvarint(append(sized([]byte(name)), kind), uint64(index))
 }
 
 func sized(content []byte) []byte {

@@ -24,6 +24,7 @@ func (f *function) lookup(s *core.Stmt) {
 	f.exprs.value(s.X)
 	f.with(i64Shl, 3)
 	f.op(i32FromI64)
+	f.addBase()
 	f.memory(i64Load, tableAddress(f.program)+8*s.N)
 	f.set(f.exprs.temps[s.Temp])
 }

@@ -1,6 +1,10 @@
 package wasm
 
-import "github.com/mc/mc/model/lang/internal/core"
+import (
+	"strconv"
+
+	"github.com/mc/mc/model/lang/internal/core"
+)
 
 // A driver is an exported function, which runs others on each source.
 type driverID int
@@ -13,7 +17,8 @@ const (
 	driverCount
 )
 
-var driverNames = [driverCount]string{"start", "expand", "after start", "after expand"}
+// name is the one under which a driver is exported.
+func (d driverID) name() string { return "driver" + strconv.Itoa(int(d)) }
 
 // The parameters of a driver, which returns 0 after giving up. At ends it keeps,
 // for each source, the address after its last target. Until then, that place has the source's arrivals.

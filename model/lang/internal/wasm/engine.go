@@ -3,12 +3,8 @@ package wasm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"unsafe"
-
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
 
 	"github.com/mc/mc/model/lang/internal/core"
 	"github.com/mc/mc/model/system"
@@ -27,7 +23,6 @@ var ErrStepMemory error = &system.MemoryError{What: "holding the successors of o
 func StepBytes(ctx context.Context) int64 { return max(system.Memory(ctx)/8, sharedLimit) }
 
 const (
-	pageBytes = 1 << 16
 	// sourceBytes bounds the sources of one call, so that its output stays in cache.
 	sourceBytes = 1 << 13
 	maxSources  = 512
@@ -59,14 +54,10 @@ func (l Log) Header(edge int) uint32 { return l.First + l.Step*uint32(edge) }
 // An Engine runs a module for one goroutine. Its methods stop soon after their context
 // ends, and return a *system.MemoryError if the edges need too much of its system.Memory.
 type Engine struct {
-	module   *Module
-	program  *core.Program
-	instance api.Module
-	polls    bool // whether instance is of the polling form
-	memory   api.Memory
-	controls controls
-	drivers  [driverCount]api.Function
-	stack    [functionParams]uint64
+	module  *Module
+	program *core.Program
+	*instance
+	polls bool // whether instance is of the polling form
 
 	// Capacity is the most sources that one call takes.
 	Capacity int
@@ -74,8 +65,8 @@ type Engine struct {
 	Arrivals []uint32
 
 	bytes                              []byte
-	sources, facts, ends, targets, log int // addresses
-	column                             int // the address of the edges' arrivals
+	sources, facts, ends, targets, log int // offsets in bytes
+	column                             int // the offset of the edges' arrivals
 	targetBytes, logBytes              int
 	largeBytes                         int64 // its part of the module's
 	saved                              Edges
@@ -106,19 +97,15 @@ func (m *Module) Engine() (*Engine, error) {
 
 // load moves the engine to a new instance of one form of its module. The marks, sources
 // and facts move with it.
-func (e *Engine) load(form wazero.CompiledModule) error {
-	ctx := context.Background()
-	instance, err := e.module.runtime.InstantiateModule(ctx, form, wazero.NewModuleConfig().WithName(""))
+func (e *Engine) load(f form) error {
+	instance, err := e.module.host.instantiate(f)
 	if err != nil {
-		return fmt.Errorf("loading the compiled spec: %w", err)
+		return err
 	}
 	if e.instance != nil {
-		_ = e.instance.Close(ctx)
+		e.close()
 	}
-	e.instance, e.memory, e.controls = instance, instance.Memory(), controlsOf(instance)
-	for i, name := range driverNames {
-		e.drivers[i] = instance.ExportedFunction(name)
-	}
+	e.instance = instance
 	old := e.bytes
 	if err := e.reserve(); err != nil {
 		return err
@@ -134,24 +121,22 @@ func (e *Engine) load(form wazero.CompiledModule) error {
 func (e *Engine) Close() {
 	e.module.largeBytes.Add(-e.largeBytes)
 	e.largeBytes = 0
-	_ = e.instance.Close(context.Background())
+	e.close()
 }
 
 // reserve makes memory hold the buffers. Targets stay where they are, and the log moves.
 func (e *Engine) reserve() error {
 	e.log = e.targets + e.targetBytes
 	column := e.log + e.logBytes
-	if missing := column + e.columnBytes() - int(e.memory.Size()); missing > 0 {
-		_, grown := e.memory.Grow(uint32((missing + pageBytes - 1) / pageBytes))
-		if !grown {
-			return ErrTooMuch
-		}
+	bytes := e.hold(column + e.columnBytes())
+	if bytes == nil {
+		return ErrTooMuch
 	}
-	e.bytes, _ = e.memory.Read(0, e.memory.Size())
-	e.put(factsControl, e.facts)
+	e.bytes = bytes
+	e.put(factsControl, e.address(e.facts))
 	e.placeColumn(column)
-	e.put(outLimitControl, e.log-e.module.spare.targets)
-	e.put(logLimitControl, e.log+e.logBytes-e.module.spare.log)
+	e.put(outLimitControl, e.address(e.log-e.module.spare.targets))
+	e.put(logLimitControl, e.address(e.log+e.logBytes-e.module.spare.log))
 	return nil
 }
 
@@ -174,8 +159,8 @@ func (e *Engine) grow(ctx context.Context, size *int, sources int) error {
 
 // view returns part of memory as numbers. They are little-endian, which
 // system.CheckPlatform requires of the processor too.
-func view[T uint32 | uint64 | int64](e *Engine, address, count int) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(&e.bytes[address])), count)
+func view[T uint32 | uint64 | int64](e *Engine, offset, count int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(&e.bytes[offset])), count)
 }
 
 // Marks returns the high-water marks, which start at 0.
@@ -187,15 +172,15 @@ func (e *Engine) call(ctx context.Context, driver driverID, count int, prepare f
 	for {
 		prepare()
 		e.put(fuelControl, maxFuel)
-		e.put(logControl, e.log)
+		e.put(logControl, e.address(e.log))
 		end := e.sources + 8*e.program.Words*count
-		e.stack = [...]uint64{uint64(e.sources), uint64(end), uint64(e.targets), uint64(e.ends)}
-		if err := e.drivers[driver].CallWithStack(ctx, e.stack[:]); err != nil {
-			return Log{}, fmt.Errorf("running the compiled spec: %w", err)
+		finished, err := e.run(ctx, driver, e.sources, end, e.targets, e.ends)
+		if err != nil {
+			return Log{}, err
 		}
-		if uint32(e.stack[0]) != 0 {
-			words := view[uint64](e, e.log, (e.at(logControl)-e.log)/8)
-			return Log{words, uint32(e.targets), uint32(8 * e.program.TargetWords)}, nil
+		if finished {
+			words := view[uint64](e, e.log, (e.at(logControl)-e.address(e.log))/8)
+			return Log{words, uint32(e.address(e.targets)), uint32(8 * e.program.TargetWords)}, nil
 		}
 		if err := e.prepareRetry(ctx, count); err != nil {
 			return Log{}, err
@@ -216,12 +201,12 @@ func (e *Engine) prepareRetry(ctx context.Context, count int) error {
 	case e.polls || count > 1:
 		return ErrTooMuch
 	}
-	form, err := e.module.pollingForm(ctx)
+	polling, err := e.module.pollingForm(ctx)
 	if err != nil {
 		return err
 	}
 	e.polls = true
-	return e.load(form)
+	return e.load(polling)
 }
 
 func (e *Engine) edges(ctx context.Context, driver driverID, count int, out *Edges, prepare func()) (err error) {
@@ -283,7 +268,7 @@ func (e *Engine) Amend(ctx context.Context, start bool, edges *Edges) (Log, erro
 	if start {
 		driver = afterStartDriver
 	}
-	if e.drivers[driver] == nil {
+	if !e.module.code.hasDriver[driver] {
 		return Log{}, nil
 	}
 	for 8*(len(edges.Targets)+e.program.TargetWords) > e.targetBytes {
@@ -301,7 +286,7 @@ func (e *Engine) Amend(ctx context.Context, start bool, edges *Edges) (Log, erro
 		copy(view[uint64](e, e.targets, len(e.saved.Targets)), e.saved.Targets)
 		ends := view[uint32](e, e.ends, count)
 		for i, end := range e.saved.Ends {
-			ends[i] = uint32(e.targets + 8*e.program.TargetWords*int(end))
+			ends[i] = uint32(e.address(e.targets) + 8*e.program.TargetWords*int(end))
 		}
 	})
 	*edges = e.saved

@@ -4,9 +4,6 @@ import (
 	"context"
 	"math/bits"
 
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-
 	"github.com/mc/mc/model/lang/internal/core"
 )
 
@@ -68,30 +65,16 @@ func (m *Module) fuelCheck(polling bool) []byte {
 // The names under which the polling form imports poll.
 const hostName, pollName = "mc", "poll"
 
-// poll returns 1 if the context of the call has ended.
-func poll(ctx context.Context, stack []uint64) {
-	stack[0] = 0
-	if ctx.Err() != nil {
-		stack[0] = 1
-	}
-}
-
 // pollingForm compiles that form on first use.
-func (m *Module) pollingForm(ctx context.Context) (wazero.CompiledModule, error) {
+func (m *Module) pollingForm(ctx context.Context) (form, error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.polling != nil {
+	if m.canPoll {
 		return m.polling, nil
 	}
 	var err error
-	if m.runtime.Module(hostName) == nil {
-		_, err = m.runtime.NewHostModuleBuilder(hostName).NewFunctionBuilder().
-			WithGoFunction(api.GoFunc(poll), nil, []api.ValueType{api.ValueTypeI32}).Export(pollName).
-			Instantiate(ctx)
-	}
-	if err == nil {
-		m.polling, err = m.compile(ctx, true)
-	}
+	m.polling, err = m.compile(ctx, true)
+	m.canPoll = err == nil
 	return m.polling, err
 }
 

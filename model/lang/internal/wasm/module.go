@@ -1,5 +1,5 @@
-// Package wasm runs the core form: it translates a program to WebAssembly and has
-// wazero compile that to machine code.
+// Package wasm runs the core form: it translates a program to WebAssembly and has a host
+// compile that to machine code. The host is wazero, or in a browser the browser's own engine.
 package wasm
 
 import (
@@ -7,15 +7,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tetratelabs/wazero"
-
 	"github.com/mc/mc/model/lang/internal/core"
 )
 
-// Memory begins with the odometer, the high-water marks and the table. The
+// An engine's memory begins with room for the controls, the odometer, the high-water marks and the table. The
 // Engine lays out its buffers after them.
 const (
-	odometerAddress = 0
+	odometerAddress = 64
 	digitBytes      = 16 // a value and its limit
 	odometerBytes   = 2048 * digitBytes
 	marksAddress    = odometerAddress + odometerBytes
@@ -54,14 +52,12 @@ type compiled struct {
 	program core.Program // only its sizes and its table
 	spare   demand
 	code    *code
-	runtime wazero.Runtime
-	plain   wazero.CompiledModule
-
-	compiling sync.WaitGroup
-	abandoned atomic.Bool // whether a compilation was left to stop by itself
+	host    *host
+	plain   form
 
 	mutex   sync.Mutex
-	polling wazero.CompiledModule // nil until a call needs it; see fuel.go
+	polling form // compiled once a call needs it; see fuel.go
+	canPoll bool
 }
 
 // Compile translates and compiles a program, within the time and the system.Memory of
@@ -74,7 +70,7 @@ func Compile(ctx context.Context, program *core.Program) (*Module, error) {
 	if err := m.translate(ctx, program); err != nil {
 		return nil, err
 	}
-	m.runtime = newRuntime()
+	m.host = newHost()
 	plain, err := m.compile(ctx, false)
 	if err != nil {
 		m.Close()
@@ -108,6 +104,9 @@ func (m *Module) translate(ctx context.Context, program *core.Program) error {
 			c.export(afterStartDriver+driverID(i), c.add(amendingDriver(program, amend)))
 		}
 	}
+	if sharesMemory {
+		c.addSetBase()
+	}
 	return c.checkLimits(ctx)
 }
 
@@ -128,15 +127,7 @@ func (m *Module) Close() {
 		m.engines.list = nil
 		return
 	}
-	release := func() {
-		m.compiling.Wait()
-		_ = m.runtime.Close(context.Background())
-	}
-	if m.abandoned.Load() {
-		go release()
-	} else {
-		release()
-	}
+	m.host.close()
 }
 
 // partition divides top-level statements among functions of moderate size.

@@ -35,19 +35,26 @@ func (f *function) digit(s *core.Stmt, count local) {
 		f.i32(odometerBytes)
 		f.op(i32GeU)
 		f.giveUp(exhausted)
-		f.get(r.digit)
+		f.digitAddress(r.digit)
 		f.get(count)
 		f.memory(i64Store, odometerAddress+8)
-		f.get(r.digit)
+		f.digitAddress(r.digit)
 		f.i64(0)
 		f.memory(i64Store, odometerAddress)
 		f.advance(r.digits, digitBytes)
 	})
 	if temp, read := f.exprs.temps[s.Temp]; read {
-		f.load(i64Load, r.digit, odometerAddress)
+		f.digitAddress(r.digit)
+		f.memory(i64Load, odometerAddress)
 		f.set(temp)
 	}
 	f.advance(r.digit, digitBytes)
+}
+
+// digitAddress pushes the address of a digit, less odometerAddress.
+func (f *function) digitAddress(digit local) {
+	f.get(digit)
+	f.addBase()
 }
 
 // turn advances the odometer and runs the attempt again, unless it has gone round.
@@ -57,13 +64,15 @@ func (f *function) turn(s *core.Stmt, again label) {
 		f.get(r.digits)
 		f.nest(opIf, typeNone, func(label) {
 			f.advance(r.digits, -digitBytes)
-			f.load(i64Load, r.digits, odometerAddress+8)
-			f.load(i64Load, r.digits, odometerAddress)
+			f.digitAddress(r.digits)
+			f.memory(i64Load, odometerAddress+8)
+			f.digitAddress(r.digits)
+			f.memory(i64Load, odometerAddress)
 			f.with(i64Add, 1)
 			f.tee(next)
 			f.op(i64LeS)
 			f.branch(opBrIf, carry)
-			f.get(r.digits)
+			f.digitAddress(r.digits)
 			f.get(next)
 			f.memory(i64Store, odometerAddress)
 			f.advance(r.digits, digitBytes)

@@ -52,6 +52,7 @@ func (f *function) stmt(s *core.Stmt) {
 		f.mark(s)
 		if temp, read := f.exprs.temps[s.Temp]; read {
 			f.i32(0)
+			f.addBase()
 			f.memory(i64Load, marksAddress+8*s.N)
 			f.set(temp)
 		}
@@ -155,6 +156,7 @@ func (f *function) mark(s *core.Stmt) {
 	f.number(s)
 	f.with(i64Shl, 3)
 	f.op(i32FromI64)
+	f.addBase()
 	f.tee(address)
 	f.load(i64Load, address, marksAddress)
 	f.tee(old)
