@@ -3,15 +3,14 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mc/mc/cmd/internal/checking"
 	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples/plot"
 	"github.com/mc/mc/model/lang"
@@ -86,10 +85,7 @@ func (a *app) check(name string, f *checkFlags) (err error) {
 	if err != nil {
 		return a.concludeUnchecked(ctx, err, name, began, f.reportFlags)
 	}
-	if named := slices.Concat(test.Fails, test.Holds); options.Only == nil && len(named) > 0 {
-		options.Only = named
-		options.KeepGoing = len(named) > 1
-	}
+	options = checking.ForTest(options, test)
 	axis, err := f.axis(ctx, instances, options.Only)
 	if err != nil {
 		return err
@@ -139,59 +135,13 @@ func single(name string, outcome sweep.Outcome, began time.Time) *report.Check {
 
 func specName(arg string) string { return strings.TrimSuffix(filepath.Base(arg), ".mc") }
 
-// checkAll does one job for each instance. It stops at an instance that cannot be checked. If others came
-// before it, their work is kept, and it follows them as inconclusive.
+// checkAll is checking.All with progress on standard error.
 func (a *app) checkAll(
 	ctx context.Context, instances []lang.Instance, job sweep.Job, budget sweep.Budget,
 ) (*report.Check, error) {
 	meter := a.meter(len(instances))
 	defer meter.Stop()
-	jobs := make([]sweep.Job, len(instances))
-	for i, instance := range instances {
-		label := ""
-		if len(instances) > 1 {
-			label = report.Label(instance.Params, instance.Topology)
-		}
-		job.System = instance.System
-		if job.Check == nil {
-			job.Shared = instance.SharedSystem
-		}
-		job.Options.Progress = func(p properties.Progress) { meter.Update(label, p) }
-		jobs[i] = job
-	}
-	check := new(report.Check)
-	var unstarted sweep.Unstarted
-	for i, outcome := range sweep.Check(ctx, jobs, budget) {
-		meter.Finished()
-		unstarted.Add(outcome)
-		check.Unlisted = unstarted.Unlisted()
-		if !unstarted.Lists(outcome) {
-			continue
-		}
-		instance := instances[i]
-		if outcome.Err != nil && i == 0 {
-			// The user did not pick this graph, and an error in the spec may depend on it.
-			if _, inSpec := errors.AsType[lang.Errors](outcome.Err); inSpec && instance.Topology != "" {
-				return check, inInstance(instance, outcome.Err)
-			}
-			return check, outcome.Err
-		} else if outcome.Err != nil {
-			outcome.Report = &properties.Report{Depth: -1}
-		}
-		outcome.Report.Params = instance.Params
-		check.Instances = append(check.Instances, report.Instance{
-			Outcome: outcome, Member: instance.Topology, Graph: instance.Graph, NeedsLabels: instance.NeedsLabels,
-		})
-		if outcome.Err != nil {
-			return check, inInstance(instance, outcome.Err)
-		}
-	}
-	return check, nil
-}
-
-// inInstance says which of several instances an error is about.
-func inInstance(instance lang.Instance, err error) error {
-	return fmt.Errorf("with %s:\n%w", report.Label(instance.Params, instance.Topology), err)
+	return checking.All(ctx, instances, job, budget, meter)
 }
 
 // conclude prints a check, exports its runs and sets the exit status.

@@ -70,13 +70,6 @@ func offerFromSpec(command *cobra.Command, flag string, names func(*lang.Spec) [
 	_ = command.RegisterFlagCompletionFunc(flag, complete)
 }
 
-func testNames(spec *lang.Spec) (names []string) {
-	for _, test := range spec.Tests() {
-		names = append(names, test.Name)
-	}
-	return names
-}
-
 func parameterPrefixes(spec *lang.Spec) (prefixes []string) {
 	for _, name := range spec.Params() {
 		prefixes = append(prefixes, name+"=")

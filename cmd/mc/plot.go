@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mc/mc/cmd/internal/checking"
 	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/system"
@@ -44,7 +45,7 @@ func (f *reportFlags) axis(ctx context.Context, instances []lang.Instance, only 
 // plotAxis returns the index of the parameter that figures can be drawn against:
 // the first swept integer, which must decide all the others.
 func plotAxis(ctx context.Context, instances []lang.Instance, only []string) (int, error) {
-	swept := sweptParams(instances)
+	swept := checking.SweptParams(instances)
 	if len(swept) == 0 || instances[0].Params[swept[0]].Value.Kind != system.Int {
 		return 0, errors.New("there is nothing to plot against; sweep an integer parameter, such as: -p N=2..6")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mc/mc/cmd/internal/report"
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
 )
@@ -84,26 +85,14 @@ func (files traceFiles) write(ctx context.Context, traces []*counterexamples.Tra
 			case err != nil:
 				failures = append(failures, err)
 			case trace.Omitted.Why != "":
-				fmt.Fprintf(notes, "wrote %s: only the end of %s (%s)\n", name, traceWords(trace), trace.Omitted.Why)
+				fmt.Fprintf(notes, "wrote %s: only the end of %s (%s)\n",
+					name, report.TraceWords(trace), trace.Omitted.Why)
 			default:
-				fmt.Fprintf(notes, "wrote %s: %s\n", name, traceWords(trace))
+				fmt.Fprintf(notes, "wrote %s: %s\n", name, report.TraceWords(trace))
 			}
 		}
 	}
 	return errors.Join(failures...)
-}
-
-func traceWords(trace *counterexamples.Trace) string {
-	switch name := trace.Property.Name; {
-	case name == "":
-		return "the run"
-	case trace.Witness && trace.Sampled:
-		return "the extreme run of " + name
-	case trace.Witness:
-		return "the witness of " + name
-	default:
-		return "the counterexample to " + name
-	}
 }
 
 // readTraceWithin gives up when ctx ends, or at once if the trace would not fit in memory.

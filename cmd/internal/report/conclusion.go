@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -12,8 +11,23 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-// writeConclusion writes the last lines of a report: what was explored, what was not, and the verdict.
-func (c *Check) writeConclusion(w io.Writer, s Style) {
+// A note is a line of the form "topic: text". The colour is that of the topic.
+type note struct {
+	color       ansi.Color
+	topic, text string
+}
+
+// notes leave out what has no text.
+type notes []note
+
+func (n *notes) add(color ansi.Color, topic, text string) {
+	if text != "" {
+		*n = append(*n, note{color, topic, text})
+	}
+}
+
+// conclusion returns the last lines of a report: what was explored, what was not, and the verdict.
+func (c *Check) conclusion() (n notes) {
 	var resumed int64
 	for _, instance := range c.Instances {
 		resumed += instance.Report.ResumedStates
@@ -33,27 +47,27 @@ func (c *Check) writeConclusion(w io.Writer, s Style) {
 		size += " (" + Count(resumed, "state") + " from the checkpoint)"
 	}
 	if simulation := c.simulation(); simulation != nil {
-		s.note(w, "simulated", fmt.Sprintf("%s, %s in %s with --seed %d",
+		n.add(ansi.Faint, "simulated", fmt.Sprintf("%s, %s in %s with --seed %d",
 			Count(simulation.Runs, "run"), Count(simulation.Steps, "step"), seconds(c.Elapsed), simulation.Seed))
 	} else {
-		s.note(w, "explored", size+" in "+seconds(c.Elapsed))
-		s.note(w, "engine", c.listByInstance(engines))
-		s.note(w, "a state", c.stateSize())
+		n.add(ansi.Faint, "explored", size+" in "+seconds(c.Elapsed))
+		n.add(ansi.Faint, "engine", c.listByInstance(engines))
+		n.add(ansi.Faint, "a state", c.stateSize())
 		reductions := collect(c.Instances, func(r *properties.Report) []string { return r.Reductions })
-		s.note(w, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
+		n.add(ansi.Faint, "reductions", cmp.Or(strings.Join(reductions, ", "), "none"))
 		leftOut := collect(c.Instances, func(r *properties.Report) []string { return r.LeftOut })
-		s.note(w, "left out", strings.Join(leftOut, ", "))
-		s.wrapped(w, ansi.Yellow, "symmetry is off", c.listByInstance(asymmetries))
-		s.wrapped(w, ansi.Yellow, "every numbering of each graph is checked", c.needsLabels())
+		n.add(ansi.Faint, "left out", strings.Join(leftOut, ", "))
+		n.add(ansi.Yellow, "symmetry is off", c.listByInstance(asymmetries))
+		n.add(ansi.Yellow, "every numbering of each graph is checked", c.needsLabels())
 	}
-	c.writeNeverFired(w, s)
-	s.wrapped(w, ansi.Yellow, "vacuous", c.listByInstance(vacuousNames))
-	c.writeGaps(w, s)
+	c.noteNeverFired(&n)
+	n.add(ansi.Yellow, "vacuous", c.listByInstance(vacuousNames))
+	c.noteGaps(&n)
 	if c.Unlisted > 0 {
-		s.note(w, "not started, and not listed", Count(c.Unlisted, "more instance"))
+		n.add(ansi.Faint, "not started, and not listed", Count(c.Unlisted, "more instance"))
 	}
 	verdict := c.Verdict()
-	s.wrapped(w, verdictColors[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary())
+	return append(n, note{verdictColors[verdict], verdictWords(verdict, withinBounds(c.Instances)), c.summary()})
 }
 
 // stateSize describes the widest state of any instance, if one was stored.
@@ -143,13 +157,13 @@ func (c *Check) summary() string {
 	return fmt.Sprintf("all %d properties", len(deciding))
 }
 
-// writeNeverFired lists the actions that never fired. It does not warn of those that the
+// noteNeverFired lists the actions that never fired. It does not warn of those that the
 // parameters switch off.
-func (c *Check) writeNeverFired(w io.Writer, s Style) {
+func (c *Check) noteNeverFired(n *notes) {
 	if off := c.listByInstance(func(r *properties.Report) []string { return r.SwitchedOff }); off != "" {
-		s.note(w, "switched off by the parameters", off)
+		n.add(ansi.Faint, "switched off by the parameters", off)
 	}
-	s.wrapped(w, ansi.Yellow, "never fired", c.listByInstance(func(r *properties.Report) []string {
+	n.add(ansi.Yellow, "never fired", c.listByInstance(func(r *properties.Report) []string {
 		rest := slices.Clone(r.NeverFired)
 		for _, action := range r.SwitchedOff { // once each, since handlers may share a name
 			i := slices.Index(rest, action)
@@ -185,12 +199,12 @@ func (c *Check) where(matches func(*properties.Report) bool) string {
 	return "(" + strings.Join(labels, "; ") + ")"
 }
 
-// writeGaps says what was left unexplored, and why.
-func (c *Check) writeGaps(w io.Writer, s Style) {
+// noteGaps says what was left unexplored, and why.
+func (c *Check) noteGaps(n *notes) {
 	gaps := func(r *properties.Report) []string { return gapsOf(r, len(c.Instances) > 1) }
 	for _, gap := range collect(c.Instances, gaps) {
 		where := c.where(func(r *properties.Report) bool { return slices.Contains(gaps(r), gap) })
-		s.note(w, "incomplete", join(" ", gap, where))
+		n.add(ansi.Faint, "incomplete", join(" ", gap, where))
 	}
 }
 

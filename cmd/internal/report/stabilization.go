@@ -18,15 +18,26 @@ const (
 )
 
 func (s Style) writeStabilization(w io.Writer, name string, figures *properties.Stabilization) {
+	fmt.Fprintf(w, "%s: %s\n", s.paint(ansi.Bold, name), configurationWords(figures))
+	s.grid(w, "  ", stabilizationCells(figures))
+	if len(figures.Histogram) > 1 {
+		fmt.Fprintln(w)
+		s.grid(w, "  ", histogram(figures.Exact().Histogram))
+	}
+}
+
+func configurationWords(figures *properties.Stabilization) string {
 	counts := figures.Exact()
-	fmt.Fprintf(w, "%s: %s, %s legitimate\n", s.paint(ansi.Bold, name),
-		bigCount(counts.Configurations, "configuration"), commas(counts.Legitimate))
+	return bigCount(counts.Configurations, "configuration") + ", " + commas(counts.Legitimate) + " legitimate"
+}
+
+func stabilizationCells(figures *properties.Stabilization) [][]cell {
 	rows := [][]cell{
 		{{text: "closure"}, {text: figures.Closure.String(), color: verdictColors[figures.Closure]}},
 		{{text: "convergence"}, {text: figures.Convergence.String(), color: verdictColors[figures.Convergence]}},
 	}
 	if worst := figures.Worst; worst != nil && worst.Unbounded() {
-		unbounded := "unbounded from " + bigCount(counts.Unbounded, "configuration")
+		unbounded := "unbounded from " + bigCount(figures.Exact().Unbounded, "configuration")
 		rows = append(rows, []cell{{text: "worst case"}, {text: unbounded}})
 	} else if worst != nil {
 		rows = append(rows, []cell{{text: "worst case"}, {text: Count(int64(worst.Value), "step")}})
@@ -35,11 +46,7 @@ func (s Style) writeStabilization(w io.Writer, name string, figures *properties.
 		inputs := strings.Join(figures.Inputs, ", ") + " (never assigned: start values only)"
 		rows = append(rows, []cell{{text: "inputs"}, {text: inputs, wraps: true}})
 	}
-	s.grid(w, "  ", rows)
-	if len(figures.Histogram) > 1 {
-		fmt.Fprintln(w)
-		s.grid(w, "  ", histogram(counts.Histogram))
-	}
+	return rows
 }
 
 func histogram(counts []*big.Int) [][]cell {

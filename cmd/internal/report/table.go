@@ -61,7 +61,19 @@ func (c *Check) swept(params []system.Binding) (swept []system.Binding) {
 	return swept
 }
 
-func (c *Check) writeTable(w io.Writer, s Style) {
+// A sweepTable has a row for each instance or family, under its head.
+type sweepTable struct {
+	// What all instances have in common.
+	fixed       properties.Params
+	assumptions system.Assumptions
+
+	rows [][]cell
+	// The columns of the named properties begin at firstProperty.
+	names         []string
+	firstProperty int
+}
+
+func (c *Check) sweepTable() sweepTable {
 	first := c.Instances[0]
 	names, own := c.names(), []string{"topology", c.sizeColumn(), "verdict"}
 	var fixed properties.Params
@@ -90,13 +102,18 @@ func (c *Check) writeTable(w io.Writer, s Style) {
 	for _, group := range c.rows() {
 		rows = append(rows, c.row(group, swept, names))
 	}
+	return sweepTable{fixed, assumptions, rows, names, firstProperty}
+}
+
+func (c *Check) writeTable(w io.Writer, s Style) {
+	t := c.sweepTable()
 	var dropped []string
-	if s.Width > 0 && gridWidth("  ", rows) > s.Width {
-		dropped = dropHoldingColumns(rows, firstProperty, names)
+	if s.Width > 0 && gridWidth("  ", t.rows) > s.Width {
+		dropped = dropHoldingColumns(t.rows, t.firstProperty, t.names)
 	}
-	s.Heading(w, c.Name, fixed, assumptions)
+	s.Heading(w, c.Name, t.fixed, t.assumptions)
 	fmt.Fprintln(w)
-	s.grid(w, "  ", rows)
+	s.grid(w, "  ", t.rows)
 	if len(dropped) > 0 {
 		fmt.Fprintf(w, "\n  %s %s\n", s.paint(ansi.Green, "holds in every row:"), strings.Join(dropped, ", "))
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/counterexamples/ansi"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
@@ -20,27 +21,16 @@ func (c *Check) WriteText(w io.Writer, s Style) {
 	}
 	c.writeFindings(w, s)
 	fmt.Fprintln(w)
-	c.writeConclusion(w, s)
+	for _, n := range c.conclusion() {
+		s.wrapped(w, n.color, n.topic, n.text)
+	}
 }
 
 func (c *Check) writeResults(w io.Writer, s Style) {
 	instance := c.Instances[0]
 	report := instance.Report
 	s.Heading(w, c.Name, report.Params, report.Assumptions)
-	var rows [][]cell
-	for _, result := range shown(report) {
-		kind := result.Kind
-		if kind == result.Name {
-			kind = "built-in"
-		}
-		rows = append(rows, []cell{
-			{text: kind, color: ansi.Faint},
-			{text: result.Name},
-			verdictCell(result, report.WithinBounds),
-			{text: instance.remark(result), wraps: true},
-		})
-	}
-	if len(rows) > 0 {
+	if rows := instance.verdictCells(); len(rows) > 0 {
 		fmt.Fprintln(w)
 		s.grid(w, "  ", rows)
 	}
@@ -56,12 +46,43 @@ func (c *Check) writeResults(w io.Writer, s Style) {
 	}
 }
 
-func verdictCell(result properties.Result, withinBounds bool) cell {
-	words := verdictWords(result.Verdict, withinBounds)
-	if result.Vacuous {
-		return cell{text: strings.Replace(words, "holds", "holds vacuously", 1), color: ansi.Yellow}
+// A Row is the result of one property, in words.
+type Row struct {
+	Result properties.Result
+	Kind   string // that of the result, or "built-in"
+	Words  string // the verdict, such as "holds within bounds"
+	Remark string // a figure or a reason, if there is one
+}
+
+// Rows returns the results that are worth showing.
+func (i Instance) Rows() (rows []Row) {
+	for _, result := range shown(i.Report) {
+		row := Row{result, result.Kind, verdictWords(result.Verdict, i.Report.WithinBounds), i.remark(result)}
+		if result.Kind == result.Name {
+			row.Kind = "built-in"
+		}
+		if result.Vacuous {
+			row.Words = strings.Replace(row.Words, "holds", "holds vacuously", 1)
+		}
+		rows = append(rows, row)
 	}
-	return cell{text: words, color: verdictColors[result.Verdict]}
+	return rows
+}
+
+func (i Instance) verdictCells() (cells [][]cell) {
+	for _, row := range i.Rows() {
+		color := verdictColors[row.Result.Verdict]
+		if row.Result.Vacuous {
+			color = ansi.Yellow
+		}
+		cells = append(cells, []cell{
+			{text: row.Kind, color: ansi.Faint},
+			{text: row.Result.Name},
+			{text: row.Words, color: color},
+			{text: row.Remark, wraps: true},
+		})
+	}
+	return cells
 }
 
 func verdictWords(verdict properties.Verdict, withinBounds bool) string {
@@ -128,7 +149,26 @@ func (c *Check) writeFindings(w io.Writer, s Style) {
 		if f.Trace != nil {
 			fmt.Fprint(w, s.traceText(f.Trace))
 		} else {
-			fmt.Fprintln(w, s.paint(ansi.BoldRed, join(": ", f.Kind+" "+f.Name+" is violated", f.remark(*f.Result))))
+			fmt.Fprintln(w, s.paint(ansi.BoldRed, f.violationWords()))
 		}
+	}
+}
+
+// violationWords stands in for the trace of a violation that has none.
+func (f finding) violationWords() string {
+	return join(": ", f.Kind+" "+f.Name+" is violated", f.remark(*f.Result))
+}
+
+// TraceWords says what a run is, such as "the counterexample to agreement".
+func TraceWords(trace *counterexamples.Trace) string {
+	switch name := trace.Property.Name; {
+	case name == "":
+		return "the run"
+	case trace.Witness && trace.Sampled:
+		return "the extreme run of " + name
+	case trace.Witness:
+		return "the witness of " + name
+	default:
+		return "the counterexample to " + name
 	}
 }

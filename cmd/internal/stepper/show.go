@@ -1,12 +1,9 @@
 package stepper
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/mc/mc/counterexamples"
 	"github.com/mc/mc/model/system"
@@ -63,61 +60,40 @@ func changeWords(d counterexamples.Difference) string {
 	return d.Path + " = " + d.Now.String()
 }
 
-func (s *Session) assignments(variables []system.Variable) (words []string) {
-	for _, v := range variables {
-		words = append(words, v.Path(s.info)+" = "+v.Value.String())
-	}
-	return words
-}
-
 // showNext shows what is violated here, and the moves on offer.
 func (s *Session) showNext(ctx context.Context) error {
-	findings := s.findings()
-	if err := ctx.Err(); err != nil {
-		return err // a condition that was stopped looks like one that failed
+	violations, err := s.violations(ctx)
+	if err != nil {
+		return err
 	}
-	for _, finding := range findings {
-		words := finding.Property.Name + " is violated"
-		if finding.Property.At == (system.Position{}) && finding.Headline != "" {
-			words = finding.Property.Name + ": " + finding.Headline
-		}
+	for _, words := range violations {
 		fmt.Fprintf(s.Out, "! %s; \"trace\" explains\n", words)
 	}
 	if s.status&system.Final != 0 {
-		fmt.Fprintln(s.Out, "The run may end here.")
+		fmt.Fprintln(s.Out, mayEnd)
 	}
 	return s.showMoves(ctx, listed)
 }
 
 func (s *Session) showMoves(ctx context.Context, most int) error {
 	if len(s.next) == 0 {
-		fmt.Fprintln(s.Out, "There are no moves.")
+		fmt.Fprintln(s.Out, noMoves)
 		return nil
 	}
-	shown := s.next[:min(most, len(s.next))]
-	told := make([]*counterexamples.Trace, len(shown))
-	for i, step := range shown {
-		var err error
-		told[i], err = s.tell(ctx, len(s.run.Steps), step)
-		if err != nil {
-			return err
-		}
+	shown, err := s.moves(ctx, most)
+	if err != nil {
+		return err
 	}
-	describe := func(i int) string { return counterexamples.Describe(s.info.Processes, told[i].Steps[0].Moves) }
 	if s.begun() {
 		fmt.Fprintln(s.Out, "moves")
 	} else {
 		fmt.Fprintln(s.Out, "start states")
-		describe = func(i int) string { return s.describeStart(told[i].Start, told) }
 	}
-	for i, step := range shown {
-		remark := ""
-		if step.Label.Cut {
-			remark = " (leaves the bounds)"
-		} else if len(step.Problems) > 0 {
-			remark = " (goes wrong)"
+	for i, move := range shown {
+		if move.Remark != "" {
+			move.Text += " (" + move.Remark + ")"
 		}
-		fmt.Fprintf(s.Out, "%*d  %s%s\n", 2+len(strconv.Itoa(len(shown))), i+1, describe(i), remark)
+		fmt.Fprintf(s.Out, "%*d  %s\n", 2+len(strconv.Itoa(len(shown))), i+1, move.Text)
 	}
 	if hidden := len(s.next) - len(shown); hidden > 0 {
 		fmt.Fprintf(s.Out, "  ... \"moves\" lists %d more\n", hidden)
@@ -125,32 +101,4 @@ func (s *Session) showMoves(ctx context.Context, most int) error {
 		fmt.Fprintf(s.Out, "  ... only the first %d are offered; --from starts in a saved run\n", maxStarts)
 	}
 	return nil
-}
-
-// describeStart gives what tells a start from the others: its variables where they
-// differ, who is faulty, what the network did, and its choices if no variable shows them.
-func (s *Session) describeStart(start counterexamples.Step, all []*counterexamples.Trace) string {
-	var differing []system.Variable
-	for i, v := range start.Changed {
-		differs := func(t *counterexamples.Trace) bool {
-			return i < len(t.Start.Changed) && t.Start.Changed[i].Value.String() != v.Value.String()
-		}
-		if slices.ContainsFunc(all, differs) {
-			differing = append(differing, v)
-		}
-	}
-	words := s.assignments(differing)
-	for _, process := range start.Faulty {
-		words = append(words, s.info.Processes[process]+" is faulty")
-	}
-	// Where the network moves, the order of all the moves tells starts apart.
-	inOrder := slices.ContainsFunc(start.Moves, func(m system.Move) bool { return m.Kind.OfNetwork() })
-	telling := slices.DeleteFunc(slices.Clone(start.Moves), func(m system.Move) bool {
-		lost := slices.ContainsFunc(m.Sent, func(e system.Envelope) bool { return e.Delivery == system.Lost })
-		return !inOrder && !lost && (len(m.Choices) == 0 || len(differing) > 0)
-	})
-	if len(telling) > 0 {
-		words = append(words, counterexamples.Describe(s.info.Processes, telling))
-	}
-	return cmp.Or(strings.Join(words, ", "), "the start")
 }
