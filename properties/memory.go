@@ -3,6 +3,7 @@ package properties
 import (
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/dustin/go-humanize"
 
@@ -10,9 +11,15 @@ import (
 	"github.com/mc/mc/explorer/memory"
 )
 
+// inBrowser says that there is no disk, and no way to ask for more memory.
+const inBrowser = runtime.GOOS == "js"
+
 // memoryReason gives the cause of a shortage, and its repair. It names no size: what
 // was needed at one moment says little about what the rest would take.
 func memoryReason(shortage *memory.Error) string {
+	if inBrowser {
+		return OutOfMemory.Reason() + " in the browser; pick smaller parameters, or check it with the mc command"
+	}
 	reason, repair := OutOfMemory.Reason(), "raise --memory"
 	if shortage.AddressSpace {
 		reason += ": the address space is used up"
@@ -42,7 +49,7 @@ func diskReason(options Options) string {
 // graphReason is the reason for a property whose graph did not fit. It advises a size
 // only if that is sure to hold both the graph and its analysis.
 func graphReason(p *property, g *explorer.Graph) string {
-	if g.Shortage.AddressSpace || g.Shortage.Work != "" {
+	if inBrowser || g.Shortage.AddressSpace || g.Shortage.Work != "" {
 		return memoryReason(g.Shortage)
 	}
 	reason := OutOfMemory.Reason() + ": this analysis cannot use the disk"

@@ -89,7 +89,7 @@ func assumptions(in *instance.Instance) system.Assumptions {
 		Topology: spellTopology(in), Reads: in.Assumptions.Reads,
 	}
 	if len(in.Spec.Messages) > 0 {
-		assumed.Network = spellNetwork(in.Assumptions.Network)
+		assumed.Network = SpellNetwork(in.Assumptions.Network)
 	}
 	if in.HasTimeouts() {
 		assumed.Timeouts = in.Assumptions.Timeouts
@@ -97,7 +97,8 @@ func assumptions(in *instance.Instance) system.Assumptions {
 	return assumed
 }
 
-func spellNetwork(network *typed.Network) string {
+// SpellNetwork spells a network as its flag takes it.
+func SpellNetwork(network *typed.Network) string {
 	words := "fifo"
 	if network.Unordered {
 		words = "unordered"

@@ -49,7 +49,7 @@ func objectOf(importer *instance.Instance, decl *typed.Property) *instance.Insta
 
 // beside returns a blank instance of a spec whose constants may use those of another instance.
 func beside(importer *instance.Instance, spec *typed.Spec) *instance.Instance {
-	assumed, _ := combine([]typed.Setting{{Assumptions: spec.Assumptions}})
+	assumed, _ := Combine(spec)
 	chosen := instance.Instance{
 		Spec: spec, Assumptions: assumed, Params: importer.Params, Overrides: importer.Overrides,
 		Strings: importer.Strings, Limits: importer.Limits,

@@ -28,7 +28,7 @@ const (
 // one instance for each value of a sweep and each member of a family of topologies.
 // Each needs Complete before it can be laid out.
 func Instances(ctx context.Context, spec *typed.Spec, settings ...typed.Setting) ([]*instance.Instance, error) {
-	assumed, overrides := combine(append([]typed.Setting{{Assumptions: spec.Assumptions}}, settings...))
+	assumed, overrides := Combine(spec, settings...)
 	base := &instance.Instance{
 		Spec: spec, Assumptions: assumed, Overrides: map[*typed.Const]*typed.Expr{}, Limits: emit.LimitsOf(ctx),
 		Strings: sortedStrings(spec, settings),
@@ -57,12 +57,12 @@ func sortedStrings(spec *typed.Spec, settings []typed.Setting) []string {
 	return slices.Compact(all)
 }
 
-// combine lays settings over the defaults, and over one another.
-func combine(settings []typed.Setting) (assumed typed.Assumptions, overrides []typed.Override) {
+// Combine lays settings over the defaults and the spec's own assumptions, and over one another.
+func Combine(spec *typed.Spec, settings ...typed.Setting) (assumed typed.Assumptions, overrides []typed.Override) {
 	assumed = typed.Assumptions{
 		Network: &typed.Network{}, Faults: &typed.Faults{}, Fairness: "weak", Timeouts: "accurate",
 	}
-	for _, s := range settings {
+	for _, s := range append([]typed.Setting{{Assumptions: spec.Assumptions}}, settings...) {
 		given := s.Assumptions
 		if given.Network != nil && given.Network.Synchronous {
 			assumed.Daemon = "" // lock step overrides the daemon of an earlier setting

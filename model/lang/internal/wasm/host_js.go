@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"context"
+	"runtime"
 	"unsafe"
 )
 
@@ -77,8 +78,17 @@ func (in *instance) address(offset int) int {
 func (in *instance) put(c control, value int) { in.memory[c] = uint32(value) }
 func (in *instance) at(c control) int         { return int(in.memory[c]) }
 
+// Nothing preempts a goroutine here, so timers and the collector get their turn only when a search yields.
+const callsPerYield = 64
+
+var calls uint
+
 // run calls a driver with offsets in the memory, and reports whether it came to its end.
 func (in *instance) run(_ context.Context, driver driverID, sources, end, targets, ends int) (bool, error) {
+	calls++
+	if calls%callsPerYield == 0 {
+		runtime.Gosched()
+	}
 	base := uint32(in.address(0))
 	last := runDriver(in.form, uint32(driver), base,
 		base+uint32(sources), base+uint32(end), base+uint32(targets), base+uint32(ends))
