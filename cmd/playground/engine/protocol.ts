@@ -21,6 +21,8 @@ export interface Setting {
 }
 
 export interface CheckJob extends Job {
+  /** The properties to check. If absent, all are. */
+  only?: string[];
   /** Decide every property, past the first violation. */
   keepGoing?: boolean;
   /** Also find the runs that reach a state or attain a cost. */
@@ -162,4 +164,13 @@ export interface Methods {
   controls: { argument: Job; answer: Controls };
   check: { argument: CheckJob; answer: Report };
   step: { argument: Job & { picks: number[] }; answer: Position };
+}
+
+/** What a worker sends for a request: progress any number of times, and then the answer or an error. */
+export type Reply<Answer> = { id: number } & ({ progress: Progress } | { answer: Answer } | { error: string });
+
+/** The message that starts a worker. Both ports carry JSON, as strings. */
+export interface Start {
+  module: WebAssembly.Module;
+  ports: { service: MessagePort; languageServer: MessagePort };
 }

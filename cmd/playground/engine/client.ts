@@ -1,0 +1,137 @@
+// mc for a page. docs/architecture.md describes the design.
+
+import { Ended, Stopped } from "./errors";
+import { LanguageServer } from "./language-server";
+import type { CatalogueEntry, CheckJob, Controls, Job, Position, Progress, Report } from "./protocol";
+import { Thread } from "./thread";
+
+export { SpecError, Stopped } from "./errors";
+
+/** A worker never gives memory back, so it is replaced after a check of more than this many milliseconds. */
+const longCheck = 3000;
+
+/**
+ * Runs mc in two Web Workers. One checks and steps. The other serves the editor, so no check holds that up.
+ * A request rejects with a SpecError if the spec or the setting is bad.
+ */
+export class Engine {
+  readonly #module: WebAssembly.Module;
+  readonly #script: URL | string;
+  readonly #languageServer = new LanguageServer(() => this.#thread("editing"));
+  readonly #threads: { editing?: Thread; checking?: Thread } = {};
+  /** The check that was asked for last, until it ends. */
+  #check: Promise<Report> | undefined;
+
+  /** Downloads and compiles mc.wasm, which may be gzipped. `worker` is the bundle of worker.ts. */
+  static async load(urls: { wasm: URL | string; worker: URL | string }): Promise<Engine> {
+    return new Engine(await WebAssembly.compile(await download(urls.wasm)), urls.worker);
+  }
+
+  private constructor(module: WebAssembly.Module, script: URL | string) {
+    this.#module = module;
+    this.#script = script;
+    this.#thread("editing");
+    this.#thread("checking");
+  }
+
+  catalogue(): Promise<CatalogueEntry[]> {
+    return this.#thread("editing").call("catalogue", null);
+  }
+
+  /** Returns a file of the catalogue, by its name or its path. */
+  source(name: string): Promise<string> {
+    return this.#thread("editing").call("source", name);
+  }
+
+  controls(job: Job): Promise<Controls> {
+    return this.#thread("editing").call("controls", job);
+  }
+
+  /** Stops any earlier check or step. The report is inconclusive if this check is stopped or its worker fails. */
+  async check(job: CheckJob, onProgress?: (progress: Progress) => void): Promise<Report> {
+    this.stop();
+    const thread = this.#thread("checking");
+    const began = performance.now();
+    let latest: Progress | undefined;
+    const check = thread.call("check", job, (progress) => {
+      latest = progress;
+      onProgress?.(progress);
+    });
+    this.#check = check;
+    try {
+      const report = await check;
+      if (performance.now() - began > longCheck) this.#replaceChecking();
+      return report;
+    } catch (error) {
+      if (error instanceof Ended) return unfinished(job, error, latest);
+      throw error;
+    } finally {
+      if (this.#check === check) this.#check = undefined;
+    }
+  }
+
+  /**
+   * Stops any check, and returns where a run stands after some picks. Each is an index into the moves of the
+   * position before it. To undo a move, leave out the last pick.
+   */
+  step(job: Job, picks: number[]): Promise<Position> {
+    if (this.#check) this.stop();
+    return this.#thread("checking").call("step", { ...job, picks });
+  }
+
+  /** Ends a check or a step at once. The step rejects with Stopped. */
+  stop(): void {
+    this.#check = undefined;
+    if (this.#threads.checking?.busy) this.#replaceChecking();
+  }
+
+  /** Returns the transport for an editor. The URI of a document is "file:///" and its Job.path. */
+  languageServer(): LanguageServer {
+    return this.#languageServer;
+  }
+
+  /** Ends both workers. */
+  close(): void {
+    for (const thread of Object.values(this.#threads)) thread.end(new Stopped());
+  }
+
+  /** Returns a worker, which is a new one if the last has ended. */
+  #thread(role: "editing" | "checking"): Thread {
+    const known = this.#threads[role];
+    if (known && !known.ended) return known;
+    const thread = new Thread(this.#module, this.#script);
+    this.#threads[role] = thread;
+    return thread;
+  }
+
+  /** The new worker starts at once, so that it is ready for the next request. */
+  #replaceChecking(): void {
+    this.#threads.checking?.end(new Stopped());
+    this.#thread("checking");
+  }
+}
+
+async function download(url: URL | string): Promise<ArrayBuffer> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${String(url)} could not be loaded (status ${String(response.status)})`);
+  const body = await response.blob();
+  // Some hosts have the browser unpack a gzipped file, and some do not.
+  const [first, second] = new Uint8Array(await body.slice(0, 2).arrayBuffer());
+  if (first !== 0x1f || second !== 0x8b) return body.arrayBuffer();
+  return new Response(body.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** The report of a check whose worker ended. */
+function unfinished(job: Job, why: Ended, latest: Progress | undefined): Report {
+  return {
+    verdict: "inconclusive",
+    heading: job.path.replace(/^.*\/|\.mc$/g, ""),
+    assumes: "",
+    tables: [{ title: "", head: [], rows: [] }],
+    findings: [],
+    notes: latest ? [{ topic: "last progress", text: latest.line, tone: "faint" }] : [],
+    conclusion: { topic: "inconclusive", text: `the check is incomplete: ${why.message}`, tone: "warning" },
+    error: "",
+    json: "",
+  };
+}

@@ -1,0 +1,111 @@
+// Package service answers the playground's page. It knows nothing of browsers, so it is tested as plain Go.
+// cmd/playground/engine/protocol.ts describes each request and its answer.
+package service
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mc/mc/explorer/memory"
+	"github.com/mc/mc/model/system"
+	"github.com/mc/mc/properties"
+)
+
+// A Transport carries whole messages, each a JSON object.
+type Transport interface {
+	// Receive waits for a message. After the last it returns io.EOF.
+	Receive() ([]byte, error)
+	Send(message []byte) error
+}
+
+type request struct {
+	ID       int            `json:"id"`
+	Method   string         `json:"method"`
+	Argument jsontext.Value `json:"argument"`
+}
+
+// A reply has one of its three parts. Progress may come any number of times, before the answer or the error.
+type reply struct {
+	ID       int            `json:"id"`
+	Progress *Progress      `json:"progress,omitzero"`
+	Answer   jsontext.Value `json:"answer,omitzero"`
+	Error    string         `json:"error,omitzero"`
+}
+
+// lenient replaces half a surrogate pair, which a JavaScript string may have.
+var lenient = jsontext.AllowInvalidUTF8(true)
+
+type server struct {
+	transport Transport
+	stepping  stepping
+}
+
+// Serve answers requests, one at a time, until the transport ends.
+func Serve(ctx context.Context, transport Transport) error {
+	ctx = system.WithMemory(ctx, min(system.Memory(ctx), properties.DefaultMemory(), memory.AddressSpace()))
+	s := &server{transport: transport}
+	defer s.stepping.close()
+	for {
+		message, err := transport.Receive()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		var r request
+		if err := json.Unmarshal(message, &r, lenient); err != nil {
+			return err
+		}
+		answer := reply{ID: r.ID}
+		answer.Answer, err = s.answer(ctx, r)
+		if err != nil {
+			answer.Error = err.Error()
+		}
+		if err := s.send(answer); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *server) send(r reply) error {
+	message, err := json.Marshal(r, lenient)
+	if err != nil {
+		return err
+	}
+	return s.transport.Send(message)
+}
+
+func (s *server) answer(ctx context.Context, r request) (jsontext.Value, error) {
+	switch r.Method {
+	case "catalogue":
+		return json.Marshal(catalogue())
+	case "source":
+		return call(r, source)
+	case "controls":
+		return call(r, controls)
+	case "check":
+		// If the transport fails, so will the answer.
+		show := func(p Progress) { _ = s.send(reply{ID: r.ID, Progress: &p}) }
+		return call(r, func(job CheckJob) (Report, error) { return check(ctx, job, show) })
+	case "step":
+		return call(r, func(job StepJob) (Position, error) { return s.stepping.follow(ctx, job) })
+	}
+	return nil, fmt.Errorf("unknown method %q", r.Method)
+}
+
+// call decodes the argument of a method, and encodes its answer.
+func call[Argument, Answer any](r request, method func(Argument) (Answer, error)) (jsontext.Value, error) {
+	var argument Argument
+	if err := json.Unmarshal(r.Argument, &argument, lenient); err != nil {
+		return nil, err
+	}
+	answer, err := method(argument)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(answer, lenient)
+}
