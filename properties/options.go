@@ -3,13 +3,10 @@ package properties
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/mc/mc/explorer"
 	"github.com/mc/mc/model/spelling"
@@ -60,17 +57,6 @@ type Progress struct {
 	// and Nodes the size of its diagrams.
 	SymbolicStates *big.Int
 	Nodes          int64
-}
-
-// DefaultMemory is most of what the machine has, or its cgroup if that is less.
-func DefaultMemory() int64 {
-	limit := uint64(math.MaxInt64)
-	for _, source := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
-		if bytes, err := source(); err == nil {
-			limit = min(limit, bytes)
-		}
-	}
-	return int64(limit / 5 * 4)
 }
 
 func (o Options) withDefaults() Options {

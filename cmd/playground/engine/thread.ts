@@ -9,6 +9,9 @@ interface Pending {
   onProgress: ((progress: Progress) => void) | undefined;
 }
 
+/** Go writes an empty list as null. Nothing else in a reply is ever null. */
+const nullAsEmpty = (_key: string, value: unknown) => value ?? [];
+
 /** One Web Worker that runs mc. Once it has ended, it stays so. */
 export class Thread {
   /** Why the worker ended, if it has. */
@@ -27,7 +30,7 @@ export class Thread {
     this.languageServer = languageServer.port1;
     this.#service = service.port1;
     this.#service.onmessage = (event: MessageEvent<string>) => {
-      this.#receive(JSON.parse(event.data) as Reply<Answer>);
+      this.#receive(JSON.parse(event.data, nullAsEmpty) as Reply<Answer>);
     };
 
     this.#worker = new Worker(script);

@@ -4,13 +4,10 @@ package service
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/mc/mc/explorer/memory"
 	"github.com/mc/mc/model/system"
 	"github.com/mc/mc/properties"
 )
@@ -23,21 +20,18 @@ type Transport interface {
 }
 
 type request struct {
-	ID       int            `json:"id"`
-	Method   string         `json:"method"`
-	Argument jsontext.Value `json:"argument"`
+	ID       int             `json:"id"`
+	Method   string          `json:"method"`
+	Argument json.RawMessage `json:"argument"`
 }
 
 // A reply has one of its three parts. Progress may come any number of times, before the answer or the error.
 type reply struct {
-	ID       int            `json:"id"`
-	Progress *Progress      `json:"progress,omitzero"`
-	Answer   jsontext.Value `json:"answer,omitzero"`
-	Error    string         `json:"error,omitzero"`
+	ID       int             `json:"id"`
+	Progress *Progress       `json:"progress,omitzero"`
+	Answer   json.RawMessage `json:"answer,omitzero"`
+	Error    string          `json:"error,omitzero"`
 }
-
-// lenient replaces half a surrogate pair, which a JavaScript string may have.
-var lenient = jsontext.AllowInvalidUTF8(true)
 
 type server struct {
 	transport Transport
@@ -46,7 +40,7 @@ type server struct {
 
 // Serve answers requests, one at a time, until the transport ends.
 func Serve(ctx context.Context, transport Transport) error {
-	ctx = system.WithMemory(ctx, min(system.Memory(ctx), properties.DefaultMemory(), memory.AddressSpace()))
+	ctx = system.WithMemory(ctx, properties.DefaultMemory())
 	s := &server{transport: transport}
 	defer s.stepping.close()
 	for {
@@ -57,7 +51,7 @@ func Serve(ctx context.Context, transport Transport) error {
 			return err
 		}
 		var r request
-		if err := json.Unmarshal(message, &r, lenient); err != nil {
+		if err := json.Unmarshal(message, &r); err != nil {
 			return err
 		}
 		answer := reply{ID: r.ID}
@@ -72,14 +66,14 @@ func Serve(ctx context.Context, transport Transport) error {
 }
 
 func (s *server) send(r reply) error {
-	message, err := json.Marshal(r, lenient)
+	message, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
 	return s.transport.Send(message)
 }
 
-func (s *server) answer(ctx context.Context, r request) (jsontext.Value, error) {
+func (s *server) answer(ctx context.Context, r request) (json.RawMessage, error) {
 	switch r.Method {
 	case "catalogue":
 		return json.Marshal(catalogue())
@@ -98,14 +92,14 @@ func (s *server) answer(ctx context.Context, r request) (jsontext.Value, error) 
 }
 
 // call decodes the argument of a method, and encodes its answer.
-func call[Argument, Answer any](r request, method func(Argument) (Answer, error)) (jsontext.Value, error) {
+func call[Argument, Answer any](r request, method func(Argument) (Answer, error)) (json.RawMessage, error) {
 	var argument Argument
-	if err := json.Unmarshal(r.Argument, &argument, lenient); err != nil {
+	if err := json.Unmarshal(r.Argument, &argument); err != nil {
 		return nil, err
 	}
 	answer, err := method(argument)
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(answer, lenient)
+	return json.Marshal(answer)
 }

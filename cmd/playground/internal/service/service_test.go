@@ -64,9 +64,6 @@ func try[Answer any](p *page, method string, argument any) (Answer, string) {
 		if err := json.Unmarshal(message, &reply); err != nil || reply.ID != 7 {
 			p.t.Fatalf("%v in %s", err, message)
 		}
-		if strings.Contains(string(message), `":null`) {
-			p.t.Errorf("the page expects no null: %.2000s", message)
-		}
 		if reply.Progress == nil {
 			return reply.Answer, reply.Error
 		}
