@@ -73,13 +73,17 @@ func runAs(ranks *ranks, args []string, stdin io.Reader, stdout, stderr io.Write
 	if err == nil {
 		return a.status
 	}
+	a.printError(command, err)
+	return exitBadInput
+}
+
+func (a *app) printError(command *cobra.Command, err error) {
 	// An error in a spec starts with its position, which editors can jump to.
 	if list, ok := errors.AsType[lang.Errors](err); ok && list[0].At.File != "" && err.Error() == list.Error() {
-		fmt.Fprintln(stderr, err)
+		fmt.Fprintln(a.stderr, err)
 	} else {
-		fmt.Fprintf(stderr, "%s: %v\n", command.CommandPath(), err)
+		fmt.Fprintf(a.stderr, "%s: %v\n", command.CommandPath(), err)
 	}
-	return exitBadInput
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -121,7 +125,7 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	a.color.declare(root, root.PersistentFlags(), "color", "colour the output", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.testCommand(), a.listCommand(), a.showCommand(), a.replayCommand(), a.stepCommand(),
-		a.simulateCommand(), a.validateCommand(), a.graphCommand(), a.completionCommand(),
+		a.simulateCommand(), a.validateCommand(), a.graphCommand(), a.fmtCommand(), a.completionCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: arguments(), ValidArgsFunction: cobra.NoFileCompletions,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, root.Version) },
