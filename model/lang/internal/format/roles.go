@@ -257,7 +257,7 @@ func (d *document) tightenArithmetic(e *syntax.Expr) {
 		d.first(e.Word).tighten()
 		d.tightenArithmetic(e.Args[0])
 		d.tightenArithmetic(e.Args[1])
-	case e.Kind == syntax.Paren:
+	case e.Kind == syntax.Paren, e.Kind == syntax.Unary:
 		d.tightenArithmetic(e.Args[0])
 	}
 }
