@@ -25,8 +25,8 @@ action promise(a in Acceptor, b in Ballot) when Prepare(b) in msgs && b > promis
 def told(a: Acceptor, b: Ballot) = exists Promise(x, c, l) in msgs: x == a && c == b
 def shows_safe(q: set[Acceptor], b: Ballot, v: Value) = (forall a in q: told(a, b)) &&
     ((forall Promise(a, c, l) in msgs: a in q && c == b -> l == none) ||
-     exists top in Ballot: (exists a in q: Promise(a, b, Vote(top, v)) in msgs) &&
-        forall Promise(a, c, l) in msgs: a in q && c == b && l != none -> l.ballot <= top)
+        exists top in Ballot: (exists a in q: Promise(a, b, Vote(top, v)) in msgs) &&
+            forall Promise(a, c, l) in msgs: a in q && c == b && l != none -> l.ballot <= top)
 action propose(b in Ballot, v in Value)
     when !(exists w in Value: Propose(b, w) in msgs) && exists q in Quorums: shows_safe(q, b, v) {
     msgs += {Propose(b, v)}

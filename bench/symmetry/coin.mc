@@ -4,7 +4,7 @@ param K = 2
 
 type Phase = enum { Flipping, Down, Up, Reading, Tails, Heads }
 
-var counter: -(K + 1) * N..(K + 1) * N = 0
+var counter: -(K+1)*N..(K+1)*N = 0
 
 process Node[N] symmetric {
     var phase: Phase = Flipping

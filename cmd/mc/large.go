@@ -74,12 +74,8 @@ func checkWritable(dir string) error {
 
 // checkpointFacts are what must stay the same for a check to be resumed.
 func checkpointFacts(spec *lang.Spec, instances []lang.Instance, f settingFlags) map[string]string {
-	texts := sha256.New()
-	for _, source := range spec.Sources() {
-		fmt.Fprintf(texts, "%q", source.Text)
-	}
 	facts := map[string]string{
-		"spec": fmt.Sprintf("checksum %.6x", texts.Sum(nil)), "test": f.test,
+		"spec": "checksum " + spec.Checksum(), "test": f.test,
 		"network": f.Network, "fault assumption": f.Faults, "daemon": f.Daemon, "fairness": f.Fairness,
 		"topology": f.Topology, "timeouts assumption": f.Timeouts,
 	}

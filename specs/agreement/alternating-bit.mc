@@ -4,7 +4,7 @@
 // The sender repeats an item until it is acknowledged, and one bit tells a repeat
 // from the next item (Bartlett, Scantlebury and Wilkinson, 1969). One bit is enough
 // only because the links keep order.
-param N = 3 // items to send
+param N = 3     // items to send
 param Early = 1 // how often the sender may repeat an item that is still on its way
 param bug: enum {
     None,
@@ -53,7 +53,7 @@ process Receiver {
     }
 }
 
-invariant in_order: Receiver.delivered == [i for i in 0..len(Receiver.delivered) - 1]
+invariant in_order: Receiver.delivered == [i for i in 0..len(Receiver.delivered)-1]
 invariant acked_means_delivered: Sender.acked <= len(Receiver.delivered)
 reachable stale_ack: exists Ack(bit) in network: bit != Sender.bit
 temporal completes: eventually Sender.acked == N

@@ -65,7 +65,7 @@ final examples: concurrent(q0, p2) && concurrent(r0, q3) && concurrent(r0, p3) &
 // The total order is by stamp, and then by process.
 const Order = [p0, q0, r0, p1, q1, p2, q2, p3, q3, p4, q4, r1]
 def key(e: Event) = [stamp[e], site(e) + 0]
-final total_order: forall i in 1..len(Order) - 1: key(Order[i - 1]) < key(Order[i])
+final total_order: forall i in 1..len(Order)-1: key(Order[i - 1]) < key(Order[i])
 
 cost messages: max(sent) == 4
 

@@ -52,7 +52,7 @@ final printed_receipts: receipts == [16, 40, 61, 70]
 final printed_table:
     Clock[0].column == [0, 6, 12, 18, 24, 30, 36, 42, 48, 70]
     && Clock[1].column == [0, 8, 16, 24, 32, 40, 48, 61, 69, 77]
-    && Clock[2].column == [10 * row for row in 0..Rows - 1]
+    && Clock[2].column == [10 * row for row in 0..Rows-1]
 final other_receipts when bug == AlwaysAdds: receipts == [17, 41, 62, 71]
 
 cost messages: max(sent) == 4

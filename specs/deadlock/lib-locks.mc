@@ -16,11 +16,11 @@ param bug: enum {
 } = None
 require N >= 2 && Locks >= 1
 
-type Lock = 0..Locks - 1
+type Lock = 0..Locks-1
 
 var holder: [Lock]Transaction? = [none for r in Lock]
 var wants: [Transaction]Lock? = [none for p in Transaction]
-var rank: [Transaction]0..N - 1 = [p for p in Transaction]
+var rank: [Transaction]0..N-1 = [p for p in Transaction]
 var status: [Transaction]enum { Running, Aborted, Committed } = [Running for p in Transaction]
 
 def older(p: Transaction, q: Transaction) = rank[p] < rank[q]

@@ -8,7 +8,7 @@ param example = false // the textbook's graph, in place of every graph
 require N >= 2 && Sites >= 2
 require example -> N == 5 && Sites == 2
 
-type Place = 0..Sites - 1
+type Place = 0..Sites-1
 
 var blocker: [Job]Job? = [none for p in Job]
 var place: [Job]Place? = [none for p in Job] // where the job waits

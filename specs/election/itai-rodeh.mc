@@ -5,7 +5,7 @@
 // ever, but ends with probability 1 (1981). A node knows its own token by the count
 // of hops. Levels are epochs, so the check covers every level, with no cap.
 param N = 3
-param K = N // draws are from 1..K
+param K = N                             // draws are from 1..K
 param starters: enum { All, Any } = All // Any: each non-empty set of nodes
 param bug: enum {
     None,

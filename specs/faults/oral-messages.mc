@@ -28,7 +28,7 @@ def second_round = forall p in loyal: p.told != none
 process Lieutenant[N - 1] {
     var told: Plan? = none
     var awaited: set[Lieutenant] = neighbors(self)
-    var attacks: 0..N - 1 = 0
+    var attacks: 0..N-1 = 0
 
     def collecting = told != none && awaited != {}
     def decided = told != none && awaited == {}

@@ -48,7 +48,7 @@ process Thread[N] symmetric {
     var at: enum { Idle, PushRead, PushSwap, PopRead, PopNext, PopSwap } = Idle
     var seen: Top = Nothing
     var mine: Address? = none // the node to push
-    var copy: Node? = none // of the node to pop
+    var copy: Node? = none    // of the node to pop
 
     proc swap(node: Address?) {
         top = Top(node, match bug { None => top.count + 1, NoCounter => 0, ShortCounter => (top.count + 1) % 2 })

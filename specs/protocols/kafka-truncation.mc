@@ -35,7 +35,7 @@ process Broker[N] {
     durable var log: seq[Epoch] = []
     durable var watermark: Offset = 0
     var truncated = true
-    var response: Response? = none // on its way to this follower
+    var response: Response? = none                    // on its way to this follower
     var reached: [Broker]Offset = [0 for b in Broker] // by each follower, as far as this leader knows
 
     def follows = self != leader && !faulty(leader)

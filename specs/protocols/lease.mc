@@ -8,7 +8,7 @@
 //
 // Time is the server's clock. A client's clock may miss one tick in every Period. Messages
 // take less than a tick, or under "timeouts early" any time.
-param N = 2 // clients
+param N = 2    // clients
 param Term = 4 // of a lease, in ticks
 param Period = 3
 param Reads = 2 // by each client

@@ -46,7 +46,7 @@ process Initiator[Initiators] {
         send Sealed(partner, Confirm(theirs)) to Intruder
     }
 
-    on else { }
+    on else {}
 }
 
 process Responder[Responders] {
@@ -60,7 +60,7 @@ process Responder[Responders] {
 
     on Sealed(_, Confirm(mine)) when partner != none && mine == Nb(self) { done = true }
 
-    on else { }
+    on else {}
 }
 
 def signed(name: Agent): Agent? = if bug == Original then none else name

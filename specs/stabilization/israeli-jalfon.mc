@@ -9,20 +9,20 @@ param bug: enum {
 } = None
 require N >= 3
 
-var tokens: set[0..N - 1] = any
+var tokens: set[0..N-1] = any
 
 init { require tokens != {} }
 
 action pass(p in tokens) when bug == None { random side in {-1, 1}; move(p, side) }
 action cheat(p in tokens) when bug == LoadedCoins { choose side in {-1, 1}; move(p, side) }
 
-proc move(p: 0..N - 1, side: int) { tokens = tokens - {p} + {(p + N + side) % N} }
+proc move(p: 0..N-1, side: int) { tokens = tokens - {p} + {(p + N + side) % N} }
 
 def stable = len(tokens) == 1
 
 invariant never_more: 1 <= len(tokens) && len(tokens) <= old(len(tokens))
 almost_surely settles: eventually always stable
-almost_surely circulates: forall p in 0..N - 1: always eventually p in tokens
+almost_surely circulates: forall p in 0..N-1: always eventually p in tokens
 cost recovery: max_mean(steps until stable) == N * (N - 1) / 2
 
 test "small rings" { N = 3..6 }

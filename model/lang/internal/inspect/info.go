@@ -77,7 +77,7 @@ func digest(info *system.Info, in *instance.Instance) string {
 		identity += fmt.Sprintf(" %q", in.Strings)
 	}
 	for _, source := range info.Sources {
-		identity += fmt.Sprintf(" %q", source.Text)
+		identity += fmt.Sprintf(" %q", StoredText(source))
 	}
 	return fmt.Sprintf("%016x", xxhash.Sum64String(identity))
 }
