@@ -26,7 +26,7 @@ func File(name string, data []byte) (string, error) {
 	}
 	if !utf8.Valid(data) {
 		// The parser lets such bytes pass in a comment, but decoding has lost them.
-		for _, comment := range before.comments {
+		for _, comment := range before.file.Comments {
 			if strings.ContainsRune(comment.Text, utf8.RuneError) {
 				return "", diagnostic.At([]system.Source{source}, comment.At,
 					"this is not UTF-8 text; save the file as UTF-8")

@@ -34,7 +34,7 @@ type form struct {
 
 func layOut(d *document) []line {
 	file := form{indent: -1, last: len(d.tokens), bracket: true}
-	l := &layout{document: d, previous: -1, pending: d.comments, open: []form{file}}
+	l := &layout{document: d, previous: -1, pending: d.file.Comments, open: []form{file}}
 	for i := range d.tokens {
 		if d.tokens[i].Text != ";" || l.needsSemicolon(i) {
 			l.place(i)
@@ -107,7 +107,8 @@ func (l *layout) enterForms(i int) {
 	case l.opensBlock(i):
 		// However many lines its heading takes, a block is indented from the first.
 		tall := l.tokens[i].At.Line < l.tokens[closer].At.Line
-		l.open = append(l.open, form{indent: l.innermost().indent, last: closer, bracket: true, block: true, tall: tall})
+		block := form{indent: l.innermost().indent, last: closer, bracket: true, block: true, tall: tall}
+		l.open = append(l.open, block)
 	case closer > i:
 		l.open = append(l.open, form{indent: indent, last: closer, bracket: true})
 	}

@@ -10,9 +10,9 @@ import (
 
 // A document is a parsed source, with what the tree says about each token.
 type document struct {
-	tokens   syntax.Tokens
-	roles    []role // one for each token
-	comments []syntax.Span
+	file   *syntax.File
+	tokens syntax.Tokens
+	roles  []role // one for each token
 	// shape lists the nodes of the tree. Two documents with the same tokens, but for semicolons,
 	// have the same tree if they have the same shape.
 	shape []shapeNode
@@ -47,7 +47,7 @@ func read(source system.Source) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{tokens: syntax.Tokenize(source), comments: file.Comments}
+	d := &document{file: file, tokens: syntax.Tokenize(source)}
 	d.roles = make([]role, len(d.tokens))
 	d.markDecls(file.Decls)
 	for _, decl := range file.Decls {
@@ -90,28 +90,18 @@ func (d *document) indentThrough(start *role, end syntax.Node) {
 
 func (d *document) markDecls(decls []syntax.Decl) {
 	for _, decl := range decls {
-		d.roles[d.tokens.First(decl)-wordsBefore(decl)].startsItem = true
+		d.first(d.file.Extents[decl]).startsItem = true
 	}
 }
 
-// wordsBefore counts the keywords that stand before a declaration's span.
-func wordsBefore(decl syntax.Decl) int {
-	count := func(words ...bool) int { return len(slices.DeleteFunc(words, func(given bool) bool { return !given })) }
-	switch decl := decl.(type) {
-	case *syntax.Require, *syntax.Init, *syntax.Handler, *syntax.DeadlockAllowed:
-		return 0
-	case *syntax.Definition:
-		return 1 + count(decl.Durable)
-	case *syntax.Action:
-		return 1 + count(decl.Optional, decl.Strong, decl.Timeout)
-	}
-	return 1
-}
-
-func (d *document) markDecl(decl syntax.Decl) {
+func (d *document) markDecl(decl syntax.Node) {
 	switch decl := decl.(type) {
 	case *syntax.Definition:
 		d.markBlock(decl.Body)
+	case *syntax.Import:
+		if decl.Body != nil {
+			d.markDecls(decl.Body.Decls)
+		}
 	case *syntax.Process:
 		d.markDecls(decl.Decls)
 	case *syntax.Object:

@@ -48,6 +48,9 @@ func (c *children) ofDecl(d Node) {
 	switch d := d.(type) {
 	case *Import:
 		c.overrides(d.Overrides)
+		if d.Body != nil {
+			*c = appendNodes(*c, d.Body.Decls)
+		}
 	case *Definition:
 		for _, param := range d.Params {
 			c.exprs(param.Type)

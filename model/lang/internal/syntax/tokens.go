@@ -23,8 +23,7 @@ type Tokens []Token
 
 // Tokenize returns the tokens of a source that Parse has accepted.
 func Tokenize(source system.Source) Tokens {
-	p := &parser{source: source, file: &File{}}
-	p.scan()
+	p := newParser(source)
 	tokens := make(Tokens, len(p.tokens)-1)
 	for i := range tokens {
 		t := p.tokens[i]
