@@ -1,0 +1,28 @@
+// The rules for all JavaScript and TypeScript in the repository. `npm run lint` applies them from its top.
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["**/dist/"]),
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+  },
+  {
+    // These scripts are joined into one page. It is tsc that finds undefined names, since it reads them together.
+    files: ["counterexamples/**/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  { files: ["editors/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  {
+    // Tests run in Node.js, and hand functions to the browser.
+    files: ["cmd/playground/**/*.{js,mjs}"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+);

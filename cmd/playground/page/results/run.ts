@@ -1,0 +1,56 @@
+// The trace viewer, in a sandboxed frame.
+import type { Run } from "../../engine/protocol";
+import { button, download, element } from "../dom";
+
+export class RunView {
+  private readonly title = element("h3");
+  private readonly enlarge = button("Enlarge", () => this.setEnlarged(!this.enlarged), "quiet enlarge");
+  private readonly frames = element("div", { className: "frames" });
+  private run: Run | undefined;
+
+  constructor(private readonly box: HTMLElement) {
+    const save = (label: string, format: keyof Run) => button(label, () => {
+      if (this.run) download(`trace.${format}`, this.run[format]);
+    }, "quiet");
+    const bar = element("div", { className: "bar" }, this.title, save("Save page", "html"), save("Save JSON", "json"));
+    bar.append(this.enlarge);
+    box.append(bar, this.frames);
+  }
+
+  /** Shows a run, at a step or wherever the viewer starts. */
+  show(title: string, run: Run, step?: number): void {
+    const src = new URL(step === undefined ? "frame.html" : `frame.html#step=${step}`, import.meta.url).href;
+    const frame = element("iframe", { title: "Trace viewer", src });
+    frame.sandbox.add("allow-scripts");
+    // A sandboxed frame has no origin by which to address it.
+    frame.addEventListener("load", () => frame.contentWindow?.postMessage(run.html, "*"), { once: true });
+    this.frames.replaceChildren(frame);
+    this.run = run;
+    this.title.textContent = title;
+    this.box.classList.remove("outdated");
+    this.box.hidden = false;
+  }
+
+  /** Says that the run is no longer of the open spec. It stays, as a guide to the repair. */
+  markOutdated(): void {
+    if (this.box.classList.contains("outdated")) return;
+    this.box.classList.add("outdated");
+    this.title.prepend(element("span", { className: "badge warning" }, "out of date"), " ");
+  }
+
+  hide(): void {
+    this.box.hidden = true;
+    this.frames.replaceChildren();
+    this.run = undefined;
+    this.setEnlarged(false);
+  }
+
+  private get enlarged(): boolean {
+    return this.box.classList.contains("enlarged");
+  }
+
+  private setEnlarged(enlarged: boolean): void {
+    this.box.classList.toggle("enlarged", enlarged);
+    this.enlarge.textContent = enlarged ? "Shrink" : "Enlarge";
+  }
+}
