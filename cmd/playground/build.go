@@ -52,7 +52,11 @@ func build(ctx context.Context) (_ *site, err error) {
 	}
 	page.files[programFile] = program
 	page.files[notices.File] = append(programNotices, page.notices...)
-	index := page.files[indexFile]
+	viewer, err := viewerHash()
+	if err != nil {
+		return nil, err
+	}
+	index := bytes.ReplaceAll(page.files[indexFile], []byte(viewerMark), []byte(viewer))
 	delete(page.files, indexFile)
 	return &site{index: index, assets: page.files}, nil
 }

@@ -46,7 +46,7 @@ func bundlePage(ctx context.Context, root, stage string) (*bundle, error) {
 	}
 	_, err = output(ctx, dir, nil, "node", filepath.Join("node_modules", "esbuild", "bin", "esbuild"),
 		"page=page/main.ts", "worker=engine/worker.ts", "style=page/style/index.css",
-		"index=page/index.html", "frame=page/frame.html", "icon=page/icon.svg",
+		"index=page/index.html", "icon=page/icon.svg",
 		"--alias:wasm_exec="+filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js"),
 		"--loader:.html=copy", "--loader:.svg=copy", "--loader:.mc=text",
 		"--bundle", "--minify", "--format=esm", "--target=es2022", "--outdir=out", "--metafile=meta.json")

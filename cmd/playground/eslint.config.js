@@ -13,12 +13,7 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
   },
-  {
-    // These scripts are joined into one page. It is tsc that finds undefined names, since it reads them together.
-    files: ["counterexamples/**/*.js"],
-    languageOptions: { sourceType: "script" },
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
-  },
+  { files: ["counterexamples/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["editors/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   {
     // Tests run in Node.js, and hand functions to the browser.

@@ -17,13 +17,13 @@ export class RunView {
     box.append(bar, this.frames);
   }
 
-  /** Shows a run, at a step or wherever the viewer starts. */
-  show(title: string, run: Run, step?: number): void {
-    const src = new URL(step === undefined ? "frame.html" : `frame.html#step=${step}`, import.meta.url).href;
-    const frame = element("iframe", { title: "Trace viewer", src });
+  /** Shows a run, at one of its steps. */
+  show(title: string, run: Run, step = 0): void {
+    // Each run gets a new frame, since loading another page in one would add to the tab's history.
+    const frame = element("iframe", { title: "Trace viewer", srcdoc: run.html });
     frame.sandbox.add("allow-scripts");
     // A sandboxed frame has no origin by which to address it.
-    frame.addEventListener("load", () => frame.contentWindow?.postMessage(run.html, "*"), { once: true });
+    frame.addEventListener("load", () => frame.contentWindow?.postMessage({ step }, "*"), { once: true });
     this.frames.replaceChildren(frame);
     this.run = run;
     this.title.textContent = title;

@@ -27,12 +27,17 @@ export class Session {
     if (isRecord(tab) && work) {
       this.current = work;
       this.draftId = typeof tab.draftId === "string" ? tab.draftId : undefined;
+      if (this.draftId !== undefined && (tab.status !== "saved" || !this.drafts.get(this.draftId))) {
+        // Only this tab has the work: the storage refused it, or another tab has deleted it.
+        this.draftId = newDraftId();
+        this.save(this.draftId, work);
+      }
     } else {
       const latest = this.drafts.all().at(0);
       this.current = latest?.work ?? welcomeWork;
       this.draftId = latest?.id;
-      this.rememberTab();
     }
+    this.rememberTab();
   }
 
   get work(): Work {
@@ -105,7 +110,7 @@ export class Session {
     try {
       // Removed first, so that a refused write cannot leave older work to come back after a reload.
       sessionStorage.removeItem(tabKey);
-      sessionStorage.setItem(tabKey, JSON.stringify({ work: this.current, draftId: this.draftId }));
+      sessionStorage.setItem(tabKey, JSON.stringify({ work: this.current, draftId: this.draftId, status: this.status }));
     } catch {
       // A reload then opens the latest draft.
     }
