@@ -128,16 +128,17 @@ function withOverride(overrides: Overrides, name: string, value: string): Overri
 function field(id: string, control: Control, value: string, onChange: (value: string) => void): HTMLElement {
   const label = element("label", { htmlFor: id }, control.name);
   const box = element("div", { className: "field", title: control.help }, label);
+  const own = control.default || "as in the spec";
   let input: HTMLInputElement | HTMLSelectElement;
   if (control.closed) {
     const others = new Set([...control.choices.filter((choice) => choice !== control.default), value]);
     others.delete("");
     const options = [...others].map((choice) => new Option(choice, choice));
-    input = element("select", { id }, new Option(control.default || "default", ""), ...options);
+    input = element("select", { id }, new Option(own, ""), ...options);
     box.append(input);
   } else {
     const size = Math.min(20, Math.max(4, ...[control.default, value, ...control.choices].map((text) => text.length)));
-    input = element("input", { id, size, placeholder: control.default, autocomplete: "off", spellcheck: false });
+    input = element("input", { id, size, placeholder: own, autocomplete: "off", spellcheck: false });
     input.autocapitalize = "off";
     box.append(input);
     if (control.choices.length > 0) {

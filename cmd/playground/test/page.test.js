@@ -113,6 +113,16 @@ describe("verdicts", () => {
     assert.deepEqual(await tab.page.$$eval("#settings .field input", (all) => all.filter((e) => e.value).length), 0);
   });
 
+  it("come with a run for each violation, if the check keeps going", async () => {
+    await tab.follow(fragment(`${counter}invariant tiny: total <= 1\n`, { params: { LIMIT: "5" }, keepGoing: true }));
+    await tab.check(/^violated/);
+    const titles = await tab.page.$$eval("#finding option", (options) => options.map((option) => option.value));
+    for (const [property, steps] of [["tiny", 2], ["small", 4]]) {
+      await tab.page.select("#finding select", titles.find((title) => title.includes(property)));
+      await tab.viewerAt("#finding", `0 / ${steps}`);
+    }
+  });
+
   it("go as soon as anything changes", async () => {
     const changes = [
       () => tab.typeAfter("total <= 3", " "),

@@ -57,7 +57,7 @@ for (const launch of [chromium, firefox]) {
       assert.deepEqual(await tab.texts(".move"), []);
       await tab.click("#verdicts-tab");
       assert.deepEqual(await tab.verdicts(), {});
-      await tab.sees("#finding h3", /^out of date/);
+      await tab.sees("#finding .heading", /^out of date/);
       await tab.fill("#params-N", "3");
       await tab.check(/^holds/);
       assert.deepEqual(await tab.verdicts(), { exclusive: "holds", deadlock: "holds" });

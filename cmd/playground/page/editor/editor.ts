@@ -14,6 +14,7 @@ import { byId, counted } from "../dom";
 import type { Work } from "../work/work";
 import { highlighting, mc } from "./language";
 import { uriOf } from "./server";
+import { wrapping } from "./wrapping";
 
 const basics: Extension = [
   mc,
@@ -28,7 +29,7 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
-  EditorView.lineWrapping,
+  wrapping,
   EditorView.contentAttributes.of({ "aria-label": "Spec", "aria-describedby": "leave-editor", "tabindex": "0" }),
   keymap.of([
     { key: "Mod-Enter", run: () => true }, // the page checks the spec, so the editor must not add a line

@@ -1,10 +1,10 @@
 // The Verdicts tab. It shows a verdict only for the text and the settings that are on the page.
-import { SpecError, type Engine } from "../../engine/client";
+import { SpecError } from "../../engine/client";
 import type { Finding, Progress, Report, Tone } from "../../engine/protocol";
 import { byId, element } from "../dom";
 import { messageOf } from "../notice";
 import { jobOf, type Work } from "../work/work";
-import { errorText, reportParts, runTitle } from "./report";
+import { errorText, reportParts, runHeading } from "./report";
 import { RunView } from "./run";
 import type { Task, Tasks } from "./tasks";
 
@@ -30,7 +30,7 @@ export class Checking {
       if (!task.abandoned) this.progress.textContent = line;
     };
     try {
-      const report = await task.run((engine: Engine) => engine.check(jobOf(work), onProgress));
+      const report = await task.run((engine) => engine.check(jobOf(work), onProgress));
       if (!task.abandoned) this.showReport(report);
     } catch (error) {
       if (!task.abandoned) this.showError(error);
@@ -61,14 +61,16 @@ export class Checking {
   private showReport(report: Report): void {
     const { tone, topic, text } = report.conclusion;
     this.conclude(tone, topic, text);
-    this.showParts(reportParts(report, (finding) => this.showFinding(finding)));
-    const first = report.findings.find((finding) => finding.run);
-    if (first) this.showFinding(first);
+    this.showParts(reportParts(report));
+    const runs = report.findings.filter((finding) => finding.run);
+    if (runs.length === 0) return;
+    this.runView.setHeading(runHeading(runs, (finding) => this.showFinding(finding)));
+    this.showFinding(runs[0]);
   }
 
   private showFinding(finding: Finding): void {
     if (!finding.run) return;
-    this.runView.show(runTitle(finding), finding.run);
+    this.runView.show(finding.run);
     this.showsCounterexample = !finding.witness;
   }
 

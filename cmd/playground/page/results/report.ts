@@ -4,19 +4,17 @@ import { counted, element } from "../dom";
 
 const verdicts = ["holds", "violated", "inconclusive"];
 
-/** Returns the report's parts. It has a button for each run, if there are several. */
-export function reportParts(report: Report, onPick: (finding: Finding) => void): HTMLElement[] {
+export function reportParts(report: Report): HTMLElement[] {
   const parts: HTMLElement[] = report.tables.filter(({ rows }) => rows.length > 0).map(table);
   if (report.error) parts.push(errorText(report.error));
-  const runs = report.findings.filter((finding) => finding.run);
-  if (runs.length > 1) parts.push(runButtons(runs, onPick));
 
   const instance = [report.heading, report.assumes].filter(Boolean).join(" · ");
   const notes = report.notes.map(({ topic, text, tone }) => {
     return element("li", {}, element("span", { className: tone }, topic && `${topic}: `), text);
   });
   // Without a run to look at, the notes are the main thing: they say what was explored, or why it was not enough.
-  const details = element("details", { open: runs.length === 0 }, element("summary", {}, instance || "Details"));
+  const open = !report.findings.some((finding) => finding.run);
+  const details = element("details", { open }, element("summary", {}, instance || "Details"));
   details.append(element("ul", {}, ...notes));
   return [...parts, details];
 }
@@ -25,23 +23,19 @@ export function errorText(message: string): HTMLElement {
   return element("pre", { className: "error" }, message);
 }
 
-export function runTitle({ title, instance, steps }: Finding): string {
+function runTitle({ title, instance, steps }: Finding): string {
   return [title.replace(/^the (.)/, (_, first: string) => first.toUpperCase()), instance, counted(steps, "step")]
     .filter(Boolean)
     .join(" · ");
 }
 
-function runButtons(runs: Finding[], onPick: (finding: Finding) => void): HTMLElement {
-  const buttons = runs.map((finding, i) => {
-    const onclick = () => {
-      buttons.forEach((other, j) => other.setAttribute("aria-pressed", String(i === j)));
-      onPick(finding);
-    };
-    const made = element("button", { onclick }, `${finding.property} ${finding.instance}`.trim());
-    made.setAttribute("aria-pressed", String(i === 0));
-    return made;
-  });
-  return element("p", { className: "runs" }, "Runs:", ...buttons);
+/** Returns the heading of the run that is shown, which is a menu if there are several. */
+export function runHeading(runs: Finding[], onPick: (finding: Finding) => void): HTMLElement | string {
+  if (runs.length === 1) return runTitle(runs[0]);
+  const options = runs.map((finding, i) => new Option(`${i + 1} of ${runs.length}: ${runTitle(finding)}`));
+  const menu = element("select", { ariaLabel: "Run to show" }, ...options);
+  menu.onchange = () => onPick(runs[menu.selectedIndex]);
+  return menu;
 }
 
 function table({ title, head, rows }: Table): HTMLElement {

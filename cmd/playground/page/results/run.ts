@@ -3,7 +3,7 @@ import type { Run } from "../../engine/protocol";
 import { button, download, element } from "../dom";
 
 export class RunView {
-  private readonly title = element("h3");
+  private readonly title = element("div", { className: "heading" });
   private readonly enlarge = button("Enlarge", () => this.setEnlarged(!this.enlarged), "quiet enlarge");
   private readonly frames = element("div", { className: "frames" });
   private run: Run | undefined;
@@ -17,8 +17,13 @@ export class RunView {
     box.append(bar, this.frames);
   }
 
+  setHeading(heading: HTMLElement | string): void {
+    this.title.replaceChildren(heading);
+    this.box.classList.remove("outdated");
+  }
+
   /** Shows a run, at one of its steps. */
-  show(title: string, run: Run, step = 0): void {
+  show(run: Run, step = 0): void {
     // Each run gets a new frame, since loading another page in one would add to the tab's history.
     const frame = element("iframe", { title: "Trace viewer", srcdoc: run.html });
     frame.sandbox.add("allow-scripts");
@@ -26,20 +31,19 @@ export class RunView {
     frame.addEventListener("load", () => frame.contentWindow?.postMessage({ step }, "*"), { once: true });
     this.frames.replaceChildren(frame);
     this.run = run;
-    this.title.textContent = title;
-    this.box.classList.remove("outdated");
     this.box.hidden = false;
   }
 
   /** Says that the run is no longer of the open spec. It stays, as a guide to the repair. */
   markOutdated(): void {
-    if (this.box.classList.contains("outdated")) return;
+    const heading = this.title.querySelector("select")?.selectedOptions[0] ?? this.title;
     this.box.classList.add("outdated");
-    this.title.prepend(element("span", { className: "badge warning" }, "out of date"), " ");
+    this.title.replaceChildren(element("span", { className: "badge warning" }, "out of date"), ` ${heading.textContent}`);
   }
 
   hide(): void {
     this.box.hidden = true;
+    this.title.replaceChildren();
     this.frames.replaceChildren();
     this.run = undefined;
     this.setEnlarged(false);

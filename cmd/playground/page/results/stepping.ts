@@ -69,7 +69,8 @@ export class Stepping {
     const hadFocus = this.moves.contains(document.activeElement);
     this.moves.replaceChildren();
     this.list(moves, picks, 0, hadFocus);
-    if (run) this.runView.show(`Your run · ${counted(steps, "step")}`, run, steps);
+    this.runView.setHeading(`Your run · ${counted(steps, "step")}`);
+    if (run) this.runView.show(run, steps);
     else this.runView.hide();
   }
 
