@@ -62,7 +62,7 @@ for (const launch of [chromium, firefox]) {
       await tab.check(/^holds/);
       assert.deepEqual(await tab.verdicts(), { exclusive: "holds", deadlock: "holds" });
       // Nobody is inside, or one of three is; each of the others is idle or has looked.
-      await tab.sees("#report", new RegExp(`N=3[^]*explored: (${2 ** 3 + 3 * 2 ** 2}|${4 + 3}) states`));
+      await tab.sees("#report", new RegExp(`N=3[^]*explored: ${2 ** 3 + 3 * 2 ** 2} states`));
     });
 
     it("keeps the work over a reload", async () => {
