@@ -76,7 +76,7 @@ export class Tab {
       const nodes = document.createTreeWalker(document.querySelectorAll("#editor .cm-line")[line], NodeFilter.SHOW_TEXT);
       while (nodes.nextNode() && column > nodes.currentNode.length) column -= nodes.currentNode.length;
       getSelection().collapse(nodes.currentNode, column);
-      return new Promise((done) => document.addEventListener("selectionchange", () => requestAnimationFrame(done)));
+      document.dispatchEvent(new Event("selectionchange")); // the browser's own event may come after the next key
     }, lines.length - 1, lines.at(-1).length);
   }
 
