@@ -172,7 +172,7 @@ func testTheRunIsShown(t *testing.T, browser context.Context) {
 		p := open(t, browser, withMarkup(), "1")
 		p.want(`[document.images.length, document.scripts.length]`, "0,2")
 		p.click("#tabs [aria-controls=network]")
-		for _, id := range strings.Fields("explanation caption variables mail topology source files heads run") {
+		for _, id := range strings.Fields("explanation caption variables mail topology source heads run") {
 			p.want(`document.getElementById("`+id+`").textContent.includes("<img src=x")`, "true")
 		}
 	})

@@ -104,7 +104,8 @@ func (d *Diagram) layOutLanes() {
 			longest = max(longest, min(cells.Width(m.Action), most))
 		}
 	}
-	d.pitch = max(64, min(104, 300/len(d.Lanes)), svg.Width(longest)+6)
+	between := min(max(72/len(d.Lanes), 6), 14)
+	d.pitch = max(64, min(104, 300/len(d.Lanes)), svg.Width(longest)+between)
 }
 
 // leastRow is the height of a row with a short caption or none.

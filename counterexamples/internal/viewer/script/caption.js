@@ -26,21 +26,22 @@ export class Caption {
   /**
    * Picks the most legible setting in which every caption fits a height, or else the smallest.
    * @param {number} room
-   * @returns {number} the height of the tallest caption
+   * @returns {{tallest: number, shrunk: boolean}} the height of the tallest caption, and whether it is set smaller
    */
   fit(room) {
     const padding = 14;
     const samples = this.longest.map((step) => captionOf(step, (text) => text));
     this.pane.replaceChildren(...samples);
     this.pane.tabIndex = 0;
-    let tallest = 0;
+    let tallest = 0, shrunk = false;
     for (const setting of SETTINGS) {
       this.pane.className = `pane ${setting}`;
+      shrunk = setting !== SETTINGS[0];
       tallest = greatest(samples.map((sample) => sample.offsetHeight)) + padding;
       if (tallest <= room) break;
     }
     this.pane.replaceChildren();
-    return tallest;
+    return { tallest, shrunk };
   }
 
   /** Leaves the caption to screen readers. */

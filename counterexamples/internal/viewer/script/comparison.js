@@ -15,6 +15,9 @@ export class Comparison {
    */
   constructor(changes, pick) {
     this.changes = changes;
+    // The chart of calls shrinks to the pane, as long as its text stays legible.
+    const chart = document.getElementById("calls");
+    chart?.style.setProperty("min-width", `${0.82 * Number(chart.getAttribute("width"))}px`);
     onStepClick(this.pane, ({ target }) => (target instanceof Element ? stepOf(target) : undefined), pick);
   }
 

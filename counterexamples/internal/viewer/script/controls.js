@@ -38,7 +38,8 @@ export class Controls {
     this.slider.addEventListener("input", () => go({ step: this.slider.valueAsNumber, lap: this.point.lap }));
     document.addEventListener("keydown", (event) => this.press(event));
     // The widest position sets the room for all, so that the slider stays where it is.
-    byId("position").style.minWidth = `${2 * String(omitted + playback.last).length + 2}ch`;
+    const digits = 2 * String(omitted + playback.last).length, words = playback.loop === null ? 2 : 7;
+    byId("position").style.minWidth = `${digits + words}ch`;
   }
 
   /** @param {number} steps infinite for an end of the run */

@@ -71,14 +71,11 @@ export class Layout {
     setMeasure("--caption-most", innerHeight);
     if (wide) this.putSideBySide(this.widthOf(this.compact));
     else this.use("tabbed");
-    let tallest = this.caption.fit(0.45 * main.clientHeight);
     // A long caption takes room from the panes at its side, and from the explanation.
-    if (wide && tallest > 0.45 * main.clientHeight) {
-      this.putSideBySide(innerWidth);
-      tallest = this.caption.fit(0.6 * main.clientHeight);
-    }
+    if (wide && this.caption.fit(0.4 * main.clientHeight).shrunk) this.putSideBySide(0.68 * innerWidth);
+    const { tallest } = this.caption.fit(0.55 * main.clientHeight);
     const lacking = tallest + others - main.clientHeight;
-    if (lacking > 0) setMeasure("--explanation-height", Math.max(44, byId("explanation").offsetHeight - lacking));
+    if (lacking > 0) shortenExplanation(lacking);
     const most = Math.max(main.clientHeight - others, main.clientHeight / 2);
     setMeasure("--caption-least", Math.min(tallest, most));
     setMeasure("--caption-most", most);
@@ -103,4 +100,13 @@ export class Layout {
   widthOf(drawing) {
     return this.diagram.numbersWidth + drawing.measures.width + SCROLL_BAR;
   }
+}
+
+/**
+ * Takes some pixels from the explanation, but none that the false condition needs.
+ * @param {number} wanted
+ */
+function shortenExplanation(wanted) {
+  const pane = byId("explanation"), needed = 8 + greatest(boxesOf(pane, ".decides").map((box) => box.height));
+  setMeasure("--explanation-height", clamp(pane.offsetHeight - wanted, needed, pane.offsetHeight));
 }

@@ -1,7 +1,6 @@
 // The text of the spec, with the lines of the current step and of the finding.
 
 import { byId, element, setAttributes } from "./dom.js";
-import { reveal } from "./scroll.js";
 
 /** @typedef {{source: number, line: number}} SourceLine */
 
@@ -20,7 +19,8 @@ export class Spec {
     this.run = run;
     this.last = last;
     this.buttons = run.sources.map(({ name }, source) => {
-      const button = element("button", "", name);
+      const button = element("button", "", name.split(/[/\\]/).at(-1) ?? "");
+      button.title = name;
       button.addEventListener("click", () =>
         this.showLine([...this.current, ...run.blamed].find((at) => at.source === source) ?? { source, line: 1 }));
       return button;
@@ -58,9 +58,8 @@ export class Spec {
     if (source !== this.source) {
       this.source = source;
       this.buttons.forEach((button, i) => setAttributes(button, { "aria-pressed": i === source }));
-      reveal(byId("files"), [this.buttons[source].getBoundingClientRect()]);
       this.pane.replaceChildren();
-      this.run.sources[source].text.split("\n").forEach((text, i) => {
+      this.run.sources[source].text.replace(/\n$/, "").split("\n").forEach((text, i) => {
         setAttributes(this.pane.appendChild(element("div", "", text)), { "data-line": i + 1 });
       });
       for (const at of this.run.blamed) this.lineAt(at)?.classList.add("blamed");

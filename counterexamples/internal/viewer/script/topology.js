@@ -91,7 +91,7 @@ function messageLabels(routes, placement) {
     // A label lies nearer the receiver, so that the two directions of a link can be told apart.
     const choices = [0.68, 0.6, 0.76, 0.5, 0.84, 0.4].map((part) => spots[Math.floor(part * spots.length)]);
     const texts = [messages[0] + more, messages[0].split("(")[0] + more, String(messages.length)];
-    for (const text of texts.filter((candidate) => candidate.length <= 24)) {
+    for (const text of texts.filter((candidate) => candidate.length <= 30)) {
       const width = text.length * CHARACTER + 8, box = placement.freeBox({ width, height: LINE }, choices, taken);
       if (!box) continue;
       taken.push(box);
