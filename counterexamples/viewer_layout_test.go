@@ -145,7 +145,7 @@ func testTheTopologyIsLegible(t *testing.T, browser context.Context) {
 	t.Run("with a global at fault", func(t *testing.T) {
 		p := open(t, browser, raft(), "6")
 		p.click(tab)
-		p.shows("#globals div", "leaders = [none, 1, none]")
+		p.shows("#remarks div", "leaders = [none, 1, none]")
 	})
 }
 

@@ -165,7 +165,7 @@ func testTheRunIsShown(t *testing.T, browser context.Context) {
 		p.press(kb.Home, kb.ArrowLeft)
 		p.shows("#position", "0 / 6")
 		p.click("#layers [data-step='3'] circle")
-		p.shows("#position, #caption .head", "3 / 6|Node[0]  receives Ack from Node[1]  handover.mc:4")
+		p.shows("#position, #caption .head", "3 / 6|Node[0]  receives Ack from Node[1] handover.mc:4")
 	})
 
 	t.Run("keeps markup as text", func(t *testing.T) {

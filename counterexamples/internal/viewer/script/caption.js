@@ -6,8 +6,8 @@ import { greatest } from "./lists.js";
 /** @typedef {import("./data.js").Paragraph} Paragraph */
 /** @typedef {import("./data.js").Step} Step */
 
-/** The ways to set a caption, from the most legible to the smallest. Each is a class. */
-const SETTINGS = ["", "small", "dense"];
+/** The ways to set a caption, the most legible first. Each has a class, and the share of the room that it may take. */
+const SETTINGS = [{ name: "", share: 0.35 }, { name: "small", share: 0.55 }, { name: "dense", share: 1 }];
 
 /** How many of the longest captions are measured. */
 const MEASURED = 24;
@@ -24,8 +24,8 @@ export class Caption {
   }
 
   /**
-   * Picks the most legible setting in which every caption fits a height, or else the smallest.
-   * @param {number} room
+   * Picks the first setting in which every caption keeps to its share of the room, or else the last.
+   * @param {number} room the height that the caption shares with the diagram
    * @returns {{tallest: number, shrunk: boolean}} the height of the tallest caption, and whether it is set smaller
    */
   fit(room) {
@@ -35,10 +35,10 @@ export class Caption {
     this.pane.tabIndex = 0;
     let tallest = 0, shrunk = false;
     for (const setting of SETTINGS) {
-      this.pane.className = `pane ${setting}`;
+      this.pane.className = `pane ${setting.name}`;
       shrunk = setting !== SETTINGS[0];
       tallest = greatest(samples.map((sample) => sample.offsetHeight)) + padding;
-      if (tallest <= room) break;
+      if (tallest <= setting.share * room) break;
     }
     this.pane.replaceChildren();
     return { tallest, shrunk };
@@ -77,7 +77,7 @@ function paragraphOf({ head, effects = [], place }, inLap) {
     const link = element("button", "place", place.label);
     setAttributes(link, { "data-source": place.source, "data-line": place.line });
     link.disabled = place.source < 0;
-    heading.append("  ", link);
+    heading.append(" ", link);
   }
   return element("div", "move", heading,
     ...effects.map(({ text, tone = "" }) => element("div", `effect ${tone}`, inLap(text))));

@@ -54,6 +54,8 @@ export class Diagram {
       const near = layer.bottom > top && layer.top < bottom;
       if (near !== this.groups[i].hasChildNodes()) this.groups[i].innerHTML = near ? layer.markup : "";
     });
+    byId("layers").querySelector(".current")?.classList.remove("current");
+    byId("layers").querySelector(`[data-step="${this.current}"]`)?.classList.add("current");
     const labels = [];
     for (let step = this.stepAt(top); step <= this.stepAt(bottom); step++) labels.push(...this.labelsOf(step));
     byId("numbers").replaceChildren(...labels);

@@ -72,8 +72,8 @@ export class Layout {
     if (wide) this.putSideBySide(this.widthOf(this.compact));
     else this.use("tabbed");
     // A long caption takes room from the panes at its side, and from the explanation.
-    if (wide && this.caption.fit(0.4 * main.clientHeight).shrunk) this.putSideBySide(0.68 * innerWidth);
-    const { tallest } = this.caption.fit(0.55 * main.clientHeight);
+    if (wide && this.caption.fit(main.clientHeight).shrunk) this.putSideBySide(0.68 * innerWidth);
+    const { tallest } = this.caption.fit(main.clientHeight);
     const lacking = tallest + others - main.clientHeight;
     if (lacking > 0) shortenExplanation(lacking);
     const most = Math.max(main.clientHeight - others, main.clientHeight / 2);

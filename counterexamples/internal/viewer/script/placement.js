@@ -11,6 +11,9 @@ const RIM = 8, NARROWEST_GAP = 32, WIDEST_GAP = 130;
 
 /** Nodes in order round the edge of a rectangle, which is as wide as there is room for. */
 export class Placement {
+  /** @type {Map<string, Spot[]>} the routes that were asked for */
+  routes = new Map();
+
   /**
    * @param {number} count of nodes, at least two
    * @param {Size} node
@@ -49,6 +52,16 @@ export class Placement {
    * @param {number} to
    */
   route(from, to) {
+    const key = `${from} ${to}`, spots = this.routes.get(key) ?? this.findRoute(from, to);
+    this.routes.set(key, spots);
+    return spots;
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  findRoute(from, to) {
     const a = this.centres[from], b = this.centres[to];
     const middle = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
     const inwards = { x: this.width / 2 - middle.x, y: this.height / 2 - middle.y };

@@ -11,8 +11,11 @@ import { boxesOf, reveal } from "./scroll.js";
 /** @typedef {import("./placement.js").Spot} Spot */
 /** @typedef {import("./run.js").State} State */
 
-/** Past so many links, those that hold no message would only fill the picture with grey. */
-const MOST_LINKS = 400;
+/** Past so many links for each process, those that hold no message would only fill the picture with grey. */
+const MOST_LINKS_EACH = 12;
+
+/** If more links than this hold messages, only those of the first mover are drawn. */
+const MOST_BUSY_LINKS = 30;
 
 const ARROWHEAD = { width: 10, height: 10 };
 
@@ -30,7 +33,8 @@ export class Topology {
   constructor(run, playback) {
     this.run = run;
     this.nodes = new Nodes(run, playback);
-    this.links = run.links.length > MOST_LINKS ? [] : run.links.filter(([from, to]) => from !== to);
+    const dense = run.links.length > MOST_LINKS_EACH * run.processes.length;
+    this.links = dense ? [] : run.links.filter(([from, to]) => from !== to);
     byId("topology").append(this.wires, this.overlay);
   }
 
@@ -49,19 +53,24 @@ export class Topology {
   /** @param {State} state */
   show(state) {
     const placement = this.place();
-    const routes = state.mail
-      .filter(({ from, to }) => from !== to && from !== TOP_LEVEL && to !== TOP_LEVEL)
+    const busy = state.mail.filter(({ from, to }) => from !== to && from !== TOP_LEVEL && to !== TOP_LEVEL);
+    const [mover] = state.step.movers;
+    const routes = busy
+      .filter(({ from, to }) => busy.length <= MOST_BUSY_LINKS || from === mover || to === mover)
       .map((link) => ({ link, spots: placement.route(link.from, link.to) }));
     this.overlay.replaceChildren(
       ...this.partedLinks(state).map(([a, b]) => pathAlong(placement.route(a, b), "harm thick dashed")),
       ...routes.map(({ spots }) => arrowAlong(spots, "send")),
       ...placement.boxes.map((box, process) => this.nodes.draw(process, box, state)),
       ...messageLabels(routes, placement));
-    byId("globals").replaceChildren(...this.run.variables.flatMap(({ process, name, blamed }, v) => {
+    byId("remarks").replaceChildren(...this.run.variables.flatMap(({ process, name, blamed }, v) => {
       if (process !== TOP_LEVEL || !blamed) return [];
       const className = classes({ "change strong": state.changes.has(v) });
       return [element("div", className, element("span", "about", name), ` = ${state.values[v]}`)];
     }));
+    if (busy.length > MOST_BUSY_LINKS) {
+      byId("remarks").append(element("div", "faint", "Only the mover's mail is drawn."));
+    }
     byId("traffic").replaceChildren(...networkReport(this.run, state));
     reveal(this.pane, boxesOf(this.pane, ".moved"));
   }
