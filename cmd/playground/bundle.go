@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -73,7 +72,10 @@ func copySources(root, stage string) error {
 				return err
 			}
 			copied := filepath.Join(stage, name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(copied), 0o755), os.WriteFile(copied, text, 0o644)); err != nil {
+			if err := os.MkdirAll(filepath.Dir(copied), 0o755); err != nil {
+				return err
+			}
+			if err := os.WriteFile(copied, text, 0o644); err != nil {
 				return err
 			}
 		}

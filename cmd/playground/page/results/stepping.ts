@@ -25,6 +25,7 @@ export class Stepping {
     this.undo.onclick = () => {
       if (this.picks?.length) void this.go(this.picks.slice(0, -1));
     };
+    this.invite();
   }
 
   /** Starts a run if there is none, unless that would stop a check. */
@@ -34,8 +35,14 @@ export class Stepping {
 
   /** Drops the run: after a change, the same picks may mean other moves. */
   clear(): void {
-    this.task?.abandon();
-    this.picks = undefined;
+    if (!this.task) return;
+    this.task.abandon();
+    this.task = this.picks = undefined;
+    this.moves.removeAttribute("aria-busy");
+    this.invite();
+  }
+
+  private invite(): void {
     this.status.textContent = "Walk through the spec as it is now, one move at a time.";
     this.moves.replaceChildren(button("Start stepping", () => void this.go([]), "primary"));
     this.runView.hide();
