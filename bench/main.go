@@ -51,6 +51,7 @@ var suites = []suite{
 	{"inclusion", (*bench).inclusion},
 	{"symmetry", (*bench).symmetry},
 	{"sizes", (*bench).sizes},
+	{"editor", (*bench).editor},
 }
 
 type options struct {
