@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model/lang"
+	"github.com/mc/mc/model/lang/analysis"
 	"github.com/mc/mc/model/system"
 )
 
@@ -86,6 +87,15 @@ func (c *checks) startNext(ctx context.Context) {
 		}
 		finished <- marks
 	}()
+}
+
+// worthChecking is false for a file with errors, and for one with only definitions, in which a check
+// would find nothing but a deadlock at the start.
+func (s *snapshot) worthChecking() bool {
+	runs := func(symbol analysis.Symbol) bool {
+		return symbol.Kind == analysis.Process || symbol.Kind == analysis.Action || symbol.Kind == analysis.Test
+	}
+	return len(s.Diagnostics()) == 0 && (len(s.Files()) > 1 || slices.ContainsFunc(s.Outline(), runs))
 }
 
 // showMarks takes the result of the check that has just finished. If an import has changed on

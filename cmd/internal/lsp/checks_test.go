@@ -117,14 +117,13 @@ func TestSavingAnImportChecksItsImportersWithTheBuffers(t *testing.T) {
 	(<-s.checks).succeed()
 	s.open("lib.mc", "const Most = 4\n")
 	s.tell("textDocument/didSave", document("lib.mc"))
-	for _, want := range []string{"lib.mc", "a.mc"} {
-		check := <-s.checks
-		sources := check.spec.Sources()
-		if !strings.HasSuffix(sources[0].Name, want) || sources[len(sources)-1].Text != "const Most = 4\n" {
-			t.Errorf("got %+v, want %s", sources, want)
-		}
-		check.marks <- nil
+	// The import has only definitions, so it is not checked itself.
+	check := <-s.checks
+	sources := check.spec.Sources()
+	if !strings.HasSuffix(sources[0].Name, "a.mc") || sources[1].Text != "const Most = 4\n" {
+		t.Errorf("got %+v", sources)
 	}
+	check.marks <- nil
 }
 
 func TestAPanicOfTheCheckIsShown(t *testing.T) {

@@ -73,7 +73,7 @@ func (s *server) didSave(ctx context.Context, params protocol.DidSaveTextDocumen
 	}
 	for _, d := range append([]*document{saved}, s.workspace.documents()...) {
 		snapshot, err := s.snapshotOf(ctx, d)
-		if err == nil && snapshot.uses(saved.name) && len(snapshot.Diagnostics()) == 0 {
+		if err == nil && snapshot.uses(saved.name) && snapshot.worthChecking() {
 			s.checks.request(d)
 		}
 	}

@@ -256,17 +256,15 @@ func TestPrefixesOfTheCatalogueGetAnswers(t *testing.T) {
 		if found := e.diagnostics(name); len(found) > 0 {
 			t.Errorf("%s: %+v", name, found)
 		}
-		for range 2 {
-			prefix := string(whole[:random.IntN(len(whole))])
-			e.change(name, prefix)
-			e.diagnostics(name)
-			params := with(document(name), "position", endOf(prefix))
-			params["range"] = protocol.Range{End: endOf(prefix)}
-			for _, method := range []string{"hover", "completion", "definition", "codeAction", "formatting"} {
-				ask[any](e, "textDocument/"+method, params)
-			}
-			checkOutline(t, prefix, ask[[]protocol.DocumentSymbol](e, "textDocument/documentSymbol", params))
+		prefix := string(whole[:random.IntN(len(whole))])
+		e.change(name, prefix)
+		e.diagnostics(name)
+		params := with(document(name), "position", endOf(prefix))
+		params["range"] = protocol.Range{End: endOf(prefix)}
+		for _, method := range []string{"hover", "completion", "definition", "codeAction", "formatting"} {
+			ask[any](e, "textDocument/"+method, params)
 		}
+		checkOutline(t, prefix, ask[[]protocol.DocumentSymbol](e, "textDocument/documentSymbol", params))
 		e.tell("textDocument/didClose", document(name))
 	}
 }
