@@ -1,19 +1,29 @@
 package analysis_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mc/mc/model/lang/analysis"
 	"github.com/mc/mc/model/lang/internal/check"
+	"github.com/mc/mc/model/lang/internal/syntax"
 )
 
 // ask puts every question about one offset, and checks that the answers lie in their files.
 func ask(t *testing.T, w workspace, name string, offset int) {
 	t.Helper()
+	defer func() {
+		if failure := recover(); failure != nil {
+			t.Fatalf("%v, at offset %d of:\n%s\n%s", failure, offset, w[name], debug.Stack())
+		}
+	}()
 	d := w.open(t, name)
 	inside := func(file string, r analysis.Range) {
 		t.Helper()
@@ -105,6 +115,31 @@ func TestALostTokenSeldomGivesSeveralErrors(t *testing.T) {
 	t.Logf("%d of %d mistakes gave several errors", several, broken)
 	if several*100 > broken {
 		t.Fail()
+	}
+}
+
+var soups = flag.Int("soups", 1000, "how many random runs of words are put to an editor's questions")
+
+// Random bytes seldom make a keyword, so this strings together the language's own words.
+func TestRandomWordsGetAnAnswer(t *testing.T) {
+	words := slices.Concat(syntax.Keywords(), fixedWords, strings.Fields(`x x b s q X X.v up P M E A A(x) old len 0 1 "x.mc"
+		{ { { } } } ( ( ) ) [ ] , , : : = = . .. => == - + ! ? ; && $ " /* enabled( count( {x} (x) [x]`), []string{"\n", "\n "})
+	places := []string{
+		"@", "action a { @ }", "process P[2] { @ }", "process P { on M @ }", "invariant i: @", "var y: @", "cost c: max(@",
+		"object O { op f(@", "def f(): int { match @", "refines r: X with @", "test \"t\" { @", "module Y { @", "faults @",
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	for range *soups {
+		var soup []string
+		for range 1 + random.IntN(9) {
+			soup = append(soup, words[random.IntN(len(words))])
+		}
+		text := strings.Replace(places[random.IntN(len(places))], "@", strings.Join(soup, " "), 1)
+		offset := random.IntN(len(text) + 1)
+		if random.IntN(2) == 0 {
+			text += "\n" + habitPrelude + "message M(a: E); type E = enum { A(x: int), B }"
+		}
+		ask(t, workspace{"a.mc": text, "x.mc": habitModule}, "a.mc", offset)
 	}
 }
 

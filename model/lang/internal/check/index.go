@@ -2,6 +2,7 @@ package check
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/mc/mc/model/lang/internal/syntax"
 	"github.com/mc/mc/model/lang/internal/typed"
@@ -16,11 +17,13 @@ type Index struct {
 	// Offers has the names that could stand in the place of syntax.Cursor.
 	Offers []Offer
 
-	// ties joins the names that must be spelt alike, in both directions. Besides a use and its declaration
-	// those are, say, the members of two enums that are written alike, or two asserts of one name.
-	ties map[system.Position][]system.Position
-	tied map[[2]system.Position]bool
-	// doubtful has the declarations whose types follow from statements elsewhere.
+	// ties has the pairs of names that must be spelt alike, besides those in Uses. Examples are
+	// the members of two enums that are written alike, and two asserts of one name.
+	ties map[[2]system.Position]bool
+	// neighbours has both kinds of pair, in both directions. It is worked out when first needed.
+	neighbours func() map[system.Position][]system.Position
+	// doubtful has the declarations that depend on statements elsewhere: tests, which name asserts, and
+	// handlers whose senders are inferred.
 	doubtful []syntax.Decl
 }
 
@@ -53,10 +56,24 @@ func (s Symbol) Fields() string {
 }
 
 func newIndex() *Index {
-	return &Index{
+	x := &Index{
 		Symbols: map[system.Position]Symbol{}, Uses: map[system.Position]system.Position{},
-		ties: map[system.Position][]system.Position{}, tied: map[[2]system.Position]bool{},
+		ties: map[[2]system.Position]bool{},
 	}
+	x.neighbours = sync.OnceValue(x.findNeighbours)
+	return x
+}
+
+func (x *Index) findNeighbours() map[system.Position][]system.Position {
+	found := map[system.Position][]system.Position{}
+	join := func(a, b system.Position) { found[a], found[b] = append(found[a], b), append(found[b], a) }
+	for use, declaration := range x.Uses {
+		join(use, declaration)
+	}
+	for pair := range x.ties {
+		join(pair[0], pair[1])
+	}
+	return found
 }
 
 // Has reports whether a name is declared or resolved at a position.
@@ -70,7 +87,7 @@ func (x *Index) Has(at system.Position) bool {
 func (x *Index) Tied(at system.Position) []system.Position {
 	group, seen := []system.Position{at}, map[system.Position]bool{at: true}
 	for i := 0; i < len(group); i++ {
-		for _, other := range x.ties[group[i]] {
+		for _, other := range x.neighbours()[group[i]] {
 			if !seen[other] {
 				seen[other] = true
 				group = append(group, other)
@@ -104,10 +121,11 @@ func (x *Index) use(name syntax.Span, declaration system.Position) {
 	if x == nil || declaration.Line == 0 || name.Text == "" {
 		return
 	}
-	if _, known := x.Uses[name.At]; !known {
+	if first, known := x.Uses[name.At]; known {
+		x.tie(first, declaration)
+	} else {
 		x.Uses[name.At] = declaration
 	}
-	x.tie(name.At, declaration)
 }
 
 func (x *Index) useMember(name syntax.Span, enum *typed.Type) {
@@ -120,12 +138,9 @@ func (x *Index) useMember(name syntax.Span, enum *typed.Type) {
 }
 
 func (x *Index) tie(a, b system.Position) {
-	if x == nil || a == b || a.Line == 0 || b.Line == 0 || x.tied[[2]system.Position{a, b}] {
-		return
+	if x != nil && a != b && a.Line != 0 && b.Line != 0 {
+		x.ties[[2]system.Position{a, b}] = true
 	}
-	x.tied[[2]system.Position{a, b}] = true
-	x.ties[a] = append(x.ties[a], b)
-	x.ties[b] = append(x.ties[b], a)
 }
 
 // tieTypes is called where a value of one type stands for another. Their fields and members then go by name.

@@ -35,7 +35,8 @@ func (c *checker) old(source *syntax.Expr, hint *typed.Type) *typed.Expr {
 		l.underOld = true
 		c.noteUnderOld(l.current)
 	}
-	if c.factsOf(e).state == nil && !c.fixed(e, mark) {
+	// After a syntax error, the variable that it reads may be the part that is missing.
+	if c.factsOf(e).state == nil && !c.fixed(e, mark) && len(c.loader.errors) == 0 {
 		return c.fail(source.At, "this reads no variable, so old would change nothing; "+
 			"apply old to the variables instead, as in old(p.x)")
 	}

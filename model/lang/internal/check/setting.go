@@ -49,6 +49,7 @@ func (c *checker) assumeAll(into *typed.Assumptions, lines []*syntax.Assumption)
 
 func (c *checker) test(d *syntax.Test) *typed.Test {
 	t := &typed.Test{Name: d.Name, At: d.At, Fails: texts(d.Fails), Holds: texts(d.Holds)}
+	c.index.doubt(d)
 	t.Setting.Params = c.overrides(d.Overrides)
 	c.assumeAll(&t.Setting.Assumptions, d.Assumptions)
 	seen := map[string]syntax.Span{}

@@ -165,7 +165,7 @@ var logic = []habit{
 	{`\band\b|/\\|\\land\b`, `"and" is written &&`, whole(`&&`)},
 	{`\bor\b|\\/|\\lor\b`, `"or" is written ||`, whole(`||`)},
 	{`<->|<=>|\biff\b|[⇔↔≡]`, `"if and only if" is written (P) == (Q)`, manual},
-	{`==?>|\bimplies\b`, `implication is written ->`, whole(`->`)},
+	{`HERE=>|==HERE>|\bimplies\b`, `implication is written ->`, whole(`->`)},
 	{`/=|~=|!==`, `"not equal" is written !=`, whole(`!=`)},
 	{`[\pL\pN)\]] ?# ?(?:\pN|PATH\s*(?:[{)&|/\\]|$))`, `"not equal" is written !=`, manual},
 	{`=<`, respell + `<=`, whole(`<=`)},

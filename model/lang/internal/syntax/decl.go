@@ -55,6 +55,9 @@ func (p *parser) addDeclaration(list *[]Decl, production func() Decl) {
 	p.body = 0
 	d := production()
 	p.endLine(first)
+	if d == nil && len(*list) > 0 {
+		p.noteLostContinuation((*list)[len(*list)-1], first)
+	}
 	if p.failures > before && !p.keepBroken(d, first) {
 		return
 	}
@@ -86,8 +89,9 @@ func (p *parser) declaration() Decl {
 	case p.accept("module"):
 		return p.module()
 	case p.accept("deadlock"):
+		first := p.next - 1
 		p.expect("allowed")
-		return &DeadlockAllowed{p.since(p.next - 2)}
+		return &DeadlockAllowed{p.since(first)}
 	case p.at("require"):
 		return &Require{p.take(), p.expr()}
 	case p.at("init"):

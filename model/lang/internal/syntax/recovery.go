@@ -193,6 +193,13 @@ func (p *parser) unclosed(of content, opener token) {
 	p.resume()
 }
 
+// noteLostContinuation marks a declaration as broken if the lost line after it is indented, as if it were a part.
+func (p *parser) noteLostContinuation(previous Decl, first int) {
+	if p.tokens[first].indent > p.file.Extents[previous].At.Column {
+		p.file.Damage.Broken[previous] = true
+	}
+}
+
 // keepBroken notes the damage of a declaration with a mistake, and reports whether it is still of use.
 func (p *parser) keepBroken(d Decl, first int) bool {
 	widespread, kept := false, d != nil && d.Head().Text != ""

@@ -135,6 +135,7 @@ action a {
         x = 1
     }
 }`,
+		"the first word": `deadlock // !`,
 		"the end of the text": `
 process P {
     action a {

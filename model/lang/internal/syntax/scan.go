@@ -71,6 +71,7 @@ type token struct {
 // scan fills p.tokens, which end with an endToken, and the file's comments.
 func (p *parser) scan() {
 	text := p.source.Text
+	p.tokens = make([]token, 0, len(text)/4) // enough for most specs
 	next := token{line: 1, column: 1}
 	last := next
 	last.endColumn = 1

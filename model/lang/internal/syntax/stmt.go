@@ -75,11 +75,14 @@ func (p *parser) statement() *Stmt {
 	}
 	if s.Keyword == "if" && p.at("else") && p.peek(1).text != "=>" {
 		p.take()
-		if p.at("if") {
+		switch {
+		case p.at("if"):
 			defer p.restore(p.deepen())
 			s.Else = []*Stmt{p.statement()}
-		} else {
+		case p.at("{"):
 			s.Else = p.block()
+		default: // the rest is skipped whole, since it may have a further else
+			p.expected(`"{"`)
 		}
 	}
 	return s
