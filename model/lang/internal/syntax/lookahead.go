@@ -45,11 +45,14 @@ var (
 func (p *parser) after(i int) int { return i + p.peek(i).length }
 
 // find returns the first of some tokens from a position on, outside any further brackets.
-// It returns "" if the enclosing bracket or the text ends first.
+// It returns "" if the enclosing bracket or the text ends first, or a bracket is never closed.
 func (p *parser) find(from int, texts ...string) string {
 	for i := from; !slices.Contains([]string{")", "]", "}", ""}, p.peek(i).text); i = p.after(i) {
 		if slices.Contains(texts, p.peek(i).text) {
 			return p.peek(i).text
+		}
+		if p.peek(i).length == 1 && closers[p.peek(i).text] != "" { // or each such line would search the whole file
+			break
 		}
 	}
 	return ""
