@@ -247,6 +247,12 @@ func TestMarkupStaysTextInSVG(t *testing.T) {
 	wantParts(t, svgText(t, render(t, withMarkup(), ".svg")), markup)
 }
 
+func TestTheViewerTakesNoTextForOneOfItsSlots(t *testing.T) {
+	trace := counting(1)
+	trace.Spec = "${script} ${data} ${heading}"
+	wantParts(t, render(t, trace, ".html"), ">"+trace.Spec+"</p>")
+}
+
 func TestStyleSheetsNameOnlyColoursOfThePalette(t *testing.T) {
 	for _, suffix := range []string{".svg", ".html"} {
 		sheet, _, _ := strings.Cut(render(t, counting(1), suffix), "</style>")

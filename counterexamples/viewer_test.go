@@ -225,6 +225,12 @@ func testTheRunIsShown(t *testing.T, browser context.Context) {
 		p.want(`document.getElementById("layers").textContent.includes("4999 → 5000")`, "true")
 	})
 
+	t.Run("keeps markup as text in the names of files", func(t *testing.T) {
+		trace := read(strings.ReplaceAll(stored(), "handover.mc", `\"><img src=x>.mc`))
+		p := open(t, browser, trace, "1")
+		p.shows("img, #files, #explanation .decides .place", `"><img src=x>.mc:6|"><img src=x>.mc`)
+	})
+
 	t.Run("opens a run with nothing in it", func(t *testing.T) {
 		open(t, browser, &counterexamples.Trace{}, "").shows("#position", "0 / 0")
 	})

@@ -1,10 +1,6 @@
 package viewer
 
 import (
-	"encoding/json"
-	"html/template"
-	"strings"
-
 	"github.com/mc/mc/counterexamples/internal/diagram"
 	"github.com/mc/mc/counterexamples/internal/svg"
 	"github.com/mc/mc/counterexamples/internal/wording"
@@ -12,7 +8,7 @@ import (
 
 // A drawing is the diagram in one form. The script shows the form that fits the window.
 type drawing struct {
-	Measures measures
+	measures measures
 	diagram  *diagram.Diagram
 }
 
@@ -50,23 +46,4 @@ func draw(run *wording.Description, form diagram.Form) drawing {
 	m.Left, m.Pitch = d.Columns()
 	m.Tops, m.Bottoms = d.Rows()
 	return drawing{m, d}
-}
-
-// Layers yields the items of a JSON list, with the commas between them. Their markup keeps its angle brackets, since
-// escapes would double the size of a long run's page. That is safe in a script element: the canvas has escaped all
-// of the users' text.
-func (d drawing) Layers() func(yield func(template.JS) bool) {
-	return func(yield func(template.JS) bool) {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		for layer := range d.diagram.Layers {
-			_ = encoder.Encode(layer) // numbers and a string cannot fail
-			if !yield(template.JS(text.String())) {
-				return
-			}
-			text.Reset()
-			text.WriteByte(',')
-		}
-	}
 }

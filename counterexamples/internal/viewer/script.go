@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"embed"
-	"html/template"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -16,7 +15,7 @@ var importOrTypes = regexp.MustCompile(`(?ms)^import [^;]*;\n|^ */\*\*.*?\*/\n`)
 
 // script joins the modules into one, since a page that is one file cannot import. So no two of them may declare
 // the same name, and only main.js may use another module while it loads.
-func script() (template.JS, error) {
+func script() (string, error) {
 	entries, err := fs.ReadDir(modules, "script")
 	if err != nil {
 		return "", err
@@ -35,5 +34,5 @@ func script() (template.JS, error) {
 		}
 	}
 	joined := strings.ReplaceAll(libraries.String()+string(main), "\r\n", "\n")
-	return template.JS(importOrTypes.ReplaceAllString(joined, "")), nil
+	return importOrTypes.ReplaceAllString(joined, ""), nil
 }

@@ -48,10 +48,10 @@ type outageData struct {
 	IsLink bool         `json:"isLink"`
 }
 
-// stepsOf yields the steps one at a time, so that the page of a long run is never in memory.
-func stepsOf(run *wording.Description) iter.Seq2[int, stepData] {
+// stepsOf yields the start, and then the steps.
+func stepsOf(run *wording.Description) iter.Seq[stepData] {
 	indices := run.VariableIndices()
-	return func(yield func(int, stepData) bool) {
+	return func(yield func(stepData) bool) {
 		before := trace.NewCursor(run.Trace)
 		for i, step := range run.AllSteps() {
 			data := stepData{
@@ -77,7 +77,7 @@ func stepsOf(run *wording.Description) iter.Seq2[int, stepData] {
 				}
 			}
 			before.MoveTo(i)
-			if !yield(i, data) {
+			if !yield(data) {
 				return
 			}
 		}

@@ -2,75 +2,55 @@
 package viewer
 
 import (
+	"bufio"
 	_ "embed"
-	"html/template"
+	"fmt"
 	"io"
-	"iter"
 	"strings"
 
-	"github.com/mc/mc/counterexamples/internal/lists"
 	"github.com/mc/mc/counterexamples/internal/palette"
-	"github.com/mc/mc/counterexamples/internal/safe"
 	"github.com/mc/mc/counterexamples/internal/svg"
 	"github.com/mc/mc/counterexamples/internal/wording"
 	"github.com/mc/mc/counterexamples/trace"
 )
 
 var (
+	// shell has slots such as ${heading}. It is no html/template, since that package makes the linker keep every
+	// exported method of the program, which adds a megabyte to the playground's download.
 	//go:embed viewer.html
-	pageTemplate string
+	shell string
 	//go:embed viewer.css
 	style string
 )
 
-// A page is what viewer.html is filled with.
-type page struct {
-	Heading, Instance, Notes string
-	Statements               []statement
-	Closing                  wording.Line
-	Violates                 bool
-	Comparison               *comparison
-	Style                    template.CSS
-	Script                   template.JS
-	Run                      runData
-	Steps                    iter.Seq2[int, stepData] // the start first
-	Drawings                 []drawing
-}
-
-// A statement is one point of the explanation in the page's header.
-type statement struct {
-	wording.Line
-	Details string
-	Place   *place
-	Decides bool
-}
-
-// Write writes the page for a trace.
+// Write writes the page for a trace. All of the users' text goes through svg.Escape or encoding/json.
 func Write(w io.Writer, t *trace.Trace) error {
-	filler, err := template.New("viewer").Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
 	code, err := script()
 	if err != nil {
 		return err
 	}
 	run := wording.Of(t)
-	return filler.Execute(w, page{
-		Heading:  run.Heading(),
-		Instance: safe.InOrder(run.Instance()),
-		Notes:    strings.Join(run.Notes("that are faded"), " "),
-		Statements: lists.Map(run.Statements(), func(s wording.Statement) statement {
-			s.Text = safe.InOrder(s.Text)
-			return statement{s.Line, safe.InOrder(strings.Join(s.Details, ", ")), placeOf(t, s.At), s.Decides}
-		}),
-		Closing:    run.Closing(),
-		Violates:   run.Violates(),
-		Comparison: comparisonOf(run.Summary),
-		Style:      template.CSS(svg.Style() + palette.Fill(style)),
-		Script:     code,
-		Run:        runDataOf(run),
-		Steps:      stepsOf(withEpochsMarked(run)),
-		Drawings:   drawingsOf(run),
-	})
+	closing, verdict := run.Closing(), "shows"
+	if run.Violates() {
+		verdict = "violates"
+	}
+	slots := strings.NewReplacer(
+		"${heading}", svg.Escape(run.Heading()),
+		"${style}", svg.Style()+palette.Fill(style),
+		"${verdict}", verdict,
+		"${explanation}", explanation(run.Summary),
+		"${closing}", svg.Escape(closing.Text),
+		"${closing.tone}", string(closing.Tone),
+		"${comparison}", comparison(run.Summary),
+		"${comparison.tab}", comparisonName(run.Summary),
+		"${script}", code,
+	)
+	before, after, _ := strings.Cut(shell, "${data}")
+	out := bufio.NewWriter(w) // keeps the first error
+	fmt.Fprint(out, slots.Replace(before))
+	if err := writeData(out, run); err != nil {
+		return err
+	}
+	fmt.Fprint(out, slots.Replace(after))
+	return out.Flush()
 }

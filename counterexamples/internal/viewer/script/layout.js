@@ -14,8 +14,8 @@ import { boxesOf, reveal } from "./scroll.js";
 /** The least widths, in pixels: of a wide window, of the panes beside the diagram, and of two columns of those. */
 const WIDE_WINDOW = 880, SIDE_PANES = 410, TWO_COLUMNS = 820;
 
-/** The least heights: of the diagram, of the tabs' buttons, and of the diagram with a tab under it. */
-const DIAGRAM_HEIGHT = 84, TABS_HEIGHT = 30, STACK_HEIGHT = 400;
+/** The least heights: of the diagram, of the tabs' buttons, and of each of two stacked panes. */
+const DIAGRAM_HEIGHT = 84, TABS_HEIGHT = 30, STACKED_HEIGHT = 140;
 
 const SCROLL_BAR = 16;
 
@@ -60,7 +60,7 @@ export class Layout {
     this.diagram.use(this.captioned);
     this.caption.hide();
     if (wide) this.putSideBySide(width);
-    else this.use(height >= Math.max(STACK_HEIGHT + 100, 2 * needed + TABS_HEIGHT) ? "stacked" : "tabbed");
+    else this.stackIfRoom(needed, height);
     return true;
   }
 
@@ -79,7 +79,17 @@ export class Layout {
     const most = Math.max(main.clientHeight - others, main.clientHeight / 2);
     setMeasure("--caption-least", Math.min(tallest, most));
     setMeasure("--caption-most", most);
-    if (!wide && main.clientHeight - tallest >= STACK_HEIGHT) this.use("stacked");
+    if (!wide) this.stackIfRoom(0, main.clientHeight - tallest);
+  }
+
+  /**
+   * @param {number} needed the height that the diagram needs for its tallest row
+   * @param {number} room the height for the diagram and the tabs
+   */
+  stackIfRoom(needed, room) {
+    const least = Math.max(needed, STACKED_HEIGHT);
+    setMeasure("--diagram-least", least);
+    this.use(least + TABS_HEIGHT + STACKED_HEIGHT <= room ? "stacked" : "tabbed");
   }
 
   /** @param {number} wanted the width for the diagram */

@@ -29,7 +29,7 @@ const views = new Map();
 views.set("diagram", diagram).set("state", new Variables(data.run));
 if (data.run.processes.length > 1) views.set("network", new Topology(data.run, playback));
 if (data.run.sources.length > 0) views.set("spec", spec);
-if (document.getElementById("comparison")) {
+if (byId("comparison").hasChildNodes()) {
   views.set("comparison", new Comparison(data.run.abstract, (step) => controls.pick(step)));
 }
 
