@@ -230,7 +230,8 @@ describe("work", () => {
       "mc-playground/v1/draft/2": '{"savedAt":2,"work":{"path":',
       "mc-playground/v2/draft/3": "{}",
     };
-    const mine = await open((page) => page.evaluateOnNewDocument((all) => void Object.assign(localStorage, all), stored));
+    const store = (entries) => void Object.assign(localStorage, entries);
+    const mine = await open((page) => page.evaluateOnNewDocument(store, stored));
     await specIs("param N = 1", mine);
     assert.equal(await mine.page.$eval("#params-N", (e) => e.value), "4");
     assert.deepEqual(await mine.page.evaluate(() => ({ ...localStorage })), stored);
@@ -294,7 +295,8 @@ test "${markup}" { fails quiet }
 
   it("is forbidden to reach another origin", async () => {
     const other = await startHost();
-    const refused = await tab.page.evaluate((url) => fetch(url, { mode: "no-cors" }).then(() => false, () => true), other.url);
+    const isRefused = (url) => fetch(url, { mode: "no-cors" }).then(() => false, () => true);
+    const refused = await tab.page.evaluate(isRefused, other.url);
     other.close();
     assert.deepEqual([refused, other.requests], [true, []]);
     await eventually(() => assert.match(tab.errors.join(), /connect-src/));
@@ -304,7 +306,9 @@ test "${markup}" { fails quiet }
   it("links to the licences of what it ships", async () => {
     const link = await tab.page.$eval("#manual a", (a) => a.getAttribute("href"));
     const text = await readFile(path.join(siteFolder, link), "utf8");
-    for (const name of ["Go 1.", "@codemirror/view", "marked", "dompurify"]) assert.ok(text.includes(`==== ${name}`), name);
+    for (const name of ["Go 1.", "@codemirror/view", "marked", "dompurify"]) {
+      assert.ok(text.includes(`==== ${name}`), name);
+    }
   });
 
   it("can be worked from the keyboard", async () => {

@@ -49,7 +49,8 @@ export class Tab {
   click(selector, text = "") {
     return eventually(async () => {
       const found = await this.page.evaluateHandle((selector, text) => {
-        return [...document.querySelectorAll(selector)].find((e) => e.checkVisibility() && e.textContent.includes(text));
+        const all = [...document.querySelectorAll(selector)];
+        return all.find((e) => e.checkVisibility() && e.textContent.includes(text));
       }, selector, text);
       assert.ok(found.asElement(), `no ${selector} has the text "${text}"`);
       await found.click();
@@ -73,7 +74,8 @@ export class Tab {
     const lines = spec.slice(0, spec.indexOf(text) + text.length).split("\n");
     await this.page.focus("#editor .cm-content");
     await this.page.evaluate((line, column) => {
-      const nodes = document.createTreeWalker(document.querySelectorAll("#editor .cm-line")[line], NodeFilter.SHOW_TEXT);
+      const drawn = document.querySelectorAll("#editor .cm-line")[line];
+      const nodes = document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT);
       while (nodes.nextNode() && column > nodes.currentNode.length) column -= nodes.currentNode.length;
       getSelection().collapse(nodes.currentNode, column);
       document.dispatchEvent(new Event("selectionchange")); // the browser's own event may come after the next key
@@ -117,7 +119,9 @@ export class Tab {
 
   /** Returns the verdict of each property, by its name. */
   async verdicts() {
-    const rows = await this.page.$$eval("#report tbody tr", (rows) => rows.map((r) => [...r.cells].map((c) => c.textContent)));
+    const rows = await this.page.$$eval("#report tbody tr", (found) => {
+      return found.map((row) => [...row.cells].map((cell) => cell.textContent));
+    });
     return Object.fromEntries(rows.map(([, name, verdict]) => [name, verdict]));
   }
 

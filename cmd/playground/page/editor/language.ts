@@ -92,7 +92,11 @@ export const mc = StreamLanguage.define<State>({
   startState: () => ({ pending: [], depth: 0 }),
   token,
   indent: ({ depth }, textAfter, { unit }) => Math.max(0, depth - (/^[}\])]/.test(textAfter) ? 1 : 0)) * unit,
-  languageData: { commentTokens: { line: "//" }, indentOnInput: /^\s*[}\])]$/, closeBrackets: { brackets: [..."([{\""] } },
+  languageData: {
+    commentTokens: { line: "//" },
+    indentOnInput: /^\s*[}\])]$/,
+    closeBrackets: { brackets: ["(", "[", "{", '"'] },
+  },
 });
 
 export const highlighting = syntaxHighlighting(HighlightStyle.define([

@@ -38,7 +38,8 @@ export class RunView {
   markOutdated(): void {
     const heading = this.title.querySelector("select")?.selectedOptions[0] ?? this.title;
     this.box.classList.add("outdated");
-    this.title.replaceChildren(element("span", { className: "badge warning" }, "out of date"), ` ${heading.textContent}`);
+    const badge = element("span", { className: "badge warning" }, "out of date");
+    this.title.replaceChildren(badge, ` ${heading.textContent}`);
   }
 
   hide(): void {

@@ -105,8 +105,10 @@ export class Picker {
       open: () => this.session.openExample(welcomeWork),
     };
     const words = this.search.value.toLowerCase().split(/\s+/);
-    const found = [...this.session.drafts.all().map((draft) => this.draftChoice(draft)), welcome, ...this.examples]
-      .filter(({ group, name, summary }) => words.every((w) => `${group} ${name} ${summary}`.toLowerCase().includes(w)));
+    const drafts = this.session.drafts.all().map((draft) => this.draftChoice(draft));
+    const found = [...drafts, welcome, ...this.examples].filter(({ group, name, summary }) => {
+      return words.every((word) => `${group} ${name} ${summary}`.toLowerCase().includes(word));
+    });
     this.list.replaceChildren();
     for (const group of new Set(found.map((choice) => choice.group))) {
       const items = found.filter((choice) => choice.group === group).map((choice) => this.item(choice));
@@ -118,7 +120,8 @@ export class Picker {
 
   private item({ name, summary, open, draft }: Choice): HTMLElement {
     const label = [element("b", {}, name), element("span", { className: "faint" }, summary)];
-    const item = element("li", {}, element("button", { className: "choice", onclick: () => this.pick(open) }, ...label));
+    const choice = element("button", { className: "choice", onclick: () => this.pick(open) }, ...label);
+    const item = element("li", {}, choice);
     if (draft) {
       const onclick = () => this.delete(draft);
       item.append(element("button", { className: "quiet", ariaLabel: `Delete ${name}`, onclick }, "Delete"));

@@ -110,7 +110,8 @@ export class Session {
     try {
       // Removed first, so that a refused write cannot leave older work to come back after a reload.
       sessionStorage.removeItem(tabKey);
-      sessionStorage.setItem(tabKey, JSON.stringify({ work: this.current, draftId: this.draftId, status: this.status }));
+      const { work, draftId, status } = this;
+      sessionStorage.setItem(tabKey, JSON.stringify({ work, draftId, status }));
     } catch {
       // A reload then opens the latest draft.
     }
