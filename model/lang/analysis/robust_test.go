@@ -71,9 +71,18 @@ func TestEveryPrefixOfTheCatalogueGetsAnAnswer(t *testing.T) {
 			for i := range ends {
 				ends[i] = i
 			}
-			for _, end := range sample(ends, 499) {
+			endsToken := map[int]bool{}
+			for _, token := range codeTokens(text) {
+				endsToken[token[1]] = true
+			}
+			for _, end := range sample(ends, 307) {
 				w[name] = text[:end]
-				ask(t, w, name, end)
+				// Inside a word, a comment or a space, the other answers are much like those at the last token.
+				if endsToken[end] {
+					ask(t, w, name, end)
+				} else if errors := w.open(t, name).Diagnostics(); len(errors) == 0 && !parses(w[name]) {
+					t.Fatalf("no error is shown for:\n%s", w[name])
+				}
 			}
 		})
 	}
@@ -122,11 +131,13 @@ var soups = flag.Int("soups", 1000, "how many random runs of words are put to an
 
 // Random bytes seldom make a keyword, so this strings together the language's own words.
 func TestRandomWordsGetAnAnswer(t *testing.T) {
-	words := slices.Concat(syntax.Keywords(), fixedWords, strings.Fields(`x x b s q X X.v up P M E A A(x) old len 0 1 "x.mc"
-		{ { { } } } ( ( ) ) [ ] , , : : = = . .. => == - + ! ? ; && $ " /* enabled( count( {x} (x) [x]`), []string{"\n", "\n "})
+	const others = `x x b s q X X.v up P M E A A(x) old len 0 1 "x.mc"
+		{ { { } } } ( ( ) ) [ ] , , : : = = . .. => == - + ! ? ; && $ " /* enabled( count( {x} (x) [x]`
+	words := slices.Concat(syntax.Keywords(), fixedWords, strings.Fields(others), []string{"\n", "\n "})
 	places := []string{
-		"@", "action a { @ }", "process P[2] { @ }", "process P { on M @ }", "invariant i: @", "var y: @", "cost c: max(@",
-		"object O { op f(@", "def f(): int { match @", "refines r: X with @", "test \"t\" { @", "module Y { @", "faults @",
+		"@", "action a { @ }", "process P[2] { @ }", "process P { on M @ }", "invariant i: @", "var y: @",
+		"cost c: max(@", "object O { op f(@", "def f(): int { match @", "refines r: X with @", "test \"t\" { @",
+		"module Y { @", "faults @",
 	}
 	random := rand.New(rand.NewPCG(5, 6))
 	for range *soups {

@@ -48,7 +48,7 @@ func TestNoHintIsGivenThatWouldNotFit(t *testing.T) {
 		"var range = 1; invariant i: range == nope":            `unknown name "nope"`,
 		"invariant i: b &&\nx == nope":                         `unknown name "nope"`,
 		"var y = zzz // as in x' = 1, or x := 1":               `unknown name "zzz"`,
-		"var e: enum { A } = A; def f = match e { A => nope }": `unknown name "nope"`,
+		"var e: enum { A } = A; def f = match e { A => zzzz }": `unknown name "zzzz"`,
 		"action a { pint(x) }":                                 `unknown name "pint"`,
 		"far action a {}":                                      `expected a declaration, found "far"`,
 		"action a { sned x }":                                  `expected a statement, found "sned"`,
