@@ -125,7 +125,8 @@ Exit status: 0 holds, 1 violated, 2 bad spec or usage, 3 inconclusive.`,
 	a.color.declare(root, root.PersistentFlags(), "color", "colour the output", "auto", "always", "never")
 	root.AddCommand(
 		a.checkCommand(), a.testCommand(), a.listCommand(), a.showCommand(), a.replayCommand(), a.stepCommand(),
-		a.simulateCommand(), a.validateCommand(), a.graphCommand(), a.fmtCommand(), a.lspCommand(), a.completionCommand(),
+		a.simulateCommand(), a.validateCommand(), a.graphCommand(), a.fmtCommand(), a.lspCommand(),
+		a.completionCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: arguments(), ValidArgsFunction: cobra.NoFileCompletions,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, root.Version) },
