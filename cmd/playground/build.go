@@ -2,13 +2,11 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -16,15 +14,7 @@ import (
 	"github.com/mc/mc/cmd/internal/notices"
 )
 
-const (
-	module        = "github.com/mc/mc"
-	workerPackage = module + "/cmd/playground/worker"
-	// The program is stored gzipped, because many hosts do not compress WebAssembly.
-	// A name that ends in .gz would make some of them label it as a transfer encoding.
-	programFile = "mc.wasm.bin"
-)
-
-var wasmEnv = []string{"GOOS=js", "GOARCH=wasm"}
+const module = "github.com/mc/mc"
 
 // build makes the site in a temporary folder, and leaves the repository as it is.
 func build(ctx context.Context) (_ *site, err error) {
@@ -59,24 +49,6 @@ func build(ctx context.Context) (_ *site, err error) {
 	index := bytes.ReplaceAll(page.files[indexFile], []byte(viewerMark), []byte(viewer))
 	delete(page.files, indexFile)
 	return &site{index: index, assets: page.files}, nil
-}
-
-// compileWorker returns mc as gzipped WebAssembly.
-func compileWorker(ctx context.Context, stage string) ([]byte, error) {
-	path := filepath.Join(stage, "mc.wasm")
-	_, err := output(ctx, "", wasmEnv, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, workerPackage)
-	if err != nil {
-		return nil, err
-	}
-	program, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(program)
-	err = errors.Join(err, packer.Close())
-	return packed.Bytes(), err
 }
 
 // output runs a program in a folder, and returns what it prints, trimmed.

@@ -1,5 +1,6 @@
 // mc for a page. docs/architecture.md describes the design.
 
+import { decompress } from "fzstd";
 import { Ended, Stopped } from "./errors";
 import { LanguageServer } from "./language-server";
 import type { CatalogueEntry, CheckJob, Controls, Job, Position, Progress, Report } from "./protocol";
@@ -22,7 +23,7 @@ export class Engine {
   /** The check that was asked for last, until it ends. */
   #check: Promise<Report> | undefined;
 
-  /** Downloads and compiles mc.wasm, which may be gzipped. `worker` is the bundle of worker.ts. */
+  /** Downloads and compiles mc, which Zstandard has compressed. `worker` is the bundle of worker.ts. */
   static async load(urls: { wasm: URL | string; worker: URL | string }): Promise<Engine> {
     return new Engine(await WebAssembly.compile(await download(urls.wasm)), urls.worker);
   }
@@ -41,6 +42,11 @@ export class Engine {
   /** Returns a file of the catalogue, by its name or its path. */
   source(name: string): Promise<string> {
     return this.#thread("editing").call("source", name);
+  }
+
+  /** Returns the spec as one text that runs as it is, with its imports included. */
+  standalone(job: Job): Promise<string> {
+    return this.#thread("editing").call("standalone", job);
   }
 
   controls(job: Job): Promise<Controls> {
@@ -111,14 +117,10 @@ export class Engine {
   }
 }
 
-async function download(url: URL | string): Promise<ArrayBuffer> {
+async function download(url: URL | string): Promise<BufferSource> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${String(url)} could not be loaded (status ${String(response.status)})`);
-  const body = await response.blob();
-  // Some hosts have the browser unpack a gzipped file, and some do not.
-  const [first, second] = new Uint8Array(await body.slice(0, 2).arrayBuffer());
-  if (first !== 0x1f || second !== 0x8b) return body.arrayBuffer();
-  return new Response(body.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return decompress(new Uint8Array(await response.arrayBuffer())) as Uint8Array<ArrayBuffer>;
 }
 
 /** The report of a check whose worker ended. */

@@ -161,6 +161,7 @@ export interface Position {
 export interface Methods {
   catalogue: { argument: null; answer: CatalogueEntry[] };
   source: { argument: string; answer: string };
+  standalone: { argument: Job; answer: string };
   controls: { argument: Job; answer: Controls };
   check: { argument: CheckJob; answer: Report };
   step: { argument: Job & { picks: number[] }; answer: Position };

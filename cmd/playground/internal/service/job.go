@@ -41,6 +41,15 @@ func (s Setting) overrides() (setting lang.Setting) {
 
 func (j Job) load() (*lang.Spec, error) { return lang.LoadFS(overCatalogue{j.Path, j.Text}, j.Path) }
 
+// standalone returns the spec with its imports included, as mc show prints one.
+func standalone(job Job) (string, error) {
+	spec, err := job.load()
+	if err != nil {
+		return "", err
+	}
+	return spec.Text()
+}
+
 // overCatalogue is the catalogue with one file added or replaced.
 type overCatalogue struct{ path, text string }
 

@@ -79,6 +79,8 @@ func (s *server) answer(ctx context.Context, r request) (json.RawMessage, error)
 		return json.Marshal(catalogue())
 	case "source":
 		return call(r, source)
+	case "standalone":
+		return call(r, standalone)
 	case "controls":
 		return call(r, controls)
 	case "check":
