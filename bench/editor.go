@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/url"
 	"os"
 	"os/exec"
@@ -26,10 +27,12 @@ const keystrokes = 21
 
 // editor times mc lsp, from sending an edit until its diagnostics have been read.
 func (b *bench) editor() {
-	t := b.table("Diagnostics after a keystroke", "spec", "size", "no error", "an unknown name", "a syntax error",
-		"completion", "the slowest diagnostics / 50 ms")
-	name, path := largestSpec()
-	t.add(name, name, func(r *row) []string { return r.typeInto(filepath.Join(b.root, "specs", path), true) })
+	t := b.table("Diagnostics after a keystroke", "spec", "size without imports", "no error", "an unknown name",
+		"a syntax error", "completion", "the slowest diagnostics / 50 ms")
+	for _, entry := range slices.Compact([]specs.Entry{largestSpec(false), largestSpec(true)}) {
+		file := filepath.Join(b.root, "specs", entry.Path)
+		t.add(entry.Name, entry.Name, func(r *row) []string { return r.typeInto(file, true) })
+	}
 	sizes := []int{100, 2000}
 	if b.quick {
 		sizes = []int{10}
@@ -43,18 +46,21 @@ func (b *bench) editor() {
 	}
 }
 
-// largestSpec returns the entry of the catalogue that has the most text, with its imports.
-func largestSpec() (name, path string) {
+// largestSpec returns the entry of the catalogue that has the most text.
+func largestSpec(withImports bool) specs.Entry {
 	size := func(entry specs.Entry) (bytes int) {
-		if spec, err := lang.LoadFS(specs.FS, entry.Path); err == nil {
-			for _, source := range spec.Sources() {
+		spec, err := lang.LoadFS(specs.FS, entry.Path)
+		if err != nil {
+			return 0
+		}
+		for i, source := range spec.Sources() {
+			if i == 0 || withImports {
 				bytes += len(source.Text)
 			}
 		}
 		return bytes
 	}
-	largest := slices.MaxFunc(specs.All(), func(a, b specs.Entry) int { return size(a) - size(b) })
-	return largest.Name, largest.Path
+	return slices.MaxFunc(specs.All(), func(a, b specs.Entry) int { return size(a) - size(b) })
 }
 
 // generatedSpec has a message, a variable, a def, two moves and a property for each part.
@@ -93,11 +99,12 @@ func (r *row) typeInto(file string, hasTarget bool) []string {
 	for _, edit := range []struct {
 		line  string
 		wrong bool
-	}{{"const Typed = %d", false}, {"const Typed = Unknown%d", true}, {"const Typed = (%d +", true}} {
+	}{{"const Typed = %d", false}, {"const Typed = Unknown%d", true}, {"const Typed = (%d + ", true}} {
 		m := r.median(func(i int) error { return s.edit(string(text)+fmt.Sprintf(edit.line, i), edit.wrong) })
 		cells, slowest = append(cells, milliseconds(m)), max(slowest, m.seconds)
 	}
-	completion := r.median(func(int) error { return s.complete(strings.Count(string(text), "\n"), len("const Typed = (")) })
+	lastLine := strings.Count(string(text), "\n")
+	completion := r.median(func(int) error { return s.complete(lastLine) })
 	judged := ratio(slowest, 0.05)
 	if hasTarget {
 		judged = atMost(1).judge(slowest / 0.05)
@@ -189,9 +196,10 @@ func (s *session) await(wrong bool) error {
 	}
 }
 
-func (s *session) complete(line, column int) error {
+// complete asks what may follow at the end of a line.
+func (s *session) complete(line int) error {
 	var list struct{ Items []struct{} }
-	params := jsonObject{"textDocument": s.document, "position": jsonObject{"line": line, "character": column}}
+	params := jsonObject{"textDocument": s.document, "position": jsonObject{"line": line, "character": math.MaxInt32}}
 	if err := s.conn.Call(s.ctx, "textDocument/completion", params, &list); err != nil || len(list.Items) > 0 {
 		return err
 	}

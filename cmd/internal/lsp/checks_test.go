@@ -96,7 +96,7 @@ func TestAVerdictOnAnEarlierTextIsNeverShown(t *testing.T) {
 			// The server answers while the check runs.
 			ask[object](s.editor, "textDocument/hover", s.at("a.mc", "Most"))
 			edit(s)
-			s.refusal("no/such/method", nil) // so the edit has been received
+			_ = s.refusal("no/such/method", nil) // so the edit has been received
 			first.succeed()
 			<-first.ctx.Done()
 			s.tell("textDocument/didSave", document("a.mc"))

@@ -43,7 +43,10 @@ func (s *server) refreshOne(ctx context.Context) bool {
 }
 
 func (s *server) publish(ctx context.Context, d *document, diagnostics []protocol.Diagnostic) {
-	params := protocol.PublishDiagnosticsParams{URI: d.uri, Diagnostics: append([]protocol.Diagnostic{}, diagnostics...)}
+	if diagnostics == nil {
+		diagnostics = []protocol.Diagnostic{} // editors refuse null
+	}
+	params := protocol.PublishDiagnosticsParams{URI: d.uri, Diagnostics: diagnostics}
 	if d.version >= 0 {
 		params.Version = new(uint32(d.version))
 	}

@@ -92,7 +92,9 @@ func document(name string) object { return object{"textDocument": object{"uri": 
 func (e *editor) open(name, text string) {
 	e.texts[name] = text
 	e.version++
-	e.tell("textDocument/didOpen", object{"textDocument": object{"uri": root + name, "version": e.version, "text": text}})
+	e.tell("textDocument/didOpen", object{
+		"textDocument": object{"uri": root + name, "version": e.version, "text": text},
+	})
 }
 
 func (e *editor) change(name, text string) {

@@ -189,7 +189,9 @@ func TestRenameReachesFilesThatAreNotOpen(t *testing.T) {
 	e.open("a.mc", importer)
 	edit := ask[protocol.WorkspaceEdit](e, "textDocument/rename", with(e.at("a.mc", "Most"), "newName", "Top"))
 	// An editor shows each of them in UTF-8, without the mark.
-	shown := map[string]string{"a.mc": importer, "lib.mc": library, "sub/marked.mc": nested, "sub/wide%20%231.mc": nested}
+	shown := map[string]string{
+		"a.mc": importer, "lib.mc": library, "sub/marked.mc": nested, "sub/wide%20%231.mc": nested,
+	}
 	for name, text := range shown {
 		if got := apply(text, edit.Changes[root+name]); got != strings.ReplaceAll(text, "Most", "Top") {
 			t.Errorf("%s: got %q", name, got)
@@ -208,7 +210,10 @@ func TestReadOnlyFilesAreShownButNotEdited(t *testing.T) {
 	if definition.URI != root+"lib.mc" || covered(library, definition.Range) != "Most" {
 		t.Errorf("got %+v", definition)
 	}
-	e.refusal("textDocument/rename", with(e.at("a.mc", "Most"), "newName", "Top"))
+	refusal := e.refusal("textDocument/rename", with(e.at("a.mc", "Most"), "newName", "Top"))
+	if !strings.Contains(refusal.Message, "lib.mc") {
+		t.Errorf("got %v", refusal)
+	}
 	edit := ask[protocol.WorkspaceEdit](e, "textDocument/rename", with(e.at("a.mc", "x:"), "newName", "y"))
 	if len(edit.Changes[root+"a.mc"]) != 3 {
 		t.Errorf("in the open copy of a read-only file: %+v", edit)
@@ -273,7 +278,8 @@ func TestPrefixesOfTheCatalogueGetAnswers(t *testing.T) {
 func checkOutline(t *testing.T, text string, symbols []protocol.DocumentSymbol) {
 	for _, s := range symbols {
 		var order []string
-		for _, p := range []protocol.Position{s.Range.Start, s.SelectionRange.Start, s.SelectionRange.End, s.Range.End} {
+		name := s.SelectionRange
+		for _, p := range []protocol.Position{s.Range.Start, name.Start, name.End, s.Range.End} {
 			order = append(order, fmt.Sprintf("%06d:%06d", p.Line, p.Character))
 		}
 		if s.Name == "" || s.Kind == 0 || !slices.IsSorted(order) {

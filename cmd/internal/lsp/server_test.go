@@ -156,7 +156,8 @@ func TestAChangeToARangeIsApplied(t *testing.T) {
 func ExampleServe() {
 	input := framed(`{"jsonrpc":"2.0","id":1,"method":"shutdown"}`)
 	var output bytes.Buffer
-	if err := lsp.Serve(context.Background(), lsp.Stream(input, &output), lsp.Options{Files: os.DirFS("/")}); err != nil {
+	err := lsp.Serve(context.Background(), lsp.Stream(input, &output), lsp.Options{Files: os.DirFS("/")})
+	if err != nil {
 		fmt.Println(err)
 	}
 	answer, _ := lsp.Stream(&output, nil).Receive()

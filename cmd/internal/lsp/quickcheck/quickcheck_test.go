@@ -72,7 +72,8 @@ func TestEachPropertyIsMarked(t *testing.T) {
 		"a requirement": {counter + "require N > 5\ninvariant fits: x <= N", []want{{4, lsp.Bad, `^not checked: `}}},
 		// There are two trees on four nodes, the line and the star. Only the star has a node of degree 3.
 		"a family": {"process P[4] on trees {}\ndeadlock allowed\n" +
-			"invariant thin: forall p in P: len(neighbors(p)) < 3\ninvariant joined: forall p in P: len(neighbors(p)) > 0",
+			"invariant thin: forall p in P: len(neighbors(p)) < 3\n" +
+			"invariant joined: forall p in P: len(neighbors(p)) > 0",
 			[]want{{3, lsp.Bad, `violated at the start, for graph\(`}, {4, lsp.Good, `^joined holds on \d+ graphs$`}}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, patient.Check(t.Context(), parse(t, c.text)), c.wants...) })
@@ -100,7 +101,8 @@ func TestWhatIsNotExploredIsInconclusive(t *testing.T) {
 }
 
 func TestAFamilyThatWasCutShortDoesNotHold(t *testing.T) {
-	spec := parse(t, "process P[4] on trees {}\ndeadlock allowed\ninvariant joined: forall p in P: len(neighbors(p)) > 0")
+	spec := parse(t, "process P[4] on trees {}\ndeadlock allowed\n"+
+		"invariant joined: forall p in P: len(neighbors(p)) > 0")
 	instances, err := spec.Instances(lang.Setting{})
 	if err != nil {
 		t.Fatal(err)
