@@ -1,6 +1,6 @@
 // Starts mc, and connects the parts of the page.
 import { Engine } from "../engine/client";
-import { byId, download } from "./dom";
+import { byId } from "./dom";
 import { Editor } from "./editor/editor";
 import { languageClient } from "./editor/server";
 import { messageOf, notify, notifyOfError } from "./notice";
@@ -9,6 +9,7 @@ import { Stepping } from "./results/stepping";
 import { listenToTabs, selectTab } from "./results/tabs";
 import { Tasks } from "./results/tasks";
 import { SettingsForm } from "./settings";
+import { downloadSpec } from "./work/download";
 import { Picker } from "./work/picker";
 import { Session } from "./work/session";
 import { followLink, share } from "./work/sharing";
@@ -71,7 +72,7 @@ listenToTabs((name) => {
 });
 byId("check", HTMLButtonElement).onclick = check;
 byId("share", HTMLButtonElement).onclick = () => share(session).catch(notifyOfError);
-byId("download", HTMLButtonElement).onclick = () => download(fileName(session.work), session.work.text);
+byId("download", HTMLButtonElement).onclick = () => downloadSpec(session.work, engine);
 byId("help", HTMLButtonElement).onclick = () => byId("manual", HTMLDialogElement).showModal();
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;

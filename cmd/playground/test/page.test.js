@@ -16,6 +16,8 @@ before(async () => {
   browser = await chromium();
   tab = await Tab.open(browser, host.url);
   folder = await mkdtemp(path.join(tmpdir(), "mc-playground-test"));
+  const control = await browser.target().createCDPSession();
+  await control.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: folder });
 });
 afterEach(() => assert.deepEqual(tab.errors.splice(0), []));
 after(async () => {
@@ -257,14 +259,28 @@ describe("work", () => {
     assert.match(await mine.spec(), /mine/);
   }));
 
+  it("is downloaded with its imports, or as it is if it has errors", async () => {
+    const downloaded = (name) => eventually(() => readFile(path.join(folder, name), "utf8"));
+    await tab.pick("lelann");
+    await tab.click("#download");
+    const whole = await downloaded("lelann.mc");
+    assert.doesNotMatch(whole, /^import/m);
+    await tab.follow(fragment(whole, { params: { N: "2" } }));
+    await tab.check(/^holds/);
+
+    const broken = 'import "election/lib-ring.mc"\nvar = ';
+    await tab.follow(fragment(broken, {}, "broken.mc"));
+    await tab.click("#download");
+    assert.equal(await downloaded("broken.mc"), broken);
+    await tab.sees("#notice", /imports could not be included/);
+  });
+
   it("comes from a file as editors save it, goes back to one, and can be deleted", async () => {
     const file = path.join(folder, "zähler 1.mc");
     await writeFile(file, `\uFEFF${counter.replaceAll("\n", "\r\n")}`);
     await (await tab.page.$("#file")).uploadFile(file);
     await tab.sees("#file-name", /^zähler-1\.mc$/);
     await tab.check(/^holds/);
-    await (await browser.target().createCDPSession())
-      .send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: folder });
     await tab.click("#download");
     await eventually(async () => assert.equal(await readFile(path.join(folder, "zähler-1.mc"), "utf8"), counter));
 
