@@ -69,8 +69,10 @@ func (l *layout) place(i int) {
 	for comments < len(l.pending) && l.pending[comments].At.Line < token.At.Line {
 		comments++
 	}
+	// The brace of a tall block ends its line, so it can go before a comment that ends the heading.
+	passesComment := comments == 1 && l.pending[0].At.Line == l.sourceLine && l.opensTallBlock(i)
 	l.placeComments(comments, commentIndent)
-	if comments > 0 || l.startsLine(i, closes) {
+	if comments > 0 && !passesComment || l.startsLine(i, closes) {
 		l.newLine(token.At.Line, indent)
 	} else if l.spaced(i, closes) {
 		l.write(" ")
@@ -106,8 +108,7 @@ func (l *layout) enterForms(i int) {
 	switch closer := l.tokens[i].Closer; {
 	case l.opensBlock(i):
 		// However many lines its heading takes, a block is indented from the first.
-		tall := l.tokens[i].At.Line < l.tokens[closer].At.Line
-		block := form{indent: l.innermost().indent, last: closer, bracket: true, block: true, tall: tall}
+		block := form{indent: l.innermost().indent, last: closer, bracket: true, block: true, tall: l.opensTallBlock(i)}
 		l.open = append(l.open, block)
 	case closer > i:
 		l.open = append(l.open, form{indent: indent, last: closer, bracket: true})
@@ -116,11 +117,17 @@ func (l *layout) enterForms(i int) {
 
 func (l *layout) opensBlock(i int) bool { return l.tokens.Text(i) == "{" && !l.roles[i].startsOperand }
 
+func (l *layout) opensTallBlock(i int) bool {
+	return l.opensBlock(i) && l.tokens[i].At.Line < l.tokens[l.tokens[i].Closer].At.Line
+}
+
 // startsLine keeps the author's line breaks, except around the braces of a block.
 func (l *layout) startsLine(i int, closes bool) bool {
 	switch {
 	case l.previous < 0, l.innermost().tall && (closes || l.opensBlock(l.previous)):
 		return true
+	case l.opensTallBlock(i) && l.lines[len(l.lines)-1].indent > l.innermost().indent:
+		// A brace on its own line is all that parts an indented heading from the body, so it may stay there.
 	case l.opensBlock(i), l.roles[l.previous].continuesIf:
 		return false
 	case l.roles[i].continuesIf && len(l.lines[len(l.lines)-1].code) == len("}"):
@@ -160,7 +167,7 @@ func (l *layout) spaced(i int, closes bool) bool {
 // placeComments prints some pending comments, each at the end of the line that it ended, or else on its own.
 func (l *layout) placeComments(count, indent int) {
 	for _, comment := range l.pending[:count] {
-		if comment.At.Line > l.sourceLine {
+		if comment.At.Line > l.sourceLine || l.lines[len(l.lines)-1].comment != "" {
 			l.newLine(comment.At.Line, indent)
 		}
 		l.lines[len(l.lines)-1].comment = strings.TrimRightFunc(comment.Text, unicode.IsSpace)

@@ -210,11 +210,7 @@ func (d *document) markExpr(e *syntax.Expr) {
 		// Without the space, 1 .0 would be a fraction.
 		d.before(e.Word).spaceBefore = e.Args[0].Kind == syntax.Number
 	case syntax.Slice:
-		colon := d.tokens.Last(e.Args[0]) + 2
-		if low := e.Args[1]; low != nil {
-			colon = d.tokens.Last(low) + 1
-		}
-		d.roles[colon].tightAfter = true
+		d.markSlice(e.Args[0], e.Args[1], e.Args[2])
 	case syntax.ArrayType, syntax.MapType:
 		d.first(e.Args[1]).tightBefore = true
 	case syntax.EnumType, syntax.StructType:
@@ -237,6 +233,16 @@ func (d *document) markExpr(e *syntax.Expr) {
 			d.indentThrough(d.before(e.Args[2]), e.Args[2])
 		}
 	}
+}
+
+// markSlice puts spaces round the colon only where s[i + 1:j] would look like i + (1:j).
+func (d *document) markSlice(sequence, low, high *syntax.Expr) {
+	colon := &d.roles[d.tokens.Last(sequence)+2]
+	if low != nil {
+		colon = d.after(low)
+	}
+	colon.spaceBefore = low != nil && high != nil && (low.Kind == syntax.Binary || high.Kind == syntax.Binary)
+	colon.tightAfter = !colon.spaceBefore
 }
 
 // tightenArithmetic leaves out the spaces in an operand of an operator that has none, since
