@@ -205,6 +205,8 @@ func TestFoldingKeepsTheGroupingAndTheEffects(t *testing.T) {
 		{"a = !(bug == None && (a || b))", "a = !(a || b)"},
 		{"a = b && (bug == X || (a && b))", "a = b && a && b"},
 		{"a = if n > 0 then bug == X else bug != X", "a = !(n > 0)"},
+		{"a = if n > 0 then bug == None else bug != X", "a = true"},
+		{"if (if a then bug == X else bug != None) { n = 1 }; n = 2", "n = 2"},
 		{"a = a -> bug == X", "a = a -> false"},
 		{"a = true || b", "a = true || b"},
 		{"let c = n > 0; a = bug == X && c", "a = false"},

@@ -33,6 +33,11 @@ func (f folder) truth(e *syntax.Expr) truth {
 		return f.truth(e.Args[0])
 	case e.Kind == syntax.Unary && e.Word.Text == "!":
 		return -f.truth(e.Args[0])
+	case e.Kind == syntax.If:
+		if both := f.truth(e.Args[1]); both == f.truth(e.Args[2]) {
+			return both
+		}
+		return isOpen
 	case e.Kind != syntax.Binary:
 		return isOpen
 	}
