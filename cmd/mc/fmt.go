@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,11 +140,24 @@ func rewriteSpec(name string, text []byte) error {
 		return err
 	}
 	// A rename would replace even a file that is protected against writing.
-	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o222 == 0 {
+	if isReadOnly(target) {
 		return fmt.Errorf("cannot write %s: the file is read-only", name)
 	}
 	return writeFile(target, func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})
+}
+
+// isReadOnly reports whether a file is protected against this user, or against all. Root could open the latter.
+func isReadOnly(name string) bool {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close() // nothing was written
+	}
+	return errors.Is(err, fs.ErrPermission) || info.Mode().Perm()&0o222 == 0
 }

@@ -32,14 +32,15 @@ func writeFile(name string, write func(io.Writer) error) error {
 // An atomicwriter would commit the part written before a failure.
 func replaceFile(name string, write func(io.Writer) error) error {
 	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(name); err == nil {
-		mode = old.Mode().Perm() // a trace holds the spec's text, so a private one stays private
-	}
 	file, err := os.CreateTemp(filepath.Dir(name), ".tmp-"+filepath.Base(name))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // nothing is left to remove after the rename
+	if old, err := os.Stat(name); err == nil {
+		mode = old.Mode().Perm() // a trace holds the spec's text, so a private one stays private
+		keepOwner(file, old)
+	}
 	out := bufio.NewWriter(file)
 	if err := write(out); err != nil {
 		return errors.Join(err, file.Close())
