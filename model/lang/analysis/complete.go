@@ -67,7 +67,7 @@ func (d *Document) completions() []Completion {
 			add(describer.completion(offer), offer.Unfit)
 		}
 	}
-	for _, keyword := range d.analysis.Files[d.name].Expected {
+	for _, keyword := range d.keywords() {
 		add(Completion{Name: keyword, Kind: Keyword}, false)
 	}
 	slices.SortFunc(list, func(a, b ranked) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.Name, b.Name)) })
@@ -76,6 +76,18 @@ func (d *Document) completions() []Completion {
 		items = append(items, item.Completion)
 	}
 	return items
+}
+
+// keywords returns those that the parser has looked for at the cursor. It reads any expression after
+// words such as send and is, where the checker wants one of a few names. That shows in offers without
+// a built-in function, and no keyword fits there.
+func (d *Document) keywords() []string {
+	expected, offers := d.analysis.Files[d.name].Expected, d.analysis.Offers
+	isBuiltin := func(offer check.Offer) bool { _, ok := builtins[offer.Text]; return ok }
+	if slices.Contains(expected, "forall") && len(offers) > 0 && !slices.ContainsFunc(offers, isBuiltin) {
+		return nil
+	}
+	return expected
 }
 
 // rankOf puts the nearer names first, and those that do not fit their place last.

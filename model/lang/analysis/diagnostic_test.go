@@ -188,3 +188,19 @@ func TestFixes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTitleOfAFixSaysOnlyWhatChanges(t *testing.T) {
+	for line, want := range map[string]string{
+		"action a { x++ }":         "Change to x += 1",
+		"action a { x--; x = 1 }":  "Change to x -= 1",
+		"action a { s.add(x) }":    "Change to s += {x}",
+		"action a { x' = 1 }":      "Remove '",
+		"action a { skip }":        "Remove skip",
+		"action a when x === 1 {}": "Change to ==",
+	} {
+		d := workspace{"a.mc": "var x = 0\nvar s: set[int] = {}\n" + line}.open(t, "a.mc")
+		if fixes := d.Fixes(d.Diagnostics()[0]); len(fixes) != 1 || fixes[0].Title != want {
+			t.Errorf("%s: got %+v, want %s", line, fixes, want)
+		}
+	}
+}

@@ -32,13 +32,23 @@ func (d *Document) Fixes(of Diagnostic) []Fix {
 	if !d.mends(edit, of) {
 		return nil
 	}
-	title := "Change to " + written
-	if written == "" {
-		title = "Remove " + old
-	} else if old == "" {
-		title = "Add " + written
+	return []Fix{{Title: titleOf(old, written), Edits: []Edit{edit}}}
+}
+
+// titleOf words an edit. A repair may span more than it changes, such as the end of its statement.
+func titleOf(old, written string) string {
+	// Dropping the start of a word or an operator, as from xx or ===, is a change of spelling.
+	removed, only := strings.CutSuffix(old, written)
+	if only && (written == "" || strings.HasSuffix(removed, " ")) {
+		return "Remove " + strings.TrimSpace(removed)
 	}
-	return []Fix{{Title: title, Edits: []Edit{edit}}}
+	if old == "" {
+		return "Add " + written
+	}
+	if strings.Count(written, "}") > strings.Count(written, "{") {
+		written = strings.TrimSuffix(written, "}")
+	}
+	return "Change to " + strings.TrimRight(written, "; \t")
 }
 
 func (d *Document) repairOf(err *diagnostic.Error) (edit Edit, found bool) {
