@@ -205,6 +205,11 @@ func markVacuous(result cell, group []Instance, name string) cell {
 	return cell{text: "holds vacuously", color: ansi.Yellow}
 }
 
+// Figures gives the range of a property's figures over some instances, such as "6..9".
+func Figures(group []Instance, name string) string {
+	return resultCell(group, name, properties.Figure.String).text
+}
+
 // resultCell gives a property's verdict, or the range of its figures, over a row.
 func resultCell(group []Instance, name string, spell func(properties.Figure) string) cell {
 	verdict, violated, present := properties.Holds, 0, false

@@ -66,6 +66,9 @@ func markOf(findings []finding, unfinished string) lsp.Mark {
 	switch {
 	case result.Verdict == properties.Violated:
 		mark.Level, mark.Message = lsp.Bad, worst.violation()
+	case result.Verdict == properties.Inconclusive && worst.instance.Report.Stopped == properties.Finished:
+		// No limit is to blame, so a longer search would not help.
+		mark.Message = join(": ", result.Name+" is inconclusive", result.Reason)
 	case result.Verdict == properties.Inconclusive:
 		mark.Message = inconclusive(result.Name, cmp.Or(result.Reason, worst.instance.Report.Stopped.Reason()))
 	case unfinished != "":
@@ -102,7 +105,15 @@ func success(findings []finding, worst finding) string {
 	verdict := worst.Result.Name + " " + worst.Words
 	if len(findings) > 1 {
 		params := report.Label(worst.instance.Report.Params, "")
-		return join(" for ", verdict+" on "+report.Count(len(findings), "graph"), params)
+		verdict = join(" for ", verdict+" on "+report.Count(len(findings), "graph"), params)
+		if worst.Result.Cost == nil {
+			return verdict
+		}
+		var family []report.Instance
+		for _, f := range findings {
+			family = append(family, f.instance)
+		}
+		return verdict + ": " + report.Figures(family, worst.Result.Name)
 	}
 	return join(": ", join(" for ", verdict, worst.label()), worst.Remark)
 }

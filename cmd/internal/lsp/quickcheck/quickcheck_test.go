@@ -65,10 +65,13 @@ func TestEachPropertyIsMarked(t *testing.T) {
 			{5, lsp.Bad, `is violated after 2 steps`},
 		}},
 		"a run-time error": {"var x: 0..1 = 0\naction up { x += 1 }\ninvariant low: x < 5", []want{
-			{3, lsp.Doubtful, `^low is inconclusive`},
+			{3, lsp.Doubtful, `^low is inconclusive: a run-time error left states unexplored$`},
 			{0, lsp.Doubtful, `^deadlock is inconclusive`},
 			{2, lsp.Bad, `^error after 2 steps`},
 		}},
+		// A connected graph on three nodes has two or three edges.
+		"the figures of a family": {"process P[3] on graphs {}\nvar x = 0\naction up when x < edges { x += 1 }\n" +
+			"deadlock allowed\ncost all: max(steps)", []want{{5, lsp.Good, `^all holds on 4 graphs: 2\.\.3$`}}},
 		"a requirement": {counter + "require N > 5\ninvariant fits: x <= N", []want{{4, lsp.Bad, `^not checked: `}}},
 		// There are two trees on four nodes, the line and the star. Only the star has a node of degree 3.
 		"a family": {"process P[4] on trees {}\ndeadlock allowed\n" +
@@ -95,7 +98,8 @@ func TestWhatIsNotExploredIsInconclusive(t *testing.T) {
 			t.Errorf("%s: no marks", name)
 		}
 		for _, mark := range marks {
-			expect(t, []lsp.Mark{mark}, want{mark.At.Line, lsp.Doubtful, ` is inconclusive: \w`})
+			const message = ` is inconclusive: \w.*; mc check can search for longer$`
+			expect(t, []lsp.Mark{mark}, want{mark.At.Line, lsp.Doubtful, message})
 		}
 	}
 }
