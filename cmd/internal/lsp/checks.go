@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/model/lang"
 	"github.com/mc/mc/model/lang/analysis"
@@ -19,6 +20,18 @@ type Mark struct {
 	At      system.Position
 	Level   Level
 	Message string
+}
+
+// withUnsaved says that a verdict rests on imports that are not saved, since mc check may give another.
+func (m Mark) withUnsaved(names []string) Mark {
+	if len(names) == 0 {
+		return m
+	}
+	m.Message = "with the unsaved text of " + strings.Join(names, ", ") + ": " + m.Message
+	if m.Level == Good {
+		m.Level = Doubtful
+	}
+	return m
 }
 
 // A Level says how a Mark is coloured.

@@ -105,7 +105,7 @@ func TestAVerdictOnAnEarlierTextIsNeverShown(t *testing.T) {
 			for len(found) == 0 {
 				found = s.diagnostics("a.mc")
 			}
-			if found[0].Message != "the second check" {
+			if !strings.HasSuffix(found[0].Message, "the second check") {
 				t.Errorf("got %+v", found)
 			}
 		})
@@ -133,5 +133,42 @@ func TestAPanicOfTheCheckIsShown(t *testing.T) {
 	e.tell("textDocument/didSave", document("a.mc"))
 	if found := e.diagnostics("a.mc"); len(found) != 1 || !strings.Contains(found[0].Message, "bug in mc: broken") {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAVerdictSaysWhenAnImportDiffersFromItsFile(t *testing.T) {
+	s := save(t)
+	check := <-s.checks
+	s.open("lib.mc", library)
+	check.succeed()
+	for _, step := range []struct {
+		onDisk, message string
+		severity        protocol.DiagnosticSeverity
+	}{
+		{library, "fits holds", protocol.DiagnosticSeverityInformation},
+		{"const Most = 0\n", "with the unsaved text of lib.mc: fits holds", protocol.DiagnosticSeverityWarning},
+		{"\ufeff" + library + "\r\n", "fits holds", protocol.DiagnosticSeverityInformation},
+	} {
+		if step.onDisk != library {
+			if err := os.WriteFile(s.libraryPath, []byte(step.onDisk), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if found := s.diagnostics("a.mc"); len(found) != 1 || found[0].Message != step.message ||
+			*found[0].Severity != step.severity {
+			t.Fatalf("with %q on disk: got %+v", step.onDisk, found)
+		}
+	}
+}
+
+func TestANewImporterSuppliesTheNamesThatAFileLacks(t *testing.T) {
+	e := start(t, lsp.Options{})
+	e.open("lib.mc", "const Twice = 2 * N\n")
+	if found := e.diagnostics("lib.mc"); len(found) != 1 {
+		t.Fatalf("alone: got %+v", found)
+	}
+	e.open("a.mc", "import \"lib.mc\"\nparam N = 2\n")
+	if found := e.diagnostics("lib.mc"); len(found) > 0 {
+		t.Errorf("with the importer: got %+v", found)
 	}
 }

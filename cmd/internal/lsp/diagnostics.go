@@ -26,7 +26,7 @@ func (s *server) refreshOne(ctx context.Context) bool {
 		err := survive(func() error {
 			snapshot, err := s.snapshotOf(ctx, d)
 			if err == nil {
-				diagnostics = snapshot.diagnostics(d.marks)
+				diagnostics = snapshot.diagnostics(d.marks, d.unsaved)
 			}
 			return err
 		})
@@ -54,11 +54,12 @@ func (s *server) publish(ctx context.Context, d *document, diagnostics []protoco
 }
 
 // diagnostics returns the errors and the marks. Verdicts are diagnostics too, since every editor shows those.
-func (s *snapshot) diagnostics(marks []Mark) (all []protocol.Diagnostic) {
+func (s *snapshot) diagnostics(marks []Mark, unsaved []string) (all []protocol.Diagnostic) {
 	for _, problem := range s.Diagnostics() {
 		all = append(all, s.errorDiagnostic(problem))
 	}
 	for _, mark := range marks {
+		mark = mark.withUnsaved(unsaved)
 		place, cause := s.Place(mark.At)
 		found := analysis.Diagnostic{Range: place, Message: mark.Message, Cause: cause}
 		all = append(all, s.diagnostic(found, verdictSource, severities[mark.Level]))

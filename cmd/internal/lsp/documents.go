@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -18,6 +19,8 @@ type document struct {
 	snapshot *snapshot
 	// marks are the verdicts of a check of the snapshot. They never outlive it.
 	marks []Mark
+	// unsaved has the imports behind the marks that the editor has otherwise than the disk.
+	unsaved []string
 	// published says that the editor has the diagnostics of the snapshot, with the marks.
 	published bool
 }
@@ -104,10 +107,16 @@ func (s *server) users(name string) (users []*document) {
 }
 
 // noticeChanges invalidates those of some documents whose files no longer read as they did.
+// The marks of the others are published again if an open import has come to match the disk, or ceased to.
 func (s *server) noticeChanges(ctx context.Context, documents ...*document) {
 	for _, d := range documents {
 		if d.snapshot != nil && !d.snapshot.current() {
 			s.invalidate(ctx, d)
+		}
+		if len(d.marks) > 0 {
+			if unsaved := d.snapshot.unsavedImports(); !slices.Equal(unsaved, d.unsaved) {
+				d.unsaved, d.published = unsaved, false
+			}
 		}
 	}
 }
@@ -119,7 +128,7 @@ func (s *server) invalidate(ctx context.Context, d *document) {
 	if len(d.marks) > 0 {
 		s.publish(ctx, d, nil) // a document with marks has no errors
 	}
-	d.snapshot, d.marks, d.published = nil, nil, false
+	d.snapshot, d.marks, d.unsaved, d.published = nil, nil, nil, false
 }
 
 // snapshotOf returns the analysis of a document and its imports as they are now.
@@ -129,16 +138,19 @@ func (s *server) snapshotOf(ctx context.Context, d *document) (*snapshot, error)
 		// A file that uses the names of an importer is analysed as part of one that is near. Later
 		// queries get no specs to search, or the document would come to depend on all of them.
 		analysed := false
+		var near []string
 		snapshot, err := s.workspace.analyse(d.name, func() []string {
 			if analysed {
 				return nil
 			}
-			return s.workspace.specsNear(d.name)
+			near = s.workspace.specsNear(d.name)
+			return near
 		})
 		analysed = true
 		if err != nil {
 			return nil, err
 		}
+		snapshot.near = near
 		d.snapshot, d.published = snapshot, false
 	}
 	return d.snapshot, nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -19,6 +20,8 @@ type snapshot struct {
 	name      string
 	files     readings
 	texts     map[string]*text
+	// near has the specs among which an importer was looked for, if one was.
+	near []string
 }
 
 // A reading is the content of a file, or the reason why it could not be read.
@@ -54,7 +57,7 @@ func (s *snapshot) uses(name string) bool {
 	return used
 }
 
-// current reports whether every file still reads as it did.
+// current reports whether every file still reads as it did, and no possible importer has come or gone.
 func (s *snapshot) current() bool {
 	for name, then := range s.files {
 		content, err := s.workspace.read(name)
@@ -62,7 +65,12 @@ func (s *snapshot) current() bool {
 			return false
 		}
 	}
-	return true
+	return s.near == nil || slices.Equal(s.near, s.workspace.specsNear(s.name))
+}
+
+// unsavedImports returns the imports for which mc check would read another text than the editor has.
+func (s *snapshot) unsavedImports() []string {
+	return slices.DeleteFunc(s.Files()[1:], s.workspace.isSaved)
 }
 
 func (s *snapshot) text(name string) *text {

@@ -89,6 +89,25 @@ func (w *workspace) read(name string) (string, error) {
 	if d := w.open[name]; d != nil {
 		return d.content, nil
 	}
+	return w.readSaved(name)
+}
+
+// isSaved is false for an open document that differs from its file. An editor may send it with other
+// line ends, or another end of the last line.
+func (w *workspace) isSaved(name string) bool {
+	d := w.open[name]
+	if d == nil {
+		return true
+	}
+	plain := func(text string) string {
+		return strings.TrimRight(toLF.Replace(strings.TrimPrefix(text, "\ufeff")), "\n")
+	}
+	saved, err := w.readSaved(name)
+	return err == nil && plain(saved) == plain(d.content)
+}
+
+// readSaved is read without the open documents.
+func (w *workspace) readSaved(name string) (string, error) {
 	data, err := w.readFile(name)
 	if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -118,7 +137,7 @@ func (w *workspace) readFile(name string) ([]byte, error) {
 
 // specsNear lists the open documents, and the specs in a file's folder and in the one above.
 func (w *workspace) specsNear(name string) []string {
-	names := slices.Collect(maps.Keys(w.open))
+	names := slices.Sorted(maps.Keys(w.open))
 	if w.files == nil || !path.IsAbs(name) {
 		return names
 	}
