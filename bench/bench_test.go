@@ -22,8 +22,14 @@ func TestEveryRowRunsAndTheToolsAgree(t *testing.T) {
 			skip("needs spin, rumur and gcc:", err)
 		}
 	}
+	var names []string
+	for _, s := range suites {
+		if s.name != "playground" { // which is tested with the browsers
+			names = append(names, s.name)
+		}
+	}
 	var out strings.Builder
-	if err := run(t.Context(), options{repeats: 1, quick: true}, &out, t.Output()); err != nil {
+	if err := run(t.Context(), options{suites: names, repeats: 1, quick: true}, &out, t.Output()); err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}
 	if !strings.Contains(out.String(), "over 6 models: geometric mean") {

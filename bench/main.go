@@ -52,6 +52,7 @@ var suites = []suite{
 	{"symmetry", (*bench).symmetry},
 	{"sizes", (*bench).sizes},
 	{"editor", (*bench).editor},
+	{"playground", (*bench).playground},
 }
 
 type options struct {
