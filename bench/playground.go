@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// largeBrowserModels have a million states or more, as the default flags count them.
+// largeBrowserModels take about as long as a million states do, or longer.
 var largeBrowserModels = []subject{
 	filterLock, ricartAgrawala, bakery, goBackN,
 	{spec: models + "german", full: "N=4"},
