@@ -31,7 +31,8 @@ var smallBrowserModels = []subject{
 // playground times a check in Chromium beside the same check on one worker.
 func (b *bench) playground() {
 	if _, err := os.Stat(filepath.Join(b.root, "cmd/playground/node_modules")); err != nil {
-		_, _ = fmt.Fprintln(b.log, `the suite playground is left out; install Chromium, and run "npm ci" in cmd/playground`)
+		_, _ = fmt.Fprintln(b.log,
+			`the suite playground is left out; install Chromium, and run "npm ci" in cmd/playground`)
 		return
 	}
 	site := filepath.Join(b.work, "site")
@@ -59,7 +60,8 @@ func (b *bench) playground() {
 		return
 	}
 	compare("Large checks in the browser", largeBrowserModels, atMost(4).judge)
-	compare("Small checks in the browser", smallBrowserModels, func(slowdown float64) string { return ratio(slowdown, 1) })
+	noTarget := func(slowdown float64) string { return ratio(slowdown, 1) }
+	compare("Small checks in the browser", smallBrowserModels, noTarget)
 }
 
 func folderBytes(folder string) (bytes int64, err error) {

@@ -74,7 +74,8 @@ func (i Instance) tables() []Table {
 		if figures == nil {
 			continue
 		}
-		tables = append(tables, newTable(result.Name+": "+configurationWords(figures), nil, stabilizationCells(figures)))
+		title := result.Name + ": " + configurationWords(figures)
+		tables = append(tables, newTable(title, nil, stabilizationCells(figures)))
 		if len(figures.Histogram) > 1 {
 			rows := histogram(figures.Exact().Histogram)
 			tables = append(tables, newTable("", rows[0], rows[1:]))

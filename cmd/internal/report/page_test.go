@@ -39,7 +39,8 @@ func checked(t *testing.T, name string, params ...string) *Check {
 
 func TestAPageHasTheWordsOfTheText(t *testing.T) {
 	for _, check := range []*Check{
-		checked(t, "chang-roberts", "N=2"), checked(t, "chang-roberts", "N=2..3"), checked(t, "dijkstra-k-state", "N=3"),
+		checked(t, "chang-roberts", "N=2"), checked(t, "chang-roberts", "N=2..3"),
+		checked(t, "dijkstra-k-state", "N=3"),
 	} {
 		page := check.Page()
 		words := []string{page.Heading, "assumes:", page.Assumes}

@@ -107,7 +107,8 @@ export class LanguageServer {
         open.version = named.version;
         for (const { range, text } of message.params?.contentChanges ?? []) {
           const old = open.text;
-          open.text = range ? old.slice(0, offsetOf(old, range.start)) + text + old.slice(offsetOf(old, range.end)) : text;
+          const [start, end] = range ? [offsetOf(old, range.start), offsetOf(old, range.end)] : [0, old.length];
+          open.text = old.slice(0, start) + text + old.slice(end);
         }
         return true;
       }

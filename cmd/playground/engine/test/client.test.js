@@ -58,7 +58,8 @@ test("a check shows progress, holds up nothing else, and is inconclusive once st
 
 test("a new request stops a check, and gets its own answer", async () => {
   const answers = await page.evaluate((endless, small) => Promise.all([
-    window.engine.check(endless), window.engine.check(endless), window.engine.step(small, [0]), window.engine.step(small, [0, 0]),
+    window.engine.check(endless), window.engine.check(endless),
+    window.engine.step(small, [0]), window.engine.step(small, [0, 0]),
   ]), endless, small);
   assert.deepEqual(answers.map((answer) => answer.verdict ?? answer.steps), ["inconclusive", "inconclusive", 1, 2]);
 });
@@ -75,8 +76,9 @@ test("a stopped step and a bad spec each have their error", async () => {
 });
 
 test("running out of memory is inconclusive", async () => {
-  const text = "var a: [0..199]0..1000000 = [0 for i in 0..199]\naction up(i in 0..199) { a[i] += 1 }\n" +
-    "temporal grows: eventually a[0] < 0";
+  // It has a thousand million configurations.
+  const text = "process P[9] {\n var x: 0..9 = 0\n action down when x > 0 { x -= 1 }\n}\n" +
+    "stabilizes calm: forall p in P: p.x == 0";
   const report = await check(spec(text, { engine: "explicit" }));
   assert.equal(report.verdict, "inconclusive");
   assert.match(JSON.stringify([report.tables, report.notes, report.conclusion]), /memory ran out in the browser/);
@@ -98,7 +100,8 @@ test("the language server comes back after a failure, and knows the edits since"
   const { refusal, diagnostics } = await page.evaluate(async (text) => {
     const uri = "file:///deep.mc";
     const refused = window.hear((message) => message.id === 2);
-    window.tell({ method: "textDocument/didOpen", params: { textDocument: { uri, languageId: "mc", version: 7, text } } });
+    const textDocument = { uri, languageId: "mc", version: 7, text };
+    window.tell({ method: "textDocument/didOpen", params: { textDocument } });
     window.tell({ id: 2, method: "textDocument/documentSymbol", params: { textDocument: { uri } } });
     const refusal = (await refused).error;
     const range = { start: { line: 2, character: 9 }, end: { line: 1902, character: 13 } };

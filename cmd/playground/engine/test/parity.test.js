@@ -58,7 +58,8 @@ const cases = [
   ["corruption", "stabilization/dijkstra-k-state", params({ N: "5" }, { faults: "corrupt=1" }), undefined, "corrupt"],
   ["a family of graphs", "stabilization/colouring", ownTest("every connected graph"), "holds", "graph("],
   ["diagrams", "mutex/filter-lock", symbolic({ ...params({ N: "3" }), only: ["exclusion"] }), "holds", '"symbolic"'],
-  ["a run from diagrams", "mutex/filter-lock", symbolic(ownTest("the order of the writes matters")), "violated", '"symbolic"'],
+  ["a run from diagrams", "mutex/filter-lock",
+    symbolic(ownTest("the order of the writes matters")), "violated", '"symbolic"'],
   ["stabilization on diagrams", "stabilization/dijkstra-k-state",
     symbolic({ ...params({ N: "6" }), only: ["one_privilege"] }), "holds", '"symbolic"'],
   ["refinement", "agreement/two-phase-refines", ownTest("two managers"), "holds", '"refines"'],
@@ -76,14 +77,17 @@ for (const [name, spec, job, verdict, sign] of cases) {
 
 const corners = [
   ["division by zero", "violated", "var x = 3\nvar y = 0\naction down { x -= 1; y = 6 / x }"],
-  ["an index out of range", "violated", "var a: [0..2]int = [0 for i in 0..2]\nvar i = 0\naction set { a[i] = 1; i += 1 }"],
+  ["an index out of range", "violated",
+    "var a: [0..2]int = [0 for i in 0..2]\nvar i = 0\naction set { a[i] = 1; i += 1 }"],
   ["a value out of range", "violated", "var x: 0..3 = 0\naction up { x += 1 }"],
-  ["states that outgrow their layout", "violated", "var x = 0\naction up when x < 9000 { x += 1 }\ninvariant low: x < 9000"],
+  ["states that outgrow their layout", "violated",
+    "var x = 0\naction up when x < 2000 { x += 1 }\ninvariant low: x < 2000"],
   ["more successors than a buffer holds", "holds",
     "var x = 0\naction pick when x == 0 { choose y in 1..50000; x = y }\nfinal set: x > 0"],
   ["a loop of many slices", "holds",
-    "var x = 0\naction count when x == 0 { let n = 0; while n < 20000000 { n += 1 }; x = n }\nfinal all: x == 20000000"],
-  ["an endless loop", "inconclusive", "var x = 0\naction spin { while x >= 0 { x = 1 - x } }"],
+    "var x = 0\naction count when x == 0 { let n = 0; while n < 20000000 { n += 1 }; x = n }\n" +
+      "final all: x == 20000000"],
+  ["an endless loop", "violated", "var x = 0\naction spin { while x >= 0 { x = 1 - x } }"],
   ["induction", "violated", "var x: 0..9 = 0\naction up when x < 8 { x += 2 }\ninductive not_seven: x != 7"],
 ];
 

@@ -65,7 +65,9 @@ func checkInstances(ctx context.Context, job CheckJob, show func(Progress)) (*re
 	} else if err != nil {
 		return nil, err
 	}
-	options := properties.Options{Only: job.Only, KeepGoing: job.KeepGoing, Witnesses: job.Witnesses, Engine: job.Engine}
+	options := properties.Options{
+		Only: job.Only, KeepGoing: job.KeepGoing, Witnesses: job.Witnesses, Engine: job.Engine,
+	}
 	each := sweep.Job{Options: checking.ForTest(options, test)}
 	budget := sweep.Budget{Workers: 1, Memory: system.Memory(ctx)}
 	return checking.All(ctx, instances, each, budget, newMeter(len(instances), show))

@@ -120,7 +120,8 @@ func TestACheckThatHolds(t *testing.T) {
 		got.Conclusion.Tone != "good" || len(got.Findings) > 0 {
 		t.Errorf("got %+v", got)
 	}
-	if rows := texts(got.Tables[0].Rows...); !slices.Equal(rows, []string{"invariant below holds", "final done holds"}) {
+	rows := texts(got.Tables[0].Rows...)
+	if !slices.Equal(rows, []string{"invariant below holds", "final done holds"}) {
 		t.Errorf("the rows are %q", rows)
 	}
 	// There are four steps of 1 and three of 2.
@@ -151,7 +152,8 @@ func TestASweepHasARowForEachInstance(t *testing.T) {
 	got := ask[service.Report](p, "check", service.CheckJob{Job: job(counter, "Top=1..3", "Limit=3"), KeepGoing: true})
 	table := got.Tables[0]
 	want := []string{
-		"Top below done states verdict", "1 holds holds 2 holds", "2 holds holds 3 holds", "3 violated holds 4 violated",
+		"Top below done states verdict",
+		"1 holds holds 2 holds", "2 holds holds 3 holds", "3 violated holds 4 violated",
 	}
 	if rows := append(texts(table.Head), texts(table.Rows...)...); !slices.Equal(rows, want) {
 		t.Errorf("the table is %q", rows)
@@ -270,7 +272,8 @@ func TestSteppingForwardsAndBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		x := trace.LastState().Variables[0].Value.String()
-		if x != c.x || at.Steps != len(c.picks) || !slices.Equal(moves(at), c.moves) || len(at.Violations) != c.violations {
+		if x != c.x || at.Steps != len(c.picks) || !slices.Equal(moves(at), c.moves) ||
+			len(at.Violations) != c.violations {
 			t.Errorf("after %v: x = %s, and %+v", c.picks, x, at.Position)
 		}
 	}
