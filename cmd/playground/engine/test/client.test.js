@@ -76,8 +76,8 @@ test("a stopped step and a bad spec each have their error", async () => {
 });
 
 test("running out of memory is inconclusive", async () => {
-  // It has a thousand million configurations.
-  const text = "process P[9] {\n var x: 0..9 = 0\n action down when x > 0 { x -= 1 }\n}\n" +
+  // It has 10^11 configurations, and each takes a byte.
+  const text = "process P[11] {\n var x: 0..9 = 0\n action down when x > 0 { x -= 1 }\n}\n" +
     "stabilizes calm: forall p in P: p.x == 0";
   const report = await check(spec(text, { engine: "explicit" }));
   assert.equal(report.verdict, "inconclusive");
