@@ -236,6 +236,8 @@ func TestAModuleInPlaceIsLikeAnImportedOne(t *testing.T) {
 		"module X { type E = enum { A } }; const C = A":                      `unknown name "A"`,
 		"module X(M = 1) { param N = 2 }":                                    `X has no parameter "M"`,
 		`module X { import "a.mc" }`:                                         "import cycle",
+		`var x = 0; module X { var y = 0; test "t" {} }`:                     "would never run",
+		`var x = 0; module X { module Y { test "t" {} } }`:                   "would never run",
 		"process P { module X { } }":                                         "belongs at top level",
 		strings.Repeat("module X { ", 200) + "\n" + strings.Repeat("}", 200): "limited to 100 files",
 	} {

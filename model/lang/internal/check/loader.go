@@ -129,6 +129,7 @@ func (l *loader) follow(from string, imported *syntax.Import) {
 		l.refuse(imported, "a spec is limited to %d files", maxFiles)
 	case imported.Body != nil:
 		into.include(from, imported.Body)
+		l.refuseTests(imported.Body)
 	default:
 		if data, err := l.read(name); err != nil {
 			l.refuse(imported, "cannot import: %v", err)
@@ -145,9 +146,23 @@ func ImportedFile(from string, imported *syntax.Import) string {
 
 func (l *library) refuse(imported *syntax.Import, format string, args ...any) {
 	l.failedImport = true
-	known := func(err *diagnostic.Error) bool { return err.At == imported.At }
+	l.report(imported.At, format, args...)
+}
+
+// refuseTests reports those of a module that is written in place. It has no file of its own to give to mc test.
+func (l *library) refuseTests(module *syntax.File) {
+	for _, decl := range module.Decls {
+		if test, ok := decl.(*syntax.Test); ok {
+			l.report(test.At, "a test in a module would never run; move the module to a file, and import that with as")
+		}
+	}
+}
+
+// report gives a place one error, however often its file is imported.
+func (l *library) report(at system.Position, format string, args ...any) {
+	known := func(err *diagnostic.Error) bool { return err.At == at }
 	if len(l.errors) <= maxErrors && !slices.ContainsFunc(l.errors, known) {
-		l.errors = append(l.errors, diagnostic.At(l.sources, imported.At, format, args...)...)
+		l.errors = append(l.errors, diagnostic.At(l.sources, at, format, args...)...)
 	}
 }
 
