@@ -190,6 +190,17 @@ func testTheRunIsShown(t *testing.T, browser context.Context) {
 		p.shows("#mail .outage", "the link between Node[0] and Node[2] has failed")
 	})
 
+	t.Run("keeps the signs of changed numbers legible", func(t *testing.T) {
+		sys := compile(t, `
+var x: int = -1
+var pair: (int, int)? = (-3, -4)
+action fall { x -= 1; pair = none }`, lang.Setting{})
+		p := open(t, browser, walk(t, sys, atRandom(1, 1)), "1")
+		p.shows("#variables td", "-1 -2|(-3, -4) none")
+		const struck = `all("#variables *").filter((e) => getComputedStyle(e).textDecorationLine === "line-through")`
+		p.want(struck+`.map((e) => e.textContent).join("")`, "1(3, 4)")
+	})
+
 	t.Run("follows the abstract system", func(t *testing.T) {
 		p := open(t, browser, read(storedRefinement()), "1")
 		p.shows("#abstract td, #comparison .current", "false|0")

@@ -75,6 +75,22 @@ export class Variables {
 function cellOf(variable, state) {
   const pieces = state.changes.get(variable);
   if (!pieces) return element("td", "", state.values[variable]);
-  return element("td", "changed",
-    ...pieces.map((text, i) => (i % 3 === 0 || text === "" ? text : element(i % 3 === 1 ? "del" : "ins", "", text))));
+  const cell = element("td", "changed");
+  for (let i = 0; i < pieces.length; i += 3) {
+    const [stayed, went = "", came = ""] = pieces.slice(i, i + 3);
+    cell.append(stayed);
+    if (went) cell.append(struckOut(went));
+    // Without a space, a browser takes a minus between two numbers for a hyphen, and may end the line with it.
+    if (went && came && !went.endsWith(" ")) cell.append(" ");
+    if (came) cell.append(element("ins", "", came));
+  }
+  return cell;
+}
+
+/**
+ * The line leaves out each minus, which it would hide.
+ * @param {string} text
+ */
+function struckOut(text) {
+  return element("del", "", ...text.split(/(-)/).map((part) => (part === "-" ? part : element("s", "", part))));
 }
