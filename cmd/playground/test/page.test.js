@@ -87,6 +87,22 @@ describe("the editor", () => {
     await tab.page.waitForSelector("#params-TOP");
   });
 
+  it("ends a line wherever mc does, in a link and in pasted text", async () => {
+    const hiding = "// a\u0085var a = 1 // b\u2028var b = 1 // c\u2029var c = 1 // é😀\r";
+    const shown = "// a\nvar a = 1 // b\nvar b = 1 // c\nvar c = 1 // é😀\n";
+    await tab.follow(fragment(hiding));
+    await specIs(shown);
+    await tab.page.$eval("#editor .cm-content", (content, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      content.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }, hiding);
+    await specIs(shown + shown);
+    await tab.page.focus("#editor .cm-content");
+    await tab.press("Control", "z");
+    await specIs(shown);
+  });
+
   it("formats", async () => {
     await tab.follow(fragment(counter.replace("total <= 3", "total<=   3")));
     await tab.click("#format");
@@ -163,6 +179,15 @@ describe("verdicts", () => {
     await tab.sees("#report", /GONE/);
     await tab.fill("#params-GONE", " ");
     await tab.check(/^holds/);
+  });
+});
+
+describe("stepping", () => {
+  it("says once that a run cannot go on", async () => {
+    await tab.follow(fragment("var done = false\naction finish when !done { done = true }\n"));
+    await tab.click("#stepping-tab");
+    await tab.click(".move", "finish");
+    await tab.sees("#position", /^Step 1\. .*There are no moves\.$/);
   });
 });
 
@@ -273,6 +298,22 @@ describe("work", () => {
     await tab.click("#download");
     assert.equal(await downloaded("broken.mc"), broken);
     await tab.sees("#notice", /imports could not be included/);
+  });
+
+  it("comes from a file in UTF-16, and stays saved under a name in any script", async () => {
+    const littleEndian = Buffer.from(`\uFEFF// é😀\n${counter}`, "utf16le");
+    for (const [name, bytes, shownName] of [
+      ["cafe\u0301.mc", littleEndian, "café.mc"],
+      [`a${"𠮷".repeat(30)}.mc`, Buffer.from(littleEndian).swap16(), `a${"𠮷".repeat(30)}.mc`],
+    ]) {
+      await writeFile(path.join(folder, name), bytes);
+      await (await tab.page.$("#file")).uploadFile(path.join(folder, name));
+      await tab.sees("#file-name", new RegExp(`^${shownName}$`));
+      await specIs(`// é😀\n${counter}`);
+      await tab.click("#open");
+      await tab.sees(".choice b", new RegExp(`${shownName} \\(open\\)`));
+      await tab.click("#picker button", "Close");
+    }
   });
 
   it("comes from a file as editors save it, goes back to one, and can be deleted", async () => {

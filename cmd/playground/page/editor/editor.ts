@@ -13,6 +13,7 @@ import {
 import { byId, counted } from "../dom";
 import type { Work } from "../work/work";
 import { highlighting, mc } from "./language";
+import { plainLineEnds } from "./line-ends";
 import { uriOf } from "./server";
 import { wrapping } from "./wrapping";
 
@@ -29,6 +30,7 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
+  plainLineEnds,
   wrapping,
   EditorView.contentAttributes.of({ "aria-label": "Spec", "aria-describedby": "leave-editor", "tabindex": "0" }),
   keymap.of([

@@ -67,11 +67,12 @@ export class Stepping {
   private show({ begun, steps, moves, violations, notes, run }: Position, picks: number[]): void {
     this.picks = picks;
     setAvailable(this.undo, picks.length > 0);
-    const offer = moves.length === 0 ? "No move is possible." : `Pick ${begun ? "a move" : "a start state"}.`;
+    // If there is no move, a note says so.
+    const offer = moves.length === 0 ? [] : [`Pick ${begun ? "a move" : "a start state"}.`];
     this.status.replaceChildren(
       element("b", {}, begun ? `Step ${steps}. ` : ""),
       ...violations.flatMap((text) => [element("span", { className: "badge bad" }, text), " "]),
-      [...notes, offer].join(" "),
+      [...notes, ...offer].join(" "),
     );
     const hadFocus = this.moves.contains(document.activeElement);
     this.moves.replaceChildren();

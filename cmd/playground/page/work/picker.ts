@@ -73,7 +73,7 @@ export class Picker {
     const bytes = await file.arrayBuffer();
     let text;
     try {
-      text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+      text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
     } catch (cause) {
       throw new Error(`${file.name} is not text in UTF-8. Save it in that encoding, and open it again.`, { cause });
     }
@@ -135,4 +135,11 @@ export class Picker {
     this.render();
     this.search.focus();
   }
+}
+
+/** As for mc, a file is UTF-8 unless its byte order mark says UTF-16. */
+function encodingOf(bytes: ArrayBuffer): string {
+  const mark = bytes.byteLength < 2 ? 0 : new DataView(bytes).getUint16(0);
+  if (mark === 0xfeff) return "utf-16be";
+  return mark === 0xfffe ? "utf-16le" : "utf-8";
 }

@@ -30,9 +30,12 @@ export function newWork(path: string, text: string): Work {
   return { path, text: plainText(text), settings: noSettings };
 }
 
+/** What ends a line for mc, beside LF. Left in the editor, one would make code look like the rest of a comment. */
+export const otherLineEnds = /\r\n?|[\u0085\u2028\u2029]/g;
+
 /** Drops a byte order mark and ends lines as the editor does, so that the work's text equals the editor's. */
 function plainText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  return text.replace(/^\uFEFF/, "").replace(otherLineEnds, "\n");
 }
 
 export function fileName(work: Work): string {
@@ -41,7 +44,9 @@ export function fileName(work: Work): string {
 
 /** Returns a valid path for a file of the user's. */
 export function pathFor(name: string): string {
-  return `${name.replace(/\.mc$/, "").replace(/[^\p{L}\p{N}_-]/gu, "-").slice(0, 60) || "spec"}.mc`;
+  // macOS writes an accent apart from its letter. A letter may be two UTF-16 units, which must stay together.
+  const stem = name.normalize().replace(/\.mc$/, "").replace(/[^\p{L}\p{N}_-]/gu, "-");
+  return `${Array.from(stem).slice(0, 60).join("") || "spec"}.mc`;
 }
 
 export function sameWork(a: Work, b: Work): boolean {
