@@ -54,9 +54,10 @@ func paramOf(decl *typed.Const, overrides []typed.Override) Param {
 			param.Default = exprsText(override.Values)
 		}
 	}
-	if decl.Type.Kind == typed.Bool {
+	switch decl.Type.Kind {
+	case typed.Bool:
 		param.Values = []string{"false", "true"}
-	} else if decl.Type.Kind == typed.Enum {
+	case typed.Enum:
 		param.Values = slices.Clone(decl.Type.Enum.Members)
 	}
 	return param
