@@ -1,7 +1,7 @@
 // mc for a page. docs/architecture.md describes the design.
 
 import { decompress } from "fzstd";
-import { Ended, Stopped } from "./errors";
+import { Ended, OutOfStack, Stopped } from "./errors";
 import { LanguageServer } from "./language-server";
 import type { CatalogueEntry, CheckJob, Controls, Job, Position, Progress, Report } from "./protocol";
 import { Thread } from "./thread";
@@ -10,6 +10,9 @@ export { SpecError, Stopped } from "./errors";
 
 /** A worker never gives memory back, so it is replaced after a check of more than this many milliseconds. */
 const longCheck = 3000;
+
+/** How many milliseconds a stopped check has to answer. To report a long run can take a second. */
+const stopPatience = 2000;
 
 /**
  * Runs mc in two Web Workers. One checks and steps. The other serves the editor, so no check holds that up.
@@ -21,7 +24,7 @@ export class Engine {
   readonly #languageServer = new LanguageServer(() => this.#thread("editing"));
   readonly #threads: { editing?: Thread; checking?: Thread } = {};
   /** The check that was asked for last, until it ends. */
-  #check: Promise<Report> | undefined;
+  #check: { stopped: boolean } | undefined;
 
   /** Downloads and compiles mc, which Zstandard has compressed. `worker` is the bundle of worker.ts. */
   static async load(urls: { wasm: URL | string; worker: URL | string }): Promise<Engine> {
@@ -53,22 +56,26 @@ export class Engine {
     return this.#thread("editing").call("controls", job);
   }
 
-  /** Stops any earlier check or step. The report is inconclusive if this check is stopped or its worker fails. */
+  /** Ends any earlier check or step. The report is inconclusive if this check's worker is ended or fails. */
   async check(job: CheckJob, onProgress?: (progress: Progress) => void): Promise<Report> {
-    this.stop();
+    this.#endRequests();
     const thread = this.#thread("checking");
     const began = performance.now();
     let latest: Progress | undefined;
-    const check = thread.call("check", job, (progress) => {
+    const answer = thread.call("check", job, (progress) => {
       latest = progress;
       onProgress?.(progress);
     });
-    this.#check = check;
+    const check = (this.#check = { stopped: false });
     try {
-      const report = await check;
+      const report = await answer;
       if (performance.now() - began > longCheck) this.#replaceChecking();
       return report;
     } catch (error) {
+      // Operations on diagrams recurse once for each bit of a state. The explicit engine does not.
+      if (error instanceof OutOfStack && (job.engine ?? "auto") === "auto" && !check.stopped) {
+        return await this.check({ ...job, engine: "explicit" }, onProgress);
+      }
       if (error instanceof Ended) return unfinished(job, error, latest);
       throw error;
     } finally {
@@ -77,18 +84,27 @@ export class Engine {
   }
 
   /**
-   * Stops any check, and returns where a run stands after some picks. Each is an index into the moves of the
+   * Ends any check, and returns where a run stands after some picks. Each is an index into the moves of the
    * position before it. To undo a move, leave out the last pick.
    */
   step(job: Job, picks: number[]): Promise<Position> {
-    if (this.#check) this.stop();
+    if (this.#check) this.#endRequests();
     return this.#thread("checking").call("step", { ...job, picks });
   }
 
-  /** Ends a check or a step at once. The step rejects with Stopped. */
+  /** Asks a check to report what it has found, and ends it if it does not. A step rejects with Stopped at once. */
   stop(): void {
-    this.#check = undefined;
-    if (this.#threads.checking?.busy) this.#replaceChecking();
+    const check = this.#check;
+    if (!check) {
+      this.#endRequests();
+      return;
+    }
+    check.stopped = true;
+    // If the worker ends, the check's own answer says so.
+    this.#thread("checking").call("interrupt", null).catch(() => undefined);
+    setTimeout(() => {
+      if (this.#check === check) this.#endRequests();
+    }, stopPatience);
   }
 
   /** Returns the transport for an editor. The URI of a document is "file:///" and its Job.path. */
@@ -108,6 +124,12 @@ export class Engine {
     const thread = new Thread(this.#module, this.#script);
     this.#threads[role] = thread;
     return thread;
+  }
+
+  /** Ends a check or a step at once, and with it all that it has found. */
+  #endRequests(): void {
+    this.#check = undefined;
+    if (this.#threads.checking?.busy) this.#replaceChecking();
   }
 
   /** The new worker starts at once, so that it is ready for the next request. */

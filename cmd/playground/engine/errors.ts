@@ -19,10 +19,19 @@ export class Stopped extends Ended {
 
 const repair = "pick smaller parameters, or check it with the mc command";
 
+/** A worker's calls were nested too deeply for the browser. */
+export class OutOfStack extends Ended {
+  override name = "OutOfStack";
+
+  constructor() {
+    super(`the browser's stack ran out; ${repair}`);
+  }
+}
+
 /** Words what a browser or Go's runtime said as a worker failed. Each browser has its own terms. */
 export function failure(cause: string): Ended {
   if (/call stack|too much recursion|stack overflow/i.test(cause)) {
-    return new Ended(`the browser's stack ran out; ${repair}`);
+    return new OutOfStack();
   }
   if (/out of memory|allocat/i.test(cause)) {
     return new Ended(`memory ran out in the browser; ${repair}`);

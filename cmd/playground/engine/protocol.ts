@@ -164,6 +164,8 @@ export interface Methods {
   standalone: { argument: Job; answer: string };
   controls: { argument: Job; answer: Controls };
   check: { argument: CheckJob; answer: Report };
+  /** Makes the check that is under way, if any, answer with what it has found. */
+  interrupt: { argument: null; answer: true };
   step: { argument: Job & { picks: number[] }; answer: Position };
 }
 

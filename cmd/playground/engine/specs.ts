@@ -18,7 +18,7 @@ export function specImports(memory: () => WebAssembly.Memory): WebAssembly.Modul
     compile(address: number, bytes: number): number {
       // An address past 2 GiB arrives as a negative number.
       const module = new WebAssembly.Module(new Uint8Array(memory().buffer, address >>> 0, bytes));
-      // Polling never has to stop a call, since the page ends the whole worker.
+      // Polling never has to stop a call, since the page ends a worker that does not answer.
       const { exports } = new WebAssembly.Instance(module, { mc: { memory: memory(), poll: () => 0 } });
       const drivers = Array.from({ length: driverCount }, (_, i) => exports[`driver${String(i)}`] as Exported);
       return forms.push({ setBase: exports["setBase"] as Exported, drivers }) - 1;

@@ -91,7 +91,8 @@ for (const launch of [chromium, firefox]) {
       await tab.click("#check");
       await tab.sees("#progress", /states/);
       await tab.click("#stop");
-      await tab.sees("#conclusion", /^inconclusive.*stopped/);
+      await tab.sees("#conclusion", /^inconclusive/);
+      await tab.sees("#report", /interrupted/);
       assert.ok(!Object.values(await tab.verdicts()).includes("holds"));
       await tab.typeAfter("x > 0", " && x != 16807");
       await tab.check(/^violated/);

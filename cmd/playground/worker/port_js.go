@@ -37,6 +37,25 @@ func (p *port) Receive() ([]byte, error) {
 	return []byte(message), nil
 }
 
+// Waiting first lets the browser deliver messages, which it cannot do while Go computes.
+func (p *port) Waiting() bool {
+	awaitEvents()
+	p.arrived.L.Lock()
+	defer p.arrived.L.Unlock()
+	return len(p.queue) > 0
+}
+
+// awaitEvents gives the browser's event loop a turn, by waiting for a message to itself.
+// To sleep would take longer, since browsers delay a repeated timer by 4 ms.
+var awaitEvents = func() func() {
+	channel := js.Global().Get("MessageChannel").New()
+	from, to := openPort(channel.Get("port1")), openPort(channel.Get("port2"))
+	return func() {
+		_ = from.Send(nil) // a port never fails
+		_, _ = to.Receive()
+	}
+}()
+
 func (p *port) Send(message []byte) error {
 	p.Call("postMessage", string(message))
 	return nil

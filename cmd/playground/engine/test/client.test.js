@@ -51,9 +51,49 @@ test("a check shows progress, holds up nothing else, and is inconclusive once st
   assert.match(diagnostics[0].message, /nothing/);
   assert.equal(controls.assumptions.length, 7);
   assert.equal(report.verdict, "inconclusive");
-  assert.match(report.conclusion.text, /stopped/);
-  assert.match(report.notes[0].text, /states/);
+  assert.match(JSON.stringify(report.notes), /interrupted/);
   await assertStillWorks();
+});
+
+/** Stops a check at the first progress in which a figure has reached some value. */
+const stopAt = (job, figure, least) => page.evaluate((job, figure, least) =>
+  window.engine.check(job, (progress) => progress[figure] >= least && window.engine.stop()), job, figure, least);
+
+test("a stopped check keeps the violation that it went past", async () => {
+  const text = "var x: int = 0\naction a { x += 1 }\ninvariant ok: x < 12000\ninvariant natural: x >= 0";
+  const report = await stopAt(spec(text, { keepGoing: true }), "states", 100_000);
+  assert.equal(report.verdict, "violated");
+  assert.deepEqual(report.findings.map(({ property }) => property), ["ok"]);
+  assert.doesNotMatch(JSON.stringify(report.tables), /holds/);
+});
+
+test("a stopped range keeps its finished rows", async () => {
+  const text = "param N = 1\nvar x = 0\naction up { x = if N == 3 then x + 1 else 1 }\ninvariant natural: x >= 0";
+  const report = await stopAt(spec(text, { setting: { params: { N: "1..3" } } }), "states", 1000);
+  assert.equal(report.verdict, "inconclusive");
+  const holds = report.tables[0].rows.map((row) => row.some((cell) => cell.text === "holds"));
+  assert.deepEqual(holds, [true, true, false]);
+});
+
+test("a stopped check that does not answer is ended, but not the check that follows one", async () => {
+  const { silent, next } = await page.evaluate(async (job) => {
+    const { engine } = window;
+    const ended = engine.check(job);
+    // The worker never gets this request.
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = () => undefined;
+    engine.stop();
+    MessagePort.prototype.postMessage = postMessage;
+    const silent = await ended;
+
+    engine.check(job);
+    engine.stop();
+    setTimeout(() => engine.stop(), 2200);
+    return { silent, next: await engine.check(job) };
+  }, endless);
+  assert.equal(silent.verdict, "inconclusive");
+  assert.match(silent.conclusion.text, /stopped/);
+  assert.match(JSON.stringify(next.notes), /interrupted/);
 });
 
 test("a new request stops a check, and gets its own answer", async () => {
@@ -94,6 +134,24 @@ test("running out of stack is inconclusive", async () => {
   assert.equal(report.verdict, "inconclusive");
   assert.match(report.conclusion.text, /stack ran out/);
   await assertStillWorks();
+});
+
+test("diagrams that are too deep for the stack leave the check to the explicit engine", async () => {
+  // A state has 6,000 bits, and there are enough states for the symbolic engine to get a turn.
+  const text = `var wide: [200]0..1073741823 = [0 for i in 0..199]
+var x: 0..200000 = 0
+action up when x < 200000 { x += 1 }
+action mark when x == 200000 { for i in 0..199 { wide[i] = 1 } }
+invariant small: forall i in 0..199: wide[i] < 2`;
+  const { report, engines } = await page.evaluate(async (job) => {
+    const { engine } = window;
+    const { check } = engine;
+    const engines = [];
+    engine.check = (job) => engines.push(job.engine) && check.call(engine, job);
+    return { report: await engine.check(job).finally(() => delete engine.check), engines };
+  }, spec(text, { engine: "auto" }));
+  assert.deepEqual(engines, ["auto", "explicit"]);
+  assert.equal(report.verdict, "holds");
 });
 
 test("the language server comes back after a failure, and knows the edits since", async () => {

@@ -17,6 +17,8 @@ type Transport interface {
 	// Receive waits for a message. After the last it returns io.EOF.
 	Receive() ([]byte, error)
 	Send(message []byte) error
+	// Waiting reports whether a message has arrived that Receive has yet to return.
+	Waiting() bool
 }
 
 type request struct {
@@ -39,6 +41,7 @@ type server struct {
 }
 
 // Serve answers requests, one at a time, until the transport ends.
+// A request interrupts a check that is under way, which then answers with what it has found.
 func Serve(ctx context.Context, transport Transport) error {
 	ctx = system.WithMemory(ctx, properties.DefaultMemory())
 	s := &server{transport: transport}
@@ -84,9 +87,17 @@ func (s *server) answer(ctx context.Context, r request) (json.RawMessage, error)
 	case "controls":
 		return call(r, controls)
 	case "check":
-		// If the transport fails, so will the answer.
-		show := func(p Progress) { _ = s.send(reply{ID: r.ID, Progress: &p}) }
+		ctx, interrupt := context.WithCancel(ctx)
+		defer interrupt()
+		show := func(p Progress) {
+			_ = s.send(reply{ID: r.ID, Progress: &p}) // if the transport fails, so will the answer
+			if s.transport.Waiting() {
+				interrupt()
+			}
+		}
 		return call(r, func(job CheckJob) (Report, error) { return check(ctx, job, show) })
+	case "interrupt":
+		return json.Marshal(true) // its arrival has done the work
 	case "step":
 		return call(r, func(job StepJob) (Position, error) { return s.stepping.follow(ctx, job) })
 	}

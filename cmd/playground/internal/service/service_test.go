@@ -33,6 +33,8 @@ func (p *page) Send(message []byte) error {
 	return nil
 }
 
+func (*page) Waiting() bool { return false }
+
 func open(t *testing.T) *page {
 	p := &page{t: t, requests: make(chan []byte), replies: make(chan []byte)}
 	ended := make(chan error)
